@@ -1,0 +1,1 @@
+"""What the user edits: points, settings and view, as immutable values."""

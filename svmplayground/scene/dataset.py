@@ -1,0 +1,67 @@
+"""Labelled points, each with an id that survives edits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmplayground.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Never changed in place: an edit makes a new one that shares the untouched arrays."""
+
+    X: Floats  # rows × features, finite, in the file's own units
+    y: Ints  # an index into class_names
+    ids: Ints  # increasing
+    held_out: Bools  # test points, which are drawn and scored but never trained on
+    class_names: tuple[str, ...]  # the position sets a class's key, colour and shape; a class may be empty
+    feature_names: tuple[str, ...]  # "1", "2", … by position where the file had no names
+    label_name: str | None = "label"
+    named_features: bool = True
+    index_base: int | None = None  # the first feature's index, for data from a LIBSVM file
+
+    @classmethod
+    def of(
+        cls,
+        X: ArrayLike,
+        y: ArrayLike,
+        class_names: Sequence[str],
+        feature_names: Sequence[str] = ("x1", "x2"),
+        label_name: str | None = "label",
+        named_features: bool = True,
+        index_base: int | None = None,
+    ) -> "Dataset":
+        labels = np.ascontiguousarray(y, dtype=np.int64)
+        points = np.ascontiguousarray(X, dtype=np.float64).reshape(len(labels), len(feature_names))
+        return cls(
+            points,
+            labels,
+            np.arange(len(labels)),
+            np.zeros(len(labels), dtype=bool),
+            tuple(class_names),
+            tuple(feature_names),
+            label_name,
+            named_features,
+            index_base,
+        )
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def n_features(self) -> int:
+        return self.X.shape[1]
+
+    def class_counts(self) -> Ints:
+        return np.bincount(self.y, minlength=len(self.class_names))
+
+    def rows_of(self, ids: ArrayLike) -> Ints:
+        """The row of each id, or −1 for a point that is not here."""
+        wanted = np.asarray(ids, dtype=np.int64)
+        if not len(self):
+            return np.full(wanted.shape, -1)
+        rows = np.minimum(np.searchsorted(self.ids, wanted), len(self) - 1)
+        return np.where(self.ids[rows] == wanted, rows, -1)

@@ -1,0 +1,1 @@
+"""The maths: arrays in, values out."""
