@@ -1,0 +1,202 @@
+"""Gathers rows into compact columns, and tells what kind each is."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.errors import InputError
+from svmplayground.formats.tables.decimal_mark import Marks
+from svmplayground.formats.tables.limits import check_size
+from svmplayground.formats.tables.numerals import parse_dressed, parse_number, parse_plain
+from svmplayground.formats.tables.phrases import quoted
+from svmplayground.formats.tables.table import PREVIEW_ROWS, Column, Kind, Progress, Row
+from svmplayground.formats.tables.words import clean, is_placeholder, is_summary, name_words, unguard_header
+
+_ID_WORDS = {"id", "uuid", "guid", "rowid", "userid", "customerid", "passengerid", "patientid"}
+# These can name a measurement too, so the values must also be whole and distinct.
+_COUNTER_NAMES = {
+    *("", "index", "idx", "row", "rownames", "rowname", "rownumber", "rownum", "no", "nr", "obs", "unnamed0"),
+    *("serial", "serialno", "serialnumber", "sno", "slno", "srno", "sample", "sampleno", "samplenumber"),
+}
+_SHORTEST_COUNT = 20
+
+
+@dataclass(frozen=True)
+class Gathered:
+    columns: tuple[Column, ...]
+    lines: Ints
+    head: tuple[list[str], ...]
+    notes: tuple[str, ...]
+    trimmed: int
+
+
+class ColumnBuilder:
+    """Holds a float for each cell, and each distinct word only once."""
+
+    def __init__(self, mark: str = ".") -> None:
+        self.mark = mark
+        self._values = array("d")
+        self._codes = array("i")  # stays empty until there is a word
+        self._words: dict[str, int] = {}
+
+    def extend(self, cells: Sequence[str]) -> None:
+        if (plain := parse_plain(cells, self.mark)) is not None:
+            self._values.frombytes(plain.tobytes())
+            return
+        values, codes = {}, {}
+        for cell in dict.fromkeys(cells):
+            word = clean(cell)
+            value = None if word in self._words else parse_number(word, self.mark)
+            values[cell] = np.nan if value is None else value
+            codes[cell] = self._words.setdefault(word, len(self._words)) if value is None else -1
+        self._pad_codes()
+        self._values.extend(map(values.__getitem__, cells))
+        self._codes.extend(map(codes.__getitem__, cells))
+
+    def _pad_codes(self) -> None:
+        self._codes.extend(array("i", [-1]) * (len(self._values) - len(self._codes)))
+
+    def column(self, name: str) -> Column:
+        """Not yet classified."""
+        values = np.frombuffer(self._values, dtype=np.float64)
+        if not self._words:
+            return Column(name, Kind.NUMBER, values)
+        self._pad_codes()
+        return Column(name, Kind.NUMBER, values, np.frombuffer(self._codes, np.int32), tuple(self._words))
+
+
+def gather(
+    rows: Iterable[Row], width: int, header: Sequence[str] | None, marks: Marks, progress: Progress
+) -> Gathered:
+    check_size(1, width)
+    builders = [ColumnBuilder(marks.by_column.get(index, marks.usual)) for index in range(width)]
+    lines = array("q")
+    head: list[list[str]] = []
+    rows = iter(rows)
+    while batch := list(islice(rows, max(16, min(500, 100_000 // width)))):
+        numbers, cells = zip(*batch, strict=True)
+        lines.extend(numbers)
+        check_size(len(lines), width)
+        head += cells[: PREVIEW_ROWS - len(head)]
+        for builder, column_cells in zip(builders, zip(*cells, strict=True), strict=True):
+            builder.extend(column_cells)
+    if not lines:
+        raise InputError("There are no rows of data below the header.")
+
+    given = [unguard_header(word) for word in header] if header else [""] * width
+    names, notes = _unique_names(given)
+    columns = [builder.column(name) for builder, name in zip(builders, names, strict=True)]
+    kept = np.frombuffer(lines, dtype=np.int64)
+    if (total := _total_row(columns)) is not None:
+        notes.append(f"Skipped line {lines[total]}, which sums up the rows above it.")
+        columns = [_first_rows(column, total) for column in columns]
+        kept, head = kept[:total], head[:total]
+    for index, column in enumerate(columns):
+        progress(1.0)
+        column = _classified(_undressed(column, builders[index].mark, notes))
+        if column.kind != Kind.EMPTY and _is_id(column, given[index] if header else None, index):
+            column = replace(column, kind=Kind.ID)
+        columns[index] = replace(column, named=bool(given[index]))
+    while len(columns) > 1 and not columns[-1].named and _is_blank(columns[-1]):
+        columns.pop()
+    return Gathered(tuple(columns), kept, tuple(head), tuple(notes), width - len(columns))
+
+
+def _is_blank(column: Column) -> bool:
+    return column.kind == Kind.EMPTY and not any(column.words)
+
+
+def _unique_names(given: list[str]) -> tuple[list[str], list[str]]:
+    taken = set(given)
+    copies: dict[str, int] = {}
+    names, notes = [], []
+    for position, wanted in enumerate(given, 1):
+        name = stem = wanted or str(position)
+        if not wanted or wanted in copies:
+            while name in taken:
+                copies[stem] = copies.get(stem, 1) + 1
+                name = f"{stem} ({copies[stem]})"
+            if wanted:
+                notes.append(f"Column {position} repeats the name {quoted(wanted)}, so it is {quoted(name)}.")
+        copies.setdefault(wanted, 1)
+        taken.add(name)
+        names.append(name)
+    return names, notes
+
+
+def _total_row(columns: list[Column]) -> int | None:
+    """The last row, if it alone says "Total" or the like, in first place or beside a true sum."""
+    filled = np.zeros(len(columns[0].values), dtype=bool)
+    for column in columns:
+        filled |= ~column.rows_with(lambda word: not word)
+    last = int(np.flatnonzero(filled).max(initial=0))
+    marked = [column for column in columns if last > 1 and is_summary(column.text(last))]
+    if not marked or marked[0].rows_with(is_summary).sum() > 1:
+        return None
+    with np.errstate(all="ignore"):
+        sums = any(np.isclose(np.nansum(c.values[:last]), c.values[last], atol=0) for c in columns)
+    return last if sums or marked[0] is columns[0] or not np.isnan(marked[0].values).all() else None
+
+
+def _first_rows(column: Column, count: int) -> Column:
+    codes = None if column.codes is None else column.codes[:count]
+    words = () if codes is None else column.words[: codes.max() + 1]  # words are in order of appearance
+    return replace(column, values=column.values[:count], codes=codes, words=words)
+
+
+def _undressed(column: Column, mark: str, notes: list[str]) -> Column:
+    """Reads $5 or (4) as a number, provided that the column has one unit throughout."""
+    if column.codes is None:
+        return column
+    values = np.full(len(column.words) + 1, np.nan)
+    units, failures = set(), 0
+    for code, word in enumerate(column.words):
+        if found := parse_dressed(word, mark):
+            values[code] = found[0]
+            units.add(found[1])
+        elif not is_placeholder(word) and (failures := failures + 1) > 2:
+            return column
+    dressed = values[column.codes]
+    # Among plain numbers, a rare "5k" is not 5.
+    if len(units) != 1 or (any(units) and (column.codes < 0).sum() > (~np.isnan(dressed)).sum() / 10):
+        return column
+    code = int(np.flatnonzero(~np.isnan(values))[0])
+    notes.append(
+        f"In column {quoted(column.name)}, {quoted(column.words[code])} was read as {values[code]:g}."
+    )
+    return replace(column, values=np.where(column.codes < 0, column.values, dressed))
+
+
+def _classified(column: Column) -> Column:
+    if column.codes is None:
+        return column
+    numbers = int((~np.isnan(column.values)).sum())
+    strays = column.codes[np.isnan(column.values) & ~column.rows_with(is_placeholder)]
+    if not numbers and not len(strays) and len(column.words) < 3:
+        return replace(column, kind=Kind.EMPTY)
+    rare = len(strays) <= max(2, numbers / 9) or len(np.unique(strays)) == 1
+    if numbers and rare and numbers >= len(strays):
+        return column
+    return replace(column, kind=Kind.TEXT, numeric=False)
+
+
+def _is_id(column: Column, header: str | None, index: int) -> bool:
+    if header is not None and column.whole:
+        words = name_words(header)
+        if header == "" and index == 0:
+            return True
+        if _ID_WORDS.intersection(words[:1] + words[-1:]) or "".join(words) == "samplecodenumber":
+            return True
+        if "".join(words) in _COUNTER_NAMES and (words or header in ("", "#")):
+            return column.frequencies.max(initial=0) == 1
+    return column.numeric and _counts_up(column.values[~np.isnan(column.values)])
+
+
+def _counts_up(values: Floats) -> bool:
+    return (
+        len(values) >= _SHORTEST_COUNT and values[0] % 1 == 0 and bool((values[1:] - 1 == values[:-1]).all())
+    )

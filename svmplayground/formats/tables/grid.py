@@ -1,0 +1,78 @@
+"""Reads a grid of cells, whether it comes from delimited text or from a worksheet."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from svmplayground.errors import InputError
+from svmplayground.formats.tables.columns import gather
+from svmplayground.formats.tables.decimal_mark import Marks, guess_marks
+from svmplayground.formats.tables.layout import Irregular, data_rows, find_layout
+from svmplayground.formats.tables.limits import check_size
+from svmplayground.formats.tables.source import Line, Source
+from svmplayground.formats.tables.splitting import SEPARATORS, guess_quote, guess_separator, split_rows
+from svmplayground.formats.tables.table import Progress, ReadOptions, Row, Table
+
+SAMPLE_ROWS = 200
+_SAMPLE_CELLS = 20_000
+_SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\s]*', re.IGNORECASE)
+
+
+def read_delimited(
+    name: str, source: Source, sample: list[Line], options: ReadOptions, progress: Progress
+) -> Table:
+    skip, separator = options.skip_lines or 0, options.separator
+    if declared := _SEPARATOR_LINE.fullmatch(sample[0][1]):
+        skip, separator, sample = sample[0][0], separator or declared[1], sample[1:]
+    quote = guess_quote(sample)
+    separator = separator or guess_separator(sample, quote)
+    if separator not in SEPARATORS and (len(separator) != 1 or separator in f"\r\n{quote}"):
+        raise InputError("The separator must be one character, and not a quote or a line end.")
+
+    def rows(report: Progress) -> Iterator[Row]:
+        return split_rows(source.lines(report, skip), separator, quote)
+
+    options = replace(options, separator=separator, encoding=source.encoding)
+    return read_grid(name, "text", rows, source.n_lines - skip, options, progress)
+
+
+def read_grid(
+    name: str,
+    format_name: str,
+    rows: Callable[[Progress], Iterable[Row]],
+    n_lines: int,
+    options: ReadOptions,
+    progress: Progress,
+) -> Table:
+    """`rows` starts from the top each time that it is called."""
+
+    def waiting(_: float) -> None:
+        progress(0.0)
+
+    layout = find_layout(_sample(rows(waiting)), options)
+    check_size(n_lines - layout.start, layout.width)
+    if options.decimal:
+        marks = Marks(options.decimal)
+    else:
+        marks = guess_marks(data_rows(rows(waiting), layout, Irregular()), options.separator)
+    irregular = Irregular()
+    found = gather(data_rows(rows(progress), layout, irregular), layout.width, layout.header, marks, progress)
+    named = layout.header is not None
+    used = replace(options, decimal=marks.usual, header=named, skip_lines=layout.top - 1, index_base=None)
+    notes = (*layout.notes, *irregular.notes(), *marks.notes, *found.notes)
+    return Table(
+        name, format_name, used, found.columns, found.lines, named, notes, found.head, trimmed=found.trimmed
+    )
+
+
+def _sample(rows: Iterable[Row]) -> list[Row]:
+    sample: list[Row] = []
+    cells = 0
+    for row in islice((row for row in rows if row[1]), 5 * SAMPLE_ROWS):
+        check_size(1, len(row[1]))
+        sample.append(row)
+        cells += len(row[1])
+        if cells > _SAMPLE_CELLS and len(sample) >= 20:
+            break
+    return sample

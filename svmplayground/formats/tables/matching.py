@@ -1,0 +1,185 @@
+"""Finds a model's features in another file."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.errors import InputError
+from svmplayground.formats.tables.label_guess import could_be_label, guess_label
+from svmplayground.formats.tables.loading import (
+    Loaded,
+    clear_label,
+    column_named,
+    labelled_rows,
+    no_such_column,
+    require_numbers,
+)
+from svmplayground.formats.tables.phrases import counted, listed, quoted
+from svmplayground.formats.tables.table import Column, Kind, Table
+from svmplayground.scene.dataset import Dataset
+
+
+def match_features(
+    table: Table,
+    feature_names: Sequence[str],
+    named_features: bool,
+    index_base: int | None,
+    label_name: str | None = None,
+) -> Floats:
+    """One row for each row of the table, with NaN where a value is missing."""
+    columns = _match(table, feature_names, named_features, index_base, label_name)
+    return np.column_stack([column.values for column in columns])
+
+
+def to_test_set(table: Table, training: Dataset) -> Loaded:
+    """The table's rows with the training set's features and classes, then any classes of its own."""
+    features = _match(
+        table, training.feature_names, training.named_features, training.index_base, training.label_name
+    )
+    label = _label(table, training, features)
+    X, classes, dropped, notes = labelled_rows(table, features, label, training.class_names)
+    if unseen := classes.names[len(training.class_names) :]:
+        notes.append(
+            f"The training data has no class {listed([*map(quoted, unseen)])}, so those rows count as wrong."
+        )
+    if table.format == "libsvm" and (
+        unused := sum(c.values.any() for c in table.columns if c not in (*features, label))
+    ):
+        notes.append(f"Ignored {counted(unused, 'feature')} that the training data does not have.")
+    points = Dataset.of(X, classes.y[classes.y >= 0], classes.names, training.feature_names)
+    dataset = replace(
+        training, X=points.X, y=points.y, ids=points.ids, held_out=points.held_out, class_names=classes.names
+    )
+    notes = [*table.notes, *notes]
+    return Loaded(dataset, dropped, tuple(notes), training.n_features == 2 and not notes)
+
+
+def _match(
+    table: Table, names: Sequence[str], named: bool, base: int | None, label: str | None
+) -> list[Column]:
+    positions = [] if named else _positions(names)
+    if table.format == "libsvm":
+        return _in_libsvm(table, len(names), positions, base)
+    if table.named and (named or {column.name for column in table.columns}.issuperset(names)):
+        columns = _by_name(table, names)
+    else:
+        label_at = _positions([label]) if label and positions else []
+        indices = _by_position(table, len(names), positions, label_at[0] if label_at else None)
+        columns = [table.columns[i] if i < len(table.columns) else _constant(table, np.nan) for i in indices]
+    for column in columns:
+        # A short file may have one bad cell and little else in a column.
+        if len(column.values) - column.missing > 1 or not (named and table.named):
+            require_numbers(table, column)
+    return columns
+
+
+def _positions(names: Sequence[str]) -> list[int]:
+    """Where nameless columns stood in the training file, from 0."""
+    numbered = all(name.isdecimal() and len(name) < 10 and int(name) > 0 for name in names)
+    return [int(name) - 1 for name in names] if numbered else []
+
+
+def _constant(table: Table, value: float) -> Column:
+    return Column("", Kind.NUMBER, np.full(table.n_rows, value))
+
+
+def _by_name(table: Table, names: Sequence[str]) -> list[Column]:
+    exact = {column.name: index for index, column in enumerate(table.columns)}
+    columns, absent = [], []
+    for name in names:
+        index = exact[name] if name in exact else column_named(table, name)
+        # A near match will not do if it is another feature's own column.
+        if index is None or (name not in exact and table.columns[index].name in names):
+            absent.append(name)
+        else:
+            columns.append(table.columns[index])
+    if absent:
+        raise no_such_column(table, absent)
+    return columns
+
+
+def _in_libsvm(table: Table, count: int, positions: list[int], base: int | None) -> list[Column]:
+    present = table.columns[: table.fixed_label]
+    shift = 0 if base is None else base - (table.options.index_base or 0)
+    if shift > 0 and present[0].values.any():
+        raise InputError(
+            f"{table.source}: A feature has index 0, but the training data's indices start at 1."
+        )
+    if base is None and len(present) > count:
+        raise InputError(f"{table.source}: The rows have {len(present)} features, but the model has {count}.")
+    wanted = [
+        position + shift for position in (positions if positions and base is not None else range(count))
+    ]
+    zeros = _constant(table, 0.0)
+    return [present[index] if 0 <= index < len(present) else zeros for index in wanted]
+
+
+def _by_position(table: Table, count: int, positions: list[int], label: int | None) -> list[int]:
+    columns = table.columns
+    width = max(len(columns), min(len(columns) + table.trimmed, count))
+    if width < count:
+        raise InputError(
+            f"{table.source}: Found {counted(width, 'column')}, but the model has {count} features."
+        )
+    if width == count:
+        # The file keeps the training file's order, which need not be the order the features were chosen in.
+        return np.argsort(np.argsort(positions)).tolist() if positions else list(range(count))
+    if label is not None and (laid_out := _as_in_training(table, positions, label)):
+        return laid_out
+    numeric = [i for i, column in enumerate(columns) if column.kind in (Kind.NUMBER, Kind.EMPTY)]
+    if len(numeric) > count and label is None and (guess := _spare_label(table, numeric)) is not None:
+        numeric = [index for index in numeric if index != guess]
+    if len(numeric) != count:
+        raise InputError(
+            f"{table.source}: Cannot tell which of the {width} columns are the model's {count} features. "
+            "Keep only those columns, or give both files a header."
+        )
+    return numeric
+
+
+def _spare_label(table: Table, numeric: list[int]) -> int | None:
+    """A row or two cannot show which end holds the classes, unless only one end could."""
+    ends = [index for index in (numeric[0], numeric[-1]) if could_be_label(table.columns[index])]
+    return None if table.n_rows < 3 and len(ends) > 1 and not table.named else guess_label(table)
+
+
+def _as_in_training(table: Table, positions: list[int], label: int) -> list[int] | None:
+    """The training file's layout, with or without its label column."""
+    columns = table.columns
+    if max(positions) < len(columns):
+        if any(columns[index].kind in (Kind.TEXT, Kind.ID) for index in positions):
+            return None
+        if label >= len(columns) or columns[label].kind == Kind.EMPTY or _holds_classes(columns[label]):
+            return positions
+        # Further columns are ignored, unless the label may have moved to the front.
+        return positions if label > max(positions) and guess_label(table) not in positions else None
+    closed_up = [index - (index > label) for index in positions]
+    return closed_up if max(closed_up) < len(columns) else None
+
+
+def _holds_classes(column: Column) -> bool:
+    return could_be_label(column) or (column.whole and len(column.values) < 20)
+
+
+def _label(table: Table, training: Dataset, features: list[Column]) -> Column:
+    if table.format == "libsvm":
+        return table.columns[clear_label(table)]
+    spare = [column for column in table.columns if column not in features and column.kind != Kind.EMPTY]
+    name = training.label_name
+    if name is not None and table.named == training.named_features:
+        index = column_named(table, name)
+        if index is not None and table.columns[index] in spare:
+            return table.columns[index]
+    known = set(training.class_names)
+    fitting = [c for c in spare if known.intersection(map(c.text, range(min(table.n_rows, 200))))]
+    by_name = table.named and training.named_features
+    guess = guess_label(table)
+    if guess is not None and table.columns[guess] in fitting and (not by_name or len(spare) == 1):
+        return table.columns[guess]
+    if len(spare) == 1 and not by_name:
+        return spare[0]
+    raise InputError(
+        f"{table.source}: A test file needs the label column{f' {quoted(name)}' if name else ''}."
+    )

@@ -1,0 +1,124 @@
+"""Opens a file and tells its format by its content."""
+
+import contextlib
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from svmplayground.errors import InputError
+from svmplayground.formats.tables.arff import looks_like_arff, read_arff
+from svmplayground.formats.tables.grid import SAMPLE_ROWS, read_delimited
+from svmplayground.formats.tables.libsvm import looks_like_libsvm, read_libsvm
+from svmplayground.formats.tables.limits import check_bytes
+from svmplayground.formats.tables.source import BLOCK, Line, Source, decode
+from svmplayground.formats.tables.table import Progress, ReadOptions, Table
+from svmplayground.formats.tables.words import COMMENT_MARKS
+from svmplayground.formats.tables.workbook import read_workbook
+
+_GUESS = ReadOptions()
+_OTHER_FORMATS = {
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd": "a compressed file. Unpack it first",
+    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as xlsx or CSV",
+    rb"%PDF-|\x89PNG|\xff\xd8\xff": "a picture or a PDF, not a table",
+    rb"""\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[""": "JSON, not a table. Save the data as CSV",
+    rb"(?i)\s*<(!doctype|html|\?xml)": "a web page or XML, not a table. Download the raw file",
+    rb"svm_type ": "a LIBSVM model, not data",
+    rb"version https://git-lfs": "a Git LFS pointer, not the data itself",
+}
+
+
+def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progress | None = None) -> Table:
+    """`progress` is often called with the fraction done, and may raise to cancel."""
+    path = Path(path)
+    report = progress or _ignore
+    with _blaming(str(path)):
+        return _read(path.name, _load(path, report), options, report)
+
+
+def read_pasted(text: str, options: ReadOptions = _GUESS, progress: Progress | None = None) -> Table:
+    name = "Pasted cells"
+    with _blaming(name):
+        return _read(
+            name, text.encode("utf-8", "replace"), replace(options, encoding="utf-8"), progress or _ignore
+        )
+
+
+def _ignore(fraction: float) -> None:
+    pass
+
+
+@contextlib.contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+    except MemoryError:
+        raise InputError(f"{name}: There is not enough memory to read it.") from None
+
+
+def _load(path: Path, progress: Progress) -> bytes:
+    data = io.BytesIO()
+    for block in _blocks(path):
+        data.write(block)
+        check_bytes(data.tell())  # a pipe has no size to check beforehand
+        progress(0.0)
+    return data.getvalue()
+
+
+def _blocks(path: Path) -> Iterator[bytes]:
+    try:
+        check_bytes(path.stat().st_size)
+        with path.open("rb") as file:
+            while block := file.read(BLOCK):
+                yield block
+    except OSError as error:
+        raise InputError(f"{error.strerror or error}.") from error
+
+
+def _read(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
+    if options.decimal not in (None, ".", ","):
+        raise InputError("The decimal mark must be a point or a comma.")
+    if options.index_base not in (None, 0, 1):
+        raise InputError("Feature indices must start at 0 or 1.")
+    if (options.skip_lines or 0) < 0:
+        raise InputError("The number of lines to skip cannot be negative.")
+    for signature, description in _OTHER_FORMATS.items():
+        if re.match(signature, data[:200]):
+            raise InputError(f"This is {description}.")
+    if data.startswith(b"PK\x03\x04"):
+        table = read_workbook(name, data, options, progress)
+    else:
+        source = decode(data, options.encoding, progress)
+        table = _read_text(name, source, options, progress)
+        table = replace(table, notes=source.notes + table.notes)
+    progress(1.0)
+    return table
+
+
+def _read_text(name: str, source: Source, options: ReadOptions, progress: Progress) -> Table:
+    sample = _sample(source, options.skip_lines or 0, progress)
+    if not sample:
+        raise InputError("There are no rows of data.")
+    if options.separator is None:
+        if looks_like_arff(source):
+            return read_arff(name, source, options, progress)
+        if looks_like_libsvm(sample):
+            return read_libsvm(name, source, options, progress)
+    return read_delimited(name, source, sample, options, progress)
+
+
+def _sample(source: Source, skip: int, progress: Progress) -> list[Line]:
+    """The first lines, reaching past a long comment."""
+    sample: list[Line] = []
+    rows = size = 0
+    for number, line in source.lines(lambda _: progress(0.0), skip):
+        if line.strip(" \r\n"):
+            sample.append((number, line))
+            rows += not line.startswith(COMMENT_MARKS)
+            size += len(line)
+        if rows >= SAMPLE_ROWS or len(sample) >= 5 * SAMPLE_ROWS or (size > 200_000 and rows >= 10):
+            break
+    return sample
