@@ -1,0 +1,136 @@
+"""`fit`, `load_model` and the model that they return."""
+
+import os
+import warnings
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmplayground.arrays import Floats
+from svmplayground.errors import ConvergenceWarning, InputError, NotSeparableError
+from svmplayground.svm.diagnosis import diagnose
+from svmplayground.svm.inputs import checked_labels, checked_points
+from svmplayground.svm.limits import time_limit
+from svmplayground.svm.model import Model
+from svmplayground.svm.outcome import Stop
+from svmplayground.svm.params import Params
+from svmplayground.svm.report import model_report
+from svmplayground.svm.scaling import resolve
+from svmplayground.svm.train import Trainer
+
+
+class TrainedModel:
+    """What `fit` and `load_model` return."""
+
+    def __init__(self, model: Model, labels: np.ndarray, training: tuple[Floats, np.ndarray] | None = None):
+        self._model, self._labels, self._training = model, labels, training
+
+    @property
+    def status(self) -> str:
+        """converged or not_converged."""
+        return self._model.status
+
+    @property
+    def classes(self) -> list[Any]:
+        """The labels, sorted."""
+        return list(self._labels.tolist())
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """One label a row, of the type given to `fit`."""
+        return self._labels[self._model.predict(self._points(X))]
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """f at each row: (n,) for two classes, else (n, machines)."""
+        values = self._model.decision(self._points(X))
+        return values[:, 0] if self._model.mode == "binary" else values
+
+    def report(self) -> dict[str, Any]:
+        """status, classes, params, n_support, machines and warnings, as strict JSON values."""
+        return model_report(self._model, self._warnings)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model in the format that the suffix names: .json, .py, .onnx or .model."""
+        from svmplayground.formats.models import save_model
+
+        for caveat in save_model(self._model, Path(path), self._warnings, self._labels):
+            warnings.warn(caveat, stacklevel=2)
+
+    def __repr__(self) -> str:
+        model = self._model
+        return f"<{model.params.kernel} SVM: {len(model.classes)} classes, {model.status}>"
+
+    @cached_property
+    def _warnings(self) -> tuple[str, ...]:
+        if self._training is None:
+            return self._model.stored_warnings or ()
+        return tuple(finding.sentence for finding in diagnose(self._model, *self._training))
+
+    def _points(self, X: Any) -> Floats:
+        model = self._model
+        if not model.stop.has_boundary:
+            raise InputError(f"This model cannot predict. {self._warnings[0]}")
+        if model.named_features and (names := _column_names(X)):
+            if missing := [name for name in model.feature_names if name not in names]:
+                raise InputError(f"X has no column {missing[0]!r}, which the model needs.")
+            X = X[list(model.feature_names)]
+        return checked_points(X, len(model.feature_names))
+
+
+def fit(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    kernel: str = Params.kernel,
+    C: float = Params.C,
+    gamma: float | str = Params.gamma,
+    degree: int = Params.degree,
+    coef0: float | None = Params.coef0,
+    multiclass: str = Params.multiclass,
+    scale: str = Params.scale,
+    class_weight: str | None = Params.class_weight,
+    tol: float = Params.tol,
+    seed: int = 0,
+    max_seconds: float | None = None,
+) -> TrainedModel:
+    """Train on rows × features X and labels y. The keywords are the options of `svmplayground train`.
+
+    Raises ValueError for bad input and for data that a hard margin cannot separate, and warns when the solver
+    stops short. The solver is deterministic, so `seed` has no effect here.
+    """
+    weights = "none" if class_weight is None else class_weight
+    params = Params(kernel, C, gamma, degree, coef0, multiclass, scale, weights, tol)
+    points = checked_points(
+        X
+    ).copy()  # the report is worked out later, when the caller's array may have changed
+    numbers, classes, labels = checked_labels(y, len(points))
+    names = _column_names(X)
+    about = {"feature_names": names, "named_features": True} if names else {}
+    model = Trainer(warm=False).train(
+        points, numbers, classes, *resolve(params, points), None, time_limit(max_seconds), **about
+    )
+    trained = TrainedModel(model, labels, (points, numbers))
+    if model.stop is Stop.NOT_SEPARABLE:
+        raise NotSeparableError(trained._warnings[0])
+    if model.stop is Stop.OVERFLOW:
+        raise InputError(trained._warnings[0])
+    if model.stop is not Stop.CONVERGED:
+        warnings.warn(trained._warnings[0], ConvergenceWarning, stacklevel=2)
+    return trained
+
+
+def load_model(path: str | os.PathLike[str]) -> TrainedModel:
+    """Read a model saved as .json."""
+    from svmplayground.formats.models import read_model
+
+    return TrainedModel(*read_model(Path(path)))
+
+
+def _column_names(X: Any) -> tuple[str, ...] | None:
+    """A data frame's column names, where they are distinct texts."""
+    names = tuple(getattr(X, "columns", ()))
+    return (
+        names if names and all(isinstance(n, str) for n in names) and len(set(names)) == len(names) else None
+    )

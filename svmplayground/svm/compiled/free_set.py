@@ -1,0 +1,95 @@
+"""Hands the free multipliers of a two-class problem to Newton's method."""
+
+import numpy as np
+
+from svmplayground.svm.compiled.jit import compiled
+from svmplayground.svm.compiled.lanes import LANES, if_greater, load, spread, total
+from svmplayground.svm.compiled.newton import (
+    DOWN,
+    MAGNITUDE,
+    MOST_VARIABLES,
+    MOVE,
+    SLOPE,
+    UP,
+    newton_cost,
+    square_for,
+    walk,
+)
+from svmplayground.svm.compiled.rows import add_row, row_of
+from svmplayground.svm.compiled.state import (
+    CREDIT,
+    DIAGONAL,
+    FALL,
+    HIGH,
+    LOW,
+    RISE,
+    STEPS,
+    WORK,
+    A,
+    G,
+    State,
+    set_multiplier,
+    within,
+)
+
+
+@compiled
+def free_count(state: State) -> int:
+    table, count = state.table, spread(0.0)
+    for k in range(0, table.shape[1], LANES):
+        count = count + if_greater(load(table, FALL, k), load(table, RISE, k), 0.0, 1.0)
+    return int(total(count))
+
+
+@compiled
+def newton_on_free(state: State) -> None:
+    table, cache, tally = state.table, state.cache, state.tally
+    width = table.shape[1]
+    free = np.empty(MOST_VARIABLES, np.int64)
+    count, roomiest, most_room = 0, 0, 0.0
+    start = tally[STEPS] % width  # where there are too many, each call takes others
+    for turn in range(start, start + width):
+        i = turn - width if turn >= width else turn
+        if table[FALL, i] == table[RISE, i] and count < MOST_VARIABLES:
+            room = min(table[HIGH, i] - table[A, i], table[A, i] - table[LOW, i])
+            if room > most_room:
+                roomiest, most_room = count, room
+            free[count] = i
+            count += 1
+    if count < 2:
+        return
+    work_before = tally[WORK]
+    # The anchor keeps Σ a = 0. The one farthest from its bounds is the least likely to end the walk early.
+    count -= 1
+    anchor, free[roomiest] = free[roomiest], free[count]
+    anchors = np.zeros((3, 1))
+    anchors[DOWN, 0] = table[LOW, anchor] - table[A, anchor]
+    anchors[UP, 0] = table[HIGH, anchor] - table[A, anchor]
+
+    hessian, variables = square_for(count), np.zeros((5, count))
+    for v in range(count):
+        i = free[v]
+        anchor_row, row = row_of(state, anchor), row_of(state, i)
+        shift = cache[anchor_row, anchor] - cache[row, anchor]
+        for other in range(v, count):
+            hessian[v, other] = cache[row, free[other]] - cache[anchor_row, free[other]] + shift
+        variables[DOWN, v], variables[UP, v] = table[LOW, i] - table[A, i], table[HIGH, i] - table[A, i]
+        variables[SLOPE, v] = table[G, i] - table[G, anchor]
+        variables[MAGNITUDE, v] = abs(table[DIAGONAL, i]) + abs(table[DIAGONAL, anchor])
+    walked = walk(hessian, variables, np.zeros(count, np.int64), anchors)
+
+    moved = 0.0
+    for v in range(count - 1, -1, -1):  # newest rows first: they are still in the cache
+        moved += _shift(state, free[v], variables[MOVE, v])
+    _shift(state, anchor, -moved)
+    tally[WORK] = max(tally[WORK] + walked, work_before + newton_cost(count, width))
+    tally[CREDIT] = 0
+
+
+@compiled
+def _shift(state: State, i: int, move: float) -> float:
+    table, before = state.table, state.table[A, i]
+    after = within(before + move, table[LOW, i], table[HIGH, i], 1e-13 * abs(move))
+    set_multiplier(table, i, after)
+    add_row(state, i, before - after, table, G)
+    return after - before

@@ -1,0 +1,162 @@
+"""Sixteen float64 values that compiled code handles as one, with the usual operators.
+
+A loop over lanes is vectorised by construction and sums in a fixed order, so results repeat to the last bit.
+LLVM maps a group onto whatever registers the processor has. A plain number stands for sixteen copies of it.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+LANES = 16
+
+Lanes = Any  # for annotations: the type exists only inside compiled code
+
+_DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
+_INTEGERS = ir.VectorType(ir.IntType(64), LANES)
+_SHUFFLE = ir.VectorType(ir.IntType(32), LANES)
+
+
+class _LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Lanes")
+
+
+_lanes = _LanesType()
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _DOUBLES)
+
+
+def _as_lanes(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
+    def widen(value: Any, kind: Any) -> Any:
+        if kind == _lanes:
+            return value
+        number = context.cast(builder, value, kind, types.float64)
+        first = builder.insert_element(_DOUBLES(None), number, ir.IntType(32)(0))
+        return builder.shuffle_vector(first, first, _SHUFFLE(None))
+
+    return [widen(value, kind) for value, kind in zip(values, signature.args, strict=True)]
+
+
+def _lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda context, builder, signature, values: emit(
+        builder, *_as_lanes(context, builder, signature, values)
+    )
+
+
+def _define_operator(function: Any, instruction: str) -> None:
+    type_callable(function)(lambda _: lambda a, b: _lanes if _lanes in (a, b) else None)
+    for operands in ((_LanesType, _LanesType), (_LanesType, types.Number), (types.Number, _LanesType)):
+        lower_builtin(function, *operands)(_lowering(lambda ir, a, b: getattr(ir, instruction)(a, b)))
+
+
+_define_operator(operator.add, "fadd")
+_define_operator(operator.sub, "fsub")
+_define_operator(operator.mul, "fmul")
+_define_operator(operator.truediv, "fdiv")
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kind = signature.args[0]
+    array = context.make_array(kind)(context, builder, values[0])
+    index = [context.cast(builder, values[k], signature.args[k], types.intp) for k in (1, 2)]
+    item = cgutils.get_item_pointer(context, builder, kind, array, index)
+    return builder.bitcast(item, _DOUBLES.as_pointer())
+
+
+@intrinsic
+def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """matrix[row, column : column + LANES], unchecked."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=8, typ=_DOUBLES)
+
+    return _lanes(matrix, row, column), emit
+
+
+@intrinsic
+def store(_: Any, matrix: Any, row: Any, column: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[3], _address(context, builder, signature, values), align=8)
+
+    return types.void(matrix, row, column, value), emit
+
+
+@intrinsic
+def spread(_: Any, number: Any) -> Any:
+    return _lanes(number), _lowering(lambda _, lanes: lanes)
+
+
+@intrinsic
+def count_from(_: Any, first: Any) -> Any:
+    """first, first + 1, …"""
+    ramp = _DOUBLES([float(lane) for lane in range(LANES)])
+    return _lanes(first), _lowering(lambda builder, start: builder.fadd(start, ramp))
+
+
+@intrinsic
+def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a·b + c, in one instruction where the processor has it."""
+
+    def emit(builder: Any, *operands: Any) -> Any:
+        kind = ir.FunctionType(_DOUBLES, [_DOUBLES] * 3)
+        fused = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f64")
+        return builder.call(fused, operands)
+
+    return _lanes(a, b, c), _lowering(emit)
+
+
+def _choose(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), then, otherwise)
+
+
+@intrinsic
+def if_greater(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    return _lanes(a, b, then, otherwise), _lowering(_choose)
+
+
+@intrinsic
+def larger(_: Any, a: Any, b: Any) -> Any:
+    return _lanes(a, b), _lowering(lambda builder, a, b: _choose(builder, a, b, a, b))
+
+
+@intrinsic
+def times_power_of_two(_: Any, value: Any, power: Any) -> Any:
+    """value · 2ᵏ, where k is the integer in the low bits of `power`."""
+
+    def emit(builder: Any, value: Any, power: Any) -> Any:
+        exponent = builder.shl(builder.bitcast(power, _INTEGERS), _INTEGERS([52] * LANES))
+        return builder.bitcast(builder.add(builder.bitcast(value, _INTEGERS), exponent), _DOUBLES)
+
+    return _lanes(value, power), _lowering(emit)
+
+
+def _fold(builder: Any, lanes: Any, combine: Callable[[Any, Any], Any]) -> Any:
+    half = LANES // 2
+    while half:
+        upper = _SHUFFLE([(lane + half) % LANES for lane in range(LANES)])
+        lanes = combine(lanes, builder.shuffle_vector(lanes, lanes, upper))
+        half //= 2
+    return builder.extract_element(lanes, ir.IntType(32)(0))
+
+
+@intrinsic
+def total(_: Any, lanes: Any) -> Any:
+    return types.float64(lanes), _lowering(lambda builder, x: _fold(builder, x, builder.fadd))
+
+
+@intrinsic
+def largest(_: Any, lanes: Any) -> Any:
+    def emit(builder: Any, x: Any) -> Any:
+        return _fold(builder, x, lambda a, b: _choose(builder, a, b, a, b))
+
+    return types.float64(lanes), _lowering(emit)

@@ -1,0 +1,31 @@
+"""Shrinking: leaves the points that are settled at a bound out of the loops."""
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.compiled.certificate import extremes
+from svmplayground.svm.compiled.jit import compiled
+from svmplayground.svm.compiled.state import FALL, RISE, STEPS, A, G, State, set_multiplier
+
+_SAFETY = 0.1  # a point this near the margin stays in: fetching it back costs a whole fresh gradient
+
+
+@compiled
+def undecided(table: Floats) -> Ints:
+    """The points that are free, or in or near a violating pair."""
+    top, bottom = extremes(table)
+    rows = np.empty(table.shape[1], np.int64)
+    count = 0
+    for i in range(len(rows)):
+        rows[count] = i
+        g = table[G, i]
+        count += (g + table[RISE, i] > bottom - _SAFETY) | (g + table[FALL, i] < top + _SAFETY)
+    return rows[:count]
+
+
+@compiled
+def copy_back(part: State, rows: Ints, whole: State) -> None:
+    for k in range(len(rows)):
+        set_multiplier(whole.table, rows[k], part.table[A, k])
+    whole.tally[STEPS] += part.tally[STEPS]
+    part.tally[STEPS] = 0

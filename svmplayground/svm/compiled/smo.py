@@ -1,0 +1,127 @@
+"""Sequential minimal optimisation (Platt 1998), choosing pairs by second-order gain (Fan, Chen and Lin 2005).
+
+At the optimum no multiplier that may rise has a larger gradient than one that may fall. Until then: take the
+riser i with the largest gradient, take the faller j that promises most with it, and move weight from j to i
+as far as pays and the bounds allow. `state.py` states the problem.
+"""
+
+import numpy as np
+
+from svmplayground.svm.compiled.free_set import free_count, newton_on_free
+from svmplayground.svm.compiled.jit import compiled, inlined
+from svmplayground.svm.compiled.lanes import (
+    LANES,
+    Lanes,
+    count_from,
+    fma,
+    if_greater,
+    larger,
+    largest,
+    load,
+    spread,
+    store,
+)
+from svmplayground.svm.compiled.newton import newton_cost
+from svmplayground.svm.compiled.rows import row_of
+from svmplayground.svm.compiled.state import (
+    CREDIT,
+    DIAGONAL,
+    FALL,
+    HIGH,
+    LOW,
+    RISE,
+    STEPS,
+    WORK,
+    A,
+    G,
+    State,
+    set_multiplier,
+    within,
+)
+
+FLAT = 1e-15  # curvature under this share of K(xᵢ, xᵢ) is rounding, or an indefinite kernel
+STEPS_BETWEEN_NEWTON = 8
+
+
+@compiled
+def advance(state: State, tol: float, steps: int, work: int, with_newton: bool) -> bool:
+    """Take steps until the largest violation is within `tol` (True), or the steps or work run out (False)."""
+    tally = state.tally
+    work_limit = tally[WORK] + work
+    i = steepest_riser(state)
+    for step in range(steps):
+        before = tally[WORK]
+        j, violation = best_partner(state, i)
+        if not violation > tol:
+            return True
+        i = move_pair(state, i, j)
+        tally[STEPS] += 1
+        tally[WORK] += 60 + state.X.shape[1] // 3
+        tally[CREDIT] += tally[WORK] - before
+        # A Newton step is taken once SMO has spent what it would cost, so it never does much harm.
+        if with_newton and step % STEPS_BETWEEN_NEWTON == STEPS_BETWEEN_NEWTON - 1:
+            free = free_count(state)
+            if free > 2 and tally[CREDIT] >= newton_cost(free, state.X.shape[1]):
+                newton_on_free(state)
+                i = steepest_riser(state)
+        if tally[WORK] > work_limit:
+            break
+    return False
+
+
+@compiled
+def steepest_riser(state: State) -> int:
+    table = state.table
+    best, where = spread(-np.inf), spread(0.0)
+    for k in range(0, table.shape[1], LANES):
+        slope = load(table, G, k) + load(table, RISE, k)
+        best, where = larger(slope, best), if_greater(slope, best, count_from(k), where)
+    return winner(best, where)
+
+
+@compiled
+def best_partner(state: State, i: int) -> tuple[int, float]:
+    """The faller that gains most with i, slope² / curvature, and the largest KKT violation."""
+    table, cache, row_i = state.table, state.cache, row_of(state, i)
+    g_i, K_ii = table[G, i] + table[RISE, i], table[DIAGONAL, i]
+    least_curvature = _least_curvature(K_ii)
+    best, where, violation = spread(0.0), spread(0.0), spread(0.0)
+    for k in range(0, table.shape[1], LANES):
+        slope = larger(g_i - (load(table, G, k) + load(table, FALL, k)), 0.0)
+        curvature = fma(load(cache, row_i, k), -2.0, load(table, DIAGONAL, k) + K_ii)
+        gain = slope * slope / larger(curvature, least_curvature)
+        best, where = larger(gain, best), if_greater(gain, best, count_from(k), where)
+        violation = larger(slope, violation)
+    return winner(best, where), largest(violation)
+
+
+@compiled
+def move_pair(state: State, i: int, j: int) -> int:
+    """Optimise aᵢ and aⱼ exactly. The pass that updates the gradient also finds the next riser."""
+    table, cache = state.table, state.cache
+    row_i, row_j = row_of(state, i), row_of(state, j)
+    a_i, a_j = table[A, i], table[A, j]
+    curvature = table[DIAGONAL, i] + table[DIAGONAL, j] - 2 * cache[row_i, j]
+    unclipped = (table[G, i] - table[G, j]) / max(curvature, _least_curvature(table[DIAGONAL, i]))
+    step = min(unclipped, table[HIGH, i] - a_i, a_j - table[LOW, j])
+    set_multiplier(table, i, within(a_i + step, table[LOW, i], table[HIGH, i], 1e-14 * step))
+    set_multiplier(table, j, within(a_j - step, table[LOW, j], table[HIGH, j], 1e-14 * step))
+
+    best, where = spread(-np.inf), spread(0.0)
+    for k in range(0, table.shape[1], LANES):
+        gradient = fma(load(cache, row_j, k) - load(cache, row_i, k), step, load(table, G, k))
+        store(table, G, k, gradient)
+        slope = gradient + load(table, RISE, k)
+        best, where = larger(slope, best), if_greater(slope, best, count_from(k), where)
+    return winner(best, where)
+
+
+@inlined
+def _least_curvature(K_ii: float) -> float:
+    return max(FLAT * abs(K_ii), 1e-100)
+
+
+@inlined
+def winner(best: Lanes, where: Lanes) -> int:
+    """The earliest point among the lanes that hold the best score."""
+    return int(-largest(if_greater(largest(best), best, -np.inf, 0.0 - where)))

@@ -1,0 +1,123 @@
+"""Everything a solve knows, in a few plain arrays.
+
+Multipliers are signed, aᵢ = yᵢαᵢ, so no loop branches on a label. The dual then reads
+
+    maximise Σ aᵢyᵢ − ½ Σᵢ Σⱼ aᵢaⱼK(xᵢ, xⱼ)   subject to   lowᵢ ≤ aᵢ ≤ highᵢ and Σ aᵢ = 0,
+
+and its gradient is gᵢ = yᵢ − Σⱼ aⱼK(xᵢ, xⱼ). Arrays are padded to whole groups of lanes with
+points whose bounds are both 0, which no step can choose.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.compiled.jit import compiled, inlined
+from svmplayground.svm.compiled.kernel import diagonal_lanes
+from svmplayground.svm.compiled.lanes import LANES, store
+from svmplayground.svm.kernels import RBF, SIGMOID, Kernel
+
+# Rows of State.table. RISE is 0 where a multiplier may rise and −∞ elsewhere, FALL is 0 or +∞:
+# added to the gradient they hide the points at a bound from a search, without a branch.
+A, G, Y, LOW, HIGH, DIAGONAL, RISE, FALL = range(8)
+# Rows of State.book: each point's cache slot, each slot's point (−1 for none), and its recent use.
+SLOT, OWNER, RECENT = range(3)
+# Entries of State.tally. WORK and CREDIT are estimated nanoseconds, so that no choice depends on a clock.
+STEPS, WORK, CREDIT, HAND, NEWEST = range(5)
+
+
+class State(NamedTuple):
+    kernel: Kernel
+    X: Floats  # features × points
+    table: Floats
+    cache: Floats  # kernel rows
+    book: Ints
+    tally: Ints
+
+
+def padded(count: int) -> int:
+    return -(-count // LANES) * LANES
+
+
+def aligned(rows: int, width: int) -> Floats:
+    """An unfilled matrix that starts on a cache line; a load across two lines costs double."""
+    raw = np.empty(rows * width + 8)
+    start = _steps_to_cache_line(raw)
+    return raw[start : start + rows * width].reshape(rows, width)
+
+
+def in_columns(points: Floats) -> Floats:
+    """Rows × features turned into the padded features × points that the loops read."""
+    count, features = points.shape
+    columns = aligned(features, padded(count))
+    columns[:, :count] = points.T
+    columns[:, count:] = 0.0
+    return columns
+
+
+def new_state(kernel: Kernel, points: Floats, sign: Floats, bound: Floats, cache_bytes: int) -> State:
+    """The problem at α = 0, with room for at least one more point."""
+    count, features = points.shape
+    width = padded(count + 1)
+    slots = max(3, min(width, cache_bytes // (8 * width)))
+    block = aligned(features + 8 + slots, width)
+    state = State(
+        kernel,
+        block[:features],
+        block[features : features + 8],
+        block[features + 8 :],
+        np.empty((3, width), dtype=np.int64),
+        np.zeros(5, dtype=np.int64),
+    )
+    _fill(state, points, sign, bound)
+    return state
+
+
+@compiled
+def _steps_to_cache_line(raw: Floats) -> int:
+    return (-np.int64(raw.ctypes.data) % 64) // 8  # type: ignore[return-value]
+
+
+@compiled
+def _fill(state: State, points: Floats, sign: Floats, bound: Floats) -> None:
+    X, table, book = state.X, state.table, state.book
+    for i in range(X.shape[1]):
+        real = i < len(sign)
+        for feature in range(X.shape[0]):
+            X[feature, i] = points[i, feature] if real else 0.0
+        set_label(table, i, sign[i] if real else 0.0, bound[i] if real else 0.0)
+        set_multiplier(table, i, 0.0)
+        table[G, i] = table[Y, i]
+        book[SLOT, i], book[OWNER, i], book[RECENT, i] = -1, -1, 0
+    for k in range(0, X.shape[1], LANES):
+        store(table, DIAGONAL, k, diagonal_lanes(state.kernel, X, k))
+
+
+@inlined
+def set_label(table: Floats, i: int, sign: float, bound: float) -> None:
+    table[Y, i] = sign
+    table[LOW, i] = -bound if sign < 0 else 0.0
+    table[HIGH, i] = bound if sign > 0 else 0.0
+
+
+@inlined
+def set_multiplier(table: Floats, i: int, value: float) -> None:
+    table[A, i] = value
+    table[RISE, i] = 0.0 if value < table[HIGH, i] else -np.inf
+    table[FALL, i] = 0.0 if value > table[LOW, i] else np.inf
+
+
+@inlined
+def within(value: float, low: float, high: float, rounding: float) -> float:
+    """The value clipped to its box, and put exactly on a bound that it misses only by rounding."""
+    if value - low <= rounding and value - low <= high - value:
+        return low
+    return high if high - value <= rounding else value
+
+
+@compiled
+def row_cost(state: State) -> int:
+    features, width = state.X.shape
+    curved = state.kernel.kind == RBF or state.kernel.kind == SIGMOID
+    return width * (features + (6 if curved else 1)) // LANES

@@ -1,0 +1,139 @@
+"""Carries a solution over to a slightly different problem."""
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.svm.compiled.jit import compiled, internal
+from svmplayground.svm.compiled.kernel import diagonal_lanes, fill_row
+from svmplayground.svm.compiled.lanes import LANES, fma, load, spread, store, total
+from svmplayground.svm.compiled.rows import add_row, row_of
+from svmplayground.svm.compiled.state import (
+    DIAGONAL,
+    HIGH,
+    LOW,
+    OWNER,
+    SLOT,
+    A,
+    G,
+    State,
+    Y,
+    set_label,
+    set_multiplier,
+    within,
+)
+
+# What `follow` found.
+TOO_DIFFERENT, MULTIPLIERS_MOVED, ONLY_BYSTANDERS = range(3)
+_MOST_PATCHES = 8
+
+
+@compiled
+def follow(state: State, points: Floats, sign: Floats, bound: Floats) -> int:
+    """Patch the state for a few moved, relabelled or appended points, and for new bounds."""
+    X, table = state.X, state.table
+    changed = np.empty(_MOST_PATCHES, np.int64)
+    count, new_bounds = 0, False
+    for i in range(len(sign)):
+        differs = table[Y, i] != sign[i]
+        for feature in range(X.shape[0]):
+            differs |= X[feature, i] != points[i, feature]
+        if differs:
+            if count == _MOST_PATCHES:
+                return TOO_DIFFERENT
+            changed[count] = i
+            count += 1
+        else:
+            new_bounds |= table[HIGH, i] - table[LOW, i] != bound[i]
+    found = ONLY_BYSTANDERS
+    for c in range(count):
+        i = changed[c]
+        if table[A, i] != 0:
+            found = MULTIPLIERS_MOVED
+        _replace_point(state, i, points, sign[i], bound[i])
+    if new_bounds:
+        found = MULTIPLIERS_MOVED
+        _rescale(state, bound)
+    if found == MULTIPLIERS_MOVED:
+        restore_balance(state, True)
+    return found
+
+
+@internal
+def _replace_point(state: State, i: int, points: Floats, sign: float, bound: float) -> None:
+    X, table, cache, book = state.X, state.table, state.cache, state.book
+    before = table[A, i]
+    if before != 0:
+        add_row(state, i, before, table, G)
+    slot = row_of(state, i)
+    for feature in range(X.shape[0]):
+        X[feature, i] = points[i, feature]
+    fill_row(state.kernel, X, X, i, cache, slot)
+    store(table, DIAGONAL, i - i % LANES, diagonal_lanes(state.kernel, X, i - i % LANES))
+    for other in range(len(cache)):
+        if book[OWNER, other] >= 0:
+            cache[other, i] = cache[book[SLOT, i], book[OWNER, other]]
+
+    if sign != table[Y, i]:
+        set_label(table, i, sign, bound)
+        before = 0.0
+    set_multiplier(table, i, before)
+    if before != 0:
+        add_row(state, i, -before, table, G)
+    pull = spread(0.0)
+    for k in range(0, X.shape[1], LANES):
+        pull = fma(load(cache, slot, k), load(table, A, k), pull)
+    table[G, i] = sign - total(pull)
+
+
+@internal
+def _rescale(state: State, bound: Floats) -> None:
+    """Scale every multiplier as the fullest one's bound changed, so that those at a bound stay there."""
+    table = state.table
+    ratio, fullest = 1.0, 0.0
+    for i in range(len(bound)):
+        alpha, old = abs(table[A, i]), table[HIGH, i] - table[LOW, i]
+        if alpha == old and bound[i] < np.inf:
+            ratio, fullest = bound[i] / old, 0.0
+            break
+        fullest = max(fullest, alpha / bound[i])
+    ratio /= max(fullest, 1.0)
+    for k in range(0, table.shape[1], LANES):
+        y = load(table, Y, k)
+        store(table, G, k, fma(load(table, G, k) - y, ratio, y))
+    for i in range(len(bound)):
+        set_label(table, i, table[Y, i], bound[i])
+        scaled = table[A, i] * ratio
+        value = within(scaled, table[LOW, i], table[HIGH, i], 1e-14 * abs(scaled))
+        set_multiplier(table, i, value)
+        if abs(value - scaled) > 1e-13 * abs(scaled):
+            add_row(state, i, scaled - value, table, G)
+
+
+@compiled
+def restore_balance(state: State, with_gradient: bool) -> None:
+    """Bring Σ a back to 0, from the free multipliers where they suffice and else from the heavier class."""
+    table = state.table
+    net, gross = spread(0.0), spread(0.0)
+    for k in range(0, table.shape[1], LANES):
+        net, gross = net + load(table, A, k), fma(load(table, A, k), load(table, Y, k), gross)
+    excess, negligible = total(net), 1e-15 * total(gross)
+    for free_only in (True, False):
+        for i in range(table.shape[1]):
+            if abs(excess) <= negligible:
+                return
+            a = table[A, i]
+            if (table[LOW, i] < a < table[HIGH, i]) if free_only else a * excess > 0:
+                value = within(a - excess, table[LOW, i], table[HIGH, i], 0.0)
+                set_multiplier(table, i, value)
+                excess += value - a
+                if with_gradient:
+                    add_row(state, i, a - value, table, G)
+
+
+@compiled
+def start_from(state: State, alpha: Floats) -> None:
+    """Take these multipliers, made feasible. The gradient must be recomputed afterwards."""
+    table = state.table
+    for i in range(len(alpha)):
+        set_multiplier(table, i, within(alpha[i] * table[Y, i], table[LOW, i], table[HIGH, i], 0.0))
+    restore_balance(state, False)

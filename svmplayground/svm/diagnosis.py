@@ -1,0 +1,164 @@
+"""One plain sentence for each failure and each surprising but correct result, with a remedy if there is one."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.model import Machine, Model
+from svmplayground.svm.outcome import NO_ROWS, Stop
+from svmplayground.svm.scaling import moments, spread_ratio
+from svmplayground.svm.separability import contradictions
+
+_LOPSIDED_RATIO = 30.0
+
+
+class Remedy(NamedTuple):
+    label: str
+    changes: dict[str, Any]  # to Params
+
+
+class Finding(NamedTuple):
+    kind: str
+    sentence: str
+    remedy: Remedy | None = None
+    rows: Ints = NO_ROWS  # the training rows that it is about
+
+
+_SOFTEN = Remedy("Use a soft margin", {"C": 1.0})
+_STANDARDISE = Remedy("Standardise the columns", {"scale": "standard", "gamma": "variance"})
+_USE_RBF = Remedy("Use the RBF kernel", {"kernel": "rbf"})
+
+
+def machine_title(model: Model, machine: Machine) -> str:
+    positive = model.classes[machine.positive]
+    if machine.negative is not None:
+        return f"{model.classes[machine.negative]} vs {positive}"
+    return f"Score of {positive}" if model.mode == "joint" else f"{positive} vs the rest"
+
+
+def diagnose(model: Model, X: Floats, y: Ints, predicted: Ints | None = None) -> list[Finding]:
+    """What there is to say about a model trained on X and y, the most pressing first."""
+    if not model.stop.has_boundary:
+        return [_why_no_solution(model, X, y)]
+    if model.stop is not Stop.CONVERGED:
+        cause = (
+            "The time limit ended the solve" if model.stop is Stop.OUT_OF_TIME else "The solve was stopped"
+        )
+        return [Finding("unfinished", f"{cause} before it converged, so this is not the optimum.")]
+    findings = [
+        _indefinite(model),
+        _blurred(model),
+        _flat(model) or _one_class_takes_all(model, X, y, predicted),
+        _lopsided_columns(model, X),
+        _contradiction(model, X, y),
+    ]
+    return [finding for finding in findings if finding]
+
+
+def _why_no_solution(model: Model, X: Floats, y: Ints) -> Finding:
+    params, rows = model.params, model.offenders()
+    rescale = _STANDARDISE if params.scale == "none" else None
+    if model.stop is Stop.NOT_SEPARABLE:
+        machine = next(m for m in model.machines if m.solution.stop is Stop.NOT_SEPARABLE)
+        where = f" ({machine_title(model, machine)})" if model.mode in ("ovo", "ovr") else ""
+        if len(contradictions(X[rows], y[rows])):
+            cause = "the same point is in two classes, and no kernel can tell it from itself"
+        elif model.mode == "joint":
+            cause = f"no scores of the {params.kernel} kernel put every point's own class first"
+        elif params.kernel == "linear":
+            cause = "the classes' convex hulls overlap, so no hyperplane separates them"
+        else:
+            cause = f"the classes' convex hulls overlap in the feature space of the {params.kernel} kernel"
+        return Finding("not_separable", f"No hard margin exists{where}: {cause}.", _SOFTEN, rows)
+    if model.stop is Stop.UNBOUNDED:
+        sentence = f"The {params.kernel} kernel is indefinite here, so the hard margin's dual is unbounded."
+        return Finding("unbounded", sentence, _SOFTEN)
+    if model.stop is Stop.OVERFLOW:
+        sentence = f"The {params.kernel} kernel's values overflow float64: scale the columns"
+        sentence += ", or lower γ or the degree." if params.kernel == "poly" else "."
+        return Finding("overflow", sentence, rescale or Remedy("Reset γ", {"gamma": "variance"}))
+    if params.hard_margin:
+        sentence = (
+            "Any gap between the classes is too thin to resolve in float64, so no hard margin was found."
+        )
+        return Finding("too_thin", sentence, _SOFTEN, rows)
+    sentence = (
+        "C times the kernel's values is too large for float64 to resolve: scale the columns or lower C."
+    )
+    return Finding("precision", sentence, rescale or Remedy("Lower C", {"C": params.C / 1000}))
+
+
+def _indefinite(model: Model) -> Finding | None:
+    if not model.indefinite:
+        return None
+    sentence = (
+        f"The {model.params.kernel} kernel is indefinite on these points, so this is only a stationary point, "
+        "and ‖w‖, the margin and the duality gap have no meaning."
+    )
+    return Finding("indefinite", sentence, _USE_RBF)
+
+
+def _blurred(model: Model) -> Finding | None:
+    violation = max(machine.solution.violation or 0.0 for machine in model.machines)
+    if violation <= model.params.tol:
+        return None
+    sentence = (
+        f"float64 resolves this problem only so far: the KKT conditions hold to {violation:.1g}, "
+        f"not to tol = {model.params.tol:g}."
+    )
+    return Finding("blurred", sentence, _STANDARDISE if model.params.scale == "none" else None)
+
+
+def _flat(model: Model) -> Finding | None:
+    machine = next((machine for machine in model.machines if model.is_flat(machine)), None)
+    if machine is None or model.mode == "joint":
+        return None
+    where = "" if model.mode == "binary" else f" for {machine_title(model, machine)}"
+    sentence = (
+        f"w = 0{where}: with this kernel no boundary does better than none, so f is the same everywhere."
+    )
+    return Finding("flat", sentence, None if model.params.kernel == "rbf" else _USE_RBF)
+
+
+def _one_class_takes_all(model: Model, X: Floats, y: Ints, predicted: Ints | None) -> Finding | None:
+    if predicted is None:
+        first = model.predict(X[:: len(X) // 64 + 1])
+        predicted = model.predict(X) if (first == first[0]).all() else first
+    if (predicted != predicted[0]).any() or model.params.hard_margin:
+        return None
+    sentence = (
+        f"C = {model.params.C:.3g} makes errors so cheap that the widest margin wins, "
+        f"and every point is predicted as {model.classes[predicted[0]]}."
+    )
+    return Finding("one_class_takes_all", sentence, Remedy("Raise C", {"C": max(model.params.C * 100, 1.0)}))
+
+
+def _lopsided_columns(model: Model, X: Floats) -> Finding | None:
+    if model.params.scale != "none" or len(X) < 10:
+        return None
+    deviation = moments(X)[1]
+    if (ratio := spread_ratio(deviation)) < _LOPSIDED_RATIO:
+        return None
+    wide, narrow = deviation.argmax(), np.where(deviation > 0, deviation, np.inf).argmin()
+    sentence = (
+        f"Column {model.feature_names[wide]} is {ratio:,.0f} times as spread out as "
+        f"column {model.feature_names[narrow]}, so it dominates the kernel."
+    )
+    return Finding("lopsided_columns", sentence, _STANDARDISE)
+
+
+def _contradiction(model: Model, X: Floats, y: Ints) -> Finding | None:
+    suspects = model.support  # of two equal points in different classes, one at least is inside the margin
+    if not len(suspects):
+        return None
+    near = np.flatnonzero(np.isin(X[:, 0], X[suspects, 0])) if _has_repeats(X[:, 0]) else NO_ROWS
+    if not len(near) or not len(rows := near[contradictions(X[near], y[near])]):
+        return None
+    sentence = f"{len(rows):,} points share their place with a point of another class, so some must be wrong."
+    return Finding("contradiction", sentence, None, rows)
+
+
+def _has_repeats(column: Floats) -> bool:
+    ordered = np.sort(column)
+    return bool((ordered[1:] == ordered[:-1]).any())

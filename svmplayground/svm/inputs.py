@@ -1,0 +1,76 @@
+"""Turns what a Python caller passes into the arrays that the solver takes, or says what is wrong with it."""
+
+from typing import Any
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.errors import InputError
+from svmplayground.svm.labels import MAX_CLASSES, class_name, sorted_names
+
+
+def checked_points(X: Any, features: int | None = None) -> Floats:
+    if type(X) is not np.ndarray:
+        if hasattr(X, "toarray"):
+            raise InputError("X is a sparse matrix; pass X.toarray().")
+        if np.ma.is_masked(X):
+            raise InputError("X has masked values; drop or fill those rows first.")
+    try:
+        given = np.asarray(X)
+        if given.dtype.kind in "cmM":
+            raise TypeError(f"it holds {given.dtype}")
+        points = np.asarray(given, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"X must be a table of real numbers, rows × features: {error}") from None
+    if points.ndim != 2 or not points.shape[1]:
+        hint = " For a single feature pass X.reshape(-1, 1)." if points.ndim == 1 else ""
+        raise InputError(f"X must be rows × features, but its shape is {points.shape}.{hint}")
+    if features is not None and points.shape[1] != features:
+        raise InputError(f"X has {points.shape[1]} features, but the model takes {features}.")
+    if not np.isfinite(points).all():
+        row, column = np.argwhere(~np.isfinite(points))[0]
+        value = "NaN" if np.isnan(points[row, column]) else "infinite"
+        raise InputError(f"X[{row}, {column}] is {value}; every value must be a finite number.")
+    # A read-only or unaligned array would be compiled for separately.
+    return points if points.flags.behaved else points.copy()
+
+
+def checked_labels(y: Any, rows: int) -> tuple[Ints, tuple[str, ...], np.ndarray]:
+    """Each row's class number, the sorted class names, and the labels as given in that order."""
+    try:
+        labels = np.asarray(y)
+        if labels.dtype.kind in "US" and not isinstance(y, np.ndarray) and labels.ndim == 1:
+            _refuse_missing(list(y))  # numpy would turn a NaN among texts into "nan"
+    except ValueError as error:
+        raise InputError(f"y must hold one label a row: {error}") from None
+    if labels.shape != (rows,):
+        raise InputError(
+            f"y must hold one label for each of the {rows} rows, but its shape is {labels.shape}."
+        )
+    if labels.dtype.kind in "biuf":
+        values = np.unique(labels)
+        if labels.dtype.kind == "f" and not np.isfinite(values).all():
+            raise InputError(f"y[{np.flatnonzero(~np.isfinite(labels))[0]}] is NaN or infinite.")
+        _check_count(len(values))
+        return np.searchsorted(values, labels), tuple(map(class_name, values)), values
+    _refuse_missing(labels.tolist())
+    names = [class_name(label) for label in labels]
+    example = dict(zip(names, range(rows), strict=True))
+    _check_count(len(example))
+    classes = sorted_names(example)
+    number = {name: index for index, name in enumerate(classes)}
+    return np.array([number[name] for name in names]), tuple(classes), labels[[example[c] for c in classes]]
+
+
+def _refuse_missing(labels: list[Any]) -> None:
+    for row, label in enumerate(labels):
+        if not isinstance(label, str) and (label is None or str(label) in ("nan", "<NA>", "NaT")):
+            raise InputError(f"y[{row}] is missing (None or NaN); every row needs a label.")
+
+
+def _check_count(classes: int) -> None:
+    if classes < 2:
+        found = "only one class" if classes else "no rows"
+        raise InputError(f"Training needs at least two classes, and the data has {found}.")
+    if classes > MAX_CLASSES:
+        raise InputError(f"y has {classes:,} classes, over the limit of {MAX_CLASSES}. Is it a measurement?")

@@ -1,0 +1,60 @@
+"""Why a solve ended, and what it found."""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+
+# Called between short stretches of work. It may raise Interrupted.
+Pause = Callable[[], None]
+
+
+class Stop(Enum):
+    CONVERGED = "converged"
+    NOT_SEPARABLE = "not_separable"
+    UNFINISHED = "unfinished"  # a snapshot of a running solve, or one that was stopped
+    OUT_OF_TIME = "out_of_time"
+    PRECISION = "precision"  # float64 cannot resolve the answer
+    UNBOUNDED = "unbounded"  # a hard margin under an indefinite kernel
+    OVERFLOW = "overflow"
+
+    @property
+    def status(self) -> str:
+        return self.value if self in (Stop.CONVERGED, Stop.NOT_SEPARABLE) else "not_converged"
+
+    @property
+    def has_boundary(self) -> bool:
+        """Whether the multipliers describe something worth drawing."""
+        return self in (Stop.CONVERGED, Stop.UNFINISHED, Stop.OUT_OF_TIME)
+
+
+class Interrupted(Exception):
+    def __init__(self, stop: Stop = Stop.UNFINISHED) -> None:
+        self.stop = stop
+
+
+NO_ROWS: Ints = np.empty(0, dtype=np.int64)
+
+
+class Solution(NamedTuple):
+    """One machine's answer, in terms of the points that it was given. None: unknown, or without meaning."""
+
+    stop: Stop
+    support: Ints
+    coef: Floats  # yᵢαᵢ of each support vector
+    bias: float
+    iterations: int
+    w: Floats | None = None  # for the linear kernel
+    f: Floats | None = None  # at each of its points
+    norm_squared: float | None = None
+    primal: float | None = None
+    dual: float | None = None
+    violation: float | None = None  # the largest KKT violation, or float64's blur where that is larger
+    offenders: Ints = NO_ROWS  # the points that stand in a hard margin's way
+
+
+def no_solution(stop: Stop, iterations: int = 0, offenders: Ints = NO_ROWS) -> Solution:
+    return Solution(stop, NO_ROWS, np.empty(0), 0.0, iterations, offenders=offenders)

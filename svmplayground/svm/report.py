@@ -1,0 +1,43 @@
+"""A model as strict JSON values, for `Model.report()` and the commands."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from svmplayground.svm.model import Machine, Model
+
+
+def model_report(model: Model, warnings: Sequence[str]) -> dict[str, Any]:
+    return {
+        "status": model.status,
+        "classes": list(model.classes),
+        "params": model.params.in_use(),
+        "n_support": len(model.support),
+        "machines": [_machine_report(model, machine) for machine in model.machines],
+        "warnings": list(warnings),
+    }
+
+
+def _machine_report(model: Model, machine: Machine) -> dict[str, Any]:
+    solution = machine.solution
+    entry: dict[str, Any] = {
+        "positive": model.classes[machine.positive],
+        "negative": None if machine.negative is None else model.classes[machine.negative],
+        "support": machine.support.tolist(),
+        "alpha": (machine.coef if model.mode == "joint" else np.abs(machine.coef)).tolist(),
+        "b": _finite(machine.bias) if solution.stop.has_boundary else None,
+    }
+    if model.params.kernel == "linear":
+        entry["w"] = None if machine.w is None else (machine.w + 0.0).tolist()
+    return entry | {
+        "margin": _finite(model.margin(machine)),
+        "primal": None if model.indefinite else _finite(solution.primal),
+        "dual": _finite(solution.dual),
+        "iterations": solution.iterations,
+    }
+
+
+def _finite(value: float | None) -> float | None:
+    return value + 0.0 if value is not None and math.isfinite(value) else None  # + 0.0 turns −0.0 into 0.0

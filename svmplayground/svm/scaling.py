@@ -1,0 +1,75 @@
+"""Column scaling, and the two settings that are resolved from the data: `scale="auto"` and γ."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.errors import InputError
+from svmplayground.svm.params import Params
+
+AUTO_SCALE_RATIO = 10.0
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """x ↦ (x − shift) / spread. A constant column is shifted to 0 and has spread 1."""
+
+    kind: str  # none, standard or minmax
+    shift: Floats
+    spread: Floats
+
+    @classmethod
+    def none(cls, features: int) -> "Scaling":
+        return cls("none", np.zeros(features), np.ones(features))
+
+    @classmethod
+    def fitted(cls, kind: str, X: Floats) -> "Scaling":
+        if kind == "none" or not len(X):
+            return cls(kind.replace("auto", "none"), np.zeros(X.shape[1]), np.ones(X.shape[1]))
+        if kind == "minmax":
+            low, high = X.min(axis=0) / 2, X.max(axis=0) / 2
+            return cls(kind, low + high, np.where(high > low, high - low, 1.0))
+        mean, deviation = moments(X)
+        if kind == "auto" and spread_ratio(deviation) <= AUTO_SCALE_RATIO:
+            return cls.none(X.shape[1])
+        return cls("standard", mean, np.where(deviation > 0, deviation, 1.0))
+
+    def apply(self, X: Floats) -> Floats:
+        return X if self.kind == "none" else (X - self.shift) / self.spread
+
+
+def moments(X: Floats) -> tuple[Floats, Floats]:
+    """Each column's mean and standard deviation (divisor n); the latter is exactly 0 for a constant column."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        columns = np.subtract(X.T, X[0][:, None], order="C")
+        unit = np.abs(columns).max(axis=1)
+        if not math.isfinite(unit.max()):
+            raise InputError(f"The values of feature {np.argmax(unit) + 1} are too far apart for float64.")
+    unit[unit == 0] = 1.0
+    columns /= unit[:, None]  # so that squares neither overflow nor vanish
+    mean = columns.sum(axis=1) / len(X)
+    columns -= mean[:, None]
+    return X[0] + mean * unit, np.sqrt(np.einsum("ij,ij->i", columns, columns) / len(X)) * unit
+
+
+def spread_ratio(deviation: Floats) -> float:
+    """How many times wider the widest column is than the narrowest that varies."""
+    varying = [value for value in deviation.tolist() if value > 0]
+    return max(varying) / min(varying) if varying else 1.0
+
+
+def variance_gamma(scaled: Floats) -> float:
+    """1 / the sum of the columns' variances, or 1 where nothing varies."""
+    variance = sum(value * value for value in moments(scaled)[1].tolist()) if len(scaled) else 0.0
+    return min(max(1 / variance, 1e-300), 1e300) if variance > 0 else 1.0
+
+
+def resolve(params: Params, X: Floats) -> tuple[Params, Scaling]:
+    """The settings with `scale` and `gamma` made definite for this data, and the scaling fitted to it."""
+    scaling = Scaling.fitted(params.scale, X)
+    gamma = variance_gamma(scaling.apply(X)) if params.gamma == "variance" else params.gamma
+    if (gamma, scaling.kind) != (params.gamma, params.scale):
+        params = replace(params, gamma=gamma, scale=scaling.kind)
+    return params, scaling
