@@ -1,0 +1,34 @@
+"""Which two of many columns to show first."""
+
+from itertools import combinations
+
+import numpy as np
+
+from svmplayground.scene.dataset import Dataset
+from svmplayground.svm.scaling import Scaling
+
+_MOST_ROWS = 5000
+_SHORTLIST = 16
+
+
+def best_pair(data: Dataset) -> tuple[int, ...]:
+    """The pair with the smallest Wilks' lambda: the least scatter within classes, as a share of all scatter."""
+    if data.n_features <= 2 or len(data) < 3:
+        return tuple(range(min(data.n_features, 2)))
+    stride = len(data) // _MOST_ROWS + 1
+    X, y = data.X[::stride], data.y[::stride]
+    X = Scaling.fitted("standard", X).apply(X)
+    residual = X.copy()
+    for slot in np.unique(y):
+        residual[y == slot] -= X[y == slot].mean(axis=0)
+    ridge = 1e-6 * len(X)  # makes a constant or repeated column count for nothing
+    alone = ((residual**2).sum(axis=0) + ridge) / ((X**2).sum(axis=0) + ridge)
+
+    def wilks_lambda(pair: tuple[int, int]) -> float:
+        within, overall = (
+            np.linalg.det(M[:, pair].T @ M[:, pair] + ridge * np.eye(2)) for M in (residual, X)
+        )
+        return float(within / overall)
+
+    shortlist = sorted(np.argsort(alone, kind="stable")[:_SHORTLIST].tolist())
+    return min(combinations(shortlist, 2), key=wilks_lambda)

@@ -1,0 +1,93 @@
+"""Edits to a dataset. Each returns a new one, or the same one where nothing changes."""
+
+from dataclasses import replace
+from itertools import chain, count
+from string import ascii_uppercase
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmplayground.arrays import Bools, Floats
+from svmplayground.errors import InputError
+from svmplayground.scene.dataset import Dataset
+from svmplayground.svm.labels import MAX_CLASSES, as_number
+
+# Shared by all datasets, so that the id of a deleted point never comes back as another's.
+_next_free_id = 0
+
+
+def add_points(data: Dataset, X: Floats, slot: int) -> Dataset:
+    global _next_free_id
+    data = with_class(data, slot)
+    first = max(_next_free_id, int(data.ids[-1]) + 1 if len(data) else 0)
+    _next_free_id = first + len(X)
+    return replace(
+        data,
+        X=np.concatenate([data.X, X]),
+        y=np.concatenate([data.y, np.full(len(X), slot)]),
+        ids=np.concatenate([data.ids, np.arange(first, first + len(X))]),
+        held_out=np.concatenate([data.held_out, np.zeros(len(X), dtype=bool)]),
+    )
+
+
+def move_points(data: Dataset, ids: ArrayLike, columns: tuple[int, ...], values: ArrayLike) -> Dataset:
+    """Set these columns of these points."""
+    rows = data.rows_of(ids)
+    present = rows >= 0
+    X = data.X.copy()
+    X[rows[present, None], columns] = np.reshape(values, (len(rows), len(columns)))[present]
+    return data if np.array_equal(X[rows[present]], data.X[rows[present]]) else replace(data, X=X)
+
+
+def delete_points(data: Dataset, ids: ArrayLike) -> Dataset:
+    kept = ~np.isin(data.ids, ids)
+    if kept.all():
+        return data
+    return replace(data, X=data.X[kept], y=data.y[kept], ids=data.ids[kept], held_out=data.held_out[kept])
+
+
+def relabel_points(data: Dataset, ids: ArrayLike, slot: int) -> Dataset:
+    y = np.where(np.isin(data.ids, ids), slot, data.y)
+    return data if np.array_equal(y, data.y) else replace(with_class(data, slot), y=y)
+
+
+def with_class(data: Dataset, slot: int) -> Dataset:
+    """Create classes until this one exists. New names carry on the style of the old ones."""
+    if slot >= MAX_CLASSES:
+        raise InputError(f"There can be {MAX_CLASSES} classes at most.")
+    names = list(data.class_names)
+    while len(names) <= slot:
+        numbers = [number for name in names if (number := as_number(name)) is not None]
+        numbered = (str(number) for number in count(int(max(numbers, default=0)) + 1))
+        fresh = (
+            numbered
+            if names and len(numbers) == len(names)
+            else chain(ascii_uppercase[len(names) :], numbered)
+        )
+        names.append(next(name for name in fresh if name not in names))
+    return data if len(names) == len(data.class_names) else replace(data, class_names=tuple(names))
+
+
+def rename_class(data: Dataset, slot: int, name: str) -> Dataset:
+    if name == data.class_names[slot]:
+        return data
+    if not name.strip():
+        raise InputError("A class needs a name.")
+    if name in data.class_names:
+        raise InputError(f"There is a class called “{name}” already.")
+    return replace(data, class_names=(*data.class_names[:slot], name, *data.class_names[slot + 1 :]))
+
+
+def hold_out(data: Dataset, test_rows: Bools) -> Dataset:
+    return data if np.array_equal(test_rows, data.held_out) else replace(data, held_out=test_rows)
+
+
+def with_test_points(data: Dataset, test: Dataset) -> Dataset:
+    """Append a test set as held-out points. Its class names start with this dataset's."""
+    grown = add_points(data, test.X, 0)
+    return replace(
+        grown,
+        y=np.concatenate([data.y, test.y]),
+        held_out=np.concatenate([data.held_out, np.ones(len(test), dtype=bool)]),
+        class_names=test.class_names,
+    )

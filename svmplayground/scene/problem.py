@@ -1,0 +1,64 @@
+"""What a scene asks the solver: the training rows and columns, with the classes in sorted order."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.scene.dataset import Dataset
+from svmplayground.svm.labels import sorted_names
+from svmplayground.svm.outcome import Pause
+from svmplayground.svm.params import Params
+from svmplayground.svm.scaling import Scaling
+
+if TYPE_CHECKING:
+    from svmplayground.svm.model import Model
+    from svmplayground.svm.train import Trainer
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    data: Dataset
+    columns: tuple[int, ...]  # of the dataset
+    rows: Ints  # of the dataset
+    X: Floats
+    y: Ints  # an index into classes
+    classes: tuple[str, ...]  # those that have a training point, sorted
+    slots: Ints  # each one's position in data.class_names
+    params: Params
+    scaling: Scaling
+
+    @classmethod
+    def of(cls, data: Dataset, columns: tuple[int, ...], params: Params, scaling: Scaling) -> "Problem":
+        rows = np.flatnonzero(~data.held_out)
+        labels = data.y[rows]
+        present = np.flatnonzero(np.bincount(labels))
+        classes = tuple(sorted_names(data.class_names[slot] for slot in present))
+        slots = np.array([data.class_names.index(name) for name in classes], dtype=np.int64)
+        number = np.zeros(len(data.class_names), dtype=np.int64)
+        number[slots] = np.arange(len(slots))
+        X = data.X.take(rows, axis=0).take(columns, axis=1)
+        own_scaling = Scaling(scaling.kind, scaling.shift.take(columns), scaling.spread.take(columns))
+        return cls(data, columns, rows, X, number[labels], classes, slots, params, own_scaling)
+
+    @property
+    def ids(self) -> Ints:
+        return self.data.ids[self.rows]
+
+    def solve(self, trainer: "Trainer", pause: Pause = lambda: None) -> "Model":
+        """Needs two classes or more."""
+        data = self.data
+        return trainer.train(
+            self.X,
+            self.y,
+            self.classes,
+            self.params,
+            self.scaling,
+            self.ids,
+            pause,
+            feature_names=tuple(data.feature_names[column] for column in self.columns),
+            named_features=data.named_features,
+            label_name=data.label_name,
+            index_base=data.index_base,
+        )

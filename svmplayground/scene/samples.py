@@ -1,0 +1,108 @@
+"""The bundled data sets: seeded shapes, and two classic tables."""
+
+import csv
+from collections.abc import Callable
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.assets import resource
+from svmplayground.errors import InputError
+from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.scene import Scene
+from svmplayground.svm.params import Params
+
+DEFAULT_SIZE = 200
+PREFIX = "sample:"
+
+# From each point's class and a number in [0, 1) to its place before noise.
+Shape = Callable[[Ints, Floats], Floats]
+
+
+def _on_circle(angle: Floats, radius: Floats | float) -> Floats:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def _pair(distance: float) -> Shape:
+    return lambda y, _: _on_circle(np.pi * (y + 1.15), distance / 2)
+
+
+def _ring(classes: int) -> Shape:
+    return lambda y, _: _on_circle(2 * np.pi * y / classes + np.pi / 2, 1.7 + classes / 4)
+
+
+def _moons(y: Ints, t: Floats) -> Floats:
+    return (1 - 2 * y)[:, None] * (_on_circle(np.pi * t, 3.0) - [1.5, 0.75])
+
+
+def _circles(y: Ints, t: Floats) -> Floats:
+    return _on_circle(2 * np.pi * t, 1.3 + 2.2 * y)
+
+
+def _xor(y: Ints, t: Floats) -> Floats:
+    return _on_circle(np.pi * (0.25 + y / 2 + (t < 0.5)), 2.8)
+
+
+def _spirals(y: Ints, t: Floats) -> Floats:
+    along = 0.12 + 0.88 * np.sqrt(t)
+    return _on_circle(3.5 * np.pi * along + np.pi * y, 4.2 * along)
+
+
+@dataclass(frozen=True)
+class Generated:
+    title: str
+    shape: Shape
+    noise: float  # the standard deviation added to each coordinate
+    shares: tuple[float, ...] = (1, 1)
+    params: Params = Params()  # noqa: RUF009 (it is frozen)
+
+
+GENERATED = {
+    "blobs": Generated("Blobs", _pair(5.6), 0.7),
+    "overlap": Generated("Overlapping blobs", _pair(3.0), 1.2),
+    "moons": Generated("Moons", _moons, 0.45),
+    "circles": Generated("Circles", _circles, 0.35),
+    "xor": Generated("XOR", _xor, 0.85),
+    "spirals": Generated("Spirals", _spirals, 0.15, params=Params(gamma=1.0)),
+    "three-classes": Generated("Three classes", _ring(3), 0.95, (1,) * 3),
+    "five-classes": Generated("Five classes", _ring(5), 0.8, (1,) * 5),
+    "unbalanced": Generated("Unbalanced", _pair(2.8), 1.1, (9, 1)),
+}
+TABLES = {
+    "iris": ("Iris", "Measured by Edgar Anderson and published by R. A. Fisher (1936)."),
+    "penguins": (
+        "Palmer penguins",
+        "Collected by Kristen Gorman and Palmer Station LTER; published by Horst, Hill and Gorman (2020), CC0.",
+    ),
+}
+
+
+def sample_scene(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: float | None = None) -> Scene:
+    if name in TABLES:
+        title, credit = TABLES[name]
+        return Scene.of(_table(name), title=title, notes=(credit,))
+    if name not in GENERATED:
+        raise InputError(f"There is no sample {name!r}. The samples are {', '.join([*GENERATED, *TABLES])}.")
+    sample = GENERATED[name]
+    return Scene.of(generate(name, seed, size, noise), sample.params, sample.title)
+
+
+def generate(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: float | None = None) -> Dataset:
+    sample = GENERATED[name]
+    places, scatter = np.random.default_rng(seed % 2**64).spawn(2)
+    ends = np.cumsum(sample.shares) / sum(sample.shares) * size
+    y = np.searchsorted(np.minimum(ends, size - np.arange(len(ends))[::-1]), np.arange(size) + 0.5)
+    X = sample.shape(y, places.random(size))
+    X += (sample.noise if noise is None else noise) * scatter.standard_normal((size, 2))
+    return Dataset.of(X, y, ascii_uppercase[: len(sample.shares)])
+
+
+def _table(name: str) -> Dataset:
+    with resource("samples", f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file)
+    classes, y = np.unique([row[-1] for row in rows], return_inverse=True)
+    return Dataset.of(
+        [[float(cell) for cell in row[:-1]] for row in rows], y, classes.tolist(), header[:-1], header[-1]
+    )

@@ -1,0 +1,132 @@
+"""Points, settings and view: the whole of what is edited, undone and saved."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.scene.axes import best_pair
+from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.problem import Problem
+from svmplayground.svm.params import Params
+from svmplayground.svm.scaling import Scaling, variance_gamma
+
+
+class Bounds(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+
+@dataclass(frozen=True)
+class View:
+    axes: tuple[int, ...] = (0, 1)  # the columns shown: two, or one where there is only one
+    train_on_all: bool = True  # or only on the columns shown
+    slice_id: int | None = None  # the point that a slice goes through; None for the mean
+    equal_aspect: bool = True
+    bounds: Bounds | None = None  # None: fit to the data
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """γ and the scaling are resolved when data is loaded or a setting asks for it, and held through edits."""
+
+    data: Dataset
+    params: Params  # with gamma and scale resolved
+    scaling: Scaling  # for every column of the data
+    auto_gamma: bool = True  # γ came from the variance, so it is resolved again with the scaling
+    view: View = field(default_factory=View)
+    title: str = "Untitled"
+    notes: tuple[str, ...] = ()  # where the data came from, and what reading it left out
+    document: object = field(default_factory=object)  # the same through edits, new when data is loaded
+
+    @classmethod
+    def of(
+        cls, data: Dataset, params: Params | None = None, title: str = "Untitled", notes: tuple[str, ...] = ()
+    ) -> "Scene":
+        """Freshly loaded data."""
+        params = params or Params()
+        axes = best_pair(data)
+        view = View(axes, equal_aspect=_share_a_unit(data.X[:, axes]))
+        unresolved = cls(data, params, Scaling.none(data.n_features), view=view, title=title, notes=notes)
+        return unresolved.with_params(scale=params.scale, gamma=params.gamma)
+
+    @classmethod
+    def empty(cls) -> "Scene":
+        """A canvas on which a few clicks in two classes give a good picture."""
+        data = Dataset.of(np.empty((0, 2)), [], ("A", "B"))
+        params = Params(C=10.0, gamma=0.1, scale="none")
+        return cls(data, params, Scaling.none(2), False, View(bounds=Bounds(-5.0, 5.0, -5.0, 5.0)))
+
+    @property
+    def columns(self) -> tuple[int, ...]:
+        """The columns trained on."""
+        return tuple(range(self.data.n_features)) if self.view.train_on_all else tuple(sorted(self.view.axes))
+
+    @property
+    def is_slice(self) -> bool:
+        """Whether the model has features that the picture does not show."""
+        return len(self.columns) > len(self.view.axes)
+
+    @cached_property
+    def problem(self) -> Problem:
+        return Problem.of(self.data, self.columns, self.params, self.scaling)
+
+    @property
+    def unresolved_params(self) -> Params:
+        """The settings for other rows, such as a fold, on which γ must be resolved anew."""
+        return replace(self.params, gamma="variance") if self.auto_gamma else self.params
+
+    def asks_the_same(self, other: "Scene") -> bool:
+        """Whether one fit answers both scenes."""
+        same_settings = self.params == other.params and self.scaling is other.scaling
+        return self.data is other.data and same_settings and self.columns == other.columns
+
+    def anchor(self) -> Floats:
+        """The point whose hidden coordinates a slice, and a point placed on it, take."""
+        row = -1 if self.view.slice_id is None else int(self.data.rows_of(self.view.slice_id))
+        if row >= 0:
+            return self.data.X[row]
+        training = self.data.X[~self.data.held_out]
+        return training.mean(axis=0) if len(training) else np.zeros(self.data.n_features)
+
+    def with_data(self, data: Dataset) -> "Scene":
+        return replace(self, data=data)
+
+    def with_params(self, **changes: Any) -> "Scene":
+        """Naming `scale` fits the scaling again, and `gamma="variance"` resolves γ again."""
+        params, scaling = replace(self.params, **changes), self.scaling
+        auto_gamma = params.gamma == "variance" if "gamma" in changes else self.auto_gamma
+        if "scale" in changes or params.gamma == "variance":
+            training = self.data.X[~self.data.held_out]
+            if "scale" in changes:
+                scaling = Scaling.fitted(params.scale, training)
+            gamma = variance_gamma(scaling.apply(training)[:, self.columns]) if auto_gamma else params.gamma
+            params = replace(params, scale=scaling.kind, gamma=gamma)
+        return replace(self, params=params, scaling=scaling, auto_gamma=auto_gamma)
+
+    def with_view(self, **changes: Any) -> "Scene":
+        view = replace(self.view, **changes)
+        if view.axes != self.view.axes:
+            view = replace(view, bounds=None, equal_aspect=_share_a_unit(self.data.X[:, view.axes]))
+        scene = replace(self, view=view)
+        return (
+            scene.with_params(gamma="variance")
+            if self.auto_gamma and scene.columns != self.columns
+            else scene
+        )
+
+    def with_held_out(self, data: Dataset) -> "Scene":
+        """Other rows are test rows now, and must not leak into the scaling or γ."""
+        return self.with_data(data).with_params(scale=self.params.scale)
+
+
+def _share_a_unit(shown: Floats) -> bool:
+    """Columns of like extent are drawn at equal aspect, so that distances and right angles are true."""
+    if shown.shape[1] < 2 or not len(shown):
+        return shown.shape[1] == 2
+    width, height = (shown.max(axis=0) / 2 - shown.min(axis=0) / 2).tolist()
+    return bool(width == 0 or height == 0 or 1 / 2.5 < width / height < 5)
