@@ -12,8 +12,8 @@ from svmplayground.formats.tables.phrases import counted, quoted
 from svmplayground.formats.tables.source import Line, Source
 from svmplayground.formats.tables.table import Kind, Progress, ReadOptions, Row, Table
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\S.*)", re.IGNORECASE)
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+(?![^\s{{]))\s*(\S.*)", re.IGNORECASE)
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[,{{}}]|[^\s,{{}}%]+")
 _SPECIAL = re.compile(r"""['"%{}]""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}

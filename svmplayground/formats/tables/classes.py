@@ -94,6 +94,6 @@ def _merge(
 
 def _too_many(column: Column, count: int) -> InputError:
     return InputError(
-        f"Column {quoted(column.name)} has {count:,} different values, and the limit is {MAX_CLASSES} classes. "
-        "Is it really the label?"
+        f"Column {quoted(column.name)} has {count:,} different values, and the limit is "
+        f"{MAX_CLASSES} classes. Is it really the label?"
     )

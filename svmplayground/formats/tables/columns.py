@@ -97,7 +97,7 @@ def gather(
         kept, head = kept[:total], head[:total]
     for index, column in enumerate(columns):
         progress(1.0)
-        column = _classified(_undressed(column, builders[index].mark, notes))
+        column = _classified(_undressed(column, builders[index].mark))
         if column.kind != Kind.EMPTY and _is_id(column, given[index] if header else None, index):
             column = replace(column, kind=Kind.ID)
         columns[index] = replace(column, named=bool(given[index]))
@@ -148,7 +148,7 @@ def _first_rows(column: Column, count: int) -> Column:
     return replace(column, values=column.values[:count], codes=codes, words=words)
 
 
-def _undressed(column: Column, mark: str, notes: list[str]) -> Column:
+def _undressed(column: Column, mark: str) -> Column:
     """Reads $5 or (4) as a number, provided that the column has one unit throughout."""
     if column.codes is None:
         return column
@@ -165,10 +165,12 @@ def _undressed(column: Column, mark: str, notes: list[str]) -> Column:
     if len(units) != 1 or (any(units) and (column.codes < 0).sum() > (~np.isnan(dressed)).sum() / 10):
         return column
     code = int(np.flatnonzero(~np.isnan(values))[0])
-    notes.append(
-        f"In column {quoted(column.name)}, {quoted(column.words[code])} was read as {values[code]:g}."
+    note = f"In column {quoted(column.name)}, {quoted(column.words[code])} was read as {values[code]:g}."
+    # As a class, "5 kg" keeps its spelling, but (1) is just −1.
+    codes = column.codes if any(units) else np.where(np.isnan(dressed), column.codes, -1).astype(np.int32)
+    return replace(
+        column, values=np.where(column.codes < 0, column.values, dressed), codes=codes, notes=(note,)
     )
-    return replace(column, values=np.where(column.codes < 0, column.values, dressed))
 
 
 def _classified(column: Column) -> Column:

@@ -9,6 +9,7 @@ from svmplayground.formats.tables.phrases import quoted
 from svmplayground.formats.tables.table import Row
 
 _ENOUGH_VOTES = 500
+_ENOUGH_DOUBTS = 20_000
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,9 @@ def guess_marks(rows: Iterable[Row], separator: str | None) -> Marks:
     """Cells that can be read only one way decide: a column's own first, else the whole table's."""
     votes: defaultdict[int, Counter[str]] = defaultdict(Counter)
     total: Counter[str] = Counter()
-    doubtful: dict[str, tuple[int, str]] = {}
+    doubts: Counter[tuple[int, str]] = Counter()  # by column and the sign in the cell
+    examples: dict[tuple[int, str], tuple[int, str]] = {}
+    n_doubts = 0
     for count, (line, cells) in enumerate(rows):
         joined = "".join(cells)
         if "," in joined or "." in joined:
@@ -34,28 +37,35 @@ def guess_marks(rows: Iterable[Row], separator: str | None) -> Marks:
                     votes[index][possible[0]] += 1
                     total[possible[0]] += 1
                 elif possible:
-                    doubtful.setdefault("," if "," in cell else ".", (line, cell.strip()))
-        if count >= 20 and total.total() >= _ENOUGH_VOTES:
+                    key = index, "," if "," in cell else "."
+                    doubts[key] += 1
+                    n_doubts += 1
+                    examples.setdefault(key, (line, cell.strip()))
+        if count >= 20 and (total.total() >= _ENOUGH_VOTES or n_doubts >= _ENOUGH_DOUBTS):
             break
-    if total:
-        # Between commas, a stray "1,5" says nothing about the other columns.
-        usual = "," if total[","] > total["."] and (separator != "," or not total["."]) else "."
-        return Marks(usual, {index: own.most_common(1)[0][0] for index, own in votes.items()})
-    if "," in doubtful:
-        return _doubted("," if separator == ";" else ".", *doubtful[","])
-    if "." in doubtful and separator == ";":
-        return _doubted(".", *doubtful["."])
-    return Marks(".")
+    if not total:
+        first = {sign: example for (_, sign), example in reversed(examples.items())}
+        mark = "," if "," in first and separator == ";" else "."
+        example = first.get(",") or (first.get(".") if separator == ";" else None)
+        return Marks(mark, notes=(_doubt(mark, *example),) if example else ())
+    usual = "," if total[","] > total["."] else "."
+    by_column = {index: own.most_common(1)[0][0] for index, own in votes.items()}
+    notes = []
+    for (index, sign), count in doubts.items():
+        # One slip of the finger must not quietly make a whole column a thousand times larger.
+        mark = by_column.get(index, usual)
+        if sign != mark and total[mark] < min(count, 5):
+            notes.append(_doubt(mark, *examples[index, sign]))
+    return Marks(usual, by_column, tuple(notes[:1]))
 
 
 def _fits(cell: str, mark: str) -> bool:
     return parse_number(cell, mark) is not None or parse_dressed(cell, mark) is not None
 
 
-def _doubted(mark: str, line: int, cell: str) -> Marks:
+def _doubt(mark: str, line: int, cell: str) -> str:
     taken, other = "a decimal mark", "a thousands separator"
     if mark not in cell:
         taken, other = other, taken
     sign = "comma" if "," in cell else "point"
-    note = f"The {sign} in {quoted(cell)} on line {line} was read as {taken}, but could be {other}."
-    return Marks(mark, notes=(note,))
+    return f"The {sign} in {quoted(cell)} on line {line} was read as {taken}, but could be {other}."

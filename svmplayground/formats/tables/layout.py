@@ -13,6 +13,9 @@ from svmplayground.formats.tables.table import ReadOptions, Row
 from svmplayground.formats.tables.words import COMMENT_MARKS, clean, is_missing, is_placeholder
 
 _RULE = re.compile(r"[\s|:+]*[-=]{3}[-=\s|:+]*")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[^\W\d]{1,2}[23]?|\w+/\w{2,}|m/s|.?[%°$€£].?|years?|days?|units?|count|USD|EUR"
+)
 _ODD_STARTS = {mark[0] for mark in COMMENT_MARKS} | {"", " ", ":", "="}
 
 
@@ -96,6 +99,8 @@ def find_layout(sample: list[Row], options: ReadOptions) -> Layout:
     body = _Body([cells for _, cells in rows])
     first = next((i for i, (_, cells) in enumerate(rows) if body.is_data(cells)), len(rows))
     header = _find_header(rows, first, body, options)
+    if options.header and (commented := _commented_header(filled, rows[0][0], body)) and first == 0:
+        header = commented
     if header is None and options.header is None:
         header = _commented_header(filled, rows[0][0], body)
     if header is None:
@@ -184,7 +189,8 @@ def _lone(cells: list[str]) -> bool:
 
 def _is_units(cells: list[str], body: _Body) -> bool:
     numbers, words = body.tally(cells)
-    return not numbers and words > 0 and len(body.numeric) > 1
+    units = [cell for cell in cells if _UNIT.fullmatch(cell)]
+    return not numbers and words > 0 and 2 * len(units) > words
 
 
 def _has_row_names(rows: list[list[str]], width: int) -> bool:
@@ -220,7 +226,8 @@ def data_rows(rows: Iterable[Row], layout: Layout, irregular: Irregular) -> Iter
                 gaps.append((line, [""]))
             continue
         if len(cells) != width or cells[0][:1] in _ODD_STARTS or cells == header or not cells[-1]:
-            lone = width > 1 and _lone(cells) and (layout.numbers_first or len(cells) == 1)
+            prose = layout.numbers_first and (":" in cells[0] or len(cells[0].split()) > 2)
+            lone = width > 1 and _lone(cells) and (prose or len(cells) == 1)
             remark = len(cells) != width and cells[0].lstrip().startswith(COMMENT_MARKS)
             if lone or remark or cells == header or _is_comment(cells, layout.numbers_first):
                 irregular.skipped.append(line)

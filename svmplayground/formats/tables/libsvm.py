@@ -16,15 +16,16 @@ from svmplayground.formats.tables.source import Line, Source
 from svmplayground.formats.tables.table import Column, Kind, Progress, ReadOptions, Table
 from svmplayground.formats.tables.words import is_placeholder
 
-_LOOKS_RIGHT = re.compile(r"\s*(?:[^\s:]+\s+)?(?:qid:\d+\s+)?-?\d+:[^\s:,;]*(?:,\d+)?(?:\s+\d+:\S*.*|\s*)")
-_PAIRS = re.compile(r"(?:\d{1,18}:[^\s:]+(?:\s+|$))*+", re.ASCII)
+_LABEL = r"""[^\s:,;|"]+|\d+(?:,\d+)+"""
+_LOOKS_RIGHT = re.compile(rf"(?:(?:{_LABEL})\s+)?(?:qid:\d+\s+)?-?\d+:[^\s:,;]*(?:,\d+)?(?:\s+\d+:.*)?")
+_PAIRS = re.compile(r"(?:\d{1,18}:[^\s:]+(?:\s+|$))*", re.ASCII)
 _QUERY_ID = re.compile(r"^qid:\d+\s*")
 
 
 def looks_like_libsvm(sample: list[Line]) -> bool:
     lines = [text for _, line in sample if (text := line.partition("#")[0].strip())]
-    lines = [text for text in lines if ":" in text or len(text.split()) > 1]  # a bare label is a row of zeros
-    return 2 * sum(bool(_LOOKS_RIGHT.fullmatch(text)) for text in lines) >= max(len(lines), 1)
+    lines = [text for text in lines if re.search(r"[\s:,;|]", text)]  # a bare label is a row of zeros
+    return 2 * sum(bool(_LOOKS_RIGHT.fullmatch(text)) for text in lines) > len(lines)
 
 
 def read_libsvm(name: str, source: Source, options: ReadOptions, progress: Progress) -> Table:

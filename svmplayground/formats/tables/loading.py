@@ -61,7 +61,7 @@ def to_dataset(
         table.named,
         table.options.index_base,
     )
-    notes = [*table.notes, *notes, *row_notes]
+    notes = [*table.notes, *notes, *row_notes, *_lone_classes(table, classes)]
     clean = len(chosen) == 2 and not notes and (label is None or target == guess_label(table))
     return Loaded(dataset, dropped, tuple(notes), clean)
 
@@ -79,7 +79,7 @@ def clear_label(table: Table) -> int:
     ]
     raise AmbiguousLabel(
         f"{table.source}: No column is clearly the label. Choose one with --label. "
-        f"{'Candidates' if candidates else 'None looks like classes; the columns are'}: {listed(options, 12)}."
+        f"{'Candidates' if candidates else 'Columns'}: {listed(options, 12)}."
     )
 
 
@@ -112,6 +112,7 @@ def labelled_rows(
                 f"Column {quoted(column.name)} has {counted(len(strays), 'cell')} with text in place of a "
                 f"number, counted as missing: {listed(examples)}."
             )
+    notes += [note for column in features for note in column.notes]
     X = np.empty((int(kept.sum()), len(features)))
     for index, column in enumerate(features):
         X[:, index] = column.values[kept]
@@ -197,9 +198,18 @@ def _left_out(table: Table, label: int) -> list[str]:
     return notes
 
 
+def _lone_classes(table: Table, classes: Classes) -> list[str]:
+    """A class of one row among many is often a typing slip, or a header that passed for data."""
+    counts = np.bincount(classes.y[classes.y >= 0])
+    if counts.sum() < 20 or not (lone := np.flatnonzero(counts == 1)).size:
+        return []
+    places = [f"{quoted(classes.names[k])} (line {table.lines[classes.y == k][0]})" for k in lone]
+    return [f"A class with only one row may be a slip or a header: {listed(places)}."]
+
+
 def _might_be_ids(column: Column) -> bool:
     mostly_distinct = len(column.frequencies) >= max(20, 0.9 * len(column.values))
-    return column.name == "1" and column.whole and mostly_distinct and np.nanmin(column.values) >= 1000
+    return column.name == "1" and column.whole and mostly_distinct and bool(np.nanmin(column.values) >= 1000)
 
 
 def _describe_gap(table: Table, column: Column, missing: Bools) -> str:

@@ -45,7 +45,7 @@ def to_test_set(table: Table, training: Dataset) -> Loaded:
             f"The training data has no class {listed([*map(quoted, unseen)])}, so those rows count as wrong."
         )
     if table.format == "libsvm" and (
-        unused := sum(c.values.any() for c in table.columns if c not in (*features, label))
+        unused := sum(bool(c.values.any()) for c in table.columns if c not in (*features, label))
     ):
         notes.append(f"Ignored {counted(unused, 'feature')} that the training data does not have.")
     points = Dataset.of(X, classes.y[classes.y >= 0], classes.names, training.feature_names)

@@ -63,7 +63,7 @@ def parse_plain(cells: Sequence[str], mark: str = ".") -> Floats | None:
 
 
 def parse_dressed(cell: str, mark: str) -> tuple[float, str] | None:
-    """A number with a unit, or negative as accountants write it: $5, 12%, 3 kg, (4) or 4-. Gives the unit too."""
+    """The value and unit of $5, 12% or 3 kg, or of a negative as accountants write it: (4) or 4-."""
     cell = _tidy(cell)
     negative = cell.endswith("-") or (cell.startswith("(") and cell.endswith(")"))
     if negative:

@@ -2,13 +2,13 @@
 
 import contextlib
 import io
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from svmplayground.errors import InputError
 from svmplayground.formats.tables.arff import looks_like_arff, read_arff
+from svmplayground.formats.tables.foreign import describe_foreign
 from svmplayground.formats.tables.grid import SAMPLE_ROWS, read_delimited
 from svmplayground.formats.tables.libsvm import looks_like_libsvm, read_libsvm
 from svmplayground.formats.tables.limits import check_bytes
@@ -18,15 +18,6 @@ from svmplayground.formats.tables.words import COMMENT_MARKS
 from svmplayground.formats.tables.workbook import read_workbook
 
 _GUESS = ReadOptions()
-_OTHER_FORMATS = {
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd": "a compressed file. Unpack it first",
-    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as xlsx or CSV",
-    rb"%PDF-|\x89PNG|\xff\xd8\xff": "a picture or a PDF, not a table",
-    rb"""\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[""": "JSON, not a table. Save the data as CSV",
-    rb"(?i)\s*<(!doctype|html|\?xml)": "a web page or XML, not a table. Download the raw file",
-    rb"svm_type ": "a LIBSVM model, not data",
-    rb"version https://git-lfs": "a Git LFS pointer, not the data itself",
-}
 
 
 def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progress | None = None) -> Table:
@@ -85,9 +76,8 @@ def _read(name: str, data: bytes, options: ReadOptions, progress: Progress) -> T
         raise InputError("Feature indices must start at 0 or 1.")
     if (options.skip_lines or 0) < 0:
         raise InputError("The number of lines to skip cannot be negative.")
-    for signature, description in _OTHER_FORMATS.items():
-        if re.match(signature, data[:200]):
-            raise InputError(f"This is {description}.")
+    if description := describe_foreign(data):
+        raise InputError(f"This is {description}.")
     if data.startswith(b"PK\x03\x04"):
         table = read_workbook(name, data, options, progress)
     else:

@@ -47,6 +47,7 @@ class Column:
     words: tuple[str, ...] = ()  # the distinct cells that are not plain numbers
     numeric: bool = True  # can be a feature; true of most ids too
     named: bool = False
+    notes: tuple[str, ...] = ()  # for whoever uses it as a feature
 
     def rows_with(self, test: Callable[[str], bool]) -> Bools:
         """The rows that hold a word which passes the test."""

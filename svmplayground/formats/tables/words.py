@@ -5,7 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from svmplayground.formats.tables.numerals import looks_numeric, parse_number
+from svmplayground.formats.tables.foreign import describe_foreign
+from svmplayground.formats.tables.numerals import is_number, looks_numeric, parse_dressed
 from svmplayground.svm.labels import as_number, class_name
 
 GUARD = "'"
@@ -77,7 +78,7 @@ def name_words(name: str) -> list[str]:
 
 def guard_header(name: str) -> str:
     risky = _is_fragile(name) or looks_numeric(name) or name.startswith((*COMMENT_MARKS, "sep="))
-    return GUARD + name if risky else name
+    return GUARD + name if risky or describe_foreign(name.encode("utf-8", "replace")) else name
 
 
 def unguard_header(word: str) -> str:
@@ -92,7 +93,8 @@ def guard_classes(names: Sequence[str]) -> list[str]:
     def risky(name: str) -> bool:
         if _is_plain_number(name):
             return False
-        changed = _is_fragile(name) or parse_number(name) is not None or parse_number(name, ",") is not None
+        negative = (dressed := parse_dressed(name, ".")) is not None and not dressed[1]
+        changed = _is_fragile(name) or is_number(name) or negative
         return changed or among_numbers or is_summary(name) or spellings[folded(name)] > 1
 
     return [GUARD + name if risky(name) else name for name in names]
