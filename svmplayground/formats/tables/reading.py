@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +24,7 @@ _GUESS = ReadOptions()
 def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progress | None = None) -> Table:
     """`progress` is often called with the fraction done, and may raise to cancel."""
     path = Path(path)
-    report = progress or _ignore
+    report = _yielding(progress)
     with _blaming(str(path)):
         return _read(path.name, _load(path, report), options, report)
 
@@ -32,12 +33,24 @@ def read_pasted(text: str, options: ReadOptions = _GUESS, progress: Progress | N
     name = "Pasted cells"
     with _blaming(name):
         return _read(
-            name, text.encode("utf-8", "replace"), replace(options, encoding="utf-8"), progress or _ignore
+            name, text.encode("utf-8", "replace"), replace(options, encoding="utf-8"), _yielding(progress)
         )
 
 
-def _ignore(fraction: float) -> None:
-    pass
+def _yielding(progress: Progress | None) -> Progress:
+    """numpy drops and retakes the GIL so quickly that a waiting window starves, unless the reader pauses."""
+    paused = time.monotonic()
+
+    def report(fraction: float) -> None:
+        nonlocal paused
+        if progress is None:
+            return
+        progress(fraction)
+        if time.monotonic() - paused > 0.01:
+            time.sleep(0.0003)
+            paused = time.monotonic()
+
+    return report
 
 
 @contextlib.contextmanager

@@ -108,5 +108,5 @@ def _score(sample: list[Line], separator: str, quote: str) -> float:
     filled = [cell for cells in regular[-30:] for cell in cells[:50] if cell.strip()]
     numbers = sum(map(looks_numeric, filled)) / max(len(filled), 1)
     # Tabs and semicolons are seldom there by chance, whereas commas and spaces occur inside cells.
-    deliberate = 0.3 if separator in "\t;|" and len(regular) == len(rows) else 0.0
+    deliberate = 0.3 if numbers and separator in "\t;|" and len(regular) == len(rows) else 0.0
     return len(regular) / len(rows) * (0.2 + numbers + deliberate)
