@@ -24,8 +24,9 @@ Pair = tuple[int, int | None]  # a machine's positive and negative class
 class Trainer:
     """Trains one problem after another, each starting from the last where that helps. For one thread."""
 
-    def __init__(self, warm: bool = True) -> None:
-        self._warm = warm
+    def __init__(self, warm: bool = True, class_weights: Floats | None = None) -> None:
+        """`class_weights` multiply C, class by class."""
+        self._warm, self._class_weights = warm, class_weights
         self._solvers: dict[Pair, tuple[BinarySolver, Ints]] = {}
         self._joint: tuple[JointSolver, Ints] | None = None
         self._split: tuple[Ints, tuple[Any, ...], dict[Pair, Task]] | None = None
@@ -86,7 +87,7 @@ class Trainer:
     def _tasks_for(self, y: Ints, count: int, params: Params) -> dict[Pair, Task]:
         settings = (count, params.C, params.class_weight, params.multiclass)
         if not (self._split and self._split[0] is y and self._split[1] == settings):
-            self._split = y, settings, split_into_tasks(y, count, params)
+            self._split = y, settings, split_into_tasks(y, count, params, self._class_weights)
         return self._split[2]
 
     def _solve_machine(self, kernel: Kernel, pair: Pair, task: Task, ids: Ints | None, pause: Pause) -> None:
@@ -127,9 +128,9 @@ class Trainer:
         )
 
 
-def split_into_tasks(y: Ints, count: int, params: Params) -> dict[Pair, Task]:
+def split_into_tasks(y: Ints, count: int, params: Params, weights: Floats | None = None) -> dict[Pair, Task]:
     """Each machine's points, in the order in which machines are reported."""
-    bound = np.full(len(y), params.C)
+    bound = np.full(len(y), params.C) if weights is None else params.C * weights[y]
     if params.class_weight == "balanced":
         bound *= (len(y) / (count * np.bincount(y)))[y]
     everyone = np.arange(len(y))
