@@ -55,7 +55,8 @@ class TrainedModel:
         """Write the model in the format that the suffix names: .json, .py, .onnx or .model."""
         from svmplayground.formats.models import save_model
 
-        for caveat in save_model(self._model, Path(path), self._warnings, self._labels):
+        probes = None if self._training is None else self._training[0]
+        for caveat in save_model(self._model, Path(path), self._warnings, self._labels, probes):
             warnings.warn(caveat, stacklevel=2)
 
     def __repr__(self) -> str:

@@ -1,0 +1,114 @@
+"""The model formats: what each is for, and the lines that use it."""
+
+import keyword
+import shlex
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from svmplayground.errors import InputError
+from svmplayground.formats.models.libsvm_model import LABELS, RANGE, feature_indices, has_labels, has_range
+
+if TYPE_CHECKING:
+    from svmplayground.svm.model import Model
+
+_MOST_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class ModelFormat:
+    suffix: str
+    title: str
+    purpose: str  # one sentence
+    usage: Callable[[str, "Model"], str]  # from the file's name and the model to the lines that use it
+
+
+def _listed(items: list[str]) -> str:
+    return ", ".join(items if len(items) <= _MOST_SHOWN else [*items[: _MOST_SHOWN - 1], "…", items[-1]])
+
+
+def _example_rows(model: "Model") -> str:
+    names = [repr(name) for name in model.feature_names]
+    row = f"np.zeros((1, {len(names)}))"
+    if len(names) <= _MOST_SHOWN:
+        point = model.machines[0].vectors[:1] * model.scaling.spread + model.scaling.shift
+        values = [float(f"{x:.4g}") if abs(x) < 1000 else float(round(x)) for x in point.ravel().tolist()]
+        row = f"np.array([{values}])" if values else row
+    return f"# Columns, in the data's own units: {_listed(names)}\nX = {row}\n"
+
+
+def _json_usage(name: str, model: "Model") -> str:
+    return (
+        "import numpy as np\nfrom svmplayground import load_model\n\n"
+        f"{_example_rows(model)}print(load_model({name!r}).predict(X))\n"
+    )
+
+
+def _python_usage(name: str, model: "Model") -> str:
+    module = name.removesuffix(".py")
+    taken = keyword.iskeyword(module) or module in {*sys.stdlib_module_names, "numpy"}
+    if module.isascii() and module.isidentifier() and not taken:
+        loading = f"import numpy as np\nfrom {module} import predict\n"
+    else:
+        loading = f'import runpy\nimport numpy as np\n\npredict = runpy.run_path({name!r})["predict"]\n'
+    return f"{loading}\n{_example_rows(model)}print(predict(X))\n"
+
+
+def _onnx_usage(name: str, model: "Model") -> str:
+    return (
+        f"import numpy as np\nimport onnxruntime\n\n{_example_rows(model)}"
+        f"session = onnxruntime.InferenceSession({name!r})\n"
+        'label, scores = session.run(["label", "scores"], {"X": X})\nprint(label)\n'
+    )
+
+
+def _libsvm_usage(name: str, model: "Model") -> str:
+    columns = zip(feature_indices(model), model.feature_names, strict=True)
+    lines = [f"# data.txt is LIBSVM data with these features: {_listed([f'{i}:{n!r}' for i, n in columns])}"]
+    path = f"./{name}" if name.startswith("-") else name
+    if scaled := has_range(model):
+        lines.append(f"svm-scale -r {shlex.quote(path + RANGE)} data.txt > scaled.txt")
+    lines.append(f"svm-predict {'scaled' if scaled else 'data'}.txt {shlex.quote(path)} predictions.txt")
+    if has_labels(model):
+        lines.append(f"# {name + LABELS!r} gives the class of each number in predictions.txt")
+    return "\n".join([*lines, ""])
+
+
+FORMATS = {
+    entry.suffix: entry
+    for entry in (
+        ModelFormat(
+            ".json",
+            "SVM Playground model",
+            "Opens again in SVM Playground, for predictions from the window, the command line or Python.",
+            _json_usage,
+        ),
+        ModelFormat(
+            ".py",
+            "Python module",
+            "One readable file that predicts wherever numpy is installed.",
+            _python_usage,
+        ),
+        ModelFormat(
+            ".onnx",
+            "ONNX",
+            "Runs in any language that has an ONNX runtime, such as C++, C#, Java or JavaScript.",
+            _onnx_usage,
+        ),
+        ModelFormat(
+            ".model",
+            "LIBSVM model",
+            "For svm-predict and the programs built on LIBSVM.",
+            _libsvm_usage,
+        ),
+    )
+}
+
+
+def model_format(path: Path | str) -> ModelFormat:
+    """The format that the suffix names."""
+    if (suffix := Path(path).suffix.lower()) not in FORMATS:
+        raise InputError(f"Cannot write {path}: a model's file name must end in one of {', '.join(FORMATS)}.")
+    return FORMATS[suffix]

@@ -1,0 +1,54 @@
+"""Where LIBSVM's tools would predict otherwise than the model does."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.formats.models.json_model import support_vectors
+from svmplayground.formats.models.libsvm_model import feature_indices, has_range, range_ends
+from svmplayground.svm.scaling import Scaling
+
+if TYPE_CHECKING:
+    from svmplayground.svm.model import Model
+
+_MOST_CELLS = 200_000
+_MOST_ROWS = 1000
+_HARMLESS = 0.01  # a change in f, as a share of the way from the boundary to the margin, or of f beyond it
+
+
+def libsvm_caveats(model: "Model", probes: Floats | None) -> list[str]:
+    indices, caveats = feature_indices(model), []
+    if not has_range(model):
+        if model.params.kernel == "rbf" and model.index_base is not None:
+            caveats.append(
+                f"LIBSVM's RBF kernel counts every feature in a row: if your data has indices above "
+                f"{max(indices)}, remove them before running svm-predict."
+            )
+        return caveats
+    if 0 in indices and model.scaling.shift[indices.index(0)] != 0:
+        caveats.append(
+            "svm-scale does not scale feature 0 in a row that leaves it out: write 0:0 in such rows, "
+            "or export as .onnx, .py or .json."
+        )
+    if probes is None:
+        probes = support_vectors(model) * model.scaling.spread + model.scaling.shift
+    rows = max(1, min(_MOST_ROWS, _MOST_CELLS // len(indices)))
+    probes = probes[:: len(probes) // rows + 1]
+    exact = model.decision(probes)
+    rounded = replace(model, scaling=Scaling.none(len(indices))).decision(_through_svm_scale(model, probes))
+    error = np.abs(rounded - exact)
+    if not (error <= _HARMLESS * np.maximum(np.abs(exact), 1)).all():
+        caveats.append(
+            f"svm-scale keeps six digits, which moves f by up to {error.max():.2g} on the training rows, "
+            "so svm-predict may give other classes. Export as .onnx, .py or .json, which keep every digit."
+        )
+    return caveats
+
+
+def _through_svm_scale(model: "Model", X: Floats) -> Floats:
+    low, high = range_ends(model)
+    with np.errstate(all="ignore"):
+        scaled = np.where(low == high, 0.0, -1 + 2 * (X - low) / (high - low))
+    return np.array([float(f"{value:g}") for value in scaled.ravel().tolist()]).reshape(X.shape)

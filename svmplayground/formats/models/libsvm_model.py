@@ -1,0 +1,137 @@
+"""The LIBSVM `.model` file, with the range file for svm-scale and the class names beside it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.errors import InputError
+from svmplayground.formats.atomic import write_all
+from svmplayground.formats.csv_out import prediction_csv
+from svmplayground.formats.models.labels import as_integers
+from svmplayground.svm.kernels import PARAMETERS
+
+if TYPE_CHECKING:
+    from svmplayground.svm.model import Machine, Model
+
+RANGE, LABELS = ".range", ".labels"
+
+# The vectors listed under one class, by a key that tells them apart, each with its k − 1 coefficients.
+Group = dict[int, tuple[Floats, Floats]]
+
+
+def save_libsvm(model: "Model", path: Path) -> None:
+    beside = {
+        path.with_name(path.name + RANGE): _range_lines(model) if has_range(model) else None,
+        path.with_name(path.name + LABELS): _label_lines(model) if has_labels(model) else None,
+    }
+    files = {path: _model_lines(model)} | {side: lines for side, lines in beside.items() if lines}
+    write_all({file: "".join(lines).encode("utf-8", "backslashreplace") for file, lines in files.items()})
+    for stale in sorted(beside.keys() - files.keys()):
+        try:
+            if stale.is_file():
+                stale.unlink()
+        except OSError as error:
+            raise InputError(
+                f"Wrote {path}, but cannot remove {stale}, left by an earlier model: {error.strerror}."
+            ) from error
+
+
+def feature_indices(model: "Model") -> list[int]:
+    """A model trained on a LIBSVM file keeps that file's indices, so that it reads the same files."""
+    names = model.feature_names
+    numbered = all(name.isdecimal() and len(name) < 7 and int(name) > 0 for name in names)
+    if model.index_base is None or not numbered:
+        return list(range(1, len(names) + 1))
+    return [int(name) - 1 + model.index_base for name in names]
+
+
+def has_range(model: "Model") -> bool:
+    """LIBSVM's RBF distance counts every feature in a row, so svm-scale must also drop the unused ones."""
+    indices = feature_indices(model)
+    first = 0 if model.index_base == 0 else 1
+    skips_features = max(indices) - first >= len(indices)
+    return model.scaling.kind != "none" or (model.params.kernel == "rbf" and skips_features)
+
+
+def has_labels(model: "Model") -> bool:
+    return as_integers(model.classes, 32) is None
+
+
+def range_ends(model: "Model") -> tuple[Floats, Floats]:
+    """The values that svm-scale maps to −1 and 1."""
+    scaling = model.scaling
+    return scaling.shift - scaling.spread, scaling.shift + scaling.spread
+
+
+def _range_lines(model: "Model") -> Iterator[str]:
+    low, high = range_ends(model)
+    ends = dict(zip(feature_indices(model), zip(low.tolist(), high.tolist(), strict=True), strict=True))
+    yield "x\n-1 1\n"
+    for index in range(0 if model.index_base == 0 else 1, max(ends) + 1):
+        yield f"{index} {_numbers(ends.get(index, (0, 0)))}\n"  # equal ends drop the feature
+
+
+def _class_numbers(model: "Model") -> list[int]:
+    return as_integers(model.classes, 32) or list(range(len(model.classes)))
+
+
+def _label_lines(model: "Model") -> Iterator[str]:
+    for number, name in zip(_class_numbers(model), model.classes, strict=True):
+        yield f"{number},{prediction_csv([name], None)}"
+
+
+def _model_lines(model: "Model") -> Iterator[str]:
+    params, numbers = model.params, _class_numbers(model)
+    if model.mode in ("binary", "ovo"):
+        groups, rho = _by_votes(model)
+    else:
+        # LIBSVM gives a drawn pair to its second class, so with the classes reversed the earliest wins ties.
+        groups, rho = _by_largest_score(model.machines[::-1])
+        numbers.reverse()
+    settings = params.in_use()
+    yield f"svm_type c_svc\nkernel_type {'polynomial' if params.kernel == 'poly' else params.kernel}\n"
+    yield from (f"{name} {settings[name]:.17g}\n" for name in PARAMETERS[params.kernel])
+    yield f"nr_class {len(groups)}\ntotal_sv {sum(map(len, groups))}\nrho {_numbers(rho)}\n"
+    yield f"label {_numbers(numbers)}\nnr_sv {_numbers(map(len, groups))}\nSV\n"
+    indices = feature_indices(model)
+    order = np.argsort(indices)
+    features = " ".join(f"{index}:%.17g" for index in sorted(indices))
+    for group in groups:
+        for _, (vector, coef) in sorted(group.items()):
+            yield f"{_numbers(coef.tolist())} {features % tuple(vector[order].tolist())}\n"
+
+
+def _terms(machine: "Machine", key_of_w: int = 0) -> Iterable[tuple[int, Floats, float]]:
+    """The key, vector and coefficient of each term of f. A linear machine has the one term w."""
+    if machine.w is not None:
+        return [(key_of_w, machine.w, 1.0)]
+    return zip(machine.support.tolist(), machine.vectors, machine.coef.tolist(), strict=True)
+
+
+def _by_votes(model: "Model") -> tuple[list[Group], list[float]]:
+    """LIBSVM's value for a pair is −f: positive for the earlier class, and 0 for the later."""
+    groups: list[Group] = [{} for _ in model.classes]
+    for index, machine in enumerate(model.machines):
+        earlier, later = machine.negative, machine.positive
+        assert earlier is not None
+        for key, vector, coef in _terms(machine, index):
+            own, column = (later, earlier) if coef > 0 else (earlier, later - 1)
+            groups[own].setdefault(key, (vector, np.zeros(len(groups) - 1)))[1][column] = -coef
+    return groups, [machine.bias for machine in model.machines]
+
+
+def _by_largest_score(machines: tuple["Machine", ...]) -> tuple[list[Group], list[float]]:
+    """The pair (i, j) is fᵢ − fⱼ, so the class with the largest f wins all of its pairs."""
+    groups = []
+    for own, machine in enumerate(machines):
+        signs = np.where(np.arange(len(machines) - 1) < own, -1.0, 1.0)
+        groups.append({key: (vector, coef * signs) for key, vector, coef in _terms(machine)})
+    return groups, [second.bias - first.bias for first, second in combinations(machines, 2)]
+
+
+def _numbers(values: Iterable[float]) -> str:
+    return " ".join(f"{value:.17g}" for value in values)

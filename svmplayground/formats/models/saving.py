@@ -1,0 +1,61 @@
+"""Writes a model in the format that its suffix names."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.errors import InputError
+from svmplayground.formats.atomic import write_atomically
+from svmplayground.formats.models.catalogue import model_format
+from svmplayground.formats.models.json_model import json_bytes
+from svmplayground.formats.models.labels import are_portable, labels_from_names
+from svmplayground.formats.models.libsvm_caveats import libsvm_caveats
+from svmplayground.formats.models.libsvm_model import save_libsvm
+from svmplayground.formats.models.numpy_module import module_bytes
+
+if TYPE_CHECKING:
+    from svmplayground.svm.model import Model
+
+
+def save_model(
+    model: "Model",
+    path: Path | str,
+    warnings: Sequence[str] = (),
+    labels: np.ndarray | None = None,
+    probes: Floats | None = None,
+) -> list[str]:
+    """Returns caveats, as sentences for the user.
+
+    `warnings` are kept for the report of the reloaded model. `labels` are what to return for each class.
+    `probes` are training rows in their own units, on which a format's precision is judged.
+    """
+    path = Path(path)
+    suffix = model_format(path).suffix
+    if model.status != "converged":
+        raise InputError(
+            f"Cannot write {path}: only a converged model is exported, and this is {model.status}."
+        )
+    if suffix == ".model":
+        save_libsvm(model, path)
+        return libsvm_caveats(model, probes)
+    caveats = []
+    if labels is None:
+        labels = labels_from_names(model.classes)
+    elif not are_portable(labels):
+        labels = np.array(model.classes)
+        caveats.append(
+            f"{path.name} returns the classes as text: a file holds only text and numbers as labels."
+        )
+    if suffix == ".json":
+        content = json_bytes(model, labels, warnings or model.stored_warnings or ())
+    elif suffix == ".py":
+        content = module_bytes(model, labels)
+    else:
+        from svmplayground.formats.models.onnx_graph import onnx_bytes  # onnx is slow to import
+
+        content = onnx_bytes(model, labels)
+    write_atomically(path, content)
+    return caveats
