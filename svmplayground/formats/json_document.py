@@ -20,7 +20,7 @@ LARGEST_WHOLE = 2**63 - 1
 _MAKER = "svmplayground "
 _NUMBERS_AT_ONCE = 2000  # about a millisecond, after which another thread can have the interpreter
 
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=np.generic.item).encode
 
 
 def format_name(kind: str) -> str:

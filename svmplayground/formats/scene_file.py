@@ -15,8 +15,10 @@ from svmplayground.formats.shared_fields import (
     read_scaling,
     scaling_field,
 )
+from svmplayground.formats.tables.limits import MAX_ROWS
 from svmplayground.scene.dataset import Dataset
-from svmplayground.scene.scene import Bounds, Scene, View
+from svmplayground.scene.samples import GENERATED
+from svmplayground.scene.scene import Bounds, Recipe, Scene, View
 from svmplayground.svm.labels import MAX_CLASSES
 from svmplayground.svm.params import Params
 
@@ -34,6 +36,7 @@ def scene_bytes(scene: Scene) -> bytes:
     content = {
         "title": scene.title,
         "notes": scene.notes,
+        "recipe": scene.recipe and scene.recipe._asdict(),
         **column_fields(data),
         "classes": data.class_names,
         "params": asdict(params) | {"C": params.in_use()["C"]},
@@ -89,7 +92,18 @@ def _scene(root: Field) -> Scene:
         _view(root["view"], data),
         root["title"].text(),
         root["notes"].texts(),
+        root["recipe"].or_none(_recipe),
     )
+
+
+def _recipe(field: Field) -> Recipe | None:
+    name, seed, noise = field["name"].text(), field["seed"], field["noise"]
+    if type(seed.value) is not int:
+        seed.refuse("a whole number")
+    if noise.number() < 0:
+        noise.refuse("0 or more")
+    recipe = Recipe(name, seed.value, field["size"].whole(0, MAX_ROWS), noise.number())
+    return recipe if name in GENERATED else None  # a later release's sample still opens, as plain points
 
 
 def _dataset(root: Field) -> Dataset:
@@ -103,7 +117,7 @@ def _dataset(root: Field) -> Dataset:
 
 def _view(field: Field, data: Dataset) -> View:
     return View(
-        tuple(field["axes"].distinct_indices(data.n_features, min(data.n_features, 2)).tolist()),
+        tuple(field["axes"].indices(data.n_features, min(data.n_features, 2)).tolist()),
         field["train_on_all"].flag(),
         field["slice_row"].or_none(lambda row: int(data.ids[row.whole(0, len(data) - 1)])),
         field["equal_aspect"].flag(),

@@ -32,10 +32,6 @@ class _Graph:
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
 
-    def product(self, rows: str, matrix: Floats) -> str:
-        # onnxruntime folds a division by one number into a MatMul that follows it, in float32.
-        return self.add("Mul" if len(matrix) == 1 else "MatMul", rows, matrix)
-
     def _constant(self, value: Any) -> str:
         self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant_{len(self.constants)}"))
         return self.constants[-1].name
@@ -78,7 +74,7 @@ def _sums(graph: _Graph, model: "Model", rows: str) -> str:
     """Each machine's f without its bias."""
     params = model.params
     if params.kernel == "linear":
-        return graph.product(rows, np.array([machine.w for machine in model.machines]).T)
+        return graph.add("MatMul", rows, np.array([machine.w for machine in model.machines]).T)
     if len(model.support) * (len(model.machines) + len(model.feature_names)) > _MOST_NUMBERS:
         raise InputError(
             "This model is too large for an ONNX file, which holds 2 GB. Export it as .json or .py."
@@ -89,20 +85,20 @@ def _sums(graph: _Graph, model: "Model", rows: str) -> str:
         reach = gamma * np.abs(coef).sum(axis=1).max()
         kernel = graph.add("Exp", graph.add("Mul", _squared_distances(graph, rows, vectors, reach), -gamma))
     else:
-        inner = graph.add("Add", graph.product(rows, gamma * vectors.T), params.offset)
+        inner = graph.add("Add", graph.add("MatMul", rows, gamma * vectors.T), params.offset)
         is_poly = params.kernel == "poly"
         kernel = graph.add("Pow", inner, float(params.degree)) if is_poly else graph.add("Tanh", inner)
-    return graph.product(kernel, coef.T)
+    return graph.add("MatMul", kernel, coef.T)
 
 
 def _squared_distances(graph: _Graph, rows: str, vectors: Floats, reach: float) -> str:
     """`reach` bounds how far f moves for an error of 1 in every squared distance."""
-    centre = vectors.mean(axis=0)
+    centre = vectors.sum(axis=0) / max(len(vectors), 1)  # a huge tol leaves no vectors
     norms = np.square(vectors - centre).sum(axis=1)
-    if reach * norms.max() * np.finfo(float).eps < _HARMLESS:
+    if reach * norms.max(initial=0) * np.finfo(float).eps < _HARMLESS:
         rows = graph.add("Sub", rows, centre)
-        own_norms = graph.product(graph.add("Mul", rows, rows), np.ones((len(centre), 1)))
-        products = graph.product(rows, -2 * (vectors - centre).T)
+        own_norms = graph.add("MatMul", graph.add("Mul", rows, rows), np.ones((len(centre), 1)))
+        products = graph.add("MatMul", rows, -2 * (vectors - centre).T)
         return graph.add("Add", graph.add("Add", products, norms), own_norms)
     # Expanding the square would cancel too many digits, so take the slower way, a feature at a time.
     total = ""
@@ -119,4 +115,4 @@ def _votes(graph: _Graph, model: "Model", scores: str) -> str:
     positive = one_hot[[machine.positive for machine in model.machines]]
     negative = one_hot[np.array([machine.negative for machine in model.machines])]
     below = graph.add("Cast", graph.add("Less", scores, 0.0), to=TensorProto.DOUBLE)
-    return graph.add("Add", graph.product(below, negative - positive), positive.sum(axis=0))
+    return graph.add("Add", graph.add("MatMul", below, negative - positive), positive.sum(axis=0))

@@ -1,6 +1,7 @@
 """Writes a model in the format that its suffix names."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,10 +39,10 @@ def save_model(
         raise InputError(
             f"Cannot write {path}: only a converged model is exported, and this is {model.status}."
         )
+    caveats = [] if suffix == ".json" else _tied_regions(model)
     if suffix == ".model":
         save_libsvm(model, path)
-        return libsvm_caveats(model, probes)
-    caveats = []
+        return caveats + libsvm_caveats(model, probes)
     if labels is None:
         labels = labels_from_names(model.classes)
     elif not are_portable(labels):
@@ -59,3 +60,19 @@ def save_model(
         content = onnx_bytes(model, labels)
     write_atomically(path, content)
     return caveats
+
+
+def _tied_regions(model: "Model") -> list[str]:
+    """Two scores that are constant and equal leave the choice to rounding, which differs between programs."""
+    if model.mode not in ("ovr", "joint"):
+        return []
+    flat = [machine for machine in model.machines if len(machine.support) and model.is_flat(machine)]
+    for first, second in combinations(flat, 2):
+        f = model.decision(first.vectors[:1] * model.scaling.spread + model.scaling.shift)[0]
+        if abs(f[first.positive] - f[second.positive]) < 1e-6:
+            return [
+                f"The machines of {model.classes[first.positive]} and {model.classes[second.positive]} have "
+                "w = 0 and tie everywhere, so where they lead another program may pick either class. "
+                "Train one-vs-one, or with the RBF kernel."
+            ]
+    return []
