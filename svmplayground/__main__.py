@@ -1,0 +1,5 @@
+import sys
+
+from svmplayground.cli import main
+
+sys.exit(main())

@@ -1,0 +1,26 @@
+"""The commands. Each is imported only to run it, so that `--help` waits for neither numpy nor Qt."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from svmplayground.cli.arguments import parse
+from svmplayground.cli.terminal import Exit, prepare_streams, tell
+from svmplayground.errors import InputError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    prepare_streams()
+    try:
+        args = parse(list(sys.argv[1:] if argv is None else argv))
+        return int(import_module(f"{__name__}.{args.command}").run(args))
+    except SystemExit as usage:  # argparse has printed its help or its complaint
+        return int(usage.code or 0)
+    except InputError as error:
+        tell(f"error: {error}")
+    except MemoryError:
+        tell("error: There is not enough memory for this.")
+    except KeyboardInterrupt:
+        tell("Stopped.")
+        return Exit.INTERRUPTED
+    return Exit.BAD_INPUT

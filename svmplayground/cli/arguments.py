@@ -1,0 +1,145 @@
+"""The command line's grammar. Settings are checked by `Params`, and those not given stay None."""
+
+import difflib
+import os
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from dataclasses import fields
+
+from svmplayground import __version__
+from svmplayground.svm.kernels import KERNELS
+from svmplayground.svm.params import CLASS_WEIGHTS, MULTICLASS_MODES, SCALES, Params
+
+PROGRAM = "svmplayground"
+COMMANDS = {
+    "train": "train a model, report on it and export it",
+    "tune": "search C and gamma by cross-validation, then train",
+    "predict": "print a class for each row of a file",
+    "render": "draw the boundary to a picture; needs no display",
+}
+_FILE = "a table, a scene (.svmplay) or a sample (sample:moons)"
+_SIDES = range(64, 10_001)
+
+
+def parse(argv: list[str]) -> Namespace:
+    """`command` names the module to run. `settings` holds the options given that belong to `Params`."""
+    if not argv or argv[0] not in COMMANDS:
+        return _parse_window(argv)
+    args = _command_parser(argv[0]).parse_args(_with_negatives_attached(argv[1:]))
+    given = {field.name: getattr(args, field.name, None) for field in fields(Params)}
+    args.settings = {name: value for name, value in given.items() if value is not None}
+    Params(**args.settings)  # a bad setting is refused before a long file is read
+    return args
+
+
+def command_list() -> str:
+    return "\n".join(f"  {PROGRAM} {name:8} {purpose}" for name, purpose in COMMANDS.items())
+
+
+def _parse_window(argv: list[str]) -> Namespace:
+    parser = ArgumentParser(
+        PROGRAM,
+        f"{PROGRAM} [FILE]\n       {PROGRAM} {{{','.join(COMMANDS)}}} ...",
+        "See a support vector machine train, live. Without a command this opens the window.",
+        f"commands (each has its own --help):\n{command_list()}",
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.set_defaults(command="window")
+    parser.add_argument("file", metavar="FILE", nargs="?", help=f"{_FILE}, or a lesson (lesson:soft-margin)")
+    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
+    if argv and re.fullmatch(r"\w+", argv[0]) and not os.path.lexists(argv[0]):
+        close = difflib.get_close_matches(argv[0].lower(), COMMANDS, 1)
+        hint = f"Did you mean {close[0]}?" if close else f"The commands are {', '.join(COMMANDS)}."
+        parser.error(f"{argv[0]!r} is neither a command nor a file. {hint}")
+    args, rest = parser.parse_known_args(argv)
+    if rest:
+        parser.error(f"The window takes one FILE and no options, not {rest[0]!r}. A command must come first.")
+    return args
+
+
+def _command_parser(command: str) -> ArgumentParser:
+    purpose = f"{COMMANDS[command][0].upper()}{COMMANDS[command][1:]}."
+    parser = ArgumentParser(f"{PROGRAM} {command}", description=purpose, allow_abbrev=False)
+    parser.set_defaults(command=command)
+    add = parser.add_argument
+    if command == "predict":
+        add("model", metavar="MODEL.json", help="a model from train -o, tune -o or the window")
+        add("file", metavar="FILE", help=_FILE)
+        add("--decision", action="store_true", help="also print each machine's f")
+        return parser
+    add("file", metavar="FILE", help=_FILE)
+    if command == "render":
+        parser.usage = "%(prog)s FILE [OPTIONS] [--size WxH] -o PICTURE"
+        add("--size", metavar="WxH", type=_size, default="1200x900", help="in pixels (default: %(default)s)")
+        add(
+            "-o", dest="outputs", metavar="PICTURE", action="append", required=True, help=".png, .svg or .pdf"
+        )
+    else:
+        cv = " [--cv K]" * (command == "train")
+        parser.usage = f"%(prog)s FILE [OPTIONS] [--test FILE]{cv} [--json] [-o OUT]..."
+        add("--test", metavar="FILE", help="labelled rows to score the model on")
+        if cv:
+            add("--cv", metavar="K", type=_folds, help="also cross-validate, in K folds")
+        add("--json", action="store_true", help="print the full report as JSON")
+        suffixes = ".json, .model (LIBSVM), .onnx, .py or .svmplay; may be repeated"
+        add("-o", dest="outputs", metavar="OUT", action="append", default=[], help=suffixes)
+    _add_options(parser, command)
+    return parser
+
+
+def _add_options(parser: ArgumentParser, command: str) -> None:
+    def option(flag: str, value: str, meaning: str, default: object = None) -> None:
+        name = flag.lstrip("-").replace("-", "_")
+        if command == "tune" and name in ("C", "gamma"):
+            default = "searched"
+        shown = getattr(Params, name) if default is None else default
+        group.add_argument(flag, metavar=value, help=f"{meaning} (default: {shown})")
+
+    group = parser.add_argument_group("OPTIONS, which override a scene's settings")
+    option("--label", "COLUMN", "a name, or a number from 1", "detected")
+    option("--features", "A,B,...", "names, or numbers from 1", "every numeric column but the label and ids")
+    option("--kernel", "NAME", ", ".join(KERNELS))
+    option("-C", "NUMBER", "the price of a margin violation, or inf for a hard margin")
+    option("--gamma", "NUMBER", "or variance: 1 / the sum of the scaled columns' variances")
+    option("--degree", "N", "of the poly kernel")
+    option("--coef0", "NUMBER", "the kernel's constant term", "1 for poly, 0 for sigmoid")
+    option("--multiclass", "MODE", ", ".join(MULTICLASS_MODES))
+    option("--scale", "KIND", ", ".join(SCALES))
+    option("--class-weight", "KIND", ", ".join(CLASS_WEIGHTS))
+    option("--tol", "NUMBER", "the largest KKT violation to accept")
+    group.add_argument("--seed", metavar="N", type=int, default=0, help="for samples and folds (default: 0)")
+    group.add_argument("--max-seconds", metavar="S", type=_seconds, help="a time limit for the solve")
+
+
+def _with_negatives_attached(argv: list[str]) -> list[str]:
+    """argparse takes -1e-3 for an option unless it is written --coef0=-1e-3."""
+    words: list[str] = []
+    for word in argv:
+        if words and re.fullmatch(r"-C|--\w[\w-]*", words[-1]) and re.match(r"(?i)-(\.?\d|inf$)", word):
+            words[-1] += f"={word}"
+        else:
+            words.append(word)
+    return words
+
+
+def _folds(text: str) -> int:
+    if not re.fullmatch(r"\d{1,18}", text) or int(text) < 2:
+        raise ArgumentTypeError(f"must be a whole number from 2 up, not {text!r}")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    try:
+        if float(text) > 0:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"must be a positive number, not {text!r}")
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text)
+    if not match or int(match[1]) not in _SIDES or int(match[2]) not in _SIDES:
+        raise ArgumentTypeError(f"must be like 1200x900, each from {_SIDES[0]} to {_SIDES[-1]}, not {text!r}")
+    return int(match[1]), int(match[2])

@@ -1,0 +1,61 @@
+"""Runs the solver under a time limit and Ctrl+C."""
+
+import signal
+import threading
+from typing import Any, Self
+
+from svmplayground.cli.terminal import progress_bar
+from svmplayground.scene.scene import Scene
+from svmplayground.svm.limits import time_limit
+from svmplayground.svm.model import Model
+from svmplayground.svm.outcome import Interrupted, Pause
+from svmplayground.svm.train import Trainer
+
+
+class Brake:
+    """While it is entered, Ctrl+C ends the work at its next pause. A second Ctrl+C ends the program."""
+
+    def __init__(self, seconds: float | None) -> None:
+        self.pulled = False
+        self._seconds = seconds
+        self._listening = threading.current_thread() is threading.main_thread()
+
+    def __enter__(self) -> Self:
+        if self._listening:
+            self._previous = signal.signal(signal.SIGINT, self._pull)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._listening:
+            signal.signal(signal.SIGINT, self._previous)
+
+    def check(self) -> None:
+        """A pause without the time limit."""
+        if self.pulled:
+            raise Interrupted
+
+    def timed(self) -> Pause:
+        """A pause with a time limit of its own."""
+        limit = time_limit(self._seconds)
+
+        def pause() -> None:
+            self.check()
+            limit()
+
+        return pause
+
+    def _pull(self, *signal_and_frame: Any) -> None:
+        if self.pulled:
+            raise KeyboardInterrupt
+        self.pulled = True
+
+
+def solve(scene: Scene, brake: Brake) -> Model:
+    trainer, limit = Trainer(warm=False), brake.timed()
+    with progress_bar("Training") as show:
+
+        def pause() -> None:
+            limit()
+            show(*trainer.progress)
+
+        return scene.problem.solve(trainer, pause)

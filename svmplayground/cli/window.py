@@ -1,0 +1,18 @@
+"""svmplayground [FILE]"""
+
+import os
+from argparse import Namespace
+
+from svmplayground.cli.qt_checks import require_display
+from svmplayground.errors import InputError
+
+
+def run(args: Namespace) -> int:
+    source: str | None = args.file
+    if source is not None and not source.startswith(("sample:", "lesson:")) and not os.path.lexists(source):
+        raise InputError(f"{source}: No such file or directory.")
+    require_display()
+
+    from svmplayground.ui import app
+
+    return app.run(source)
