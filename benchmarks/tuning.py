@@ -1,0 +1,71 @@
+"""The C × γ search against scikit-learn's GridSearchCV, on the same grid, folds and cores.
+
+python benchmarks/tuning.py [FILE]...    tables to search; by default two samples
+"""
+
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from svmplayground.formats.tables import read_table, to_dataset
+from svmplayground.scene.samples import sample_scene
+from svmplayground.scene.scene import Scene
+from svmplayground.svm.folds import stratified_folds
+from svmplayground.svm.params import Params
+from svmplayground.svm.tuning import Grid, default_grid, search, usable_cores
+
+PARAMS = Params(scale="standard")
+CORES = min(usable_cores(), 8)  # the most that the search will use
+
+
+def ours(scene: Scene, grid: Grid) -> list[float]:
+    problem = scene.problem
+    result = search(problem.X, problem.y, problem.classes, PARAMS, grid, workers=CORES)
+    return [cell.accuracy or 0.0 for cell in sorted(result.cells, key=lambda cell: (cell.C, cell.gamma))]
+
+
+def theirs(scene: Scene, grid: Grid) -> list[float]:
+    problem = scene.problem
+    folds = PredefinedSplit(stratified_folds(problem.y, problem.classes).of_row)
+    settings = {"svc__C": grid.Cs, "svc__gamma": grid.gammas}
+    peer = GridSearchCV(make_pipeline(StandardScaler(), SVC()), settings, cv=folds, n_jobs=CORES, refit=False)
+    return list(peer.fit(problem.X, problem.y).cv_results_["mean_test_score"])
+
+
+def compare(scene: Scene) -> str:
+    grid = default_grid(scene.problem.X, PARAMS)
+    seconds, scores = [], []
+    for contender in (ours, theirs):
+        contender(scene, Grid(grid.Cs[:2], grid.gammas[:2]))  # loads compiled code, and starts the processes
+        start = time.perf_counter()
+        scores.append(contender(scene, grid))
+        seconds.append(time.perf_counter() - start)
+    gap = max(abs(a - b) for a, b in zip(*scores, strict=True))
+    times = f"{seconds[0]:.2f} | {seconds[1]:.2f} | {seconds[1] / seconds[0]:.1f}×"
+    return (
+        f"| {scene.title} | {len(scene.data):,} | {grid.size} | {times} | {max(scores[0]):.2%} | {gap:.2%} |"
+    )
+
+
+def run(files: Sequence[str] = ()) -> None:
+    scenes = [Scene.of(to_dataset(read_table(name)).dataset, title=Path(name).name) for name in files]
+    samples = [
+        replace(sample_scene("moons", size=3000, noise=0.7), title="Noisy moons"),
+        sample_scene("penguins"),
+    ]
+    print("| Data | Rows | Cells | Seconds | GridSearchCV | Faster | Best accuracy | Largest gap in a cell |")
+    print("|---|---:|---:|---:|---:|---:|---:|---:|")
+    for scene in scenes or samples:
+        print(compare(scene), flush=True)
+    print(f"\nRBF kernel, 5 folds with the columns standardised in each, {CORES} cores.")
+
+
+if __name__ == "__main__":
+    run(sys.argv[1:])
