@@ -102,7 +102,7 @@ def search(
                 on_cell(cells[-1])
     notes = split.notes
     if failed := sum(cell.accuracy is None for cell in cells):
-        notes += (f"{failed} of the {grid.size} settings were left out, as the solver did not converge.",)
+        notes += (f"Left out the settings at which the solver did not converge: {failed} of {grid.size}.",)
     return Search(grid, tuple(sorted(cells)), best_cell(cells), split.size, notes)
 
 

@@ -38,6 +38,15 @@ def test_without_a_display_the_other_commands_are_named(command, monkeypatch):
     assert "(DISPLAY=nonsense, WAYLAND_DISPLAY=wayland-0) cannot be reached" in err
 
 
+@pytest.mark.parametrize("source", [None, "sample:moons", "lesson:soft-margin", "points"])
+def test_the_window_gets_its_source_and_gives_the_exit_status(command, monkeypatch, source):
+    opened = []
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    monkeypatch.setattr("svmplayground.ui.app.run", lambda source: opened.append(source) or 7)
+    Path("points").touch()
+    assert (command(source or "").status, opened) == (7, [source])
+
+
 @pytest.mark.skipif(not shutil.which("Xvfb") and not os.getenv("CI"), reason="needs Xvfb")
 @pytest.mark.usefixtures("no_display")
 def test_a_live_display_is_accepted():
