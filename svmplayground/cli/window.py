@@ -13,6 +13,6 @@ def run(args: Namespace) -> int:
         raise InputError(f"{source}: No such file or directory.")
     require_display()
 
-    from svmplayground.ui import app
+    from svmplayground.ui.app import run as open_window
 
-    return app.run(source)
+    return open_window(source)
