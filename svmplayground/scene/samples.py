@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 import numpy as np
@@ -11,7 +11,7 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.assets import resource
 from svmplayground.errors import InputError
 from svmplayground.scene.dataset import Dataset
-from svmplayground.scene.scene import Scene
+from svmplayground.scene.scene import Recipe, Scene
 from svmplayground.svm.params import Params
 
 DEFAULT_SIZE = 200
@@ -86,7 +86,8 @@ def sample_scene(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: floa
     if name not in GENERATED:
         raise InputError(f"There is no sample {name!r}. The samples are {', '.join([*GENERATED, *TABLES])}.")
     sample = GENERATED[name]
-    return Scene.of(generate(name, seed, size, noise), sample.params, sample.title)
+    recipe = Recipe(name, seed, size, sample.noise if noise is None else noise)
+    return replace(Scene.of(generate(*recipe), sample.params, sample.title), recipe=recipe)
 
 
 def generate(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: float | None = None) -> Dataset:

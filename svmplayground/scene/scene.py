@@ -21,6 +21,22 @@ class Bounds(NamedTuple):
     top: float
 
 
+_EMPTY_BOUNDS = Bounds(-5.0, 5.0, -5.0, 5.0)
+
+
+class Document:
+    """An identity that scenes keep through edits. Loading data makes a new one."""
+
+
+class Recipe(NamedTuple):
+    """How a generated sample was made."""
+
+    name: str
+    seed: int
+    size: int
+    noise: float
+
+
 @dataclass(frozen=True)
 class View:
     axes: tuple[int, ...] = (0, 1)  # the columns shown: two, or one where there is only one
@@ -41,7 +57,8 @@ class Scene:
     view: View = field(default_factory=View)
     title: str = "Untitled"
     notes: tuple[str, ...] = ()  # where the data came from, and what reading it left out
-    document: object = field(default_factory=object)  # the same through edits, new when data is loaded
+    recipe: Recipe | None = None
+    document: Document = field(default_factory=Document)
 
     @classmethod
     def of(
@@ -59,7 +76,7 @@ class Scene:
         """A canvas on which a few clicks in two classes give a good picture."""
         data = Dataset.of(np.empty((0, 2)), [], ("A", "B"))
         params = Params(C=10.0, gamma=0.1, scale="none")
-        return cls(data, params, Scaling.none(2), False, View(bounds=Bounds(-5.0, 5.0, -5.0, 5.0)))
+        return cls(data, params, Scaling.none(2), False, View(bounds=_EMPTY_BOUNDS))
 
     @property
     def columns(self) -> tuple[int, ...]:
@@ -93,6 +110,33 @@ class Scene:
         training = self.data.X[~self.data.held_out]
         return training.mean(axis=0) if len(training) else np.zeros(self.data.n_features)
 
+    def natural_gamma(self) -> float:
+        """About the γ that the variance would give now; from a sample, so it is cheap."""
+        X = self.problem.X
+        return variance_gamma(self.problem.scaling.apply(X[:: len(X) // 1000 + 1])) if len(X) > 5 else 0.1
+
+    def shown(self) -> Floats:
+        """Each point's place in the picture. A single feature lies on the line y = 0."""
+        places = np.zeros((len(self.data), 2))
+        places[:, : len(self.view.axes)] = self.data.X.take(self.view.axes, axis=1)
+        return places
+
+    def fitted_bounds(self) -> Bounds:
+        """A view of all the points, with some room around them."""
+        if not len(self.data):
+            return _EMPTY_BOUNDS
+        places = self.shown()
+        low, high = places.min(axis=0), places.max(axis=0)
+        extent = high / 2 - low / 2
+        fallback = (
+            extent.max() if self.view.equal_aspect and extent.max() else np.maximum(1.0, abs(low) * 1e-6)
+        )
+        room = np.where(extent > 0, extent * (0.24 if len(places) > 20 else 0.7), fallback)
+        left, bottom, right, top = map(float, np.r_[low - room, high + room])
+        return (
+            Bounds(left, right, bottom, top) if len(self.view.axes) == 2 else Bounds(left, right, -3.0, 4.0)
+        )
+
     def with_data(self, data: Dataset) -> "Scene":
         return replace(self, data=data)
 
@@ -120,7 +164,7 @@ class Scene:
         )
 
     def with_held_out(self, data: Dataset) -> "Scene":
-        """Other rows are test rows now, and must not leak into the scaling or γ."""
+        """Other rows are trained on now, so the scaling and γ are fitted again; test rows must not leak in."""
         return self.with_data(data).with_params(scale=self.params.scale)
 
 

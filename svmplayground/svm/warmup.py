@@ -1,0 +1,56 @@
+"""Compiles, or loads from the cache, every loop before a drag needs it."""
+
+import gc
+from functools import cache
+
+import numpy as np
+from numba.core import event
+
+from svmplayground.svm.field import Plane, decision_grid
+from svmplayground.svm.params import Params
+from svmplayground.svm.scaling import Scaling
+from svmplayground.svm.train import Trainer
+
+
+class _CompileWatch(event.Listener):
+    depth = 0
+
+    def on_start(self, _: object) -> None:
+        self.depth += 1
+
+    def on_end(self, _: object) -> None:
+        self.depth -= 1
+
+
+_watch = _CompileWatch()
+event.register("numba:compile", _watch)
+
+
+def is_compiling() -> bool:
+    return _watch.depth > 0
+
+
+@cache
+def load_the_solver() -> None:
+    """What a first picture needs, so that the time shown for the first solve is that of solving."""
+    _exercise("rbf", "ovo", 30, 2, refits=False)
+
+
+@cache
+def warm_up() -> None:
+    """Small problems that between them take every compiled path."""
+    _exercise("rbf", "ovo", 30, 2)
+    _exercise("linear", "ovo", 30, 2)
+    _exercise("rbf", "ovo", 1200, 2)
+    _exercise("sigmoid", "joint", 30, 3)
+    gc.freeze()  # numba's many objects would make every full collection a visible stall
+
+
+def _exercise(kernel: str, multiclass: str, count: int, classes: int, refits: bool = True) -> None:
+    y = np.arange(count) % classes
+    X = np.random.default_rng(0).standard_normal((count, 2)) + y[:, None]
+    trainer, params = Trainer(), Params(kernel, gamma=0.1, multiclass=multiclass, scale="none")
+    for rows in (count - 1, count, count - 1) if refits else (count,):  # cold, a point added, one deleted
+        model = trainer.train(X[:rows], y[:rows], tuple("abc"[:classes]), params, Scaling.none(2))
+    model.predict(X[:1])
+    decision_grid(model, Plane(np.zeros(2), 0, 1, np.arange(2.0), np.arange(2.0)))

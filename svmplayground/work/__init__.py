@@ -1,0 +1,1 @@
+"""Background jobs, without Qt. Only immutable values cross between threads."""

@@ -1,0 +1,66 @@
+"""A model together with the scene that it answers, and what the window says about it."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.scene.scene import Scene
+from svmplayground.svm.outcome import NO_ROWS, Stop
+
+if TYPE_CHECKING:
+    from svmplayground.svm.diagnosis import Finding
+    from svmplayground.svm.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """It can be an edit behind the window's scene, so it is joined to points by id."""
+
+    scene: Scene
+    model: "Model"
+    machine_titles: tuple[str, ...]
+    running: bool = False  # a glimpse of a solve that goes on
+    predicted: Ints | None = None  # a class slot for each row of scene.data; None until the solve has ended
+    findings: "tuple[Finding, ...]" = ()
+    hulls: tuple[tuple[int, Floats], ...] = ()  # class slot and corners, where they show why no line exists
+    seconds: float = 0.0
+    machines_done: int = 0
+
+    @property
+    def converged(self) -> bool:
+        return self.model.stop is Stop.CONVERGED
+
+    @property
+    def has_boundary(self) -> bool:
+        return self.model.stop.has_boundary
+
+    def ids_of(self, training_rows: Ints) -> Ints:
+        return self.scene.data.ids[self.scene.problem.rows[training_rows]]
+
+    def machine_index(self, wanted: int | None) -> int | None:
+        """The machine to show alone: the only one, or the wanted one if there is such."""
+        count = len(self.model.machines)
+        return 0 if count == 1 else wanted if wanted is not None and wanted < count else None
+
+    def support_ids(self, machine: int | None) -> tuple[Ints, Ints]:
+        """The free and the bounded support vectors of one machine, or of all: bounded if so in any."""
+        model = self.model
+        machines = model.machines if machine is None else model.machines[machine : machine + 1]
+        role = np.zeros(len(self.scene.problem.rows), dtype=np.int8)
+        for each in machines:
+            role[each.support] = np.maximum(role[each.support], 1 + model.at_bound(each))
+        return self.ids_of(np.flatnonzero(role == 1)), self.ids_of(np.flatnonzero(role == 2))
+
+    def misclassified_ids(self) -> Ints:
+        data = self.scene.data
+        return NO_ROWS if self.predicted is None else data.ids[self.predicted != data.y]
+
+    def score(self, held_out: bool) -> tuple[int, int] | None:
+        """How many of the training, or test, points are right, and how many there are."""
+        data = self.scene.data
+        chosen = data.held_out == held_out
+        if self.predicted is None or not chosen.any():
+            return None
+        return int((self.predicted == data.y)[chosen].sum()), int(chosen.sum())

@@ -1,0 +1,67 @@
+"""Works out everything that a Fit says about a model."""
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.scene.problem import Problem
+from svmplayground.scene.scene import Scene
+from svmplayground.svm.diagnosis import diagnose, machine_title
+from svmplayground.svm.hulls import convex_hull
+from svmplayground.svm.model import Model
+from svmplayground.svm.outcome import Pause, Stop
+from svmplayground.work.fit import Fit
+
+
+def glimpse(scene: Scene, model: Model, seconds: float = 0.0, machines_done: int = 0) -> Fit:
+    """A solve that is still going on."""
+    return Fit(scene, model, _titles(model), True, seconds=seconds, machines_done=machines_done)
+
+
+def judge(scene: Scene, model: Model, seconds: float = 0.0, pause: Pause = lambda: None) -> Fit:
+    """A solve that has ended, however it did."""
+    problem, data = scene.problem, scene.data
+    on_training, predicted = None, None
+    if model.stop is Stop.CONVERGED:
+        on_training = _training_predictions(problem, model, pause)
+        predicted = np.empty(len(data), dtype=np.int64)
+        predicted[problem.rows] = problem.slots[on_training]
+        if len(problem.rows) < len(data):
+            predicted[data.held_out] = problem.slots[
+                model.predict(data.X[data.held_out][:, problem.columns], pause)
+            ]
+    findings = tuple(diagnose(model, problem.X, problem.y, on_training))
+    return Fit(
+        scene, model, _titles(model), False, predicted, findings, _overlapping_hulls(scene, model), seconds
+    )
+
+
+def _titles(model: Model) -> tuple[str, ...]:
+    return tuple(machine_title(model, machine) for machine in model.machines)
+
+
+def _training_predictions(problem: Problem, model: Model, pause: Pause) -> Ints:
+    known = [machine.solution.f for machine in model.machines]
+    if model.mode == "ovo" or any(f is None for f in known):
+        return model.predict(problem.X, pause)
+    # The solver knows f already. Only near a tie could its rounding differ from that of `predict`.
+    f = np.array(known).T
+    predicted = model.winners(f)
+    lead = np.abs(f[:, 0]) if model.mode == "binary" else np.diff(np.sort(f, axis=1)[:, -2:])[:, 0]
+    close = lead <= 2 * max(machine.solution.violation or 0.0 for machine in model.machines) + 1e-6
+    if close.any():
+        predicted[close] = model.predict(problem.X[close], pause)
+    return predicted
+
+
+def _overlapping_hulls(scene: Scene, model: Model) -> tuple[tuple[int, Floats], ...]:
+    flat_picture = len(scene.view.axes) == 2 and not scene.is_slice
+    if model.stop is not Stop.NOT_SEPARABLE or model.params.kernel != "linear" or not flat_picture:
+        return ()
+    machine = next(m for m in model.machines if m.solution.stop is Stop.NOT_SEPARABLE)
+    if machine.task is None or model.mode == "joint":
+        return ()
+    problem = scene.problem
+    points = scene.data.X[problem.rows[machine.task.rows]][:, scene.view.axes]
+    negative = -1 if machine.negative is None else int(problem.slots[machine.negative])
+    sides = (negative, machine.task.sign < 0), (int(problem.slots[machine.positive]), machine.task.sign > 0)
+    return tuple((slot, convex_hull(points[side])) for slot, side in sides)
