@@ -1,0 +1,83 @@
+"""Starts the application, and ends it."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QStandardPaths, QTimer
+from PySide6.QtWidgets import QApplication
+
+from svmplayground.errors import InputError
+from svmplayground.formats.scene_file import read_scene
+from svmplayground.scene import samples
+from svmplayground.scene.scene import Scene
+from svmplayground.ui.dialogs import complain
+from svmplayground.ui.faults import FaultReporter
+from svmplayground.ui.window import Window
+
+
+def first_scene() -> Scene:
+    """A small example with few enough points to see what each one does."""
+    return samples.sample_scene("moons", seed=3, size=60, noise=0.55).with_params(C=10.0, gamma=0.15)
+
+
+def open_window(source: str | None, home: Path) -> Window:
+    """On a file or sample:NAME, else on the last work, else on an example."""
+    if source and source.startswith(samples.PREFIX):
+        scene = samples.sample_scene(source.removeprefix(samples.PREFIX))
+        window = Window(Scene.empty(), home)
+        window.store.start_with(scene)
+    elif source:
+        window = Window(Scene.empty(), home)
+        window.opener.open_path(Path(source))
+    else:
+        window = Window(first_scene(), home)
+        _restore(window)
+    window.show()
+    return window
+
+
+def _restore(window: Window) -> None:
+    if path := window.autosave.last_work():
+        try:
+            scene = read_scene(path)
+        except InputError as error:
+            complain(window, f"Your last work could not be restored, and its file was left as it is. {error}")
+            return
+        window.autosave.carry_on(path, scene)
+        window.store.start_with(scene)
+
+
+def collect_garbage_on_the_ui_thread(parent: QObject) -> None:
+    """Python collects on whichever thread happens to allocate, and Qt objects must not die on a worker."""
+
+    def collect() -> None:
+        counts, thresholds = gc.get_count(), (700, 10, 30)
+        if due := [age for age in range(3) if counts[age] > thresholds[age]]:
+            gc.collect(due[-1])
+
+    gc.disable()
+    timer = QTimer(parent, interval=200)
+    timer.timeout.connect(collect)  # returning to Python this often also lets Ctrl+C through
+    timer.start()
+
+
+def run(source: str | None) -> int:
+    application = QApplication.instance() or QApplication(["svmplayground"])
+    application.setApplicationName("svmplayground")
+    collect_garbage_on_the_ui_thread(application)
+    sys.setswitchinterval(0.001)  # the default would let a worker hold up a frame for 5 ms
+    home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
+    window = open_window(source, home)
+    sys.excepthook = FaultReporter(window, home / "faults.log").report
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: QTimer.singleShot(0, window.close))
+    application.exec()
+    if any(thread.daemon for thread in threading.enumerate()):
+        # Everything is saved, and a worker is still compiling, which cannot be interrupted.
+        sys.stdout.flush()
+        os._exit(0)
+    return 0

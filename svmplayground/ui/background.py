@@ -1,0 +1,59 @@
+"""Joins a background runner to the UI thread."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from svmplayground.errors import InputError
+from svmplayground.work.runner import Job, Runner
+
+T = TypeVar("T")
+
+
+class Background(QObject):
+    """Give it a parent inside the window, which closes every one that it finds."""
+
+    failed = Signal(str)  # for the user: bad input, too little memory, or a fault that has been logged
+    _posted = Signal(object)
+
+    def __init__(self, name: str, parent: QObject) -> None:
+        super().__init__(parent)
+        self.runner = Runner(name, lambda error: self.post(self._report, error))
+        self._closed = False
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    def run(self, work: Callable[[Job], T], then: Callable[[T], object], cancel_running: bool = True) -> None:
+        """`then` gets the result on the UI thread, unless the job was cancelled."""
+        self.runner.submit(lambda job: self.post_for(job, then, work(job)), cancel_running)
+
+    def post(self, function: Callable[..., object], *arguments: Any) -> None:
+        """From any thread: call this on the UI thread."""
+        if not self._closed:
+            self._posted.emit(partial(function, *arguments))
+
+    def post_for(self, job: Job, function: Callable[..., object], *arguments: Any) -> None:
+        """The same, unless the job is cancelled by then."""
+        self.post(lambda: job.cancelled or function(*arguments))
+
+    def cancel(self) -> None:
+        self.runner.cancel()
+
+    def close(self, seconds: float = 1.0) -> None:
+        self._closed = True
+        self.runner.close(seconds)
+
+    def _call(self, function: Callable[[], object]) -> None:
+        if not self._closed:
+            function()
+
+    def _report(self, error: Exception) -> None:
+        if isinstance(error, InputError):
+            self.failed.emit(str(error))
+        elif isinstance(error, MemoryError):
+            self.failed.emit("There is not enough memory for this.")
+        else:
+            sys.excepthook(type(error), error, error.__traceback__)
+            self.failed.emit("Something went wrong there. Your work is unchanged.")

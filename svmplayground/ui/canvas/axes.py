@@ -1,0 +1,85 @@
+"""The plot's place in the picture, its ticks and its axis titles."""
+
+import math
+from functools import lru_cache
+
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from svmplayground.scene.scene import Scene
+from svmplayground.ui.canvas.viewport import Viewport
+from svmplayground.ui.text import fixed, number, one_line
+from svmplayground.ui.theme import Theme
+
+TICK_TEXT = 0.88
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+@lru_cache(maxsize=16)
+def text_metrics(theme: Theme, relative_size: float = 1.0) -> QFontMetricsF:
+    return QFontMetricsF(theme.font(relative_size))
+
+
+def lay_out(scene: Scene, size: QSize, theme: Theme, bare: bool) -> Viewport:
+    bounds = scene.view.bounds or scene.fitted_bounds()
+    left = top = right = bottom = 1.0
+    if not bare:
+        line = round(20 * theme.scale)
+        digits = max(3, *(len(label) for _, label in ticks(bounds.bottom, bounds.top, 8)))
+        left = line + round((digits + 1.5) * text_metrics(theme, TICK_TEXT).horizontalAdvance("0"))
+        top, right, bottom = round(1.5 * line), round(0.6 * line), round(2.1 * line)
+    rect = QRectF(left, top, max(size.width() - left - right, 8), max(size.height() - top - bottom, 8))
+    return Viewport.showing(rect, bounds, scene.view.equal_aspect and len(scene.view.axes) == 2)
+
+
+@lru_cache(maxsize=32)
+def ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
+    """Round values between low and high, with just the digits that tell them apart."""
+    rough = (high - low) / max(most, 1.5)
+    power = math.floor(math.log10(rough))
+    step = next(step for multiple in (1, 2, 5, 10) if (step := multiple * 10.0**power) >= rough * (1 - 1e-9))
+    decimals = -math.floor(math.log10(step) + 1e-9)
+    values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    digits = math.floor(math.log10(max(abs(low), abs(high)))) + 1 + decimals
+    plain = abs(decimals) <= 5 or digits > 5
+    return [(value, fixed(value, decimals) if plain else number(value, 6)) for value in values]
+
+
+def axis_title(scene: Scene, position: int) -> str:
+    if position >= len(scene.view.axes):
+        return "f(x)"
+    name = one_line(scene.data.feature_names[scene.view.axes[position]])
+    return name if scene.data.named_features else f"column {name}"
+
+
+def paint_axes(painter: QPainter, scene: Scene, viewport: Viewport, theme: Theme) -> None:
+    rect, (left, right, bottom, top) = viewport.rect, viewport.bounds
+    line, metrics = round(20 * theme.scale), text_metrics(theme, TICK_TEXT)
+    widest = max((metrics.horizontalAdvance(label) for _, label in ticks(left, right, 10)), default=0)
+    painter.setFont(theme.font(TICK_TEXT))
+    painter.setPen(QPen(QColor(theme.muted), 1))
+    per_x, per_y = viewport.pixels_per_unit
+    for value, label in ticks(left, right, rect.width() / max(3 * line, widest + 1.5 * line)):
+        x = round(rect.left() + (value - left) * per_x) + 0.5
+        painter.drawLine(QLineF(x, rect.bottom(), x, rect.bottom() + 4))
+        if x + metrics.horizontalAdvance(label) / 2 < rect.right() + 0.6 * line:
+            painter.drawText(QRectF(x - 150, rect.bottom() + 3, 300, line), _CENTRE, label)
+    for value, label in ticks(bottom, top, rect.height() / (3 * line)):
+        y = round(rect.top() + (value - top) * per_y) + 0.5
+        painter.drawLine(QLineF(rect.left() - 4, y, rect.left(), y))
+        painter.drawText(QRectF(0, y - line / 2, rect.left() - 7, line), _RIGHT, label)
+
+    def title(position: int, room: float) -> str:
+        return text_metrics(theme).elidedText(axis_title(scene, position), Qt.TextElideMode.ElideRight, room)
+
+    painter.setFont(theme.font())
+    painter.setPen(QColor(theme.ink))
+    painter.drawText(
+        QRectF(rect.left(), rect.bottom() + line, rect.width(), line), _CENTRE, title(0, rect.width())
+    )
+    painter.save()
+    painter.translate(2, rect.bottom())
+    painter.rotate(-90)
+    painter.drawText(QRectF(0, 0, rect.height(), line), _CENTRE, title(1, rect.height()))
+    painter.restore()

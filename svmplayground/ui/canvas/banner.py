@@ -1,0 +1,146 @@
+"""The one sentence on the canvas: what is missing, what is being waited for, or what is surprising."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
+
+from svmplayground.scene.scene import Scene
+from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.canvas.tools import TOOLS
+from svmplayground.ui.scheduler import Scheduler
+from svmplayground.ui.store import Store
+from svmplayground.ui.text import one_line
+from svmplayground.ui.widgets.basics import label, set_role
+from svmplayground.work.solving import is_compiling
+
+_NOTICE_MILLISECONDS = 6000
+
+
+class Message(NamedTuple):
+    sentence: str
+    warning: bool = False
+    button: str = ""
+    action: Callable[[], object] | None = None
+
+
+def missing_data(scene: Scene) -> str:
+    """Why there is nothing to solve, if there is not."""
+    problem = scene.problem
+    if not len(scene.data):
+        return "Click to place points. Then press 2 and place some of a second class."
+    if not problem.classes:
+        return "Every point is held out for testing, so there is nothing to train on."
+    if len(problem.classes) == 1:
+        name, key = one_line(problem.classes[0]), 2 if problem.slots[0] == 0 else 1
+        return f"All points are in class {name}. An SVM needs a second class: press {key}, then click."
+    return ""
+
+
+class Banner(QFrame):
+    """Clicks on it fall through to the canvas; only its button takes them."""
+
+    def __init__(self, store: Store, canvas: Canvas, scheduler: Scheduler) -> None:
+        super().__init__(canvas)
+        self.setObjectName("banner")
+        self._store, self._canvas, self._scheduler = store, canvas, scheduler
+        self._notice, self._hinted_tool, self._hint_wanted = "", store.display.tool, True
+        self._data = store.scene.data
+        self.message: Message | None = None
+        self.text, self.button = label(), QPushButton(self)
+        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.button.clicked.connect(lambda: self.message and self.message.action and self.message.action())
+        set_role(self.button, "primary")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(12, 6, 10, 6)
+        row.addWidget(self.text, 1)
+        row.addWidget(self.button)
+        for widget in (self, self.text):
+            widget.setMouseTracking(True)
+        self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MILLISECONDS)
+        self._notice_timer.timeout.connect(partial(self._tell, ""))
+        canvas.installEventFilter(self)
+        store.notice.connect(self._tell)
+        store.scene_changed.connect(self._on_edit)
+        store.fit_changed.connect(self._refresh)
+        store.display_changed.connect(self._on_display)
+        self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            QTimer.singleShot(0, self, self._place)
+        return False
+
+    def _tell(self, sentence: str) -> None:
+        self._notice = sentence
+        if sentence:
+            self._notice_timer.start()
+        self._refresh()
+
+    def _on_edit(self) -> None:
+        if self._store.scene.data is not self._data:
+            self._data, self._hint_wanted, self._notice = self._store.scene.data, False, ""
+        self._refresh()
+
+    def _on_display(self) -> None:
+        if self._store.display.tool != self._hinted_tool:
+            self._hinted_tool, self._hint_wanted = self._store.display.tool, True
+        self._refresh()
+        QTimer.singleShot(0, self, self._place)
+
+    def _choose(self) -> Message | None:
+        store, fit = self._store, self._store.fit
+        if self._notice:
+            return Message(self._notice)
+        if sentence := missing_data(store.scene):
+            return Message(sentence)
+        if store.late and is_compiling():
+            return Message(
+                "Compiling the solver for this computer. It happens once, and takes about 20 seconds."
+            )
+        if store.late and fit is None:
+            return Message("Starting the solver…")
+        if store.late:
+            return Message(
+                "Solving. The faint boundary is not the answer yet.", False, "Stop", self._scheduler.stop
+            )
+        if (
+            fit
+            and fit.findings
+            and store.stand_in is None
+            and not (store.display.hide_model and fit.converged)
+        ):
+            kind, sentence, remedy, _ = fit.findings[0]
+            if kind == "unfinished":
+                return Message(sentence, True, "Resume", self._scheduler.resume)
+            if remedy:
+                return Message(
+                    sentence, not fit.converged, remedy.label, partial(store.set_params, **remedy.changes)
+                )
+            return Message(sentence, not fit.converged)
+        hinting = self._hint_wanted and not store.display.presenting and not self._canvas.overlays
+        return Message(TOOLS[self._hinted_tool].hint) if hinting else None
+
+    def _refresh(self) -> None:
+        before, message = self.message, self._choose()
+        self.message = message
+        self.setVisible(message is not None)
+        if message and (before is None or before[:3] != message[:3]):
+            self.text.setText(message.sentence)
+            self.button.setText(message.button)
+            self.button.setVisible(bool(message.button))
+            set_role(self, "warning" if message.warning else "", "tone")
+            self._place()
+
+    def _place(self) -> None:
+        plot = self._canvas.picture.viewport.rect.toRect()
+        self.ensurePolished()
+        button = 0 if self.button.isHidden() else self.button.sizeHint().width() + 8
+        wanted = self.text.fontMetrics().horizontalAdvance(self.text.text()) + 32 + button
+        width = min(wanted, plot.width() - 16)
+        height = max(
+            self.text.heightForWidth(width - 26 - button), self.button.sizeHint().height() * bool(button)
+        )
+        self.setGeometry(plot.center().x() - width // 2, plot.top() + 8, width, height + 14)

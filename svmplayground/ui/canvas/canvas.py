@@ -1,0 +1,218 @@
+"""The widget that shows the scene with a fit, and passes mouse and keys to the tools."""
+
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from svmplayground.ui.background import Background
+from svmplayground.ui.canvas import tools
+from svmplayground.ui.canvas.keys import Keys
+from svmplayground.ui.canvas.overlay import Drag, Overlay
+from svmplayground.ui.canvas.painting import paint_picture
+from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.canvas.readout import readout
+from svmplayground.ui.canvas.strokes import label_box, paint_label, pen
+from svmplayground.ui.store import Store
+from svmplayground.work.fit import Fit
+from svmplayground.work.frame import Frame
+from svmplayground.work.framing import Framing
+
+# An edit waits this long for its frame, so that a quick solve costs one painting and not two.
+_FRAME_WAIT_MILLISECONDS = 8
+
+
+class Canvas(QWidget):
+    """It shows whichever fit it is given, so that several can show different models of the store's scene."""
+
+    frame_arrived = Signal()
+
+    def __init__(self, store: Store, bare: bool = False) -> None:
+        super().__init__()
+        self._store, self._bare = store, bare
+        self.overlays: list[Overlay] = []
+        self._fit: Fit | None = None
+        self._frame: Frame | None = None
+        self._late = False
+        self._picture: Picture | None = None
+        self._painted: tuple[Picture, QPixmap] | None = None
+        self._drag: tuple[Drag, Qt.MouseButton, object] | None = None  # with the document that it began in
+        self._mouse: QPointF | None = None
+        self._keys = Keys(store)
+        self.background = Background("frame", self)
+        self._framing = Framing(
+            self.background.runner, lambda *done: self.background.post(self._receive, *done)
+        )
+        self._frame_wait = QTimer(self, singleShot=True, interval=_FRAME_WAIT_MILLISECONDS)
+        self._frame_wait.setTimerType(Qt.TimerType.PreciseTimer)
+        self._frame_wait.timeout.connect(self.update)
+        self.setAccessibleName("Canvas")
+        self.setAccessibleDescription(
+            "Arrow keys move a crosshair or the selected points; Space places or picks one."
+        )
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.setMinimumSize(120, 100)
+        self.background.failed.connect(store.notice)
+        for signal in (store.scene_changed, store.selection_changed, store.display_changed):
+            signal.connect(self._refresh)
+
+    def show_fit(self, fit: Fit | None) -> None:
+        """Any thread may pass a fit; it appears together with its frame."""
+        self._framing.show(fit)
+        if fit is None:
+            self._fit = self._frame = None
+            self._refresh()
+
+    def set_late(self, late: bool) -> None:
+        """Whether the fit shown has been outdated for long enough to fade it."""
+        if late != self._late:
+            self._late = late
+            self._refresh()
+
+    @property
+    def picture(self) -> Picture:
+        if self._picture is None:
+            store = self._store
+            fit, frame = (None, None) if store.display.hide_model else (self._fit, self._frame)
+            if fit and not store.is_relevant(fit):
+                fit = frame = None
+            if frame and frame.lens.axes != store.scene.view.axes:
+                frame = None
+            unfinished = self._late or bool(fit and not fit.converged)
+            provisional = unfinished and store.stand_in is None
+            self._picture = Picture(
+                store.scene, self.size(), store.display, fit, frame, store.selection, provisional, self._bare
+            )
+        return self._picture
+
+    def readout(self) -> str:
+        """The text in the corner: where the pointer is, and what the model says there."""
+        cursor, pointing = self._store.cursor, self._mouse or self._keys.crosshair
+        return readout(self.picture, cursor) if cursor and pointing and not self._drag else ""
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        viewport = self.picture.viewport
+        bounds = viewport.zoomed(factor, about or viewport.rect.center())
+        self._store.look(bounds=bounds)
+
+    def _refresh(self) -> None:
+        self._picture = None
+        if self.isVisible():
+            self._framing.look(self.picture.lens(self.devicePixelRatioF()))
+        if not self._frame_wait.isActive():
+            self._frame_wait.start()
+
+    def _receive(self, fit: Fit, frame: Frame | None) -> None:
+        if self._store.is_relevant(fit) and self._framing.is_showing:
+            self._fit, self._frame, self._picture = fit, frame, None
+            self._frame_wait.stop()
+            self.update()
+            self.frame_arrived.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        picture = self.picture
+        with QPainter(self) as painter:
+            if self._drag and not self.overlays:  # each picture is painted once, so a copy would be wasted
+                paint_picture(painter, picture)
+            else:
+                painter.drawPixmap(0, 0, self._pixmap_of(picture))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipRect(picture.viewport.rect.toRect())
+            layers: list[Overlay | Drag | Keys] = [
+                *self.overlays,
+                self._drag[0] if self._drag else self._keys,
+            ]
+            for layer in layers:
+                painter.save()
+                layer.paint(painter, picture)
+                painter.restore()
+            self._paint_pointer(painter, picture)
+
+    def _pixmap_of(self, picture: Picture) -> QPixmap:
+        ratio = self.devicePixelRatioF()
+        if (
+            not self._painted
+            or self._painted[0] is not picture
+            or self._painted[1].devicePixelRatio() != ratio
+        ):
+            pixmap = QPixmap(self.size() * ratio)
+            pixmap.setDevicePixelRatio(ratio)
+            with QPainter(pixmap) as painter:
+                paint_picture(painter, picture)
+            self._painted = picture, pixmap
+        return self._painted[1]
+
+    def _paint_pointer(self, painter: QPainter, picture: Picture) -> None:
+        tool, theme, rect = picture.display.tool, picture.theme, picture.viewport.rect
+        at = self._keys.crosshair or self._mouse
+        if at and tool in tools.BRUSHES:
+            radius = tools.brush_radius(picture, tool)
+            painter.setPen(
+                pen(theme.ink if tool == "erase" else theme.class_colour(picture.display.slot), 1.5)
+            )
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(at, radius, radius)
+        if text := self.readout():
+            above_caption = picture.scene.data.n_features > 2 or picture.display.machine is not None
+            lift = label_box(theme, text).height() * (1.9 if above_caption else 0)
+            paint_label(painter, theme, text, rect.bottomLeft() - QPointF(0, lift), rect)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def showEvent(self, event: QEvent) -> None:
+        self._refresh()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        picture, at, button = self.picture, event.position(), event.button()
+        if self._drag or not picture.viewport.rect.contains(at):
+            return
+        self._keys.crosshair = None
+        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        offers = (
+            o.press(picture, at) for o in reversed(self.overlays) if button == Qt.MouseButton.LeftButton
+        )
+        drag = next(filter(None, offers), None) or tools.begin(self._store, picture, at, button, shift)
+        self._drag = drag, button, (self._store.scene.document, self._store.scene.view.axes)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        picture, at, scene = self.picture, event.position(), self._store.scene
+        self._mouse, self._keys.crosshair = at if picture.viewport.rect.contains(at) else None, None
+        if self._drag and (self._drag[2] != (scene.document, scene.view.axes) or not event.buttons()):
+            self._drag = None  # other data was opened under the mouse, or a dialog took the release
+        if self._drag:
+            self._drag[0].move(picture, at)
+        else:
+            self._choose_cursor(picture, at)
+        if self._mouse:
+            x, y = picture.viewport.place(at).tolist()
+            self._store.point_at((x, y))
+        if not self._frame_wait.isActive():
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._drag and event.button() == self._drag[1]:
+            drag, self._drag = self._drag[0], None
+            drag.release(self.picture)
+            self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._mouse = None
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.0015 ** event.angleDelta().y(), event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._keys.press(event, self.picture):
+            self.update()
+        else:
+            event.ignore()
+
+    def _choose_cursor(self, picture: Picture, at: QPointF) -> None:
+        shape, tool = Qt.CursorShape, picture.display.tool
+        grabs = tool == "pan" or (tool == "points" and tools.point_under(picture, at) is not None)
+        self.setCursor(
+            shape.ArrowCursor if not self._mouse else shape.OpenHandCursor if grabs else shape.CrossCursor
+        )

@@ -1,0 +1,69 @@
+"""The class regions, the margins and the boundary."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QImage, QPainter, QPen
+
+from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.canvas.strokes import pen, polygon
+from svmplayground.ui.theme import Theme, tinted
+from svmplayground.work.frame import Frame, Lines
+
+
+def boundary_pen(theme: Theme) -> QPen:
+    return pen(theme.ink, 2.2 * theme.scale)
+
+
+def margin_pen(theme: Theme) -> QPen:
+    return pen(tinted(theme.ink, 0.75), theme.scale, (6 * theme.scale, 4 * theme.scale))
+
+
+def paint_field(painter: QPainter, picture: Picture) -> None:
+    frame, theme = picture.frame, picture.theme
+    if frame:
+        painter.setOpacity(0.45 if picture.provisional else 1.0)
+        paint_cells(painter, picture, frame, frame.image)
+        _paint_lines(painter, picture, frame.margins, margin_pen(theme))
+        _paint_lines(painter, picture, frame.boundary, boundary_pen(theme))
+        for slot, curve in frame.curves:
+            colour = theme.accent if slot < 0 else theme.class_colour(slot)
+            _paint_lines(painter, picture, (curve,), pen(colour, 2 * theme.scale))
+        painter.setOpacity(1.0)
+    if len(picture.scene.view.axes) == 1:
+        _paint_number_line(painter, picture)
+    for slot, corners in picture.fit.hulls if picture.fit else ():
+        painter.setPen(pen(theme.class_colour(slot), 2 * theme.scale))
+        painter.setBrush(tinted(theme.class_colour(slot), 0.18))
+        painter.drawPolygon(polygon(picture.viewport.to_pixels(corners)))
+
+
+def paint_cells(
+    painter: QPainter, picture: Picture, frame: Frame, colours: np.ndarray, opaque: bool = True
+) -> None:
+    """0xAARRGGBB for each point of the frame's grid, smoothed, wherever the view has moved to since."""
+    rows, columns = colours.shape
+    upright = np.ascontiguousarray(colours[::-1])
+    kind = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32
+    image = QImage(upright.data, columns, rows, 4 * columns, kind)
+    area = picture.viewport.area(frame.lens.bounds)
+    across, down = area.width() / (columns - 1) / 2, area.height() / (rows - 1) / 2
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(area.adjusted(-across, -down, across, down), image.copy() if picture.vector else image)
+    painter.restore()
+
+
+def _paint_lines(painter: QPainter, picture: Picture, lines: Lines, stroke: QPen) -> None:
+    painter.setPen(stroke)
+    for line in lines:
+        painter.drawPolyline(polygon(picture.viewport.to_pixels(line)))
+
+
+def _paint_number_line(painter: QPainter, picture: Picture) -> None:
+    rect: QRectF = picture.viewport.rect
+    theme = picture.theme
+    for level in (0, -1, 1) if picture.frame and picture.frame.margins else (0,):
+        y = picture.viewport.point((picture.viewport.bounds.left, level)).y()
+        painter.setPen(pen(tinted(theme.muted, 0.6), 1, (2, 3)) if level else pen(theme.muted, 1.5))
+        painter.drawLine(QLineF(rect.left(), y, rect.right(), y))

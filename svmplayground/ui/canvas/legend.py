@@ -1,0 +1,97 @@
+"""The line above the plot that says what each mark means, and the label of a slice."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from svmplayground.arrays import Ints
+from svmplayground.scene.scene import Scene
+from svmplayground.ui.canvas.axes import text_metrics
+from svmplayground.ui.canvas.field_layer import boundary_pen, margin_pen
+from svmplayground.ui.canvas.markers import Mark, draw_mark
+from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.canvas.strokes import paint_label
+from svmplayground.ui.text import counted, one_line
+
+
+class Entry(NamedTuple):
+    symbol: Mark | QPen
+    label: str
+    short_label: str
+
+
+def legend_entries(picture: Picture, marked: dict[str, Ints]) -> list[Entry]:
+    theme, data, frame = picture.theme, picture.scene.data, picture.frame
+    entries = []
+
+    def mark(kind: str, label: str, short_label: str, slot: int = 0) -> None:
+        radius = (2.2 if kind == "flagged" else 4.0 if kind in ("free", "bounded") else 5.0) * theme.scale
+        entries.append(Entry(Mark(kind, radius, theme, slot), label, short_label))
+
+    if picture.standalone:
+        for slot in data.class_counts().nonzero()[0].tolist():
+            name = one_line(data.class_names[slot])
+            mark("point", name, name if len(name) < 14 else name[:12] + "…", slot)
+    if frame:
+        entries.append(
+            Entry(boundary_pen(theme), "boundary" if picture.machine is None else "f = 0", "boundary")
+        )
+        if picture.machine is not None and frame.fit.model.mode != "joint":
+            entries.append(Entry(margin_pen(theme), "margin, f = ±1", "margin"))
+    alpha, C = ("α", "C") if picture.display.with_half else ("λ", "C′")
+    for kind, label, short_label in (
+        ("free", f"free support vector, {alpha} < {C}", "free SV"),
+        ("bounded", f"bounded, {alpha} = {C}", "bounded SV"),
+        ("wrong", "misclassified", "wrong"),
+        ("flagged", "points in conflict", "conflict"),
+    ):
+        if len(marked.get(kind, ())):
+            mark(kind, label, short_label)
+    if data.held_out.any():
+        mark("test", "test point", "test", -1)
+    return entries
+
+
+def paint_legend(painter: QPainter, picture: Picture, entries: list[Entry]) -> None:
+    """With long labels where they fit, then short ones, then smaller type; what is left over is dropped."""
+    theme, rect = picture.theme, picture.viewport.rect
+    for size, short in ((0.95, False), (0.95, True), (0.8, True)):
+        symbol, gap = 24 * theme.scale * size, 14 * theme.scale * size
+        labels = [entry.short_label if short else entry.label for entry in entries]
+        widths = [text_metrics(theme, size).horizontalAdvance(label) for label in labels]
+        if sum(widths) + len(widths) * (symbol + gap) <= rect.width() + gap:
+            break
+    painter.setFont(theme.font(size))
+    x, y = rect.left(), rect.top() / 2
+    for entry, label, width in zip(entries, labels, widths, strict=True):
+        if x + symbol + width > rect.right() + 1:
+            break
+        if isinstance(entry.symbol, Mark):
+            draw_mark(painter, entry.symbol, QPointF(x + symbol * 0.45, y))
+        else:
+            painter.setPen(entry.symbol)
+            painter.drawLine(QLineF(x, y, x + symbol - 6, y))
+        painter.setPen(QColor(theme.ink))
+        painter.drawText(QRectF(x + symbol, 0, width + 2, rect.top()), Qt.AlignmentFlag.AlignVCenter, label)
+        x += symbol + width + gap
+
+
+def plane_caption(scene: Scene) -> str:
+    """What the picture leaves out, where the data has more columns than it shows."""
+    hidden = scene.data.n_features - len(scene.view.axes)
+    if not hidden:
+        return ""
+    if not scene.is_slice:
+        return f"Trained on these two of {scene.data.n_features} columns"
+    row = -1 if scene.view.slice_id is None else int(scene.data.rows_of(scene.view.slice_id))
+    through = "the mean" if row < 0 else f"point {row + 1}"
+    return f"Slice through {through} in {counted(hidden, 'other column')}; marks follow the full model"
+
+
+def paint_caption(painter: QPainter, picture: Picture) -> None:
+    fit, machine = picture.fit, picture.machine
+    alone = fit.machine_titles[machine] if fit and machine is not None and fit.model.mode != "binary" else ""
+    if text := " · ".join(filter(None, (one_line(alone), plane_caption(picture.scene)))):
+        rect = picture.viewport.rect
+        paint_label(painter, picture.theme, text, rect.bottomRight(), rect)

@@ -1,0 +1,119 @@
+"""The marks drawn at points: a shape for each class, and the rings and crosses that go on top."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap, QPolygonF
+
+from svmplayground.arrays import Floats
+from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.theme import Theme, tinted
+
+# Corners, the turn of the first in degrees, the outer radius, and for a star the inner one.
+_SHAPES = (
+    (0, 0, 1.0, 0), (4, 45, 1.25, 0), (3, 0, 1.4, 0), (4, 0, 1.3, 0), (3, 180, 1.4, 0), (5, 0, 1.45, 0.7),
+    (5, 0, 1.15, 0), (4, 0, 1.5, 0.6), (3, 90, 1.4, 0), (3, 270, 1.4, 0), (6, 0, 1.4, 0.8),
+)  # fmt: skip
+_THINNED_ABOVE = 5000
+
+
+class Mark(NamedTuple):
+    kind: str  # point, test, free, bounded, wrong, selected or flagged
+    radius: float  # of the point that it is, or is on
+    theme: Theme
+    slot: int = 0
+
+
+def _shape(slot: int, radius: float) -> QPainterPath:
+    corners, turn, outer, inner = _SHAPES[slot % len(_SHAPES)]
+    path = QPainterPath()
+    if not corners:
+        path.addEllipse(QPointF(), radius, radius)
+        return path
+    reaches = [outer, inner] * corners if inner else [outer] * corners
+    angles = np.radians(turn) + np.linspace(0, 2 * np.pi, len(reaches), endpoint=False)
+    path.addPolygon(
+        QPolygonF(
+            [QPointF(math.sin(a), -math.cos(a)) * radius * r for a, r in zip(angles, reaches, strict=True)]
+        )
+    )
+    path.closeSubpath()
+    return path
+
+
+def draw_mark(painter: QPainter, mark: Mark, at: QPointF) -> None:
+    kind, radius, theme, slot = mark
+    line = max(0.7, radius / 4.5)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if kind in ("point", "test"):
+        hollow, colour = kind == "test", theme.class_colour(slot)
+        painter.setPen(pen(colour, 1.5 * line) if hollow else pen(tinted(theme.paper, 0.85), 0.9 * line))
+        painter.setBrush(tinted(theme.paper, 0.9) if hollow else colour)
+        painter.drawPath(_shape(slot, radius * (0.88 if hollow else 1.05)).translated(at))
+    elif kind == "free":
+        painter.setPen(pen(theme.ink, 1.9 * line))
+        painter.drawEllipse(at, 1.5 * radius + 2, 1.5 * radius + 2)
+    elif kind == "bounded":
+        painter.setPen(pen(tinted(theme.ink, 0.55 if radius > 3 else 0.3), 0.9 * line))
+        painter.drawEllipse(at, 1.5 * radius + 1, 1.5 * radius + 1)
+    elif kind == "wrong":
+        arm = 0.75 * radius
+        painter.setPen(pen(theme.ink, 1.4 * line))
+        for lean in (arm, -arm):
+            painter.drawLine(QLineF(at - QPointF(arm, lean), at + QPointF(arm, lean)))
+    else:
+        colour = QColor(theme.accent if kind == "selected" else theme.warning)
+        painter.setPen(pen(colour, 1.4 * line))
+        painter.setBrush(tinted(colour, 0.25))
+        painter.drawEllipse(at, 2 * radius + 4, 2 * radius + 4)
+
+
+@lru_cache(maxsize=512)
+def _sprite(mark: Mark, pixel_ratio: float) -> QPixmap:
+    reach = 2.3 * mark.radius + 5.5 if mark.kind in ("selected", "flagged") else 1.75 * mark.radius + 2.6
+    side = 2 * math.ceil(reach * pixel_ratio) + 1
+    sprite = QPixmap(side, side)
+    sprite.fill(Qt.GlobalColor.transparent)
+    with QPainter(sprite) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(pixel_ratio, pixel_ratio)
+        draw_mark(painter, mark, QPointF())
+    return sprite
+
+
+def stamp(painter: QPainter, mark: Mark, pixels: Floats, vector: bool = False) -> None:
+    """Draw one mark at many places, in a single call unless `vector`."""
+    if vector:
+        for x, y in pixels.tolist():
+            draw_mark(painter, mark, QPointF(x, y))
+        return
+    if not len(pixels):
+        return
+    ratio = painter.device().devicePixelRatioF()
+    sprite, cells = _sprite(mark, ratio), np.floor(pixels * ratio)
+    if len(cells) > _THINNED_ABOVE:
+        cells = _one_to_a_spot(cells, 2 * ratio)
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(cells))
+    table = fragments.ndarray()
+    # On whole device pixels a sprite is copied, not resampled: crisp, and several times faster.
+    table[:, :2] = (cells + 0.5) / ratio
+    table[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
+    painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
+
+
+def _one_to_a_spot(cells: Floats, spot: float) -> Floats:
+    """Marks that would cover each other are drawn once, which bounds the cost by the screen's size."""
+    column, row = (np.clip(cells, -32, 8192).T / spot).astype(np.int64) + 32
+    last = np.full((row.max() + 1, column.max() + 1), -1, dtype=np.int32)
+    last[row, column] = np.arange(len(cells))
+    return cells[np.sort(last[last >= 0])]
+
+
+def class_icon(theme: Theme, slot: int) -> QIcon:
+    return QIcon(_sprite(Mark("point", 7.0, theme, slot), 2.0))

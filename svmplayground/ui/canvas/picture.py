@@ -1,0 +1,73 @@
+"""Everything that one painting of the canvas needs."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QColor
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.scene.scene import Scene
+from svmplayground.ui.canvas.axes import lay_out
+from svmplayground.ui.canvas.viewport import Viewport
+from svmplayground.ui.store import Display
+from svmplayground.ui.theme import Theme
+from svmplayground.work.fit import Fit
+from svmplayground.work.frame import Colour, Frame, Lens
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    scene: Scene
+    size: QSize
+    display: Display
+    fit: Fit | None = None
+    frame: Frame | None = None
+    selection: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
+    provisional: bool = False  # the boundary is not yet the answer, and is drawn faintly
+    bare: bool = False  # a small copy: no axes, no legend
+    standalone: bool = False  # an export: the legend names the classes too
+    vector: bool = False  # draw markers as paths, not as stamps
+
+    @property
+    def theme(self) -> Theme:
+        return self.display.theme
+
+    @cached_property
+    def viewport(self) -> Viewport:
+        return lay_out(self.scene, self.size, self.theme, self.bare)
+
+    @cached_property
+    def pixels(self) -> Floats:
+        """Where each row of the scene's data is drawn."""
+        return self.viewport.to_pixels(self.scene.shown())
+
+    def pixels_of(self, ids: Ints) -> Floats:
+        """Of those of these points that still exist."""
+        rows = self.scene.data.rows_of(ids)
+        return self.pixels[rows[rows >= 0]]
+
+    @property
+    def marker_radius(self) -> float:
+        count = len(self.scene.data)
+        steps = ((30, 6.5), (300, 4.8), (1200, 3.6), (6000, 2.6))
+        radius = next((radius for most, radius in steps if count <= most), 1.8)
+        return radius * self.theme.scale * (0.8 if self.bare else 1.0)
+
+    @property
+    def machine(self) -> int | None:
+        """The machine that is shown alone, if one is."""
+        return self.fit.machine_index(self.display.machine) if self.fit else None
+
+    def lens(self, pixel_ratio: float = 1.0) -> Lens:
+        rect, view, theme = self.viewport.rect, self.scene.view, self.theme
+        size = round(rect.width() * pixel_ratio), round(rect.height() * pixel_ratio)
+        colours = tuple(map(_rgb, theme.classes))
+        machine = self.display.machine
+        return Lens(self.viewport.bounds, size, view.axes, view.slice_id, machine, _rgb(theme.paper), colours)
+
+
+def _rgb(name: str) -> Colour:
+    colour = QColor(name)
+    return colour.red(), colour.green(), colour.blue()

@@ -1,0 +1,79 @@
+"""The points, and what the model says about each."""
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.outcome import NO_ROWS
+from svmplayground.ui.canvas.markers import Mark, stamp
+from svmplayground.ui.canvas.picture import Picture
+
+_ALPHA_SIZES = 8  # few sizes, so that each is stamped in one call
+
+
+def marked_ids(picture: Picture) -> dict[str, Ints]:
+    """The points that get each kind of mark."""
+    fit = picture.fit
+    if fit is None:
+        return {}
+    free, bounded = fit.support_ids(picture.machine)
+    flagged = np.concatenate([NO_ROWS, *(fit.ids_of(finding.rows) for finding in fit.findings)])
+    return {"flagged": flagged, "bounded": bounded, "free": free, "wrong": fit.misclassified_ids()}
+
+
+def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -> None:
+    data, theme, rect = picture.scene.data, picture.theme, picture.viewport.rect
+    x, y = picture.pixels.T
+    visible = (
+        (x > rect.left() - 30) & (x < rect.right() + 30) & (y > rect.top() - 30) & (y < rect.bottom() + 30)
+    )
+    radii = _radii_by_alpha(picture) if picture.display.size_by_alpha else None
+
+    def paint(kind: str, rows: Ints, slot: int = 0) -> None:
+        rows = rows[(rows >= 0) & visible[rows]] if len(data) else NO_ROWS
+        if radii is None:
+            stamp(
+                painter, Mark(kind, picture.marker_radius, theme, slot), picture.pixels[rows], picture.vector
+            )
+            return
+        for radius in np.unique(radii[rows]).tolist():
+            stamp(
+                painter,
+                Mark(kind, radius, theme, slot),
+                picture.pixels[rows[radii[rows] == radius]],
+                picture.vector,
+            )
+
+    paint("selected", data.rows_of(picture.selection))
+    paint("flagged", data.rows_of(marked.get("flagged", NO_ROWS)))
+    paint("bounded", data.rows_of(marked.get("bounded", NO_ROWS)))
+    faded = _outside_the_machine(picture)
+    for slot in np.argsort(-data.class_counts(), kind="stable").tolist():  # small classes end up on top
+        rows = np.flatnonzero(data.y == slot)
+        painter.setOpacity(0.25 if slot in faded else 1.0)
+        paint("test", rows[data.held_out[rows]], slot)
+        paint("point", rows[~data.held_out[rows]], slot)
+    painter.setOpacity(1.0)
+    paint("free", data.rows_of(marked.get("free", NO_ROWS)))
+    wrong = data.rows_of(marked.get("wrong", NO_ROWS))
+    paint("wrong", wrong[~np.isin(data.y[wrong], faded)] if faded else wrong)
+
+
+def _outside_the_machine(picture: Picture) -> list[int]:
+    """The classes that the chosen one-vs-one machine never saw."""
+    if picture.fit is None or picture.machine is None or picture.fit.model.mode != "ovo":
+        return []
+    machine, slots = picture.fit.model.machines[picture.machine], picture.fit.scene.problem.slots.tolist()
+    return [slot for number, slot in enumerate(slots) if number not in (machine.positive, machine.negative)]
+
+
+def _radii_by_alpha(picture: Picture) -> Floats | None:
+    """A marker's area grows with its α."""
+    fit, data = picture.fit, picture.scene.data
+    if fit is None or picture.machine is None or not len(fit.model.machines[picture.machine].coef):
+        return None
+    machine = fit.model.machines[picture.machine]
+    rows, alpha = data.rows_of(fit.ids_of(machine.support)), np.abs(machine.coef)
+    share = np.zeros(len(data))
+    share[rows[rows >= 0]] = (alpha / alpha.max())[rows >= 0]
+    return picture.marker_radius * (0.55 + 1.35 * np.ceil(np.sqrt(share) * _ALPHA_SIZES) / _ALPHA_SIZES)

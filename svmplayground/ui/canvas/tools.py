@@ -1,0 +1,174 @@
+"""What a press, a drag and a release do to the points or the view."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.scene import edits
+from svmplayground.ui.canvas.overlay import Drag
+from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.store import Store
+from svmplayground.ui.theme import tinted
+
+
+class Tool(NamedTuple):
+    title: str
+    key: str
+    hint: str
+
+
+TOOLS = {
+    "points": Tool(
+        "Points", "P", "Click to add a point, drag to move, right-click to delete. Keys 1–9 pick the class."
+    ),
+    "spray": Tool("Spray", "S", "Drag to spray points of the current class."),
+    "erase": Tool("Erase", "E", "Drag over points to erase them."),
+    "relabel": Tool("Relabel", "R", "Drag over points to give them the current class."),
+    "pan": Tool("Pan", "H", "Drag to move the view, and scroll to zoom."),
+}
+BRUSHES = ("spray", "erase", "relabel")
+_STILL_A_CLICK = 4  # pixels
+_SPRAY_SPACING = 9
+
+
+def brush_radius(picture: Picture, tool: str) -> float:
+    return (34 if tool == "spray" else 22) * picture.theme.scale
+
+
+def point_under(picture: Picture, at: QPointF) -> int | None:
+    """The id of the nearest point within reach."""
+    if not len(picture.pixels):
+        return None
+    distance = np.hypot(*(picture.pixels - (at.x(), at.y())).T)
+    row = len(distance) - 1 - int(distance[::-1].argmin())  # of points on one spot, the newest
+    return int(picture.scene.data.ids[row]) if distance[row] <= picture.marker_radius + 3 else None
+
+
+def place_points(store: Store, places: Floats, name: str, gesture: object = None) -> None:
+    """New points of the current class. Columns that are not shown come from the slice."""
+    scene = store.scene
+    X = np.tile(scene.anchor(), (len(places), 1))
+    X[:, scene.view.axes] = places[:, : len(scene.view.axes)]
+    store.edit(name, lambda data: edits.add_points(data, X, store.display.slot), gesture)
+
+
+def shift_points(store: Store, ids: Ints, places: Floats, gesture: object) -> None:
+    axes = store.scene.view.axes
+    store.edit(
+        "Move Points", lambda data: edits.move_points(data, ids, axes, places[:, : len(axes)]), gesture
+    )
+
+
+def begin(store: Store, picture: Picture, at: QPointF, button: Qt.MouseButton, shift: bool) -> Drag:
+    """Carry out a press, and return what follows the mouse."""
+    tool, hit = store.display.tool, point_under(picture, at)
+    if button == Qt.MouseButton.RightButton:
+        if hit is not None:
+            store.edit("Delete Point", lambda data: edits.delete_points(data, [hit]))
+        return Drag()
+    if button == Qt.MouseButton.MiddleButton or tool == "pan":
+        return _Pan(store, at)
+    if button != Qt.MouseButton.LeftButton:
+        return Drag()
+    if shift:
+        return _Lasso(store, at, hit)
+    if tool in BRUSHES:
+        return _Brush(store, picture, at)
+    return _Carry(store, picture, at, hit)
+
+
+class _Carry(Drag):
+    """Moves the point under the mouse with the rest of the selection, or a point that it has just placed."""
+
+    def __init__(self, store: Store, picture: Picture, at: QPointF, hit: int | None) -> None:
+        self._store, self._pressed_at, self._moving = store, at, False
+        self._grip = picture.viewport.place(at)
+        if hit is None:
+            store.select([])
+            place_points(store, self._grip[None, :], "Add Point", self)
+            self._ids = store.scene.data.ids[-1:]
+        else:
+            if hit not in store.selection:
+                store.select([hit])
+            self._ids = store.selection
+        self._starts = store.scene.shown()[store.scene.data.rows_of(self._ids)]
+
+    def move(self, picture: Picture, to: QPointF) -> None:
+        self._moving |= (to - self._pressed_at).manhattanLength() > _STILL_A_CLICK
+        if self._moving:
+            rect = picture.viewport.rect  # a point dropped outside the plot would seem lost
+            inside = np.clip((to.x(), to.y()), (rect.left(), rect.top()), (rect.right(), rect.bottom()))
+            shift_points(
+                self._store, self._ids, self._starts + (picture.viewport.to_data(inside) - self._grip), self
+            )
+
+
+class _Brush(Drag):
+    def __init__(self, store: Store, picture: Picture, at: QPointF) -> None:
+        self._store, self._tool = store, store.display.tool
+        self._last = np.array([at.x(), at.y()])
+        self._random = np.random.default_rng(len(picture.scene.data))
+        self._apply(picture, self._last, 3)
+
+    def move(self, picture: Picture, to: QPointF) -> None:
+        here = np.array([to.x(), to.y()])
+        puffs = int(np.hypot(*(here - self._last)) // _SPRAY_SPACING)
+        if puffs or self._tool != "spray":
+            self._apply(picture, here, puffs)
+            self._last = here
+
+    def _apply(self, picture: Picture, here: Floats, puffs: int) -> None:
+        """Along the whole stroke since the last event, so that a fast hand leaves no gaps."""
+        store, radius, stroke = self._store, brush_radius(picture, self._tool), here - self._last
+        if self._tool == "spray":
+            along, turn, reach = self._random.random((3, puffs, 1))
+            scatter = radius * reach**0.7 * np.hstack([np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)])
+            pixels = self._last + along * stroke + scatter
+            pixels = pixels[[picture.viewport.rect.contains(x, y) for x, y in pixels.tolist()]]
+            if len(pixels):
+                place_points(store, picture.viewport.to_data(pixels), "Spray", self)
+            return
+        offsets = picture.pixels - self._last
+        nearest = np.clip(offsets @ stroke / max(stroke @ stroke, 1e-9), 0, 1)[:, None] * stroke
+        ids = picture.scene.data.ids[np.hypot(*(offsets - nearest).T) <= radius]
+        if self._tool == "erase":
+            store.edit("Erase", lambda data: edits.delete_points(data, ids), self)
+        else:
+            store.edit("Relabel", lambda data: edits.relabel_points(data, ids, store.display.slot), self)
+
+
+class _Lasso(Drag):
+    """Shift-click adds a point to the selection or takes it out; shift-drag selects a rectangle."""
+
+    def __init__(self, store: Store, at: QPointF, hit: int | None) -> None:
+        self._store, self._box, self._hit = store, QRectF(at, at), hit
+
+    def move(self, picture: Picture, to: QPointF) -> None:
+        self._box.setBottomRight(to)
+
+    def release(self, picture: Picture) -> None:
+        box, selection = self._box.normalized(), self._store.selection
+        if self._hit is not None and box.width() + box.height() <= _STILL_A_CLICK:
+            others = selection[selection != self._hit]
+            self._store.select(others if len(others) < len(selection) else np.append(selection, self._hit))
+            return
+        inside = (picture.pixels >= (box.left(), box.top())) & (picture.pixels <= (box.right(), box.bottom()))
+        self._store.select(picture.scene.data.ids[inside.all(axis=1)])
+
+    def paint(self, painter: QPainter, picture: Picture) -> None:
+        painter.setPen(pen(picture.theme.accent, 1))
+        painter.setBrush(tinted(picture.theme.accent, 0.12))
+        painter.drawRect(self._box.normalized())
+
+
+class _Pan(Drag):
+    def __init__(self, store: Store, at: QPointF) -> None:
+        self._store, self._last = store, at
+
+    def move(self, picture: Picture, to: QPointF) -> None:
+        self._store.look(bounds=picture.viewport.panned(to - self._last))
+        self._last = to

@@ -1,0 +1,144 @@
+"""Keeps every document's work on disk, so that quitting, a crash or opening another file loses nothing.
+
+Each document has a file of its own. A window locks the one that it shows, so no other window takes it over.
+"""
+
+import uuid
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from svmplayground.errors import InputError
+from svmplayground.formats.atomic import write_atomically
+from svmplayground.formats.scene_file import scene_bytes
+from svmplayground.scene.scene import Document, Scene
+from svmplayground.ui.background import Background
+from svmplayground.ui.dialogs import file_stem
+from svmplayground.ui.store import Store
+
+DELAY_MILLISECONDS = 700
+_KEPT = {"edited": 100, "viewed": 3}  # what was only looked at can be opened again from where it came
+
+
+@dataclass
+class _Record:
+    token: str
+    edited: bool = False
+
+    def path(self, folder: Path, edited: bool) -> Path:
+        return folder / f"{'edited' if edited else 'viewed'}.{self.token}.svmplay"
+
+
+def _newest_first(folder: Path, kind: str = "*") -> list[tuple[float, Path]]:
+    dated = []
+    for path in folder.glob(f"{kind}.*.svmplay"):
+        try:
+            dated.append((path.stat().st_mtime, path))
+        except OSError:  # another window has just removed it
+            continue
+    return sorted(dated, reverse=True)
+
+
+def _token(path: Path) -> str:
+    return path.name.split(".")[1]
+
+
+def _locked(folder: Path, token: str) -> QLockFile | None:
+    lock = QLockFile(str(folder / f"{token}.lock"))
+    lock.setStaleLockTime(0)  # stale only once its process is gone
+    return lock if lock.tryLock(0) else None
+
+
+class Autosave(QObject):
+    def __init__(self, store: Store, folder: Path, parent: QObject) -> None:
+        super().__init__(parent)
+        self._store, self._folder = store, folder
+        self._records: WeakKeyDictionary[Document, _Record] = WeakKeyDictionary()
+        self._lock: QLockFile | None = None
+        self._scene = store.own_scene
+        self._unwritten: dict[str, tuple[_Record, Scene]] = {}
+        self._complained = False
+        self.background = Background("autosave", self)
+        self.background.failed.connect(self._complain)
+        self._soon = QTimer(self, singleShot=True, interval=DELAY_MILLISECONDS)
+        self._soon.timeout.connect(self._write_in_background)
+        store.scene_changed.connect(self._note_change)
+
+    def last_work(self) -> Path | None:
+        """The newest file that no window has open."""
+        for _, path in _newest_first(self._folder):
+            if lock := _locked(self._folder, _token(path)):
+                self._lock = lock
+                return path
+        return None
+
+    def carry_on(self, path: Path, scene: Scene) -> None:
+        """This scene was read from `last_work`, and goes on being saved there."""
+        self._records[scene.document] = _Record(_token(path), path.name.startswith("edited"))
+
+    def earlier_work(self) -> list[tuple[Path, str]]:
+        current = self._records.get(self._scene.document)
+        return [
+            (path, f"{_token(path).rpartition('-')[0]}, {datetime.fromtimestamp(when):%d %b %H:%M}")
+            for when, path in _newest_first(self._folder, "edited")[:25]
+            if not current or _token(path) != current.token
+        ]
+
+    def finish(self) -> None:
+        """Write what is left, now."""
+        self._soon.stop()
+        self.background.runner.wait()
+        try:
+            self._write()
+        except InputError as error:
+            self._complain(str(error))
+        self._lock = None
+
+    def _note_change(self) -> None:
+        scene, before = self._store.own_scene, self._scene
+        if scene is before:
+            return
+        self._scene = scene
+        if scene.document not in self._records:
+            token = f"{file_stem(scene.title)[:40]}-{uuid.uuid4().hex[:12]}"
+            self._records[scene.document] = _Record(token)
+        record = self._records[scene.document]
+        record.edited |= before.document is scene.document and not scene.asks_the_same(before)
+        self._hold(record.token)
+        self._unwritten.pop(record.token, None)
+        self._unwritten[record.token] = record, scene  # last, so that it becomes the newest file
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def _hold(self, token: str) -> None:
+        if not (self._lock and Path(self._lock.fileName()).stem == token):
+            try:
+                self._folder.mkdir(parents=True, exist_ok=True)
+            except OSError:
+                return  # writing will say why
+            self._lock = _locked(self._folder, token)
+
+    def _write_in_background(self) -> None:
+        self.background.runner.submit(lambda _: self._write())
+
+    def _write(self) -> None:
+        for token, entry in list(self._unwritten.items()):
+            record, scene = entry
+            edited = record.edited
+            write_atomically(record.path(self._folder, edited), scene_bytes(scene))
+            if edited:
+                record.path(self._folder, False).unlink(missing_ok=True)
+            if self._unwritten.get(token) is entry:
+                self._unwritten.pop(token, None)
+        for kind, kept in _KEPT.items():
+            for _, path in _newest_first(self._folder, kind)[kept:]:
+                if _locked(self._folder, _token(path)):
+                    path.unlink(missing_ok=True)
+
+    def _complain(self, reason: str) -> None:
+        if not self._complained:
+            self._complained = True
+            self._store.notice.emit(f"Your work is not being autosaved. {reason}")

@@ -1,0 +1,45 @@
+"""Saving the scene to a file of the user's."""
+
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from svmplayground.formats.atomic import write_atomically
+from svmplayground.formats.scene_file import scene_bytes
+from svmplayground.scene.scene import Document, Scene
+from svmplayground.ui.background import Background
+from svmplayground.ui.dialogs import ask_to_save, complain, file_stem
+from svmplayground.ui.files.recent import Recent
+from svmplayground.ui.store import Store
+
+
+class Saver(QObject):
+    def __init__(self, window: QWidget, store: Store, recent: Recent) -> None:
+        super().__init__(window)
+        self._window, self._store, self._recent = window, store, recent
+        self.paths: WeakKeyDictionary[Document, Path] = WeakKeyDictionary()  # the scene file of each document
+        self.background = Background("save", self)
+        self.background.failed.connect(lambda reason: complain(window, reason))
+
+    def save(self) -> None:
+        if path := self.paths.get(self._store.scene.document):
+            self._write(path)
+        else:
+            self.save_as()
+
+    def save_as(self) -> None:
+        ask_to_save(self._window, "Save Scene", f"{file_stem(self._store.scene.title)}.svmplay", self._write)
+
+    def _write(self, path: Path) -> None:
+        scene = self._store.scene
+        self.background.runner.wait()  # a save must never be replaced by a later one to another file
+        self.background.run(
+            lambda _: write_atomically(path, scene_bytes(scene)), lambda _: self._saved(scene, path), False
+        )
+
+    def _saved(self, scene: Scene, path: Path) -> None:
+        self.paths[scene.document] = path
+        self._recent.add(path)
+        self._store.notice.emit(f"Saved {path.name}.")

@@ -1,0 +1,110 @@
+"""Undo, the selection, the tools and the classes."""
+
+from functools import partial
+
+import numpy as np
+
+from svmplayground.scene import edits
+from svmplayground.ui.canvas.markers import class_icon
+from svmplayground.ui.canvas.tools import TOOLS
+from svmplayground.ui.dialogs import ask_text
+from svmplayground.ui.menus.builder import MenuBuilder
+from svmplayground.ui.store import Store
+from svmplayground.ui.text import caption
+
+
+def fill(menu: MenuBuilder) -> None:
+    store = menu.store
+    undo = menu.add("undo", "Undo", store.undo, "Ctrl+Z", enabled=lambda: store.history.undo_name)
+    redo = menu.add(
+        "redo", "Redo", store.redo, "Ctrl+Shift+Z", "Ctrl+Y", enabled=lambda: store.history.redo_name
+    )
+
+    def name_the_steps() -> None:
+        undo.setText(f"Undo {store.history.undo_name or ''}".strip())
+        redo.setText(f"Redo {store.history.redo_name or ''}".strip())
+
+    menu.menu.aboutToShow.connect(name_the_steps)
+    menu.separate()
+    menu.add("paste", "Paste Table", menu.window.opener.paste, "Ctrl+V")
+    menu.separate()
+    _add_selection(menu)
+    menu.separate()
+    for name, tool in TOOLS.items():
+        use = partial(store.show, tool=name)
+        menu.add(name, tool.title, use, tool.key, about=tool.hint, checked=partial(_tool_is, store, name))
+    menu.separate()
+    _add_classes(menu)
+
+
+def _tool_is(store: Store, name: str) -> bool:
+    return store.display.tool == name
+
+
+def _add_selection(menu: MenuBuilder) -> None:
+    store = menu.store
+
+    def anything_selected() -> int:
+        return len(store.selection)
+
+    def delete() -> None:
+        store.edit("Delete Points", lambda data: edits.delete_points(data, store.selection))
+
+    def relabel() -> None:
+        store.edit("Relabel", lambda data: edits.relabel_points(data, store.selection, store.display.slot))
+
+    menu.add("select-all", "Select All", lambda: store.select(store.scene.data.ids), "Ctrl+A")
+    menu.add("select-next", "Select Next Point", partial(_select_neighbour, store, 1), "N")
+    menu.add("select-previous", "Select Previous Point", partial(_select_neighbour, store, -1), "Shift+N")
+    menu.add("escape", "Deselect", menu.window.escape, "Esc")
+    menu.add("delete", "Delete Selected", delete, "Del", "Backspace", enabled=anything_selected)
+    menu.add("relabel-selected", "Give Selected the Current Class", relabel, "L", enabled=anything_selected)
+
+
+def _select_neighbour(store: Store, step: int) -> None:
+    """From left to right across the picture."""
+    scene = store.scene
+    if len(scene.data):
+        order = scene.data.ids[np.argsort(scene.shown()[:, 0], kind="stable")]
+        here = np.flatnonzero(order == store.selection[0])[0] if len(store.selection) else min(0, -step)
+        store.select([order[(here + step) % len(order)]])
+
+
+def _add_classes(menu: MenuBuilder) -> None:
+    store, classes = menu.store, menu.submenu("Class")
+    keyed = [
+        classes.add(f"class-{n}", f"Class {n}", partial(_pick, store, n - 1), str(n)) for n in range(1, 10)
+    ]
+
+    def name_the_classes() -> None:
+        names = store.scene.data.class_names
+        for action in classes.menu.actions()[len(keyed) :]:
+            classes.menu.removeAction(action)
+            action.deleteLater()
+        extra = [
+            classes.menu.addAction("", partial(_pick, store, slot)) for slot in range(len(keyed), len(names))
+        ]
+        for slot, action in enumerate(keyed + extra):
+            action.setText(caption(names[slot]) if slot < len(names) else f"Class {slot + 1}")
+            action.setIcon(class_icon(store.display.theme, slot))
+
+    def rename() -> None:
+        slot, document = store.display.slot, store.scene.document
+
+        def apply(name: str) -> None:
+            if store.scene.document is document and slot < len(store.scene.data.class_names):
+                store.edit("Rename Class", lambda data: edits.rename_class(data, slot, name.strip()))
+
+        ask_text(menu.window, "Rename Class", "Name:", store.scene.data.class_names[slot], apply)
+
+    classes.menu.aboutToShow.connect(name_the_classes)
+    menu.add(
+        "add-class", "Add Class", lambda: _pick(store, len(store.scene.data.class_names)), "Ctrl+Shift+N"
+    )
+    menu.add("rename-class", "Rename Class…", rename, "F2")
+
+
+def _pick(store: Store, slot: int) -> None:
+    store.edit("Add Class", lambda data: edits.with_class(data, slot))
+    if slot < len(store.scene.data.class_names):
+        store.show(slot=slot)

@@ -1,0 +1,69 @@
+"""The settings of the fit, and stopping it."""
+
+from functools import partial
+
+from svmplayground.ui import vocabulary
+from svmplayground.ui.menus.builder import MenuBuilder
+from svmplayground.ui.store import Store
+
+_STEP = 10**0.5
+
+
+def fill(menu: MenuBuilder) -> None:
+    store, window = menu.store, menu.window
+    kernels = {name: words[0] for name, words in vocabulary.KERNELS.items()}
+    for title, setting, captions in (
+        ("Kernel", "kernel", kernels),
+        ("Multiclass", "multiclass", vocabulary.MULTICLASS),
+        ("Scaling", "scale", vocabulary.SCALES),
+        ("Class Weights", "class_weight", vocabulary.CLASS_WEIGHTS),
+    ):
+        menu.submenu(title).add_choices(
+            setting, captions, partial(_get, store, setting), partial(_set, store, setting)
+        )
+
+    def next_kernel() -> None:
+        names = list(kernels)
+        store.set_params(kernel=names[(names.index(store.scene.params.kernel) + 1) % len(names)])
+
+    def is_hard() -> bool:
+        return store.scene.params.hard_margin
+
+    def has_gamma() -> bool:
+        return store.scene.params.kernel != "linear"
+
+    menu.separate()
+    menu.add("next-kernel", "Next Kernel", next_kernel, "K")
+    menu.add("raise-C", "Raise C", partial(_step, store, "C", _STEP), "C", enabled=lambda: not is_hard())
+    menu.add(
+        "lower-C", "Lower C", partial(_step, store, "C", 1 / _STEP), "Shift+C", enabled=lambda: not is_hard()
+    )
+    menu.add("hard-margin", "Hard Margin", window.model_panel.toggle_hard_margin, "I", checked=is_hard)
+    menu.add("raise-gamma", "Raise γ", partial(_step, store, "gamma", _STEP), "G", enabled=has_gamma)
+    menu.add(
+        "lower-gamma", "Lower γ", partial(_step, store, "gamma", 1 / _STEP), "Shift+G", enabled=has_gamma
+    )
+    menu.add(
+        "auto-gamma", "Set γ from the Variance", partial(_set, store, "gamma", "variance"), enabled=has_gamma
+    )
+    menu.separate()
+    menu.add("next-machine", "Show Next Machine", partial(_next_machine, store), "M")
+    menu.add("stop", "Stop Solving", window.scheduler.stop, "Ctrl+.", enabled=lambda: store.late)
+
+
+def _get(store: Store, setting: str) -> object:
+    return getattr(store.scene.params, setting)
+
+
+def _set(store: Store, setting: str, value: object) -> None:
+    store.set_params(**{setting: value})
+
+
+def _step(store: Store, setting: str, factor: float) -> None:
+    _set(store, setting, float(f"{getattr(store.scene.params, setting) * factor:.2g}"))
+
+
+def _next_machine(store: Store) -> None:
+    if store.fit and (count := len(store.fit.model.machines)) > 1:
+        following = 0 if store.display.machine is None else store.display.machine + 1
+        store.show(machine=following if following < count else None)

@@ -1,0 +1,55 @@
+"""Zoom, the drawer's views, the notation and the theme."""
+
+from functools import partial
+
+from svmplayground.ui.menus.builder import MenuBuilder
+from svmplayground.ui.views import GROUPS, VIEWS
+
+_ZOOM = 1.4
+
+
+def fill(menu: MenuBuilder) -> None:
+    store, window = menu.store, menu.window
+    menu.add("fit", "Fit to Data", lambda: store.look(bounds=None), "F", "Ctrl+0")
+    menu.add("zoom-in", "Zoom In", partial(window.canvas.zoom, _ZOOM), "+", "=", "Ctrl++")
+    menu.add("zoom-out", "Zoom Out", partial(window.canvas.zoom, 1 / _ZOOM), "-", "Ctrl+-")
+    menu.add(
+        "equal-aspect",
+        "Equal Aspect",
+        lambda: store.look(equal_aspect=not store.scene.view.equal_aspect, bounds=None),
+        checked=lambda: store.scene.view.equal_aspect,
+        enabled=lambda: len(store.scene.view.axes) == 2,
+    )
+
+    def is_open(key: str) -> bool:
+        return window.drawer.key == key
+
+    def toggle(key: str) -> None:
+        window.drawer.open(None if is_open(key) else key)
+
+    for group in GROUPS:
+        menu.separate()
+        for key, view in VIEWS.items():
+            if view.group == group:
+                menu.add(
+                    f"view-{key}",
+                    view.title,
+                    partial(toggle, key),
+                    view.shortcut,
+                    checked=partial(is_open, key),
+                )
+    menu.separate()
+    notation = menu.submenu("Notation")
+    halves = {True: "½‖w‖², with α and C", False: "‖w‖², with λ = 2α and C′ = 2C"}
+    notation.add_choices("half", halves, lambda: store.display.with_half, lambda on: store.show(with_half=on))
+    notation.separate()
+    widths = {False: "RBF width as γ", True: "RBF width as σ, where γ = 1 / 2σ²"}
+    notation.add_choices(
+        "sigma", widths, lambda: store.display.with_sigma, lambda on: store.show(with_sigma=on)
+    )
+    themes = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
+    looks = window.appearance
+    menu.submenu("Theme").add_choices("theme", themes, lambda: looks.theme_choice, looks.choose_theme)
+    menu.add(
+        "present", "Present", looks.toggle_presenting, "F5", "F11", checked=lambda: store.display.presenting
+    )

@@ -1,0 +1,169 @@
+"""Where the points come from, and how their columns and classes are treated."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from svmplayground.scene.samples import GENERATED, TABLES, generate, sample_scene
+from svmplayground.scene.scene import Recipe
+from svmplayground.ui import vocabulary
+from svmplayground.ui.store import Store
+from svmplayground.ui.text import counted, one_line
+from svmplayground.ui.widgets.basics import STRETCH, Choice, button, column, label, row
+from svmplayground.ui.widgets.number_slider import NumberSlider
+
+SAMPLES = {name: sample.title for name, sample in GENERATED.items()} | {n: t[0] for n, t in TABLES.items()}
+_FEWEST_POINTS, _MOST_POINTS = 6, 200_000
+
+
+def open_sample(store: Store, name: str) -> None:
+    """It keeps the kernel and C, so that one model can be tried on one shape after another."""
+    now, scene = store.scene.params, sample_scene(name)
+    kept = {key: getattr(now, key) for key in ("kernel", "C", "degree", "coef0", "multiclass")}
+    store.apply(scene.with_params(**kept), "Open Sample")
+
+
+class DataPanel(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._shown: tuple[object, ...] = ()
+        self.sample = Choice(
+            "Sample", "A ready-made data set.", lambda name: open_sample(store, name), SAMPLES.items()
+        )
+        self.sample.setPlaceholderText("Choose…")
+        self.redraw = button("Redraw", "Draw the same shape with the next seed.", self._next_seed)
+        self.size_slider = NumberSlider(
+            "Points", "How many points the sample has.", self._resize, 10, 20_000, True
+        )
+        self.noise = NumberSlider("Noise", "The spread added to each point.", self._set_noise, 0, 2, steps=40)
+        self.x_axis = Choice("Horizontal axis", "The column drawn across.", lambda c: self._set_axis(0, c))
+        self.y_axis = Choice("Vertical axis", "The column drawn upwards.", lambda c: self._set_axis(1, c))
+        self.train_on = Choice(
+            "Train on",
+            "On the two columns shown the picture is exact. On all of them the model is usually better, "
+            "and the picture is a slice through it.",
+            lambda everything: self._set_view(train_on_all=everything),
+        )
+        self.slice = Choice(
+            "Slice through", "Where the columns that are not shown are held.", self._set_slice
+        )
+        self.scaling = Choice(
+            "Scaling",
+            vocabulary.ABOUT_SCALING,
+            lambda kind: store.set_params(scale=kind),
+            vocabulary.SCALES.items(),
+        )
+        self.weights = Choice(
+            "Class weights",
+            vocabulary.ABOUT_WEIGHTS,
+            lambda kind: store.set_params(class_weight=kind),
+            vocabulary.CLASS_WEIGHTS.items(),
+        )
+        self.summary, self.notes = label(), label(role="note")
+        self._form = QFormLayout(verticalSpacing=7, horizontalSpacing=8)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._form.addRow("Sample", row(self.sample, self.redraw))
+        for name, widget in (
+            ("Points", self.size_slider),
+            ("Noise", self.noise),
+            ("Across", self.x_axis),
+            ("Up", self.y_axis),
+            ("Train on", self.train_on),
+            ("Slice at", self.slice),
+            ("Scaling", self.scaling),
+            ("Weights", self.weights),
+        ):
+            self._form.addRow(name, widget)
+        self.setLayout(column(self._form, self.summary, self.notes, STRETCH, spacing=10))
+        store.scene_changed.connect(self._refresh)
+        store.selection_changed.connect(self._refresh)
+        self._refresh()
+
+    def _next_seed(self) -> None:
+        if recipe := self._store.scene.recipe:
+            self._generate(recipe._replace(seed=recipe.seed + 1), None)
+
+    def _resize(self, size: float, gesture: object) -> None:
+        if not _FEWEST_POINTS <= size <= _MOST_POINTS:
+            self._store.notice.emit(f"A sample has {_FEWEST_POINTS} to {_MOST_POINTS:,} points.")
+        elif recipe := self._store.scene.recipe:
+            self._generate(recipe._replace(size=round(size)), gesture)
+
+    def _set_noise(self, noise: float, gesture: object) -> None:
+        if not 0 <= noise <= 100:
+            self._store.notice.emit("The noise is a number from 0 to 100.")
+        elif recipe := self._store.scene.recipe:
+            self._generate(recipe._replace(noise=noise), gesture)
+
+    def _generate(self, recipe: Recipe, gesture: object) -> None:
+        scene = self._store.scene
+        if recipe != scene.recipe:
+            data = replace(generate(*recipe), class_names=scene.data.class_names)
+            self._store.apply(replace(scene.with_held_out(data), recipe=recipe), "Redraw Sample", gesture)
+
+    def _set_axis(self, position: int, chosen: int) -> None:
+        axes = list(self._store.scene.view.axes)
+        if axes[1 - position] == chosen:
+            axes[1 - position] = axes[position]
+        axes[position] = chosen
+        self._set_view(axes=tuple(axes))
+
+    def _set_slice(self, point_id: int | None) -> None:
+        self._set_view(slice_id=point_id)
+
+    def _set_view(self, **changes: object) -> None:
+        scene = self._store.scene.with_view(**changes)
+        if scene.view != self._store.scene.view:
+            self._store.apply(scene, "Change Columns")
+
+    def _refresh(self) -> None:
+        scene, selected = self._store.scene, self._store.selection[:1].tolist()
+        data, view, recipe = scene.data, scene.view, scene.recipe
+        counts = data.class_counts().tolist()
+        tested = int(data.held_out.sum())
+        looks = (view.axes, view.train_on_all, view.slice_id, selected if scene.is_slice else None)
+        shown = (scene.document, scene.params, recipe, looks, counts, tested, data.class_names)
+        if shown == self._shown:
+            return
+        self._shown = shown
+        self.sample.set_value(
+            recipe.name if recipe else next((n for n in TABLES if SAMPLES[n] == scene.title), None)
+        )
+        self.redraw.setVisible(bool(recipe))
+        if recipe:
+            self.size_slider.set_value(recipe.size)
+            self.noise.set_value(recipe.noise)
+        wide = data.n_features > 2
+        if wide:
+            self._refresh_columns(selected)
+        for widgets, visible in (
+            ((self.size_slider, self.noise), bool(recipe)),
+            ((self.x_axis, self.y_axis, self.train_on), wide),
+            ((self.slice,), scene.is_slice),
+        ):
+            for widget in widgets:
+                self._form.setRowVisible(widget, visible)
+        self.scaling.set_value(scene.params.scale)
+        self.weights.set_value(scene.params.class_weight)
+        classes = [
+            f"{one_line(name)[:30]} {count:,}" for name, count in zip(data.class_names, counts, strict=True)
+        ]
+        listed = " · ".join(classes[:8] + ["…"] * (len(classes) > 8))
+        held_out = f", {tested:,} held out" if tested else ""
+        self.summary.setText(f"{counted(len(data), 'point')}{held_out}: {listed}" if len(data) else "")
+        self.notes.setText("\n".join(scene.notes))
+
+    def _refresh_columns(self, selected: list[int]) -> None:
+        scene = self._store.scene
+        data, view = scene.data, scene.view
+        names = [name if data.named_features else f"column {name}" for name in data.feature_names]
+        for choice, axis in zip((self.x_axis, self.y_axis), view.axes, strict=True):
+            choice.set_options(enumerate(names))
+            choice.set_value(axis)
+        self.train_on.set_options([(True, f"All {data.n_features} columns"), (False, "The two shown")])
+        self.train_on.set_value(view.train_on_all)
+        offered = dict.fromkeys(([] if view.slice_id is None else [view.slice_id]) + selected)
+        points = [(each, f"Point {row + 1}") for each in offered if (row := int(data.rows_of(each))) >= 0]
+        self.slice.set_options([(None, "The mean" if points else "The mean (or select a point)"), *points])
+        self.slice.set_value(view.slice_id if view.slice_id in dict(points) else None)

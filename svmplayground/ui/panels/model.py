@@ -1,0 +1,162 @@
+"""The kernel with its formula and parameters, C, and the multiclass mode."""
+
+import math
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from svmplayground.svm.kernels import PARAMETERS
+from svmplayground.ui import vocabulary
+from svmplayground.ui.store import Store
+from svmplayground.ui.widgets.basics import Choice, button, column, holding, label, row
+from svmplayground.ui.widgets.number_slider import NumberSlider
+from svmplayground.ui.widgets.segments import Segments
+
+_FORMULAS = {
+    "linear": "<i>x</i><sup>T</sup><i>z</i>",
+    "poly": "(<i>γ x</i><sup>T</sup><i>z</i> + <i>c</i><sub>0</sub>)<sup><i>p</i></sup>",
+    "rbf": "exp(−<i>γ</i> ‖<i>x</i> − <i>z</i>‖<sup>2</sup>)",
+    "sigma": "exp(−‖<i>x</i> − <i>z</i>‖<sup>2</sup> / 2<i>σ</i><sup>2</sup>)",
+    "sigmoid": "tanh(<i>γ x</i><sup>T</sup><i>z</i> + <i>c</i><sub>0</sub>)",
+}
+_ABOUT = {
+    "C": "The price of a point inside the margin. A small C buys a wide margin with errors; a large C avoids them.",
+    "gamma": "How quickly a point's influence fades with distance. A large γ, or a small σ, gives a wigglier boundary.",
+    "degree": "The degree p of the polynomial: the higher, the more the boundary can bend.",
+    "coef0": "The constant c₀ inside the kernel. In a polynomial it weighs the lower powers; at 0 they vanish.",
+}
+
+
+class ModelPanel(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._shown: tuple[object, ...] = ()
+        self._soft_C = 1.0
+        self._allowed: frozenset[str] | None = None
+        kernels = [(name, *words) for name, words in vocabulary.KERNELS.items()]
+        self.kernel = Segments(kernels, lambda name: store.set_params(kernel=name))
+        self.formula = QLabel(textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.formula.setProperty("role", "large")
+        self.C = NumberSlider("C", _ABOUT["C"], self._set_C, 1e-3, 1e6, logarithmic=True, steps=180)
+        self.gamma = NumberSlider(
+            "γ", _ABOUT["gamma"], self._set_gamma, 1e-3, 1e3, logarithmic=True, steps=180
+        )
+        self.degree = NumberSlider(
+            "Degree", _ABOUT["degree"], lambda v, g: store.set_params(g, degree=v), 1, 10, steps=9
+        )
+        self.coef0 = NumberSlider(
+            "c₀", _ABOUT["coef0"], lambda v, g: store.set_params(g, coef0=v), -5, 5, steps=100
+        )
+        self.hard = button("Hard", vocabulary.HARD_MARGIN, self.toggle_hard_margin)
+        self.hard.setAccessibleName("Hard margin")
+        self.hard.setCheckable(True)
+        self.auto = button("Auto", vocabulary.AUTO_GAMMA, lambda: store.set_params(gamma="variance"))
+        modes = vocabulary.MULTICLASS
+        self.mode = Choice(
+            "Multiclass mode",
+            vocabulary.ABOUT_MULTICLASS,
+            lambda m: store.set_params(multiclass=m),
+            modes.items(),
+        )
+        self.machine = Choice(
+            "Machine shown", vocabulary.ABOUT_MACHINE, lambda index: store.show(machine=index)
+        )
+        self._multiclass = holding(row(self.mode, self.machine))
+
+        self.names = {
+            name: label(text, wrap=False) for name, text in zip(_ABOUT, ("C", "γ", "p", "c₀"), strict=True)
+        }
+        self._rows: dict[str, list[QWidget]] = {
+            "C": [self.names["C"], self.C, self.hard],
+            "gamma": [self.names["gamma"], self.gamma, self.auto],
+            "degree": [self.names["degree"], self.degree],
+            "coef0": [self.names["coef0"], self.coef0],
+        }
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(6)
+        grid.setVerticalSpacing(4)
+        for line, widgets in enumerate(self._rows.values()):
+            for place, widget in enumerate(widgets):
+                grid.addWidget(widget, line, place)
+        self._rows["kernel"], self._rows["multiclass"] = [self.kernel], [self._multiclass]
+        self.setLayout(column(self.kernel, self.formula, grid, self._multiclass))
+        for signal in (store.scene_changed, store.display_changed, store.fit_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def toggle_hard_margin(self) -> None:
+        self._store.set_params(C=self._soft_C if self._store.scene.params.hard_margin else math.inf)
+
+    def show_only(self, controls: frozenset[str] | None) -> None:
+        """Some of kernel, C, gamma, degree, coef0 and multiclass; None for all."""
+        self._allowed = controls
+        self._refresh()
+
+    @property
+    def _as_sigma(self) -> bool:
+        return self._store.display.with_sigma and self._store.scene.params.kernel == "rbf"
+
+    def _set_C(self, value: float, gesture: object) -> None:
+        self._store.set_params(gesture, C=value if self._store.display.with_half else value / 2)
+
+    def _set_gamma(self, value: float, gesture: object) -> None:
+        if self._as_sigma and not 1e-150 < value < 1e150:
+            self._store.notice.emit("σ must be a positive number.")
+        else:
+            self._store.set_params(gesture, gamma=0.5 / value**2 if self._as_sigma else value)
+
+    def _refresh(self) -> None:
+        store = self._store
+        scene, display, params = store.scene, store.display, store.scene.params
+        titles = store.fit.machine_titles if store.fit else ()
+        many = len(scene.problem.classes) > 2
+        shown = (
+            params,
+            scene.auto_gamma,
+            scene.document,
+            scene.scaling,
+            display,
+            titles,
+            many,
+            self._allowed,
+        )
+        if shown == self._shown:
+            return
+        self._shown = shown
+        self.kernel.set_value(params.kernel)
+        formula = _FORMULAS["sigma" if self._as_sigma else params.kernel]
+        self.formula.setText(
+            f"<span style='font-family: serif'><i>K</i>(<i>x</i>, <i>z</i>) = {formula}</span>"
+        )
+        self.formula.setFixedHeight(round(28 * display.theme.scale))
+        self._soft_C = self._soft_C if params.hard_margin else params.C
+        self.hard.setChecked(params.hard_margin)
+        self.names["C"].setText("C" if display.with_half else "C′")
+        self.C.set_value(params.C if display.with_half else 2 * params.C)
+        self._refresh_gamma()
+        self.degree.set_value(params.degree)
+        self.coef0.set_value(params.offset)
+        self.mode.set_value(params.multiclass)
+        self.machine.set_options([(None, "All machines"), *enumerate(titles)])
+        self.machine.set_value(display.machine)
+
+        in_use = {"kernel", "C", *PARAMETERS[params.kernel], *(["multiclass"] if many else [])}
+        visible = in_use if self._allowed is None else in_use & self._allowed
+        for name, widgets in self._rows.items():
+            for widget in widgets:
+                widget.setVisible(name in visible)
+
+    def _refresh_gamma(self) -> None:
+        scene, gamma = self._store.scene, float(self._store.scene.params.gamma)
+        if not self.gamma.slider.isSliderDown():
+            # The slider covers six powers of ten around what suits the data's units.
+            natural = 10.0 ** round(math.log10(scene.natural_gamma()))
+            ends = [natural / 1e3, natural * 1e3]
+            self.gamma.set_range(*sorted(map(_sigma, ends) if self._as_sigma else ends))
+        self.names["gamma"].setText("σ" if self._as_sigma else "γ")
+        self.gamma.set_value(_sigma(gamma) if self._as_sigma else gamma)
+
+
+def _sigma(gamma: float) -> float:
+    return math.sqrt(0.5 / gamma)

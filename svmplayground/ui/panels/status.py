@@ -1,0 +1,83 @@
+"""The status line: the solver's state, support vectors, margin width and accuracy."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+
+from svmplayground.svm.outcome import Stop
+from svmplayground.ui.store import Store
+from svmplayground.ui.text import counted, number, percent
+from svmplayground.ui.widgets.basics import explained, label
+from svmplayground.work.fit import Fit
+
+_REFRESH_MILLISECONDS = 50  # faster than anyone reads, and rarer than frames
+_ENDINGS = {Stop.NOT_SEPARABLE: "Not separable", Stop.UNFINISHED: "Stopped before converging"}
+_ABOUT = (
+    "Converged means that the KKT conditions hold on a freshly computed gradient. The margin is the width 2/‖w‖ "
+    "in the kernel's feature space, after scaling. Training accuracy flatters: see Evaluate."
+)
+
+
+def status_parts(store: Store) -> list[str]:
+    fit = store.fit
+    if len(store.scene.problem.classes) < 2:
+        return ["Waiting for two classes"]
+    if store.stand_in:
+        return [
+            "Stepping through SMO",
+            counted(len(store.stand_in.model.support), "support vector") + " so far",
+        ]
+    if fit is None or store.late:
+        return ["Solving…", *(_progress(fit) if fit and fit.running else [])]
+    if not fit.converged:
+        return [_ENDINGS.get(fit.model.stop, "Not converged")]
+    if store.display.hide_model:
+        return ["Converged", "the answer is hidden"]
+    model, chosen = fit.model, fit.machine_index(store.display.machine)
+    milliseconds = fit.seconds * 1000
+    took = f"{number(milliseconds, 2)} ms" if milliseconds < 1000 else f"{number(fit.seconds, 2)} s"
+    support = model.support if chosen is None else model.machines[chosen].support
+    parts = [f"Converged in {took}", counted(len(support), "support vector")]
+    if chosen is None:
+        parts[-1] += f" in {len(model.machines)} machines"
+    elif (margin := model.margin(model.machines[chosen])) is not None:
+        parts.append(f"margin width {number(margin)}")
+    for name, held_out in (("training", False), ("test", True)):
+        if score := fit.score(held_out):
+            parts.append(f"{name} accuracy {percent(*score)} ({score[0]:,} of {score[1]:,})")
+    return parts
+
+
+def _progress(fit: Fit) -> list[str]:
+    machines = fit.model.machines
+    counts = [machine.solution.iterations for machine in machines]
+    parts = [f"{fit.seconds:.1f} s", counted(counts[0] if fit.model.mode == "joint" else sum(counts), "step")]
+    if fit.model.mode in ("ovo", "ovr"):
+        parts.append(f"machine {min(fit.machines_done + 1, len(machines))} of {len(machines)}")
+    return parts
+
+
+class StatusLine(QStatusBar):
+    def __init__(self, store: Store) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._store = store
+        self.text = explained(label(wrap=False), "Solver status", _ABOUT)
+        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.text.setContentsMargins(8, 0, 0, 0)
+        self._busy = QProgressBar(maximum=0, textVisible=False)
+        self._busy.setMaximumWidth(140)
+        self._busy.setAccessibleName("Solving")
+        self.addPermanentWidget(self.text, 1)
+        self.addPermanentWidget(self._busy)
+        self._soon = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
+        self._soon.timeout.connect(self._refresh)
+        for signal in (store.fit_changed, store.display_changed):
+            signal.connect(lambda: self._soon.isActive() or self._soon.start())
+        self._refresh()
+
+    @property
+    def refresh_is_due(self) -> bool:
+        return self._soon.isActive()
+
+    def _refresh(self) -> None:
+        self.text.setText("   ·   ".join(status_parts(self._store)))
+        self._busy.setVisible(self._store.late)

@@ -1,0 +1,88 @@
+"""Starts a solve for each edit, and hands the results to the store and the canvas."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer
+
+from svmplayground.scene.scene import Scene
+from svmplayground.ui.background import Background
+from svmplayground.ui.store import Store
+from svmplayground.work.fit import Fit
+from svmplayground.work.runner import Job
+from svmplayground.work.solving import Solving
+
+LATE_MILLISECONDS = 250
+
+
+class Scheduler(QObject):
+    def __init__(self, store: Store, draw: Callable[[Fit], None], parent: QObject) -> None:
+        """`draw` is called on the worker, so that tracing a frame need not wait for the UI thread."""
+        super().__init__(parent)
+        self._store, self._draw = store, draw
+        self._asked: Scene | None = None
+        self._warmed_up = False
+        self.background = Background("solve", self)
+        self._spare = Background("warm-up", self)
+        self._solving = Solving(self.background.runner, self._publish)
+        self._patience = QTimer(self, interval=LATE_MILLISECONDS)
+        self._patience.timeout.connect(lambda: store.set_fit(store.fit, late=True))
+        self.background.failed.connect(self._give_up)
+        store.scene_changed.connect(self._follow)
+        self._follow()
+
+    def stop(self) -> None:
+        self._solving.stop()
+
+    def resume(self) -> None:
+        self._asked = None
+        self._follow()
+
+    def _follow(self) -> None:
+        scene, before = self._store.scene, self._asked
+        if before and scene.asks_the_same(before):
+            return
+        self._asked = scene
+        solvable = len(scene.problem.classes) > 1
+        unrelated = (
+            not before or before.document is not scene.document or before.params.kernel != scene.params.kernel
+        )
+        self._solving.request(scene, abandon_running=unrelated or not solvable)
+        if not solvable:
+            self._patience.stop()
+            self._store.set_fit(None, late=False)
+            self._warm_up()
+        elif not self._patience.isActive():
+            self._patience.start()
+
+    def _publish(self, fit: Fit) -> None:
+        if self._store.stand_in is None:
+            self._draw(fit)
+        self.background.post(self._receive, fit)
+
+    def _receive(self, fit: Fit) -> None:
+        store = self._store
+        if not store.is_relevant(fit):
+            return
+        if not fit.running:
+            if fit.scene.asks_the_same(store.scene):
+                self._patience.stop()
+            else:
+                self._patience.start()
+            self._warm_up()
+        store.set_fit(fit, late=fit.running)
+
+    def _give_up(self, reason: str) -> None:
+        self._patience.stop()
+        self._store.set_fit(None, late=False)
+        self._store.notice.emit(reason)
+
+    def _warm_up(self) -> None:
+        if not self._warmed_up:
+            self._warmed_up = True
+            self._spare.runner.submit(_warm_up)
+
+
+def _warm_up(_: Job) -> None:
+    from svmplayground.svm.warmup import warm_up
+
+    warm_up()

@@ -1,0 +1,188 @@
+"""The window's one source of truth. Everything reads it, edits through it, and listens to its signals."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QObject, Signal
+
+from svmplayground.arrays import Ints
+from svmplayground.errors import InputError
+from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.history import History
+from svmplayground.scene.scene import Scene
+from svmplayground.ui.theme import LIGHT, Theme
+from svmplayground.work.fit import Fit
+
+
+@dataclass(frozen=True)
+class Display:
+    """How things are shown and edited. None of it is saved with a scene, or undone."""
+
+    theme: Theme = LIGHT
+    tool: str = "points"
+    slot: int = 0  # the class that new points get
+    machine: int | None = None  # one machine of several, shown alone
+    hide_model: bool = False  # while the user guesses at the answer
+    size_by_alpha: bool = False
+    with_half: bool = True  # notation: ½‖w‖² with α and C, or ‖w‖² with λ = 2α and C′ = 2C
+    with_sigma: bool = False  # notation: the RBF kernel's width as σ, where γ = 1 / 2σ²
+    presenting: bool = False
+
+
+class Store(QObject):
+    scene_changed = Signal()
+    fit_changed = Signal()  # the fit, or whether it is late
+    selection_changed = Signal()
+    display_changed = Signal()
+    cursor_moved = Signal()
+    notice = Signal(str)  # a sentence for the user that needs no answer
+
+    def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = History(_framed(scene))
+        self.display = Display()
+        self.fit: Fit | None = None  # for this document, but it can be an edit behind
+        self.stand_in: Fit | None = None  # shown instead of the fit, such as one step of SMO
+        self.late = False  # a solve has been going on for long enough to say so
+        self.selection: Ints = np.empty(0, dtype=np.int64)  # point ids
+        self.cursor: tuple[float, float] | None = None  # the last place pointed at, in the picture's units
+        self._set_aside: History | None = None
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.current
+
+    @property
+    def own_scene(self) -> Scene:
+        """The user's work, also while a lesson has the canvas."""
+        return (self._set_aside or self.history).current
+
+    @property
+    def current_fit(self) -> Fit | None:
+        """The converged fit of exactly this scene, if it has arrived."""
+        fit = self.fit
+        return fit if fit and fit.converged and fit.scene.asks_the_same(self.scene) else None
+
+    def is_relevant(self, fit: Fit) -> bool:
+        """Whether a fit, though perhaps an edit behind, is about what the scene shows."""
+        scene = self.scene
+        same_data = fit.scene.document is scene.document and fit.scene.columns == scene.columns
+        return same_data and len(scene.problem.classes) > 1
+
+    def apply(self, scene: Scene, name: str, gesture: object = None) -> None:
+        """One step to undo. Calls in a row with the same `gesture` object share a step."""
+        before = self.scene
+        self.history.record(_framed(scene), name, gesture)
+        self._scene_replaced(before)
+
+    def edit(self, name: str, change: Callable[[Dataset], Dataset], gesture: object = None) -> None:
+        try:
+            data = change(self.scene.data)
+        except InputError as error:
+            self.notice.emit(str(error))
+            return
+        if data is not self.scene.data:
+            self.apply(self.scene.with_data(data), name, gesture)
+
+    def set_params(self, gesture: object = None, **changes: Any) -> None:
+        try:
+            scene = self.scene.with_params(**changes)
+        except InputError as error:
+            self.notice.emit(str(error))
+            return
+        if not scene.asks_the_same(self.scene) or scene.auto_gamma != self.scene.auto_gamma:
+            self.apply(scene, "Change Settings", gesture)
+
+    def look(self, **view_changes: Any) -> None:
+        """Pan or zoom, which is no step to undo."""
+        self.history.current = _framed(self.scene.with_view(**view_changes))
+        self.scene_changed.emit()
+
+    def undo(self) -> None:
+        before = self.scene
+        self.history.undo()
+        self._scene_replaced(before)
+
+    def redo(self) -> None:
+        before = self.scene
+        self.history.redo()
+        self._scene_replaced(before)
+
+    def start_with(self, scene: Scene) -> None:
+        """Replace the scene, with nothing to undo."""
+        before, self.history = self.scene, History(_framed(scene))
+        self._scene_replaced(before)
+
+    def borrow(self, scene: Scene) -> None:
+        """Show another scene, with a history of its own, until `give_back`."""
+        self._set_aside = self._set_aside or self.history
+        self.start_with(scene)
+
+    def give_back(self) -> None:
+        if self._set_aside:
+            before = self.scene
+            self.history, self._set_aside = self._set_aside, None
+            self._scene_replaced(before)
+
+    def set_fit(self, fit: Fit | None, late: bool) -> None:
+        self.fit, self.late = fit, late
+        self.fit_changed.emit()
+
+    def set_stand_in(self, fit: Fit | None) -> None:
+        if fit is not self.stand_in:
+            self.stand_in = fit
+            self.fit_changed.emit()
+
+    def select(self, ids: ArrayLike) -> None:
+        """The order is kept, for views that speak of a first and a second point."""
+        chosen = np.asarray(ids, dtype=np.int64)
+        if not np.array_equal(chosen, self.selection):
+            self.selection = chosen
+            self.selection_changed.emit()
+
+    def show(self, **display_changes: Any) -> None:
+        display = replace(self.display, **display_changes)
+        if display != self.display:
+            self.display = display
+            self.display_changed.emit()
+
+    def point_at(self, place: tuple[float, float] | None) -> None:
+        if place != self.cursor:
+            self.cursor = place
+            self.cursor_moved.emit()
+
+    def _scene_replaced(self, before: Scene) -> None:
+        """Drop whatever no longer exists, and only then tell anyone."""
+        scene, display, selection = self.scene, self.display, self.selection
+        same_document = scene.document is before.document
+        fit_is_gone = False
+        if self.fit and not self.is_relevant(self.fit):
+            self.fit, fit_is_gone = None, True
+        if self.stand_in and not self.is_relevant(self.stand_in):
+            self.stand_in, fit_is_gone = None, True
+        self.selection = selection[(scene.data.rows_of(selection) >= 0) & same_document]
+        if not same_document or scene.view.axes != before.view.axes:
+            self.cursor = None
+        if not same_document or display.slot >= len(scene.data.class_names):
+            self.display = replace(self.display, slot=0)
+        if display.machine is not None and not (same_document and _same_machines(scene, before)):
+            self.display = replace(self.display, machine=None)
+        self.scene_changed.emit()
+        if fit_is_gone:
+            self.fit_changed.emit()
+        if len(self.selection) != len(selection):
+            self.selection_changed.emit()
+        if self.display is not display:
+            self.display_changed.emit()
+
+
+def _framed(scene: Scene) -> Scene:
+    """With the view fixed, so that no later edit moves it."""
+    return scene if scene.view.bounds else scene.with_view(bounds=scene.fitted_bounds())
+
+
+def _same_machines(one: Scene, other: Scene) -> bool:
+    return one.params.multiclass == other.params.multiclass and one.problem.classes == other.problem.classes

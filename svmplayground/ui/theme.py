@@ -1,0 +1,94 @@
+"""Colours and sizes, light and dark, for the picture and for Qt's widgets."""
+
+from dataclasses import dataclass, fields
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from svmplayground.assets import resource
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    paper: str  # behind a picture or a field
+    panel: str
+    ink: str
+    muted: str
+    rule: str
+    accent: str
+    wash: str  # a tint of the accent
+    warning: str
+    classes: tuple[str, ...]
+    scale: float = 1.0  # of text, lines and markers; larger when presenting
+
+    def class_colour(self, slot: int) -> QColor:
+        """Slot −1 is “the rest”."""
+        return QColor(self.muted if slot < 0 else self.classes[slot % len(self.classes)])
+
+    def font(self, relative_size: float = 1.0, bold: bool = False) -> QFont:
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+        font.setPixelSize(round(13 * self.scale * relative_size))
+        font.setBold(bold)
+        return font
+
+
+def tinted(colour: str | QColor, alpha: float) -> QColor:
+    tint = QColor(colour)
+    tint.setAlphaF(alpha)
+    return tint
+
+
+# The first seven class colours are Okabe and Ito's, which stay apart under colour blindness.
+LIGHT = Theme(
+    "light", "#ffffff", "#f4f5f7", "#1b1f27", "#5f6774", "#d3d7de", "#2563c9", "#dde8fa", "#c2261d",
+    ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c4b500", "#6f4db3", "#8c613c", "#6b7280"),
+)  # fmt: skip
+DARK = Theme(
+    "dark", "#14171c", "#1f232a", "#eceff4", "#9ca5b3", "#3a404b", "#6ea8ff", "#283a58", "#ff7b72",
+    ("#3d9be0", "#f0a91e", "#1fc497", "#e08fbd", "#9ad8fb", "#f2762a", "#f0e442", "#a58bf0", "#c49a6c", "#a0a8b5"),
+)  # fmt: skip
+
+
+def theme_for(choice: str) -> Theme:
+    """light, dark or system."""
+    system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    return DARK if choice == "dark" or (choice != "light" and system_is_dark) else LIGHT
+
+
+def apply_theme(theme: Theme) -> None:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    values = {field.name: getattr(theme, field.name) for field in fields(theme)}
+    sizes = {
+        "text": round(13 * theme.scale),
+        "small": round(12 * theme.scale),
+        "large": round(16 * theme.scale),
+    }
+    sheet = Template(resource("style.qss").read_text(encoding="utf-8")).substitute(values | sizes)
+    if sheet == application.styleSheet():
+        return
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+    application.setPalette(_palette(theme))
+    application.setStyleSheet(sheet)
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.panel), QColor(theme.panel))
+    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
+    for colour, roles in (
+        (theme.paper, (role.Base, role.ToolTipBase, role.HighlightedText)),
+        (theme.panel, (role.AlternateBase,)),
+        (theme.ink, texts),
+        (theme.muted, (role.PlaceholderText,)),
+        (theme.accent, (role.Highlight, role.Link, role.Accent)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, tinted(theme.muted, 0.65))
+    return palette

@@ -1,0 +1,93 @@
+"""What every view of the drawer is, and the reasons that several share for not applying."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from svmplayground.scene.samples import sample_scene
+from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.canvas.overlay import Overlay
+from svmplayground.ui.stage import Stage
+from svmplayground.ui.store import Store
+
+
+@dataclass(frozen=True)
+class Workbench:
+    store: Store
+    canvas: Canvas
+    stage: Stage
+
+
+class Obstacle(NamedTuple):
+    """Why a view does not apply, and the step that makes it apply."""
+
+    sentence: str
+    button: str = ""
+    action: Callable[[], object] | None = None
+
+
+class DrawerView(QWidget):
+    """The drawer calls these methods; a view connects to none of the store's signals, so hidden it costs nothing."""
+
+    changed = Signal()  # emit it to be refreshed, with the canvas, after a change of the view's own state
+    follows_cursor = False  # whether to be refreshed as the pointer moves over the canvas
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self.bench, self.store = bench, bench.store
+        self.overlay: Overlay | None = None  # on the canvas while the view is active
+
+    def obstacle(self) -> Obstacle | None:
+        return needs_solution(self.store)
+
+    def activate(self) -> None:
+        """The view is on show and has no obstacle."""
+
+    def deactivate(self) -> None:
+        """Stop all work, and undo whatever `activate` did to the display or the stage."""
+
+    def refresh(self) -> None:
+        """Something changed while active. During a drag calls are spaced out by how long they take."""
+
+
+def needs_two_classes(store: Store) -> Obstacle | None:
+    if len(store.scene.problem.classes) > 1:
+        return None
+    return Obstacle(
+        "This needs points of two classes.", "Open a sample", partial(open_example, store, "overlap")
+    )
+
+
+def needs_solution(store: Store) -> Obstacle | None:
+    """Without an obstacle `store.fit` is converged. In a drag it can be an edit behind: read `fit.scene`."""
+    fit = store.fit
+    if obstacle := needs_two_classes(store):
+        return obstacle
+    if fit is None or store.late:
+        return Obstacle("Waiting for the solver…")
+    if fit.converged:
+        return None
+    _, sentence, remedy, _ = fit.findings[0]
+    if remedy is None:
+        return Obstacle(sentence)
+    return Obstacle(sentence, remedy.label, partial(store.set_params, **remedy.changes))
+
+
+def needs_plane(store: Store) -> Obstacle | None:
+    """For views whose picture is true only when the model sees just the two columns shown."""
+    scene = store.scene
+    if len(scene.view.axes) < 2:
+        return Obstacle("This needs two features.", "Open a sample", partial(open_example, store, "overlap"))
+    if not scene.is_slice:
+        return None
+    sentence = f"This is drawn for two features, and the model has {scene.data.n_features}."
+    flatten = partial(store.apply, scene.with_view(train_on_all=False), "Change Columns")
+    return Obstacle(sentence, "Train on the two shown", flatten)
+
+
+def open_example(store: Store, name: str) -> None:
+    store.apply(sample_scene(name), "Open Sample")

@@ -1,0 +1,1 @@
+"""Small general widgets that know nothing of scenes."""

@@ -1,0 +1,70 @@
+"""A typeset formula. Typesetting is slow, so it happens in the background and is remembered."""
+
+import threading
+from functools import lru_cache
+
+from PySide6.QtCore import QByteArray, QEvent, QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from svmplayground.ui.background import Background
+
+_SIZE = 24.0
+_ONE_AT_A_TIME = threading.Lock()  # ziamath's fonts are shared and not thread-safe
+
+
+@lru_cache(maxsize=256)
+def _typeset(latex: str) -> bytes:
+    with _ONE_AT_A_TIME:
+        import ziamath
+
+        ziamath.config.svg2 = False  # Qt reads only SVG 1
+        return str(ziamath.Latex(latex, size=_SIZE, color="#010203").svg()).encode()
+
+
+class Formula(QWidget):
+    """Left-aligned, in the text's colour, shrunk where it would not fit. Not for numbers that change."""
+
+    def __init__(self, latex: str = "", spoken: str = "") -> None:
+        super().__init__()
+        self.latex, self._drawing = "", b""
+        self._renderer = QSvgRenderer(self)
+        self._background = Background("typeset", self)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.set_latex(latex, spoken)
+
+    def set_latex(self, latex: str, spoken: str = "") -> None:
+        if latex != self.latex:
+            self.latex = latex
+            self.setAccessibleName(spoken or latex)
+            self._background.run(lambda _: _typeset(latex) if latex else b"", self._load)
+
+    def _load(self, drawing: bytes) -> None:
+        self._drawing = drawing
+        if drawing:
+            ink = self.palette().color(QPalette.ColorRole.WindowText).name()
+            self._renderer.load(QByteArray(drawing.replace(b"#010203", ink.encode())))
+        self.updateGeometry()
+        self.update()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.StyleChange):
+            self._load(self._drawing)
+
+    def sizeHint(self) -> QSize:
+        if not self._drawing:
+            return QSize(0, self.fontMetrics().height())
+        return (
+            self._renderer.viewBoxF().size() * (1.2 * self.fontInfo().pixelSize() / _SIZE)
+        ).toSize() + QSize(1, 1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._drawing:
+            natural = self.sizeHint()
+            shrink = min(1.0, self.width() / natural.width())
+            height = natural.height() * shrink
+            with QPainter(self) as painter:
+                self._renderer.render(
+                    painter, QRectF(0, (self.height() - height) / 2, natural.width() * shrink, height)
+                )

@@ -1,0 +1,159 @@
+"""Puts the parts together. It holds no behaviour of its own beyond layout and closing."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter
+
+from svmplayground.scene.scene import Scene
+from svmplayground.ui.appearance import Appearance
+from svmplayground.ui.background import Background
+from svmplayground.ui.canvas.banner import Banner
+from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.dialogs import APP_NAME
+from svmplayground.ui.drawer import Drawer
+from svmplayground.ui.files.autosave import Autosave
+from svmplayground.ui.files.exporting import Exporter
+from svmplayground.ui.files.opening import Opener
+from svmplayground.ui.files.recent import Recent
+from svmplayground.ui.files.saving import Saver
+from svmplayground.ui.icons import icon
+from svmplayground.ui.menus import edit, file, help, model, view
+from svmplayground.ui.menus.builder import MenuBuilder
+from svmplayground.ui.panels.data import DataPanel
+from svmplayground.ui.panels.model import ModelPanel
+from svmplayground.ui.panels.status import StatusLine
+from svmplayground.ui.panels.toolbar import Toolbar
+from svmplayground.ui.scheduler import Scheduler
+from svmplayground.ui.stage import Stage
+from svmplayground.ui.store import Store
+from svmplayground.ui.text import one_line
+from svmplayground.ui.views.base import Workbench
+from svmplayground.ui.widgets.basics import column, holding
+
+_MENUS = {"&File": file, "&Edit": edit, "&Model": model, "&View": view, "&Help": help}
+
+
+class Window(QMainWindow):
+    def __init__(self, scene: Scene, home: Path) -> None:
+        """`home` is the folder for settings and autosaved work."""
+        super().__init__()
+        self.settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat, self)
+        self.store = store = Store(scene, self)
+        self.appearance = Appearance(self, store, self.settings)
+        self.canvas = Canvas(store)
+        self.scheduler = Scheduler(store, self.canvas.show_fit, self)
+        self.banner = Banner(store, self.canvas, self.scheduler)
+        self.stage = Stage(self.canvas)
+        self.model_panel, self.data_panel = ModelPanel(store), DataPanel(store)
+        self.drawer = Drawer(Workbench(store, self.canvas, self.stage), self.data_panel)
+        self.recent = Recent(self.settings)
+        self.autosave = Autosave(store, home / "autosave", self)
+        self.saver = Saver(self, store, self.recent)
+        self.opener = Opener(self, store, self.recent, self.saver)
+        self.exporter = Exporter(self, store, self.canvas)
+
+        self.named_actions: dict[str, QAction] = {}
+        self.action_states: list[Callable[[], None]] = []
+        self.menus = [self.menuBar().addMenu(title) for title in _MENUS]
+        for menu, module in zip(self.menus, _MENUS.values(), strict=True):
+            module.fill(MenuBuilder(self, menu))
+        self.toolbar, self.status = Toolbar(store, self.named_actions), StatusLine(store)
+        self._lay_out()
+
+        self._looks: tuple[object, ...] = ()
+        for signal in (
+            store.scene_changed,
+            store.selection_changed,
+            store.display_changed,
+            self.drawer.opened,
+        ):
+            signal.connect(self.update_actions)
+        for signal in (store.display_changed, self.drawer.opened):
+            signal.connect(self._share_out_the_width)
+        store.fit_changed.connect(self._show_fit)
+        store.notice.connect(self.update_actions)
+        self.update_actions()
+
+    def _lay_out(self) -> None:
+        self.side = holding(column(self.model_panel, self.drawer, margin=10, spacing=14))
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._splitter.addWidget(holding(column(self.toolbar, self.stage, spacing=0)))
+        self._splitter.addWidget(self.side)
+        self._splitter.setStretchFactor(0, 1)
+        self.setCentralWidget(self._splitter)
+        self.setStatusBar(self.status)
+        self.setWindowIcon(icon("app"))
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.canvas.setObjectName("canvas")
+        self.canvas.setFocus()
+        room = self.screen().availableGeometry()
+        self.resize(
+            min(room.width(), max(1280, round(0.8 * room.width()))),
+            min(room.height(), max(720, round(0.8 * room.height()))),
+        )
+        if geometry := self.settings.value("geometry"):
+            self.restoreGeometry(geometry)
+
+    def update_actions(self) -> None:
+        for update in self.action_states:
+            update()
+        path = self.saver.paths.get(self.store.scene.document)
+        title = one_line(path.name if path else self.store.scene.title).replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{title} – {APP_NAME}")
+
+    def escape(self) -> None:
+        """Back out of one thing: a long solve, the selection, or presenting."""
+        if self.store.late:
+            self.scheduler.stop()
+        elif len(self.store.selection):
+            self.store.select([])
+        elif self.store.display.presenting:
+            self.appearance.toggle_presenting()
+        self.canvas.setFocus()
+
+    def _show_fit(self) -> None:
+        store = self.store
+        # The scheduler has passed this fit on already, and perhaps a newer one since.
+        if store.stand_in or store.fit is None or not self.scheduler.background.runner.busy:
+            self.canvas.show_fit(store.stand_in or store.fit)
+        self.canvas.set_late(store.late)
+        self.named_actions["stop"].setEnabled(store.late)
+
+    def _share_out_the_width(self) -> None:
+        scale, is_open = self.store.display.theme.scale, self.drawer.key is not None
+        if (looks := (scale, is_open, self.width())) != self._looks:
+            self._looks = looks
+            wanted = max(440 * scale, 0.29 * self.width()) if is_open else 304 * scale
+            side = round(min(wanted, 0.38 * self.width()))
+            self._splitter.setSizes([self.width() - side, side])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        QTimer.singleShot(0, self, self._share_out_the_width)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.opener.open_path(
+            Path(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.store.display.presenting:
+            self.settings.setValue("geometry", self.saveGeometry())
+        self.drawer.open(None)
+        self.appearance.remember()
+        self.settings.sync()
+        for writer in (self.saver, self.exporter):
+            writer.background.runner.wait()
+        self.autosave.finish()
+        backgrounds = self.findChildren(Background)
+        for background in backgrounds:
+            background.cancel()
+        for background in backgrounds:
+            background.close(0.5)
