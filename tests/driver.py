@@ -37,7 +37,7 @@ class Driver:
         self.wait_until(window.isActiveWindow)
 
     def wait_until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
 
     def settle(self):
         """Wait until no worker is busy and nothing is left to be shown."""

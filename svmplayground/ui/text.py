@@ -51,7 +51,7 @@ def parse_number(text: str) -> float | None:
     """What a person typed: a decimal comma, a true minus sign and ∞ are understood, and 1,000 is a thousand."""
     text = text.strip().replace("−", "-").replace("∞", "inf").replace(" ", "")
     head, *groups = text.partition(".")[0].split(",")
-    thousands = groups and all(len(group) == 3 for group in groups) and head.lstrip("+-") not in ("", "0")
+    thousands = groups and all(len(g) == 3 and g.isdigit() for g in groups) and head.lstrip("+-") not in ("", "0")
     try:
         value = float(text.replace(",", "" if thousands else "."))
     except ValueError:

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from scipy.spatial import ConvexHull
+from sklearn.metrics.pairwise import pairwise_kernels
+
+from svmplayground.svm.field import Plane, decision_grid
+from svmplayground.svm.hulls import convex_hull
+from svmplayground.svm.train import Trainer
+from tests.driver import scene_of
+
+
+@pytest.mark.parametrize("scale", ["none", "standard"])
+@pytest.mark.parametrize("reach", [3.0, 3000.0])
+@pytest.mark.parametrize("features", [2, 5])
+@pytest.mark.parametrize(
+    ("kernel", "degree"), [("linear", 1), ("poly", 3), ("poly", 10), ("poly", 14), ("rbf", 1), ("sigmoid", 1)]
+)
+def test_the_grid_equals_the_sum_over_support_vectors(kernel, degree, features, reach, scale):
+    random = np.random.default_rng(features)
+    X = random.normal(0.5, 1.0, (300, features))
+    scene = scene_of(
+        X,
+        X[:, 0] * X[:, 1] + random.normal(size=300) > 0,
+        kernel=kernel,
+        degree=degree,
+        gamma=0.05,
+        scale=scale,
+    )
+    model = scene.problem.solve(Trainer())
+    xs, ys = np.linspace(-reach, reach, 37), np.linspace(-1, reach, 21)
+    points = np.tile(X[0], (37 * 21, 1))
+    points[:, [1, 0]] = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    machine, settings = model.machines[0], {"gamma": 0.05, "degree": degree, "coef0": scene.params.offset}
+    K = pairwise_kernels(model.scaling.apply(points), machine.vectors, kernel, filter_params=True, **settings)
+    error = decision_grid(model, Plane(X[0], 1, 0, xs, ys)).ravel() - (K @ machine.coef + machine.bias)
+    assert (np.abs(error) <= 1e-10 * (1 + np.abs(K) @ np.abs(machine.coef))).all()
+
+
+def test_the_hull_is_that_of_qhull():
+    points = np.random.default_rng(0).normal(size=(500, 2))
+    expected = points[ConvexHull(points).vertices]
+    assert np.array_equal(convex_hull(points), np.roll(expected, -expected[:, 0].argmin(), axis=0))
+
+
+def test_a_hull_without_area_is_a_segment_or_a_point():
+    assert convex_hull(np.array([[1.0, 1], [0, 0], [2, 2]])).tolist() == [[0, 0], [2, 2]]
+    assert convex_hull(np.ones((3, 2))).tolist() == [[1, 1]]

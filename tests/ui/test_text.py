@@ -1,0 +1,46 @@
+import pytest
+
+from svmplayground.ui.text import number, parse_number, percent, vector
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (0.5, "0.5"),
+        (-2.0, "−2"),
+        (-0.0, "0"),
+        (999.96, "1000"),
+        (12345.6, "12346"),
+        (2e8, "2×10⁸"),
+        (-1.234e-7, "−1.23×10⁻⁷"),
+        (None, "–"),
+    ],
+)
+def test_numbers(value, text):
+    assert number(value) == text
+
+
+def test_rounding_dust_in_a_vector_shows_as_zero():
+    assert vector([0.5, 1e-17]) == "(0.5, 0)"
+
+
+def test_one_error_is_never_a_hundred_per_cent():
+    assert (percent(19_999, 20_000), percent(3, 3)) == ("99.9%", "100%")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("0,5", 0.5),
+        ("0,001", 0.001),
+        ("1,000", 1000),
+        ("1,000.5", 1000.5),
+        ("−1e-3", -0.001),
+        ("∞", float("inf")),
+        ("nan", None),
+        ("1_0", None),
+        ("", None),
+    ],
+)
+def test_typed_numbers(text, value):
+    assert parse_number(text) == value
