@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 APP_NAME = "SVM Playground"
@@ -33,8 +33,7 @@ def ask_text(parent: QWidget, title: str, prompt: str, text: str, then: Callable
 def ask_to_open(parent: QWidget, title: str, filters: str, then: Callable[[Path], object]) -> None:
     dialog = QFileDialog(parent, title, filter=filters)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
-    pop_up(dialog)
+    _ask_for_a_file(parent, dialog, then)
 
 
 def ask_to_save(parent: QWidget, title: str, suggested: str, then: Callable[[Path], object]) -> None:
@@ -43,8 +42,28 @@ def ask_to_save(parent: QWidget, title: str, suggested: str, then: Callable[[Pat
     dialog = QFileDialog(parent, title, filter=f"{suffix[1:].upper()} files (*{suffix});;All files (*)")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
+    _ask_for_a_file(parent, dialog, then, suggested)
+
+
+def remember_folder(parent: QWidget, file: Path) -> None:
+    """The next file dialog starts where this file is."""
+    if settings := parent.window().findChild(QSettings):
+        settings.setValue("folder", str(file.absolute().parent))
+
+
+def _ask_for_a_file(
+    parent: QWidget, dialog: QFileDialog, then: Callable[[Path], object], suggested: str = ""
+) -> None:
+    def answer() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        remember_folder(parent, path)
+        then(path)
+
+    settings = parent.window().findChild(QSettings)
+    last = Path(str(settings.value("folder", "")) if settings else "")
+    dialog.setDirectory(str((last if last.is_dir() else Path()).absolute()))
     dialog.selectFile(suggested)
-    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    dialog.accepted.connect(answer)
     pop_up(dialog)
 
 

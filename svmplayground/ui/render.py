@@ -1,29 +1,48 @@
 """A picture as a PNG, SVG or PDF file, painted by the same code as the canvas."""
 
+import hashlib
+import math
 import os
+import re
+import uuid
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
-from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontInfo,
+    QGuiApplication,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+)
 from PySide6.QtSvg import QSvgGenerator
 
 from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.outcome import Pause
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.painting import paint_picture
 from svmplayground.ui.canvas.picture import Picture
-from svmplayground.ui.canvas.strokes import paint_label
+from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display
+from svmplayground.ui.theme import tinted
 
 if TYPE_CHECKING:
     from svmplayground.svm.model import Model
 
 SMALLEST_SIDE, LARGEST_SIDE = 100, 16_000
 _LAYOUT_SIZE = (900, 600)  # a larger picture is this one magnified, so that text and lines keep their weight
+_MOST_EXACT_MARKERS = 5000  # more are stamped, on whole pixels
+_WIDEST_STAMPED = 8000  # stamping thins out markers on a grid no wider than a screen
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_PDF_DATES = re.compile(rb'/(?:Creation|Mod)Date \(D:[^)]*\)|xmp:(?:Create|Modify|Metadata)Date="[^"]*"')
 _application: QGuiApplication | None = None
 
 
@@ -32,7 +51,13 @@ def _magnification(size: tuple[int, int]) -> float:
     return magnified if magnified > 1 else min(1.0, 1.7 * magnified)
 
 
-def composed(picture: Picture, size: tuple[int, int]) -> Picture:
+def preview_size(size: tuple[int, int]) -> tuple[int, int]:
+    """The smallest size with the same layout."""
+    zoom = max(1.0, _magnification(size))
+    return round(size[0] / zoom), round(size[1] / zoom)
+
+
+def composed(picture: Picture, size: tuple[int, int], pause: Pause = lambda: None) -> Picture:
     """The picture laid out for export, with a fine frame of its own. It may take a moment; any thread will do."""
     from svmplayground.work.tracing import trace
 
@@ -41,11 +66,13 @@ def composed(picture: Picture, size: tuple[int, int]) -> Picture:
             f"A picture's sides are {SMALLEST_SIDE} to {LARGEST_SIDE:,} pixels, not {size[0]}x{size[1]}."
         )
     zoom = _magnification(size)
-    layout = QSize(*(int(-(-side // zoom)) for side in size))
-    picture = replace(picture, size=layout, standalone=True, selection=picture.selection[:0], frame=None)
+    layout = QSize(*(math.ceil(side / zoom - 1e-6) for side in size))
+    picture = replace(picture, size=layout, standalone=True, frame=None)
     fit = picture.fit
     return (
-        replace(picture, frame=trace(fit, picture.lens(zoom), True)) if fit and fit.has_boundary else picture
+        replace(picture, frame=trace(fit, picture.lens(zoom), True, pause))
+        if fit and fit.has_boundary
+        else picture
     )
 
 
@@ -55,7 +82,8 @@ def picture_image(picture: Picture, size: tuple[int, int], overlays: Sequence[Ov
     if image.isNull():
         raise InputError(f"There is not enough memory for a picture of {size[0]}x{size[1]}.")
     image.setDevicePixelRatio(_magnification(size))
-    _paint(image, picture, overlays)
+    exact = len(picture.scene.data) <= _MOST_EXACT_MARKERS or max(size) > _WIDEST_STAMPED
+    _paint(image, replace(picture, vector=exact), overlays)
     image.setDevicePixelRatio(1)
     return image
 
@@ -64,7 +92,7 @@ def picture_bytes(
     picture: Picture, size: tuple[int, int], suffix: str, overlays: Sequence[Overlay] = ()
 ) -> bytes:
     """For a picture that `composed` made for this size."""
-    buffer = QBuffer()
+    buffer, zoom = QBuffer(), _magnification(size)
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if suffix == ".png":
         picture_image(picture, size, overlays).save(buffer, "PNG")  # type: ignore[call-overload]
@@ -73,20 +101,48 @@ def picture_bytes(
         drawing.setOutputDevice(buffer)
         drawing.setResolution(96)
         drawing.setSize(QSize(*size))
-        drawing.setViewBox(QRect(0, 0, picture.size.width(), picture.size.height()))
+        drawing.setViewBox(QRectF(0, 0, size[0] / zoom, size[1] / zoom))
         drawing.setTitle("Support vector machine")
         drawing.setDescription("Made with SVM Playground")
         _paint(drawing, replace(picture, vector=True), overlays)
     elif suffix == ".pdf":
         page = QPdfWriter(buffer)
         page.setResolution(96)
+        page.setCreator("SVM Playground")
         points = QSizeF(*size) * 72 / 96
         page.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
         page.setPageMargins(QMarginsF())
-        _paint(page, replace(picture, vector=True), overlays, _magnification(size))
+        _paint(page, replace(picture, vector=True), overlays, zoom)
     else:
         raise InputError(f"A picture's name ends in .png, .svg or .pdf, not {suffix or 'nothing'}.")
-    return bytes(buffer.data().data())
+    content = bytes(buffer.data().data())
+    return (
+        _portable(content, picture)
+        if suffix == ".svg"
+        else _timeless(content)
+        if suffix == ".pdf"
+        else content
+    )
+
+
+def _portable(svg: bytes, picture: Picture) -> bytes:
+    """Qt names the font by an alias that only it knows, and passes on characters that XML forbids."""
+    font = picture.theme.font()
+    real = re.sub(r"[^\w .-]", "", QFontInfo(font).family())
+    families = f"'{real}', Helvetica, Arial, sans-serif"
+    text = svg.decode().replace(f'font-family="{font.family()}"', f'font-family="{families}"')
+    return _NOT_XML.sub("\ufffd", text).encode()
+
+
+def _timeless(pdf: bytes) -> bytes:
+    """Without the dates, and with an id made from the content. Lengths are kept, since a PDF lists offsets."""
+    pdf = _PDF_DATES.sub(lambda date: b" " * len(date[0]), pdf)
+    if found := re.search(rb"uuid:([0-9a-f-]{36})", pdf):
+        random, spelled = found[1], found[1].hex().encode()
+        digest = hashlib.sha256(pdf.replace(random, b"").replace(spelled, b"")).digest()
+        own = str(uuid.UUID(bytes=digest[:16])).encode()
+        pdf = pdf.replace(random, own).replace(spelled, own.hex().encode())
+    return pdf
 
 
 def _paint(device: QPaintDevice, picture: Picture, overlays: Sequence[Overlay], zoom: float = 1.0) -> None:
@@ -101,8 +157,19 @@ def _paint(device: QPaintDevice, picture: Picture, overlays: Sequence[Overlay], 
             overlay.paint(painter, picture)
             painter.restore()
         if fit and fit.findings and not fit.converged:
-            top = (rect.topLeft() + rect.topRight()) / 2
-            paint_label(painter, picture.theme, fit.findings[0].sentence, top, rect, picture.theme.warning)
+            _paint_warning(painter, picture, fit.findings[0].sentence)
+
+
+def _paint_warning(painter: QPainter, picture: Picture, sentence: str) -> None:
+    """At the top of the plot, on as many lines as it takes."""
+    theme, room = picture.theme, picture.viewport.rect.adjusted(16, 12, -16, 0)
+    flags = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
+    painter.setFont(theme.font())
+    painter.setPen(pen(theme.warning, 1))
+    painter.setBrush(tinted(theme.paper, 0.88))
+    painter.drawRoundedRect(painter.boundingRect(room, flags, sentence).adjusted(-8, -4, 8, 4), 5, 5)
+    painter.setPen(QColor(theme.warning))
+    painter.drawText(room, flags, sentence)
 
 
 def render_picture(scene: Scene, model: "Model", path: Path, size: tuple[int, int]) -> None:

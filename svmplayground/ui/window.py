@@ -3,24 +3,28 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
 
+from svmplayground.errors import InputError
+from svmplayground.lessons.loading import load_lesson
 from svmplayground.scene.scene import Scene
 from svmplayground.ui.appearance import Appearance
+from svmplayground.ui.arrangement import Arrangement
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.banner import Banner
 from svmplayground.ui.canvas.canvas import Canvas
-from svmplayground.ui.dialogs import APP_NAME
+from svmplayground.ui.dialogs import APP_NAME, complain
 from svmplayground.ui.drawer import Drawer
+from svmplayground.ui.files.applying import Applier
 from svmplayground.ui.files.autosave import Autosave
 from svmplayground.ui.files.exporting import Exporter
 from svmplayground.ui.files.opening import Opener
 from svmplayground.ui.files.recent import Recent
 from svmplayground.ui.files.saving import Saver
 from svmplayground.ui.icons import icon
-from svmplayground.ui.menus import edit, file, help, model, view
+from svmplayground.ui.menus import edit, file, help, lessons, model, view
 from svmplayground.ui.menus.builder import MenuBuilder
 from svmplayground.ui.panels.data import DataPanel
 from svmplayground.ui.panels.model import ModelPanel
@@ -29,11 +33,12 @@ from svmplayground.ui.panels.toolbar import Toolbar
 from svmplayground.ui.scheduler import Scheduler
 from svmplayground.ui.stage import Stage
 from svmplayground.ui.store import Store
+from svmplayground.ui.teaching.card import LessonCard
+from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import Workbench
-from svmplayground.ui.widgets.basics import column, holding
 
-_MENUS = {"&File": file, "&Edit": edit, "&Model": model, "&View": view, "&Help": help}
+_MENUS = {"&File": file, "&Edit": edit, "&Model": model, "&View": view, "&Lessons": lessons, "&Help": help}
 
 
 class Window(QMainWindow):
@@ -49,11 +54,16 @@ class Window(QMainWindow):
         self.stage = Stage(self.canvas)
         self.model_panel, self.data_panel = ModelPanel(store), DataPanel(store)
         self.drawer = Drawer(Workbench(store, self.canvas, self.stage), self.data_panel)
+        self.player = Player(store, self.drawer, self)
+        self.lesson_card = LessonCard(self.player)
         self.recent = Recent(self.settings)
         self.autosave = Autosave(store, home / "autosave", self)
         self.saver = Saver(self, store, self.recent)
         self.opener = Opener(self, store, self.recent, self.saver)
-        self.exporter = Exporter(self, store, self.canvas)
+        self.exporter = Exporter(self, store, self.canvas, self.scheduler)
+        self.applier = Applier(self, store, self.exporter.readiness, self.exporter.writes)
+        self.opener.model_opened.connect(self.applier.offer_saved)
+        self.opener.busy_with.connect(self.banner.expect_data)
 
         self.named_actions: dict[str, QAction] = {}
         self.action_states: list[Callable[[], None]] = []
@@ -61,9 +71,8 @@ class Window(QMainWindow):
         for menu, module in zip(self.menus, _MENUS.values(), strict=True):
             module.fill(MenuBuilder(self, menu))
         self.toolbar, self.status = Toolbar(store, self.named_actions), StatusLine(store)
-        self._lay_out()
+        self.arrangement = Arrangement(self)
 
-        self._looks: tuple[object, ...] = ()
         for signal in (
             store.scene_changed,
             store.selection_changed,
@@ -71,32 +80,23 @@ class Window(QMainWindow):
             self.drawer.opened,
         ):
             signal.connect(self.update_actions)
-        for signal in (store.display_changed, self.drawer.opened):
-            signal.connect(self._share_out_the_width)
+        self.player.stepped.connect(self.update_actions)
         store.fit_changed.connect(self._show_fit)
         store.notice.connect(self.update_actions)
         self.update_actions()
-
-    def _lay_out(self) -> None:
-        self.side = holding(column(self.model_panel, self.drawer, margin=10, spacing=14))
-        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self._splitter.addWidget(holding(column(self.toolbar, self.stage, spacing=0)))
-        self._splitter.addWidget(self.side)
-        self._splitter.setStretchFactor(0, 1)
-        self.setCentralWidget(self._splitter)
-        self.setStatusBar(self.status)
         self.setWindowIcon(icon("app"))
         self.setAcceptDrops(True)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.canvas.setObjectName("canvas")
         self.canvas.setFocus()
-        room = self.screen().availableGeometry()
-        self.resize(
-            min(room.width(), max(1280, round(0.8 * room.width()))),
-            min(room.height(), max(720, round(0.8 * room.height()))),
-        )
         if geometry := self.settings.value("geometry"):
             self.restoreGeometry(geometry)
+
+    def open_lesson(self, source: str) -> None:
+        """A path, or lesson:NAME."""
+        try:
+            self.player.start(load_lesson(source))
+        except InputError as error:
+            complain(self, str(error))
 
     def update_actions(self) -> None:
         for update in self.action_states:
@@ -123,17 +123,6 @@ class Window(QMainWindow):
         self.canvas.set_late(store.late)
         self.named_actions["stop"].setEnabled(store.late)
 
-    def _share_out_the_width(self) -> None:
-        scale, is_open = self.store.display.theme.scale, self.drawer.key is not None
-        if (looks := (scale, is_open, self.width())) != self._looks:
-            self._looks = looks
-            wanted = max(440 * scale, 0.29 * self.width()) if is_open else 304 * scale
-            side = round(min(wanted, 0.38 * self.width()))
-            self._splitter.setSizes([self.width() - side, side])
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        QTimer.singleShot(0, self, self._share_out_the_width)
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
@@ -146,6 +135,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.store.display.presenting:
             self.settings.setValue("geometry", self.saveGeometry())
+        self.player.leave()
         self.drawer.open(None)
         self.appearance.remember()
         self.settings.sync()

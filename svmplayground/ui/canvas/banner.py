@@ -47,7 +47,7 @@ class Banner(QFrame):
         self.setObjectName("banner")
         self._store, self._canvas, self._scheduler = store, canvas, scheduler
         self._notice, self._hinted_tool, self._hint_wanted = "", store.display.tool, True
-        self._data = store.scene.data
+        self._data, self._expected = store.scene.data, ""
         self.message: Message | None = None
         self.text, self.button = label(), QPushButton(self)
         self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -73,6 +73,11 @@ class Banner(QFrame):
             QTimer.singleShot(0, self, self._place)
         return False
 
+    def expect_data(self, sentence: str) -> None:
+        """Say this instead of asking for points, while a file is on its way."""
+        self._expected = sentence
+        self._refresh()
+
     def _tell(self, sentence: str) -> None:
         self._notice = sentence
         if sentence:
@@ -95,7 +100,7 @@ class Banner(QFrame):
         if self._notice:
             return Message(self._notice)
         if sentence := missing_data(store.scene):
-            return Message(sentence)
+            return Message(self._expected or sentence)
         if store.late and is_compiling():
             return Message(
                 "Compiling the solver for this computer. It happens once, and takes about 20 seconds."

@@ -1,32 +1,101 @@
-"""Exporting the model."""
+"""Exporting the model, the points and the picture: to files, and to the clipboard."""
 
+import os
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
+from svmplayground.formats import scene_file
+from svmplayground.formats.atomic import write_atomically
+from svmplayground.formats.csv_out import points_csv
+from svmplayground.formats.models import FORMATS, save_model
+from svmplayground.formats.sklearn_script import sklearn_script
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.canvas import Canvas
-from svmplayground.ui.dialogs import ask_to_save, complain, file_stem
+from svmplayground.ui.dialogs import ask_to_save, complain, pop_up
+from svmplayground.ui.files.export_dialog import OFFERS, PICTURES, POINTS, ExportDialog, suggested_name
+from svmplayground.ui.files.readiness import Readiness
+from svmplayground.ui.files.snapshots import Look, Snapshot
+from svmplayground.ui.files.writes import Writes
+from svmplayground.ui.scheduler import Scheduler
 from svmplayground.ui.store import Store
+from svmplayground.work.fit import Fit
 
 
 class Exporter(QObject):
-    def __init__(self, window: QWidget, store: Store, canvas: Canvas) -> None:
+    """What is written is taken from the scene as it is once the file has its name, never earlier."""
+
+    def __init__(self, window: QWidget, store: Store, canvas: Canvas, scheduler: Scheduler) -> None:
         super().__init__(window)
         self._window, self._store, self._canvas = window, store, canvas
-        self.background = Background("export", self)
-        self.background.failed.connect(lambda reason: complain(window, reason))
+        self._look = Look()
+        self.readiness, self.writes = Readiness(window, store, scheduler), Writes(window, store)
+        self.background = self.writes.background
+        self._copying = Background("copy", self)
+        self._copying.failed.connect(partial(complain, window))
 
     def export(self) -> None:
-        ask_to_save(self._window, "Export Model", f"{file_stem(self._store.scene.title)}.json", self._write)
+        dialog = ExportDialog(self._window, self._store, self.readiness, self._snapshot, self._look)
 
-    def _write(self, path: Path) -> None:
-        from svmplayground.formats.models import save_model
+        def go_on() -> None:
+            self._look = dialog.look
+            self._ask_where(dialog.suffix)
 
-        if (fit := self._store.current_fit) is None:
-            complain(self._window, "Only a converged fit of the current scene can be exported.")
-            return
-        self.background.run(
-            lambda _: save_model(fit.model, path), lambda _: self._store.notice.emit(f"Exported {path.name}.")
-        )
+        dialog.accepted.connect(go_on)
+        pop_up(dialog)
+
+    def export_points(self) -> None:
+        self._ask_where(POINTS)
+
+    def copy_picture(self) -> None:
+        def paint() -> None:
+            snapshot = self._snapshot(self._look)
+            self._copying.run(lambda job: snapshot.image(job.pause), deliver)
+
+        def deliver(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
+            self._store.notice.emit(f"Copied the picture, {image.width()} × {image.height()} pixels.")
+
+        self.readiness.when_solved(paint)
+
+    def copy_code(self) -> None:
+        def deliver(script: str) -> None:
+            QGuiApplication.clipboard().setText(script)
+            self._store.notice.emit("Copied a script that trains this model with scikit-learn.")
+
+        scene = self._store.scene
+        self._copying.run(lambda _: sklearn_script(scene), deliver)
+
+    def _snapshot(self, look: Look) -> Snapshot:
+        return Snapshot.of(self._store, self.readiness.fit, self._canvas.overlays, look)
+
+    def _ask_where(self, suffix: str) -> None:
+        name = suggested_name(self._store.scene.title, suffix)
+        ask_to_save(self._window, f"Export {OFFERS[suffix].title}", name, partial(self._write, suffix))
+
+    def _write(self, chosen: str, path: Path) -> None:
+        if path.suffix.lower() not in (*OFFERS, scene_file.SUFFIX):  # such as the .5 of gamma0.5
+            path = path.with_name(path.name + chosen)
+            if os.path.lexists(path):  # the file dialog asked about another name
+                complain(self._window, f"{path.name} exists already. To replace it, type its whole name.")
+                return
+        suffix, scene = path.suffix.lower(), self._store.scene
+        if suffix in FORMATS:
+            self.readiness.with_converged_fit(partial(self._write_model, path))
+        elif suffix in PICTURES:
+            self.readiness.when_solved(partial(self._write_picture, path))
+        elif suffix == POINTS:
+            self.writes.add(path, lambda: write_atomically(path, points_csv(scene.data)))
+        else:
+            self.writes.add(path, lambda: write_atomically(path, scene_file.scene_bytes(scene)))
+
+    def _write_model(self, path: Path, fit: Fit) -> None:
+        findings = [finding.sentence for finding in fit.findings]
+        self.writes.add(path, lambda: save_model(fit.model, path, findings, probes=fit.scene.problem.X))
+
+    def _write_picture(self, path: Path) -> None:
+        snapshot = self._snapshot(self._look)
+        self.writes.add(path, lambda: write_atomically(path, snapshot.file_content(path.suffix.lower())))

@@ -33,6 +33,16 @@ def fill(menu: MenuBuilder) -> None:
     menu.add("save-as", "Save As…", saver.save_as, "Ctrl+Shift+S")
     menu.separate()
     menu.add("export", "Export…", exporter.export, "Ctrl+E")
+    menu.add(
+        "export-points",
+        "Export Points…",
+        exporter.export_points,
+        "Ctrl+Shift+E",
+        enabled=lambda: len(store.scene.data),
+    )
+    menu.add("copy-picture", "Copy Picture", exporter.copy_picture, "Ctrl+Shift+C")
+    menu.add("copy-code", "Copy as scikit-learn Code", exporter.copy_code, "Ctrl+Shift+K")
+    menu.add("apply-model", "Apply Model to a File…", window.applier.offer_current, "Ctrl+Shift+A")
     menu.separate()
     menu.add("quit", "Quit", window.close, "Ctrl+Q")
 

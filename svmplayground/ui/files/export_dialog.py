@@ -1,0 +1,180 @@
+"""Chooses what to export, and says what each format is for and how to use it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase, QImage, QPixmap
+from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPlainTextEdit, QSizePolicy, QSpinBox, QWidget
+
+from svmplayground.formats.models import FORMATS
+from svmplayground.formats.models.libsvm_caveats import libsvm_caveats
+from svmplayground.formats.sklearn_script import POINTS_FILE
+from svmplayground.ui.background import Background
+from svmplayground.ui.dialogs import file_stem
+from svmplayground.ui.files.readiness import Readiness
+from svmplayground.ui.files.snapshots import Look, Snapshot
+from svmplayground.ui.render import LARGEST_SIDE, SMALLEST_SIDE, preview_size
+from svmplayground.ui.store import Store
+from svmplayground.ui.widgets.basics import (
+    STRETCH,
+    button,
+    check_box,
+    column,
+    explained,
+    holding,
+    label,
+    row,
+    set_role,
+)
+
+
+class Offer(NamedTuple):
+    title: str
+    purpose: str
+
+
+POINTS = ".csv"
+PICTURES = {
+    ".png": Offer("PNG picture", "For slides and the web. A larger size gives the same picture, sharper."),
+    ".svg": Offer("SVG picture", "For the web and drawing programs. Lines and text stay sharp and editable."),
+    ".pdf": Offer(
+        "PDF picture", "For papers and print. Lines and text stay sharp, and the font is included."
+    ),
+}
+OFFERS = {
+    **{suffix: Offer(entry.title, entry.purpose) for suffix, entry in FORMATS.items()},
+    POINTS: Offer("Points", "Every point with its class, in the data's own units, for any other program."),
+    **PICTURES,
+}
+
+
+def suggested_name(title: str, suffix: str) -> str:
+    """Points are not named after the scene, since that may be the name of the file that they came from."""
+    return POINTS_FILE if suffix == POINTS else file_stem(title) + suffix
+
+
+class ExportDialog(QDialog):
+    """Once it is accepted, `suffix` and `look` are what was chosen."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        store: Store,
+        readiness: Readiness,
+        snapshot: Callable[[Look], Snapshot],
+        look: Look,
+    ) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Export")
+        self._store, self._readiness, self._snapshot = store, readiness, snapshot
+        self._background = Background("export preview", self)
+        self.formats = explained(QListWidget(), "Format", "The model, the points or the picture.")
+        self.formats.addItems([f"{offer.title} ({suffix})" for suffix, offer in OFFERS.items()])
+        self.formats.setSpacing(3)
+        self.formats.setCurrentRow(0)
+        self.purpose, self.remark = label(), label()
+        self.usage = explained(
+            QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Usage", "Lines that use the exported file."
+        )
+        self.usage.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.usage.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.sides = [
+            _side(name, pixels) for name, pixels in zip(("Width", "Height"), look.size, strict=True)
+        ]
+        self.dark = check_box("Dark", "Light lines on a dark ground.", lambda _: self._refresh(), look.dark)
+        self.thumbnail = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.thumbnail.setAccessibleName("Preview")
+        self.thumbnail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.cancel = button("Cancel", "Export nothing.", self.reject)
+        self.confirm = button("Export…", "Choose where to write the file.", self.accept, "primary")
+        self._lay_out(window)
+        for signal in (
+            readiness.changed,
+            self.formats.currentRowChanged,
+            *(s.valueChanged for s in self.sides),
+        ):
+            signal.connect(self._refresh)
+        self.formats.itemDoubleClicked.connect(self.confirm.click)
+        self._background.failed.connect(self._warn)
+        self.finished.connect(lambda: self._background.close(0))
+        self._refresh()
+
+    @property
+    def suffix(self) -> str:
+        return list(OFFERS)[self.formats.currentRow()]
+
+    @property
+    def look(self) -> Look:
+        return Look((self.sides[0].value(), self.sides[1].value()), self.dark.isChecked())
+
+    def _lay_out(self, window: QWidget) -> None:
+        width, height = self.sides
+        size = row(label("Size", wrap=False), width, label("×", wrap=False), height, STRETCH, self.dark)
+        self._code = holding(column(label("To use it:", "note"), self.usage, spacing=3))
+        self._picture = holding(column(size, self.thumbnail))
+        self._picture.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        details = column(self.purpose, self._code, self._picture, self.remark, spacing=10)
+        details.setStretch(1, 1)
+        details.setStretch(2, 1)
+        buttons = row(STRETCH, self.cancel, self.confirm)
+        self.setLayout(column(row(self.formats, details, spacing=14), buttons, margin=14, spacing=12))
+        self.formats.ensurePolished()
+        self.formats.setFixedWidth(self.formats.sizeHintForColumn(0) + 24)
+        self.confirm.setDefault(True)
+        self.formats.setFocus()
+        scale = self._store.display.theme.scale
+        self.resize(
+            min(round(860 * scale), window.width() - 40), min(round(460 * scale), window.height() - 40)
+        )
+
+    def _refresh(self) -> None:
+        suffix, readiness, scene = self.suffix, self._readiness, self._store.scene
+        name, fit = suggested_name(scene.title, suffix), readiness.fit
+        objection = readiness.objection if suffix in FORMATS else ""
+        if suffix == POINTS and not len(scene.data):
+            objection = "There are no points yet."
+        self._background.cancel()
+        self.purpose.setText(OFFERS[suffix].purpose)
+        self._code.setVisible(suffix not in PICTURES)
+        self._picture.setVisible(suffix in PICTURES)
+        self.confirm.setEnabled(not objection)
+        self.usage.clear()
+        self.thumbnail.clear()
+        self._warn(objection)
+        if suffix == POINTS:
+            self.usage.setPlainText(f"import pandas\n\npoints = pandas.read_csv({name!r})\n")
+        elif readiness.solving:
+            self._warn("The solver is still at work. The export will wait for it.", "note")
+        elif suffix in PICTURES:
+            small = self._snapshot(self.look._replace(size=preview_size(self.look.size)))
+            self._background.run(lambda job: small.image(job.pause), self._show_thumbnail)
+        elif fit and fit.converged:
+            self.usage.setPlainText(FORMATS[suffix].usage(name, fit.model))
+            if suffix == ".model":
+                self._background.run(
+                    lambda _: " ".join(libsvm_caveats(fit.model, fit.scene.problem.X)), self._warn
+                )
+
+    def _warn(self, sentence: str, role: str = "warning") -> None:
+        set_role(self.remark, role)
+        self.remark.setText(sentence)
+        self.remark.setVisible(bool(sentence))
+
+    def _show_thumbnail(self, image: QImage) -> None:
+        ratio = self.devicePixelRatioF()
+        fitted = image.scaled(
+            self.thumbnail.size() * ratio,
+            Qt.AspectRatioMode.KeepAspectRatio,
+            Qt.TransformationMode.SmoothTransformation,
+        )
+        fitted.setDevicePixelRatio(ratio)
+        self.thumbnail.setPixmap(QPixmap.fromImage(fitted))
+
+
+def _side(name: str, pixels: int) -> QSpinBox:
+    box = QSpinBox(minimum=SMALLEST_SIDE, maximum=LARGEST_SIDE, singleStep=100)
+    box.setKeyboardTracking(False)
+    box.setSuffix(" px")
+    box.setValue(pixels)
+    return explained(box, name, f"The picture's {name.lower()}. In SVG and PDF, 96 pixels are an inch.")

@@ -1,0 +1,165 @@
+"""Shows how a table was understood, and lets the user correct it before it is opened."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+
+from svmplayground.formats.tables import Table, label_candidates
+from svmplayground.scene.scene import Scene
+from svmplayground.ui import vocabulary
+from svmplayground.ui.background import Background
+from svmplayground.ui.files.drafts import Draft, make_draft
+from svmplayground.ui.files.feature_list import FeatureList, column_title
+from svmplayground.ui.files.preview import Preview
+from svmplayground.ui.files.reading_bar import ReadingBar
+from svmplayground.ui.files.sources import Source
+from svmplayground.ui.files.waiting import Meter
+from svmplayground.ui.text import counted, one_line
+from svmplayground.ui.theme import Theme
+from svmplayground.ui.widgets.basics import STRETCH, Choice, button, column, holding, label, row, scrolling
+
+_MOST_CLASSES_LISTED = 12
+
+
+class ImportDialog(QDialog):
+    """Once it is accepted, `draft.scene` is what to open."""
+
+    def __init__(
+        self, window: QWidget, theme: Theme, background: Background, source: Source, draft: Draft
+    ) -> None:
+        super().__init__(window)
+        self.setWindowTitle(f"Import {one_line(source.title)}")
+        self._background, self._source = background, source
+        self.draft, self._choices = draft, draft.choices
+        self._listed_table: Table | None = None
+        self._pending = self._open_when_ready = False
+        self.reading = ReadingBar(source.path is None, lambda options: self._choose(reading=options))
+        self.preview = Preview(draft, theme)
+        self.label = Choice("Label", "The column that holds the classes.", lambda at: self._choose(label=at))
+        self.label.setPlaceholderText("Choose…")
+        self.scaling = Choice("Scaling", vocabulary.ABOUT_SCALING, lambda kind: self._choose(scale=kind))
+        self.train_on = Choice(
+            "Train on",
+            "On the two columns that separate the classes best, the picture is exact. On all of them the "
+            "model is usually better, and the picture is a slice through it.",
+            lambda everything: self._choose(train_on_all=everything),
+        )
+        self.features = FeatureList(lambda ticked: self._choose(features=ticked))
+        self.problem, self.summary, self.notes = label(role="warning"), label(), label(role="note")
+        self._meter = Meter()
+        self.cancel = button("Cancel", "Leave the open work as it is.", self.reject)
+        self.confirm = button(
+            "Open", "Open these points. Undo brings back what was open.", self.accept, "primary"
+        )
+        self._lay_out()
+        self.resize(
+            min(round(900 * theme.scale), window.width() - 40),
+            min(round(620 * theme.scale), window.height() - 40),
+        )
+        background.failed.connect(self._fail)
+        self.finished.connect(self._stop)
+        self._show(draft)
+        (self.confirm if draft.scene else self.label if draft.table else self.preview.view).setFocus()
+
+    def _lay_out(self) -> None:
+        self._form = QFormLayout(verticalSpacing=6, horizontalSpacing=8)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for choice in (self.label, self.scaling, self.train_on):
+            self._form.addRow(choice.accessibleName(), choice)
+        account = scrolling(holding(column(self.summary, self.notes, STRETCH)))
+        halves = row(column(self._form, account, spacing=10), self.features.panel, spacing=18)
+        halves.setStretch(0, 4)
+        halves.setStretch(1, 3)
+        self._columns = holding(halves)
+        buttons = row(self._meter, STRETCH, self.cancel, self.confirm)
+        layout = column(
+            self.reading, self.preview.view, self._columns, self.problem, buttons, margin=14, spacing=10
+        )
+        layout.setStretch(1, 4)
+        layout.setStretch(2, 5)
+        self.setLayout(layout)
+        self.confirm.setDefault(True)
+
+    def accept(self) -> None:
+        """A choice that is still being worked out is waited for, so that it is never ignored."""
+        self._open_when_ready = self._pending
+        if not self._pending and self.draft.scene:
+            super().accept()
+
+    def _choose(self, **changes: Any) -> None:
+        self._choices = choices = replace(self._choices, **changes)
+        source, earlier = self._source, self.draft
+        self._set_pending(True)
+        self._columns.setEnabled(choices.reading == earlier.choices.reading)  # else they may be other columns
+        self._meter.follow(
+            self._background, lambda report: make_draft(source, choices, earlier, report), self._show
+        )
+
+    def _set_pending(self, pending: bool) -> None:
+        self._pending = pending
+        self._meter.setVisible(pending)
+        self.confirm.setEnabled(pending or self.draft.scene is not None)
+        self.summary.setEnabled(not pending)
+        self.notes.setEnabled(not pending)
+
+    def _fail(self, reason: str) -> None:
+        self._show(Draft(self._choices, problem=reason))
+
+    def _stop(self) -> None:
+        self._background.failed.disconnect(self._fail)
+        self._background.cancel()
+
+    def _show(self, draft: Draft) -> None:
+        self.draft, self._choices, scene = draft, draft.choices, draft.scene
+        self._set_pending(False)
+        self.reading.show_draft(draft)
+        self.preview.show_draft(draft)
+        self.features.show_draft(draft)
+        self._columns.setEnabled(True)
+        self._columns.setVisible(draft.table is not None)
+        if draft.table:
+            self._show_label(draft.table)
+        self._show_training(scene)
+        self.problem.setText(draft.problem)
+        self.problem.setVisible(bool(draft.problem))
+        self.summary.setText(_class_counts(scene) if scene else "")
+        self.notes.setText("\n".join(scene.notes or ["Nothing was left out."]) if scene else "")
+        if self._open_when_ready:
+            self.accept()
+
+    def _show_label(self, table: Table) -> None:
+        if table is not self._listed_table:
+            self._listed_table = table
+            likely = {
+                at: f"{column_title(table.columns[at])} ({counted(len(table.columns[at].frequencies), 'value')})"
+                for at in label_candidates(table)
+            }
+            fixed = table.format == "libsvm"
+            others = ((at, column_title(each)) for at, each in enumerate(table.columns) if at not in likely)
+            self.label.set_options([*likely.items(), *(() if fixed else others)])
+            self._form.setRowVisible(self.label, not fixed)
+        self.label.set_value(self.draft.label)
+
+    def _show_training(self, scene: Scene | None) -> None:
+        choices, count = self._choices, len(self.draft.features)
+        found = (
+            f": {vocabulary.SCALES[scene.params.scale].lower()}" if scene and choices.scale == "auto" else ""
+        )
+        self.scaling.set_options([("auto", f"Automatic{found}"), *vocabulary.SCALES.items()])
+        self.scaling.set_value(choices.scale)
+        table, two = self.draft.table, "The best two"
+        if scene and table:
+            shown = (table.columns[self.draft.features[axis]] for axis in scene.view.axes)
+            two += f": {', '.join(map(column_title, shown))}"
+        self.train_on.set_options([(True, f"All {count:,} features"), (False, two)])
+        self.train_on.set_value(choices.train_on_all)
+        self._form.setRowVisible(self.train_on, count > 2)
+
+
+def _class_counts(scene: Scene) -> str:
+    data = scene.data
+    pairs = zip(data.class_names, data.class_counts().tolist(), strict=True)
+    counts = [f"{one_line(name)[:30]} ({count:,})" for name, count in pairs]
+    listed = ", ".join(counts[:_MOST_CLASSES_LISTED] + ["…"] * (len(counts) > _MOST_CLASSES_LISTED))
+    return f"{counted(len(data), 'row')} in {counted(len(counts), 'class', 'classes')}: {listed}"

@@ -1,0 +1,89 @@
+"""Where a table comes from, and what can be told about a file without reading all of it."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from svmplayground.errors import InputError
+from svmplayground.formats.json_document import format_name
+from svmplayground.formats.tables import Progress, ReadOptions, Table, read_pasted, read_table
+from svmplayground.formats.tables.foreign import describe_foreign
+from svmplayground.formats.tables.limits import check_bytes
+from svmplayground.formats.tables.source import decode
+
+_START_BYTES = 1 << 16
+_MODEL = re.compile(rf'[^{{]{{0,9}}\{{.*?"format"\s*:\s*"{format_name("model")}"'.encode(), re.DOTALL)
+_LESSON = re.compile(rb"^\[\[steps?\]\]\s*$", re.MULTILINE)
+
+
+class Peek(NamedTuple):
+    """What there is to show of a file that the guesses could not read."""
+
+    lines: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+
+
+class Source(NamedTuple):
+    title: str
+    read: Callable[[ReadOptions, Progress], Table]
+    peek: Callable[[], Peek | None]  # None: no way of reading it would help
+    path: Path | None = None
+
+    @classmethod
+    def file(cls, path: Path) -> "Source":
+        return cls(path.name, partial(read_table, path), partial(_peek_into, path), path)
+
+    @classmethod
+    def pasted(cls, text: str) -> "Source":
+        start = text[:_START_BYTES].encode("utf-8", "replace")
+        return cls("Pasted cells", partial(read_pasted, text), partial(_first_lines, start))
+
+
+def is_model(path: Path) -> bool:
+    return bool(_MODEL.match(_start_of(path)))
+
+
+def is_lesson(path: Path) -> bool:
+    return bool(_LESSON.search(_start_of(path)))
+
+
+def _start_of(path: Path) -> bytes:
+    try:
+        if not path.is_file():  # looking into a pipe would use up its start
+            return b""
+        check_bytes(path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read(_START_BYTES)
+    except (OSError, InputError):
+        return b""
+
+
+def _peek_into(path: Path) -> Peek | None:
+    start = _start_of(path)
+    return _sheets_of(path) if start.startswith(b"PK\x03\x04") else _first_lines(start)
+
+
+def _sheets_of(path: Path) -> Peek | None:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with path.open("rb") as file:
+            return Peek(sheets=tuple(CalamineWorkbook.from_filelike(file).sheet_names))
+    except (OSError, CalamineError):
+        return None
+
+
+def _first_lines(start: bytes) -> Peek | None:
+    if not start.strip() or describe_foreign(start):
+        return None
+    try:
+        decode(start, "latin-1", lambda _: None)  # any bytes are Latin-1, so this refuses only binary data
+        encoding = "utf-8-sig"
+    except InputError:
+        if not start.startswith((b"\xff\xfe", b"\xfe\xff")):
+            return None
+        encoding = "utf-16"
+    lines = re.split(r"\r\n|\r|\n", start.decode(encoding, "replace"))
+    return Peek(tuple(line[:300] for line in lines[:100]))
