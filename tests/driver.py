@@ -45,7 +45,8 @@ class Driver:
         def quiet():
             busy = any(each.runner.busy for each in self.window.findChildren(Background))
             QApplication.processEvents()
-            return not (busy or self.window.drawer.refresh_is_due or self.window.status.refresh_is_due)
+            parts = (self.window.drawer, self.window.status, self.window.player)
+            return not (busy or any(part.refresh_is_due for part in parts))
 
         self.wait_until(lambda: quiet() and quiet() and quiet())
 

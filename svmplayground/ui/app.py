@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmplayground.errors import InputError
 from svmplayground.formats.scene_file import read_scene
+from svmplayground.lessons import loading
 from svmplayground.scene import samples
 from svmplayground.scene.scene import Scene
 from svmplayground.ui.dialogs import complain
@@ -25,11 +26,16 @@ def first_scene() -> Scene:
 
 
 def open_window(source: str | None, home: Path) -> Window:
-    """On a file or sample:NAME, else on the last work, else on an example."""
+    """On a file, sample:NAME or lesson:NAME, else on the last work, else on an example."""
     if source and source.startswith(samples.PREFIX):
         scene = samples.sample_scene(source.removeprefix(samples.PREFIX))
         window = Window(Scene.empty(), home)
         window.store.start_with(scene)
+    elif source and (source.startswith(loading.PREFIX) or source.lower().endswith(loading.SUFFIX)):
+        lesson = loading.load_lesson(source)
+        window = Window(first_scene(), home)
+        _restore(window)
+        window.player.start(lesson)
     elif source:
         window = Window(Scene.empty(), home)
         window.opener.open_path(Path(source))

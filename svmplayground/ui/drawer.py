@@ -6,6 +6,7 @@ from importlib import import_module
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
+from svmplayground.ui.background import Background
 from svmplayground.ui.views import GROUPS, VIEWS
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
 from svmplayground.ui.widgets.basics import STRETCH, Choice, button, column, holding, label, row, scrolling
@@ -17,6 +18,7 @@ _SHORTEST_REST_MILLISECONDS = 30
 
 class Drawer(QWidget):
     opened = Signal()  # another view, or none
+    refreshed = Signal()
 
     def __init__(self, bench: Workbench, data_panel: QWidget) -> None:
         super().__init__()
@@ -70,8 +72,8 @@ class Drawer(QWidget):
 
     def open(self, key: str | None) -> None:
         """A key of VIEWS, or None to close the drawer."""
-        if key and key not in self._views:
-            self._build(key)
+        if key:
+            self.built(key)
         self.key = key
         group = VIEWS[key].group if key else _CLOSED
         self.tabs.set_value(group)
@@ -104,6 +106,21 @@ class Drawer(QWidget):
         # A view gets a fifth of the time at most, which leaves room to paint it and keeps a drag smooth.
         now = time.monotonic()
         self._next_refresh = now + min(0.5, max(_SHORTEST_REST_MILLISECONDS / 1000, 4 * (now - started)))
+        self.refreshed.emit()
+
+    def built(self, key: str) -> DrawerView:
+        if key not in self._views:
+            self._build(key)
+        return self._views[key][0]
+
+    def start_afresh(self, key: str) -> DrawerView:
+        """A view that is not open, as it was when first built."""
+        if key in self._views:
+            page = self._views.pop(key)[1]
+            for background in page.findChildren(Background):
+                background.close(0)
+            page.deleteLater()
+        return self.built(key)
 
     def _build(self, key: str) -> None:
         module, _, name = VIEWS[key].view.rpartition(".")

@@ -1,9 +1,9 @@
 """What every view of the drawer is, and the reasons that several share for not applying."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -35,6 +35,7 @@ class DrawerView(QWidget):
 
     changed = Signal()  # emit it to be refreshed, with the canvas, after a change of the view's own state
     follows_cursor = False  # whether to be refreshed as the pointer moves over the canvas
+    OPTIONS: ClassVar[Mapping[str, Collection[Any]]] = {}  # what a lesson may preset, and to what
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
@@ -52,6 +53,13 @@ class DrawerView(QWidget):
 
     def refresh(self) -> None:
         """Something changed while active. During a drag calls are spaced out by how long they take."""
+
+    def state(self) -> Mapping[str, bool | int | float | str]:
+        """What the user has done or sees, for lessons to watch. Always the same keys."""
+        return {}
+
+    def configure(self, options: dict[str, Any]) -> None:
+        """A lesson's presets, already checked against OPTIONS."""
 
 
 def needs_two_classes(store: Store) -> Obstacle | None:

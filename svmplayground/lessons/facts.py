@@ -1,0 +1,156 @@
+"""The live values that a lesson can show and test."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmplayground.arrays import Ints
+from svmplayground.lessons.lesson import Value
+from svmplayground.scene.scene import Scene
+from svmplayground.work.fit import Fit
+
+if TYPE_CHECKING:
+    from svmplayground.svm.model import Machine, Model
+
+_START_SECONDS = 1.0
+
+
+class Start:
+    """The scene with which a step began."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+
+    @cached_property
+    def model(self) -> "Model | None":
+        from svmplayground.svm.limits import time_limit
+        from svmplayground.svm.train import Trainer
+
+        if len(self.scene.problem.classes) < 2:
+            return None
+        model = self.scene.problem.solve(Trainer(warm=False), time_limit(_START_SECONDS))
+        return model if model.status == "converged" else None
+
+
+class Situation:
+    """A finished fit, seen from a step. Values are in the ½ form unless `with_half` is off."""
+
+    def __init__(
+        self,
+        start: Start,
+        scene: Scene,
+        fit: Fit | None,
+        selection: Ints,
+        machine: int | None,
+        with_half: bool,
+    ) -> None:
+        self.start, self.scene, self.selection = start, scene, selection
+        self.status = fit.model.status if fit else None
+        self.fit = fit if fit and fit.converged else None
+        self.index = self.fit.machine_index(machine) if self.fit else None
+        self.factor = 1 if with_half else 2
+
+    def changes(self) -> tuple[int, int, int]:
+        """How many points were added, deleted, and moved or relabelled."""
+        before, now = self.start.scene.data, self.scene.data
+        if self.scene.document is not self.start.scene.document:
+            return len(now), len(before), 0
+        rows = now.rows_of(before.ids)
+        kept = rows >= 0
+        moved = (now.X[rows[kept]] != before.X[kept]).any(axis=1) | (now.y[rows[kept]] != before.y[kept])
+        return len(now) - int(kept.sum()), int((~kept).sum()), int(moved.sum())
+
+    def boundary_change(self, fit: Fit) -> float | None:
+        before, X = self.start.model, self.start.scene.problem.X
+        if not before or (before.classes, before.mode) != (fit.model.classes, fit.model.mode):
+            return None
+        same_columns = before.feature_names == fit.model.feature_names
+        return float(np.abs(fit.model.decision(X) - before.decision(X)).max()) if same_columns else None
+
+    def selected(self, fit: Fit, machine: "Machine") -> dict[str, Value]:
+        task, f = machine.task, machine.solution.f
+        if len(self.selection) != 1 or task is None or f is None or fit.model.mode == "joint":
+            return {}
+        places = np.flatnonzero(fit.ids_of(task.rows) == self.selection[0])
+        if not len(places):
+            return {}
+        place = places[0]
+        alpha = float(np.abs(machine.coef[machine.solution.support == place]).sum())
+        yf = round(float(task.sign[place] * f[place]), 6)
+        case = "outside" if alpha == 0 else "bounded" if alpha >= task.bound[place] else "free"
+        return {"alpha": alpha * self.factor, "yf": yf, "slack": max(0.0, 1 - yf), "case": case}
+
+
+Reading = Callable[[Situation], Value]
+
+
+def _of_fit(read: Callable[[Situation, Fit], Value]) -> Reading:
+    return lambda now: read(now, now.fit) if now.fit else None
+
+
+def _of_machine(read: Callable[[Situation, Fit, "Machine"], Value]) -> Reading:
+    return _of_fit(
+        lambda now, fit: None if now.index is None else read(now, fit, fit.model.machines[now.index])
+    )
+
+
+def _objective(name: str) -> Reading:
+    def read(now: Situation, fit: Fit, machine: "Machine") -> Value:
+        value = getattr(machine.solution, name)
+        return None if value is None or (fit.model.indefinite and name == "primal") else value * now.factor
+
+    return _of_machine(read)
+
+
+def _of_selected(name: str) -> Reading:
+    return _of_machine(lambda now, fit, machine: now.selected(fit, machine).get(name))
+
+
+def _norm(_: Situation, fit: Fit, machine: "Machine") -> Value:
+    margin = fit.model.margin(machine)
+    return 2 / margin if margin else None
+
+
+FACTS: dict[str, Reading] = {
+    "kernel": lambda now: now.scene.params.kernel,
+    "C": lambda now: now.scene.params.C * now.factor,
+    "gamma": lambda now: float(now.scene.params.gamma),
+    "degree": lambda now: now.scene.params.degree,
+    "coef0": lambda now: now.scene.params.offset,
+    "multiclass": lambda now: now.scene.params.multiclass,
+    "with_half": lambda now: now.factor == 1,
+    "points": lambda now: len(now.scene.data),
+    "classes": lambda now: len(now.scene.problem.classes),
+    "points_added": lambda now: now.changes()[0],
+    "points_deleted": lambda now: now.changes()[1],
+    "points_moved": lambda now: now.changes()[2],
+    "status": lambda now: now.status,
+    "boundary_change": _of_fit(Situation.boundary_change),
+    "errors": _of_fit(lambda _, fit: len(fit.misclassified_ids())),
+    "indefinite": _of_fit(lambda _, fit: fit.model.indefinite),
+    "machines": _of_fit(lambda _, fit: len(fit.model.machines)),
+    "machine": _of_machine(lambda now, fit, _: fit.machine_titles[now.index or 0]),
+    "support_vectors": _of_fit(lambda now, fit: sum(map(len, fit.support_ids(now.index)))),
+    "free_vectors": _of_fit(lambda now, fit: len(fit.support_ids(now.index)[0])),
+    "bounded_vectors": _of_fit(lambda now, fit: len(fit.support_ids(now.index)[1])),
+    "margin": _of_machine(lambda _, fit, machine: fit.model.margin(machine)),
+    "norm_w": _of_machine(_norm),
+    "w": _of_machine(lambda _, __, machine: None if machine.w is None else tuple(machine.w.tolist())),
+    "b": _of_machine(lambda _, __, machine: round(machine.bias, 10)),
+    "primal": _objective("primal"),
+    "dual": _objective("dual"),
+    "selected_alpha": _of_selected("alpha"),
+    "selected_yf": _of_selected("yf"),
+    "selected_slack": _of_selected("slack"),
+    "selected_case": _of_selected("case"),
+}
+# The facts that are words, and where there are only a few, which.
+WORDS: dict[str, tuple[str, ...]] = {
+    "kernel": ("linear", "poly", "rbf", "sigmoid"),
+    "multiclass": ("ovo", "ovr", "joint"),
+    "status": ("converged", "not_separable", "not_converged"),
+    "selected_case": ("outside", "free", "bounded"),
+    "machine": (),
+}

@@ -1,0 +1,65 @@
+"""Which parts of the window show, and how wide: the canvas comes first."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, QSize, QTimer
+from PySide6.QtWidgets import QSplitter
+
+from svmplayground.ui.widgets.basics import column, holding
+
+if TYPE_CHECKING:
+    from svmplayground.ui.window import Window
+
+# Widths of the side column, at the usual text size.
+_CLOSED, _NARROWEST_OPEN, _OPEN = 304, 368, 440
+_CANVAS_SHARE = 0.505
+_AWAY_FROM_THE_SIDE = {"tools"}
+
+
+class Arrangement(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self._arranged_for: tuple[object, ...] = ()
+        self.side = holding(column(window.model_panel, window.drawer, margin=10, spacing=14))
+        self.side.layout().addStretch(0)  # type: ignore[union-attr]
+        self.side.layout().setStretchFactor(window.drawer, 1)  # type: ignore[union-attr]
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._splitter.addWidget(holding(column(window.lesson_card, window.toolbar, window.stage, spacing=0)))
+        self._splitter.addWidget(self.side)
+        self._splitter.setStretchFactor(0, 1)
+        window.setCentralWidget(self._splitter)
+        window.setStatusBar(window.status)
+        room = window.screen().availableGeometry().size()
+        window.resize((room * 0.8).expandedTo(room.boundedTo(QSize(1280, 720))))
+        for watched in (window, window.stage):
+            watched.installEventFilter(self)
+        for signal in (window.store.display_changed, window.drawer.opened, window.player.stepped):
+            signal.connect(self._arrange)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            QTimer.singleShot(0, self, self._arrange)
+        return False
+
+    def _arrange(self) -> None:
+        window = self._window
+        display, step, is_open = window.store.display, window.player.step, window.drawer.key is not None
+        needed = step.controls if step and display.presenting else None
+        situation = (display.theme.scale, is_open, needed, window.size(), window.stage.height())
+        if situation == self._arranged_for:
+            return
+        self._arranged_for = situation
+        window.model_panel.show_only(needed)
+        window.toolbar.setVisible(needed is None or "tools" in needed)
+        window.drawer.header.setVisible(needed is None)
+        window.drawer.setVisible(needed is None or is_open or "data" in needed)
+        self.side.setVisible(needed is None or is_open or bool(needed - _AWAY_FROM_THE_SIDE))
+
+        width, scale = window.width(), display.theme.scale
+        wanted = max(_OPEN * scale, 0.29 * width) if is_open else _CLOSED * scale
+        spare = width * (1 - _CANVAS_SHARE * window.height() / max(window.stage.height(), 1))
+        side = round(
+            min(wanted, max(spare, (_NARROWEST_OPEN if is_open else _CLOSED) * min(scale, width / 1100)))
+        )
+        self._splitter.setSizes([width - side - 1, side])

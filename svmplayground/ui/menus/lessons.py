@@ -1,0 +1,27 @@
+"""The lessons, and moving through one."""
+
+from functools import partial
+
+from svmplayground.lessons.loading import BUNDLED, PREFIX, SUFFIX
+from svmplayground.ui.dialogs import ask_to_open
+from svmplayground.ui.menus.builder import MenuBuilder
+
+
+def fill(menu: MenuBuilder) -> None:
+    window, player = menu.window, menu.window.player
+    for position, (name, title) in enumerate(BUNDLED.items(), 1):
+        menu.add(f"lesson-{name}", f"{position}. {title}", partial(window.open_lesson, PREFIX + name))
+
+    def ask_for_a_file() -> None:
+        filters = f"Lessons (*{SUFFIX});;All files (*)"
+        ask_to_open(window, "Open Lesson", filters, lambda path: window.open_lesson(str(path)))
+
+    menu.separate()
+    menu.add("open-lesson", "Open Lesson File…", ask_for_a_file, "Ctrl+L")
+    menu.separate()
+    menu.add("next-step", "Next Step", partial(player.move, 1), "PgDown", enabled=lambda: player.lesson)
+    menu.add(
+        "previous-step", "Previous Step", partial(player.move, -1), "PgUp", enabled=lambda: player.lesson
+    )
+    menu.add("restart-step", "Restart Step", partial(player.move, 0), "Ctrl+R", enabled=lambda: player.lesson)
+    menu.add("leave-lesson", "Leave Lesson", player.leave, "Ctrl+W", enabled=lambda: player.lesson)
