@@ -43,6 +43,12 @@ def percent(right: float, total: float = 1.0) -> str:
     return "100%" if right >= total else f"{min(share, 99.9):.1f}%"
 
 
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return NOTHING
+    return f"{number(1000 * seconds, 2)} ms" if seconds < 1 else f"{number(seconds, 2)} s"
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from svmplayground.svm.outcome import Stop
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import counted, number, percent
+from svmplayground.ui.text import counted, duration, number, percent
 from svmplayground.ui.widgets.basics import explained, label
 from svmplayground.work.fit import Fit
 
@@ -33,10 +33,8 @@ def status_parts(store: Store) -> list[str]:
     if store.display.hide_model:
         return ["Converged", "the answer is hidden"]
     model, chosen = fit.model, fit.machine_index(store.display.machine)
-    milliseconds = fit.seconds * 1000
-    took = f"{number(milliseconds, 2)} ms" if milliseconds < 1000 else f"{number(fit.seconds, 2)} s"
     support = model.support if chosen is None else model.machines[chosen].support
-    parts = [f"Converged in {took}", counted(len(support), "support vector")]
+    parts = [f"Converged in {duration(fit.seconds)}", counted(len(support), "support vector")]
     if chosen is None:
         parts[-1] += f" in {len(model.machines)} machines"
     elif (margin := model.margin(model.machines[chosen])) is not None:

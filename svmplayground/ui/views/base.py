@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from svmplayground.scene.edits import hold_out
 from svmplayground.scene.samples import sample_scene
+from svmplayground.svm.sampling import fair_order
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.stage import Stage
@@ -95,6 +98,22 @@ def needs_plane(store: Store) -> Obstacle | None:
     sentence = f"This is drawn for two features, and the model has {scene.data.n_features}."
     flatten = partial(store.apply, scene.with_view(train_on_all=False), "Change Columns")
     return Obstacle(sentence, "Train on the two shown", flatten)
+
+
+def needs_at_most(store: Store, most: int, why: str) -> Obstacle | None:
+    """For views that are too slow on many points. The way out holds the others out, so none is lost."""
+    scene = store.scene
+    count, kept = len(scene.problem.rows), most // 5
+    if count <= most:
+        return None
+
+    def thin() -> None:
+        held_out = np.ones(len(scene.data), dtype=bool)
+        held_out[scene.problem.rows[fair_order(scene.problem.y)[:kept]]] = False
+        store.apply(scene.with_held_out(hold_out(scene.data, held_out)), "Hold Out Points")
+
+    sentence = f"{why}, which suits up to {most:,} training points. There are {count:,}."
+    return Obstacle(sentence, f"Train on {kept:,}, test on the rest", thin)
 
 
 def open_example(store: Store, name: str) -> None:
