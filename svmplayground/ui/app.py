@@ -57,9 +57,10 @@ def _restore(window: Window) -> None:
         window.store.start_with(scene)
 
 
-def collect_garbage_on_the_ui_thread(parent: QObject) -> None:
-    """Python collects on whichever thread happens to allocate, and Qt objects must not die on a worker."""
+def prepare_the_interpreter(parent: QObject) -> None:
+    sys.setswitchinterval(0.001)  # the default would let a worker hold up a frame for 5 ms
 
+    # Python collects on whichever thread happens to allocate, and Qt objects must not die on a worker.
     def collect() -> None:
         counts, thresholds = gc.get_count(), (700, 10, 30)
         if due := [age for age in range(3) if counts[age] > thresholds[age]]:
@@ -74,8 +75,7 @@ def collect_garbage_on_the_ui_thread(parent: QObject) -> None:
 def run(source: str | None) -> int:
     application = QApplication.instance() or QApplication(["svmplayground"])
     application.setApplicationName("svmplayground")
-    collect_garbage_on_the_ui_thread(application)
-    sys.setswitchinterval(0.001)  # the default would let a worker hold up a frame for 5 ms
+    prepare_the_interpreter(application)
     home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
     window = open_window(source, home)
     sys.excepthook = FaultReporter(window, home / "faults.log").report

@@ -46,9 +46,13 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
         negative = -1 if machine.negative is None else slots[machine.negative]
         image = shade_by_sign(values[0], negative, slots[machine.positive], ramps)
         pause()
-        boundary, below, above = level_lines(values[0], 0.0, -1.0, 1.0)
+        [boundary] = level_lines(values[0], 0.0)
+        stride = 1 if fine or not down else 2  # nobody can see the difference in a moving, dashed line
         # The joint machine's margins lie between two classes' scores, not at ±1 of one.
-        margins = [] if model.mode == "joint" else below + above
+        levels = () if model.mode == "joint" else (-1.0, 1.0)
+        margins = [
+            line * stride for lines in level_lines(values[0, ::stride, ::stride], *levels) for line in lines
+        ]
 
     def in_data_units(lines: list[Floats]) -> Lines:
         cell = (xs[-1] - xs[0]) / (columns - 1), (ys[-1] - ys[0]) / (rows - 1)
@@ -74,4 +78,6 @@ def _grid_size(model: Model, lens: Lens, fine: bool) -> tuple[int, int]:
     ]
     points = min(most_points, most_terms / (1 + vectors * term_cost), most_values / len(model.machines))
     pixels_a_cell = max(1.0 if fine else 3.0, math.sqrt(width * height / max(points, _FEWEST_POINTS)))
-    return max(2, round(width / pixels_a_cell)), max(2, round(height / pixels_a_cell))
+    return max(3, round(width / pixels_a_cell) | 1), max(
+        3, round(height / pixels_a_cell) | 1
+    )  # odd, to halve evenly

@@ -1,0 +1,197 @@
+"""The real window under a drag: mouse move to painted frame, frames a second, and stalls of the UI thread.
+
+The peer is the same window with scikit-learn doing the refit and the grid. It needs a display: on a server,
+run it under `xvfb-run -s "-screen 0 1280x720x24"`.
+"""
+
+import gc
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+from sklearn.svm import SVC
+
+from svmplayground.scene.problem import Problem
+from svmplayground.scene.samples import sample_scene
+from svmplayground.svm.model import Machine, Model, Task
+from svmplayground.svm.outcome import Solution, Stop
+from svmplayground.svm.warmup import warm_up
+from svmplayground.ui.app import prepare_the_interpreter
+from svmplayground.ui.background import Background
+from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.views import VIEWS
+from svmplayground.ui.window import Window
+
+TARGETS = {200: 10, 2000: 30, 20_000: None}
+MOUSE_MILLISECONDS = 4  # a 250 Hz mouse, so that the window and not the mouse sets the rate
+# Settings under which each view applies. The stepper and the search do not follow a drag.
+LIVE_VIEWS = {key: ("moons", {}) for key in VIEWS if key not in ("stepper", "tune")} | {
+    "line": ("overlap", {"kernel": "linear"}),
+    "multiclass": ("three-classes", {}),
+}
+
+
+@contextmanager
+def fed_by_scikit_learn() -> Iterator[None]:
+    peers: dict[int, SVC] = {}
+
+    def solve(problem: Problem, *_: object) -> Model:
+        params, X, sign = problem.params, problem.X, 2.0 * problem.y - 1
+        peer = SVC(C=params.C, gamma=params.gamma, tol=params.tol).fit(X, sign)
+        order = np.argsort(peer.support_)
+        support = peer.support_[order].astype(np.int64)
+        solution = Solution(Stop.CONVERGED, support, peer.dual_coef_[0][order], float(peer.intercept_[0]), 0)
+        task = Task(np.arange(len(X)), sign, np.full(len(X), params.C))
+        peers[id(solution)] = peer
+        machines = (Machine(1, 0, support, X[support], solution, task),)
+        return Model(params, problem.scaling, problem.classes, machines, problem.data.feature_names)
+
+    def grid(model, plane, _):
+        points = np.stack(np.meshgrid(plane.xs, plane.ys), axis=-1)
+        values = peers[id(model.machines[0].solution)].decision_function(points.reshape(-1, 2))
+        return values.reshape(1, *points.shape[:2])
+
+    # The peer is spared the fine frame, which it could not abandon for the next mouse move.
+    with (
+        mock.patch.object(Problem, "solve", solve),
+        mock.patch("svmplayground.work.tracing.decision_grid", grid),
+        mock.patch("svmplayground.work.framing.REST_SECONDS", 1e3),
+    ):
+        yield
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    tick = QTimer(interval=20)
+    tick.start()
+    while not condition():
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+def rest(seconds: float) -> None:
+    end = time.perf_counter() + seconds
+    wait_until(lambda: time.perf_counter() > end)
+
+
+class Drag:
+    """Holds a support vector, and notes each final fit that is painted."""
+
+    def __init__(self, window: Window, view: str | None) -> None:
+        self.window, self.painted, self._moves = window, [], 0
+        wait_until(lambda: window.store.current_fit and window.canvas.picture.frame)
+        window.drawer.open(view)
+        if view == "compare":
+            window.drawer.view.configure({"preset": "C"})
+        rest(0.8)
+        self.canvas = window.stage.currentWidget().findChild(Canvas) or window.canvas
+        self._start = QPoint(*map(round, self.canvas.picture.pixels[window.store.fit.model.support[0]]))
+        paint = self.canvas.paintEvent
+
+        def noting(event) -> None:
+            paint(event)
+            fit = self.canvas.picture.fit or window.store.fit  # one view hides the model
+            if fit and not fit.running and (not self.painted or self.painted[-1] is not fit.scene.data):
+                self.painted.append(fit.scene.data)
+
+        self.canvas.paintEvent = noting
+        QTest.mousePress(self.canvas, Qt.MouseButton.LeftButton, pos=self._start)
+
+    def move(self) -> None:
+        self._moves += 1
+        angle = 0.1 * self._moves
+        QTest.mouseMove(
+            self.canvas, self._start + QPoint(round(40 * np.cos(angle)), round(40 * np.sin(angle)))
+        )
+
+    def latency(self, moves: int) -> float:
+        """The median time from a mouse move until a frame of the moved point's model is on the screen."""
+        times = []
+        for _ in range(moves):
+            start = time.perf_counter()
+            self.move()
+            wait_until(lambda: self.painted and self.painted[-1] is self.window.store.scene.data)
+            times.append(time.perf_counter() - start)
+        return statistics.median(times)
+
+    def frame_rate(self, seconds: float = 2.5) -> float:
+        """New boundaries painted a second, while the mouse keeps moving."""
+        mouse, before = (
+            QTimer(interval=MOUSE_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer),
+            len(self.painted),
+        )
+        mouse.timeout.connect(self.move)
+        mouse.start()
+        rest(seconds)
+        mouse.stop()
+        return (len(self.painted) - before) / seconds
+
+
+@contextmanager
+def window_on(sample: str, size: int, **settings: object) -> Iterator[Window]:
+    with tempfile.TemporaryDirectory() as home:
+        window = Window(sample_scene(sample, size=size).with_params(**settings), Path(home))
+        window.resize(1280, 720)
+        window.show()
+        yield window
+        QTest.mouseRelease(window.canvas, Qt.MouseButton.LeftButton)
+        window.close()
+        wait_until(lambda: not any(each.runner.busy for each in window.findChildren(Background)))
+
+
+def longest_stall() -> float:
+    """The longest gap in a 1 ms timer of the UI thread while 20,000 points are loaded and solved at C = 100."""
+    with window_on("moons", 200) as window:
+        rest(0.5)
+        ticks, timer = [time.perf_counter()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+        timer.start()
+        window.store.apply(sample_scene("moons", size=20_000, noise=0.9).with_params(C=100.0), "Open")
+        wait_until(lambda: window.store.current_fit and (frame := window.canvas.picture.frame) and frame.fine)
+        rest(1.0)  # the autosave too
+    return float(np.diff(ticks).max())
+
+
+def run() -> None:
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    prepare_the_interpreter(application)
+    warm_up()
+    print(f"Qt platform: {application.platformName()}\n")
+    print("| Dragging a support vector | Move to frame, ms | Peer, ms | Ratio | Target | Frames/s | Peer |")
+    print("|---|--:|--:|--:|---|--:|--:|")
+    for size, target in TARGETS.items():
+        results = []
+        for feed, moves in ((nullcontext, 60), (fed_by_scikit_learn, 9 if target else 3)):
+            with feed(), window_on("moons", size) as window:
+                drag = Drag(window, None)
+                results += [drag.latency(moves), drag.frame_rate()]
+        ours, rate, peer, peer_rate = results
+        verdict = f"{target}× {'met' if peer / ours >= target else 'MISSED'}" if target else ""
+        figures = f"{ours * 1e3:.1f} | {peer * 1e3:,.0f} | {peer / ours:.0f}× | {verdict} | {rate:.0f} | {peer_rate:.1f}"
+        print(f"| n = {size:,} | {figures} |", flush=True)
+
+    print("\n| Frames/s with a view open (share of the rate without) | n = 200 | n = 2,000 |\n|---|--:|--:|")
+    for view, (sample, settings) in LIVE_VIEWS.items():
+        cells = []
+        for size in (200, 2000):
+            rates = []
+            for shown in (None, view):
+                with window_on(sample, size, **settings) as window:
+                    rates.append(Drag(window, shown).frame_rate(1.5))
+            cells.append(
+                f"{rates[1]:.0f} ({rates[1] / rates[0]:.0%}{'' if 2 * rates[1] >= rates[0] else ', MISSED'})"
+            )
+        print(f"| {VIEWS[view].title} | {' | '.join(cells)} |", flush=True)
+    print(f"\nLongest stall of the UI thread in a 20,000-point solve: {longest_stall() * 1e3:.0f} ms")
+    gc.enable()
+
+
+if __name__ == "__main__":
+    run()
