@@ -1,0 +1,1 @@
+"""The kernel itself: around the cursor, and as a Gram matrix."""

@@ -1,0 +1,99 @@
+"""The kernel around the cursor, and how the support vectors add up to f there."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from svmplayground.ui.background import Background
+from svmplayground.ui.canvas.readout import full_point
+from svmplayground.ui.text import counted, number, one_line, vector
+from svmplayground.ui.views.base import Workbench, needs_solution
+from svmplayground.ui.views.kernel.ledger import Ledger
+from svmplayground.ui.views.kernel.overlay import InfluenceOverlay
+from svmplayground.ui.widgets.basics import column, label
+from svmplayground.ui.widgets.formula import Formula
+from svmplayground.work.influence import Influence, influence_at
+
+
+class CursorPage(QWidget):
+    changed = Signal()
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench = bench
+        self.influence: Influence | None = None
+        self._asked: tuple[object, ...] = ()
+        self._overflowed = False
+        self._background = Background("influence", self)
+        self._background.failed.connect(bench.store.notice)
+        self.overlay = InfluenceOverlay()
+        self.formula, self.ledger = Formula(), Ledger()
+        self.where, self.note = label(), label(role="note")
+        layout = column(self.formula, self.where, self.ledger, self.note)
+        layout.setStretchFactor(self.ledger, 1)
+        self.setLayout(layout)
+
+    def stop(self) -> None:
+        self._background.cancel()
+        self._asked, self._overflowed = (), False
+        self.influence = self.overlay.influence = None
+
+    def refresh(self) -> None:
+        store = self._bench.store
+        if obstacle := needs_solution(store):
+            self.stop()
+        else:
+            self._ask()
+        if self.influence and not store.is_relevant(self.influence.fit):
+            self.influence = None
+        seen = self.overlay.influence = self.influence
+        self.ledger.show_influence(seen, store.display)
+        weight = r"\alpha_i y_i" if store.display.with_half else r"\tfrac{1}{2}\lambda_i y_i"
+        if seen and seen.fit.model.mode == "joint":
+            weight = r"\text{weight}_i"
+        self.formula.set_latex(
+            rf"f(x)={{\textstyle\sum_i}}\,{weight}\,K(x_i,x)+b",
+            "f of x is the sum of each support vector's weight times its kernel value, plus b",
+        )
+        overflow = "K is too large for float64 here." if self._overflowed else ""
+        self.where.setText(_where(seen) if seen else obstacle.sentence if obstacle else overflow)
+        self.note.setText(self._note(seen) if seen else "")
+
+    def _ask(self) -> None:
+        store, bounds = self._bench.store, self._bench.canvas.picture.viewport.bounds
+        fit, scene, machine = store.fit, store.scene, store.display.machine
+        assert fit is not None
+        place = store.cursor or (
+            0.45 * bounds.left + 0.55 * bounds.right,
+            0.45 * bounds.bottom + 0.55 * bounds.top,
+        )
+        if (question := (fit, scene, place, machine, bounds)) != self._asked:
+            self._asked = question
+            work = partial(influence_at, fit, scene, place, machine=machine, bounds=bounds)
+            self._background.run(
+                lambda _: work(full_point(scene, place)), self._receive, cancel_running=False
+            )
+
+    def _receive(self, seen: Influence | None) -> None:
+        self.influence, self._overflowed = seen, seen is None
+        self.changed.emit()
+
+    def _note(self, seen: Influence) -> str:
+        store = self._bench.store
+        scene, notes = store.scene, ["Point at the canvas to move x."]
+        if len(seen.fit.model.machines) > 1 and store.display.machine is None:
+            duel = seen.fit.model.mode == "ovo"
+            notes.append(f"This is the winning class's {'narrowest duel' if duel else 'machine'} at x.")
+        if scene.scaling.kind != "none":
+            notes.append("K is taken after scaling.")
+        if scene.is_slice:
+            notes.append("x and the shading lie in the slice; the shares use every column.")
+        return " ".join(notes)
+
+
+def _where(seen: Influence) -> str:
+    titles = seen.fit.machine_titles
+    machine = f" of {one_line(titles[seen.machine])}" if len(titles) > 1 else ""
+    place = vector(seen.place) if len(seen.axes) == 2 else number(seen.place[0])
+    return f"At x = {place}: {counted(len(seen.ids), 'support vector')}{machine}"

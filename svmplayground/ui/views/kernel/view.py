@@ -1,0 +1,65 @@
+"""Kernel: K(x, ·) around the cursor with each support vector's share of f, and the Gram matrix."""
+
+from typing import Any, ClassVar
+
+from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_two_classes
+from svmplayground.ui.views.kernel.cursor_page import CursorPage
+from svmplayground.ui.views.kernel.gram_page import GramPage
+from svmplayground.ui.widgets.basics import column
+from svmplayground.ui.widgets.segments import Segments
+
+_PAGES = (
+    (
+        "cursor",
+        "At the cursor",
+        "How alike the kernel finds x and every other place, and how that adds up to f.",
+    ),
+    ("gram", "Gram matrix", "K for every pair of points, its eigenvalues, and Mercer's condition."),
+)
+
+
+class KernelView(DrawerView):
+    OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {"page": tuple(page for page, *_ in _PAGES)}
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.pages = Segments(_PAGES, lambda page: self.configure({"page": page}))
+        self.at_cursor, self.gram = CursorPage(bench), GramPage(self.store)
+        self._pages: dict[str, CursorPage | GramPage] = {"cursor": self.at_cursor, "gram": self.gram}
+        for page in self._pages.values():
+            page.changed.connect(self.changed)
+        self.overlay = self.at_cursor.overlay
+        self.setLayout(column(self.pages, self.at_cursor, self.gram))
+        self.configure({})
+
+    def state(self) -> dict[str, bool | int | float | str]:
+        seen, gram = self.at_cursor.influence, self.gram.gram
+        return {
+            "page": self.pages.value,
+            "pointed": seen is not None and self.store.cursor is not None,
+            "f": seen.f if seen else 0.0,
+            "mercer": self.gram.finding,
+            "negative_eigenvalues": gram.negatives if gram else 0,
+            "sample_size": len(gram.rows) if gram else 0,
+            "points_chosen": min(2, len(self.store.selection)),
+        }
+
+    def configure(self, options: dict[str, Any]) -> None:
+        self.pages.set_value(options.get("page", self.pages.value))
+        self.follows_cursor = self.pages.value == "cursor"
+        for name, page in self._pages.items():
+            page.setVisible(name == self.pages.value)
+            if name != self.pages.value:
+                page.stop()
+        self.changed.emit()
+
+    def obstacle(self) -> Obstacle | None:
+        # Not needs_solution: the Gram matrix is what explains a fit that an indefinite kernel has broken.
+        return needs_two_classes(self.store)
+
+    def deactivate(self) -> None:
+        for page in self._pages.values():
+            page.stop()
+
+    def refresh(self) -> None:
+        self._pages[self.pages.value].refresh()

@@ -1,0 +1,1 @@
+"""The points lifted into three dimensions, and the plane that cuts them."""

@@ -1,0 +1,275 @@
+"""Lift: the points rise into three dimensions, where a plane cuts them."""
+
+import time
+from functools import partial
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QEasingCurve, QVariantAnimation
+from PySide6.QtWidgets import QStackedWidget
+
+from svmplayground.scene.scene import Bounds, Scene
+from svmplayground.svm.outcome import Interrupted
+from svmplayground.ui.background import Background
+from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.views.base import (
+    DrawerView,
+    Obstacle,
+    Workbench,
+    needs_plane,
+    needs_solution,
+    needs_two_classes,
+)
+from svmplayground.ui.views.lift import wording
+from svmplayground.ui.views.lift.overlay import CutOverlay, Shadow
+from svmplayground.ui.views.lift.space import Space
+from svmplayground.ui.widgets.basics import button, column, explained, label, row
+from svmplayground.ui.widgets.formula import Formula
+from svmplayground.ui.widgets.number_slider import JumpSlider
+from svmplayground.ui.widgets.segments import Segments
+from svmplayground.work.fit import Fit
+from svmplayground.work.lifting import SURFACE, Lift, PlaneTrainer, lift_by_f, lift_by_map
+from svmplayground.work.runner import Job
+from svmplayground.work.solving import GLIMPSE_SECONDS
+
+_STEPS = 100
+_RISE_MILLISECONDS = 1600
+
+
+class LiftView(DrawerView):
+    OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
+        "map": tuple(kind for kind, *_ in wording.KINDS),
+        "risen": (False, True),
+        "enlarged": (False, True),
+    }
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.lift: Lift | None = None
+        self._chosen: str | None = None  # until the user chooses, the map follows the kernel
+        self._asked: tuple[object, ...] = ()
+        self._failure, self._active, self._enlarged = "", False, False
+        self._trainer = PlaneTrainer()
+        self._background = Background("lift", self)
+        self._background.failed.connect(self._fail)
+        self.overlay = self._cut = CutOverlay()
+
+        self.kinds = Segments(wording.KINDS, lambda kind: self.configure({"map": kind}))
+        self.formula = Formula()
+        self.space = Space()
+        self.space.turned.connect(self.changed)
+        self.space.picked.connect(self._pick)
+        self.small_canvas = Canvas(self.store, bare=True)  # takes the 3D view's place while that is enlarged
+        self.small_canvas.overlays = [self._cut]
+        self._shown_small: Fit | None = None
+        self._slot = QStackedWidget()
+        self._slot.addWidget(self.space)
+        self._slot.addWidget(self.small_canvas)
+        self.slider = explained(JumpSlider(), "Rise", "From the flat picture to the fully lifted points.")
+        self.slider.setRange(0, _STEPS)
+        self.slider.setSingleStep(5)
+        self.slider.setValue(_STEPS)
+        self.slider.valueChanged.connect(self._rise_to)
+        self.animation = QVariantAnimation(self, startValue=0, endValue=_STEPS, duration=_RISE_MILLISECONDS)
+        self.animation.setEasingCurve(QEasingCurve.Type.InOutSine)
+        self.animation.valueChanged.connect(self.slider.setValue)
+        self.slider.actionTriggered.connect(lambda: self.animation.stop())
+        self.play = button("Rise", "Watch the points rise from the flat picture.", self._play)
+        self.enlarge = button(
+            "Enlarge",
+            "Swap the 3D view with the canvas.",
+            lambda: self.configure({"enlarged": not self._enlarged}),
+        )
+        self.enlarge.setCheckable(True)
+        self.adopt = button(
+            "Use this K",
+            "Give the canvas the kernel (xᵀz)² too, so that both pictures show one model.",
+            partial(self.store.set_params, kernel="poly", degree=2, gamma=1.0, coef0=0.0),
+        )
+        self.pair = explained(label(), "Chosen points", "The first two selected points. Click one in 3D.")
+        self.comparison = explained(
+            label(role="heading"), "Kernel trick", "The left is computed from φ, and the right without it."
+        )
+        self.summary = label(role="note")
+        controls = row(self.play, self.slider, self.adopt, self.enlarge)
+        layout = column(
+            self.kinds,
+            self.formula,
+            self._slot,
+            controls,
+            self.pair,
+            self.comparison,
+            self.summary,
+            spacing=5,
+        )
+        layout.setStretchFactor(self._slot, 1)
+        self.setLayout(layout)
+
+    @property
+    def kind(self) -> str:
+        scene = self.store.scene
+        fitting = "bowl" if scene.params.kernel == "linear" else SURFACE
+        return self._chosen or ("squares" if wording.has_squares_kernel(scene) else fitting)
+
+    def state(self) -> dict[str, bool | int | float | str]:
+        lift = self.lift
+        cut = lift is not None and lift.f is not None
+        wrong = wording.plane_errors(lift)[0] if lift and cut else -1
+        return {
+            "map": self.kind,
+            "rise": self.space.rise,
+            "yaw": self.space.camera.yaw,
+            "pitch": self.space.camera.pitch,
+            "enlarged": self._enlarged,
+            "has_plane": cut,
+            "errors": wrong,
+            "separates": wrong == 0,
+            "points_chosen": min(2, len(self.store.selection)),
+        }
+
+    def configure(self, options: dict[str, Any]) -> None:
+        self._chosen = options.get("map", self._chosen)
+        if "risen" in options:
+            self.animation.stop()
+            self.slider.setValue(_STEPS * options["risen"])
+        self._enlarged = options.get("enlarged", self._enlarged)
+        self._place_space()
+        self.changed.emit()
+
+    def obstacle(self) -> Obstacle | None:
+        # Not needs_solution: the lift matters most where the flat model has failed.
+        return needs_two_classes(self.store) or needs_plane(self.store)
+
+    def activate(self) -> None:
+        self._active = True
+        self._place_space()
+
+    def deactivate(self) -> None:
+        self._background.cancel()
+        if self.animation.state() == QVariantAnimation.State.Running:
+            self.animation.setCurrentTime(_RISE_MILLISECONDS)
+        self._active = self._enlarged = False
+        self._asked, self.lift, self._cut.shadow = (), None, None
+        self._place_space()
+
+    def refresh(self) -> None:
+        store, kind = self.store, self.kind
+        self.kinds.set_value(kind)
+        self.formula.set_latex(*wording.FORMULAS[kind])
+        self.adopt.setVisible(kind == "squares" and not wording.has_squares_kernel(store.scene))
+        self._fill_small_canvas()
+        waiting = needs_solution(store) if kind == SURFACE else None
+        if waiting:
+            self._background.cancel()
+            self._asked, self.lift = (), None
+        else:
+            self._ask(kind)
+        if self.lift and not self._is_relevant(self.lift):
+            self.lift = None
+        self._show(waiting.sentence if waiting else self._failure)
+
+    def _is_relevant(self, lift: Lift) -> bool:
+        own, scene = lift.scene, self.store.scene
+        return (lift.kind, own.document, own.view.axes) == (self.kind, scene.document, scene.view.axes)
+
+    def _show(self, notice: str) -> None:
+        lift, display = self.lift, self.store.display
+        pair = self._pair(lift) if lift else ()
+        self.space.show_lift(lift, pair, display.theme, wording.caption(lift) if lift else "")
+        self._cut.shadow = Shadow(lift, pair, wording.legend(lift)) if lift else None
+        points, comparison = wording.pair_lines(lift, pair) if lift else ("\n", "")
+        self.pair.setText(points)
+        self.comparison.setText(comparison)
+        self.comparison.setVisible(self.kind != SURFACE)
+        self.summary.setText(wording.summary(lift, display.with_half) if lift else notice)
+        self.small_canvas.update()
+
+    def _ask(self, kind: str) -> None:
+        store = self.store
+        scene, machine = store.scene, store.display.machine or 0
+        if kind == SURFACE:
+            fit = store.fit
+            assert fit is not None
+            question: tuple[object, ...] = kind, machine, fit, scene.view.axes
+            work = partial(_surface, fit, scene, fit.machine_index(machine) or 0)
+        else:
+            bounds = (self.small_canvas if self._enlarged else self.bench.canvas).picture.viewport.bounds
+            question = kind, machine, scene, bounds
+            work = partial(self._train, scene, kind, machine, bounds)
+        if question != self._asked:
+            another_map = question[:1] != self._asked[:1]
+            self._asked = question
+            self._background.run(work, self._receive, cancel_running=another_map)
+
+    def _train(self, scene: Scene, kind: str, machine: int, bounds: Bounds, job: Job) -> Lift:
+        """On the worker. A slow solve takes the old plane away, and gives way to a newer edit."""
+        patience, late = time.monotonic() + GLIMPSE_SECONDS, False
+
+        def pause() -> None:
+            nonlocal late
+            job.pause()
+            if not late and time.monotonic() > patience:
+                late = True
+                self._background.post_for(job, self._receive, lift_by_map(scene, kind, None, 0, bounds))
+            if late and job.outdated:
+                raise Interrupted
+
+        model = self._trainer.train(scene, kind, pause)
+        if late and job.outdated:
+            raise Interrupted
+        return lift_by_map(scene, kind, model, min(machine, len(model.machines) - 1), bounds)
+
+    def _receive(self, lift: Lift) -> None:
+        self.lift, self._failure = lift, ""
+        self.changed.emit()
+
+    def _fail(self, sentence: str) -> None:
+        self.lift, self._failure = None, sentence
+        self.changed.emit()
+
+    def _pair(self, lift: Lift) -> tuple[int, ...]:
+        """The rows of the first two selected points, made up with the first point of either side."""
+        data = lift.scene.data
+        slots = data.y[lift.members]
+        other = (slots != slots[0]).argmax()
+        rows = [*data.rows_of(self.store.selection[:2]).tolist(), *lift.members[[0, other]].tolist()]
+        return tuple(dict.fromkeys(row for row in rows if row >= 0))[:2]
+
+    def _pick(self, point: int) -> None:
+        """It becomes x, and the point that was x becomes z."""
+        if lift := self.lift:
+            before = lift.scene.data.ids[list(self._pair(lift))].tolist()
+            self.store.select(list(dict.fromkeys([point, *before]))[:2])
+
+    def _play(self) -> None:
+        self.animation.stop()
+        self.slider.setValue(0)
+        self.animation.start()
+
+    def _rise_to(self, step: int) -> None:
+        self.space.rise = step / _STEPS
+        self.space.update()
+        self.changed.emit()
+
+    def _place_space(self) -> None:
+        stage, large = self.bench.stage, self._enlarged and self._active
+        self.enlarge.setChecked(self._enlarged)
+        if large and stage.indexOf(self.space) < 0:
+            self._slot.removeWidget(self.space)
+            stage.present(self.space)
+            self.space.setFocus()
+        elif not large and stage.indexOf(self.space) >= 0:
+            stage.present(None)
+            stage.removeWidget(self.space)
+            self._slot.setCurrentIndex(self._slot.addWidget(self.space))
+        self._fill_small_canvas()
+
+    def _fill_small_canvas(self) -> None:
+        fit = self.store.fit if self._enlarged and self._active else None
+        self.small_canvas.set_late(self.store.late)
+        if fit is not self._shown_small:
+            self._shown_small = fit
+            self.small_canvas.show_fit(fit)
+
+
+def _surface(fit: Fit, scene: Scene, machine: int, job: Job) -> Lift:
+    return lift_by_f(fit, scene, machine, job.pause)

@@ -1,0 +1,127 @@
+"""What is said about a lift."""
+
+import numpy as np
+
+from svmplayground.scene.scene import Scene
+from svmplayground.svm.feature_maps import FEATURE_MAPS, SQUARED_PRODUCT
+from svmplayground.svm.outcome import Stop
+from svmplayground.ui.text import counted, number, one_line, vector
+from svmplayground.ui.vocabulary import KERNELS
+from svmplayground.work.lifting import SURFACE, Lift, features
+
+KINDS = (
+    ("bowl", "Bowl", "An exact map: each point rises by its squared length. A plane cuts out a circle."),
+    ("squares", "Squares", "The exact map of the kernel (xᵀz)². A plane cuts out an ellipse or a hyperbola."),
+    (SURFACE, "Surface f(x)", "For any kernel: the height is the model's f(x). This is no feature map."),
+)
+FORMULAS = {
+    "bowl": (
+        r"\varphi(x)=(x_1,\ x_2,\ \|x\|^2)\qquad K(x,z)=x^\top z+\|x\|^2\|z\|^2",
+        "phi of x is x1, x2 and the squared length of x",
+    ),
+    "squares": (
+        r"\varphi(x)=(x_1^2,\ \sqrt{2}\,x_1x_2,\ x_2^2)\qquad K(x,z)=(x^\top z)^2",
+        "phi of x is x1 squared, root 2 x1 x2, and x2 squared",
+    ),
+    SURFACE: (r"x\mapsto(x_1,\ x_2,\ f(x))", "the height is f of x"),
+}
+
+
+def has_squares_kernel(scene: Scene) -> bool:
+    return scene.params.as_kernel() == SQUARED_PRODUCT
+
+
+def is_canvas_model(lift: Lift) -> bool:
+    """Whether the canvas and the status line are about the same model as the lift."""
+    scene = lift.scene
+    joint = scene.params.multiclass == "joint" and len(scene.problem.classes) > 2
+    return lift.kind == SURFACE or (lift.kind == "squares" and has_squares_kernel(scene) and not joint)
+
+
+def axis_titles(lift: Lift, rise: float) -> tuple[str, str, str]:
+    across, back = ("x₁", "x₂") if lift.scene.view.axes[0] < lift.scene.view.axes[1] else ("x₂", "x₁")
+    if rise == 1 and lift.kind == "squares":
+        return "x₁²", "x₂²", "√2 x₁x₂"
+    if rise > 0 and lift.kind == "squares":
+        return "", "", ""
+    return across, back, "" if rise < 1 else "f(x)" if lift.kind == SURFACE else "‖x‖²"
+
+
+def machine_name(lift: Lift) -> str:
+    """Empty where there is only one."""
+    if lift.model is None or len(lift.model.machines) == 1:
+        return ""
+    negative, positive = lift.sides
+    names = lift.scene.data.class_names
+    return one_line(f"{names[positive]} vs {'the rest' if negative < 0 else names[negative]}")
+
+
+def caption(lift: Lift) -> str:
+    drawn, total = len(lift.drawn), len(lift.members)
+    parts = (
+        "f(x), not φ(x)" if lift.kind == SURFACE else "",
+        machine_name(lift),
+        f"{drawn:,} of {total:,} points drawn" if drawn < total else "",
+    )
+    return " · ".join(filter(None, parts))
+
+
+def legend(lift: Lift) -> str:
+    """For the canvas."""
+    name = f" for {machine_name(lift)}" if machine_name(lift) else ""
+    if is_canvas_model(lift):
+        return f"Purple: the cut at f = 0{name}"
+    return f"Purple: the plane's cut{name}. All else: the {KERNELS[lift.scene.params.kernel][0]} model"
+
+
+def plane_errors(lift: Lift) -> tuple[int, int]:
+    """The training points on the wrong side, and how many there are in all."""
+    trained = ~lift.scene.data.held_out
+    return int(trained[lift.wrong].sum()), int(trained[lift.members].sum())
+
+
+def summary(lift: Lift, with_half: bool) -> str:
+    if lift.model is None:
+        return "Training the plane…"
+    own = lift.model.machines[lift.machine]
+    if lift.kind == SURFACE:
+        levels = "at 0" if lift.model.mode == "joint" else "at 0 (purple) and at ±1 (dashed)"
+        return f"The model's f(x), cut {levels}. The height is not a feature map φ."
+    if own.solution.stop is Stop.NOT_SEPARABLE:
+        return "No plane separates the lifted points. Try the other map, or a soft margin."
+    if own.solution.stop is not Stop.CONVERGED:
+        return "The solver found no plane for this map. Standardise the columns, or lower C."
+    if lift.f is None or own.w is None:
+        return "The best w is 0 here, so there is no plane: this map does not tell the classes apart."
+    wrong, total = plane_errors(lift)
+    C = lift.scene.params.C
+    cost = f"C = {number(C)}" if with_half else f"C′ = {number(2 * C)}"
+    whose = "" if is_canvas_model(lift) else " The status line is about the canvas's model."
+    return (
+        f"Plane trained with this K and {cost}: w = {vector(own.w)}, b\u00a0=\u00a0{number(own.bias, 3, 1e-12)}; "
+        f"{wrong:,} of {counted(total, 'point')} on the wrong side.{whose}"
+    )
+
+
+def pair_lines(lift: Lift, pair: tuple[int, ...]) -> tuple[str, str]:
+    """The two points with their images, and the two ways to their kernel value."""
+    scene = lift.scene
+    x, z = points = features(scene, scene.data.X[np.ix_(pair, scene.view.axes)])
+    scaled = "" if scene.scaling.kind == "none" else ", scaled"
+    if lift.kind == SURFACE:
+        assert lift.f is not None
+        images = [
+            f"f({name}) = {number(lift.f[row], 3, 1e-12)}" for name, row in zip("xz", pair, strict=True)
+        ]
+        comparison = ""
+    else:
+        phi, kernel = FEATURE_MAPS[lift.kind]
+        images = [f"φ({name}) = {vector(image)}" for name, image in zip("xz", phi(points), strict=True)]
+        noise = 1e-14 * float(np.abs(phi(x)) @ np.abs(phi(z)))
+        product, direct = (number(value, 5, noise) for value in (float(phi(x) @ phi(z)), kernel(x, z)))
+        comparison = f"φ(x)ᵀφ(z) = {product}     K(x, z) = {direct}"
+    lines = (
+        f"{name} = {vector(point)}{scaled}   →   {image}"
+        for name, point, image in zip("xz", points, images, strict=True)
+    )
+    return "\n".join(lines), comparison
