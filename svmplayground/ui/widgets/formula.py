@@ -1,7 +1,7 @@
 """A typeset formula. Typesetting is slow, so it happens in the background and is remembered."""
 
 import threading
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QByteArray, QEvent, QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette
@@ -28,7 +28,7 @@ class Formula(QWidget):
 
     def __init__(self, latex: str = "", spoken: str = "") -> None:
         super().__init__()
-        self.latex, self._drawing = "", b""
+        self.latex, self._drawn, self._drawing = "", "", b""
         self._renderer = QSvgRenderer(self)
         self._background = Background("typeset", self)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -38,10 +38,16 @@ class Formula(QWidget):
         if latex != self.latex:
             self.latex = latex
             self.setAccessibleName(spoken or latex)
-            self._background.run(lambda _: _typeset(latex) if latex else b"", self._load)
+            self._background.run(lambda _: _typeset(latex) if latex else b"", partial(self._load, latex))
+            self.update()
 
-    def _load(self, drawing: bytes) -> None:
-        self._drawing = drawing
+    @property
+    def outdated(self) -> bool:
+        """Whether the drawing is still that of an earlier formula. It is faded then."""
+        return self._drawn != self.latex
+
+    def _load(self, latex: str, drawing: bytes) -> None:
+        self._drawn, self._drawing = latex, drawing
         if drawing:
             ink = self.palette().color(QPalette.ColorRole.WindowText).name()
             self._renderer.load(QByteArray(drawing.replace(b"#010203", ink.encode())))
@@ -50,7 +56,7 @@ class Formula(QWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.StyleChange):
-            self._load(self._drawing)
+            self._load(self._drawn, self._drawing)
 
     def sizeHint(self) -> QSize:
         if not self._drawing:
@@ -65,6 +71,7 @@ class Formula(QWidget):
             shrink = min(1.0, self.width() / natural.width())
             height = natural.height() * shrink
             with QPainter(self) as painter:
+                painter.setOpacity(0.2 if self.outdated else 1.0)
                 self._renderer.render(
                     painter, QRectF(0, (self.height() - height) / 2, natural.width() * shrink, height)
                 )
