@@ -185,9 +185,8 @@ def run() -> None:
             for shown in (None, view):
                 with window_on(sample, size, **settings) as window:
                     rates.append(Drag(window, shown).frame_rate(1.5))
-            cells.append(
-                f"{rates[1]:.0f} ({rates[1] / rates[0]:.0%}{'' if 2 * rates[1] >= rates[0] else ', MISSED'})"
-            )
+            share = rates[1] / rates[0]
+            cells.append(f"{rates[1]:.0f} ({share:.0%}{'' if share >= 0.5 else ', MISSED'})")
         print(f"| {VIEWS[view].title} | {' | '.join(cells)} |", flush=True)
     print(f"\nLongest stall of the UI thread in a 20,000-point solve: {longest_stall() * 1e3:.0f} ms")
     gc.enable()

@@ -45,11 +45,11 @@ def tinted(colour: str | QColor, alpha: float) -> QColor:
 # The first seven class colours are Okabe and Ito's, which stay apart under colour blindness.
 LIGHT = Theme(
     "light", "#ffffff", "#f4f5f7", "#1b1f27", "#5f6774", "#d3d7de", "#2563c9", "#dde8fa", "#c2261d", "#146c37",
-    ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c4b500", "#6f4db3", "#8c613c", "#6b7280"),
+    ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#c4b500", "#6f4db3", "#8c613c", "#6b7280"),
 )  # fmt: skip
 DARK = Theme(
     "dark", "#14171c", "#1f232a", "#eceff4", "#9ca5b3", "#3a404b", "#6ea8ff", "#283a58", "#ff7b72", "#6fdd94",
-    ("#3d9be0", "#f0a91e", "#1fc497", "#e08fbd", "#9ad8fb", "#f2762a", "#f0e442", "#a58bf0", "#c49a6c", "#a0a8b5"),
+    ("#3d9be0", "#f0a91e", "#1fc497", "#e08fbd", "#f2762a", "#9ad8fb", "#f0e442", "#a58bf0", "#c49a6c", "#a0a8b5"),
 )  # fmt: skip
 
 

@@ -53,8 +53,13 @@ class Fit:
             role[each.support] = np.maximum(role[each.support], 1 + model.at_bound(each))
         return self.ids_of(np.flatnonzero(role == 1)), self.ids_of(np.flatnonzero(role == 2))
 
-    def misclassified_ids(self) -> Ints:
+    def misclassified_ids(self, machine: int | None = None) -> Ints:
+        """By the whole model, or of one machine's own points those on its wrong side."""
         data = self.scene.data
+        if machine is not None and self.predicted is not None and self.model.mode in ("ovo", "ovr"):
+            task, f = self.model.machines[machine].task, self.model.machines[machine].solution.f
+            if task is not None and f is not None:
+                return self.ids_of(task.rows[(f >= 0) != (task.sign > 0)])
         return NO_ROWS if self.predicted is None else data.ids[self.predicted != data.y]
 
     def score(self, held_out: bool) -> tuple[int, int] | None:

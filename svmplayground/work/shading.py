@@ -42,6 +42,6 @@ def shade_by_winner(
 def colour_ramps(background: Colour, colours: tuple[Colour, ...], classes: int) -> NDArray[np.uint32]:
     """For each class slot, and last for “the rest”, its tints from doubtful to sure."""
     hues = np.array([colours[slot % len(colours)] for slot in range(classes)] + [_NEUTRAL], dtype=float)
-    strength = 0.07 + 0.25 * np.sin(np.linspace(0, np.pi / 2, _LEVELS))
+    strength = 0.11 + 0.23 * np.sin(np.linspace(0, np.pi / 2, _LEVELS))
     mixed = np.rint(background + (hues[:, None, :] - background) * strength[:, None]).astype(np.uint32)
     return (0xFF000000 | mixed[..., 0] << 16 | mixed[..., 1] << 8 | mixed[..., 2]).astype(np.uint32)

@@ -78,7 +78,7 @@ def test_a_flat_machine_draws_no_lines():
 def test_a_slice_goes_through_the_chosen_point():
     scene = sample_scene("penguins").with_view(slice_id=200, axes=(3, 1))
     frame = frame_of(scene, size=(30, 20))
-    points = np.tile(scene.data.X[200], (600, 1))
+    points = np.tile(scene.data.X[200], (frame.image.size, 1))
     points[:, [3, 1]] = grid_points(frame)
     assert pytest.approx(frame.fit.model.decision(points), abs=1e-10) == frame.values.reshape(3, -1).T
 

@@ -58,7 +58,7 @@ class Picture:
     @property
     def machine(self) -> int | None:
         """The machine that is shown alone, if one is."""
-        return self.fit.machine_index(self.display.machine) if self.fit else None
+        return self.fit.machine_index(self.display.machine) if self.fit and self.fit.has_boundary else None
 
     def lens(self, pixel_ratio: float = 1.0) -> Lens:
         rect, view, theme = self.viewport.rect, self.scene.view, self.theme

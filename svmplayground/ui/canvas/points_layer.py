@@ -16,9 +16,14 @@ def marked_ids(picture: Picture) -> dict[str, Ints]:
     fit = picture.fit
     if fit is None:
         return {}
-    free, bounded = fit.support_ids(picture.machine)
+    free, bounded = fit.support_ids(picture.machine) if fit.has_boundary else (NO_ROWS, NO_ROWS)
     flagged = np.concatenate([NO_ROWS, *(fit.ids_of(finding.rows) for finding in fit.findings)])
-    return {"flagged": flagged, "bounded": bounded, "free": free, "wrong": fit.misclassified_ids()}
+    return {
+        "flagged": flagged,
+        "bounded": bounded,
+        "free": free,
+        "wrong": fit.misclassified_ids(picture.machine),
+    }
 
 
 def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -> None:
@@ -55,8 +60,7 @@ def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -
         paint("point", rows[~data.held_out[rows]], slot)
     painter.setOpacity(1.0)
     paint("free", data.rows_of(marked.get("free", NO_ROWS)))
-    wrong = data.rows_of(marked.get("wrong", NO_ROWS))
-    paint("wrong", wrong[~np.isin(data.y[wrong], faded)] if faded else wrong)
+    paint("wrong", data.rows_of(marked.get("wrong", NO_ROWS)))
 
 
 def _outside_the_machine(picture: Picture) -> list[int]:
