@@ -1,0 +1,1 @@
+"""Inspect the solution: multipliers, slack, objectives, the KKT conditions and the two programs."""

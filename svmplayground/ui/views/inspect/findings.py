@@ -1,0 +1,96 @@
+"""What the pages show, worked out off the UI thread, and the notation that they show it in."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.inspection import Inspection, inspect
+from svmplayground.ui.store import Display
+from svmplayground.work.fit import Fit
+
+_LISTED_IN_ORDER = 12  # with more points, the support vectors come first
+
+
+class Notation(NamedTuple):
+    factor: int  # of the multipliers, C and the objectives
+    alpha: str
+    C: str
+    half: str
+    alpha_tex: str
+    C_tex: str
+    half_tex: str  # before ‖w‖²
+    dual_tex: str  # before the dual's quadratic term
+    sum_tex: str  # before the sum that gives w
+
+    @staticmethod
+    def of(display: Display) -> "Notation":
+        if display.with_half:
+            return Notation(1, "α", "C", "½", r"\alpha", "C", r"\tfrac{1}{2}", r"\tfrac{1}{2}", "")
+        return Notation(2, "λ", "C′", "", r"\lambda", "C'", "", r"\tfrac{1}{4}", r"\tfrac{1}{2}")
+
+    def bound_tex(self, inspection: Inspection) -> str:
+        return self.C_tex if inspection.model.params.class_weight == "none" else f"{{{self.C_tex}}}_i"
+
+
+class Sorting(NamedTuple):
+    column: int
+    descending: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    fit: Fit
+    machine: int
+    inspection: Inspection
+    ids: Ints  # of the machine's points, increasing
+    numbers: Ints  # their rows in the data, from 1
+    slots: Ints  # their classes
+    sorting: Sorting
+    order: Ints  # the table's rows
+    extremes: tuple[list[float], ...]  # of α, y·f and ξ: numbers as long as any in the column
+    hulls: tuple[Floats, Floats] | None
+    segment: Floats | None
+
+    @classmethod
+    def of(cls, fit: Fit, machine: int, sorting: Sorting | None) -> "Findings":
+        problem = fit.scene.problem
+        found = inspect(fit.model, fit.model.machines[machine], problem.X)
+        rows = problem.rows[found.rows]
+        sorting = sorting or (Sorting(0, False) if len(rows) <= _LISTED_IN_ORDER else Sorting(2, True))
+        key = (rows, found.sign, found.alpha, found.agreement, found.slack, found.cases)[sorting.column]
+        order = np.argsort(-key if sorting.descending else key, kind="stable")
+        has_hulls = found.hard and found.w is not None and len(found.w) == 2
+        hulls, segment = (found.hulls(), found.shortest_segment()) if has_hulls else (None, None)
+        data, extremes = problem.data, tuple(map(_extremes, (found.alpha, found.agreement, found.slack)))
+        return cls(
+            fit,
+            machine,
+            found,
+            data.ids[rows],
+            rows + 1,
+            data.y[rows],
+            sorting,
+            order,
+            extremes,
+            hulls,
+            segment,
+        )
+
+    def places_of(self, ids: Ints) -> Ints:
+        """Where those of these points that the machine trains on stand in its arrays."""
+        places = np.minimum(np.searchsorted(self.ids, ids), len(self.ids) - 1)
+        return places[self.ids[places] == ids]
+
+    def side_slots(self) -> tuple[int, int]:
+        """The classes of y = −1 and y = +1; −1 is “the rest”."""
+        machine, slots = self.fit.model.machines[self.machine], self.fit.scene.problem.slots
+        return -1 if machine.negative is None else int(slots[machine.negative]), int(slots[machine.positive])
+
+
+def _extremes(values: Floats) -> list[float]:
+    """With all three digits in use, whatever the values happen to round to."""
+    sides = [(sign, sign * values[sign * values > 0]) for sign in (-1, 1)]
+    ends = [(sign, end) for sign, sizes in sides if len(sizes) for end in (sizes.min(), 2 * sizes.max())]
+    return [0.0, *(sign * 1.11 * 10.0 ** np.floor(np.log10(end)) for sign, end in ends)]

@@ -1,0 +1,151 @@
+"""The formulas, in either notation; for a small problem, with its own numbers in them."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from svmplayground.arrays import Ints
+from svmplayground.svm.inspection import Inspection
+from svmplayground.ui.views.inspect.findings import Notation
+
+_SUM = r"{\textstyle\sum_i}\,"
+_INNER = r"\gamma\, x_i^\top x + c_0"
+_KERNELS = {
+    "linear": r"x_i^\top x",
+    "poly": rf"({_INNER})^p",
+    "rbf": r"\exp({-}\gamma\|x_i - x\|^2)",
+    "sigma": r"\exp({-}\|x_i - x\|^2 / 2\sigma^2)",
+    "sigmoid": rf"\tanh({_INNER})",
+}
+
+
+def decision_function(found: Inspection, notation: Notation, with_sigma: bool) -> str:
+    kernel = found.model.params.kernel
+    term = _KERNELS["sigma" if with_sigma and kernel == "rbf" else kernel]
+    plain = r"w^\top x + b = " if kernel == "linear" else ""
+    return rf"f(x) = {plain}{notation.sum_tex}{_SUM}{notation.alpha_tex}_i y_i\, {term} + b"
+
+
+def conditions(found: Inspection, notation: Notation) -> dict[str, str]:
+    """By the names of the residuals."""
+    alpha, C = f"{notation.alpha_tex}_i", notation.bound_tex(found)
+    mapped = r"\varphi(x_i)" if found.w is None else "x_i"
+    return {
+        "feasible": r"y_i f(x_i) \ge 1" + ("" if found.hard else r" - \xi_i,\quad \xi_i \ge 0"),
+        "box": rf"{alpha} \ge 0" + ("" if found.hard else rf",\quad {C} - {alpha} \ge 0"),
+        "margin_slackness": rf"{alpha}\,(y_i f(x_i) - 1" + ("" if found.hard else r" + \xi_i") + ") = 0",
+        "bound_slackness": rf"({C} - {alpha})\,\xi_i = 0",
+        "balance": rf"{_SUM}{alpha} y_i = 0",
+        "stationary": rf"w = {notation.sum_tex}{_SUM}{alpha} y_i\, {mapped}",
+    }
+
+
+def general_primal(found: Inspection, notation: Notation) -> str:
+    point = r"\varphi(x_i)" if found.w is None else "x_i"
+    C = notation.bound_tex(found)
+    cost = "" if found.hard else rf" + {_SUM}{C}\xi_i"
+    floor = "1" if found.hard else r"1 - \xi_i,\quad \xi_i \ge 0"
+    return _program(
+        "minimise", rf"{notation.half_tex}\|w\|^2{cost}", [rf"y_i(w^\top {point} + b) \ge {floor}"]
+    )
+
+
+def general_dual(found: Inspection, notation: Notation) -> str:
+    a = notation.alpha_tex
+    box = rf"{a}_i \ge 0" if found.hard else rf"0 \le {a}_i \le {notation.bound_tex(found)}"
+    objective = rf"{_SUM}{a}_i - {notation.dual_tex}\,{a}^\top Q\,{a},\quad Q_{{ij}} = y_i y_j K(x_i, x_j)"
+    return _program("maximise", objective, [rf"{_SUM}{a}_i y_i = 0,\quad {box}"])
+
+
+def primal(found: Inspection, numbers: Ints, notation: Notation) -> str:
+    """For the linear kernel. `numbers` name the points."""
+    assert found.w is not None
+    weights = [f"w_{k + 1}" for k in range(len(found.w))]
+    slacks = [rf"\xi_{{{number}}}" for number in numbers]
+    objective = " + ".join(f"{weight}^2" for weight in weights)
+    objective = rf"{notation.half_tex}({objective})" if notation.half_tex else objective
+    if not found.hard:
+        for bound, names in _by_bound(found, slacks, notation):
+            objective += rf" + {numeral(bound)}\,({' + '.join(names)})"
+    constraints = [
+        _combination(sign * np.r_[point, 1.0], [*weights, "b"])
+        + r" \ge 1"
+        + ("" if found.hard else f" - {slack}")
+        for sign, point, slack in zip(found.sign, found.points, slacks, strict=True)
+    ]
+    answer = rf"w = {_tuple(found.w)},\quad b = {numeral(found.b)}"
+    if found.hard:
+        return _program("minimise", objective, constraints, [answer])
+    answers = [answer, rf"\xi = {_tuple(found.slack)}"]
+    return _program("minimise", objective, [*constraints, r"\xi_i \ge 0"], answers)
+
+
+def dual(found: Inspection, numbers: Ints, notation: Notation) -> str:
+    a = notation.alpha_tex
+    names = [f"{a}_{{{number}}}" for number in numbers]
+    objective = rf"{' + '.join(names)} - {notation.dual_tex}\,{a}^\top Q\,{a}"
+    boxes = [rf"0 \le {', '.join(own)} \le {numeral(C)}" for C, own in _by_bound(found, names, notation)]
+    constraints = [_combination(found.sign, names) + " = 0", *([rf"{a}_i \ge 0"] if found.hard else boxes)]
+    return _program("maximise", objective, constraints, [f"{a} = {_tuple(found.alpha * notation.factor)}"])
+
+
+def q_matrix(found: Inspection) -> str:
+    Q = found.q_matrix()
+    size = np.sqrt(np.abs(np.diag(Q)))
+    Q[np.abs(Q) < 1e-14 * np.outer(size, size)] = 0.0
+    rows = r" \\ ".join(" & ".join(rf"\;{numeral(value)}\;" for value in line) for line in Q)
+    return rf"Q = \begin{{pmatrix}} {rows} \end{{pmatrix}}"
+
+
+def weights_built_up(found: Inspection, numbers: Ints, notation: Notation) -> str:
+    """A line for each support vector, and the sum."""
+    lines: list[str] = []
+    half = rf"{notation.sum_tex}\cdot " if notation.sum_tex else ""
+    for place in np.flatnonzero(found.alpha).tolist():
+        alpha, sign, point = found.alpha[place], found.sign[place], found.points[place]
+        vector = rf"\varphi(x_{{{numbers[place]}}})" if found.w is None else _tuple(point)
+        factors = rf"{half}{numeral(alpha * notation.factor)} \cdot ({{{'+' if sign > 0 else '-'}}}1) \cdot {vector}"
+        source = "" if found.w is None else rf"\text{{point {numbers[place]}}}"
+        lines.append(rf"{'{+}' if lines else 'w ='} & {factors} & \quad {source}")
+    total = [] if found.w is None else [rf"{{=}} & {_tuple(found.w)} & \quad"]
+    return _array("rll", lines + total)
+
+
+def numeral(value: float) -> str:
+    """Four significant digits, with a minus that is set as a sign and not as a subtraction."""
+    mantissa, _, exponent = f"{abs(value):.4g}".partition("e")
+    power = rf"{{\times}}10^{{{int(exponent)}}}" if exponent else ""
+    return ("{-}" if value < 0 else "") + mantissa + power
+
+
+def _tuple(values: Iterable[float]) -> str:
+    return f"({', '.join(map(numeral, values))})"
+
+
+def _by_bound(found: Inspection, names: Sequence[str], notation: Notation) -> list[tuple[float, list[str]]]:
+    return [
+        (bound * notation.factor, [names[place] for place in np.flatnonzero(found.bound == bound).tolist()])
+        for bound in np.unique(found.bound).tolist()
+    ]
+
+
+def _combination(coefficients: Iterable[float], names: Sequence[str]) -> str:
+    text = ""
+    for value, name in zip(coefficients, names, strict=True):
+        if value:
+            sign = (" - " if value < 0 else " + ") if text else "{-}" * bool(value < 0)
+            text += sign + ("" if abs(value) == 1 else numeral(abs(value))) + name
+    return text
+
+
+def _program(aim: str, objective: str, constraints: Sequence[str], answers: Sequence[str] = ()) -> str:
+    lines = [
+        (rf"\text{{{heading}}}\;" if place == 0 else r"\;") + f" & {line}"
+        for heading, block in ((aim, [objective]), ("subject to", constraints), ("solution", answers))
+        for place, line in enumerate(block)
+    ]
+    return _array("ll", lines)
+
+
+def _array(alignment: str, lines: Sequence[str]) -> str:
+    return rf"\begin{{array}}{{{alignment}}} " + r" \\ ".join(lines) + r" \end{array}"

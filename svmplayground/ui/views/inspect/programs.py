@@ -1,0 +1,108 @@
+"""The primal and the dual as quadratic programs, and w as a sum over the support vectors."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+
+from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.scene import Scene
+from svmplayground.svm.inspection import Case
+from svmplayground.svm.params import Params
+from svmplayground.ui.store import Store
+from svmplayground.ui.views.base import Obstacle
+from svmplayground.ui.views.inspect import latex
+from svmplayground.ui.views.inspect.findings import Findings, Notation
+from svmplayground.ui.views.inspect.page import Page
+from svmplayground.ui.views.one_machine import Offer, needs_linear
+from svmplayground.ui.widgets.basics import column, label
+from svmplayground.ui.widgets.formula import Formula
+from svmplayground.ui.widgets.segments import Segments
+
+_MOST_POINTS, _MOST_FEATURES = 8, 4
+_REST_MILLISECONDS = 120
+PARTS = [
+    ("primal", "Primal", "The problem as it is posed: one constraint for each point."),
+    ("dual", "Dual", "The problem that is solved: one multiplier for each point, and the data only in Q."),
+    ("w", "Build w", "w is a weighted sum of the support vectors; no other point has a part in it."),
+]
+
+
+class RestingFormula(Formula):
+    """For numbers that change: typesetting would slow a drag, so the old ones fade until the new ones rest."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.wanted, self._spoken = "", ""
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._rest.timeout.connect(lambda: self.set_latex(self.wanted, self._spoken))
+
+    def want(self, text: str, spoken: str) -> None:
+        changed, self.wanted, self._spoken = text != self.wanted, text, spoken
+        if text != self.latex and (changed or not self._rest.isActive()):
+            self._rest.start()
+            self.update()
+        self.setVisible(bool(text))
+
+    @property
+    def outdated(self) -> bool:
+        return self.wanted != self.latex or super().outdated
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._rest.stop()
+
+
+class ProgramsPage(Page):
+    def __init__(self, store: Store, changed: Callable[[], object]) -> None:
+        super().__init__(store)
+        self.parts = Segments(PARTS, lambda _: changed())
+        self.program, self.matrix = RestingFormula(), RestingFormula()
+        self.note, self.offer = label(role="note"), Offer()
+        self.setLayout(column(self.parts, self.program, self.matrix, self.note, self.offer, None, spacing=8))
+
+    def present(self, findings: Findings, notation: Notation) -> None:
+        found, part, numbers = findings.inspection, self.parts.value, findings.numbers
+        obstacle, matrix = self._obstacle(findings), ""
+        if part == "primal":
+            text = (
+                latex.general_primal(found, notation) if obstacle else latex.primal(found, numbers, notation)
+            )
+        elif part == "dual" and obstacle:
+            text = latex.general_dual(found, notation)
+        elif part == "dual":
+            text, matrix = latex.dual(found, numbers, notation), latex.q_matrix(found)
+        elif obstacle:
+            text = latex.conditions(found, notation)["stationary"]
+        else:
+            text = latex.weights_built_up(found, numbers, notation)
+        self.program.want(text, self.parts.buttons[part].text())
+        self.matrix.want(matrix, "The matrix Q")
+        self.offer.set_obstacle(obstacle)
+        note = {
+            "primal": "Each constraint is y·(wᵀx + b) for one point.",
+            "dual": "Q holds yᵢ yⱼ K(xᵢ, xⱼ) for each pair of points.",
+            "w": f"Each term is {notation.alpha} · y · {'φ(x)' if found.w is None else 'x'} for one support vector.",
+        }[part]
+        self.note.setText(note + " The features are scaled." * (found.model.scaling.kind != "none"))
+        self.note.setVisible(obstacle is None)
+
+    def _obstacle(self, findings: Findings) -> Obstacle | None:
+        found, part = findings.inspection, self.parts.value
+        count, noun = len(found.rows), "points"
+        if part == "w":
+            count, noun = int(found.counts[Case.FREE :].sum()), "support vectors"
+        if count > _MOST_POINTS:
+            sentence = f"The numbers are written out for up to {_MOST_POINTS} {noun}, and here are {count:,}."
+        elif part != "dual" and found.w is not None and len(found.w) > _MOST_FEATURES:
+            sentence = f"The numbers are written out for up to {_MOST_FEATURES} features."
+        elif part == "primal" and found.w is None:
+            hidden = "This kernel never forms φ(x), so only the dual has numbers."
+            return needs_linear(self.store, hidden) or Obstacle(hidden)
+        else:
+            return None
+        return Obstacle(sentence, "Open three points", self._open_three_points)
+
+    def _open_three_points(self) -> None:
+        data = Dataset.of([(3, 3), (4, 3), (1, 1)], [1, 1, 0], ("-1", "1"))
+        params = Params(kernel="linear", C=float("inf"), scale="none")
+        self.store.apply(Scene.of(data, params, "Three points"), "Open Sample")

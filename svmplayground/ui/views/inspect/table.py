@@ -1,0 +1,201 @@
+"""A row for each point. Only the rows in sight are ever formatted, and the selection is the store's own."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from svmplayground.svm.outcome import NO_ROWS
+from svmplayground.ui.canvas.markers import class_icon
+from svmplayground.ui.store import Display, Store
+from svmplayground.ui.text import counted, number
+from svmplayground.ui.views.inspect.findings import Findings, Notation, Sorting
+from svmplayground.ui.views.inspect.page import Page
+from svmplayground.ui.widgets.basics import column, explained, label
+
+Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+_ROLE = Qt.ItemDataRole
+_ANSWERED = frozenset(
+    map(int, (_ROLE.DisplayRole, _ROLE.TextAlignmentRole, _ROLE.BackgroundRole, _ROLE.DecorationRole))
+)
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_HEADINGS = ("#", "y", "{a}", "y·f", "ξ", "KKT case")
+_CASES = ("{a} = 0, outside", "{a} = 0, on margin", "free, on margin", "{a} = {C}, on margin", "{a} = {C}, inside",
+          "{a} = {C}, wrong side")  # fmt: skip
+_ABOUT = (
+    "Each training point's multiplier, y·f, slack and KKT case. Click a heading to sort, or a row to select."
+)
+
+
+class PointsModel(QAbstractTableModel):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.findings: Findings | None = None
+        self._notation = Notation.of(Display())
+        self.selected = np.zeros(0, dtype=bool)  # for each of the machine's points
+        self._icons: dict[tuple[str, int], QIcon] = {}
+
+    def replace(self, findings: Findings, notation: Notation) -> None:
+        resized = len(findings.ids) != self.rowCount()
+        if resized:
+            self.beginResetModel()
+        renamed, self.findings, self._notation = notation != self._notation, findings, notation
+        self.selected = np.zeros(len(findings.ids), dtype=bool)
+        self.selected[findings.places_of(self._store.selection)] = True
+        if resized:
+            self.endResetModel()
+        if renamed:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(_HEADINGS) - 1)
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if self.findings is None or parent.isValid() else len(self.findings.ids)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return len(_HEADINGS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == _ROLE.TextAlignmentRole:
+            return _RIGHT if 2 <= section <= 4 else _LEFT
+        return _HEADINGS[section].format(a=self._notation.alpha) if role == _ROLE.DisplayRole else None
+
+    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
+        if role not in _ANSWERED or (findings := self.findings) is None:
+            return None
+        field, place, theme = index.column(), findings.order[index.row()], self._store.display.theme
+        if role == _ROLE.DisplayRole:
+            return self._text(findings, place, field)
+        if role == _ROLE.TextAlignmentRole:
+            return _RIGHT if 2 <= field <= 4 else _LEFT
+        if role == _ROLE.BackgroundRole:
+            return QColor(theme.wash) if self.selected[place] else None
+        if field != 1:
+            return None
+        if (key := (theme.name, int(findings.slots[place]))) not in self._icons:
+            self._icons[key] = class_icon(theme, key[1])
+        return self._icons[key]
+
+    def _text(self, findings: Findings, place: int, field: int) -> str:
+        found, notation = findings.inspection, self._notation
+        if field == 0:
+            return str(findings.numbers[place])
+        if field == 1:
+            return "+1" if found.sign[place] > 0 else "−1"
+        if field == 5:
+            return _CASES[found.cases[place]].format(a=notation.alpha, C=notation.C)
+        return number(
+            (found.alpha[place] * notation.factor, found.agreement[place], found.slack[place])[field - 2]
+        )
+
+
+class PointsTable(QTableView):
+    """Qt's own selection is left out: it keeps a range for each scattered row, and visits them all to paint."""
+
+    def __init__(self, store: Store, points: PointsModel) -> None:
+        super().__init__()
+        self._store, self._points, self._anchor = store, points, 0
+        self.picked = NO_ROWS  # the last selection that was made here, or scrolled to
+        explained(self, "The points", _ABOUT)
+        self.setModel(points)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header = self.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setMinimumSectionSize(16)
+        header.setStretchLastSection(True)
+        header.setHighlightSections(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if (index := self.indexAt(event.position().toPoint())).isValid():
+            self._pick(index.row(), event.modifiers())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex().row()
+        if event.key() == Qt.Key.Key_Space and before >= 0:
+            self._pick(before, Qt.KeyboardModifier.ControlModifier)
+            return
+        super().keyPressEvent(event)
+        moved = self.currentIndex().row() != before
+        if moved and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._pick(self.currentIndex().row(), event.modifiers())
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt's would format every row in turn."""
+
+    def reveal(self, line: int) -> None:
+        self._anchor = line
+        self.setCurrentIndex(self._points.index(line, 0))
+        self.scrollTo(self.currentIndex())
+
+    def _pick(self, line: int, modifiers: Qt.KeyboardModifier) -> None:
+        findings, selection = self._points.findings, self._store.selection
+        assert findings is not None
+        if not modifiers & Qt.KeyboardModifier.ShiftModifier:
+            self._anchor = line
+        first, last = sorted((self._anchor, line))
+        ids = findings.ids[findings.order[first : last + 1]]
+        if modifiers & Qt.KeyboardModifier.ControlModifier:
+            ids = np.r_[selection[~np.isin(selection, ids)], ids[~np.isin(ids, selection)]]
+        self._store.select(ids[self._store.scene.data.rows_of(ids) >= 0])
+        self.picked = self._store.selection
+
+
+class TablePage(Page):
+    def __init__(self, store: Store, sort: Callable[[Sorting], object]) -> None:
+        super().__init__(store)
+        self._sort = sort
+        self.points = PointsModel(store)
+        self.table, self.note = PointsTable(store, self.points), label(role="note")
+        self.table.horizontalHeader().sectionClicked.connect(self._heading_clicked)
+        self.setLayout(column(self.table, self.note))
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def present(self, findings: Findings, notation: Notation) -> None:
+        table, selection = self.table, self.store.selection
+        scrolled = table.verticalScrollBar().value()
+        self.points.replace(findings, notation)
+        table.verticalScrollBar().setValue(scrolled)
+        self._fit_columns(findings)
+        if selection is not table.picked and self.points.selected.any():
+            table.picked = selection
+            table.reveal(int(self.points.selected[findings.order].argmax()))
+        table.viewport().update()
+        column_name = _HEADINGS[findings.sorting.column].format(a=notation.alpha)
+        others = len(findings.fit.scene.data) - len(findings.ids)
+        left_out = f" Left out: {counted(others, 'point')} that this machine does not train on." * bool(
+            others
+        )
+        direction = "largest" if findings.sorting.descending else "smallest"
+        self.note.setText(f"Sorted by {column_name}, {direction} first.{left_out}")
+
+    def _fit_columns(self, findings: Findings) -> None:
+        """Wide enough for each column's largest and smallest number, so that none is cut short."""
+        table, scale = self.table, self.store.display.theme.scale
+        width = table.fontMetrics().horizontalAdvance
+        table.verticalHeader().setMinimumSectionSize(1)
+        table.verticalHeader().setDefaultSectionSize(round(22 * scale))
+        table.setColumnWidth(0, width(str(findings.numbers[-1])) + 16)
+        table.setColumnWidth(1, width("+1") + 32)
+        for field, extremes in enumerate(findings.extremes, 2):
+            longest = max(len(number(value)) for value in extremes)
+            table.setColumnWidth(field, width("0" * max(longest, 4)) + 8)
+
+    def _heading_clicked(self, field: int) -> None:
+        if findings := self.points.findings:
+            again = findings.sorting.column == field
+            self._sort(Sorting(field, not findings.sorting.descending if again else field in (2, 4, 5)))

@@ -1,0 +1,1 @@
+"""Draw your own line: guess the best hyperplane, and see the geometry of w and b."""

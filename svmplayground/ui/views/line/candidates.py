@@ -1,0 +1,105 @@
+"""The user's lines: where they are, and how they fare on one machine's points."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.scene.scene import Scene
+from svmplayground.svm.lines import Plane, Verdict, judge
+from svmplayground.svm.train import split_into_tasks
+from svmplayground.ui.theme import Theme
+from svmplayground.ui.views.one_machine import to_places, to_scaled
+from svmplayground.work.fit import Fit
+
+MOST_LINES = 3
+FIRST_ANGLES = (90.0, 150.0, 60.0)
+_COLOUR_SLOTS = (7, 2, 3, 5, 8, 9, 6, 4)
+
+Place = tuple[float, float]
+
+
+class Line(NamedTuple):
+    """By its two handles, in the picture's units, so that it stays put when the scaling changes."""
+
+    start: Place
+    end: Place
+
+    @classmethod
+    def through(cls, places: Floats) -> "Line":
+        (a, b), (c, d) = places.tolist()
+        return cls((a, b), (c, d))
+
+
+class Compass(NamedTuple):
+    """Gives a line as an angle and a shift from the middle of the points, on the model's scaled features."""
+
+    scene: Scene
+    middle: Floats
+    radius: float
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Compass":
+        problem = scene.problem
+        sample = problem.scaling.apply(problem.X[:: len(problem.X) // 1000 + 1])
+        low, high = sample.min(axis=0), sample.max(axis=0)
+        middle = low / 2 + high / 2
+        return cls(scene, middle, max(math.hypot(*(high - middle)), 1e-9 * np.abs(middle).max()) or 1.0)
+
+    def line(self, degrees: float, shift: float) -> Line:
+        along = np.array([math.cos(math.radians(degrees)), math.sin(math.radians(degrees))])
+        centre = self.middle + shift * np.array([along[1], -along[0]])
+        return Line.through(to_places(self.scene, centre + np.outer((-0.45, 0.45), along) * self.radius))
+
+    def bearings(self, line: Line) -> tuple[float, float]:
+        start, end = to_scaled(self.scene, line)
+        angle = math.atan2(*(end - start)[::-1])
+        shift = float((start - self.middle) @ (math.sin(angle), -math.cos(angle)))
+        return round(math.degrees(angle), 9) % 360, 0.0 if abs(shift) < 1e-9 * self.radius else shift
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """The lines and the optimum, all judged on the same scene."""
+
+    scene: Scene
+    lines: tuple[Line, ...]
+    verdicts: tuple[Verdict, ...]
+    optimum: Verdict | None  # None until the solver has answered this very scene
+
+    @classmethod
+    def of(cls, scene: Scene, machine: int, lines: tuple[Line, ...], fit: Fit | None) -> "Contest":
+        problem = scene.problem
+        tasks = split_into_tasks(problem.y, len(problem.classes), problem.params)
+        rows, sign, bound = list(tasks.values())[machine]
+        points = problem.scaling.apply(problem.X.take(rows, axis=0))
+        ends = [to_scaled(scene, line) for line in lines]
+        verdicts = tuple(judge(start, end, points, sign, bound) for start, end in ends)
+        return cls(scene, lines, verdicts, _optimum(fit, machine, sign) if fit else None)
+
+    def share(self, verdict: Verdict) -> float | None:
+        """Its margin over the optimum's, or with a finite C the optimum's objective over its own."""
+        if self.optimum is None:
+            return None
+        ratio = self.optimum.objective / verdict.objective
+        # The solver stops within its tolerance, so a perfect guess can be a hair ahead of it.
+        return min(1.0, math.sqrt(ratio) if self.scene.params.hard_margin else ratio)
+
+
+def _optimum(fit: Fit, index: int, sign: Floats) -> Verdict:
+    machine = fit.model.machines[index]
+    w, f, primal = machine.w, machine.solution.f, machine.solution.primal
+    assert w is not None
+    assert f is not None
+    assert primal is not None
+    errors = int(np.count_nonzero((f >= 0) != (sign > 0)))
+    flat = fit.model.is_flat(machine) or not w.any()
+    return Verdict(Plane(np.zeros(2), math.nan, 0.0) if flat else Plane.of(w, machine.bias), errors, primal)
+
+
+def line_colours(theme: Theme, scene: Scene) -> list[str]:
+    """Those that no class has come first."""
+    slots = sorted(_COLOUR_SLOTS, key=lambda slot: slot < len(scene.data.class_names))
+    return [theme.classes[slot] for slot in slots[:MOST_LINES]]

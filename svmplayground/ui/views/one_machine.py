@@ -1,0 +1,97 @@
+"""What the views of a single machine's geometry share: its space, and the steps that make a picture true."""
+
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from svmplayground.arrays import Floats
+from svmplayground.scene.scene import Scene
+from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.store import Store
+from svmplayground.ui.views.base import Obstacle
+from svmplayground.ui.widgets.basics import button, label, row
+
+
+def needs_one_machine(store: Store) -> Obstacle | None:
+    if len(store.scene.problem.classes) <= 2:
+        return None
+    if store.scene.params.multiclass == "joint":
+        sentence = "This is about one two-class machine, and the joint model has none."
+        return Obstacle(sentence, "Use one vs one", partial(store.set_params, multiclass="ovo"))
+    if store.display.machine is None:
+        sentence = "This is about one two-class machine, and the model has several. Choose one above."
+        return Obstacle(sentence, "Show the first machine", partial(store.show, machine=0))
+    return None
+
+
+def needs_linear(store: Store, sentence: str) -> Obstacle | None:
+    if store.scene.params.kernel == "linear":
+        return None
+    return Obstacle(sentence, "Use the linear kernel", partial(store.set_params, kernel="linear"))
+
+
+def distortion(store: Store) -> Obstacle | None:
+    """Why the model's right angles and distances do not look it on the canvas."""
+    scene = store.scene
+
+    def undo_it() -> None:
+        true = store.scene.with_view(equal_aspect=True, bounds=None)
+        if true.scaling.kind == "none":
+            store.look(equal_aspect=True, bounds=None)
+        else:
+            store.apply(true.with_params(scale="none"), "Change Settings")
+
+    if scene.scaling.kind != "none":
+        return Obstacle("The features are scaled, so right angles look skewed.", "Unscale", undo_it)
+    if not scene.view.equal_aspect:
+        return Obstacle("The axes differ in scale, so right angles look skewed.", "Equal aspect", undo_it)
+    return None
+
+
+def to_pixels(picture: Picture, scaled: ArrayLike) -> Floats:
+    return picture.viewport.to_pixels(to_places(picture.scene, scaled))
+
+
+def to_scaled(scene: Scene, places: ArrayLike) -> Floats:
+    """From places in the picture to the model's two scaled features, which need not be in the axes' order."""
+    axes = list(scene.view.axes)
+    return _swapped(scene, (np.asarray(places) - scene.scaling.shift[axes]) / scene.scaling.spread[axes])
+
+
+def to_places(scene: Scene, scaled: ArrayLike) -> Floats:
+    axes = list(scene.view.axes)
+    places: Floats = _swapped(scene, scaled) * scene.scaling.spread[axes] + scene.scaling.shift[axes]
+    return places
+
+
+def _swapped(scene: Scene, pairs: ArrayLike) -> Floats:
+    across, up = scene.view.axes
+    return np.asarray(pairs, dtype=np.float64)[..., :: 1 if across < up else -1]
+
+
+class Offer(QWidget):
+    """An obstacle to just a part of a view, with its way out. Hidden while there is none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._obstacle: Obstacle | None = None
+        self.reason = label(role="note")
+        self.way_out = button("Make it apply", "Take the step that the note asks for.", self._act)
+        self.way_out.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.setLayout(row(self.reason, self.way_out))
+        self.hide()
+
+    def set_obstacle(self, obstacle: Obstacle | None) -> None:
+        self._obstacle = obstacle
+        if obstacle:
+            self.reason.setText(obstacle.sentence)
+            self.way_out.setText(obstacle.button)
+            self.way_out.setAccessibleName(obstacle.button or "Make it apply")
+            self.way_out.setVisible(obstacle.action is not None)
+        self.setVisible(obstacle is not None)
+
+    def _act(self) -> None:
+        if self._obstacle and self._obstacle.action:
+            self._obstacle.action()
