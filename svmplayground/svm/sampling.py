@@ -18,10 +18,11 @@ def fair_order(y: Ints) -> Ints:
     return shuffled[np.argsort(along, kind="stable")]
 
 
-def resized(points: Floats, y: Ints, size: int) -> tuple[Floats, Ints]:
+def resized(points: Floats, y: Ints, size: int, between: bool) -> tuple[Floats, Ints]:
     """So many points, and the row that each came from.
 
-    Extra points lie between near neighbours of one class, so separable classes stay separable by a line.
+    Extra points lie on lines through near neighbours of one class. Keeping them `between` the neighbours
+    keeps separable classes so, but draws each class together.
     """
     order = fair_order(y)
     rows = np.resize(order, size)
@@ -33,9 +34,8 @@ def resized(points: Floats, y: Ints, size: int) -> tuple[Floats, Ints]:
             starts = np.arange(len(extra)) % len(parents)
             nearest = _nearest(parents)
             ends = nearest[starts, random.integers(nearest.shape[1], size=len(extra))]
-            sample[extra] = parents[starts] + random.random((len(extra), 1)) * (
-                parents[ends] - parents[starts]
-            )
+            along = (random.random if between else random.standard_normal)((len(extra), 1))
+            sample[extra] = parents[starts] + along * (parents[ends] - parents[starts])
     return sample, rows
 
 

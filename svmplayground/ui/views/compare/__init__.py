@@ -1,0 +1,1 @@
+"""Several models of the same points, side by side."""

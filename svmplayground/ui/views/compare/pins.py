@@ -1,0 +1,83 @@
+"""The models that can be compared, and the words for them."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from svmplayground.scene.scene import Scene
+from svmplayground.svm.kernels import PARAMETERS
+from svmplayground.svm.outcome import Stop
+from svmplayground.svm.params import Params
+from svmplayground.ui.store import Display
+from svmplayground.ui.text import counted, number, one_line, percent
+from svmplayground.ui.vocabulary import KERNELS, MULTICLASS
+from svmplayground.work.fit import Fit
+
+Pin = dict[str, Any]  # the settings that a model holds on to; the others follow the scene
+
+PRESETS: dict[str, list[Pin]] = {
+    "C": [{"C": C} for C in (0.1, 1.0, 100.0)],
+    "kernels": [{"kernel": kernel} for kernel in KERNELS],
+    "modes": [{"multiclass": mode} for mode in MULTICLASS],
+}
+
+
+def pin_of(params: Params) -> Pin:
+    """Every setting but the scaling, which belongs to the points that all the models share."""
+    return {name: value for name, value in params.in_use().items() if name != "scale"}
+
+
+def pinned(scene: Scene, pin: Pin) -> Scene:
+    return replace(scene, params=replace(scene.params, **pin))
+
+
+def title(pin: Pin, scene: Scene, display: Display) -> str:
+    if not pin:
+        return "Current settings"
+    return ", ".join(_phrases(pinned(scene, pin), display, set(pin)))
+
+
+def shared_settings(pin: Pin, scene: Scene, display: Display) -> str:
+    """What a preset leaves to the panel."""
+    return ", ".join(_phrases(scene, display, set(pin_of(scene.params)) - set(pin)))
+
+
+def _phrases(scene: Scene, display: Display, names: set[str]) -> list[str]:
+    params, gamma = scene.params, float(scene.params.gamma)
+    as_sigma = display.with_sigma and params.kernel == "rbf"
+    own = {
+        "gamma": f"σ = {number(math.sqrt(0.5 / gamma))}" if as_sigma else f"γ = {number(gamma)}",
+        "degree": f"p = {params.degree}",
+        "coef0": f"c₀ = {number(params.offset)}",
+    }
+    phrases = {
+        "kernel": KERNELS[params.kernel][0],
+        "C": f"C = {number(params.C)}" if display.with_half else f"C′ = {number(2 * params.C)}",
+        **{name: own[name] for name in PARAMETERS[params.kernel]},
+        "multiclass": MULTICLASS[params.multiclass] * (len(scene.data.class_names) > 2),
+        "class_weight": "balanced" * (params.class_weight == "balanced"),
+    }
+    return [phrase for name, phrase in phrases.items() if phrase and name in names]
+
+
+def figures(fit: Fit | None, display: Display) -> tuple[str, str]:
+    """Two short lines: the machine, and how well it does."""
+    if fit is None or fit.running:
+        return "Solving…", ""
+    if not fit.converged:
+        return "Not separable" if fit.model.stop is Stop.NOT_SEPARABLE else "Not converged", ""
+    if display.hide_model:
+        return "The answer is hidden", ""
+    model, chosen = fit.model, fit.machine_index(display.machine)
+    if chosen is None:
+        machines = "one problem" if model.mode == "joint" else counted(len(model.machines), "machine")
+        shape = f"{counted(len(model.support), 'support vector')} · {machines}"
+    else:
+        machine = model.machines[chosen]
+        shape = counted(len(machine.support), "support vector")
+        if (margin := model.margin(machine)) is not None:
+            shape += f" · margin {number(margin)}"
+        if model.mode != "binary":
+            shape = f"{one_line(fit.machine_titles[chosen])}: {shape}"
+    scores = (("training accuracy", fit.score(False)), ("test", fit.score(True)))
+    return shape, " · ".join(f"{name} {percent(*score)}" for name, score in scores if score)

@@ -1,0 +1,171 @@
+"""Small editable canvases, each with a model of its own, and the wall that lays them out and feeds them."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from svmplayground.scene.scene import Scene
+from svmplayground.ui.background import Background
+from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.store import Store
+from svmplayground.ui.text import tooltip
+from svmplayground.ui.views.compare.pins import figures
+from svmplayground.ui.widgets.basics import column, label
+from svmplayground.work.fit import Fit
+from svmplayground.work.solving import Solving
+
+_BEST_SHAPE = 1.25  # a tile's width over its height
+
+
+class Tile(QWidget):
+    answered = Signal()  # with a glimpse or a result, or with a failure
+
+    def __init__(self, store: Store, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._store = store
+        self.canvas = Canvas(store, bare=True)
+        self.background = Background("compare", self)
+        self.title, self.shape, self.score = label(role="large"), label(), label(role="note")
+        self.fit: Fit | None = None
+        self.asked: Scene | None = None
+        self.waiting = False  # for a first answer to what was asked
+        self._failure = ""
+        self._solving: Solving | None = None
+        self.background.failed.connect(self._fail)
+        self.canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.canvas.setMinimumSize(60, 40)
+        self.setLayout(column(self.title, self.canvas, self.shape, self.score, spacing=2))
+
+    @property
+    def is_done(self) -> bool:
+        fit = self.fit
+        return bool(self._failure or (fit and fit.scene is self.asked and not fit.running))
+
+    def ask(self, scene: Scene) -> None:
+        if self._solving is None:
+            solving = Solving(
+                self.background.runner, lambda fit: self.background.post(self._receive, solving, fit)
+            )
+            self._solving = solving
+        self.asked, self.waiting, self._failure = scene, True, ""
+        self._solving.request(scene)
+
+    def clear(self) -> None:
+        """Stop, and forget the model and the solver's memory."""
+        self.background.cancel()
+        self.fit = self.asked = self._solving = None
+        self.waiting, self._failure = False, ""
+        self.canvas.show_fit(None)
+
+    def caption(self, title: str) -> None:
+        fit = self.fit
+        shape, score = (self._failure, "") if self._failure else figures(fit, self._store.display)
+        self.title.setText(title)
+        self.shape.setText(shape)
+        self.score.setText(score or " ")
+        self.shape.setToolTip(tooltip(fit.findings[0][1]) if fit and fit.findings else "")
+        self.canvas.setAccessibleName(f"Canvas: {title}")
+
+    def _receive(self, solving: Solving, fit: Fit) -> None:
+        if solving is self._solving:
+            self.fit = fit
+            self.waiting &= fit.scene is not self.asked
+            self.canvas.show_fit(fit)
+            self.answered.emit()
+
+    def _fail(self, reason: str) -> None:
+        self.fit, self.waiting, self._failure = None, False, reason
+        self.canvas.show_fit(None)
+        self.answered.emit()
+
+
+class Wall(QWidget):
+    """Tiles take turns to solve, so that in a drag they add one busy thread and not one each."""
+
+    answered = Signal()
+
+    def __init__(self, store: Store, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._store = store
+        self._pool: list[Tile] = []
+        self._scenes: Sequence[Scene] = ()
+        self._turn = 0
+        self._arrangement = (0, 0)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(10, 6, 10, 6)
+        self._grid.setSpacing(10)
+        self.hide()
+
+    @property
+    def tiles(self) -> list[Tile]:
+        return self._pool[: len(self._scenes)]
+
+    @property
+    def is_done(self) -> bool:
+        return all(tile.is_done and not self._is_behind(place) for place, tile in enumerate(self.tiles))
+
+    def clear(self) -> None:
+        self._scenes = ()
+        for tile in self._pool:
+            tile.clear()
+
+    def follow(self, scenes: Sequence[Scene]) -> None:
+        """One tile for each. After `clear` where their number changes."""
+        self._scenes = scenes
+        while len(self._pool) < len(scenes):
+            self._pool.append(Tile(self._store, self))
+            self._pool[-1].answered.connect(self._pass_the_turn)
+        for tile, scene in zip(self.tiles, scenes, strict=True):
+            asked = tile.asked
+            if asked and (asked.document, asked.columns, asked.params.kernel) != (
+                scene.document,
+                scene.columns,
+                scene.params.kernel,
+            ):
+                tile.clear()
+        self._arrange()
+        self._ask_the_next()
+
+    def _is_behind(self, place: int) -> bool:
+        asked = self._pool[place].asked
+        return not (asked and asked.asks_the_same(self._scenes[place]))
+
+    def _pass_the_turn(self) -> None:
+        self._ask_the_next()
+        self.answered.emit()
+
+    def _ask_the_next(self) -> None:
+        tiles = self.tiles
+        if any(tile.waiting for tile in tiles):
+            return
+        for place in (*range(self._turn, len(tiles)), *range(min(self._turn, len(tiles)))):
+            if self._is_behind(place):
+                self._turn = place + 1
+                tiles[place].ask(self._scenes[place])
+                return
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        count = len(self._scenes)
+        if not count:
+            return
+        columns = max(range(1, count + 1), key=partial(self._picture_size, count))
+        if (count, columns) == self._arrangement:
+            return
+        self._arrangement = count, columns
+        for place, tile in enumerate(self._pool):
+            self._grid.removeWidget(tile)
+            self._grid.setColumnStretch(place, int(place < columns))
+            self._grid.setRowStretch(place, int(place * columns < count))
+            tile.setVisible(place < count)
+        for place, tile in enumerate(self.tiles):
+            self._grid.addWidget(tile, *divmod(place, columns))
+
+    def _picture_size(self, count: int, columns: int) -> float:
+        captions = 4 * self.fontMetrics().height()
+        return min(self.width() / columns / _BEST_SHAPE, self.height() / -(-count // columns) - captions)

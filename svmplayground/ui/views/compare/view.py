@@ -1,0 +1,184 @@
+"""Compare: presets and pins in the drawer, their canvases on the stage."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from svmplayground.scene.scene import Scene
+from svmplayground.ui.background import Background
+from svmplayground.ui.text import duration
+from svmplayground.ui.views.base import (
+    DrawerView,
+    Obstacle,
+    Workbench,
+    needs_at_most,
+    needs_two_classes,
+    open_example,
+)
+from svmplayground.ui.views.compare.pins import PRESETS, Pin, pin_of, pinned, shared_settings, title
+from svmplayground.ui.views.compare.tiles import Wall
+from svmplayground.ui.widgets.basics import STRETCH, button, column, label, row
+from svmplayground.ui.widgets.segments import Segments
+from svmplayground.work import framing
+from svmplayground.work.runner import Job, Runner
+from svmplayground.work.timing import ROUNDS, cold_seconds
+
+MOST_PINS = 5
+MOST_POINTS = 20_000
+_PAGES = {
+    "C": ("Three Cs", "A small C buys a wide margin with errors. A large C gives up width to avoid them."),
+    "kernels": ("Kernels", "The kernel decides which shapes the boundary can take."),
+    "modes": ("Multiclass", "Three ways to get one prediction for more than two classes."),
+    "pins": ("Pinned", "Pin the settings above, then change them and compare."),
+}
+_ABOUT_TIMES = (
+    f"Each time is a fit from nothing, run alone once the points are at rest: the quickest of up to {ROUNDS}."
+)
+
+
+class CompareView(DrawerView):
+    OPTIONS: ClassVar = {"page": tuple(_PAGES)}
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.pins: list[Pin] = []
+        self.wall = Wall(self.store, bench.stage)
+        self.wall.answered.connect(self.changed)
+        self._shown: list[Pin] = []
+        self._timed: list[Scene] = []  # the scenes that the times are, or will be, for
+        self._seconds: dict[Scene, float] = {}
+        self._timing = Background("timing", self)
+        self.pages = Segments([(key, *words) for key, words in _PAGES.items()], lambda _: self.changed.emit())
+        self.about, self.shared = label(), label(role="note")
+        self.pin = button(
+            "Pin current settings", "Keep this model as a canvas of its own.", self._pin_current, "primary"
+        )
+        self.example = button(
+            "Open three classes",
+            "Open a sample on which the three ways differ.",
+            partial(open_example, self.store, "three-classes"),
+        )
+        places = range(MOST_PINS + 1)
+        self.names = [label() for _ in places]
+        self.times = [label(wrap=False) for _ in places]
+        self.use = [button("Use", "Make these the current settings.", partial(self._use, k)) for k in places]
+        self.unpin = [button("Unpin", "Remove this model.", partial(self._unpin, k)) for k in places]
+        table = QGridLayout()
+        table.setHorizontalSpacing(8)
+        table.setColumnStretch(0, 1)
+        table.addWidget(label("Model", "heading"), 0, 0)
+        table.addWidget(label("Training time", "heading", wrap=False), 0, 1, 1, 3)
+        for place in places:
+            for across, widget in enumerate(self._row(place)):
+                table.addWidget(widget, place + 1, across)
+        buttons = row(self.pin, self.example, STRETCH)
+        notes = self.shared, label(_ABOUT_TIMES, "note")
+        self.setLayout(column(self.pages, self.about, table, buttons, *notes, STRETCH, spacing=10))
+
+    def state(self) -> dict[str, bool | int | float | str]:
+        return {
+            "page": self.pages.value,
+            "pins": len(self.pins),
+            "models": len(self.wall.tiles),
+            "solved": bool(self.wall.tiles) and self.wall.is_done,
+            "timed": bool(self._seconds),
+        }
+
+    def configure(self, options: dict[str, Any]) -> None:
+        self.pages.set_value(options.get("page", self.pages.value))
+        self.changed.emit()
+
+    def obstacle(self) -> Obstacle | None:
+        return needs_two_classes(self.store) or needs_at_most(
+            self.store, MOST_POINTS, "Every edit trains several models here"
+        )
+
+    def activate(self) -> None:
+        self.bench.stage.present(self.wall)
+
+    def deactivate(self) -> None:
+        self.wall.clear()
+        self._forget_times()
+        self.bench.stage.present(None)
+
+    def refresh(self) -> None:
+        scene, display, page = self.store.scene, self.store.display, self.pages.value
+        two_classes = page == "modes" and len(scene.problem.classes) < 3
+        pins = [{}] if two_classes else PRESETS.get(page) or [{}, *self.pins]
+        if pins != self._shown:
+            self._shown = pins
+            self.wall.clear()
+        self.wall.follow([pinned(scene, pin) for pin in pins])
+        self._keep_times()
+        for place, (pin, tile) in enumerate(zip(pins, self.wall.tiles, strict=True)):
+            name = title(pin, scene, display)
+            tile.caption(name)
+            self.names[place].setText(name)
+            seconds = self._seconds.get(tile.fit.scene) if tile.fit else None
+            self.times[place].setText("…" if seconds is None and not self._seconds else duration(seconds))
+            self.use[place].setAccessibleName(f"Use {name}")
+            self.unpin[place].setAccessibleName(f"Unpin {name}")
+        for place in range(MOST_PINS + 1):
+            there = place < len(pins)
+            own = there and bool(pins[place])
+            for widget, shown in zip(
+                self._row(place), (there, there, own, own and page == "pins"), strict=True
+            ):
+                widget.setVisible(shown)
+        self.about.setText(
+            "With two classes all three ways are the same machine." if two_classes else _PAGES[page][1]
+        )
+        self.example.setVisible(two_classes)
+        self.pin.setVisible(not two_classes)
+        self.pin.setEnabled(len(self.pins) < MOST_PINS and pin_of(scene.params) not in self.pins)
+        self.shared.setText(f"{self._what_is_shared(page, pins[0])} Edit the points on any canvas.")
+
+    def _what_is_shared(self, page: str, pin: Pin) -> str:
+        if page == "pins":
+            return f"Up to {MOST_PINS} pins. They share the points and their scaling."
+        if page == "kernels":
+            return "C and the kernels' own settings follow the panel above."
+        return f"From the panel above: {shared_settings(pin, self.store.scene, self.store.display)}."
+
+    def _row(self, place: int) -> tuple[QWidget, ...]:
+        return self.names[place], self.times[place], self.use[place], self.unpin[place]
+
+    def _pin_current(self) -> None:
+        if len(self.pins) < MOST_PINS and (pin := pin_of(self.store.scene.params)) not in self.pins:
+            self.pins.append(pin)
+        self.configure({"page": "pins"})
+
+    def _use(self, place: int) -> None:
+        self.store.set_params(**self._shown[place])
+
+    def _unpin(self, place: int) -> None:
+        self.pins = [pin for pin in self.pins if pin is not self._shown[place]]
+        self.changed.emit()
+
+    def _keep_times(self) -> None:
+        tiles = self.wall.tiles if self.wall.is_done else []
+        scenes = [tile.fit.scene for tile in tiles if tile.fit and tile.fit.converged]
+        if scenes == self._timed:
+            return
+        self._forget_times()
+        if scenes:
+            self._timed = scenes
+            others = [each.runner for each in self.wall.findChildren(Background)]
+            self._timing.run(partial(_time_at_rest, scenes, others), self._show_times)
+
+    def _forget_times(self) -> None:
+        self._timing.cancel()
+        self._timed, self._seconds = [], {}
+
+    def _show_times(self, seconds: list[float]) -> None:
+        self._seconds = dict(zip(self._timed, seconds, strict=True))
+        self.changed.emit()
+
+
+def _time_at_rest(scenes: Sequence[Scene], others: Sequence[Runner], job: Job) -> list[float]:
+    while job.still_newest_after(framing.REST_SECONDS) and any(runner.busy for runner in others):
+        pass
+    job.pause()
+    return cold_seconds(scenes, job.pause)

@@ -1,0 +1,1 @@
+"""How several machines make one prediction."""

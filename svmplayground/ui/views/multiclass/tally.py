@@ -1,0 +1,84 @@
+"""What every machine says at one place, and the sentences that sum it up."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.ui.text import counted, one_line
+from svmplayground.work.fit import Fit
+
+_MOST_NAMED = 4
+
+
+class Tally(NamedTuple):
+    fit: Fit
+    decision: Floats  # by machine
+    scores: Floats  # by class: votes, or f
+
+    @classmethod
+    def at(cls, fit: Fit, point: Floats) -> "Tally | None":
+        """None where f is too large for float64."""
+        decision = fit.model.decision(point)[0]
+        return cls(fit, decision, fit.model.scores(decision)) if np.isfinite(decision).all() else None
+
+    @property
+    def winner(self) -> int:
+        return int(self.scores.argmax())
+
+    @property
+    def claimants(self) -> Ints:
+        """The classes with a case: most votes, a machine that says yes, or the joint machine's best."""
+        if self.fit.model.mode == "ovr":
+            return np.flatnonzero(self.scores >= 0)
+        return np.flatnonzero(self.scores == self.scores.max())
+
+    @property
+    def region(self) -> str:
+        """clear, tie, several or none."""
+        count = len(self.claimants)
+        if count == 1:
+            return "clear"
+        return "tie" if self.fit.model.mode != "ovr" else "several" if count else "none"
+
+    def verdict(self) -> str:
+        model = self.fit.model
+        winner = one_line(model.classes[self.winner])
+        names = [one_line(model.classes[index]) for index in self.claimants]
+        listed = " and ".join([", ".join(names[:-1]), *names[-1:]])
+        listed = listed if len(names) <= _MOST_NAMED else f"{len(names)} classes"
+        if self.region == "tie":
+            return f"{listed} tie. The earliest, {winner}, is predicted."
+        if self.region == "several":
+            return f"{listed} claim this place. The largest f wins: {winner}."
+        if self.region == "none":
+            return f"No machine claims this place. The largest f wins: {winner}."
+        if model.mode == "ovo":
+            return f"{winner} wins, with {counted(int(self.scores.max()), 'vote')}."
+        return (
+            f"Only {winner} claims this place." if model.mode == "ovr" else f"{winner} has the highest score."
+        )
+
+
+def about_machines(fit: Fit, index: int | None) -> str:
+    """The whole model, or the one machine that is shown alone."""
+    model = fit.model
+    if index is None:
+        return {
+            "ovo": f"{len(model.machines)} machines, one for each pair of classes, and each has a vote.",
+            "ovr": f"{len(model.machines)} machines, each for one class against all the rest.",
+            "joint": "All the scores are trained together and only their order counts, so nothing is contested.",
+        }[model.mode]
+    machine, name = model.machines[index], one_line(fit.machine_titles[index])
+    assert machine.task is not None
+    vectors = counted(len(machine.support), "support vector")
+    if model.mode == "joint":
+        return f"{name}: trained with the other scores on all {len(machine.task.rows):,} points; {vectors}."
+    positive = int((machine.task.sign > 0).sum())
+    negative = len(machine.task.rows) - positive
+    if model.mode == "ovo":
+        return f"{name}: {counted(negative, 'point')} against {positive:,}; {vectors}. It never sees the faded points."
+    unbalanced = (
+        " Its data is unbalanced." if max(positive, negative) >= 1.5 * min(positive, negative) else ""
+    )
+    return f"{name}: {counted(positive, 'point')} against {negative:,}; {vectors}.{unbalanced}"

@@ -1,0 +1,1 @@
+"""SMO, one step at a time."""

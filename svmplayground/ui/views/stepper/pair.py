@@ -1,0 +1,212 @@
+"""The chosen pair: ringed on the canvas, in its box, and the dual along its segment."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.scene.scene import Bounds
+from svmplayground.svm.outcome import NO_ROWS
+from svmplayground.svm.stepping import Move
+from svmplayground.ui.canvas.axes import text_metrics
+from svmplayground.ui.canvas.overlay import Overlay
+from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.canvas.strokes import pen, polygon
+from svmplayground.ui.canvas.viewport import Viewport
+from svmplayground.ui.store import Display
+from svmplayground.ui.text import number
+from svmplayground.ui.theme import tinted
+from svmplayground.ui.widgets.basics import explained
+
+_ABOUT = (
+    "Left: the two multipliers must stay in their box, and on the segment that keeps Σ αᵢyᵢ = 0. "
+    "Right: along that segment the dual is a parabola. SMO goes to its peak, or as near as the box allows."
+)
+_ZOOM_BELOW = 0.15  # of the box; a step smaller than this share is shown in a corner of it
+_TEXT = 0.9
+_Align = Qt.AlignmentFlag
+
+
+class PairOverlay(Overlay):
+    ids: Ints = NO_ROWS
+
+    def paint(self, painter: QPainter, picture: Picture) -> None:
+        pixels, theme = picture.pixels_of(self.ids), picture.theme
+        if len(pixels) < 2:
+            return
+        ends = [QPointF(x, y) for x, y in pixels.tolist()]
+        radius = max(2 * picture.marker_radius, 8 * theme.scale) + 4
+        painter.setPen(pen(theme.accent, 1.5 * theme.scale, (3, 3)))
+        painter.drawLine(*ends)
+        for name, here, other in (("i", *ends), ("j", *ends[::-1])):
+            painter.setPen(pen(theme.accent, 3 * theme.scale))
+            painter.setBrush(tinted(theme.accent, 0.15))
+            painter.drawEllipse(here, radius, radius)
+            angle = (
+                math.atan2(here.y() - other.y(), here.x() - other.x())
+                if here != other
+                else math.pi * (name == "i")
+            )
+            away = QPointF(math.cos(angle), math.sin(angle)) * (radius + 10 * theme.scale)
+            tag = QRectF(0, 0, 20 * theme.scale, 20 * theme.scale)
+            tag.moveCenter(here + away)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.accent))
+            painter.drawEllipse(tag)
+            painter.setPen(QColor(theme.paper))
+            painter.setFont(theme.font(1.1, bold=True))
+            painter.drawText(tag, _Align.AlignCenter, name)
+
+
+class PairDiagram(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.step: Move | None = None
+        self._display = Display()
+        explained(self, "The pair's box", _ABOUT)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumHeight(150)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 190)
+
+    def show_move(self, move: Move | None, display: Display) -> None:
+        self.step, self._display = move, display
+        self.setMinimumHeight(round(140 * display.theme.scale))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (move := self.step) is None:
+            return
+        theme = self._display.theme
+        line = text_metrics(theme, _TEXT).height()
+        side = min(self.width() / 2 - 0.6 * line, self.height() - 2.8 * line)
+        top = (self.height() - side - 2.4 * line) / 2
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(self.rect(), QColor(theme.paper))
+            painter.setFont(theme.font(_TEXT))
+            left, right = (
+                QRectF(self.width() * middle - side / 2, top, side, side) for middle in (0.25, 0.75)
+            )
+            self._paint_box(painter, move, left.adjusted(0.4 * line, 0, 0.4 * line, 0))
+            self._paint_parabola(painter, move, right)
+            self._paint_key(painter, self.height() - 0.75 * line)
+
+    def _paint_box(self, painter: QPainter, move: Move, rect: QRectF) -> None:
+        theme, half = self._display.theme, self._display.with_half
+        alpha, factor = ("α", 1) if half else ("λ", 2)
+        needed = float(max(move.before.max(), move.after.max()))
+        whole = needed >= _ZOOM_BELOW * move.bounds.max()
+        size = float(move.bounds.max()) if whole else 1.5 * needed or 1.0
+        view = Viewport(rect, Bounds(-0.22 * size, 1.22 * size, -0.22 * size, 1.22 * size))
+        corner = np.minimum(move.bounds, 2 * size)
+        painter.save()
+        painter.setClipRect(rect)
+        painter.setPen(pen(theme.muted, theme.scale))
+        painter.setBrush(QColor(theme.wash))
+        painter.drawRect(view.area(Bounds(0.0, corner[0], 0.0, corner[1])))
+        low, high = np.clip(move.reach, -3 * size, 3 * size)
+        along = np.array([-3 * size, 3 * size, low, high, 0.0, move.taken, min(move.peak, 3 * size)])
+        pixels = view.to_pixels(move.before + along[:, None] * move.direction)
+        self._paint_path(painter, pixels[:2], pixels[2:4], pixels[4:])
+        painter.restore()
+        origin = view.point((0, 0))
+        self._write(painter, "0", origin + QPointF(-7, -4), _Align.AlignRight | _Align.AlignTop)
+        if whole:
+            right, top = view.point((corner[0], 0)), view.point((0, corner[1]))
+            self._write(
+                painter,
+                number(factor * corner[0]),
+                right + QPointF(0, 2),
+                _Align.AlignHCenter | _Align.AlignTop,
+            )
+            self._write(
+                painter,
+                number(factor * corner[1]),
+                top - QPointF(0, 2),
+                _Align.AlignHCenter | _Align.AlignBottom,
+            )
+        self._write(
+            painter,
+            f"{alpha}ᵢ",
+            view.point((size / 2, 0)) + QPointF(0, 2),
+            _Align.AlignHCenter | _Align.AlignTop,
+        )
+        self._write(
+            painter,
+            f"{alpha}ⱼ",
+            view.point((0, size / 2)) - QPointF(4, 0),
+            _Align.AlignRight | _Align.AlignVCenter,
+        )
+        title = "The box" if whole else "A corner of the box"
+        self._write(
+            painter, title, QPointF(rect.center().x(), rect.bottom()), _Align.AlignHCenter | _Align.AlignTop
+        )
+
+    def _paint_parabola(self, painter: QPainter, move: Move, rect: QRectF) -> None:
+        # A far peak is left out of the picture, which would otherwise shrink the step to a dot.
+        far = min(move.peak, 8 * move.taken) or 1.0
+        start, end = -0.35 * far, (1.7 if far == move.peak else 1.2) * far
+        height = float(move.gain(far)) or 1.0
+        view = Viewport(rect, Bounds(start, end, -0.9 * height, 1.35 * height))
+
+        def curve(t: Floats) -> Floats:
+            return view.to_pixels(np.column_stack([t, move.gain(t)]))
+
+        painter.save()
+        painter.setClipRect(rect)
+        low, high = np.clip(move.reach, start, end).tolist()
+        painter.fillRect(
+            view.area(view.bounds._replace(left=low, right=high, top=1.2 * height)),
+            QColor(self._display.theme.wash),
+        )
+        marks = curve(np.array([0.0, move.taken, min(move.peak, 2 * end)]))
+        self._paint_path(
+            painter, curve(np.linspace(start, end, 40)), curve(np.linspace(low, high, 40)), marks
+        )
+        painter.restore()
+        below = QPointF(rect.center().x(), rect.bottom())
+        self._write(painter, "The dual along the line", below, _Align.AlignHCenter | _Align.AlignTop)
+
+    def _paint_path(self, painter: QPainter, whole: Floats, allowed: Floats, marks: Floats) -> None:
+        theme = self._display.theme
+        painter.setPen(pen(theme.muted, theme.scale, (4, 3)))
+        painter.drawPolyline(polygon(whole))
+        painter.setPen(pen(theme.ink, 2.2 * theme.scale))
+        painter.drawPolyline(polygon(allowed))
+        for kind, (x, y) in zip(("now", "next", "peak"), marks.tolist(), strict=True):
+            self._paint_mark(painter, kind, QPointF(x, y))
+
+    def _paint_mark(self, painter: QPainter, kind: str, at: QPointF) -> None:
+        theme = self._display.theme
+        if kind == "segment":
+            painter.setPen(pen(theme.ink, 2.2 * theme.scale))
+            painter.drawLine(QLineF(at - QPointF(7 * theme.scale, 0), at + QPointF(7 * theme.scale, 0)))
+            return
+        outline, fill, radius = {
+            "now": (theme.ink, QColor(theme.paper), 4.0),
+            "next": (theme.accent, QColor(theme.accent), 4.0),
+            "peak": (theme.warning, tinted(theme.paper, 0), 7.5),
+        }[kind]
+        painter.setPen(pen(outline, 1.6 * theme.scale))
+        painter.setBrush(fill)
+        painter.drawEllipse(at, radius * theme.scale, radius * theme.scale)
+
+    def _paint_key(self, painter: QPainter, y: float) -> None:
+        theme, kinds = self._display.theme, ("segment", "now", "next", "peak")
+        widths = [text_metrics(theme, _TEXT).horizontalAdvance(kind) + 32 * theme.scale for kind in kinds]
+        x = (self.width() - sum(widths)) / 2 + 14 * theme.scale
+        for kind, width in zip(kinds, widths, strict=True):
+            self._paint_mark(painter, kind, QPointF(x, y))
+            self._write(
+                painter, kind, QPointF(x + 11 * theme.scale, y), _Align.AlignLeft | _Align.AlignVCenter
+            )
+            x += width
+
+    def _write(self, painter: QPainter, text: str, at: QPointF, anchor: Qt.AlignmentFlag) -> None:
+        painter.setPen(QColor(self._display.theme.ink))
+        painter.drawText(QRectF(at, at), anchor | Qt.TextFlag.TextDontClip, text)

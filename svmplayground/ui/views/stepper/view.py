@@ -1,0 +1,181 @@
+"""Step through SMO: the transport, the figures, and three pages."""
+
+from functools import partial
+from typing import Any, ClassVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from svmplayground.svm.outcome import NO_ROWS
+from svmplayground.ui.text import NOTHING, one_line
+from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_at_most, needs_solution
+from svmplayground.ui.views.stepper import words
+from svmplayground.ui.views.stepper.charts import Closing
+from svmplayground.ui.views.stepper.cost_page import CostPage
+from svmplayground.ui.views.stepper.pair import PairDiagram, PairOverlay
+from svmplayground.ui.views.stepper.player import SPEEDS, Player
+from svmplayground.ui.widgets.basics import Choice, button, column, explained, holding, label, row
+from svmplayground.ui.widgets.number_slider import JumpSlider
+from svmplayground.ui.widgets.segments import Segments
+from svmplayground.work.replay import Replay
+
+MOST_POINTS = 10_000
+_PAGES = {
+    "pair": ("Next pair", "The two multipliers that the next step moves, and why those."),
+    "gap": ("Primal, dual", "The two objectives at every step, closing on the optimum."),
+    "cost": ("Cost", "How the steps and the time grow with the number of points."),
+}
+_FIGURES = {
+    "Primal": "The cost of the boundary so far. It is never below the optimum.",
+    "Dual": "What SMO maximises. It is never above the optimum.",
+    "Gap": "Primal minus dual: the most that is left to gain.",
+    "KKT violation": "The largest difference in y − f that a pair could still reduce. SMO stops when it is tiny.",
+}
+
+
+class StepperView(DrawerView):
+    OPTIONS: ClassVar = {"page": tuple(_PAGES), "position": ("start", "end"), "speed": SPEEDS}
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.overlay = self.rings = PairOverlay()
+        self.player = player = Player(self)
+        self._standing_in: tuple[Replay | None, int] = None, 0
+        self.rewind = button("Rewind", "Go back to α = 0.", partial(player.go_to, 0))
+        self.back = button("Back", "Undo one step.", lambda: player.go_to(max(0, player.step - 1)))
+        self.play = button("Play", "Take one step after another, or pause.", player.play_or_pause, "primary")
+        self.forward = button("Step", "Optimise the ringed pair.", lambda: player.go_to(player.step + 1))
+        self.end = button("End", "Go to the last recorded step.", partial(player.go_to, -1))
+        self.slider = explained(JumpSlider(), "Step", "Scrub through the steps.")
+        self.slider.actionTriggered.connect(lambda _: player.go_to(self.slider.sliderPosition()))
+        speeds = [(speed, f"{speed:,} a second") for speed in SPEEDS]
+        self.speed = Choice("Speed", "How many steps Play takes a second.", player.set_speed, speeds)
+        self.position = label(role="heading")
+        self.figures = {name: explained(label(), name, about) for name, about in _FIGURES.items()}
+        self.pages = Segments([(key, *text) for key, text in _PAGES.items()], lambda _: self.changed.emit())
+        self.diagram, self.reason = PairDiagram(), label()
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.closing, self.cost = Closing(), CostPage()
+        self._pages: dict[str, QWidget] = {
+            "pair": holding(column(self.diagram, self.reason)),
+            "gap": self.closing,
+            "cost": self.cost,
+        }
+        for source in (player, self.cost):
+            source.changed.connect(self.changed)
+            source.background.failed.connect(self.store.notice)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        table = QGridLayout()
+        table.setVerticalSpacing(0)
+        for place, (name, figure) in enumerate(self.figures.items()):
+            table.addWidget(label(name, "note", wrap=False), 0, place)
+            table.addWidget(figure, 1, place)
+            table.setColumnStretch(place, 1)
+        transport = self.rewind, self.back, self.play, self.forward, self.end
+        for each in transport:
+            each.setMinimumWidth(30)
+        heading = row(self.position, self.speed)
+        heading.setStretch(0, 3)
+        heading.setStretch(1, 2)
+        layout = column(heading, row(*transport, spacing=3), self.slider, table, self.pages)
+        for page in self._pages.values():
+            layout.addWidget(page, 1)
+        layout.addStretch()
+        self.setLayout(layout)
+
+    def state(self) -> dict[str, bool | int | float | str]:
+        player = self.player
+        recording = player.replay.recording if player.replay else None
+        move = recording.move(player.step) if recording else None
+        return {
+            "page": self.pages.value,
+            "step": player.step,
+            "steps": player.steps,
+            "playing": player.playing,
+            "clipped": bool(move and move.clipped),
+            "converged": bool(recording and recording.converged and not move),
+            "capped": bool(recording and not recording.converged),
+            "measured": self.cost.progress == "done",
+        }
+
+    def configure(self, options: dict[str, Any]) -> None:
+        self.pages.set_value(options.get("page", self.pages.value))
+        if "position" in options:
+            self.player.go_to(0 if options["position"] == "start" else -1)
+        self.player.set_speed(options.get("speed", self.player.speed))
+
+    def obstacle(self) -> Obstacle | None:
+        store = self.store
+        if obstacle := needs_at_most(store, MOST_POINTS, "Every step is recorded here"):
+            return obstacle
+        many = len(store.scene.problem.classes) > 2
+        if many and store.scene.params.multiclass == "joint":
+            sentence = "The joint machine has a solver of its own. SMO trains two-class machines."
+            return Obstacle(sentence, "Use one vs one", partial(store.set_params, multiclass="ovo"))
+        if obstacle := needs_solution(store):
+            return obstacle
+        assert store.fit is not None
+        if store.fit.model.mode == "joint" or many != (store.fit.model.mode != "binary"):
+            return Obstacle("Waiting for the solver…")
+        if store.fit.machine_index(store.display.machine) is None:
+            sentence = (
+                f"SMO trains one machine at a time, and this model has {len(store.fit.model.machines)}."
+            )
+            return Obstacle(sentence, "Step through the first", partial(store.show, machine=0))
+        return None
+
+    def deactivate(self) -> None:
+        self.player.stop()
+        self._show_on_canvas()
+
+    def refresh(self) -> None:
+        fit, player, display = self.store.fit, self.player, self.store.display
+        assert fit is not None
+        player.follow(fit, fit.machine_index(display.machine) or 0)
+        self._show_on_canvas()
+        self._show_transport()
+        replay, page, factor = player.replay, self.pages.value, 1 if display.with_half else 2
+        shown = words.objectives(replay, player.step, factor) if replay else {}
+        for name, figure in self.figures.items():
+            figure.setText(shown.get(name, NOTHING))
+        for key, widget in self._pages.items():
+            widget.setVisible(key == page and replay is not None)
+        if replay is None:
+            return
+        move = replay.recording.move(player.step)
+        self.rings.ids = replay.ids_of(move.pair) if move else NO_ROWS
+        if page == "pair":
+            self.diagram.show_move(move, display)
+            self.diagram.setVisible(move is not None)
+            self.reason.setText(
+                words.why_chosen(replay, move, display.with_half) if move else words.ending(replay, factor)
+            )
+        elif page == "gap":
+            self.closing.show_step(replay, player.step, display)
+        else:
+            self.cost.refresh(display.theme)
+
+    def _show_on_canvas(self) -> None:
+        replay, step = now = self.player.replay, self.player.step
+        self.cost.follow(replay)
+        if now != self._standing_in:
+            self._standing_in, self.rings.ids = now, NO_ROWS
+            self.store.set_stand_in(replay.fit_at(step) if replay else None)
+
+    def _show_transport(self) -> None:
+        player, replay = self.player, self.player.replay
+        text = "Recording the steps…"
+        if replay:
+            total = f"{player.steps:,}" if replay.recording.converged else f"the first {player.steps:,}"
+            text = f"Step {player.step:,} of {total}"
+            if replay.fit.model.mode != "binary":
+                text += f" · {one_line(replay.fit.machine_titles[replay.index])}"
+        self.position.setText(text)
+        self.play.setText("Pause" if player.playing else "Play")
+        self.play.setAccessibleName(self.play.text())
+        self.speed.set_value(player.speed)
+        self.slider.setRange(0, player.steps)
+        self.slider.setPageStep(player.steps // 10 + 1)
+        self.slider.setValue(player.step)
