@@ -41,7 +41,7 @@ class PairOverlay(Overlay):
         radius = max(2 * picture.marker_radius, 8 * theme.scale) + 4
         painter.setPen(pen(theme.accent, 1.5 * theme.scale, (3, 3)))
         painter.drawLine(*ends)
-        for name, here, other in (("i", *ends), ("j", *ends[::-1])):
+        for name, here, other in zip("ij", ends, ends[::-1], strict=True):
             painter.setPen(pen(theme.accent, 3 * theme.scale))
             painter.setBrush(tinted(theme.accent, 0.15))
             painter.drawEllipse(here, radius, radius)
