@@ -105,7 +105,8 @@ class Drawer(QWidget):
         self._pages.setCurrentWidget(page)
         # A view gets a fifth of the time at most, which leaves room to paint it and keeps a drag smooth.
         now = time.monotonic()
-        self._next_refresh = now + min(0.5, max(_SHORTEST_REST_MILLISECONDS / 1000, 4 * (now - started)))
+        rest = max(_SHORTEST_REST_MILLISECONDS / 1000, 4 * (now - started), view.rest_seconds if view else 0)
+        self._next_refresh = now + min(0.5, rest)
         self.refreshed.emit()
 
     def built(self, key: str) -> DrawerView:
