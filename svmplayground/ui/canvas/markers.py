@@ -115,5 +115,5 @@ def _one_to_a_spot(cells: Floats, spot: float) -> Floats:
     return cells[np.sort(last[last >= 0])]
 
 
-def class_icon(theme: Theme, slot: int) -> QIcon:
-    return QIcon(_sprite(Mark("point", 7.0, theme, slot), 2.0))
+def class_icon(theme: Theme, slot: int, hollow: bool = False) -> QIcon:
+    return QIcon(_sprite(Mark("test" if hollow else "point", 7.0, theme, slot), 2.0))
