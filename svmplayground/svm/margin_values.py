@@ -1,0 +1,84 @@
+"""Each point's y·f(x), what stands in for it with many classes, and its histogram."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.outcome import Pause
+
+if TYPE_CHECKING:
+    from svmplayground.svm.model import Model
+
+ZONES = ("wrong", "inside", "on", "outside")
+_LOWEST, _HIGHEST = -4, 8  # the end bars take in whatever lies beyond
+
+
+class Bars(NamedTuple):
+    edges: Floats  # 0 and 1 are among them
+    of_point: Ints
+    open_below: bool
+    open_above: bool
+
+
+def decisions(model: "Model", X: Floats, pause: Pause) -> Iterator[tuple[slice, Floats]]:
+    """Rows and their decision values, a short stretch of work at a time."""
+    work = sum(machine.vectors.size for machine in model.machines if machine.w is None)
+    batch = max(16, min(1_000_000 // len(model.machines), 50_000_000 // (work + 1)))
+    for first in range(0, len(X), batch):
+        pause()
+        yield slice(first, first + batch), model.decision(X[first : first + batch])
+
+
+def margin_values(model: "Model", X: Floats, y: Ints, machine: int | None, pause: Pause) -> Floats:
+    """The smallest y·f among the machines that judge each row, or that of one machine; NaN where none does.
+
+    For the joint model it is the lead of the row's own score over the next, and a machine stands for its class.
+    `y` is −1 for a class that the model has not seen. A tie that the row loses gives −0.0.
+    """
+    values = np.full(len(X), np.nan)
+    for rows, f in decisions(model, X, pause):
+        values[rows] = (_lead if model.mode == "joint" else _smallest)(model, f + 0.0, y[rows], machine)
+    values[y < 0] = np.nan
+    return values
+
+
+def _smallest(model: "Model", f: Floats, y: Ints, only: int | None) -> Floats:
+    smallest = np.full(len(y), np.nan)
+    for index, machine in enumerate(model.machines):
+        if only in (None, index):
+            others = -1.0 if machine.negative is None else np.where(y == machine.negative, -1.0, np.nan)
+            smallest = np.fmin(smallest, np.where(y == machine.positive, 1.0, others) * f[:, index])
+    return smallest
+
+
+def _lead(model: "Model", f: Floats, y: Ints, only: int | None) -> Floats:
+    own = y[:, None] == np.arange(f.shape[1])
+    lead = f[np.arange(len(y)), y] - np.where(own, -np.inf, f).max(axis=1)
+    lead = np.copysign(lead, np.where(model.winners(f) == y, 1.0, -1.0))
+    return lead if only is None else np.where(y == only, lead, np.nan)
+
+
+def tolerance(model: "Model") -> float:
+    """How far from 1 the solver may leave a point that lies on the margin."""
+    return max(model.params.tol, *(machine.solution.violation or 0.0 for machine in model.machines))
+
+
+def zones(values: Floats, tol: float) -> Ints:
+    """An index into ZONES for each value."""
+    return np.where(np.signbit(values), 0, 1 + (values >= 1 - tol) + (values > 1 + tol))
+
+
+def bars(values: Floats, tol: float) -> Bars:
+    """No bar straddles 0 or 1. Points on the margin count as exactly 1, whichever way they were rounded."""
+    least, most = float(values.min(initial=-0.5)), float(values.max(initial=1.5))
+    low, high = math.floor(2 * max(least, _LOWEST)) / 2, math.ceil(2 * min(most, _HIGHEST)) / 2
+    per_unit = 10 if high - low <= 4 else 4
+    first, count = round(low * per_unit), round((high - low) * per_unit)
+    edges = np.arange(first, first + count + 1) / per_unit
+    zone = zones(values, tol)
+    places = np.searchsorted(edges, np.where(zone == ZONES.index("on"), 1.0, values), side="right") - 1
+    places = np.clip(places, 0, np.where(zone == ZONES.index("wrong"), -first, count) - 1)
+    return Bars(edges, places, least < low, most > high)

@@ -1,0 +1,137 @@
+"""The distribution of y·f(x), with counts for each side of the boundary and the margin."""
+
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+from PySide6.QtWidgets import QSizePolicy
+
+from svmplayground.svm.margin_values import ZONES
+from svmplayground.ui.background import Background
+from svmplayground.ui.text import NOTHING, counted, one_line
+from svmplayground.ui.views.base import DrawerView, Workbench
+from svmplayground.ui.views.margins.distribution import Distribution, Request, distribution
+from svmplayground.ui.views.margins.histogram import Histogram
+from svmplayground.ui.widgets.basics import button, column, label, row
+from svmplayground.ui.widgets.segments import Segments
+
+_ZONES = {
+    "wrong": ("Wrong", "On the wrong side of the boundary: below 0."),
+    "inside": ("Inside", "On the right side, but inside the margin: between 0 and 1."),
+    "on": ("On", "On the margin: 1, to within the solver's tolerance."),
+    "outside": ("Outside", "Beyond the margin: over 1. These points cost nothing."),
+}
+_PAGES = [
+    ("training", "Training points", "The points that the model was trained on."),
+    ("test", "Test points", "The held-out points, which the model has never seen."),
+]
+_ONE_MACHINE = "Each point's f(x), times its label y = ±1. Below 0 it is on the wrong side; 1 is the margin."
+_MEANINGS = {
+    "ovo": (
+        "smallest y·f(x) in a point's duels",
+        "Each point counts with its worst duel. Below 0 it loses that duel, but may still win the vote.",
+    ),
+    "ovr": (
+        "smallest y·f(x) of all machines",
+        "Each point counts with its worst machine. Below 0 that one is wrong, but the largest f may still be right.",
+    ),
+    "joint": (
+        "own score − best other score",
+        "The joint model wants each point's own class to lead by 1. Below 0 the point is misclassified.",
+    ),
+}
+
+
+class MarginsView(DrawerView):
+    OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {"page": ("training", "test")}
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._asked: Request | None = None
+        self._result: Distribution | None = None
+        self.background = Background("margins", self)
+        self.background.failed.connect(self.store.notice)
+        self.pages = Segments(_PAGES, lambda _: self.changed.emit())
+        self.histogram = Histogram()
+        self.histogram.chosen.connect(self._select_bar)
+        self.zones = {
+            zone: button(name, f"{about} Click to select them.", partial(self._select_zone, zone))
+            for zone, (name, about) in _ZONES.items()
+        }
+        for each in self.zones.values():
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.note = label(role="note")
+        self.setLayout(column(self.pages, self.histogram, row(*self.zones.values(), spacing=3), self.note))
+
+    def state(self) -> dict[str, bool | int | float | str]:
+        counts = np.bincount(self._result.zones, minlength=len(ZONES)) if self._result else [0] * len(ZONES)
+        return {"page": self.pages.value, **dict(zip(ZONES, map(int, counts), strict=True))}
+
+    def configure(self, options: dict[str, Any]) -> None:
+        self.pages.set_value(options.get("page", self.pages.value))
+        self.changed.emit()
+
+    def deactivate(self) -> None:
+        self.background.cancel()
+        self._asked = self._result = None
+
+    def refresh(self) -> None:
+        fit = self.store.fit
+        assert fit
+        has_test = len(fit.scene.problem.rows) < len(fit.scene.data)
+        self.pages.setVisible(has_test)
+        held_out = has_test and self.pages.value == "test"
+        request = Request(fit, fit.machine_index(self.store.display.machine), held_out)
+        if request != (asked := self._asked):
+            another = asked is None or asked[1:] != request[1:] or not self.store.is_relevant(asked.fit)
+            self._asked, self._result = request, None if another else self._result
+            self.background.run(lambda job: distribution(request, job.pause), self._receive, another)
+        self._show(self._result)
+
+    def _receive(self, result: Distribution) -> None:
+        self._result = result
+        self.changed.emit()
+
+    def _show(self, result: Distribution | None) -> None:
+        histogram, counts = self.histogram, self.state()
+        for zone, each in self.zones.items():
+            each.setText(f"{f'{counts[zone]:,}' if result else NOTHING}\n{_ZONES[zone][0]}")
+            each.setEnabled(bool(counts[zone]))
+        histogram.shown = result
+        histogram.lay_out((1, result.counts.shape[1] if result else 0), self.store.display.theme)
+        if result is None:
+            self.note.setText("Working out f at every point…")
+            return
+        histogram.marked = np.unique(result.bars.of_point[np.isin(result.ids, self.store.selection)])
+        histogram.title, note = _words(result)
+        self.note.setText(note)
+
+    def _select_bar(self, _: int, bar: int) -> None:
+        if shown := self.histogram.shown:
+            self._select(shown, shown.bars.of_point == bar)
+
+    def _select_zone(self, zone: str) -> None:
+        if shown := self.histogram.shown:
+            self._select(shown, shown.zones == ZONES.index(zone))
+
+    def _select(self, shown: Distribution, chosen: np.ndarray) -> None:
+        ids = shown.ids[chosen]
+        self.store.select(ids[self.store.scene.data.rows_of(ids) >= 0])
+
+
+def _words(result: Distribution) -> tuple[str, str]:
+    """The axis title, and the note below."""
+    fit, machine, _ = result.request
+    model = fit.model
+    title, note = (
+        _MEANINGS[model.mode] if machine is None or model.mode == "joint" else ("y·f(x)", _ONE_MACHINE)
+    )
+    if machine is not None and model.mode == "joint":
+        note = f"Only class “{one_line(model.classes[machine])}”. {note}"
+    elif machine is not None and model.mode != "binary":
+        note = f"Only the machine “{one_line(fit.machine_titles[machine])}”. {note}"
+    if model.indefinite:
+        note += " This kernel is indefinite, so these values are not distances."
+    if result.unseen:
+        note += f" Left out: {counted(result.unseen, 'point')} whose class has no training point."
+    return title, note

@@ -1,0 +1,52 @@
+"""What typed text means as a coordinate or a class."""
+
+from dataclasses import replace
+from string import ascii_uppercase
+
+from svmplayground.errors import InputError
+from svmplayground.scene import edits
+from svmplayground.scene.dataset import Dataset
+from svmplayground.svm.labels import as_number
+from svmplayground.ui.text import number, parse_number
+
+_LARGEST = 1e90  # the canvas can show no more
+
+
+def coordinate(text: str, feature: str) -> float:
+    value = parse_number(text)
+    if value is None:
+        raise InputError(f"{feature} needs a number, not “{text}”." if text else f"{feature} needs a number.")
+    if abs(value) > _LARGEST:
+        raise InputError(f"“{text}” is too large for {feature}.")
+    return value
+
+
+def exactly(value: float) -> str:
+    """The shortest text that reads back as this value."""
+    return repr(value + 0.0).removesuffix(".0")
+
+
+def brief(value: float) -> str:
+    """In full if that is short; else rounded, though never in its whole digits."""
+    text = exactly(value)
+    whole = len(text.lstrip("-").partition(".")[0])
+    return text.replace("-", "−") if len(text) <= 7 and "e" not in text else number(value, max(4, whole + 1))
+
+
+def with_named_class(data: Dataset, text: str) -> tuple[Dataset, int]:
+    """The class that the text names, made if need be. `a` finds A, and `+1` finds 1."""
+    names = data.class_names
+    if text in names:
+        return data, names.index(text)
+    name = text.strip().replace("−", "-")
+    if not name:
+        raise InputError("A point needs a class.")
+    for slot, known in enumerate(names):
+        same_number = as_number(name) is not None and as_number(name) == as_number(known)
+        if same_number or known.casefold() == name.casefold():
+            return data, slot
+    # The unused A and B of a new canvas give way, so that the first typed classes get the first colours.
+    unused = zip(names, ascii_uppercase, data.class_counts(), strict=False)
+    slot = next((i for i, (known, letter, n) in enumerate(unused) if known == letter and not n), len(names))
+    grown = edits.with_class(data, slot)
+    return replace(grown, class_names=(*names[:slot], name, *names[slot + 1 :])), slot

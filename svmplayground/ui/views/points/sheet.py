@@ -1,0 +1,203 @@
+"""The table's model: a row for each point, then an empty one. Only the cells in sight are ever worked out."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QIcon
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.labels import sorted_names
+from svmplayground.svm.outcome import NO_ROWS
+from svmplayground.ui.canvas.markers import class_icon
+from svmplayground.ui.store import Store
+from svmplayground.ui.text import NOTHING, number, one_line, tooltip
+from svmplayground.ui.views.points.entries import brief, exactly
+from svmplayground.ui.views.points.verdicts import Verdicts
+from svmplayground.ui.widgets.cell_grid import LEFT, RIGHT
+
+Index = QModelIndex | QPersistentModelIndex
+# A column's field is a feature's index, or one of these.
+CLASS, PREDICTED, VALUE = -1, -2, -3
+NEW = -1  # in place of an id: the point being typed into the last row
+
+_ROLE = Qt.ItemDataRole
+_NO_PARENT = QModelIndex()
+_MOST_FEATURES_IN_FRONT = 4  # with more the class would be out of sight, so it comes first
+
+
+class Sheet(QAbstractTableModel):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.scene = store.scene
+        self.verdicts: Verdicts | None = None
+        self.fields = self._fields()
+        self.draft: dict[int, str] = {}  # what has been typed into the last row, by field
+        self.sorting: tuple[int, bool] | None = None  # a field, and whether it descends
+        self.order: Ints = np.arange(len(self.scene.data))  # the dataset's row for each of the table's
+        self._sorted_for: tuple[object, ...] = ()
+        self._selected = np.zeros(len(self.scene.data), dtype=bool)
+
+    def follow(self, verdicts: Verdicts | None, may_reorder: bool) -> None:
+        """Catch up with the store. No dataChanged is sent, which would wipe an open editor: repaint instead."""
+        before, scene = self.scene, self._store.scene
+        other = scene.document is not before.document or scene.data.feature_names != before.data.feature_names
+        resets = other or len(scene.data) != len(before.data)
+        if resets:
+            self.beginResetModel()
+        self.scene, self.verdicts, data = scene, verdicts, scene.data
+        if other:
+            self.fields, self.draft, self.sorting = self._fields(), {}, None
+        by_model = self.sorting and self.sorting[0] in (PREDICTED, VALUE)
+        wanted = (data, self.sorting, verdicts if by_model else None)
+        if resets or (may_reorder and wanted != self._sorted_for):
+            self._sorted_for, self.order = wanted, self._sorted()
+        self._selected = np.zeros(len(data), dtype=bool)
+        self._selected[data.rows_of(self._store.selection)] = True
+        if resets:
+            self.endResetModel()
+
+    @property
+    def last_row(self) -> int:
+        return len(self.order)
+
+    @property
+    def typed_columns(self) -> list[int]:
+        return [column for column, field in enumerate(self.fields) if field >= CLASS]
+
+    def id_at(self, row: int) -> int:
+        return int(self.scene.data.ids[self.order[row]]) if 0 <= row < self.last_row else NEW
+
+    def ids_between(self, one: int, other: int) -> Ints:
+        return self.scene.data.ids[self.order[min(one, other) : max(one, other) + 1]]
+
+    def row_of(self, point: int) -> int | None:
+        if point == NEW:
+            return self.last_row
+        found = np.flatnonzero(self.order == self.scene.data.rows_of(point)) if self.last_row else NO_ROWS
+        return int(found[0]) if len(found) else None
+
+    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else self.last_row + 1
+
+    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.fields)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        typed = index.isValid() and self.fields[index.column()] >= CLASS
+        return Qt.ItemFlag.ItemIsEnabled | (Qt.ItemFlag.ItemIsEditable if typed else Qt.ItemFlag.NoItemFlags)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            if role == _ROLE.ToolTipRole:
+                return None
+            return str(self.order[section] + 1) if section < self.last_row else "+"
+        field, verdicts = self.fields[section], self.verdicts
+        if field >= 0:
+            title = about = self.scene.data.feature_names[field]
+        elif field == VALUE:
+            title, about = (verdicts.title, verdicts.about) if verdicts else ("f(x)", "The decision value.")
+        else:
+            title, about = (
+                ("Class", "The true class.") if field == CLASS else ("Predicted", "The model's class.")
+            )
+        return one_line(title) if role == _ROLE.DisplayRole else tooltip(about)
+
+    def text(self, row: int, field: int) -> str:
+        """In full, as it is edited."""
+        if row >= self.last_row:
+            return self.draft.get(field, "")
+        data, at = self.scene.data, self.order[row]
+        if field >= CLASS:
+            return data.class_names[data.y[at]] if field == CLASS else exactly(float(data.X[at, field]))
+        if not self.verdicts or (known := self._judged_row(at)) < 0:
+            return NOTHING
+        fit = self.verdicts.fit
+        if field == VALUE:
+            return number(float(self.verdicts.values[known]), 3, 1e-12)
+        return NOTHING if fit.predicted is None else fit.scene.data.class_names[fit.predicted[known]]
+
+    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
+        if (answer := _ANSWERS.get(role)) is None or not index.isValid():
+            return None
+        return answer(self, index.row(), self.fields[index.column()])
+
+    def _shown(self, row: int, field: int) -> str:
+        data = self.scene.data
+        if row == self.last_row:
+            offered = data.class_names[min(self._store.display.slot, len(data.class_names) - 1)]
+            return one_line(self.draft.get(field, offered if field == CLASS else ""))
+        if field >= 0:
+            return brief(float(data.X[self.order[row], field]))
+        return one_line(self.text(row, field))
+
+    def _tip(self, row: int, field: int) -> str | None:
+        is_test = field == CLASS and row < self.last_row and self.scene.data.held_out[self.order[row]]
+        return (
+            tooltip(text + (" (a test point)" if is_test else ""))
+            if (text := self.text(row, field))
+            else None
+        )
+
+    def _icon(self, row: int, field: int) -> QIcon | None:
+        if field != CLASS or row == self.last_row:
+            return None
+        data, at = self.scene.data, self.order[row]
+        return class_icon(self._store.display.theme, int(data.y[at]), bool(data.held_out[at]))
+
+    def _ink(self, row: int, field: int) -> QColor | None:
+        theme = self._store.display.theme
+        if row == self.last_row:
+            return None if field in self.draft else QColor(theme.muted)
+        wrong = field == PREDICTED and self.text(row, field) not in (NOTHING, self.text(row, CLASS))
+        return QColor(theme.warning) if wrong else QColor(theme.muted) if field < CLASS else None
+
+    def _paper(self, row: int, field: int) -> QColor | None:
+        selected = row < self.last_row and self._selected[self.order[row]]
+        return QColor(self._store.display.theme.wash) if selected else None
+
+    def _judged_row(self, at: int) -> int:
+        assert self.verdicts
+        judged, data = self.verdicts.fit.scene.data, self.scene.data
+        return at if judged.ids is data.ids else int(judged.rows_of(data.ids[at]))
+
+    def _fields(self) -> list[int]:
+        features, verdict = list(range(self.scene.data.n_features)), [CLASS, PREDICTED, VALUE]
+        return features + verdict if len(features) <= _MOST_FEATURES_IN_FRONT else verdict + features
+
+    def _sorted(self) -> Ints:
+        if self.sorting is None:
+            return np.arange(len(self.scene.data))
+        field, descending = self.sorting
+        keys = self._keys(field)
+        return np.argsort(-keys if descending else keys, kind="stable")
+
+    def _keys(self, field: int) -> Floats:
+        data, verdicts = self.scene.data, self.verdicts
+        if field >= CLASS:
+            return _ranks(data.class_names)[data.y] if field == CLASS else data.X[:, field]
+        if verdicts is None or verdicts.fit.predicted is None:
+            return np.zeros(len(data))
+        judged = verdicts.fit.scene.data
+        keys = verdicts.values if field == VALUE else _ranks(judged.class_names)[verdicts.fit.predicted]
+        rows = judged.rows_of(data.ids)
+        return np.where(rows >= 0, keys[rows], np.nan)
+
+
+def _ranks(names: tuple[str, ...]) -> Floats:
+    in_order = sorted_names(names)
+    return np.array([in_order.index(name) for name in names], dtype=np.float64)
+
+
+_ANSWERS: dict[int, Any] = {
+    _ROLE.DisplayRole: Sheet._shown,
+    _ROLE.EditRole: Sheet.text,
+    _ROLE.ToolTipRole: Sheet._tip,
+    _ROLE.DecorationRole: Sheet._icon,
+    _ROLE.ForegroundRole: Sheet._ink,
+    _ROLE.BackgroundRole: Sheet._paper,
+    _ROLE.TextAlignmentRole: lambda sheet, row, field: LEFT if field in (CLASS, PREDICTED) else RIGHT,
+}

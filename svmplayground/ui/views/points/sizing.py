@@ -1,0 +1,48 @@
+"""Sizes the table's cells from a few of them: Qt's own measuring would read thousands."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTableView
+
+from svmplayground.ui.canvas.axes import text_metrics
+from svmplayground.ui.store import Store
+from svmplayground.ui.text import one_line
+from svmplayground.ui.views.points.sheet import CLASS, PREDICTED, Sheet
+
+_MEASURED_ROWS, _MEASURED_COLUMNS = 12, 20
+
+
+class Sizer:
+    def __init__(self, table: QTableView, sheet: Sheet, store: Store) -> None:
+        self._table, self._sheet, self._store = table, sheet, store
+        self._sized_for: tuple[object, ...] = ()
+
+    def fit(self) -> None:
+        """Cheap when nothing has changed, and then it leaves alone the widths that the user has dragged."""
+        table, sheet, theme = self._table, self._sheet, self._store.display.theme
+        scene, room = sheet.scene, table.viewport().width()
+        wanted = (scene.document, scene.data.class_names, sheet.last_row, sheet.sorting is None, theme, room)
+        if wanted == self._sized_for:
+            return
+        self._sized_for = wanted
+        across, down = table.horizontalHeader(), table.verticalHeader()
+        down.setDefaultSectionSize(round(24 * theme.scale))
+        across.setDefaultSectionSize(round(84 * theme.scale))
+        widths = [self._width(column) for column in range(min(len(sheet.fields), _MEASURED_COLUMNS))]
+        spare = max(room - sum(widths), 0) // len(widths)
+        for column, width in enumerate(widths):
+            across.resizeSection(column, width + spare)
+        down.setFixedWidth(round(text_metrics(theme).horizontalAdvance(str(sheet.last_row)) + 16))
+
+    def _width(self, column: int) -> int:
+        sheet, theme = self._sheet, self._store.display.theme
+        field, measure = sheet.fields[column], text_metrics(theme).horizontalAdvance
+        if field in (CLASS, PREDICTED):
+            content = max(measure(one_line(name)) for name in sheet.scene.data.class_names) + 24 * (
+                field == CLASS
+            )
+        else:
+            texts = [sheet.index(row, column).data() for row in range(min(sheet.last_row, _MEASURED_ROWS))]
+            content = max(map(measure, ["−0.8888", *texts]))
+        arrow = 0 if sheet.sorting is None else 14
+        title = measure(sheet.headerData(column, Qt.Orientation.Horizontal)) + 6 + arrow
+        return round(min(max(content, title) + 10, 160 * theme.scale))

@@ -1,0 +1,1 @@
+"""Held-out and cross-validated scores, with a confusion matrix."""

@@ -1,0 +1,30 @@
+"""A search as far as it has got."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from svmplayground.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from svmplayground.svm.tuning import Cell, Grid
+
+
+@dataclass(eq=False)
+class Results:
+    scene: Scene
+    running: bool = True
+    grid: "Grid | None" = None
+    cells: "dict[tuple[int, int], Cell]" = field(default_factory=dict)  # by index into the gammas and the Cs
+    best: "Cell | None" = None  # known once the search has ended
+    folds: int = 0  # likewise
+    notes: tuple[str, ...] = ()
+
+    @property
+    def complete(self) -> bool:
+        return self.folds > 0
+
+    @property
+    def span(self) -> tuple[float, float] | None:
+        """The lowest and the highest accuracy so far."""
+        scores = [cell.accuracy for cell in self.cells.values() if cell.accuracy is not None]
+        return (min(scores), max(scores)) if scores else None

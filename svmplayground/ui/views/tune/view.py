@@ -1,0 +1,179 @@
+"""Searches C and γ in the background, and applies the setting that is chosen."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QProgressBar
+
+from svmplayground.ui.background import Background
+from svmplayground.ui.text import percent
+from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_two_classes
+from svmplayground.ui.views.tune.results import Results
+from svmplayground.ui.views.tune.score_map import ScoreMap
+from svmplayground.ui.widgets.basics import STRETCH, button, column, explained, label, row, set_role
+from svmplayground.work.runner import Job
+from svmplayground.work.validity import is_small, what_changed
+
+if TYPE_CHECKING:
+    from svmplayground.svm.tuning import Cell, Grid, Search
+
+
+class TuneView(DrawerView):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.results: Results | None = None
+        self._document: object = None
+        self.background = Background("tune", self)
+        self.background.failed.connect(self.store.notice)
+        self.background.failed.connect(self._stop)
+        self.map = ScoreMap()
+        self.map.chosen.connect(lambda row, column: self._apply(self.map.cell(row, column)))
+        self.progress = explained(
+            QProgressBar(textVisible=False), "Search progress", "The settings scored so far."
+        )
+        self.summary, self.note = label(), label(role="note")
+        self.apply_best = button(
+            "Apply the best",
+            "Use the most accurate setting; of equals, the one whose neighbours do best.",
+            lambda: self._apply(self.results.best if self.results else None),
+            "primary",
+        )
+        self.search = button("Search", "Cross-validate every setting on the map.", self._start)
+        self.cancel = button("Cancel", "Stop the search, and keep what it has found.", self._stop)
+        buttons = row(self.apply_best, STRETCH, self.search, self.cancel)
+        self.setLayout(column(self.map, self.progress, self.summary, self.note, buttons))
+
+    def state(self) -> dict[str, bool | int | float | str]:
+        results, outdated = self.results, bool(self._outdated())
+        best = results.best if results else None
+        return {
+            "running": bool(results and results.running),
+            "complete": bool(results and results.complete),
+            "outdated": outdated,
+            "cells": len(results.cells) if results else 0,
+            "best_accuracy": (best.accuracy or 0.0) if best else 0.0,
+            "best_applied": not outdated and best is not None and self._is_current(best),
+        }
+
+    def obstacle(self) -> Obstacle | None:
+        return needs_two_classes(self.store)
+
+    def activate(self) -> None:
+        self._document = None
+
+    def deactivate(self) -> None:
+        self._stop()
+
+    def refresh(self) -> None:
+        scene = self.store.scene
+        if self._outdated():
+            self._stop()
+        if scene.document is not self._document:  # the view, or other data, has just been opened
+            self._document = scene.document
+            if self.results and self.results.scene.document is not scene.document:
+                self._stop()
+                self.results = None
+            if is_small(scene) and (not self.results or not self.results.complete or self._outdated()):
+                self._start()
+        self._show()
+
+    def _outdated(self) -> str:
+        return what_changed(self.results.scene, self.store.scene, ("C", "gamma")) if self.results else ""
+
+    def _is_current(self, cell: "Cell") -> bool:
+        return all(getattr(self.store.scene.params, name) == value for name, value in cell.changes.items())
+
+    def _apply(self, cell: "Cell | None") -> None:
+        if cell and not self._outdated():
+            self.store.set_params(**cell.changes)
+            self.changed.emit()
+
+    def _start(self) -> None:
+        self.results = results = Results(self.store.scene)
+        problem, post = results.scene.problem, self.background.post_for
+
+        def work(job: Job) -> "Search":
+            from svmplayground.svm.tuning import default_grid, search  # on the worker: it imports numba
+
+            grid = default_grid(problem.X, problem.params)
+            post(job, lay_out, grid)
+            return search(
+                problem.X,
+                problem.y,
+                problem.classes,
+                problem.params,
+                grid,
+                on_cell=lambda cell: post(job, add, cell),
+                pause=job.pause,
+            )
+
+        def lay_out(grid: "Grid") -> None:
+            results.grid = grid
+            self.changed.emit()
+
+        def add(cell: "Cell") -> None:
+            results.cells[cell.row, cell.column] = cell
+            self.changed.emit()
+
+        def finish(found: "Search") -> None:
+            results.running, results.best, results.folds, results.notes = (
+                False,
+                found.best,
+                found.folds,
+                found.notes,
+            )
+            self.changed.emit()
+
+        self.background.run(work, finish)
+        self.changed.emit()
+
+    def _stop(self) -> None:
+        if not ((results := self.results) and results.running):
+            return
+        self.background.cancel()
+        results.running = False
+        if results.cells:
+            from svmplayground.svm.tuning import best_cell
+
+            results.best = best_cell(list(results.cells.values()))
+        self.changed.emit()
+
+    def _show(self) -> None:
+        results, outdated = self.results, self._outdated()
+        running = bool(results and results.running)
+        self.map.present(results, self.store.display, None if outdated else self.store.scene.params)
+        self.progress.setVisible(running)
+        self.progress.setMaximum(results.grid.size if results and results.grid else 0)
+        self.progress.setValue(len(results.cells) if results else 0)
+        self.cancel.setVisible(running)
+        self.search.setVisible(not running and (not results or not results.complete or bool(outdated)))
+        self.search.setText("Search again" if results else "Search")
+        best = results.best if results and not outdated else None
+        self.apply_best.setEnabled(best is not None and not self._is_current(best))
+        self.summary.setText(f"Outdated: {outdated} since this search." if outdated else self._summary())
+        set_role(self.summary, "warning" if outdated else "")
+        notes = [] if outdated else self._notes()
+        self.note.setText(" ".join(notes))
+        self.note.setVisible(bool(notes))
+
+    def _summary(self) -> str:
+        if (results := self.results) is None:
+            return "The search trains hundreds of models. On this much data it may take minutes."
+        done = f"{len(results.cells)} of {results.grid.size} settings" if results.grid else ""
+        if results.running:
+            return f"Searching: {done}" if done else "Starting the search…"
+        if (best := results.best) is None or best.accuracy is None:
+            return "No setting converged." if results.complete else "Cancelled before any setting was scored."
+        found = f"{percent(best.accuracy)} at {self.map.setting(best.C, best.gamma)}"
+        found += ", now in use." if self._is_current(best) else "."
+        return f"Best: {found}" if results.complete else f"Cancelled after {done}. Best so far: {found}"
+
+    def _notes(self) -> list[str]:
+        if not ((results := self.results) and results.complete):
+            return []
+        notes = [
+            f"{results.folds}-fold cross-validation. The best of many scores flatters a little.",
+            *results.notes,
+        ]
+        if self.map.current_place() is None:
+            notes.append("The current setting is off the map.")
+        return notes

@@ -1,0 +1,38 @@
+"""When cross-validation may start unasked, and when its result still speaks of a scene."""
+
+import numpy as np
+
+from svmplayground.scene.scene import Scene
+
+_MOST_ROWS, _MOST_FEATURES, _MOST_CLASSES = 2000, 200, 10
+
+
+def is_small(scene: Scene) -> bool:
+    """Whether a few hundred fits take only seconds."""
+    rows, features = scene.problem.X.shape
+    return rows <= _MOST_ROWS and features <= _MOST_FEATURES and len(scene.problem.classes) <= _MOST_CLASSES
+
+
+def what_changed(then: Scene, now: Scene, apart_from: tuple[str, ...] = ()) -> str:
+    """In words; empty where folds of both scenes would give the same scores. `apart_from` names settings."""
+    if then.columns != now.columns:
+        return "the columns have changed"
+    if not _same_training_points(then, now):
+        return "the points have changed"
+    before, after = then.unresolved_params.in_use(), now.unresolved_params.in_use()
+    changed = {name for name in before | after if before.get(name) != after.get(name)} - set(apart_from)
+    if "kernel" in changed:
+        return "the kernel has changed"
+    if "scale" in changed:
+        return "the scaling has changed"
+    return "the settings have changed" if changed else ""
+
+
+def _same_training_points(then: Scene, now: Scene) -> bool:
+    one, other = then.problem, now.problem
+    return then.data is now.data or (
+        one.classes == other.classes
+        and np.array_equal(one.ids, other.ids)
+        and np.array_equal(one.y, other.y)
+        and np.array_equal(one.X, other.X)
+    )
