@@ -38,6 +38,7 @@ class DrawerView(QWidget):
 
     changed = Signal()  # emit it to be refreshed, with the canvas, after a change of the view's own state
     follows_cursor = False  # whether to be refreshed as the pointer moves over the canvas
+    rest_seconds = 0.0  # the least time to the next refresh, where the cost is in painting or on a worker
     OPTIONS: ClassVar[Mapping[str, Collection[Any]]] = {}  # what a lesson may preset, and to what
 
     def __init__(self, bench: Workbench) -> None:
