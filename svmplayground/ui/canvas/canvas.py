@@ -70,6 +70,10 @@ class Canvas(QWidget):
             self._late = late
             self._refresh()
 
+    def set_leisurely(self, leisurely: bool) -> None:
+        """Whether edits may wait longer to be painted, while another canvas has the user's attention."""
+        self._frame_wait.setInterval(_FRAME_WAIT_MILLISECONDS * (16 if leisurely else 1))
+
     @property
     def picture(self) -> Picture:
         if self._picture is None:
