@@ -29,7 +29,7 @@ class Gram:
             points = scaling.apply(X[rows])
             matrix = kernel_matrix(kernel, points, points)
             fits = np.isfinite(np.abs(matrix).sum())
-        return cls(rows, matrix, np.linalg.eigvalsh(matrix)[::-1] if fits else np.empty(0))
+        return cls(rows, matrix, np.linalg.eigvalsh(matrix)[::-1].astype(float) if fits else np.empty(0))
 
     @property
     def tolerance(self) -> float:

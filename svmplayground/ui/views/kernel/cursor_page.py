@@ -94,6 +94,6 @@ class CursorPage(QWidget):
 
 def _where(seen: Influence) -> str:
     titles = seen.fit.machine_titles
-    machine = f" of {one_line(titles[seen.machine])}" if len(titles) > 1 else ""
+    machine = f" ({one_line(titles[seen.machine])})" if len(titles) > 1 else ""
     place = vector(seen.place) if len(seen.axes) == 2 else number(seen.place[0])
     return f"At x = {place}: {counted(len(seen.ids), 'support vector')}{machine}"

@@ -135,7 +135,10 @@ class GramPage(QWidget):
         self.chart.set_theme(theme)
         values, tolerance = (gram.eigenvalues, gram.tolerance) if gram else (np.zeros(1), 0.0)
         floor = math.log10(tolerance or 1e-12)
-        width = min(14.0, max(1.0, 0.55 * self.chart.width() / len(values)))
+        spacing = 0.8 * self.chart.width() / len(values)
+        width = (
+            min(14.0, 0.7 * spacing) if spacing > 6 else math.ceil(spacing) + 1.0
+        )  # thin gaps would shimmer
         for bars, sign, colour in zip(
             self.bars, (1, -1), (value_colour(theme, 1), theme.warning), strict=True
         ):

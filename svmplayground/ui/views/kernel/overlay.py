@@ -57,7 +57,7 @@ def _paint_kernel(painter: QPainter, picture: Picture, seen: Influence) -> None:
     area = viewport.area(seen.bounds)
     across, down = area.width() / (columns - 1) / 2, area.height() / (rows - 1) / 2
     bounded = seen.fit.model.params.kernel in ("rbf", "sigmoid")
-    image = value_image(theme, seen.field[::-1], 1.0 if bounded else float(np.abs(seen.field).max()), 0.42)
+    image = value_image(theme, seen.field[::-1], 1.0 if bounded else float(np.abs(seen.field).max()), 0.5)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)

@@ -1,5 +1,6 @@
 """Kernel: K(x, ·) around the cursor with each support vector's share of f, and the Gram matrix."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_two_classes
@@ -16,13 +17,15 @@ _PAGES = (
     ),
     ("gram", "Gram matrix", "K for every pair of points, its eigenvalues, and Mercer's condition."),
 )
+_REST_AFTER_AN_EDIT = {"cursor": 0.09, "gram": 0.3}
 
 
 class KernelView(DrawerView):
-    OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {"page": tuple(page for page, *_ in _PAGES)}
+    OPTIONS: ClassVar = {"page": tuple(page for page, *_ in _PAGES)}
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
+        self._scene = self.store.scene
         self.pages = Segments(_PAGES, lambda page: self.configure({"page": page}))
         self.at_cursor, self.gram = CursorPage(bench), GramPage(self.store)
         self._pages: dict[str, CursorPage | GramPage] = {"cursor": self.at_cursor, "gram": self.gram}
@@ -44,7 +47,7 @@ class KernelView(DrawerView):
             "points_chosen": min(2, len(self.store.selection)),
         }
 
-    def configure(self, options: dict[str, Any]) -> None:
+    def configure(self, options: Mapping[str, Any]) -> None:
         self.pages.set_value(options.get("page", self.pages.value))
         self.follows_cursor = self.pages.value == "cursor"
         for name, page in self._pages.items():
@@ -62,4 +65,7 @@ class KernelView(DrawerView):
             page.stop()
 
     def refresh(self) -> None:
+        # Pointing is followed closely; edits at leisure, so that a drag stays smooth.
+        edited, self._scene = self.store.scene is not self._scene, self.store.scene
+        self.rest_seconds = _REST_AFTER_AN_EDIT[self.pages.value] if edited else 0.0
         self._pages[self.pages.value].refresh()

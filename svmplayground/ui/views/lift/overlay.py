@@ -9,6 +9,7 @@ from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
 from svmplayground.ui.views.lift.painting import cut_colour, name_pair
+from svmplayground.ui.views.lift.wording import is_canvas_model
 from svmplayground.work.lifting import Lift
 
 
@@ -29,7 +30,9 @@ class CutOverlay(Overlay):
         if lift.scene.document is not scene.document or lift.scene.view.axes != scene.view.axes:
             return
         painter.setPen(pen(cut_colour(theme), 3.4 * theme.scale))
-        for line in lift.boundary:
+        # Beside the same model's newer boundary, an older one would be a contradiction.
+        behind = is_canvas_model(lift) and picture.fit and not picture.fit.scene.asks_the_same(lift.scene)
+        for line in () if behind else lift.boundary:
             painter.drawPolyline(polygon(viewport.to_pixels(line)))
         pixels = picture.pixels_of(lift.scene.data.ids[np.array(pair)])
         name_pair(painter, theme, pixels, picture.marker_radius, viewport.rect)

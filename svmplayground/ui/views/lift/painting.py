@@ -122,7 +122,7 @@ def _paint_sheet(painter: QPainter, shot: Shot, beyond: bool) -> None:
     normals = np.cross(quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1])
     shadow = 1 - np.abs(normals @ _LIGHT) / np.maximum(np.linalg.norm(normals, axis=1), 1e-300)
     # Pale where f is near 0, which also hides the steps where the mesh crosses the plane.
-    opacity = (0.04 + 0.2 * np.minimum(np.abs(f), 1.0)) * (0.75 + 0.8 * shadow)
+    opacity = (0.04 + 0.13 * np.minimum(np.abs(f), 1.0)) * (0.75 + 0.8 * shadow)
     negative, positive = (theme.class_colour(slot).rgb() & 0xFFFFFF for slot in lift.sides)
     colours = np.where(f < 0, negative, positive) | (255 * opacity).astype(np.int64) << 24
     pixels = shot.project(quads)

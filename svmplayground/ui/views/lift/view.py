@@ -1,6 +1,7 @@
 """Lift: the points rise into three dimensions, where a plane cuts them."""
 
 import time
+from collections.abc import Mapping
 from functools import partial
 from typing import Any, ClassVar
 
@@ -36,7 +37,8 @@ _RISE_MILLISECONDS = 1600
 
 
 class LiftView(DrawerView):
-    OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
+    rest_seconds = 0.09  # turning and rising repaint by themselves, and do not wait for this
+    OPTIONS: ClassVar = {
         "map": tuple(kind for kind, *_ in wording.KINDS),
         "risen": (False, True),
         "enlarged": (False, True),
@@ -126,7 +128,7 @@ class LiftView(DrawerView):
             "points_chosen": min(2, len(self.store.selection)),
         }
 
-    def configure(self, options: dict[str, Any]) -> None:
+    def configure(self, options: Mapping[str, Any]) -> None:
         self._chosen = options.get("map", self._chosen)
         if "risen" in options:
             self.animation.stop()

@@ -51,9 +51,9 @@ def machine_name(lift: Lift) -> str:
     """Empty where there is only one."""
     if lift.model is None or len(lift.model.machines) == 1:
         return ""
-    negative, positive = lift.sides
-    names = lift.scene.data.class_names
-    return one_line(f"{names[positive]} vs {'the rest' if negative < 0 else names[negative]}")
+    from svmplayground.svm.diagnosis import machine_title  # loaded with the solver, by a worker
+
+    return one_line(machine_title(lift.model, lift.model.machines[lift.machine]))
 
 
 def caption(lift: Lift) -> str:
