@@ -90,7 +90,7 @@ class Findings:
 
 
 def _extremes(values: Floats) -> list[float]:
-    """With all three digits in use, whatever the values happen to round to."""
+    """With all their digits in use, whatever the values happen to round to."""
     sides = [(sign, sign * values[sign * values > 0]) for sign in (-1, 1)]
     ends = [(sign, end) for sign, sizes in sides if len(sizes) for end in (sizes.min(), 2 * sizes.max())]
-    return [0.0, *(sign * 1.11 * 10.0 ** np.floor(np.log10(end)) for sign, end in ends)]
+    return [0.0, *(sign * 1.111 * 10.0 ** np.floor(np.log10(end)) for sign, end in ends)]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from svmplayground.svm.outcome import NO_ROWS
@@ -24,9 +24,10 @@ _ANSWERED = frozenset(
 )
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_HEADINGS = ("#", "y", "{a}", "y·f", "ξ", "KKT case")
+_HEADINGS = ("#", "y", "{a}", "y·f", "ξ", "  Case")
 _CASES = ("{a} = 0, outside", "{a} = 0, on margin", "free, on margin", "{a} = {C}, on margin", "{a} = {C}, inside",
           "{a} = {C}, wrong side")  # fmt: skip
+_TERSE_CASES = ("{a} = 0", "{a} = 0", "free", "{a} = {C}", "{a} = {C}", "{a} = {C}")
 _ABOUT = (
     "Each training point's multiplier, y·f, slack and KKT case. Click a heading to sort, or a row to select."
 )
@@ -39,6 +40,7 @@ class PointsModel(QAbstractTableModel):
         self.findings: Findings | None = None
         self._notation = Notation.of(Display())
         self.selected = np.zeros(0, dtype=bool)  # for each of the machine's points
+        self.terse = False  # where the last column has no room for more
         self._icons: dict[tuple[str, int], QIcon] = {}
 
     def replace(self, findings: Findings, notation: Notation) -> None:
@@ -89,10 +91,16 @@ class PointsModel(QAbstractTableModel):
         if field == 1:
             return "+1" if found.sign[place] > 0 else "−1"
         if field == 5:
-            return _CASES[found.cases[place]].format(a=notation.alpha, C=notation.C)
-        return number(
-            (found.alpha[place] * notation.factor, found.agreement[place], found.slack[place])[field - 2]
-        )
+            case = (_TERSE_CASES if self.terse else _CASES)[found.cases[place]]
+            return "  " + case.format(a=notation.alpha, C=notation.C)
+        if field == 2:
+            return number(found.alpha[place] * notation.factor)
+        return _to_thousandths((found.agreement if field == 3 else found.slack)[place])
+
+
+def _to_thousandths(value: float) -> str:
+    """f is good to the solver's tolerance, and smaller digits would crowd the table."""
+    return number(round(value, 3), 4)
 
 
 class PointsTable(QTableView):
@@ -134,6 +142,14 @@ class PointsTable(QTableView):
 
     def keyboardSearch(self, search: str) -> None:
         """Qt's would format every row in turn."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_the_cases()
+
+    def fit_the_cases(self) -> None:
+        room = self.viewport().width() - self.columnViewportPosition(len(_HEADINGS) - 1)
+        self._points.terse = room < self.fontMetrics().horizontalAdvance("  λ = C′, wrong side") + 8
 
     def reveal(self, line: int) -> None:
         self._anchor = line
@@ -189,11 +205,12 @@ class TablePage(Page):
         width = table.fontMetrics().horizontalAdvance
         table.verticalHeader().setMinimumSectionSize(1)
         table.verticalHeader().setDefaultSectionSize(round(22 * scale))
-        table.setColumnWidth(0, width(str(findings.numbers[-1])) + 16)
-        table.setColumnWidth(1, width("+1") + 32)
+        table.setColumnWidth(0, width(str(findings.numbers[-1])) + 10)
+        table.setColumnWidth(1, width("+1") + 30)
         for field, extremes in enumerate(findings.extremes, 2):
-            longest = max(len(number(value)) for value in extremes)
-            table.setColumnWidth(field, width("0" * max(longest, 4)) + 8)
+            texts = map(number if field == 2 else _to_thousandths, extremes)
+            table.setColumnWidth(field, max(map(width, (*texts, "−0.000"))) + 10)
+        table.fit_the_cases()
 
     def _heading_clicked(self, field: int) -> None:
         if findings := self.points.findings:
