@@ -14,7 +14,7 @@ from svmplayground.errors import ConvergenceWarning, InputError, NotSeparableErr
 from svmplayground.svm.diagnosis import diagnose
 from svmplayground.svm.inputs import checked_labels, checked_points
 from svmplayground.svm.limits import time_limit
-from svmplayground.svm.model import Model
+from svmplayground.svm.model import Model, refuse_overflow
 from svmplayground.svm.outcome import Stop
 from svmplayground.svm.params import Params
 from svmplayground.svm.report import model_report
@@ -44,7 +44,7 @@ class TrainedModel:
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """f at each row: (n,) for two classes, else (n, machines)."""
-        values = self._model.decision(self._points(X))
+        values = refuse_overflow(self._model.decision(self._points(X)))
         return values[:, 0] if self._model.mode == "binary" else values
 
     def report(self) -> dict[str, Any]:
@@ -103,14 +103,14 @@ def fit(
     """
     weights = "none" if class_weight is None else class_weight
     params = Params(kernel, C, gamma, degree, coef0, multiclass, scale, weights, tol)
-    points = checked_points(
-        X
-    ).copy()  # the report is worked out later, when the caller's array may have changed
+    # A copy: the report is worked out later, when the caller's array may have changed.
+    points = checked_points(X).copy()
     numbers, classes, labels = checked_labels(y, len(points))
     names = _column_names(X)
     about = {"feature_names": names, "named_features": True} if names else {}
+    params, scaling = resolve(params, points)
     model = Trainer(warm=False).train(
-        points, numbers, classes, *resolve(params, points), None, time_limit(max_seconds), **about
+        points, numbers, classes, params, scaling, None, time_limit(max_seconds), **about
     )
     trained = TrainedModel(model, labels, (points, numbers))
     if model.stop is Stop.NOT_SEPARABLE:

@@ -1,119 +1,117 @@
 """Drives SMO to a goal while working on as few points as it can."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.compiled import certificate, shrink, smo, warm
-from svmplayground.svm.compiled.state import HIGH, LOW, STEPS, A, State, Y, new_state, row_cost
-from svmplayground.svm.evaluate import kernel_sum
-from svmplayground.svm.kernels import LINEAR
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.precision import BLUR_LIMIT
+from svmplayground.svm.compiled import certificate, free_set, gradient, shrink, smo, warm
+from svmplayground.svm.compiled.jit import direct
+from svmplayground.svm.compiled.state import CREDIT, HIGH, LOW, WORK, State, Y, new_state
+from svmplayground.svm.head_start import HeadStart
+from svmplayground.svm.outcome import STRETCH, Pause
+from svmplayground.svm.precision import LEAST_BLUR, runaway_blur
 
-STRETCH = 10_000_000  # estimated nanoseconds of work between two pauses
 _MIB = 2**20
 _FEWEST_TO_SHRINK = 400
-_FEWEST_FOR_HEAD_START = 1000
-_SAMPLE_EVERY = 5
+_FIRST_SAFETY = 0.1  # a point this near the margin is not left out
 _STALLED_LOOKS = 50
+_NO_LIMIT = 2**62
+
+_advance, _polish, _refresh = direct(smo.advance), direct(certificate.polish), direct(gradient.refresh)
 
 
-def cache_bytes(features: int, share: float = 0.0) -> int:
+def cache_bytes(features: int, share: float = 1.0) -> int:
     """With few features a row is computed nearly as fast as it is fetched, and fresh memory is not free."""
-    if share:
-        return int(share * 256 * _MIB)
-    return min(256, 4 * features) * _MIB
-
-
-def refresh(state: State, work: int, keep_rows: bool, pause: Pause) -> None:
-    """Recompute the gradient from the multipliers."""
-    keep_rows = keep_rows and 2 * len(state.cache) > state.X.shape[1]
-    position = 0
-    while position := certificate.recompute_gradient(state, position, work, keep_rows):
-        pause()
+    return int(min(256 * share, 4 * features) * _MIB)
 
 
 class Descent:
     """The multipliers in `state` are always current. Its gradient is not, while `stale` is set."""
 
-    def __init__(self, state: State, count: int, keep_rows: bool = False) -> None:
-        self.state, self.count, self.keep_rows = state, count, keep_rows
+    def __init__(self, state: State) -> None:
+        self.state = state
         self.stale = False
+        self.fresh = False  # the gradient was computed from the multipliers, and none has moved since
+        self.shrunk = False  # the last run left points out
+        self._safety = _FIRST_SAFETY
+        self._may_guess = True
         self.bias = 0.0  # the latest estimate, for a snapshot while the gradient is stale
-        self._first_rows: Ints | None = None
 
-    def head_start(self, points: Floats, sign: Floats, bound: Floats, pause: Pause) -> None:
-        """Guess from a solve on a sample which points end at their bound, and which cannot matter."""
-        state, count = self.state, self.count
-        if count < _FEWEST_FOR_HEAD_START or math.isinf(bound[0]):
-            return
-        # The golden ratio spreads the sample evenly, however the rows are sorted or interleaved.
-        sample = np.flatnonzero(np.arange(count) * 0.6180339887498949 % 1 < 1 / _SAMPLE_EVERY)
-        problem = points[sample], sign[sample], bound[sample] * _SAMPLE_EVERY
-        if abs(problem[1].sum()) == len(sample):
-            return
-        small = Descent(new_state(state.kernel, *problem, cache_bytes(points.shape[1])), len(sample))
-        small.head_start(*problem, pause)
-        if not small.run(0.05, pause):
-            return
-        state.tally[STEPS] += small.state.tally[STEPS]
-        a = small.state.table[A, : len(sample)]
-        if np.count_nonzero(np.abs(a) == problem[2]) < np.count_nonzero(a) / 2:
-            return  # most support vectors are free, and a sample says little about those
-        f = kernel_sum_with_pauses(state, points, problem[0], a, pause)
-        self.bias = small.current_bias()
-        margin = sign * (f + self.bias)
-        warm.start_from(state, _balanced_at_bound(margin, sign, bound))
-        self.stale = True
-        self._first_rows = np.flatnonzero(margin < 1.5)
+    def start_from(self, alpha: Floats, bias: float) -> None:
+        warm.start_from(self.state, alpha)
+        self.stale, self.fresh, self.bias = True, False, bias
 
-    def current_bias(self) -> float:
-        return self.bias if self.stale else certificate.assess(self.state.table)[1]
+    def begin(self) -> None:
+        """Call before the first run on each problem."""
+        self._safety, self._may_guess, self.shrunk = _FIRST_SAFETY, True, False
 
-    def run(self, goal: float, pause: Pause) -> bool:
-        """Step until the running gradient meets the goal. False where float64 gives out first."""
+    def refresh(self, tol: float, pause: Pause) -> None:
+        resuming = False
+        while not _refresh(self.state, tol, STRETCH, resuming):
+            resuming = True
+            pause()
+        self.stale, self.fresh = False, True
+
+    def run(self, goal: float, bound: Floats, pause: Pause, hopeless: Callable[[], bool]) -> bool:
+        """Step until the running gradient meets the goal, then refresh it.
+
+        False where float64 gives out first, or where the solve is not over at once and is `hopeless()`.
+        """
+        if self.stale:
+            self.refresh(goal, pause)
+        if self.shrunk:
+            self._safety *= 2  # the last run left out too many
+        self.fresh = self.shrunk = False
+        state = self.state
+        first_stretch = 20_000 + 8 * state.X.size
+        if _advance(state, goal, _NO_LIMIT, min(first_stretch, STRETCH), True):
+            _polish(state)
+        elif hopeless() or not self._persist(goal, bound, first_stretch, pause):
+            return False
+        self.refresh(goal, pause)
+        return True
+
+    def _persist(self, goal: float, bound: Floats, spent: int, pause: Pause) -> bool:
         whole = part = self.state
-        rows, self._first_rows = self._first_rows, None
-        if rows is not None and len(rows) < 0.8 * self.count:
-            part = _restricted(whole, rows)
-            refresh(part, STRETCH, False, pause)
-        elif self.stale:
-            refresh(whole, STRETCH, self.keep_rows, pause)
-            rows, self.stale = None, False
-        best, stalled, aim = -math.inf, 0, goal
-        while True:
+        rows: Ints | None = None  # of the whole, once the part is smaller
+        head_start = HeadStart(whole, bound)
+        last_dual, stalled = -math.inf, 0
+        while stalled < _STALLED_LOOKS:
+            _, blur, self.bias, norm, alpha_sum, penalty, _, _ = certificate.assess(part.table, False)
+            if not blur < runaway_blur(bound):
+                return False
+            stalled, last_dual = (stalled + 1) * (alpha_sum - norm / 2 == last_dual), alpha_sum - norm / 2
+            pause()
+            # Once little slack is left, SMO tends to be nearly done.
+            patience = 1 if penalty >= 0.2 * len(bound) * float(bound[0]) else 3
+            due = head_start.due * patience if self._may_guess else math.inf
+            if spent >= due and (guess := head_start.guess(pause)):
+                self.start_from(*guess)
+                self.refresh(goal, pause)
+                self.fresh, self._may_guess, part, rows = False, False, whole, None
+                free_set.newton_on_free(whole)
+                continue
             width = part.X.shape[1]
-            work = min(STRETCH, 150_000 + 100 * row_cost(part) + 30 * width)
-            done = smo.advance(part, aim, 2**62, work, True)
+            if (
+                width > _FEWEST_TO_SHRINK
+                and len(kept := shrink.undecided(part.table, self._safety)) < 0.5 * width
+            ):
+                part, rows = _restricted(part, kept), kept if rows is None else rows[kept]
+                self.stale = self.shrunk = True
+            work = min(STRETCH, 100_000 + 40 * part.X.size, 20_000 + abs(due - spent))
+            before = int(part.tally[WORK])
+            done = _advance(part, max(goal, blur + LEAST_BLUR), _NO_LIMIT, int(work), True)
+            spent += int(part.tally[WORK]) - before
+            if done:
+                part.tally[WORK] = min(spent, 4 * STRETCH)
+                _polish(part)
             if rows is not None:
                 shrink.copy_back(part, rows, whole)
-                self.bias = certificate.assess(part.table)[1]
-            blur = certificate.rounding_noise(part.table)
-            if not blur < _runaway_blur(part):
-                return False
             if done:
-                if rows is not None:
-                    certificate.polish(part, 0)
-                    shrink.copy_back(part, rows, whole)
-                return True
-            aim = max(goal, blur)
-            _, _, norm, alpha_sum, _ = certificate.assess(whole.table if rows is None else part.table)
-            progress = alpha_sum - norm / 2
-            best, stalled = (progress, 0) if progress != best else (best, stalled + 1)
-            if stalled > _STALLED_LOOKS:
-                return True
-            pause()
-            if width > _FEWEST_TO_SHRINK and len(kept := shrink.undecided(part.table)) < 0.6 * width:
-                self.bias = certificate.assess(part.table)[1]
-                part, rows = _restricted(part, kept), kept if rows is None else rows[kept]
-                self.stale = True
-
-
-def _runaway_blur(state: State) -> float:
-    """Multipliers without bounds only grow; bounded ones can overshoot for a while and come back."""
-    return BLUR_LIMIT if math.isinf(state.table[HIGH, 0] - state.table[LOW, 0]) else 100 * BLUR_LIMIT
+                break
+        return True
 
 
 def _restricted(state: State, rows: Ints) -> State:
@@ -122,32 +120,5 @@ def _restricted(state: State, rows: Ints) -> State:
     points = np.ascontiguousarray(state.X.take(rows, axis=1).T)
     part = new_state(state.kernel, points, table[Y], table[HIGH] - table[LOW], cache_bytes(points.shape[1]))
     part.table[:, : len(rows)] = table
+    part.tally[CREDIT] = state.tally[CREDIT]
     return part
-
-
-def kernel_sum_with_pauses(
-    state: State, points: Floats, vectors: Floats, coef: Floats, pause: Pause
-) -> Floats:
-    if state.kernel.kind == LINEAR:
-        return points @ (coef @ vectors)
-    support = np.flatnonzero(coef)
-    vectors, coef = vectors[support], coef[support]
-    batch = STRETCH // row_cost(state) + 1
-    f = np.zeros(len(points))
-    for first in range(0, len(coef), batch):
-        f += kernel_sum(state.kernel, points, vectors[first : first + batch], coef[first : first + batch])
-        pause()
-    return f
-
-
-def _balanced_at_bound(margin: Floats, sign: Floats, bound: Floats) -> Floats:
-    """α = C for the deepest violators of the margin, with about the same weight in both classes."""
-    inside = np.flatnonzero(margin < 1)
-    inside = inside[np.argsort(margin[inside], kind="stable")]
-    sides = inside[sign[inside] > 0], inside[sign[inside] < 0]
-    weight = min(bound[side].sum() for side in sides) * (1 + 1e-9)
-    alpha = np.zeros(len(sign))
-    for side in sides:
-        taken = side[np.cumsum(bound[side]) <= weight]
-        alpha[taken] = bound[taken]
-    return alpha

@@ -1,21 +1,17 @@
 """One plain sentence for each failure and each surprising but correct result, with a remedy if there is one."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.outcome import NO_ROWS, Stop
+from svmplayground.svm.remedies import STANDARDISE, USE_RBF, Remedy, raised_c, within_float64
 from svmplayground.svm.scaling import moments, spread_ratio
 from svmplayground.svm.separability import contradictions
 
 _LOPSIDED_RATIO = 30.0
-
-
-class Remedy(NamedTuple):
-    label: str
-    changes: dict[str, Any]  # to Params
 
 
 class Finding(NamedTuple):
@@ -23,11 +19,6 @@ class Finding(NamedTuple):
     sentence: str
     remedy: Remedy | None = None
     rows: Ints = NO_ROWS  # the training rows that it is about
-
-
-_SOFTEN = Remedy("Use a soft margin", {"C": 1.0})
-_STANDARDISE = Remedy("Standardise the columns", {"scale": "standard", "gamma": "variance"})
-_USE_RBF = Remedy("Use the RBF kernel", {"kernel": "rbf"})
 
 
 def machine_title(model: Model, machine: Machine) -> str:
@@ -48,7 +39,7 @@ def diagnose(model: Model, X: Floats, y: Ints, predicted: Ints | None = None) ->
         return [Finding("unfinished", f"{cause} before it converged, so this is not the optimum.")]
     findings = [
         _indefinite(model),
-        _blurred(model),
+        _blurred(model, X),
         _flat(model) or _one_class_takes_all(model, X, y, predicted),
         _lopsided_columns(model, X),
         _contradiction(model, X, y),
@@ -58,7 +49,7 @@ def diagnose(model: Model, X: Floats, y: Ints, predicted: Ints | None = None) ->
 
 def _why_no_solution(model: Model, X: Floats, y: Ints) -> Finding:
     params, rows = model.params, model.offenders()
-    rescale = _STANDARDISE if params.scale == "none" else None
+    remedy = within_float64(params, X)
     if model.stop is Stop.NOT_SEPARABLE:
         machine = next(m for m in model.machines if m.solution.stop is Stop.NOT_SEPARABLE)
         where = f" ({machine_title(model, machine)})" if model.mode in ("ovo", "ovr") else ""
@@ -70,23 +61,24 @@ def _why_no_solution(model: Model, X: Floats, y: Ints) -> Finding:
             cause = "the classes' convex hulls overlap, so no hyperplane separates them"
         else:
             cause = f"the classes' convex hulls overlap in the feature space of the {params.kernel} kernel"
-        return Finding("not_separable", f"No hard margin exists{where}: {cause}.", _SOFTEN, rows)
+        return Finding("not_separable", f"No hard margin exists{where}: {cause}.", remedy, rows)
     if model.stop is Stop.UNBOUNDED:
         sentence = f"The {params.kernel} kernel is indefinite here, so the hard margin's dual is unbounded."
-        return Finding("unbounded", sentence, _SOFTEN)
+        return Finding("unbounded", sentence, remedy)
     if model.stop is Stop.OVERFLOW:
         sentence = f"The {params.kernel} kernel's values overflow float64: scale the columns"
         sentence += ", or lower γ or the degree." if params.kernel == "poly" else "."
-        return Finding("overflow", sentence, rescale or Remedy("Reset γ", {"gamma": "variance"}))
+        return Finding("overflow", sentence, remedy)
     if params.hard_margin:
         sentence = (
-            "Any gap between the classes is too thin to resolve in float64, so no hard margin was found."
+            f"With the {params.kernel} kernel any gap between the classes is too thin to resolve in float64, "
+            "so no hard margin was found."
         )
-        return Finding("too_thin", sentence, _SOFTEN, rows)
+        return Finding("too_thin", sentence, remedy, rows)
     sentence = (
         "C times the kernel's values is too large for float64 to resolve: scale the columns or lower C."
     )
-    return Finding("precision", sentence, rescale or Remedy("Lower C", {"C": params.C / 1000}))
+    return Finding("precision", sentence, remedy)
 
 
 def _indefinite(model: Model) -> Finding | None:
@@ -96,10 +88,10 @@ def _indefinite(model: Model) -> Finding | None:
         f"The {model.params.kernel} kernel is indefinite on these points, so this is only a stationary point, "
         "and ‖w‖, the margin and the duality gap have no meaning."
     )
-    return Finding("indefinite", sentence, _USE_RBF)
+    return Finding("indefinite", sentence, USE_RBF)
 
 
-def _blurred(model: Model) -> Finding | None:
+def _blurred(model: Model, X: Floats) -> Finding | None:
     violation = max(machine.solution.violation or 0.0 for machine in model.machines)
     if violation <= model.params.tol:
         return None
@@ -107,7 +99,8 @@ def _blurred(model: Model) -> Finding | None:
         f"float64 resolves this problem only so far: the KKT conditions hold to {violation:.1g}, "
         f"not to tol = {model.params.tol:g}."
     )
-    return Finding("blurred", sentence, _STANDARDISE if model.params.scale == "none" else None)
+    remedy = Remedy("Loosen tol", {"tol": 1e-3}) if violation <= 1e-3 else within_float64(model.params, X)
+    return Finding("blurred", sentence, remedy)
 
 
 def _flat(model: Model) -> Finding | None:
@@ -118,20 +111,20 @@ def _flat(model: Model) -> Finding | None:
     sentence = (
         f"w = 0{where}: with this kernel no boundary does better than none, so f is the same everywhere."
     )
-    return Finding("flat", sentence, None if model.params.kernel == "rbf" else _USE_RBF)
+    return Finding("flat", sentence, None if model.params.kernel == "rbf" else USE_RBF)
 
 
 def _one_class_takes_all(model: Model, X: Floats, y: Ints, predicted: Ints | None) -> Finding | None:
     if predicted is None:
         first = model.predict(X[:: len(X) // 64 + 1])
         predicted = model.predict(X) if (first == first[0]).all() else first
-    if (predicted != predicted[0]).any() or model.params.hard_margin:
+    if (predicted != predicted[0]).any() or model.params.hard_margin or model.indefinite:
         return None
     sentence = (
         f"C = {model.params.C:.3g} makes errors so cheap that the widest margin wins, "
         f"and every point is predicted as {model.classes[predicted[0]]}."
     )
-    return Finding("one_class_takes_all", sentence, Remedy("Raise C", {"C": max(model.params.C * 100, 1.0)}))
+    return Finding("one_class_takes_all", sentence, raised_c(model))
 
 
 def _lopsided_columns(model: Model, X: Floats) -> Finding | None:
@@ -141,11 +134,12 @@ def _lopsided_columns(model: Model, X: Floats) -> Finding | None:
     if (ratio := spread_ratio(deviation)) < _LOPSIDED_RATIO:
         return None
     wide, narrow = deviation.argmax(), np.where(deviation > 0, deviation, np.inf).argmin()
+    times = f"{ratio:,.0f}" if ratio < 1e9 else "over a billion"
     sentence = (
-        f"Column {model.feature_names[wide]} is {ratio:,.0f} times as spread out as "
+        f"Column {model.feature_names[wide]} is {times} times as spread out as "
         f"column {model.feature_names[narrow]}, so it dominates the kernel."
     )
-    return Finding("lopsided_columns", sentence, _STANDARDISE)
+    return Finding("lopsided_columns", sentence, STANDARDISE)
 
 
 def _contradiction(model: Model, X: Floats, y: Ints) -> Finding | None:

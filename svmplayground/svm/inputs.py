@@ -48,11 +48,7 @@ def checked_labels(y: Any, rows: int) -> tuple[Ints, tuple[str, ...], np.ndarray
             f"y must hold one label for each of the {rows} rows, but its shape is {labels.shape}."
         )
     if labels.dtype.kind in "biuf":
-        values = np.unique(labels)
-        if labels.dtype.kind == "f" and not np.isfinite(values).all():
-            raise InputError(f"y[{np.flatnonzero(~np.isfinite(labels))[0]}] is NaN or infinite.")
-        _check_count(len(values))
-        return np.searchsorted(values, labels), tuple(map(class_name, values)), values
+        return _numbered(labels)
     _refuse_missing(labels.tolist())
     names = [class_name(label) for label in labels]
     example = dict(zip(names, range(rows), strict=True))
@@ -60,6 +56,19 @@ def checked_labels(y: Any, rows: int) -> tuple[Ints, tuple[str, ...], np.ndarray
     classes = sorted_names(example)
     number = {name: index for index, name in enumerate(classes)}
     return np.array([number[name] for name in names]), tuple(classes), labels[[example[c] for c in classes]]
+
+
+def _numbered(labels: np.ndarray) -> tuple[Ints, tuple[str, ...], np.ndarray]:
+    ordered = np.sort(labels)
+    first = np.empty(len(labels), dtype=np.bool_)
+    first[:1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
+    values = ordered[first]
+    if labels.dtype.kind == "f" and not np.isfinite(values).all():
+        raise InputError(f"y[{np.flatnonzero(~np.isfinite(labels))[0]}] is NaN or infinite.")
+    _check_count(len(values))
+    numbers = (labels == values[1]).astype(np.int64) if len(values) == 2 else np.searchsorted(values, labels)
+    return numbers, tuple(map(class_name, values)), values
 
 
 def _refuse_missing(labels: list[Any]) -> None:

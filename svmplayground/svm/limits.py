@@ -2,23 +2,26 @@
 
 import math
 import time
+from numbers import Real
 
 from svmplayground.errors import InputError
 from svmplayground.svm.outcome import Interrupted, Pause, Stop
 
 
 def time_limit(seconds: float | None) -> Pause:
-    """A pause that interrupts once the seconds are up. They count from the first pause, after compiling."""
+    """A pause that interrupts once the seconds are up. They count from the first pause, less any compiling."""
     if seconds is None:
         return lambda: None
-    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds > 0:
+    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not seconds > 0:
         raise InputError(f"max_seconds must be a positive number, not {seconds!r}.")
+    from svmplayground.svm.compiled.jit import seconds_compiling
+
     deadline = math.inf
 
     def pause() -> None:
         nonlocal deadline
-        now = time.monotonic()
-        deadline = min(deadline, now + seconds)
+        now = time.monotonic() - seconds_compiling()
+        deadline = min(deadline, now + float(seconds))
         if now > deadline:
             raise Interrupted(Stop.OUT_OF_TIME)
 

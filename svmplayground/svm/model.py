@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.errors import InputError
 from svmplayground.svm.evaluate import kernel_sum
 from svmplayground.svm.outcome import NO_ROWS, Pause, Solution, Stop
 from svmplayground.svm.params import Params
@@ -101,16 +102,12 @@ class Model:
 
     def is_flat(self, machine: Machine) -> bool:
         """Whether w = 0, so that f is the same everywhere."""
-        f = machine.solution.f
-        if f is None:
-            return machine.solution.norm_squared == 0
-        cancelling = float(np.abs(machine.coef).sum())
-        return float(f.max() - f.min()) <= min(1e-7, 1e-9 * cancelling) and machine.solution.stop.has_boundary
+        return machine.solution.norm_squared == 0
 
     def margin(self, machine: Machine) -> float | None:
         """The width 2/‖w‖, where it has a meaning."""
         norm = machine.solution.norm_squared
-        if norm is None or norm <= 0 or self.indefinite or self.mode == "joint" or self.is_flat(machine):
+        if norm is None or norm <= 0 or self.indefinite or self.mode == "joint":
             return None
         return 2 / math.sqrt(norm)
 
@@ -153,5 +150,13 @@ class Model:
         predicted = np.empty(len(X), dtype=np.int64)
         for first in range(0, len(X), batch):
             pause()
-            predicted[first : first + batch] = self.winners(self.decision(X[first : first + batch]))
+            values = refuse_overflow(self.decision(X[first : first + batch]), first)
+            predicted[first : first + batch] = self.winners(values)
         return predicted
+
+
+def refuse_overflow(decision: Floats, rows_before: int = 0) -> Floats:
+    if not np.isfinite(decision).all():
+        row = rows_before + 1 + int(np.isfinite(decision).all(axis=1).argmin())
+        raise InputError(f"Row {row:,} lies so far from the training data that f overflows float64 there.")
+    return decision

@@ -10,6 +10,7 @@ from svmplayground.arrays import Floats, Ints
 
 # Called between short stretches of work. It may raise Interrupted.
 Pause = Callable[[], None]
+STRETCH = 10_000_000  # the estimated nanoseconds of work between two pauses, at most
 
 
 class Stop(Enum):

@@ -54,6 +54,14 @@ class Params:
         """coef0, or the kernel's default for it."""
         return float(self.kernel == "poly") if self.coef0 is None else self.coef0
 
+    def resolved(self, gamma: float, scale: str) -> "Params":
+        """With these two worked out from data. Nothing needs checking again."""
+        if (gamma, scale) == (self.gamma, self.scale):
+            return self
+        twin = object.__new__(Params)
+        twin.__dict__.update(self.__dict__, gamma=gamma, scale=scale)
+        return twin
+
     def as_kernel(self) -> Kernel:
         """Needs γ resolved to a number."""
         used = PARAMETERS[self.kernel]
@@ -80,8 +88,8 @@ class Params:
 
 def _number(name: str, value: Any, expected: str, above: float, at_most: float = 1.7e308) -> float:
     number = math.nan
-    if type(value) is float:
-        number = value
+    if type(value) is float or (type(value) is int and abs(value) < 2**53):
+        number = float(value)
     elif isinstance(value, str | Real) and not isinstance(value, bool):
         try:
             number = float(value)

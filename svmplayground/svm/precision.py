@@ -1,27 +1,79 @@
-"""Where float64 runs out, and what is said then."""
+"""When a solution is good enough, where float64 runs out, and what is said then."""
+
+from enum import Enum, auto
 
 import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.svm.compiled.certificate import steepest_diagonal
+from svmplayground.svm.compiled.gradient import EPSILON
+from svmplayground.svm.compiled.kernel import LARGEST_KERNEL_VALUE
 from svmplayground.svm.compiled.state import State
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.outcome import NO_ROWS, Solution, Stop, no_solution
 
 # f is a sum of terms αK. Where rounding blurs it by more than this share of the margin, there is no answer.
 BLUR_LIMIT = 0.1
+LEAST_BLUR = 4 * EPSILON
 # Fresh gradients that may refuse a solution before the solver gives up. Half way it settles for the blur.
 ATTEMPTS = 16
-_LARGEST_KERNEL_VALUE = 1e150  # its square must still be a number
+
+
+class Verdict(Enum):
+    ACCEPT = auto()
+    CONTINUE = auto()  # a condition does not hold yet
+    TIGHTEN = auto()  # all hold, but not closely enough to pin the model down
+    BLURRED = auto()  # they hold as far as float64 can tell, which is not to tol
+    HOPELESS = auto()
+
+
+def judge(solution: Solution, blur: float, span: float, tol: float, attempt: int) -> Verdict:
+    """`solution` comes from a fresh gradient, `blur` is its rounding noise and `span` the range of its f."""
+    violation, primal, dual = solution.violation, solution.primal, solution.dual
+    assert violation is not None and dual is not None
+    if not blur < BLUR_LIMIT:
+        return Verdict.HOPELESS
+    lenient = attempt >= ATTEMPTS // 2
+    if not violation <= tol:
+        limited = violation <= min(BLUR_LIMIT, 16 * (blur + LEAST_BLUR))
+        return Verdict.BLURRED if lenient and limited else Verdict.CONTINUE
+    if lenient or violation <= 4 * (blur + LEAST_BLUR):
+        return Verdict.ACCEPT
+    # A large C magnifies what is left into a duality gap; under a small C all of f may vary by less than tol.
+    closed = primal is not None and primal - dual <= tol * abs(primal)
+    return Verdict.ACCEPT if closed and violation <= 10 * tol * span else Verdict.TIGHTEN
+
+
+def objectives(
+    norm_squared: float, alpha_sum: float, penalty: float, worst_slack: float, allowed: float
+) -> tuple[float | None, float]:
+    """The primal, which is None where a hard margin is broken by more than is `allowed`, and the dual."""
+    primal, dual = norm_squared / 2 + penalty, alpha_sum - norm_squared / 2
+    if worst_slack <= min(allowed, 0.5):
+        # Stretching f a little clears every slack, where a huge C would magnify their rounding.
+        primal = min(primal, norm_squared / 2 / (1 - worst_slack) ** 2)
+    if dual > primal > dual - allowed * abs(dual):
+        primal = dual  # only rounding can put them this way round
+    return primal if primal < np.inf else None, dual
+
+
+def runaway_blur(bound: Floats) -> float:
+    """Multipliers without bounds only grow; bounded ones can overshoot for a while and come back."""
+    return BLUR_LIMIT if bound[0] == np.inf else 100 * BLUR_LIMIT
+
+
+def is_flat(span: float, blur: float, tol: float) -> bool:
+    """Whether f varies by no more than its rounding, so that w = 0."""
+    return span <= min(1000 * blur, tol / 10)
 
 
 def overflows(state: State) -> bool:
-    return not steepest_diagonal(state.table) < _LARGEST_KERNEL_VALUE
+    return not steepest_diagonal(state.table) < LARGEST_KERNEL_VALUE
 
 
-def failure(kernel: Kernel, hard: bool, alpha: Floats, steps: int) -> Solution:
+def failure(kernel: Kernel, hard: bool, alpha: Floats, norm_squared: float, steps: int) -> Solution:
     """The verdict on multipliers that grew past what float64 can resolve."""
-    if hard and not kernel.is_mercer:
+    if hard and not kernel.is_mercer and not norm_squared > 0:
         return no_solution(Stop.UNBOUNDED, steps)
     heaviest = np.flatnonzero(alpha > 0.05 * alpha.max()) if hard else NO_ROWS
     return no_solution(Stop.PRECISION, steps, heaviest)

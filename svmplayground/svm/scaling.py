@@ -1,7 +1,7 @@
 """Column scaling, and the two settings that are resolved from the data: `scale="auto"` and γ."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,13 +25,14 @@ class Scaling:
         return cls("none", np.zeros(features), np.ones(features))
 
     @classmethod
-    def fitted(cls, kind: str, X: Floats) -> "Scaling":
+    def fitted(cls, kind: str, X: Floats, known: tuple[Floats, Floats] | None = None) -> "Scaling":
+        """`known` is `moments(X)`, where the caller has it."""
         if kind == "none" or not len(X):
             return cls(kind.replace("auto", "none"), np.zeros(X.shape[1]), np.ones(X.shape[1]))
         if kind == "minmax":
             low, high = X.min(axis=0) / 2, X.max(axis=0) / 2
             return cls(kind, low + high, np.where(high > low, high - low, 1.0))
-        mean, deviation = moments(X)
+        mean, deviation = known or moments(X)
         if kind == "auto" and spread_ratio(deviation) <= AUTO_SCALE_RATIO:
             return cls.none(X.shape[1])
         return cls("standard", mean, np.where(deviation > 0, deviation, 1.0))
@@ -44,14 +45,25 @@ def moments(X: Floats) -> tuple[Floats, Floats]:
     """Each column's mean and standard deviation (divisor n); the latter is exactly 0 for a constant column."""
     with np.errstate(over="ignore", invalid="ignore"):
         columns = np.subtract(X.T, X[0][:, None], order="C")
+        mean, deviation = _row_moments(columns)
+        if all(1e-140 < value < 1e140 for value in deviation.tolist()):
+            return X[0] + mean, deviation
+        # Squares may have overflowed or vanished: again, in each column's own unit.
+        columns = np.subtract(X.T, X[0][:, None], order="C")
         unit = np.abs(columns).max(axis=1)
-        if not math.isfinite(unit.max()):
-            raise InputError(f"The values of feature {np.argmax(unit) + 1} are too far apart for float64.")
+    if not math.isfinite(unit.max()):
+        raise InputError(f"The values of feature {np.argmax(unit) + 1} are too far apart for float64.")
     unit[unit == 0] = 1.0
-    columns /= unit[:, None]  # so that squares neither overflow nor vanish
-    mean = columns.sum(axis=1) / len(X)
-    columns -= mean[:, None]
-    return X[0] + mean * unit, np.sqrt(np.einsum("ij,ij->i", columns, columns) / len(X)) * unit
+    mean, deviation = _row_moments(columns / unit[:, None])
+    return X[0] + mean * unit, deviation * unit
+
+
+def _row_moments(rows: Floats) -> tuple[Floats, Floats]:
+    """Overwrites its argument."""
+    mean = np.add.reduce(rows, axis=1) / rows.shape[1]
+    rows -= mean[:, None]
+    rows *= rows
+    return mean, np.sqrt(np.add.reduce(rows, axis=1) / rows.shape[1])
 
 
 def spread_ratio(deviation: Floats) -> float:
@@ -62,14 +74,18 @@ def spread_ratio(deviation: Floats) -> float:
 
 def variance_gamma(scaled: Floats) -> float:
     """1 / the sum of the columns' variances, or 1 where nothing varies."""
-    variance = sum(value * value for value in moments(scaled)[1].tolist()) if len(scaled) else 0.0
+    return _gamma_for(moments(scaled)[1]) if len(scaled) else 1.0
+
+
+def _gamma_for(deviation: Floats) -> float:
+    variance = sum([value * value for value in deviation.tolist()])
     return min(max(1 / variance, 1e-300), 1e300) if variance > 0 else 1.0
 
 
 def resolve(params: Params, X: Floats) -> tuple[Params, Scaling]:
     """The settings with `scale` and `gamma` made definite for this data, and the scaling fitted to it."""
-    scaling = Scaling.fitted(params.scale, X)
-    gamma = variance_gamma(scaling.apply(X)) if params.gamma == "variance" else params.gamma
-    if (gamma, scaling.kind) != (params.gamma, params.scale):
-        params = replace(params, gamma=gamma, scale=scaling.kind)
-    return params, scaling
+    known = moments(X) if len(X) and params.scale in ("auto", "standard") else None
+    scaling, gamma = Scaling.fitted(params.scale, X, known), params.gamma
+    if isinstance(gamma, str):
+        gamma = _gamma_for(known[1] / scaling.spread) if known else variance_gamma(scaling.apply(X))
+    return params.resolved(gamma, scaling.kind), scaling

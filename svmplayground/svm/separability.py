@@ -15,7 +15,7 @@ from svmplayground.svm.outcome import NO_ROWS, Pause
 from svmplayground.svm.scaling import Scaling
 
 QUICK_FEATURES = 64  # up to here the check is cheaper than a solve, and comes first
-_MOST_FEATURES = 2000
+_MOST_FEATURES = 1000
 _MOST_CELLS = 40_000_000
 _TOUCHING = 1e-12
 
@@ -36,24 +36,43 @@ def feature_count(kernel: Kernel, features: int) -> float:
 
 
 def obstacles(
-    kernel: Kernel, points: Floats, labels: Ints, pause: Pause, suspects: Ints | None = None
+    kernel: Kernel, points: Floats, labels: Ints, pause: Pause, runaway: Floats | None = None
 ) -> Ints:
     """Rows that prove that no hard margin exists; none where it does, or where that cannot be told.
 
     Labels count from 0. With three or more classes the question is that of the joint machine. A large feature
-    space is searched only among `suspects`, the support vectors of a solve that ran away.
+    space is searched only from `runaway`: the sizes, points × classes, of multipliers that grew without end.
     """
     if len(clashing := contradictions(points, labels)):
         return clashing
-    rows = np.arange(len(points)) if suspects is None else suspects
-    rivals = int(labels.max())
-    dimensions = feature_count(kernel, points.shape[1]) * rivals
-    limit = QUICK_FEATURES if suspects is None else _MOST_FEATURES
-    if not len(rows) or dimensions > limit or dimensions * len(rows) * rivals > _MOST_CELLS:
+    rows = np.arange(len(points)) if runaway is None else np.flatnonzero(runaway.any(axis=1))
+    classes = int(labels.max()) + 1
+    dimensions = feature_count(kernel, points.shape[1]) * (classes - 1)
+    limit = QUICK_FEATURES if runaway is None else _MOST_FEATURES
+    if not len(rows) or dimensions > limit or dimensions * len(rows) * (classes - 1) > _MOST_CELLS:
         return NO_ROWS
-    constraints = _margin_constraints(_whitened_features(kernel, points[rows]), labels[rows], rivals + 1)
-    weights = _cancelling_weights(constraints, pause, start_with_all=dimensions > QUICK_FEATURES)
-    return NO_ROWS if weights is None else np.unique(rows[np.flatnonzero(weights > 1e-13) // rivals])
+    start = runaway if dimensions > QUICK_FEATURES else None
+    witnesses = _witnesses(kernel, points, labels, rows, start, pause)
+    if start is not None or len(witnesses) in (0, len(rows)):
+        return witnesses
+    # Beside a far outlier the other points look alike, so the witnesses must convict on their own scale.
+    return _witnesses(kernel, points, labels, witnesses, None, pause)
+
+
+def _witnesses(
+    kernel: Kernel, points: Floats, labels: Ints, rows: Ints, start: Floats | None, pause: Pause
+) -> Ints:
+    classes = int(labels.max()) + 1
+    rivals = (labels[rows, None] + np.arange(1, classes)) % classes
+    pause()
+    constraints = _margin_constraints(_whitened_features(kernel, points[rows]), labels[rows], rivals)
+    lengths = np.linalg.norm(constraints, axis=1)
+    weights = np.zeros(len(lengths))
+    if start is not None:
+        weights = (start[rows[:, None], rivals] / start.max()).ravel() * lengths
+        weights /= weights.sum()
+    found = _cancelling_weights(constraints / lengths[:, None], weights, pause)
+    return NO_ROWS if found is None else np.unique(rows[np.flatnonzero(found) // (classes - 1)])
 
 
 def _whitened_features(kernel: Kernel, points: Floats) -> Floats:
@@ -64,35 +83,42 @@ def _whitened_features(kernel: Kernel, points: Floats) -> Floats:
     else:
         points = Scaling.fitted("minmax", points).apply(points)
     top = kernel.degree if kernel.kind == POLY else 1
+    if top > 1:
+        # A linear map leaves the polynomials the same, and keeps the powers of nearly equal columns apart.
+        points = _orthogonal(points) * math.sqrt(len(points))
     columns = [np.ones(len(points))] + [
         points[:, factors].prod(axis=1)
         for degree in range(top if homogeneous else 1, top + 1)
         for factors in combinations_with_replacement(range(points.shape[1]), degree)
     ]
-    basis, strength, _ = np.linalg.svd(np.column_stack(columns), full_matrices=False)
+    matrix = np.column_stack(columns)
+    return _orthogonal(matrix / np.maximum(np.abs(matrix).max(axis=0), 1.0))
+
+
+def _orthogonal(columns: Floats) -> Floats:
+    basis, strength, _ = np.linalg.svd(columns, full_matrices=False)
     return basis[:, strength > 1e-13 * strength[0]]
 
 
-def _margin_constraints(features: Floats, labels: Ints, classes: int) -> Floats:
-    """One unit row for each point and rival class; a separator has a positive product with them all."""
-    rivals = (labels[:, None] + np.arange(1, classes)) % classes
-    contrast = np.eye(classes)[:, 1:]  # the first class's function can be taken as 0
+def _margin_constraints(features: Floats, labels: Ints, rivals: Ints) -> Floats:
+    """One row for each point and rival class; a separator has a positive product with them all."""
+    contrast = np.eye(rivals.shape[1] + 1)[:, 1:]  # the first class's function can be taken as 0
     signs = contrast[labels][:, None, :] - contrast[rivals]
-    rows = (signs[..., None] * features[:, None, None, :]).reshape(rivals.size, -1)
-    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+    return (signs[..., None] * features[:, None, None, :]).reshape(rivals.size, -1)
 
 
-def _cancelling_weights(rows: Floats, pause: Pause, start_with_all: bool) -> Floats | None:
+def _cancelling_weights(rows: Floats, weights: Floats, pause: Pause) -> Floats | None:
     """Non-negative weights that sum to 1 and make the rows cancel, if there are any."""
     system = np.column_stack([rows, np.ones(len(rows))])
     target = np.eye(1, system.shape[1], rows.shape[1])[0]
-    weights = np.full(len(rows), 1 / len(rows) if start_with_all else 0.0)
     active = np.flatnonzero(weights)
     best = math.inf
     while True:
         while len(active):
             pause()
             current = weights[active]
+            if np.linalg.norm(target - current @ system[active]) < _TOUCHING:
+                break
             step = np.linalg.lstsq(system[active].T, target - current @ system[active], rcond=None)[0]
             reach = np.divide(current, -step, out=np.full(len(step), np.inf), where=step < 0)
             length = min(1.0, reach.min())
@@ -103,7 +129,7 @@ def _cancelling_weights(rows: Floats, pause: Pause, start_with_all: bool) -> Flo
         residual = target - weights[active] @ system[active]
         distance = float(np.linalg.norm(residual))
         if distance < _TOUCHING:
-            return weights
+            return np.where(weights > 1e-14, weights, 0.0)
         promise = system @ residual
         promise[active] = -math.inf
         if distance >= best or promise.max() <= 0:

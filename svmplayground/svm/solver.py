@@ -6,13 +6,25 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled import certificate, smo, warm
-from svmplayground.svm.compiled.state import STEPS, WORK, A, new_state
-from svmplayground.svm.descent import STRETCH, Descent, cache_bytes, refresh
+from svmplayground.svm.compiled.jit import direct
+from svmplayground.svm.compiled.state import STEPS, A, centre, new_state
+from svmplayground.svm.descent import Descent, cache_bytes
 from svmplayground.svm.kernels import LINEAR, Kernel
-from svmplayground.svm.outcome import Pause, Solution, Stop, no_solution
-from svmplayground.svm.precision import ATTEMPTS, BLUR_LIMIT, failure, overflows
+from svmplayground.svm.outcome import NO_ROWS, Pause, Solution, Stop, no_solution
+from svmplayground.svm.precision import (
+    ATTEMPTS,
+    LEAST_BLUR,
+    Verdict,
+    failure,
+    is_flat,
+    judge,
+    objectives,
+    overflows,
+)
 from svmplayground.svm.primal import solve_primal
 from svmplayground.svm.separability import obstacles
+
+_read_out, _follow = direct(certificate.read_out), direct(warm.follow)
 
 
 class BinarySolver:
@@ -28,132 +40,147 @@ class BinarySolver:
         sign: Floats,
         bound: Floats,
         alpha: Floats | None = None,
-        cache_share: float = 0.0,
+        cache_share: float = 1.0,
     ) -> None:
-        """`cache_share` is this machine's part of the memory kept for refits; 0 for a single fit."""
-        self.kernel = kernel
-        # The linear kernel loses digits far from the origin, and its answer does not depend on the origin.
-        self._centre = np.ones(len(sign)) @ points / len(sign) if kernel.kind == LINEAR else None
-        self._take(points, sign, bound)
-        room = cache_bytes(points.shape[1], cache_share)
-        self.state = new_state(kernel, self._points, sign, bound, room)
-        self._descent = Descent(self.state, len(sign), keep_rows=cache_share > 0)
-        self._cold = alpha is None
-        self._certified = False  # the gradient is fresh, and no multiplier has moved since
-        self._failed = False
+        """`cache_share` is this machine's part of the memory for kernel rows."""
+        self.kernel, self._points, self._sign, self._bound = kernel, points, sign, bound
+        self.state = new_state(kernel, points, sign, bound, cache_bytes(points.shape[1], cache_share))
+        self._origin = np.zeros(points.shape[1])
+        if kernel.kind == LINEAR:
+            # It loses digits far from the origin, and its answer does not depend on the origin.
+            centre(self.state, len(sign), self._origin)
+        self._descent = Descent(self.state)
+        self._failed = self._overflows = overflows(self.state)
+        self._primal_tried = False
+        self._offenders: Ints | None = None
         if alpha is not None:
-            warm.start_from(self.state, alpha)
-            self._descent.stale = True
-
-    def _take(self, points: Floats, sign: Floats, bound: Floats) -> None:
-        self._points = points if self._centre is None else points - self._centre
-        self._sign, self._bound = sign, bound
+            self._descent.start_from(alpha, 0.0)
 
     @property
     def alpha(self) -> Floats | None:
         """The multipliers, where they are a good start for a similar problem."""
-        return None if self._failed or self._cold else np.abs(self.state.table[A, : len(self._sign)])
+        return None if self._failed else np.abs(self.state.table[A, : len(self._sign)])
 
     def follow(self, points: Floats, sign: Floats, bound: Floats) -> bool:
         """Take on an edited problem in place. False where it differs too much: build a new solver then."""
         if self._failed or not len(self._sign) <= len(sign) <= self.state.X.shape[1]:
             return False
-        before = self._points, self._sign, self._bound
-        self._take(points, sign, bound)
-        found = warm.follow(self.state, self._points, sign, bound)
+        found = _follow(self.state, _plain(points), self._origin, _plain(sign), _plain(bound))
         if found == warm.TOO_DIFFERENT:
-            self._points, self._sign, self._bound = before
             return False
-        self._descent.count = len(sign)
-        self._certified &= found == warm.ONLY_BYSTANDERS
+        self._points, self._sign, self._bound, self._offenders = points, sign, bound, None
+        self._descent.fresh &= found == warm.ONLY_BYSTANDERS
         return True
 
     def advance(self, steps: int, tol: float) -> bool:
         """Take up to so many plain SMO steps. True once no violation is over `tol`."""
-        self._cold = self._certified = False
+        if self._descent.stale:
+            self._descent.refresh(tol, lambda: None)
+        self._descent.fresh = False
         return smo.advance(self.state, tol, steps, 2**62, False)
 
     def solve(self, tol: float, pause: Pause) -> Solution:
         """Run to the end. `pause` may interrupt; calling again then resumes."""
-        self._failed = False
-        solution = self._solve(tol, pause)
-        self._failed = solution.stop is not Stop.CONVERGED or self._descent.stale
-        return solution
-
-    def _solve(self, tol: float, pause: Pause) -> Solution:
-        state, descent = self.state, self._descent
-        hard = math.isinf(self._bound[0])
-        if overflows(state):
+        if self._overflows:
             return no_solution(Stop.OVERFLOW)
-        if hard and len(offenders := self._obstacles(pause)):
-            return no_solution(Stop.NOT_SEPARABLE, offenders=offenders)
-        if self._certified and (solution := self._certify(tol, tol)):
-            return solution
-        if self._cold:
-            self._cold = False
-            descent.head_start(self._points, self._sign, self._bound, pause)
-        goal = tol
-        for attempt in range(ATTEMPTS):
-            self._certified = False
-            work_before = state.tally[WORK]
-            if not descent.run(goal, pause):
+        descent, goal, attempt = self._descent, tol, 0
+        descent.begin()
+        self._primal_tried = False
+        while attempt < ATTEMPTS:
+            certified = descent.fresh and not attempt and not descent.shrunk
+            if not (certified or descent.run(goal, self._bound, pause, lambda: self._hopeless(pause))):
                 break
-            certificate.polish(state, work_before)
-            descent.stale = True
-            refresh(state, STRETCH, descent.keep_rows, pause)
-            descent.stale, self._certified = False, True
-            if solution := self._certify(tol, goal, lenient=attempt >= ATTEMPTS // 2):
+            solution, blur, span = self._read(Stop.CONVERGED, tol)
+            verdict = judge(solution, blur, span, tol, attempt)
+            if verdict is Verdict.ACCEPT:
                 return solution
-            if certificate.assess(state.table)[0] <= tol:
-                goal /= 30  # every condition holds, but a large C magnifies what is left into a duality gap
+            if verdict is Verdict.HOPELESS:
+                break
+            if blur > max(tol / 16, 1e-7) and (exact := self._by_primal(tol, pause)):
+                return exact
+            if verdict is Verdict.BLURRED:
+                return solution
+            if verdict is Verdict.TIGHTEN:
+                goal = max(min(goal, solution.violation or goal) / 30, LEAST_BLUR)
+            # Points that were wrongly left out say nothing about float64, and fewer are left out each time.
+            attempt += not (descent.shrunk and verdict is Verdict.CONTINUE)
         return self._give_up(tol, pause)
 
-    def _certify(self, tol: float, goal: float, lenient: bool = False) -> Solution | None:
-        solution = self.snapshot(Stop.CONVERGED, tol)
-        assert solution.violation is not None
-        if solution.violation > tol:
-            blur = certificate.rounding_noise(self.state.table)
-            limited = solution.violation <= min(BLUR_LIMIT, 16 * blur) and self.kernel.kind != LINEAR
-            return solution if lenient and limited else None
-        if solution.primal is None or solution.dual is None or lenient or goal < 1e-6 * tol:
-            return solution
-        return solution if solution.primal - solution.dual <= tol * solution.primal else None
+    def _hopeless(self, pause: Pause) -> bool:
+        """Whether the hulls meet under a hard margin. Asked only of a solve that is not over at once."""
+        if self._offenders is None:
+            self._offenders = self._obstacles(pause) if math.isinf(self._bound[0]) else NO_ROWS
+        return len(self._offenders) > 0
 
     def _give_up(self, tol: float, pause: Pause) -> Solution:
         """float64 cannot resolve the dual. The linear kernel still has its primal."""
         table, steps = self.state.table, int(self.state.tally[STEPS])
         alpha = np.nan_to_num(np.abs(table[A, : len(self._sign)]))
-        hard = math.isinf(self._bound[0])
-        if hard and len(offenders := self._obstacles(pause, np.flatnonzero(alpha))):
+        hard, norm = math.isinf(self._bound[0]), certificate.assess(table, False)[3]
+        self._failed = True  # these multipliers are no start for anything, even if a pause interrupts
+        if self._hopeless(pause):
+            assert self._offenders is not None
+            return no_solution(Stop.NOT_SEPARABLE, steps, self._offenders)
+        if hard and len(offenders := self._obstacles(pause, np.column_stack([alpha, alpha]))):
             return no_solution(Stop.NOT_SEPARABLE, steps, offenders)
-        if self._centre is not None and (
-            found := solve_primal(self._points, self._sign, self._bound, tol, pause)
-        ):
-            self._descent.stale = True
-            return found._replace(bias=found.bias - float(found.w @ self._centre), iterations=steps)
-        return failure(self.kernel, hard, alpha, steps)
+        return self._by_primal(tol, pause) or failure(self.kernel, hard, alpha, norm, steps)
 
-    def _obstacles(self, pause: Pause, suspects: Ints | None = None) -> Ints:
-        return obstacles(self.kernel, self._points, (self._sign > 0).astype(np.int64), pause, suspects)
+    def _by_primal(self, tol: float, pause: Pause) -> Solution | None:
+        if self.kernel.kind != LINEAR or self._primal_tried:
+            return None
+        self._primal_tried = True
+        found = solve_primal(self._points - self._origin, self._sign, self._bound, tol, pause)
+        if found is None or found.w is None:
+            return None
+        self._failed, steps = True, int(self.state.tally[STEPS])
+        return found._replace(bias=found.bias - float(found.w @ self._origin), iterations=steps)
+
+    def _obstacles(self, pause: Pause, runaway: Floats | None = None) -> Ints:
+        return obstacles(self.kernel, self._points, (self._sign > 0).astype(np.int64), pause, runaway)
 
     def snapshot(self, stop: Stop = Stop.UNFINISHED, tol: float = 1e-3) -> Solution:
-        """The machine as it stands."""
-        state, descent = self.state, self._descent
-        violation, bias, norm, alpha_sum, penalty = certificate.assess(state.table)
-        if descent.stale:
-            bias = descent.bias
-        support, coef, f = certificate.read_out(state.table, len(self._sign), bias)
-        descent.bias, w = bias, None
-        if self._centre is not None:
-            w = certificate.weights(state)
-            bias -= float(w @ self._centre)
-            norm = float(w @ w)
-        steps = int(state.tally[STEPS])
-        if descent.stale:
-            return Solution(stop, support, coef, bias, steps, w)
-        violation = max(violation, certificate.rounding_noise(state.table))
-        feasible = (
-            not math.isinf(self._bound[0]) or stop is Stop.CONVERGED or (self._sign * f).min() >= 1 - tol
+        """The machine as it stands. Multipliers that rounding has swamped are shown as none."""
+        solution, blur, _ = self._read(stop, tol)
+        if blur < 1 and not self._overflows:
+            return solution
+        return no_solution(stop, solution.iterations)._replace(
+            w=None if solution.w is None else 0 * self._origin
         )
-        primal = norm / 2 + penalty if feasible else None
-        return Solution(stop, support, coef, bias, steps, w, f, norm, primal, alpha_sum - norm / 2, violation)
+
+    def _read(self, stop: Stop, tol: float) -> tuple[Solution, float, float]:
+        """The solution, its rounding noise and the range of f."""
+        descent, linear = self._descent, self.kernel.kind == LINEAR
+        support, coef, f, w, shift, measures = _read_out(
+            self.state, len(self._sign), self._origin, descent.fresh
+        )
+        violation, blur, bias, norm, alpha_sum, penalty, worst_slack, span = measures
+        steps = int(self.state.tally[STEPS])
+        if descent.stale:
+            return (
+                Solution(stop, support, coef, descent.bias - shift, steps, w if linear else None),
+                blur,
+                span,
+            )
+        descent.bias = bias
+        if is_flat(span, blur, tol):
+            bias = float(f[0]) if linear else bias
+            norm, shift, w, f = 0.0, 0.0, np.zeros(len(w)), np.full(len(f), f[0])
+        primal, dual = objectives(norm, alpha_sum, penalty, worst_slack, tol + 16 * blur)
+        solution = Solution(
+            stop,
+            support,
+            coef,
+            bias - shift,
+            steps,
+            w if linear else None,
+            f,
+            norm,
+            primal,
+            dual,
+            max(violation, blur, LEAST_BLUR),
+        )
+        return solution, blur, span
+
+
+def _plain(values: Floats) -> Floats:
+    return np.ascontiguousarray(values, np.float64)

@@ -1,5 +1,6 @@
 """From labelled points to a model: class weights, the split into machines, and warm starts."""
 
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -17,6 +18,7 @@ from svmplayground.svm.solver import BinarySolver
 
 _MOST_WARM_CELLS = 20_000_000
 _MERCER_SAMPLE = 96
+_SIGNS = np.array([-1.0, 1.0])
 
 Pair = tuple[int, int | None]  # a machine's positive and negative class
 
@@ -56,7 +58,7 @@ class Trainer:
             self._kind, self._solvers, self._joint = kind, {}, None
         self._points, self._tasks = scaling.apply(X), self._tasks_for(y, len(classes), params)
         self._params, self._scaling, self._classes = params, scaling, classes
-        self._about = about_columns or {"feature_names": tuple(str(k + 1) for k in range(X.shape[1]))}
+        self._about = about_columns or {"feature_names": _positions(X.shape[1])}
         self._solutions, self._running = [], None
         try:
             if joint:
@@ -77,7 +79,7 @@ class Trainer:
         """The model as it stands in mid-solve. Machines that have not started say 0 everywhere."""
         solutions = list(self._solutions)
         if self._running:
-            running = self._running.snapshot(stop)
+            running = self._running.snapshot(stop, self._params.tol)
             solutions += running if isinstance(running, list) else [running]
         waiting = no_solution(stop)
         if self._params.kernel == "linear":
@@ -92,28 +94,43 @@ class Trainer:
 
     def _solve_machine(self, kernel: Kernel, pair: Pair, task: Task, ids: Ints | None, pause: Pause) -> None:
         everyone = len(task.rows) == len(self._points)
-        points = self._points if everyone else self._points[task.rows]
+        points = self._points if everyone else self._points.take(task.rows, 0)
         own_ids = task.rows if ids is None else ids if everyone else ids[task.rows]
-        solver, old_ids = self._solvers.get(pair, (None, own_ids))
-        if not (solver and solver.kernel == kernel and solver.follow(points, task.sign, task.bound)):
-            alpha = _carried_over(solver.alpha, old_ids, own_ids) if solver else None
-            keep = self._warm and len(self._tasks) * len(points) * (points.shape[1] + 12) < _MOST_WARM_CELLS
-            solver = BinarySolver(kernel, points, task.sign, task.bound, alpha, keep / len(self._tasks))
-        else:
-            keep = True
+        # An indefinite kernel has many stationary points, and only a cold start always finds the same one.
+        cells = len(self._tasks) * len(points) * (points.shape[1] + 14)
+        keep = self._warm and cells < _MOST_WARM_CELLS and kernel.is_mercer
+        share = 1 / len(self._tasks) if keep else 1.0
+        solver, old_ids = self._solvers.pop(pair, (None, own_ids))
+        warm = keep and solver is not None
+        if not (keep and solver and solver.kernel == kernel and solver.follow(points, task.sign, task.bound)):
+            alpha = _carried_over(solver.alpha, old_ids, own_ids) if keep and solver else None
+            solver = BinarySolver(kernel, points, task.sign, task.bound, alpha, share)
+            warm = alpha is not None
         if keep:
             self._solvers[pair] = solver, own_ids
         self._running = solver
-        self._solutions.append(solver.solve(self._params.tol, pause))
+        solution = solver.solve(self._params.tol, pause)
+        if warm and _start_may_be_to_blame(solution, self._params.tol):
+            del self._solvers[pair]
+            self._solve_machine(kernel, pair, task, ids, pause)
+            return
+        self._solutions.append(solution)
         self._running = None
         if len(self._solutions) < len(self._tasks):
             pause()
 
     def _solve_jointly(self, kernel: Kernel, y: Ints, ids: Ints, pause: Pause) -> None:
-        start = _carried_over(self._joint[0].coef, self._joint[1], ids) if self._joint else None
+        start = None
+        if self._joint and kernel.is_mercer:
+            start = _carried_over(self._joint[0].coef, self._joint[1], ids)
         self._running = JointSolver(kernel, self._points, y, self._tasks[0, None].bound, start)
         self._joint = self._running, ids
-        self._solutions, self._running = self._running.solve(self._params.tol, pause), None
+        solutions = self._running.solve(self._params.tol, pause)
+        if start is not None and _start_may_be_to_blame(solutions[0], self._params.tol):
+            self._joint = None
+            self._solve_jointly(kernel, y, ids, pause)
+        else:
+            self._solutions, self._running = solutions, None
 
     def _model(self, solutions: list[Solution]) -> Model:
         machines = []
@@ -130,12 +147,14 @@ class Trainer:
 
 def split_into_tasks(y: Ints, count: int, params: Params, weights: Floats | None = None) -> dict[Pair, Task]:
     """Each machine's points, in the order in which machines are reported."""
-    bound = np.full(len(y), params.C) if weights is None else params.C * weights[y]
+    C = params.C if params.hard_margin else min(params.C, 1e290)  # a class weight must leave it finite
+    bound = np.empty(len(y))
+    bound[:] = C if weights is None else C * weights[y]
     if params.class_weight == "balanced":
         bound *= (len(y) / (count * np.bincount(y)))[y]
     everyone = np.arange(len(y))
     if count == 2:
-        return {(1, 0): Task(everyone, 2.0 * y - 1.0, bound)}
+        return {(1, 0): Task(everyone, _SIGNS[y], bound)}
     if params.multiclass != "ovo":
         return {(m, None): Task(everyone, np.where(y == m, 1.0, -1.0), bound) for m in range(count)}
     members = [np.flatnonzero(y == m) for m in range(count)]
@@ -144,6 +163,16 @@ def split_into_tasks(y: Ints, count: int, params: Params, weights: Floats | None
         rows = np.sort(np.concatenate([members[negative], members[positive]]))
         tasks[positive, negative] = Task(rows, np.where(y[rows] == positive, 1.0, -1.0), bound[rows])
     return tasks
+
+
+@lru_cache(maxsize=8)
+def _positions(columns: int) -> tuple[str, ...]:
+    return tuple(str(k + 1) for k in range(columns))
+
+
+def _start_may_be_to_blame(solution: Solution, tol: float) -> bool:
+    """Another problem's huge multipliers can swamp float64 where a cold start would not."""
+    return solution.stop is Stop.PRECISION or (solution.violation or 0.0) > max(tol, 1e-9)
 
 
 def _carried_over(values: Floats | None, old_ids: Ints, ids: Ints) -> Floats | None:

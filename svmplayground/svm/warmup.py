@@ -41,7 +41,7 @@ def warm_up() -> None:
     """Small problems that between them take every compiled path."""
     _exercise("rbf", "ovo", 30, 2)
     _exercise("linear", "ovo", 30, 2)
-    _exercise("rbf", "ovo", 1200, 2)
+    _exercise("poly", "ovo", 2000, 2)  # slow enough for a head start and shrinking
     _exercise("sigmoid", "joint", 30, 3)
     gc.freeze()  # numba's many objects would make every full collection a visible stall
 

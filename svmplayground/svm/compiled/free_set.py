@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from svmplayground.svm.compiled.jit import compiled
+from svmplayground.svm.compiled.cholesky import square_for
+from svmplayground.svm.compiled.jit import compiled, lean
 from svmplayground.svm.compiled.lanes import LANES, if_greater, load, spread, total
 from svmplayground.svm.compiled.newton import (
+    BUDGET,
     DOWN,
     MAGNITUDE,
-    MOST_VARIABLES,
     MOVE,
     SLOPE,
     UP,
+    most_variables,
     newton_cost,
-    square_for,
     walk,
 )
 from svmplayground.svm.compiled.rows import add_row, row_of
@@ -33,7 +34,7 @@ from svmplayground.svm.compiled.state import (
 )
 
 
-@compiled
+@lean
 def free_count(state: State) -> int:
     table, count = state.table, spread(0.0)
     for k in range(0, table.shape[1], LANES):
@@ -45,12 +46,13 @@ def free_count(state: State) -> int:
 def newton_on_free(state: State) -> None:
     table, cache, tally = state.table, state.cache, state.tally
     width = table.shape[1]
-    free = np.empty(MOST_VARIABLES, np.int64)
+    most = most_variables(state)
+    free = np.empty(min(most, width), np.int64)
     count, roomiest, most_room = 0, 0, 0.0
     start = tally[STEPS] % width  # where there are too many, each call takes others
     for turn in range(start, start + width):
         i = turn - width if turn >= width else turn
-        if table[FALL, i] == table[RISE, i] and count < MOST_VARIABLES:
+        if table[FALL, i] == table[RISE, i] and count < most:
             room = min(table[HIGH, i] - table[A, i], table[A, i] - table[LOW, i])
             if room > most_room:
                 roomiest, most_room = count, room
@@ -83,10 +85,11 @@ def newton_on_free(state: State) -> None:
         moved += _shift(state, free[v], variables[MOVE, v])
     _shift(state, anchor, -moved)
     tally[WORK] = max(tally[WORK] + walked, work_before + newton_cost(count, width))
-    tally[CREDIT] = 0
+    if walked < BUDGET:  # a walk that was cut short goes on at the next chance
+        tally[CREDIT] = 0
 
 
-@compiled
+@lean
 def _shift(state: State, i: int, move: float) -> float:
     table, before = state.table, state.table[A, i]
     after = within(before + move, table[LOW, i], table[HIGH, i], 1e-13 * abs(move))

@@ -2,10 +2,13 @@
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit
+from numba import typeof, types
+from numba.core import event
+from numba.core.registry import CPUDispatcher
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -13,27 +16,71 @@ F = TypeVar("F", bound=Callable[..., Any])
 # compiled functions may call each other across files.
 _CHECKSUM = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
+_COMPILING = event.TimingListener()
+event.register("numba:compiler_lock", _COMPILING)
 
-def _compile(function: F, **options: bool) -> F:
+
+def seconds_compiling() -> float:
+    """How long this process has spent on compiling, or on loading compiled code."""
+    return float(_COMPILING.duration) if _COMPILING.done else 0.0
+
+
+class _OnePerKind(CPUDispatcher):
+    """numba would compile a function anew for each constant that compiled code passes to it."""
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+
+
+def _compile(function: F, allocates: bool, from_python: bool, inline: bool = False) -> F:
     function.__qualname__ += f"_{_CHECKSUM:08x}"
     # No fastmath: it makes fresh and cached builds differ in their last bits.
-    options |= {"nogil": True, "no_cfunc_wrapper": True}
-    try:
-        return cast(F, njit(cache=True, error_model="numpy", **options)(function))
-    except RuntimeError:  # no folder for the cache is writable
-        return cast(F, njit(error_model="numpy", **options)(function))
+    options = {
+        "nopython": True,
+        "nogil": True,
+        "error_model": "numpy",
+        "_nrt": allocates,
+        "forceinline": inline,
+        "no_cpython_wrapper": not from_python,
+        "no_cfunc_wrapper": True,
+    }
+    dispatcher = _OnePerKind(function, locals={}, targetoptions=options)
+    with suppress(RuntimeError):  # no folder for the cache is writable
+        dispatcher.enable_caching()
+    return cast(F, dispatcher)
 
 
 def compiled(function: F) -> F:
     """For functions that Python calls."""
-    return _compile(function)
+    return _compile(function, allocates=True, from_python=True)
+
+
+def lean(function: F) -> F:
+    """The same for those that make no array, and so need not count references to any."""
+    return _compile(function, allocates=False, from_python=True)
 
 
 def internal(function: F) -> F:
     """For functions that only compiled code calls; leaving out the Python wrapper shortens the build."""
-    return _compile(function, no_cpython_wrapper=True)
+    return _compile(function, allocates=True, from_python=False)
+
+
+def direct(function: F) -> F:
+    """The compiled function, less numba's look at the arguments' types, which takes longer than a small step.
+
+    Only for arguments whose types never vary: a `State`, C-contiguous float64 arrays and numbers.
+    """
+    entry = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        if entry is None:
+            entry = cast(Any, function).compile(tuple(map(typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(F, call)
 
 
 def inlined(function: F) -> F:
-    """For the bodies of inner loops."""
-    return _compile(function, no_cpython_wrapper=True, forceinline=True)
+    """For the bodies of inner loops. They may make no array."""
+    return _compile(function, allocates=False, from_python=False, inline=True)

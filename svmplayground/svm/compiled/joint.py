@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.compiled.jit import compiled, internal
+from svmplayground.svm.compiled.cholesky import square_for
+from svmplayground.svm.compiled.jit import compiled, lean
 from svmplayground.svm.compiled.lanes import (
     LANES,
     count_from,
@@ -23,14 +24,14 @@ from svmplayground.svm.compiled.lanes import (
     store,
 )
 from svmplayground.svm.compiled.newton import (
+    BUDGET,
     DOWN,
     MAGNITUDE,
-    MOST_VARIABLES,
     MOVE,
     SLOPE,
     UP,
+    most_variables,
     newton_cost,
-    square_for,
     walk,
 )
 from svmplayground.svm.compiled.rows import row_of
@@ -46,7 +47,7 @@ class Joint(NamedTuple):
     high: Floats
 
 
-@compiled
+@lean
 def advance(state: State, joint: Joint, tol: float, work: int) -> bool:
     """Take steps until the largest violation is within `tol` (True) or the work runs out (False)."""
     a, g, high = joint
@@ -75,7 +76,7 @@ def advance(state: State, joint: Joint, tol: float, work: int) -> bool:
     return False
 
 
-@compiled
+@lean
 def most_promising(state: State, joint: Joint) -> tuple[int, float]:
     """The point whose step gains most, and the largest KKT violation."""
     a, g, high = joint
@@ -93,7 +94,7 @@ def most_promising(state: State, joint: Joint) -> tuple[int, float]:
     return winner(best, where), largest(violation)
 
 
-@internal
+@lean
 def _shift(state: State, joint: Joint, i: int, m: int, move: float) -> float:
     before, cache, row = joint.a[m, i], state.cache, row_of(state, i)
     joint.a[m, i] = within(before + move, -np.inf, joint.high[m, i], 1e-13 * abs(move))
@@ -111,8 +112,9 @@ def newton_on_free(state: State, joint: Joint, budget: int) -> None:
     """Each point with two or more multipliers under their bounds is a group; the roomiest is its anchor."""
     a, g, high = joint
     classes, width = a.shape
-    point, free_class = np.empty(MOST_VARIABLES, np.int64), np.empty(MOST_VARIABLES, np.int64)
-    anchor_class, group = np.empty(MOST_VARIABLES, np.int64), np.empty(MOST_VARIABLES, np.int64)
+    most = most_variables(state)
+    point, free_class = np.empty(most, np.int64), np.empty(most, np.int64)
+    anchor_class, group = np.empty(most, np.int64), np.empty(most, np.int64)
     count, groups = 0, 0
     start = state.tally[STEPS] % width
     for turn in range(start, start + width):
@@ -122,7 +124,7 @@ def newton_on_free(state: State, joint: Joint, budget: int) -> None:
             if high[m, i] - a[m, i] > high[anchor, i] - a[anchor, i]:
                 anchor = m
         for m in range(classes):
-            if m != anchor and a[m, i] < high[m, i] and count < MOST_VARIABLES:
+            if m != anchor and a[m, i] < high[m, i] and count < most:
                 point[count], free_class[count], anchor_class[count], group[count] = i, m, anchor, groups
                 count += 1
         groups += count > first
@@ -141,8 +143,10 @@ def newton_on_free(state: State, joint: Joint, budget: int) -> None:
         anchors[DOWN, group[v]], anchors[UP, group[v]] = -np.inf, high[r, i] - a[r, i]
         variables[SLOPE, v] = g[m, i] - g[r, i]
         variables[MAGNITUDE, v] = 2 * (abs(state.table[DIAGONAL, i]) + 1)
-    state.tally[WORK] += walk(hessian, variables, group, anchors) + newton_cost(count, 0)
-    state.tally[CREDIT] = 0
+    walked = walk(hessian, variables, group, anchors)
+    state.tally[WORK] += walked + newton_cost(count, 0)
+    if walked < BUDGET:
+        state.tally[CREDIT] = 0
     moved = 0.0
     for v in range(count):
         moved += _shift(state, joint, point[v], free_class[v], variables[MOVE, v])

@@ -3,7 +3,7 @@
 import math
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.compiled.jit import compiled, inlined
+from svmplayground.svm.compiled.jit import inlined, lean
 from svmplayground.svm.compiled.lanes import (
     LANES,
     Lanes,
@@ -11,28 +11,48 @@ from svmplayground.svm.compiled.lanes import (
     if_greater,
     larger,
     load,
+    repeat,
     spread,
     store,
     times_power_of_two,
 )
 from svmplayground.svm.kernels import LINEAR, POLY, RBF, Kernel
 
+LARGEST_KERNEL_VALUE = 1e150  # its square must still be a number
+
 _ROUNDER = 1.5 * 2.0**52  # adding it rounds to a whole number, left in the low bits
-_LN2_HEAD, _LN2_TAIL = 0.6931471803691238, 1.9082149292705877e-10
-_TAYLOR = tuple(1 / math.factorial(power) for power in range(11, -1, -1))
-_LEADING = 1 / math.factorial(12)
+# (2ʳ − 1) / r for |r| ≤ ½, highest power first: its Taylor series, economised with Chebyshev polynomials.
+_SERIES = (
+    4.4558180309131884e-10,
+    7.0725862145606216e-09,
+    1.0178057086967843e-07,
+    1.3215442586429446e-06,
+    1.5252733841558449e-05,
+    0.00015403530441738847,
+    0.0013333558146406469,
+    0.009618129107606887,
+    0.055504108664821625,
+    0.24022650695910097,
+    0.6931471805599453,
+)
+_LOWER_TERMS = _SERIES[1:]
 
 
 @inlined
 def exp(x: Lanes) -> Lanes:
-    """eˣ for x < 709, as 2ᵏ·eʳ with |r| ≤ ½ ln 2. The C library's exp does not vectorise."""
-    rounded = fma(x, 1 / math.log(2), _ROUNDER)
-    k = rounded - _ROUNDER
-    r = fma(k, -_LN2_TAIL, fma(k, -_LN2_HEAD, x))
-    series = spread(_LEADING)
-    for coefficient in _TAYLOR:
+    return _exp_of_product(x, 1.0)
+
+
+@inlined
+def _exp_of_product(x: Lanes, factor: float) -> Lanes:
+    """e^(factor·x) for exponents under 709, as 2ᵏ·2ʳ. The C library's exp does not vectorise."""
+    to_base_two = factor / math.log(2)
+    rounded = fma(x, to_base_two, _ROUNDER)
+    r = fma(x, to_base_two, _ROUNDER - rounded)
+    series = spread(_SERIES[0])
+    for coefficient in _LOWER_TERMS:
         series = fma(series, r, coefficient)
-    return if_greater(x, -708.0, times_power_of_two(series, rounded), 0.0)
+    return if_greater(rounded, _ROUNDER - 1022, times_power_of_two(fma(series, r, 1.0), rounded), 0.0)
 
 
 @inlined
@@ -45,24 +65,9 @@ def from_inner_product(kernel: Kernel, inner: Lanes) -> Lanes:
         for _ in range(kernel.degree - 1):
             power = power * base
         return power
-    decay = exp(larger(base, 0.0 - base) * -2.0)
+    decay = _exp_of_product(larger(base, 0.0 - base), -2.0)
     magnitude = (1.0 - decay) / (1.0 + decay)
     return if_greater(base, 0.0, magnitude, 0.0 - magnitude)  # tanh
-
-
-@inlined
-def kernel_lanes(kernel: Kernel, X: Floats, k: int, Z: Floats, j: int) -> Lanes:
-    """K(x, zⱼ) for the sixteen points of X that start at k."""
-    running = spread(0.0)
-    if kernel.kind == RBF:
-        # Differences, not ‖x‖² − 2xᵀz + ‖z‖², which loses data far from the origin.
-        for feature in range(X.shape[0]):
-            difference = load(X, feature, k) - Z[feature, j]
-            running = fma(difference, difference, running)
-        return exp(running * -kernel.gamma)
-    for feature in range(X.shape[0]):
-        running = fma(load(X, feature, k), Z[feature, j], running)
-    return from_inner_product(kernel, running)
 
 
 @inlined
@@ -76,19 +81,68 @@ def diagonal_lanes(kernel: Kernel, X: Floats, k: int) -> Lanes:
     return from_inner_product(kernel, running)
 
 
-@compiled
+@inlined
+def _gather(rbf: bool, running: Lanes, x: Lanes, z: Lanes) -> Lanes:
+    """Add one feature's part of ‖x − z‖² or xᵀz. ‖x‖² − 2xᵀz + ‖z‖² would lose data far from the origin."""
+    return fma(x - z, x - z, running) if rbf else fma(x, z, running)
+
+
+@inlined
+def _finish(rbf: bool, kernel: Kernel, gathered: Lanes) -> Lanes:
+    return _exp_of_product(gathered, -kernel.gamma) if rbf else from_inner_product(kernel, gathered)
+
+
+@inlined
+def _kernel_lanes(rbf: bool, kernel: Kernel, X: Floats, k: int, Z: Floats, j: int) -> Lanes:
+    """K(x, zⱼ) for the sixteen points of X that start at k."""
+    running = spread(0.0)
+    for feature in range(X.shape[0]):
+        running = _gather(rbf, running, load(X, feature, k), repeat(Z, feature, j))
+    return _finish(rbf, kernel, running)
+
+
+@inlined
+def _sum_lanes(
+    rbf: bool, kernel: Kernel, X: Floats, k: int, Z: Floats, chosen: Ints, weights: Floats
+) -> Lanes:
+    """Four terms at a time share each load. They lie far apart, so that sorted classes cancel early."""
+    running, quarter = spread(0.0), len(chosen) // 4
+    for p in range(quarter):
+        q, r, s = p + quarter, p + 2 * quarter, p + 3 * quarter
+        i, j, m, n = chosen[p], chosen[q], chosen[r], chosen[s]
+        a = b = c = d = spread(0.0)
+        for feature in range(X.shape[0]):
+            x = load(X, feature, k)
+            a, b = _gather(rbf, a, x, repeat(Z, feature, i)), _gather(rbf, b, x, repeat(Z, feature, j))
+            c, d = _gather(rbf, c, x, repeat(Z, feature, m)), _gather(rbf, d, x, repeat(Z, feature, n))
+        running = fma(_finish(rbf, kernel, c), weights[r], fma(_finish(rbf, kernel, a), weights[p], running))
+        running = fma(_finish(rbf, kernel, d), weights[s], fma(_finish(rbf, kernel, b), weights[q], running))
+    for p in range(4 * quarter, len(chosen)):
+        running = fma(_kernel_lanes(rbf, kernel, X, k, Z, chosen[p]), weights[p], running)
+    return running
+
+
+# Below, a constant for `rbf` gives each family of kernels a loop with no choice left in it.
+
+
+@lean
 def add_kernel_sum(
     kernel: Kernel, X: Floats, Z: Floats, chosen: Ints, weights: Floats, out: Floats, row: int
 ) -> None:
     """out[row] += Σₛ weights[s]·K(X, Z[chosen[s]]), with no kernel matrix in between."""
     for k in range(0, X.shape[1], LANES):
-        running = load(out, row, k)
-        for s in range(len(chosen)):
-            running = fma(kernel_lanes(kernel, X, k, Z, chosen[s]), weights[s], running)
-        store(out, row, k, running)
+        if kernel.kind == RBF:
+            added = _sum_lanes(True, kernel, X, k, Z, chosen, weights)
+        else:
+            added = _sum_lanes(False, kernel, X, k, Z, chosen, weights)
+        store(out, row, k, load(out, row, k) + added)
 
 
-@compiled
+@lean
 def fill_row(kernel: Kernel, X: Floats, Z: Floats, j: int, out: Floats, row: int) -> None:
-    for k in range(0, X.shape[1], LANES):
-        store(out, row, k, kernel_lanes(kernel, X, k, Z, j))
+    if kernel.kind == RBF:
+        for k in range(0, X.shape[1], LANES):
+            store(out, row, k, _kernel_lanes(True, kernel, X, k, Z, j))
+    else:
+        for k in range(0, X.shape[1], LANES):
+            store(out, row, k, _kernel_lanes(False, kernel, X, k, Z, j))

@@ -36,13 +36,16 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, numba_type, _DOUBLES)
 
 
+def _broadcast(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(_DOUBLES(None), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, _SHUFFLE(None))
+
+
 def _as_lanes(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
     def widen(value: Any, kind: Any) -> Any:
         if kind == _lanes:
             return value
-        number = context.cast(builder, value, kind, types.float64)
-        first = builder.insert_element(_DOUBLES(None), number, ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, _SHUFFLE(None))
+        return _broadcast(builder, context.cast(builder, value, kind, types.float64))
 
     return [widen(value, kind) for value, kind in zip(values, signature.args, strict=True)]
 
@@ -79,6 +82,17 @@ def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=8, typ=_DOUBLES)
+
+    return _lanes(matrix, row, column), emit
+
+
+@intrinsic
+def repeat(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """matrix[row, column] in every lane, unchecked."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        item = builder.bitcast(_address(context, builder, signature, values), ir.DoubleType().as_pointer())
+        return _broadcast(builder, builder.load(item, typ=ir.DoubleType()))
 
     return _lanes(matrix, row, column), emit
 

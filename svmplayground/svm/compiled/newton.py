@@ -13,27 +13,29 @@ import math
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.compiled.jit import compiled, inlined, internal
-from svmplayground.svm.compiled.lanes import LANES, fma, load, spread, store, total
+from svmplayground.svm.compiled.cholesky import factorise, solve_for, square_for
+from svmplayground.svm.compiled.jit import inlined, internal, lean
+from svmplayground.svm.compiled.lanes import LANES, fma, load, spread, store
+from svmplayground.svm.compiled.state import State, row_cost
 
-MOST_VARIABLES = 1024  # one factorisation then takes tens of milliseconds, so a solve can still be stopped
-_WALK_BUDGET = 100_000_000
+_MOST_VARIABLES = 1024  # one factorisation then takes tens of milliseconds
+BUDGET = 15_000_000  # estimated nanoseconds for the walk, and again for the kernel rows
 
 # Rows of the `variables` and `anchors` tables: how far each may move, and the answer.
 DOWN, UP, MOVE, SLOPE, MAGNITUDE = range(5)
 _DIRECTION, _SPARE = range(2)
 
 
-@compiled
+@lean
 def newton_cost(count: int, width: int) -> int:
-    count = min(count, MOST_VARIABLES)
+    count = min(count, _MOST_VARIABLES)
     return 600 + count * (width // 8 + count * (6 + count // 40))
 
 
-@internal
-def square_for(count: int) -> Floats:
-    """Room for a Hessian. Its last column carries the slope through the factorisation."""
-    return np.zeros((count, (count // LANES + 1) * LANES))
+@inlined
+def most_variables(state: State) -> int:
+    """Each costs a kernel row or two, and a solve cannot be stopped in the middle of a Newton step."""
+    return max(8, min(_MOST_VARIABLES, BUDGET // (2 * row_cost(state))))
 
 
 @internal
@@ -41,17 +43,15 @@ def walk(hessian: Floats, variables: Floats, group: Ints, anchors: Floats) -> in
     """Maximise slopeᵀd − ½ dᵀHd within the bounds, into the MOVE rows. Returns the work done."""
     count = len(hessian)
     factor = square_for(count)
-    # The ridge outweighs rounding in H, so the dual cannot fall. An indefinite kernel needs a larger one.
-    ridge = 2e-16 * (count + 8)
-    while not _factorise(hessian, variables, ridge, factor):
-        ridge *= 100.0
-        if ridge > 1e3:
-            return 0
+    for v in range(count):
+        hessian[v, count] = variables[SLOPE, v]
+    if not factorise(hessian, variables, MAGNITUDE, factor):
+        return 0
     scratch = np.zeros((2, factor.shape[1]))
     anchor_direction = np.zeros(anchors.shape[1])
     fixed = np.zeros(count, np.bool_)
     work = 0
-    while work < _WALK_BUDGET:
+    while work < BUDGET:
         work += count * (30 + count // 8)
         _back_substitute(factor, fixed, scratch)
         for g in range(len(anchor_direction)):
@@ -86,48 +86,16 @@ def _reach(limits: Floats, v: int, direction: float) -> float:
     return max(room / direction, 0.0) if direction != 0 else np.inf
 
 
-@internal
-def _factorise(hessian: Floats, variables: Floats, ridge: float, factor: Floats) -> bool:
-    """Upper triangular R with RᵀR = H + ridge, and R⁻ᵀ·slope in the column after it."""
-    count, width = hessian.shape
-    for i in range(count):
-        hessian[i, count] = variables[SLOPE, i]
-        first = i - i % LANES
-        for k in range(first, width, LANES):
-            even, odd = load(hessian, i, k), spread(0.0)  # two sums, so that neither waits for the other
-            for above in range(0, i - 1, 2):
-                even = fma(load(factor, above, k), -factor[above, i], even)
-                odd = fma(load(factor, above + 1, k), -factor[above + 1, i], odd)
-            if i % 2:
-                odd = fma(load(factor, i - 1, k), -factor[i - 1, i], odd)
-            store(factor, i, k, even + odd)
-        added = ridge * variables[MAGNITUDE, i] + 1e-100
-        pivot = factor[i, i] + added
-        if not pivot > 0.25 * added:
-            return False
-        root = math.sqrt(pivot)
-        for k in range(first, width, LANES):
-            store(factor, i, k, load(factor, i, k) * (1.0 / root))
-        for k in range(first, i):
-            factor[i, k] = 0.0
-        factor[i, i] = root
-    return True
-
-
-@internal
+@inlined
 def _back_substitute(factor: Floats, fixed: np.ndarray, scratch: Floats) -> None:
-    count, width = factor.shape
-    for k in range(0, width, LANES):
+    for k in range(0, factor.shape[1], LANES):
         store(scratch, _DIRECTION, k, spread(0.0))
-    for i in range(count - 1, -1, -1):
+    for i in range(len(factor) - 1, -1, -1):
         if not fixed[i]:
-            known = spread(0.0)
-            for k in range(width - LANES, i - i % LANES - 1, -LANES):
-                known = fma(load(factor, i, k), load(scratch, _DIRECTION, k), known)
-            scratch[_DIRECTION, i] = (factor[i, count] - total(known)) / factor[i, i]
+            solve_for(factor, i, factor[i, len(factor)], scratch, _DIRECTION)
 
 
-@internal
+@inlined
 def _remove(factor: Floats, fixed: np.ndarray, v: int, scratch: Floats) -> None:
     """Fold row v into the rows below it with Givens rotations, which leaves the factor of H without v."""
     count, width = factor.shape

@@ -1,7 +1,7 @@
 """The bounded cache of kernel rows."""
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.compiled.jit import compiled, inlined, internal
+from svmplayground.svm.compiled.jit import inlined, lean
 from svmplayground.svm.compiled.kernel import fill_row
 from svmplayground.svm.compiled.lanes import LANES, fma, load, store
 from svmplayground.svm.compiled.state import HAND, NEWEST, OWNER, RECENT, SLOT, WORK, State, row_cost
@@ -19,23 +19,23 @@ def row_of(state: State, i: int) -> int:
     return slot
 
 
-@internal
+@lean
 def _compute(state: State, i: int) -> int:
     """A hand goes round the slots and takes the first that was not used again since its last visit."""
     book, slot = state.book, state.tally[HAND]
     while book[RECENT, slot] or slot == state.tally[NEWEST]:
         book[RECENT, slot] = 0
-        slot = (slot + 1) % len(state.cache)
+        slot = slot + 1 if slot + 1 < len(state.cache) else 0
     if book[OWNER, slot] >= 0:
         book[SLOT, book[OWNER, slot]] = -1
     book[OWNER, slot], book[SLOT, i] = i, slot
-    state.tally[HAND] = (slot + 1) % len(state.cache)
+    state.tally[HAND] = slot + 1 if slot + 1 < len(state.cache) else 0
     state.tally[WORK] += row_cost(state)
     fill_row(state.kernel, state.X, state.X, i, state.cache, slot)
     return slot
 
 
-@compiled
+@lean
 def add_row(state: State, i: int, weight: float, out: Floats, row: int) -> None:
     """out[row] += weight · K(xᵢ, ·)"""
     slot, cache = row_of(state, i), state.cache

@@ -4,26 +4,24 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled.certificate import extremes
-from svmplayground.svm.compiled.jit import compiled
+from svmplayground.svm.compiled.jit import compiled, lean
 from svmplayground.svm.compiled.state import FALL, RISE, STEPS, A, G, State, set_multiplier
-
-_SAFETY = 0.1  # a point this near the margin stays in: fetching it back costs a whole fresh gradient
 
 
 @compiled
-def undecided(table: Floats) -> Ints:
-    """The points that are free, or in or near a violating pair."""
+def undecided(table: Floats, safety: float) -> Ints:
+    """The points that are free, or within `safety` of being in a violating pair."""
     top, bottom = extremes(table)
     rows = np.empty(table.shape[1], np.int64)
     count = 0
     for i in range(len(rows)):
         rows[count] = i
         g = table[G, i]
-        count += (g + table[RISE, i] > bottom - _SAFETY) | (g + table[FALL, i] < top + _SAFETY)
+        count += (g + table[RISE, i] > bottom - safety) | (g + table[FALL, i] < top + safety)
     return rows[:count]
 
 
-@compiled
+@lean
 def copy_back(part: State, rows: Ints, whole: State) -> None:
     for k in range(len(rows)):
         set_multiplier(whole.table, rows[k], part.table[A, k])

@@ -8,7 +8,7 @@ as far as pays and the bounds allow. `state.py` states the problem.
 import numpy as np
 
 from svmplayground.svm.compiled.free_set import free_count, newton_on_free
-from svmplayground.svm.compiled.jit import compiled, inlined
+from svmplayground.svm.compiled.jit import inlined, lean
 from svmplayground.svm.compiled.lanes import (
     LANES,
     Lanes,
@@ -43,7 +43,7 @@ FLAT = 1e-15  # curvature under this share of K(xᵢ, xᵢ) is rounding, or an i
 STEPS_BETWEEN_NEWTON = 8
 
 
-@compiled
+@lean
 def advance(state: State, tol: float, steps: int, work: int, with_newton: bool) -> bool:
     """Take steps until the largest violation is within `tol` (True), or the steps or work run out (False)."""
     tally = state.tally
@@ -69,7 +69,7 @@ def advance(state: State, tol: float, steps: int, work: int, with_newton: bool) 
     return False
 
 
-@compiled
+@lean
 def steepest_riser(state: State) -> int:
     table = state.table
     best, where = spread(-np.inf), spread(0.0)
@@ -79,7 +79,7 @@ def steepest_riser(state: State) -> int:
     return winner(best, where)
 
 
-@compiled
+@lean
 def best_partner(state: State, i: int) -> tuple[int, float]:
     """The faller that gains most with i, slope² / curvature, and the largest KKT violation."""
     table, cache, row_i = state.table, state.cache, row_of(state, i)
@@ -95,7 +95,7 @@ def best_partner(state: State, i: int) -> tuple[int, float]:
     return winner(best, where), largest(violation)
 
 
-@compiled
+@lean
 def move_pair(state: State, i: int, j: int) -> int:
     """Optimise aᵢ and aⱼ exactly. The pass that updates the gradient also finds the next riser."""
     table, cache = state.table, state.cache

@@ -13,18 +13,20 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.compiled.jit import compiled, inlined
+from svmplayground.svm.compiled.jit import inlined, lean
 from svmplayground.svm.compiled.kernel import diagonal_lanes
-from svmplayground.svm.compiled.lanes import LANES, store
+from svmplayground.svm.compiled.lanes import LANES, load, spread, store, total
 from svmplayground.svm.kernels import RBF, SIGMOID, Kernel
 
 # Rows of State.table. RISE is 0 where a multiplier may rise and −∞ elsewhere, FALL is 0 or +∞:
 # added to the gradient they hide the points at a bound from a search, without a branch.
-A, G, Y, LOW, HIGH, DIAGONAL, RISE, FALL = range(8)
+# PULL is Σⱼ SUMMEDⱼ·K(xᵢ, xⱼ), which no step touches: see `gradient.py`.
+A, G, Y, LOW, HIGH, DIAGONAL, RISE, FALL, SUMMED, PULL = range(10)
+_TABLE_ROWS = PULL + 1
 # Rows of State.book: each point's cache slot, each slot's point (−1 for none), and its recent use.
 SLOT, OWNER, RECENT = range(3)
 # Entries of State.tally. WORK and CREDIT are estimated nanoseconds, so that no choice depends on a clock.
-STEPS, WORK, CREDIT, HAND, NEWEST = range(5)
+STEPS, WORK, CREDIT, HAND, NEWEST, TERMS, HEAVIEST = range(7)
 
 
 class State(NamedTuple):
@@ -57,29 +59,29 @@ def in_columns(points: Floats) -> Floats:
 
 
 def new_state(kernel: Kernel, points: Floats, sign: Floats, bound: Floats, cache_bytes: int) -> State:
-    """The problem at α = 0, with room for at least one more point."""
+    """The problem at α = 0, with room for a few more points."""
     count, features = points.shape
-    width = padded(count + 1)
+    width = padded(count + LANES // 2)
     slots = max(3, min(width, cache_bytes // (8 * width)))
-    block = aligned(features + 8 + slots, width)
+    block = aligned(features + _TABLE_ROWS + slots, width)
     state = State(
         kernel,
         block[:features],
-        block[features : features + 8],
-        block[features + 8 :],
+        block[features : features + _TABLE_ROWS],
+        block[features + _TABLE_ROWS :],
         np.empty((3, width), dtype=np.int64),
-        np.zeros(5, dtype=np.int64),
+        np.zeros(HEAVIEST + 1, dtype=np.int64),
     )
     _fill(state, points, sign, bound)
     return state
 
 
-@compiled
+@lean
 def _steps_to_cache_line(raw: Floats) -> int:
     return (-np.int64(raw.ctypes.data) % 64) // 8  # type: ignore[return-value]
 
 
-@compiled
+@lean
 def _fill(state: State, points: Floats, sign: Floats, bound: Floats) -> None:
     X, table, book = state.X, state.table, state.book
     for i in range(X.shape[1]):
@@ -88,10 +90,25 @@ def _fill(state: State, points: Floats, sign: Floats, bound: Floats) -> None:
             X[feature, i] = points[i, feature] if real else 0.0
         set_label(table, i, sign[i] if real else 0.0, bound[i] if real else 0.0)
         set_multiplier(table, i, 0.0)
-        table[G, i] = table[Y, i]
+        table[G, i], table[SUMMED, i], table[PULL, i] = table[Y, i], 0.0, 0.0
         book[SLOT, i], book[OWNER, i], book[RECENT, i] = -1, -1, 0
     for k in range(0, X.shape[1], LANES):
         store(table, DIAGONAL, k, diagonal_lanes(state.kernel, X, k))
+
+
+@lean
+def centre(state: State, count: int, origin: Floats) -> None:
+    """Move the points' mean, which is left in `origin`, to 0."""
+    X = state.X
+    for feature in range(len(X)):
+        running = spread(0.0)
+        for k in range(0, X.shape[1], LANES):
+            running = running + load(X, feature, k)
+        origin[feature] = total(running) / count
+        for i in range(count):
+            X[feature, i] -= origin[feature]
+    for k in range(0, X.shape[1], LANES):
+        store(state.table, DIAGONAL, k, diagonal_lanes(state.kernel, X, k))
 
 
 @inlined
@@ -116,8 +133,9 @@ def within(value: float, low: float, high: float, rounding: float) -> float:
     return high if high - value <= rounding else value
 
 
-@compiled
+@lean
 def row_cost(state: State) -> int:
+    """Estimated nanoseconds for one kernel row."""
     features, width = state.X.shape
     curved = state.kernel.kind == RBF or state.kernel.kind == SIGMOID
     return width * (features + (6 if curved else 1)) // LANES

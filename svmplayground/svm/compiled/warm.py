@@ -3,16 +3,20 @@
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.compiled.jit import compiled, internal
-from svmplayground.svm.compiled.kernel import diagonal_lanes, fill_row
+from svmplayground.svm.compiled.gradient import EPSILON
+from svmplayground.svm.compiled.jit import compiled, inlined, lean
+from svmplayground.svm.compiled.kernel import LARGEST_KERNEL_VALUE, diagonal_lanes, fill_row
 from svmplayground.svm.compiled.lanes import LANES, fma, load, spread, store, total
 from svmplayground.svm.compiled.rows import add_row, row_of
 from svmplayground.svm.compiled.state import (
     DIAGONAL,
+    HEAVIEST,
     HIGH,
     LOW,
     OWNER,
-    SLOT,
+    PULL,
+    SUMMED,
+    TERMS,
     A,
     G,
     State,
@@ -28,7 +32,7 @@ _MOST_PATCHES = 8
 
 
 @compiled
-def follow(state: State, points: Floats, sign: Floats, bound: Floats) -> int:
+def follow(state: State, points: Floats, origin: Floats, sign: Floats, bound: Floats) -> int:
     """Patch the state for a few moved, relabelled or appended points, and for new bounds."""
     X, table = state.X, state.table
     changed = np.empty(_MOST_PATCHES, np.int64)
@@ -36,7 +40,7 @@ def follow(state: State, points: Floats, sign: Floats, bound: Floats) -> int:
     for i in range(len(sign)):
         differs = table[Y, i] != sign[i]
         for feature in range(X.shape[0]):
-            differs |= X[feature, i] != points[i, feature]
+            differs |= X[feature, i] != points[i, feature] - origin[feature]
         if differs:
             if count == _MOST_PATCHES:
                 return TOO_DIFFERENT
@@ -49,7 +53,9 @@ def follow(state: State, points: Floats, sign: Floats, bound: Floats) -> int:
         i = changed[c]
         if table[A, i] != 0:
             found = MULTIPLIERS_MOVED
-        _replace_point(state, i, points, sign[i], bound[i])
+        _replace_point(state, i, points, origin, sign[i], bound[i])
+        if not abs(table[DIAGONAL, i]) < LARGEST_KERNEL_VALUE:
+            return TOO_DIFFERENT
     if new_bounds:
         found = MULTIPLIERS_MOVED
         _rescale(state, bound)
@@ -58,20 +64,24 @@ def follow(state: State, points: Floats, sign: Floats, bound: Floats) -> int:
     return found
 
 
-@internal
-def _replace_point(state: State, i: int, points: Floats, sign: float, bound: float) -> None:
+@inlined
+def _replace_point(state: State, i: int, points: Floats, origin: Floats, sign: float, bound: float) -> None:
     X, table, cache, book = state.X, state.table, state.cache, state.book
     before = table[A, i]
     if before != 0:
         add_row(state, i, before, table, G)
+    if table[SUMMED, i] != 0:
+        add_row(state, i, -table[SUMMED, i], table, PULL)
+        table[SUMMED, i] = 0.0
+        state.tally[TERMS] += 1
     slot = row_of(state, i)
     for feature in range(X.shape[0]):
-        X[feature, i] = points[i, feature]
+        X[feature, i] = points[i, feature] - origin[feature]
     fill_row(state.kernel, X, X, i, cache, slot)
     store(table, DIAGONAL, i - i % LANES, diagonal_lanes(state.kernel, X, i - i % LANES))
     for other in range(len(cache)):
         if book[OWNER, other] >= 0:
-            cache[other, i] = cache[book[SLOT, i], book[OWNER, other]]
+            cache[other, i] = cache[slot, book[OWNER, other]]
 
     if sign != table[Y, i]:
         set_label(table, i, sign, bound)
@@ -79,13 +89,14 @@ def _replace_point(state: State, i: int, points: Floats, sign: float, bound: flo
     set_multiplier(table, i, before)
     if before != 0:
         add_row(state, i, -before, table, G)
-    pull = spread(0.0)
+    pull, summed = spread(0.0), spread(0.0)
     for k in range(0, X.shape[1], LANES):
         pull = fma(load(cache, slot, k), load(table, A, k), pull)
-    table[G, i] = sign - total(pull)
+        summed = fma(load(cache, slot, k), load(table, SUMMED, k), summed)
+    table[G, i], table[PULL, i] = sign - total(pull), total(summed)
 
 
-@internal
+@inlined
 def _rescale(state: State, bound: Floats) -> None:
     """Scale every multiplier as the fullest one's bound changed, so that those at a bound stay there."""
     table = state.table
@@ -100,6 +111,10 @@ def _rescale(state: State, bound: Floats) -> None:
     for k in range(0, table.shape[1], LANES):
         y = load(table, Y, k)
         store(table, G, k, fma(load(table, G, k) - y, ratio, y))
+        store(table, SUMMED, k, load(table, SUMMED, k) * ratio)
+        store(table, PULL, k, load(table, PULL, k) * ratio)
+    state.tally[TERMS] += 1
+    state.tally[HEAVIEST] = int(min(state.tally[HEAVIEST] * ratio + 1, 1e18))
     for i in range(len(bound)):
         set_label(table, i, table[Y, i], bound[i])
         scaled = table[A, i] * ratio
@@ -107,9 +122,11 @@ def _rescale(state: State, bound: Floats) -> None:
         set_multiplier(table, i, value)
         if abs(value - scaled) > 1e-13 * abs(scaled):
             add_row(state, i, scaled - value, table, G)
+        elif abs(value - table[SUMMED, i]) <= 2 * EPSILON * abs(value):
+            table[SUMMED, i] = value
 
 
-@compiled
+@lean
 def restore_balance(state: State, with_gradient: bool) -> None:
     """Bring Σ a back to 0, from the free multipliers where they suffice and else from the heavier class."""
     table = state.table
@@ -130,7 +147,7 @@ def restore_balance(state: State, with_gradient: bool) -> None:
                     add_row(state, i, a - value, table, G)
 
 
-@compiled
+@lean
 def start_from(state: State, alpha: Floats) -> None:
     """Take these multipliers, made feasible. The gradient must be recomputed afterwards."""
     table = state.table

@@ -156,6 +156,10 @@ def test_damage_gives_a_message_or_a_model_that_works(tmp_path, kernel):
             assert str(error).startswith(str(path))
             outcomes.add("refused")
         else:
-            assert len(model.predict(X)) == 4 and json.dumps(model.report(), allow_nan=False)
-            outcomes.add("read")
+            assert json.dumps(model.report(), allow_nan=False)
+            try:
+                assert len(model.predict(X)) == 4
+                outcomes.add("read")
+            except InputError as error:
+                assert "overflows" in str(error)
     assert outcomes == {"refused", "read"}

@@ -1,0 +1,62 @@
+"""Changes to the settings that cure what `diagnosis.py` finds."""
+
+import math
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.svm.model import Model
+from svmplayground.svm.params import Params
+from svmplayground.svm.scaling import resolve
+
+_SAFE_PRODUCT = 1e10  # of C, √n and the largest kernel value: rounding then blurs f by a few millionths
+
+
+class Remedy(NamedTuple):
+    label: str
+    changes: dict[str, Any]  # to Params
+
+
+STANDARDISE = Remedy("Standardise the columns", {"scale": "standard", "gamma": "variance"})
+USE_RBF = Remedy("Use the RBF kernel", {"kernel": "rbf", "gamma": "variance"})
+
+
+def within_float64(params: Params, X: Floats) -> Remedy:
+    """The mildest change that gives a soft margin whose multipliers float64 can resolve."""
+    steps = [Remedy("Use a soft margin" if params.hard_margin else "Lower C", {}), STANDARDISE, USE_RBF]
+    for step in steps:
+        safe = _largest_safe_c(replace(params, **step.changes), X)
+        C = 1.0 if params.hard_margin else min(params.C, safe)
+        if min(params.C, 1.0) <= safe and (step.changes or params.C != C):
+            break
+    if params.C == C:
+        return step
+    also = f" and {steps[0].label[0].lower()}{steps[0].label[1:]}" if step.changes else ""
+    return Remedy(step.label + also, step.changes | {"C": C})
+
+
+def _largest_safe_c(params: Params, X: Floats) -> float:
+    params, scaling = resolve(params, X)
+    with np.errstate(over="ignore", invalid="ignore"):
+        points = scaling.apply(X)
+        centred = points - points.mean(axis=0) if params.kernel == "linear" else points
+        steepest = (centred * centred).sum(axis=1).max()
+        if params.kernel == "poly":
+            steepest = (float(params.gamma) * steepest + abs(params.offset)) ** params.degree
+        elif params.kernel != "linear":
+            steepest = 1.0
+    if not steepest < 1e100:
+        return 0.0
+    return 10.0 ** math.floor(math.log10(_SAFE_PRODUCT / math.sqrt(len(X)) / max(steepest, 1e-100)))
+
+
+def raised_c(model: Model) -> Remedy:
+    """While one class takes everything, f's excursion towards the other grows in proportion to C."""
+    excursion = 1.0
+    for machine in model.machines:
+        if norm := machine.solution.norm_squared:
+            excursion = min(excursion, max(norm / float(np.abs(machine.coef).sum() + 1e-300), 1e-300))
+    wanted = min(max(model.params.C * max(100.0, 1 / excursion), 1.0), 1e300)
+    return Remedy("Raise C", {"C": 10.0 ** math.ceil(math.log10(wanted) - 1e-9)})
