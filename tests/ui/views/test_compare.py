@@ -8,7 +8,8 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
-from svmplayground.ui.text import number, percent
+from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.text import number, one_line, percent
 from svmplayground.ui.views.compare import view as compare
 from svmplayground.work import timing
 from tests.driver import LEFT, case_scene
@@ -23,7 +24,7 @@ def opened(app, scene, page="C"):
 
 
 def titles(view):
-    return [tile.title.text() for tile in view.wall.tiles]
+    return [one_line(tile.title.text()) for tile in view.wall.tiles]
 
 
 def assert_three_Cs_are_libsvms(app, view):
@@ -133,3 +134,11 @@ def test_too_many_points_are_held_out_and_not_lost(app, monkeypatch):
     app.settle()
     assert (len(app.store.scene.data), np.bincount(app.store.scene.problem.y).tolist()) == (200, [10, 10])
     assert "test" in view.wall.tiles[0].score.text()
+
+
+def test_a_view_started_afresh_leaves_no_canvases_behind(app):
+    opened(app, sample_scene("moons"))
+    app.open_view(None)
+    app.window.drawer.start_afresh("compare")
+    app.wait_until(lambda: app.window.stage.findChildren(Canvas) == [app.canvas])
+    assert app.open_view("compare").state()["solved"]

@@ -34,7 +34,10 @@ def pinned(scene: Scene, pin: Pin) -> Scene:
 def title(pin: Pin, scene: Scene, display: Display) -> str:
     if not pin:
         return "Current settings"
-    return ", ".join(_phrases(pinned(scene, pin), display, set(pin)))
+    phrases = _phrases(pinned(scene, pin), display, set(pin))
+    return ", ".join(
+        phrase.replace(" = ", "\u00a0=\u00a0") for phrase in phrases
+    )  # it wraps between settings
 
 
 def shared_settings(pin: Pin, scene: Scene, display: Display) -> str:

@@ -1,9 +1,9 @@
 """Small editable canvases, each with a model of its own, and the wall that lays them out and feeds them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
@@ -13,10 +13,11 @@ from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import tooltip
 from svmplayground.ui.views.compare.pins import figures
-from svmplayground.ui.widgets.basics import column, label
+from svmplayground.ui.widgets.basics import column, label, set_role
 from svmplayground.work.fit import Fit
 from svmplayground.work.solving import Solving
 
+_TURN_MILLISECONDS = 35  # in a drag, between two solves of the tiles that are not in hand
 _BEST_SHAPE = 1.25  # a tile's width over its height
 
 
@@ -83,16 +84,19 @@ class Tile(QWidget):
 
 
 class Wall(QWidget):
-    """Tiles take turns to solve, so that in a drag they add one busy thread and not one each."""
+    """Tiles take turns to solve, so that a drag is not starved. Only the one in hand follows every move."""
 
-    answered = Signal()
+    changed = Signal()
 
     def __init__(self, store: Store, parent: QWidget) -> None:
         super().__init__(parent)
         self._store = store
         self._pool: list[Tile] = []
-        self._scenes: Sequence[Scene] = ()
+        self._scenes: list[Scene] = []
+        self._in_hand: Tile | None = None
         self._turn = 0
+        self._rest = QTimer(self, singleShot=True, interval=_TURN_MILLISECONDS)
+        self._rest.timeout.connect(self._ask_the_next)
         self._arrangement = (0, 0)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(10, 6, 10, 6)
@@ -108,15 +112,22 @@ class Wall(QWidget):
         return all(tile.is_done and not self._is_behind(place) for place, tile in enumerate(self.tiles))
 
     def clear(self) -> None:
-        self._scenes = ()
+        self._scenes = []
         for tile in self._pool:
             tile.clear()
 
+    def discard(self) -> None:
+        """With its view, which as the stage's child it would outlive."""
+        for background in self.findChildren(Background):
+            background.close(0)
+        self.deleteLater()
+
     def follow(self, scenes: Sequence[Scene]) -> None:
         """One tile for each. After `clear` where their number changes."""
-        self._scenes = scenes
+        self._scenes = list(scenes)
         while len(self._pool) < len(scenes):
             self._pool.append(Tile(self._store, self))
+            self._pool[-1].canvas.installEventFilter(self)
             self._pool[-1].answered.connect(self._pass_the_turn)
         for tile, scene in zip(self.tiles, scenes, strict=True):
             asked = tile.asked
@@ -129,26 +140,56 @@ class Wall(QWidget):
         self._arrange()
         self._ask_the_next()
 
+    def caption(self, titles: Sequence[str], role: str) -> None:
+        """Where one title wraps they all get its height, so that the canvases stay alike."""
+        for tile, title in zip(self.tiles, titles, strict=True):
+            set_role(tile.title, role)
+            tile.caption(title)
+        width = self.width() // self._arrangement[1] - 2 * self._grid.spacing()
+        box = QRect(0, 0, width, 0), Qt.TextFlag.TextWordWrap
+        height = max(t.title.fontMetrics().boundingRect(*box, t.title.text()).height() for t in self.tiles)
+        for tile in self.tiles:
+            tile.title.setMinimumHeight(height)
+
+    def hurry(self, scene_for: Callable[[int], Scene]) -> None:
+        """After an edit: the tile in hand need not wait for its turn."""
+        if (tile := self._in_hand) in self.tiles and tile and tile.asked:
+            place = self._pool.index(tile)
+            self._scenes[place] = scene_for(place)
+            if self._is_behind(place):
+                tile.ask(self._scenes[place])
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease):
+            pressed = event.type() == QEvent.Type.MouseButtonPress
+            self._in_hand = next((tile for tile in self._pool if pressed and tile.canvas is watched), None)
+            for tile in self._pool:
+                tile.canvas.set_leisurely(pressed and tile is not self._in_hand)
+        return False
+
     def _is_behind(self, place: int) -> bool:
         asked = self._pool[place].asked
         return not (asked and asked.asks_the_same(self._scenes[place]))
 
     def _pass_the_turn(self) -> None:
         self._ask_the_next()
-        self.answered.emit()
+        self.changed.emit()
 
     def _ask_the_next(self) -> None:
         tiles = self.tiles
-        if any(tile.waiting for tile in tiles):
+        if self._rest.isActive() or any(tile.waiting for tile in tiles if tile is not self._in_hand):
             return
         for place in (*range(self._turn, len(tiles)), *range(min(self._turn, len(tiles)))):
             if self._is_behind(place):
                 self._turn = place + 1
                 tiles[place].ask(self._scenes[place])
+                if self._in_hand:
+                    self._rest.start()
                 return
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+        self.changed.emit()
 
     def _arrange(self) -> None:
         count = len(self._scenes)

@@ -45,12 +45,15 @@ class CompareView(DrawerView):
         super().__init__(bench)
         self.pins: list[Pin] = []
         self.wall = Wall(self.store, bench.stage)
-        self.wall.answered.connect(self.changed)
+        self.wall.changed.connect(self.changed)
+        self.destroyed.connect(self.wall.discard)
         self._shown: list[Pin] = []
         self._timed: list[Scene] = []  # the scenes that the times are, or will be, for
         self._seconds: dict[Scene, float] = {}
         self._timing = Background("timing", self)
         self.pages = Segments([(key, *words) for key, words in _PAGES.items()], lambda _: self.changed.emit())
+        for each in self.pages.buttons.values():
+            each.setMinimumWidth(30)
         self.about, self.shared = label(), label(role="note")
         self.pin = button(
             "Pin current settings", "Keep this model as a canvas of its own.", self._pin_current, "primary"
@@ -97,8 +100,10 @@ class CompareView(DrawerView):
 
     def activate(self) -> None:
         self.bench.stage.present(self.wall)
+        self.store.scene_changed.connect(self._hurry)
 
     def deactivate(self) -> None:
+        self.store.scene_changed.disconnect(self._hurry)
         self.wall.clear()
         self._forget_times()
         self.bench.stage.present(None)
@@ -112,9 +117,9 @@ class CompareView(DrawerView):
             self.wall.clear()
         self.wall.follow([pinned(scene, pin) for pin in pins])
         self._keep_times()
-        for place, (pin, tile) in enumerate(zip(pins, self.wall.tiles, strict=True)):
-            name = title(pin, scene, display)
-            tile.caption(name)
+        names = [title(pin, scene, display) for pin in pins]
+        self.wall.caption(names, "heading" if page == "pins" else "large")
+        for place, (name, tile) in enumerate(zip(names, self.wall.tiles, strict=True)):
             self.names[place].setText(name)
             seconds = self._seconds.get(tile.fit.scene) if tile.fit else None
             self.times[place].setText("…" if seconds is None and not self._seconds else duration(seconds))
@@ -134,6 +139,9 @@ class CompareView(DrawerView):
         self.pin.setVisible(not two_classes)
         self.pin.setEnabled(len(self.pins) < MOST_PINS and pin_of(scene.params) not in self.pins)
         self.shared.setText(f"{self._what_is_shared(page, pins[0])} Edit the points on any canvas.")
+
+    def _hurry(self) -> None:
+        self.wall.hurry(lambda place: pinned(self.store.scene, self._shown[place]))
 
     def _what_is_shared(self, page: str, pin: Pin) -> str:
         if page == "pins":
@@ -165,7 +173,9 @@ class CompareView(DrawerView):
         self._forget_times()
         if scenes:
             self._timed = scenes
-            others = [each.runner for each in self.wall.findChildren(Background)]
+            others = [
+                each.runner for each in self.window().findChildren(Background) if each is not self._timing
+            ]
             self._timing.run(partial(_time_at_rest, scenes, others), self._show_times)
 
     def _forget_times(self) -> None:

@@ -30,9 +30,9 @@ class Cell(NamedTuple):
 
     @property
     def text(self) -> str:
-        if not 0.005 <= abs(self.f) < 1000:
-            return number(self.f, 1, 1e-12)
-        return "+" * (self.f > 0) + fixed(self.f, 2 if abs(self.f) < 10 else 0)
+        f, size = self.f, abs(self.f)
+        digits = fixed(f, 2 if size < 10 else 0) if 0.005 <= size < 1000 else number(f, 1)
+        return "+" * (f > 0) + digits
 
 
 class Board(QWidget):

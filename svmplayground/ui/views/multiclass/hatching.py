@@ -1,8 +1,10 @@
 """Hatches the contested regions on the canvas, with a key, and marks the place that the board is about."""
 
+from functools import lru_cache
+
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
 
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.overlay import Overlay
@@ -42,9 +44,9 @@ class Hatching(Overlay):
             path = QPainterPath()
             for ring in rings:
                 path.addPolygon(polygon(viewport.to_pixels(ring)))
-            _hatch(painter, path, path.boundingRect() & viewport.rect, kind, theme)
+            _hatch(painter, path, kind, picture)
         if regions:
-            _paint_key(painter, regions, viewport.rect, theme)
+            _paint_key(painter, regions, picture)
         if (place := self.place) and not picture.standalone:
             at, arm = viewport.point(place), 7 * theme.scale
             for colour, width in ((theme.paper, 4.0), (theme.ink, 1.6)):
@@ -53,28 +55,47 @@ class Hatching(Overlay):
                     painter.drawLine(at - reach, at + reach)
 
 
-def _hatch(painter: QPainter, path: QPainterPath, box: QRectF, kind: str, theme: Theme) -> None:
-    if box.isEmpty():
-        return
-    gap, top, bottom = round(12 * theme.scale), box.top(), box.bottom()
-    lines = []
-    for lean in _STYLES[kind][1]:
-        # Each line is x + lean·y = a multiple of the gap, so the pattern stays still while the region moves.
-        first, last = (
-            box.left() + min(lean * top, lean * bottom),
-            box.right() + max(lean * top, lean * bottom),
-        )
-        for level in np.arange(first // gap * gap, last, gap).tolist():
-            lines.append(QLineF(level - lean * top, top, level - lean * bottom, bottom))
+def _hatch(painter: QPainter, path: QPainterPath, kind: str, picture: Picture) -> None:
+    theme = picture.theme
     painter.save()
-    painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
-    painter.setPen(pen(tinted(theme.ink, 0.45), 1))
-    painter.drawLines(lines)
+    if picture.standalone or picture.vector:  # lines stay sharp at any size
+        painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
+        _paint_lines(painter, path.boundingRect() & picture.viewport.rect, kind, theme)
+    else:  # a pattern is several times faster
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.fillPath(path, _pattern(kind, theme, painter.device().devicePixelRatioF()))
     painter.restore()
     painter.strokePath(path, pen(tinted(theme.ink, 0.8), 1))
 
 
-def _paint_key(painter: QPainter, regions: Regions, rect: QRectF, theme: Theme) -> None:
+def _gap(theme: Theme) -> int:
+    return 4 * round(3 * theme.scale)  # a whole number of pixels also on a screen scaled by quarters
+
+
+@lru_cache(maxsize=8)
+def _pattern(kind: str, theme: Theme, pixel_ratio: float) -> QBrush:
+    side = 8 * _gap(theme)
+    image = QImage(QSize(side, side) * pixel_ratio, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(pixel_ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _paint_lines(painter, QRectF(-2, -2, side + 4, side + 4), kind, theme)
+    return QBrush(image)
+
+
+def _paint_lines(painter: QPainter, box: QRectF, kind: str, theme: Theme) -> None:
+    """Each line is x + lean·y = a multiple of the gap, so that a pattern of them joins up."""
+    gap, top, bottom = _gap(theme), box.top(), box.bottom()
+    painter.setPen(pen(tinted(theme.ink, 0.45), 1))
+    for lean in _STYLES[kind][1]:
+        least, most = sorted((lean * top, lean * bottom))
+        for level in np.arange((box.left() + least) // gap * gap, box.right() + most, gap).tolist():
+            painter.drawLine(QLineF(level - lean * top, top, level - lean * bottom, bottom))
+
+
+def _paint_key(painter: QPainter, regions: Regions, picture: Picture) -> None:
+    rect, theme = picture.viewport.rect, picture.theme
     metrics, space = text_metrics(theme), 7 * theme.scale
     texts = {
         kind: _STYLES[kind][0] + ("" if rings else " (nowhere in view)") for kind, rings in regions.items()
@@ -92,6 +113,6 @@ def _paint_key(painter: QPainter, regions: Regions, rect: QRectF, theme: Theme) 
             QPainterPath(),
         )
         path.addRect(swatch)
-        _hatch(painter, path, swatch, kind, theme)
+        _hatch(painter, path, kind, picture)
         painter.setPen(QColor(theme.ink))
         painter.drawText(swatch.adjusted(side + space, 0, width, 0), Qt.AlignmentFlag.AlignVCenter, text)

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -17,7 +17,7 @@ from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.store import Display
-from svmplayground.ui.text import number
+from svmplayground.ui.text import number, vector
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.widgets.basics import explained
 
@@ -42,9 +42,10 @@ class PairOverlay(Overlay):
         painter.setPen(pen(theme.accent, 1.5 * theme.scale, (3, 3)))
         painter.drawLine(*ends)
         for name, here, other in zip("ij", ends, ends[::-1], strict=True):
-            painter.setPen(pen(theme.accent, 3 * theme.scale))
-            painter.setBrush(tinted(theme.accent, 0.15))
-            painter.drawEllipse(here, radius, radius)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for colour, width in ((theme.paper, 7), (theme.accent, 3)):
+                painter.setPen(pen(colour, width * theme.scale))
+                painter.drawEllipse(here, radius, radius)
             angle = (
                 math.atan2(here.y() - other.y(), here.x() - other.x())
                 if here != other
@@ -68,7 +69,6 @@ class PairDiagram(QWidget):
         self._display = Display()
         explained(self, "The pair's box", _ABOUT)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumHeight(150)
 
     def sizeHint(self) -> QSize:
         return QSize(200, 190)
@@ -76,6 +76,7 @@ class PairDiagram(QWidget):
     def show_move(self, move: Move | None, display: Display) -> None:
         self.step, self._display = move, display
         self.setMinimumHeight(round(140 * display.theme.scale))
+        self.setMaximumHeight(round(300 * display.theme.scale))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -94,7 +95,7 @@ class PairDiagram(QWidget):
             )
             self._paint_box(painter, move, left.adjusted(0.4 * line, 0, 0.4 * line, 0))
             self._paint_parabola(painter, move, right)
-            self._paint_key(painter, self.height() - 0.75 * line)
+            self._paint_key(painter, move, self.height() - 0.75 * line)
 
     def _paint_box(self, painter: QPainter, move: Move, rect: QRectF) -> None:
         theme, half = self._display.theme, self._display.with_half
@@ -142,7 +143,7 @@ class PairDiagram(QWidget):
             view.point((0, size / 2)) - QPointF(4, 0),
             _Align.AlignRight | _Align.AlignVCenter,
         )
-        title = "The box" if whole else "A corner of the box"
+        title = "Box and segment" if whole else "A corner of the box"
         self._write(
             painter, title, QPointF(rect.center().x(), rect.bottom()), _Align.AlignHCenter | _Align.AlignTop
         )
@@ -183,10 +184,6 @@ class PairDiagram(QWidget):
 
     def _paint_mark(self, painter: QPainter, kind: str, at: QPointF) -> None:
         theme = self._display.theme
-        if kind == "segment":
-            painter.setPen(pen(theme.ink, 2.2 * theme.scale))
-            painter.drawLine(QLineF(at - QPointF(7 * theme.scale, 0), at + QPointF(7 * theme.scale, 0)))
-            return
         outline, fill, radius = {
             "now": (theme.ink, QColor(theme.paper), 4.0),
             "next": (theme.accent, QColor(theme.accent), 4.0),
@@ -196,14 +193,24 @@ class PairDiagram(QWidget):
         painter.setBrush(fill)
         painter.drawEllipse(at, radius * theme.scale, radius * theme.scale)
 
-    def _paint_key(self, painter: QPainter, y: float) -> None:
-        theme, kinds = self._display.theme, ("segment", "now", "next", "peak")
-        widths = [text_metrics(theme, _TEXT).horizontalAdvance(kind) + 32 * theme.scale for kind in kinds]
-        x = (self.width() - sum(widths)) / 2 + 14 * theme.scale
-        for kind, width in zip(kinds, widths, strict=True):
-            self._paint_mark(painter, kind, QPointF(x, y))
+    def _paint_key(self, painter: QPainter, move: Move, y: float) -> None:
+        theme, factor = self._display.theme, 1 if self._display.with_half else 2
+        texts = {
+            "now": f"now {vector(factor * move.before)}",
+            "next": f"next {vector(factor * move.after)}",
+            "peak": "peak",
+        }
+        widths = [
+            text_metrics(theme, _TEXT).horizontalAdvance(text) + 28 * theme.scale for text in texts.values()
+        ]
+        shrink = min(1.0, self.width() / sum(widths))
+        painter.translate(self.width() / 2, y)
+        painter.scale(shrink, shrink)
+        x = 12 * theme.scale - sum(widths) / 2
+        for (kind, text), width in zip(texts.items(), widths, strict=True):
+            self._paint_mark(painter, kind, QPointF(x, 0))
             self._write(
-                painter, kind, QPointF(x + 11 * theme.scale, y), _Align.AlignLeft | _Align.AlignVCenter
+                painter, text, QPointF(x + 11 * theme.scale, 0), _Align.AlignLeft | _Align.AlignVCenter
             )
             x += width
 

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmplayground.svm.outcome import NO_ROWS
@@ -14,7 +13,7 @@ from svmplayground.ui.views.stepper.charts import Closing
 from svmplayground.ui.views.stepper.cost_page import CostPage
 from svmplayground.ui.views.stepper.pair import PairDiagram, PairOverlay
 from svmplayground.ui.views.stepper.player import SPEEDS, Player
-from svmplayground.ui.widgets.basics import Choice, button, column, explained, holding, label, row
+from svmplayground.ui.widgets.basics import STRETCH, Choice, button, column, explained, holding, label, row
 from svmplayground.ui.widgets.number_slider import JumpSlider
 from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.replay import Replay
@@ -54,10 +53,11 @@ class StepperView(DrawerView):
         self.figures = {name: explained(label(), name, about) for name, about in _FIGURES.items()}
         self.pages = Segments([(key, *text) for key, text in _PAGES.items()], lambda _: self.changed.emit())
         self.diagram, self.reason = PairDiagram(), label()
-        self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.closing, self.cost = Closing(), CostPage()
+        pair = column(self.diagram, self.reason, STRETCH)
+        pair.setStretch(0, 100)
         self._pages: dict[str, QWidget] = {
-            "pair": holding(column(self.diagram, self.reason)),
+            "pair": holding(pair),
             "gap": self.closing,
             "cost": self.cost,
         }
