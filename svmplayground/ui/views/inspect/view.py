@@ -20,6 +20,7 @@ from svmplayground.ui.views.one_machine import Offer, distortion, needs_linear, 
 from svmplayground.ui.widgets.basics import STRETCH, check_box, column, holding, label, row
 from svmplayground.ui.widgets.segments import Segments
 
+_REST_SECONDS = 0.09
 _PAGES = [
     ("solution", "Solution", "w, b, the margin, and the primal and dual objectives."),
     ("points", "Points", "Each point's multiplier, y·f, slack and KKT case."),
@@ -126,6 +127,9 @@ class InspectView(DrawerView):
     def refresh(self) -> None:
         store, notation = self.store, Notation.of(self.store.display)
         self._ask()
+        self.rest_seconds = (
+            0.0 if self._is_drawn("hulls") else _REST_SECONDS
+        )  # hulls must keep up with a drag
         findings = self._findings
         store.show(size_by_alpha=self._wanted["sizes"])
         self._overlay.drawing = Drawing(

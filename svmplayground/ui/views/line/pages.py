@@ -4,7 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from svmplayground.ui.views.one_machine import Offer
+from svmplayground.scene.scene import Bounds
+from svmplayground.ui.store import Store
+from svmplayground.ui.views.base import Obstacle
+from svmplayground.ui.views.one_machine import Offer, to_places
 from svmplayground.ui.widgets.basics import column, label, row
 from svmplayground.ui.widgets.figures import Figures
 from svmplayground.ui.widgets.formula import Formula
@@ -23,6 +26,19 @@ _ABOUT_FACTOR = "Multiplies w and b alike. The places where f = 0 stay; those wh
 _ABOUT_GEOMETRY = (
     "w points to the positive side. A distance is the projection on w, less the line's own offset."
 )
+
+
+def needs_origin(store: Store, shown: Bounds) -> Obstacle | None:
+    x, y = to_places(store.scene, (0.0, 0.0)).tolist()
+    if shown.left < x < shown.right and shown.bottom < y < shown.top:
+        return None
+    wider = Bounds(*_widened(shown.left, shown.right, x), *_widened(shown.bottom, shown.top, y))
+    return Obstacle("The origin is out of view.", "Show it", lambda: store.look(bounds=wider))
+
+
+def _widened(low: float, high: float, place: float) -> tuple[float, float]:
+    room = 0.15 * (max(high, place) - min(low, place))
+    return min(low, place - room), max(high, place + room)
 
 
 class LinesPage(QWidget):

@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from svmplayground.scene.scene import Bounds
 from svmplayground.ui.background import Background
 from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_plane, needs_two_classes
@@ -20,7 +19,7 @@ from svmplayground.ui.views.line.candidates import (
 )
 from svmplayground.ui.views.line.figures import contest_rows, geometry_rows
 from svmplayground.ui.views.line.overlay import Drawing, LineOverlay, Shown
-from svmplayground.ui.views.line.pages import GeometryPage, LinesPage
+from svmplayground.ui.views.line.pages import GeometryPage, LinesPage, needs_origin
 from svmplayground.ui.views.one_machine import (
     Offer,
     distortion,
@@ -42,6 +41,7 @@ _DISTANCE = r"\text{distance} = \frac{|w^\top x + b|}{\|w\|} = \left|\frac{w^\to
 
 
 class LineView(DrawerView):
+    rest_seconds = 0.08  # a dragged line does not wait for this
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
         "page": ("lines", "geometry"),
         "lines": (1, 2, 3),
@@ -75,7 +75,7 @@ class LineView(DrawerView):
     def obstacle(self) -> Obstacle | None:
         """It never waits for the solver: stepping aside would show the answer."""
         store = self.store
-        curved = "A line can be held only against the linear kernel, whose boundary is one too."
+        curved = "Your lines are compared with the SVM's, and only the linear kernel gives a line."
         return (
             needs_two_classes(store)
             or needs_plane(store)
@@ -140,7 +140,7 @@ class LineView(DrawerView):
             self._subject, self._contest = subject, None
             self._background.cancel()
             self.lines = (compass.line(FIRST_ANGLES[0], 0.0),)
-            x, y = to_places(scene, compass.middle + compass.radius * np.array([0.55, 0.25])).tolist()
+            x, y = to_places(scene, compass.middle + compass.radius * np.array([0.5, -0.28])).tolist()
             self._probe, self._chosen, self._factor = (x, y), 0, 1.0
             self._revealed = self._moved_line = self._moved_probe = False
         if self._chosen >= len(self.lines) or (self._chosen == _OPTIMUM and not self._offers_optimum):
@@ -166,7 +166,9 @@ class LineView(DrawerView):
     def _judged(self, contest: Contest) -> None:
         if self._active and self._subject == (contest.scene.document, contest.scene.view.axes):
             self._contest = contest
-            self._update()
+            self._draw()
+            self.bench.canvas.update()
+            self.changed.emit()
 
     def _update(self) -> None:
         """The canvas follows at once; the figures follow when the drawer has time."""
@@ -199,7 +201,7 @@ class LineView(DrawerView):
 
     def _selected_place(self) -> Place | None:
         scene, selection = self.store.scene, self.store.selection
-        if len(selection) != 1:
+        if len(selection) != 1 or len(scene.view.axes) < 2:
             return None
         x, y = scene.data.X[int(scene.data.rows_of(selection[0])), list(scene.view.axes)].tolist()
         return x, y
@@ -249,14 +251,7 @@ class LineView(DrawerView):
         page.figures.set_rows(self.store.display.theme, rows)
         hint = "Drag the probe x, or select a point to measure that." + self._units()
         page.note.setText(hint if rows else "The SVM has no line here.")
-        x, y = to_places(scene, (0.0, 0.0)).tolist()
-        left, right, bottom, top = self.bench.canvas.picture.viewport.bounds
-        room = 0.15 * (max(right, x) - min(left, x)), 0.15 * (max(top, y) - min(bottom, y))
-        wider = Bounds(
-            min(left, x - room[0]), max(right, x + room[0]), min(bottom, y - room[1]), max(top, y + room[1])
-        )
-        offer = Obstacle("The origin is out of view.", "Show it", lambda: self.store.look(bounds=wider))
-        page.origin.set_obstacle(None if left < x < right and bottom < y < top else offer)
+        page.origin.set_obstacle(needs_origin(self.store, self.bench.canvas.picture.viewport.bounds))
 
     def _units(self) -> str:
         return "" if self.store.scene.scaling.kind == "none" else " The figures are for the scaled features."
