@@ -64,11 +64,12 @@ def test_a_homework_problem_is_typed_in_solved_and_brought_into_sight(app, blank
     assert cells(blank, 0) == []
 
 
-@pytest.mark.parametrize("name", ["psercgknf", "k", "=9", "<b>"])
-def test_single_key_shortcuts_do_not_steal_typing(app, blank, name):
+def test_single_key_shortcuts_do_not_steal_typing(app, blank):
     params, tool = app.store.scene.params, app.store.display.tool
-    type_keys(app, f"2\t-3\t{name}\n")
-    assert cells(blank, 2) == [name]
+    names = [*"psercgknfimL=+", "<b>pk"]
+    type_keys(app, "".join(f"{k}\t-{k}\t{name}\n" for k, name in enumerate(names)))
+    assert cells(blank, 2) == names
+    assert app.store.scene.data.X.tolist() == [[k, -k] for k in range(len(names))]
     assert (app.store.scene.params, app.store.display.tool) == (params, tool)
 
 

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.svm import SVC
@@ -6,6 +7,7 @@ from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.crossval import Fold
 from svmplayground.svm.folds import stratified_folds
 from tests.cells import click_cell, gated, hover_cell
+from tests.driver import scene_of
 
 
 @pytest.fixture
@@ -46,7 +48,7 @@ def test_it_searches_on_opening_and_cells_apply_what_they_show(moons):
 
 
 def test_edits_outdate_the_map_until_they_are_undone(moons):
-    moons.load(sample_scene("iris"))
+    moons.load(scene_of(np.random.default_rng(0).random((20, 3)), [0, 1] * 10))
     view, store = moons.open_view("tune"), moons.store
     for edit, what in (
         (lambda: (store.select([0]), moons.key("Del")), "points"),

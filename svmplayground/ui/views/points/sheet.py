@@ -23,7 +23,7 @@ NEW = -1  # in place of an id: the point being typed into the last row
 
 _ROLE = Qt.ItemDataRole
 _NO_PARENT = QModelIndex()
-_MOST_FEATURES_IN_FRONT = 4  # with more the class would be out of sight, so it comes first
+_MOST_FEATURES_IN_FRONT = 3  # with more the class would be out of sight, so it comes first
 
 
 class Sheet(QAbstractTableModel):

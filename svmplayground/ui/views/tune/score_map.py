@@ -26,6 +26,7 @@ _ABOUT = (
     "Each setting is scored by cross-validation, on points that its models never saw. Click one, or use the "
     "arrows and Enter, to apply it. A ring marks the current setting and a star the best."
 )
+_HINT = "Click to apply  ·  ◯ current  ·  ★ best"
 _STRETCH = 2.5  # the shortfall from the top score goes as this power of the shade, so top scores differ most
 _CELL_TEXT = 0.8
 
@@ -43,7 +44,7 @@ def shade(accuracy: float, span: tuple[float, float]) -> float:
 
 class ScoreMap(CellGrid):
     def __init__(self) -> None:
-        super().__init__("Cross-validated accuracy", _ABOUT, "Click to apply.   ◯ current   ★ best")
+        super().__init__("Cross-validated accuracy", _ABOUT, _HINT)
         self._results: Results | None = None
         self._display = Display()
         self._current: Params | None = None
@@ -51,6 +52,7 @@ class ScoreMap(CellGrid):
     def present(self, results: Results | None, display: Display, current: Params | None) -> None:
         """`current` is None where the results are outdated."""
         self._results, self._display, self._current = results, display, current
+        self.hint = _HINT if current else "Outdated"
         grid = results.grid if results else None
         self.lay_out((len(grid.gammas), len(grid.Cs)) if grid else (0, 0), display.theme, current is None)
 

@@ -1,14 +1,16 @@
 """Searches C and γ in the background, and applies the setting that is chosen."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QProgressBar
 
 from svmplayground.ui.background import Background
-from svmplayground.ui.text import percent
+from svmplayground.ui.text import counted, percent
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_two_classes
 from svmplayground.ui.views.tune.results import Results
 from svmplayground.ui.views.tune.score_map import ScoreMap
+from svmplayground.ui.views.tune.searching import Searching
 from svmplayground.ui.widgets.basics import STRETCH, button, column, explained, label, row, set_role
 from svmplayground.work.runner import Job
 from svmplayground.work.validity import is_small, what_changed
@@ -21,7 +23,9 @@ class TuneView(DrawerView):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.results: Results | None = None
+        self._searching: Searching | None = None
         self._document: object = None
+        self._seen = self.store.scene
         self.background = Background("tune", self)
         self.background.failed.connect(self.store.notice)
         self.background.failed.connect(self._stop)
@@ -67,6 +71,10 @@ class TuneView(DrawerView):
         scene = self.store.scene
         if self._outdated():
             self._stop()
+        # On larger data the fits run outside the interpreter, and a dropped row would be a real loss.
+        if scene is not self._seen and self._searching and is_small(scene):
+            self._searching.stand_aside()
+        self._seen = scene
         if scene.document is not self._document:  # the view, or other data, has just been opened
             self._document = scene.document
             if self.results and self.results.scene.document is not scene.document:
@@ -89,22 +97,11 @@ class TuneView(DrawerView):
 
     def _start(self) -> None:
         self.results = results = Results(self.store.scene)
-        problem, post = results.scene.problem, self.background.post_for
+        self._searching = searching = Searching(results.scene.problem)
+        post = self.background.post_for
 
         def work(job: Job) -> "Search":
-            from svmplayground.svm.tuning import default_grid, search  # on the worker: it imports numba
-
-            grid = default_grid(problem.X, problem.params)
-            post(job, lay_out, grid)
-            return search(
-                problem.X,
-                problem.y,
-                problem.classes,
-                problem.params,
-                grid,
-                on_cell=lambda cell: post(job, add, cell),
-                pause=job.pause,
-            )
+            return searching.run(job, partial(post, job, lay_out), partial(post, job, add))
 
         def lay_out(grid: "Grid") -> None:
             results.grid = grid
@@ -115,12 +112,8 @@ class TuneView(DrawerView):
             self.changed.emit()
 
         def finish(found: "Search") -> None:
-            results.running, results.best, results.folds, results.notes = (
-                False,
-                found.best,
-                found.folds,
-                found.notes,
-            )
+            results.running, results.best = False, found.best
+            results.folds, results.notes = found.folds, found.notes
             self.changed.emit()
 
         self.background.run(work, finish)
@@ -174,6 +167,8 @@ class TuneView(DrawerView):
             f"{results.folds}-fold cross-validation. The best of many scores flatters a little.",
             *results.notes,
         ]
+        if failed := sum(cell.accuracy is None for cell in results.cells.values()):
+            notes.append(f"Left out: {counted(failed, 'setting')} at which the solver did not converge.")
         if self.map.current_place() is None:
             notes.append("The current setting is off the map.")
         return notes

@@ -1,0 +1,61 @@
+"""Runs the search on a worker, and makes it stand aside while the canvas is in use."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from svmplayground.scene.problem import Problem
+from svmplayground.svm.folds import stratified_folds
+from svmplayground.work.runner import Job
+
+if TYPE_CHECKING:
+    from svmplayground.svm.tuning import Cell, Grid, Search
+
+_QUIET_SECONDS = 0.4
+
+
+class _StandAside(Exception):
+    pass
+
+
+class Searching:
+    """Many tiny fits hold the interpreter's lock, which slows every frame. The rows of the grid share nothing,
+    so the search can be dropped and taken up again at the unfinished ones, with the same result."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._resume_at = 0.0
+
+    def stand_aside(self) -> None:
+        """From any thread."""
+        self._resume_at = time.monotonic() + _QUIET_SECONDS
+
+    def run(self, job: Job, on_grid: "Callable[[Grid], None]", on_cell: "Callable[[Cell], None]") -> "Search":
+        from svmplayground.svm import tuning  # here, on the worker: it imports numba
+
+        problem = self._problem
+        X, y, classes, params = problem.X, problem.y, problem.classes, problem.params
+        on_grid(grid := tuning.default_grid(X, params))
+        cells: dict[tuple[int, int], Cell] = {}
+
+        def keep(cell: "Cell") -> None:
+            cell = cell._replace(row=grid.gammas.index(cell.gamma))
+            cells[cell.row, cell.column] = cell
+            on_cell(cell)
+
+        def pause() -> None:
+            job.pause()
+            if time.monotonic() < self._resume_at:
+                raise _StandAside
+
+        def is_finished(row: int) -> bool:
+            return all((row, column) in cells for column in range(len(grid.Cs)))
+
+        while left := tuple(gamma for row, gamma in enumerate(grid.gammas) if not is_finished(row)):
+            job.still_newest_after(max(self._resume_at - time.monotonic(), 0))
+            with suppress(_StandAside):
+                pause()
+                tuning.search(X, y, classes, params, tuning.Grid(grid.Cs, left), on_cell=keep, pause=pause)
+        found, split = tuple(sorted(cells.values())), stratified_folds(y, classes)
+        return tuning.Search(grid, found, tuning.best_cell(found), split.size, split.notes)
