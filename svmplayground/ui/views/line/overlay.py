@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Floats
@@ -150,11 +150,20 @@ def _paint_geometry(painter: QPainter, picture: Picture, drawing: Drawing) -> No
         unit: Floats = (end - start) / (math.dist(start, end) or 1.0)
         return unit
 
+    written: list[QRectF] = []
+
     def write(text: str, at: Floats, side: Floats, colour: str) -> None:
-        if rect.contains(QPointF(*at)):
-            box = label_box(theme, text)
-            clear = np.abs(side) @ (box.width() / 2, box.height() / 2) + 8 * scale
-            paint_label(painter, theme, text, QPointF(*(at + side * clear)), rect, colour)
+        """On that side of a place, or else on the first that no other label has taken."""
+        if not rect.contains(QPointF(*at)):
+            return
+        box = label_box(theme, text)
+        clear = np.array([box.width(), box.height()]) / 2 + 7 * scale
+        for way in (side, -side, np.array([0.0, -1.0]), np.array([0.0, 1.0]), side):
+            box.moveCenter(QPointF(*(at + clear * np.clip(2.5 * way, -1, 1))))
+            if not any(box.intersects(other) for other in written):
+                break
+        written.append(box)
+        paint_label(painter, theme, text, box.center(), rect, colour)
 
     origin, probe = np.zeros(2), to_scaled(picture.scene, drawing.probe)
     left, right, bottom, top = picture.viewport.bounds
@@ -178,9 +187,10 @@ def _paint_geometry(painter: QPainter, picture: Picture, drawing: Drawing) -> No
         painter.drawEllipse(
             QPointF(*start), (7 if point is probe else 4) * scale, (7 if point is probe else 4) * scale
         )
-        beside = sideways if (point - middle) @ along >= 0 else -sideways
+        other = origin if point is probe else probe
+        beside = sideways if (point - other) @ along >= 0 else -sideways
         if math.dist(start, foot) < _ROOM_FOR_A_CAPTION * scale:
-            write(f"{name}: {caption}", start, away, colour)
+            write(f"{name}: {caption}", start, away + beside, colour)
         else:
             write(caption, (start + foot) / 2, beside, colour)
             write(name, start, away, colour)
