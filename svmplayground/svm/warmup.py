@@ -3,8 +3,9 @@
 import gc
 from functools import cache
 
+import numba  # not a submodule of it, which breaks numba if another thread is importing it just then
 import numpy as np
-from numba.core import event
+
 
 from svmplayground.svm.field import Plane, decision_grid
 from svmplayground.svm.params import Params
@@ -12,7 +13,7 @@ from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.train import Trainer
 
 
-class _CompileWatch(event.Listener):
+class _CompileWatch(numba.core.event.Listener):
     depth = 0
 
     def on_start(self, _: object) -> None:
@@ -23,7 +24,7 @@ class _CompileWatch(event.Listener):
 
 
 _watch = _CompileWatch()
-event.register("numba:compile", _watch)
+numba.core.event.register("numba:compile", _watch)
 
 
 def is_compiling() -> bool:
