@@ -63,6 +63,7 @@ class Window(QMainWindow):
         self.exporter = Exporter(self, store, self.canvas, self.scheduler)
         self.applier = Applier(self, store, self.exporter.readiness, self.exporter.writes)
         self.opener.model_opened.connect(self.applier.offer_saved)
+        self.opener.lesson_opened.connect(self.open_lesson)
         self.opener.busy_with.connect(self.banner.expect_data)
 
         self.named_actions: dict[str, QAction] = {}

@@ -30,6 +30,7 @@ NextStep = Callable[[], object]  # what a worker leaves for the UI thread to do
 class Opener(QObject):
     busy_with = Signal(str)  # a sentence while something is being opened, then nothing
     model_opened = Signal(object, str)  # with its file's name
+    lesson_opened = Signal(str)  # its path
 
     def __init__(self, window: QWidget, store: Store, recent: Recent, saver: Saver) -> None:
         super().__init__(window)
@@ -50,10 +51,7 @@ class Opener(QObject):
             if is_model(path):
                 return partial(self.model_opened.emit, read_model(path)[0], path.name)
             if is_lesson(path):
-                raise InputError(
-                    f"{path.name} is a lesson, not data. To follow a lesson, start the program with its "
-                    f"name: svmplayground lesson:{path.stem}"
-                )
+                return partial(self.lesson_opened.emit, str(path))
             return self._read_table(Source.file(path), progress)
 
         self._start(path.name, read)

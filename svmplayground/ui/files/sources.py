@@ -12,10 +12,11 @@ from svmplayground.formats.tables import Progress, ReadOptions, Table, read_past
 from svmplayground.formats.tables.foreign import describe_foreign
 from svmplayground.formats.tables.limits import check_bytes
 from svmplayground.formats.tables.source import decode
+from svmplayground.lessons.loading import SUFFIX as LESSON_SUFFIX
 
 _START_BYTES = 1 << 16
 _MODEL = re.compile(rf'[^{{]{{0,9}}\{{.*?"format"\s*:\s*"{format_name("model")}"'.encode(), re.DOTALL)
-_LESSON = re.compile(rb"^\[\[steps?\]\]\s*$", re.MULTILINE)
+_LESSON = re.compile(rb"^\[\[step\]\]", re.MULTILINE)
 
 
 class Peek(NamedTuple):
@@ -46,7 +47,7 @@ def is_model(path: Path) -> bool:
 
 
 def is_lesson(path: Path) -> bool:
-    return bool(_LESSON.search(_start_of(path)))
+    return path.suffix.lower() == LESSON_SUFFIX or bool(_LESSON.search(_start_of(path)))
 
 
 def _start_of(path: Path) -> bytes:
