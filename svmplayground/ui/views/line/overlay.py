@@ -196,7 +196,7 @@ def _paint_geometry(painter: QPainter, picture: Picture, drawing: Drawing) -> No
             write(name, start, away, colour)
 
     # Only w's direction and its growth are to scale: its true length can be far off the picture.
-    tail = to_pixels(picture, middle) - 45 * scale * sideways * np.sign((probe - middle) @ along or 1.0)
+    tail = to_pixels(picture, middle) - 75 * scale * sideways * np.sign(probe @ along or 1.0)
     tip = tail + forward * scale * min(max(64 * drawing.factor, 16), 260)
     barb, neck = 5 * scale * np.array([forward[1], -forward[0]]), tip - 13 * scale * forward
     painter.setPen(pen(shown.colour, 2.6 * scale))
