@@ -89,7 +89,7 @@ class Drag:
         wait_until(lambda: window.store.current_fit and window.canvas.picture.frame)
         window.drawer.open(view)
         if view == "compare":
-            window.drawer.view.configure({"preset": "C"})
+            window.drawer.view.configure({"page": "C"})
         rest(0.8)
         self.canvas = window.stage.currentWidget().findChild(Canvas) or window.canvas
         self._start = QPoint(*map(round, self.canvas.picture.pixels[window.store.fit.model.support[0]]))
