@@ -46,6 +46,7 @@ def test_three_Cs_follow_a_drag_on_any_tile(app):
     start, end = (canvas.picture.viewport.point(place).toPoint() for place in (before.X[0], (2.5, 1.0)))
     QTest.mousePress(canvas, LEFT, pos=start)
     QTest.mouseMove(canvas, end)
+    app.wait_until(lambda: all(tile.fit.scene.data is app.store.scene.data for tile in view.wall.tiles))
     QTest.mouseRelease(canvas, LEFT, pos=end)
     app.settle()
     assert (before.X != app.store.scene.data.X).any(axis=1).sum() == 1

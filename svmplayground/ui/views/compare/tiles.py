@@ -1,5 +1,6 @@
 """Small editable canvases, each with a model of its own, and the wall that lays them out and feeds them."""
 
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -17,7 +18,9 @@ from svmplayground.ui.widgets.basics import column, label, set_role
 from svmplayground.work.fit import Fit
 from svmplayground.work.solving import Solving
 
-_TURN_MILLISECONDS = 35  # in a drag, between two solves of the tiles that are not in hand
+# In a drag one other tile solves every few moves: counted in moves, so that a slow computer is not swamped.
+_MOVES_A_TURN = 3
+_TURN_SECONDS = (0.035, 0.25)  # at least, and at most
 _BEST_SHAPE = 1.25  # a tile's width over its height
 
 
@@ -95,7 +98,8 @@ class Wall(QWidget):
         self._scenes: list[Scene] = []
         self._in_hand: Tile | None = None
         self._turn = 0
-        self._rest = QTimer(self, singleShot=True, interval=_TURN_MILLISECONDS)
+        self._rest = QTimer(self, singleShot=True)
+        self._last_move = self._move_seconds = 0.0
         self._rest.timeout.connect(self._ask_the_next)
         self._arrangement = (0, 0)
         self._grid = QGridLayout(self)
@@ -113,6 +117,7 @@ class Wall(QWidget):
 
     def clear(self) -> None:
         self._scenes = []
+        self._rest.stop()
         for tile in self._pool:
             tile.clear()
 
@@ -154,7 +159,8 @@ class Wall(QWidget):
     def hurry(self, scene_for: Callable[[int], Scene]) -> None:
         """After an edit: the tile in hand need not wait for its turn."""
         if (tile := self._in_hand) in self.tiles and tile and tile.asked:
-            place = self._pool.index(tile)
+            now, place = time.monotonic(), self._pool.index(tile)
+            self._last_move, self._move_seconds = now, now - self._last_move
             self._scenes[place] = scene_for(place)
             if self._is_behind(place):
                 tile.ask(self._scenes[place])
@@ -184,7 +190,8 @@ class Wall(QWidget):
                 self._turn = place + 1
                 tiles[place].ask(self._scenes[place])
                 if self._in_hand:
-                    self._rest.start()
+                    least, most = _TURN_SECONDS
+                    self._rest.start(round(1000 * min(max(_MOVES_A_TURN * self._move_seconds, least), most)))
                 return
 
     def resizeEvent(self, event: QResizeEvent) -> None:
