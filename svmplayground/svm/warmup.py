@@ -6,7 +6,6 @@ from functools import cache
 import numba  # not a submodule of it, which breaks numba if another thread is importing it just then
 import numpy as np
 
-
 from svmplayground.svm.field import Plane, decision_grid
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import Scaling
