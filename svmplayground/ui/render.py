@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -27,6 +28,8 @@ from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.outcome import Pause
+from svmplayground.ui.canvas.axes import text_metrics
+from svmplayground.ui.canvas.legend import Entry, legend_entries, paint_legend
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.painting import paint_picture
 from svmplayground.ui.canvas.picture import Picture
@@ -41,6 +44,8 @@ SMALLEST_SIDE, LARGEST_SIDE = 100, 16_000
 _LAYOUT_SIZE = (900, 600)  # a larger picture is this one magnified, so that text and lines keep their weight
 _MOST_EXACT_MARKERS = 5000  # more are stamped, on whole pixels
 _WIDEST_STAMPED = 8000  # stamping thins out markers on a grid no wider than a screen
+_KEY_ROW, _ROOM_FOR_MARKS = 20, 440  # of the legend, in the layout's pixels
+_MOST_KEY_ROWS = 4
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PDF_DATES = re.compile(rb'/(?:Creation|Mod)Date \(D:[^)]*\)|xmp:(?:Create|Modify|Metadata)Date="[^"]*"')
 _application: QGuiApplication | None = None
@@ -68,12 +73,30 @@ def composed(picture: Picture, size: tuple[int, int], pause: Pause = lambda: Non
     zoom = _magnification(size)
     layout = QSize(*(math.ceil(side / zoom - 1e-6) for side in size))
     picture = replace(picture, size=layout, standalone=True, frame=None)
+    if rows := _class_rows(picture):
+        picture = replace(picture, size=layout - QSize(0, len(rows) * _KEY_ROW), standalone=False)
     fit = picture.fit
     return (
         replace(picture, frame=trace(fit, picture.lens(zoom), True, pause))
         if fit and fit.has_boundary
         else picture
     )
+
+
+def _class_rows(picture: Picture) -> list[list[Entry]]:
+    """The classes on lines of their own, where the legend's one line has no room for them."""
+    entries = legend_entries(replace(picture, standalone=True, frame=None), {})
+    metrics, room = text_metrics(picture.theme, 0.95), picture.viewport.rect.width()
+    rows: list[list[Entry]] = [[]]
+    used = 0.0
+    for entry in entries[: np.count_nonzero(picture.scene.data.class_counts())]:
+        width = metrics.horizontalAdvance(entry.label) + 37
+        if rows[-1] and used + width > room:
+            rows.append([])
+            used = 0.0
+        rows[-1].append(entry)
+        used += width
+    return [] if len(rows) == 1 and used + _ROOM_FOR_MARKS <= room else rows[:_MOST_KEY_ROWS]
 
 
 def picture_image(picture: Picture, size: tuple[int, int], overlays: Sequence[Overlay] = ()) -> QImage:
@@ -150,6 +173,8 @@ def _paint(device: QPaintDevice, picture: Picture, overlays: Sequence[Overlay], 
     with QPainter(device) as painter:
         painter.scale(zoom, zoom)
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        if not picture.standalone:
+            _paint_class_rows(painter, picture)
         paint_picture(painter, picture)
         painter.setClipRect(rect.toRect())
         for overlay in overlays:
@@ -158,6 +183,19 @@ def _paint(device: QPaintDevice, picture: Picture, overlays: Sequence[Overlay], 
             painter.restore()
         if fit and fit.findings and not fit.converged:
             _paint_warning(painter, picture, fit.findings[0].sentence)
+
+
+def _paint_class_rows(painter: QPainter, picture: Picture) -> None:
+    """It leaves the painter's origin below them."""
+    rows, top = _class_rows(picture), picture.viewport.rect.top()
+    painter.fillRect(0, 0, picture.size.width(), len(rows) * _KEY_ROW + 2, QColor(picture.theme.paper))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for entries in rows:
+        painter.save()
+        painter.translate(0, (_KEY_ROW - top) / 2 + 3)
+        paint_legend(painter, picture, entries)
+        painter.restore()
+        painter.translate(0, _KEY_ROW)
 
 
 def _paint_warning(painter: QPainter, picture: Picture, sentence: str) -> None:
