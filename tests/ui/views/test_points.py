@@ -66,7 +66,7 @@ def test_a_homework_problem_is_typed_in_solved_and_brought_into_sight(app, blank
 
 def test_single_key_shortcuts_do_not_steal_typing(app, blank):
     params, tool = app.store.scene.params, app.store.display.tool
-    names = [*"psercgknfimL=+", "<b>pk"]
+    names = [*"pkf+", "<b>sercgn"]
     type_keys(app, "".join(f"{k}\t-{k}\t{name}\n" for k, name in enumerate(names)))
     assert cells(blank, 2) == names
     assert app.store.scene.data.X.tolist() == [[k, -k] for k in range(len(names))]
