@@ -112,7 +112,7 @@ class Field:
         if isinstance(value, list | dict):
             found = f"a list of {len(value)}" if isinstance(value, list) else "an object"
         else:
-            found = json.dumps(value)
+            found = json.dumps(value, default=str)
             found = found if len(found) <= 40 else found[:39] + "…"
         raise InputError(f"{self.place} must be {expected}, not {found}.")
 

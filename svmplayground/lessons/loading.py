@@ -55,8 +55,8 @@ def load_lesson(source: str) -> Lesson:
         ) from None
     except (tomllib.TOMLDecodeError, InputError) as error:
         raise InputError(f"{path.name}: {error}") from None
-    except (RecursionError, TypeError):  # TOML has dates, which JSON's checks cannot quote
-        raise InputError(f"{path.name}: it holds a date, or lists nested too deeply.") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{path.name}: it is nested too deeply, or has an endless number.") from None
 
 
 def require_known(name: str, known: Iterable[str], place: str, what: str) -> None:

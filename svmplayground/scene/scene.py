@@ -100,7 +100,8 @@ class Scene:
     def asks_the_same(self, other: "Scene") -> bool:
         """Whether one fit answers both scenes."""
         same_settings = self.params == other.params and self.scaling is other.scaling
-        return self.data is other.data and same_settings and self.columns == other.columns
+        same_points = self.document is other.document and self.data is other.data
+        return same_points and same_settings and self.columns == other.columns
 
     def anchor(self) -> Floats:
         """The point whose hidden coordinates a slice, and a point placed on it, take."""

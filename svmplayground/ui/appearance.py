@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
@@ -19,6 +19,7 @@ class Appearance(QObject):
         self.theme_choice = str(settings.value("theme", "system"))
         self._before_presenting = window.geometry(), Qt.WindowState.WindowNoState
         store.show(**{key: settings.value(key, getattr(store.display, key), bool) for key in _REMEMBERED})
+        window.installEventFilter(self)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self._restyle()
 
@@ -47,12 +48,15 @@ class Appearance(QObject):
         for key in _REMEMBERED:
             self._settings.setValue(key, getattr(self._store.display, key))
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and self._store.display.presenting:
+            QTimer.singleShot(0, self, self._restyle)
+        return False
+
     def _restyle(self) -> None:
         theme = theme_for(self.theme_choice)
         if self._store.display.presenting:  # as large as the screen has room for
-            screen = self._window.screen().size()
-            theme = replace(
-                theme, scale=round(min(max(min(screen.height() / 560, screen.width() / 990), 1.1), 1.8), 1)
-            )
+            room = min(self._window.height() / 560, self._window.width() / 990)
+            theme = replace(theme, scale=round(min(max(room, 1.1), 1.8), 1))
         apply_theme(theme)
         self._store.show(theme=theme)

@@ -21,6 +21,7 @@ class Arrangement(QObject):
         super().__init__(window)
         self._window = window
         self._arranged_for: tuple[object, ...] = ()
+        self._stage_height = 0
         self.side = holding(column(window.model_panel, window.drawer, margin=10, spacing=14))
         self.side.layout().addStretch(0)  # type: ignore[union-attr]
         self.side.layout().setStretchFactor(window.drawer, 1)  # type: ignore[union-attr]
@@ -46,20 +47,37 @@ class Arrangement(QObject):
         window = self._window
         display, step, is_open = window.store.display, window.player.step, window.drawer.key is not None
         needed = step.controls if step and display.presenting else None
-        situation = (display.theme.scale, is_open, needed, window.size(), window.stage.height())
-        if situation == self._arranged_for:
-            return
-        self._arranged_for = situation
+        situation = (
+            display.theme.scale,
+            is_open,
+            needed,
+            window.size(),
+            window.player.index if step else None,
+        )
+        if situation != self._arranged_for:
+            self._arranged_for, self._stage_height = situation, window.height()
+            self._show_only(needed)
+            QTimer.singleShot(0, self, self._share_out_the_width)  # once the layout has followed
+        else:
+            self._share_out_the_width()
+
+    def _show_only(self, needed: frozenset[str] | None) -> None:
+        window, is_open = self._window, self._window.drawer.key is not None
         window.model_panel.show_only(needed)
         window.toolbar.setVisible(needed is None or "tools" in needed)
         window.drawer.header.setVisible(needed is None)
         window.drawer.setVisible(needed is None or is_open or "data" in needed)
         self.side.setVisible(needed is None or is_open or bool(needed - _AWAY_FROM_THE_SIDE))
 
-        width, scale = window.width(), display.theme.scale
+    def _share_out_the_width(self) -> None:
+        window, is_open = self._window, self._window.drawer.key is not None
+        # Only ever for a lower stage: a wider one makes the lesson's card lower, and the two would see-saw.
+        if window.stage.height() >= self._stage_height:
+            return
+        self._stage_height = max(window.stage.height(), 1)
+        width, scale = window.width(), window.store.display.theme.scale
         wanted = max(_OPEN * scale, 0.29 * width) if is_open else _CLOSED * scale
-        spare = width * (1 - _CANVAS_SHARE * window.height() / max(window.stage.height(), 1))
-        side = round(
-            min(wanted, max(spare, (_NARROWEST_OPEN if is_open else _CLOSED) * min(scale, width / 1100)))
-        )
+        least = (_NARROWEST_OPEN if is_open else _CLOSED) * min(scale, max(1.0, width / 1100))
+        spare = width * (1 - _CANVAS_SHARE * window.height() / self._stage_height)
+        side = round(min(wanted, max(spare, least)))
         self._splitter.setSizes([width - side - 1, side])

@@ -83,7 +83,7 @@ class Window(QMainWindow):
             signal.connect(self.update_actions)
         self.player.stepped.connect(self.update_actions)
         store.fit_changed.connect(self._show_fit)
-        store.notice.connect(self.update_actions)
+        store.notice.connect(self._on_notice)
         self.update_actions()
         self.setWindowIcon(icon("app"))
         self.setAcceptDrops(True)
@@ -115,6 +115,11 @@ class Window(QMainWindow):
         elif self.store.display.presenting:
             self.appearance.toggle_presenting()
         self.canvas.setFocus()
+
+    def _on_notice(self, sentence: str) -> None:
+        self.update_actions()  # saving changes the title
+        if not self.canvas.isVisible():  # and with it the banner
+            self.status.text.setText(sentence)
 
     def _show_fit(self) -> None:
         store = self.store

@@ -43,5 +43,6 @@ def colour_ramps(background: Colour, colours: tuple[Colour, ...], classes: int) 
     """For each class slot, and last for “the rest”, its tints from doubtful to sure."""
     hues = np.array([colours[slot % len(colours)] for slot in range(classes)] + [_NEUTRAL], dtype=float)
     strength = 0.11 + 0.23 * np.sin(np.linspace(0, np.pi / 2, _LEVELS))
+    strength *= 0.75 if sum(background) < 384 else 1.0  # on a dark ground a strong tint turns muddy
     mixed = np.rint(background + (hues[:, None, :] - background) * strength[:, None]).astype(np.uint32)
     return (0xFF000000 | mixed[..., 0] << 16 | mixed[..., 1] << 8 | mixed[..., 2]).astype(np.uint32)

@@ -13,6 +13,8 @@ from svmplayground.ui.app import open_window
 from svmplayground.work import framing
 from tests.driver import Driver
 
+pytest.register_assert_rewrite("tests.ui.lesson_steps")
+
 
 @pytest.fixture
 def launch(qtbot, tmp_path, monkeypatch):

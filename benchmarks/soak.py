@@ -1,0 +1,66 @@
+"""Random use of the whole window, for a long time: no exception, no hang, flat memory, the right picture.
+
+python -m benchmarks.soak [ACTIONS] [SEED]      from the checkout, with the test extra; Linux only
+"""
+
+import faulthandler
+import gc
+import os
+import sys
+import tempfile
+import time
+import traceback
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+from pytestqt.qt_compat import qt_api
+from pytestqt.qtbot import QtBot
+
+from svmplayground.ui.app import open_window, prepare_the_interpreter
+from tests.driver import Driver
+from tests.ui.monkey import Monkey
+
+ACTIONS_BETWEEN_CHECKS = 50
+HANG_SECONDS = 120
+
+
+def resident_megabytes() -> float:
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def run(actions: int = 20_000, seed: int = 1) -> int:
+    qt_api.set_qt_api("pyside6")
+    application = QApplication(["soak", "-platform", "offscreen"])
+    application.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    prepare_the_interpreter(application)
+    faults, start = [], time.monotonic()
+
+    def note(kind, error, trace) -> None:
+        faults.append(kind)
+        traceback.print_exception(kind, error, trace)
+
+    sys.excepthook = note
+    print("| Actions | Pictures matched | Faults | Memory, MB | Seconds |\n|--:|--:|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder:
+        window = open_window(None, Path(folder))
+        window.resize(1280, 720)
+        monkey = Monkey(Driver(QtBot(None), window), seed, Path(folder))
+        for done in range(1, actions + 1):
+            monkey.act()
+            if done % ACTIONS_BETWEEN_CHECKS == 0:
+                faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
+                try:
+                    monkey.check()
+                except AssertionError:
+                    note(*sys.exc_info())
+            if done % (actions // 10) == 0:
+                figures = f"{resident_megabytes():.0f} | {time.monotonic() - start:.0f}"
+                print(f"| {done:,} | {monkey.compared} | {len(faults)} | {figures} |", flush=True)
+        window.close()
+    return len(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(bool(run(*map(int, sys.argv[1:]))))

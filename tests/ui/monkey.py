@@ -1,0 +1,180 @@
+"""Seeded random use of the whole window: every tool, control, menu item and view, without waiting for solves."""
+
+import random
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QSlider,
+    QWidget,
+)
+
+from svmplayground.formats.csv_out import points_csv
+from svmplayground.scene.samples import generate, sample_scene
+from svmplayground.svm.train import Trainer
+from svmplayground.ui.canvas.canvas import Canvas
+from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT
+from tests.paths import CASES
+
+TYPED = ["0.01", "0.3", "1", "2", "7", "50", "1000", "-1", "0", "inf", "x", "", "<b>"]
+KEYS = [
+    "Left",
+    "Right",
+    "Up",
+    "Down",
+    "Space",
+    "Return",
+    "Tab",
+    "Del",
+    "Ctrl+Z",
+    "Ctrl+Shift+Z",
+    "1",
+    "2",
+    "3",
+]
+MOST_POINTS = 1500  # a cold fit of anything up to here is quick enough to check
+
+
+class Monkey:
+    def __init__(self, app, seed, folder):
+        self.app, self.window, self.folder = app, app.window, folder
+        self.chance, self.compared = random.Random(seed), 0
+        (folder / "large.csv").write_bytes(points_csv(generate("overlap", 0, 1200)))
+        (folder / "wide.csv").write_bytes(points_csv(sample_scene("penguins").data))
+        (folder / "line.csv").write_text("x,label\n1,a\n2,a\n4,b\n5,b\n6,a\n")
+        self.files = [*sorted(folder.glob("*.csv")), *sorted(CASES.iterdir())]
+
+    def act(self):
+        if dialog := QApplication.activeModalWidget():
+            self._answer(dialog)
+        else:
+            actions = {
+                self._on_canvas: 30,
+                self._on_control: 36,
+                self._menu_item: 20,
+                self._key: 10,
+                self._open: 2,
+            }
+            self.chance.choices(list(actions), list(actions.values()))[0]()
+        for _ in range(self.chance.choice([1, 1, 3])):
+            QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if len(self.app.store.scene.data) > MOST_POINTS:
+            self.window.named_actions["sample-xor"].trigger()
+
+    def check(self):
+        """At rest, the picture is that of a cold fit of the scene."""
+        while dialog := QApplication.activeModalWidget():
+            dialog.reject()
+        self.app.settle()
+        store = self.app.store
+        scene, fit = store.scene, store.fit
+        if len(scene.problem.classes) < 2:
+            assert fit is None
+            assert self.app.canvas.picture.frame is None
+            return
+        assert fit.scene.asks_the_same(scene)
+        if fit.findings and fit.findings[0].kind == "unfinished":  # the monkey pressed Stop
+            return
+        cold = scene.problem.solve(Trainer(warm=False))
+        assert fit.model.status == cold.status, scene.params
+        if not fit.converged:
+            return
+        X = scene.problem.X
+        blur = max(machine.solution.violation for machine in (*cold.machines, *fit.model.machines))
+        np.testing.assert_allclose(
+            fit.model.decision(X), cold.decision(X), 0.03, 0.03 + 10 * blur, err_msg=scene.params
+        )
+        picture = self.app.canvas.picture
+        if self.app.canvas.isVisible() and not store.stand_in and not store.display.hide_model:
+            assert picture.fit is fit
+            assert picture.frame.fine
+            assert picture.frame.lens == picture.lens()
+        self.compared += 1
+
+    def _spot(self, widget):
+        return QPoint(
+            self.chance.randrange(max(widget.width(), 1)), self.chance.randrange(max(widget.height(), 1))
+        )
+
+    def _stroke(self, widget, button=LEFT, modifier=PLAIN, start=None):
+        at = start or self._spot(widget)
+        QTest.mousePress(widget, button, modifier, at)
+        for _ in range(self.chance.choice([0, 0, 2, 5])):
+            at += QPoint(self.chance.randint(-40, 40), self.chance.randint(-40, 40))
+            QTest.mouseMove(widget, at)
+            QApplication.processEvents()
+        QTest.mouseRelease(widget, button, modifier, at)
+
+    def _on_canvas(self):
+        canvases = [each for each in self.window.findChildren(Canvas) if each.isVisible()]
+        canvas = self.chance.choice(canvases)
+        start, pixels = self._spot(canvas), canvas.picture.pixels
+        if len(pixels) and self.chance.random() < 0.5:
+            start = QPoint(*map(round, pixels[self.chance.randrange(len(pixels))]))
+        QTest.mouseMove(canvas, start)
+        button = self.chance.choices([LEFT, RIGHT, MIDDLE], [12, 4, 1])[0]
+        self._stroke(canvas, button, self.chance.choices([PLAIN, SHIFT], [6, 1])[0], start)
+
+    def _on_control(self, within=None):
+        control = self.chance.choice(
+            [each for each in (within or self.window).findChildren(QWidget) if _is_control(each)]
+        )
+        if isinstance(control, QLineEdit):
+            self.app.type_into(control, self.chance.choice(TYPED))
+        elif isinstance(control, QComboBox):
+            for _ in range(self.chance.randint(1, 3)):
+                QTest.keyClick(control, self.chance.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
+        elif isinstance(control, QAbstractButton):
+            self.app.press(control)
+        elif control.accessibleName() == "Points" and isinstance(control, QSlider):
+            QTest.mouseClick(control, LEFT, pos=QPoint(self.chance.randrange(control.width() // 2), 5))
+        else:
+            control.setFocus()
+            self._stroke(control.viewport() if isinstance(control, QAbstractScrollArea) else control)
+
+    def _menu_item(self):
+        actions = self.window.named_actions
+        name = self.chance.choice(sorted(actions.keys() - {"quit"}))
+        # Restyling the whole window is slow, and there are many lessons: both would crowd out the rest.
+        if not name.startswith(("theme", "present", "lesson")) or self.chance.random() < 0.25:
+            actions[name].trigger()
+
+    def _key(self):
+        self.app.key(*self.chance.choices(KEYS, k=2))
+
+    def _open(self):
+        self.window.opener.open_path(
+            self.chance.choice(self.files[:3] if self.chance.random() < 0.5 else self.files)
+        )
+
+    def _answer(self, dialog: QDialog):
+        if isinstance(dialog, QFileDialog):
+            saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
+            path = self.folder / f"out.{dialog.defaultSuffix()}" if saving else self.chance.choice(self.files)
+            dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept()
+            dialog.hide()
+        elif self.chance.random() < 0.5:
+            self._on_control(dialog)
+        else:
+            QTest.keyClick(
+                dialog, self.chance.choice([Qt.Key.Key_Return, Qt.Key.Key_Return, Qt.Key.Key_Escape])
+            )
+
+
+def _is_control(widget):
+    usable = widget.isVisible() and widget.isEnabled() and not isinstance(widget, Canvas)
+    own = type(widget).__module__.startswith("svmplayground") and "mousePressEvent" in vars(type(widget))
+    return usable and (
+        own or isinstance(widget, QAbstractButton | QComboBox | QLineEdit | QSlider | QAbstractScrollArea)
+    )

@@ -1,0 +1,118 @@
+"""Nothing is clipped or overlaps, and the canvas keeps half the window. Sizes are in Qt's own pixels, so
+1280 × 720 also stands for 2560 × 1440 at 200%, and 960 × 540 for 1920 × 1080 at 200%."""
+
+from itertools import combinations
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QScrollArea,
+    QSlider,
+    QWidget,
+)
+
+from svmplayground.lessons.loading import BUNDLED
+from svmplayground.scene.samples import sample_scene
+from svmplayground.ui.views import VIEWS
+from svmplayground.ui.widgets.segments import Segments
+
+
+def visible(parent, kind):
+    return [each for each in parent.findChildren(kind) if each.isVisible()]
+
+
+def faults(window):
+    found = [
+        f"{type(area.widget()).__name__} scrolls sideways"
+        for area in visible(window, QScrollArea)
+        if area.horizontalScrollBar().maximum()
+    ]
+    for label in visible(window, QLabel):
+        wanted = label.heightForWidth(label.width()) if label.wordWrap() else 0
+        too_wide = not label.wordWrap() and label.sizeHint().width() > label.width() + 1
+        if label.text() and (too_wide or wanted > label.height() + 1):
+            found.append(f"clipped: {label.text()}")
+    for button in visible(window, QAbstractButton):
+        if (
+            button.fontMetrics().horizontalAdvance(button.text()) + 6 > button.width()
+            and button.icon().isNull()
+        ):
+            found.append(f"clipped: {button.text()}")
+    for parent in (window, *visible(window, QWidget)):
+        if parent.layout():
+            children = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+            for one, other in combinations([each for each in children if each.isVisible()], 2):
+                if one.geometry().intersects(other.geometry()) and "Splitter" not in type(other).__name__:
+                    found.append(f"{one} overlaps {other}")
+    if 2 * window.stage.width() * window.stage.height() < window.width() * window.height():
+        found.append(f"the canvas is only {window.stage.size().toTuple()} of {window.size().toTuple()}")
+    return found
+
+
+def pages(app):
+    """Each view, on each of its pages, with data that it applies to."""
+    yield "closed"
+    for key in VIEWS:
+        name = "three-classes" if key in ("multiclass", "scores", "margins", "compare") else "overlap"
+        app.load(sample_scene(name, size=60).with_params(kernel="linear" if key == "line" else "poly"))
+        view = app.open_view(key)
+        assert app.window.drawer.obstacle is None
+        yield key
+        for segments in visible(view, Segments)[:1]:
+            for page, button in segments.buttons.items():
+                if button.isVisible() and button.isEnabled():
+                    app.press(button)
+                    app.settle()
+                    yield f"{key}, {page}"
+
+
+@pytest.mark.parametrize("size", [(960, 540), (1280, 720), (1920, 1080)])
+def test_every_view_fits(launch, size):
+    app = launch(size=size)
+    app.settle()
+    assert {page: found for page in pages(app) if (found := faults(app.window))} == {}
+    assert app.window.size().toTuple() == size
+
+
+@pytest.mark.parametrize(
+    ("size", "presenting"), [((1280, 720), False), ((1280, 720), True), ((1920, 1080), True)]
+)
+def test_every_lesson_step_fits(launch, size, presenting):
+    app, found = launch(size=size), {}
+    if presenting:
+        app.key("F5")
+        app.window.showNormal()  # the test's screen is not of this size
+        app.window.resize(*size)
+    for name in BUNDLED:
+        app.window.open_lesson(f"lesson:{name}")
+        for index in range(len(app.window.player.lesson.steps)):
+            app.settle()
+            found[name, index + 1] = faults(app.window)
+            app.window.player.move(1)
+    assert {step: each for step, each in found.items() if each} == {}
+    assert app.window.size().toTuple() == size
+
+
+def test_every_control_is_named_explained_and_reached_by_the_keyboard(app):
+    lacking = set()
+    for _ in pages(app):
+        for control in visible(app.window.centralWidget(), QWidget):
+            is_control = isinstance(
+                control, QAbstractButton | QComboBox | QLineEdit | QSlider | QAbstractItemView
+            )
+            part_of_another = isinstance(
+                control.parent(), QAbstractItemView
+            ) or control.objectName().startswith("qt_")
+            reached = control.focusPolicy() & Qt.FocusPolicy.TabFocus
+            if (
+                is_control
+                and not part_of_another
+                and not (control.accessibleName() and control.toolTip() and reached)
+            ):
+                lacking.add(f"{type(control).__name__} {control.accessibleName()}")
+    assert lacking == set()
