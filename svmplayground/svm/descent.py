@@ -16,6 +16,7 @@ from svmplayground.svm.precision import LEAST_BLUR, runaway_blur
 _MIB = 2**20
 _FEWEST_TO_SHRINK = 400
 _FIRST_SAFETY = 0.1  # a point this near the margin is not left out
+_PATIENCE = 6
 _STALLED_LOOKS = 50
 _NO_LIMIT = 2**62
 
@@ -85,7 +86,7 @@ class Descent:
             stalled, last_dual = (stalled + 1) * (alpha_sum - norm / 2 == last_dual), alpha_sum - norm / 2
             pause()
             # Once little slack is left, SMO tends to be nearly done.
-            patience = 1 if penalty >= 0.2 * len(bound) * float(bound[0]) else 3
+            patience = 1 if penalty >= 0.2 * len(bound) * float(bound[0]) else _PATIENCE
             due = head_start.due * patience if self._may_guess else math.inf
             if spent >= due and (guess := head_start.guess(pause)):
                 self.start_from(*guess)

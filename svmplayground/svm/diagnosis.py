@@ -40,9 +40,9 @@ def diagnose(model: Model, X: Floats, y: Ints, predicted: Ints | None = None) ->
     findings = [
         _indefinite(model),
         _blurred(model, X),
-        _flat(model) or _one_class_takes_all(model, X, y, predicted),
+        _flat(model, X, y) or _one_class_takes_all(model, X, y, predicted),
         _lopsided_columns(model, X),
-        _contradiction(model, X, y),
+        _contradiction(X, y),
     ]
     return [finding for finding in findings if finding]
 
@@ -96,14 +96,14 @@ def _blurred(model: Model, X: Floats) -> Finding | None:
     if violation <= model.params.tol:
         return None
     sentence = (
-        f"float64 resolves this problem only so far: the KKT conditions hold to {violation:.1g}, "
+        f"float64 resolves this problem only so far: the KKT conditions hold to about {violation:.1g}, "
         f"not to tol = {model.params.tol:g}."
     )
     remedy = Remedy("Loosen tol", {"tol": 1e-3}) if violation <= 1e-3 else within_float64(model.params, X)
     return Finding("blurred", sentence, remedy)
 
 
-def _flat(model: Model) -> Finding | None:
+def _flat(model: Model, X: Floats, y: Ints) -> Finding | None:
     machine = next((machine for machine in model.machines if model.is_flat(machine)), None)
     if machine is None or model.mode == "joint":
         return None
@@ -111,14 +111,19 @@ def _flat(model: Model) -> Finding | None:
     sentence = (
         f"w = 0{where}: with this kernel no boundary does better than none, so f is the same everywhere."
     )
-    return Finding("flat", sentence, None if model.params.kernel == "rbf" else USE_RBF)
+    beyond_rbf = model.params.kernel == "rbf" or len(contradictions(X, y)) == len(X)
+    return Finding("flat", sentence, None if beyond_rbf else USE_RBF)
 
 
 def _one_class_takes_all(model: Model, X: Floats, y: Ints, predicted: Ints | None) -> Finding | None:
     if predicted is None:
         first = model.predict(X[:: len(X) // 64 + 1])
         predicted = model.predict(X) if (first == first[0]).all() else first
-    if (predicted != predicted[0]).any() or model.params.hard_margin or model.indefinite:
+    if (
+        (predicted != predicted[0]).any()
+        or model.params.hard_margin
+        or not model.params.as_kernel().is_mercer
+    ):
         return None
     sentence = (
         f"C = {model.params.C:.3g} makes errors so cheap that the widest margin wins, "
@@ -142,17 +147,8 @@ def _lopsided_columns(model: Model, X: Floats) -> Finding | None:
     return Finding("lopsided_columns", sentence, STANDARDISE)
 
 
-def _contradiction(model: Model, X: Floats, y: Ints) -> Finding | None:
-    suspects = model.support  # of two equal points in different classes, one at least is inside the margin
-    if not len(suspects):
-        return None
-    near = np.flatnonzero(np.isin(X[:, 0], X[suspects, 0])) if _has_repeats(X[:, 0]) else NO_ROWS
-    if not len(near) or not len(rows := near[contradictions(X[near], y[near])]):
+def _contradiction(X: Floats, y: Ints) -> Finding | None:
+    if not len(rows := contradictions(X, y)):
         return None
     sentence = f"{len(rows):,} points share their place with a point of another class, so some must be wrong."
     return Finding("contradiction", sentence, None, rows)
-
-
-def _has_repeats(column: Floats) -> bool:
-    ordered = np.sort(column)
-    return bool((ordered[1:] == ordered[:-1]).any())

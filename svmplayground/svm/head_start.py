@@ -21,7 +21,8 @@ from svmplayground.svm.separability import feature_count
 MOST_ITERATIONS = 150
 _USUAL_ITERATIONS = 20
 _MOST_CELLS = 20_000_000
-_ROUGHNESS = 2.0  # SMO mends a rough guess faster than further features would
+_ROUGHNESS = 8.0  # SMO mends a rough guess faster than further features would
+_BREAK_EVEN = 25_000  # points × digits², about where an approximate guess begins to beat SMO
 _BEYOND_FLOAT64 = 1e15  # α·K
 
 
@@ -42,16 +43,19 @@ class HeadStart:
         self._enough = _ROUGHNESS * math.sqrt(len(bound)) / float(bound.max())
         if self._enough:
             digits = min(max(math.log10(len(bound)) - math.log10(self._enough), 1.0), 14.0)
+            self._boldness = min(max((len(bound) * digits**2 / _BREAK_EVEN) ** 2, 0.3), 2.0)
             self._expect(int(min(self._complete, 6 * len(state.X) * digits)))
         elif self._complete < math.inf:  # a hard margin forgives no error in the kernel
             self._expect(int(self._complete))
 
     def _expect(self, features: int) -> None:
-        """The guess is due once SMO has spent as much as it would cost, and sooner where it is exact."""
+        """The likelier the guess is to pay, the less of its cost SMO must have spent first."""
         self._features, width = features, self._state.X.shape[1]
         each = self._cost(features + 1, width)
         if features * width <= _MOST_CELLS and each <= 5 * STRETCH:
-            self.due = (60_000 + _USUAL_ITERATIONS * each) / (3 if features == self._complete else 1)
+            self.due = (60_000 + _USUAL_ITERATIONS * each) / (
+                3 if features == self._complete else self._boldness
+            )
 
     def guess(self, pause: Pause) -> tuple[Floats, float] | None:
         """α and b of a two-class machine."""

@@ -25,6 +25,7 @@ from svmplayground.svm.precision import (
     objectives,
     overflows,
     runaway_blur,
+    worst_blur,
 )
 from svmplayground.svm.separability import obstacles
 
@@ -164,7 +165,7 @@ class JointSolver:
         weights = None
         if self.kernel.kind == LINEAR:
             weights = np.column_stack([a.sum(axis=1), [a_m @ self._points for a_m in a]])
-        violation = 0.0 if f is None else max(self._violation(a, self._g), blur)
+        violation = 0.0 if f is None else max(self._violation(a, self._g), worst_blur(blur))
         return self._solutions(stop, a, f, weights, violation, tol + 16 * blur)
 
     def _solutions(

@@ -57,6 +57,11 @@ def objectives(
     return primal if primal < np.inf else None, dual
 
 
+def worst_blur(blur: float) -> float:
+    """The noise is only estimated, so a claim of accuracy leaves room. That room alone fails no solve."""
+    return max(blur, min(4 * blur, BLUR_LIMIT / 2), LEAST_BLUR)
+
+
 def runaway_blur(bound: Floats) -> float:
     """Multipliers without bounds only grow; bounded ones can overshoot for a while and come back."""
     return BLUR_LIMIT if bound[0] == np.inf else 100 * BLUR_LIMIT

@@ -22,11 +22,23 @@ _TOUCHING = 1e-12
 
 def contradictions(points: Floats, labels: np.ndarray) -> Ints:
     """The rows that share their place with a row of another class."""
-    order = np.lexsort(points.T)
+    rows = _possible_repeats(points)
+    if not len(rows):
+        return NO_ROWS
+    order = rows[np.lexsort(points[rows].T)]
     new_place = np.r_[True, (points[order[1:]] != points[order[:-1]]).any(axis=1)]
     starts = np.flatnonzero(new_place)
     mixed = np.minimum.reduceat(labels[order], starts) != np.maximum.reduceat(labels[order], starts)
     return np.sort(order[mixed[np.cumsum(new_place) - 1]])
+
+
+def _possible_repeats(points: Floats) -> Ints:
+    """The rows whose hash is not theirs alone. Sorting by every column would take far longer."""
+    bits = (points + 0.0).view(np.uint64)  # + 0.0 turns −0.0 into 0.0
+    bits ^= bits >> np.uint64(31)
+    hashes = bits @ np.cumprod(np.full(points.shape[1], 0x9E3779B97F4A7C15, dtype=np.uint64))
+    ordered = np.sort(hashes)
+    return np.flatnonzero(np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]]))
 
 
 def feature_count(kernel: Kernel, features: int) -> float:

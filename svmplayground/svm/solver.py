@@ -20,6 +20,7 @@ from svmplayground.svm.precision import (
     judge,
     objectives,
     overflows,
+    worst_blur,
 )
 from svmplayground.svm.primal import solve_primal
 from svmplayground.svm.separability import obstacles
@@ -177,7 +178,7 @@ class BinarySolver:
             norm,
             primal,
             dual,
-            max(violation, blur, LEAST_BLUR),
+            max(violation, worst_blur(blur)),
         )
         return solution, blur, span
 

@@ -94,7 +94,7 @@ def test_flat_means_that_every_point_of_the_smaller_class_pays_in_full():
 
 def test_contradiction_names_its_rows():
     X, y = _data()
-    X[11] = X[4]
+    X[4], X[11] = [0.0, 2.5], [-0.0, 2.5]
     X[20] = X[22]  # the same class
     assert _findings(X, y, {})["contradiction"].rows.tolist() == [4, 11]
 
