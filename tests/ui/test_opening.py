@@ -3,6 +3,7 @@ import threading
 from collections import Counter
 
 import numpy as np
+import openpyxl
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -187,7 +188,7 @@ def test_a_file_that_the_guesses_cannot_read_is_shown_and_can_be_corrected(app, 
 
 
 def test_another_sheet_can_be_chosen(app, importing, tmp_path):
-    book = pytest.importorskip("openpyxl").Workbook()
+    book = openpyxl.Workbook()
     for sheet, first in ((book.active, 1.5), (book.create_sheet("Later"), 7.5)):
         for cells in (["x", "y", "label"], [first, 2, "a"], [3, 4.5, "b"], [5, 1, "b"]):
             sheet.append(cells)
@@ -264,8 +265,14 @@ def test_every_public_file_opens_as_expected(app):
         app.window.opener.open_path(PUBLIC_DATA / name)
         app.settle()
         for dialog in filter(QDialog.isVisible, app.window.findChildren(ImportDialog)):
+            if name == "penguins.csv":
+                tick(dialog, 7)  # the year is a number, but no measurement
             enter(app, dialog)
         scene, label = app.store.scene, expected["label"]
         assert (scene.title, len(scene.data)) == (name, expected["rows"])
         assert scene.data.label_name == (label and str(label)), name
         assert Counter(counts(scene.data)) == expected["class_counts"], name
+        assert scene.data.n_features == expected["n_features"], name
+        app.store.set_params(scale="standard", gamma=1 / scene.data.n_features)  # as in the reference
+        app.settle()
+        assert abs(app.store.current_fit.score(held_out=False)[0] - expected["train_correct"]) <= 2, name

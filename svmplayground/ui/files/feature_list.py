@@ -82,7 +82,8 @@ class FeatureList(QAbstractTableModel):
         return _KINDS[own.kind] or (f"{own.missing:,} missing" if own.missing else "")
 
     def _can_be_ticked(self, at: int) -> bool:
-        return at != self._label and self._columns[at].numeric and self._columns[at].kind != Kind.EMPTY
+        own = self._columns[at]
+        return at in self._ticked or (at != self._label and own.numeric and own.kind != Kind.EMPTY)
 
     def _relist(self) -> None:
         wanted = self.filter.text().strip().casefold()
