@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
+from svmplayground.ui.background import Background
 from svmplayground.ui.views.lift import view as view_module
 from svmplayground.ui.views.lift.camera import Camera, section
 from svmplayground.ui.views.lift.painting import cut_colour
@@ -165,3 +166,14 @@ def test_more_features_get_a_reason_and_a_way_out(app):
 def test_a_plane_through_a_corner_cuts_a_triangle():
     corners = section(np.append(1 / BOX, 0.0), 2.0) / BOX
     assert sorted(corners.round(9).tolist()) == [[0, 1, 1], [1, 0, 1], [1, 1, 0]]
+
+
+@pytest.mark.parametrize(("key", "options"), [("lift", {"map": "bowl"}), ("kernel", {"page": "gram"})])
+def test_no_work_starts_before_the_solver_has_loaded(app, monkeypatch, key, options):
+    view = app.open_view(key)
+    started = []
+    monkeypatch.setattr(Background, "run", lambda self, *_, **__: started.append(self.runner._name))
+    app.store.set_fit(None, late=False)
+    view.configure(options)
+    app.settle()
+    assert not {"lift", "gram"} & set(started)

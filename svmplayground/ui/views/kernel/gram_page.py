@@ -66,7 +66,8 @@ class GramPage(QWidget):
 
     def refresh(self) -> None:
         scene, theme = self._store.scene, self._store.display.theme
-        if not (self._asked and self._asked.asks_the_same(scene)):
+        # Any fit at all shows that numba is loaded: two threads that import it at once break it.
+        if self._store.fit and not (self._asked and self._asked.asks_the_same(scene)):
             self._asked = scene
             self._background.run(lambda _: (scene, _gram_of(scene)), self._receive, cancel_running=False)
         if self._result:

@@ -159,7 +159,8 @@ class LiftView(DrawerView):
         self.formula.set_latex(*wording.FORMULAS[kind])
         self.adopt.setVisible(kind == "squares" and not wording.has_squares_kernel(store.scene))
         self._fill_small_canvas()
-        waiting = needs_solution(store) if kind == SURFACE else None
+        # Any fit at all shows that numba is loaded: two threads that import it at once break it.
+        waiting = needs_solution(store) if kind == SURFACE or store.fit is None else None
         if waiting:
             self._background.cancel()
             self._asked, self.lift = (), None
