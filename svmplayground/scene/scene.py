@@ -174,4 +174,4 @@ def _share_a_unit(shown: Floats) -> bool:
     if shown.shape[1] < 2 or not len(shown):
         return shown.shape[1] == 2
     width, height = (shown.max(axis=0) / 2 - shown.min(axis=0) / 2).tolist()
-    return bool(width == 0 or height == 0 or 1 / 2.5 < width / height < 5)
+    return bool(width == 0 or height == 0 or 1 / 2.5 < width / height < 3)

@@ -40,7 +40,7 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
         winner = model.winners(np.moveaxis(values, 0, -1))
         image = shade_by_winner(model, values, winner, slots, ramps)
         pause()
-        boundary, margins = class_boundaries(model, values, winner), []
+        boundary, margins = class_boundaries(model, values, winner, pause), []
     else:
         machine = model.machines[0]
         negative = -1 if machine.negative is None else slots[machine.negative]

@@ -147,9 +147,10 @@ class DataPanel(QWidget):
         self.scaling.set_value(scene.params.scale)
         self.weights.set_value(scene.params.class_weight)
         classes = [
-            f"{one_line(name)[:30]} {count:,}" for name, count in zip(data.class_names, counts, strict=True)
+            f"{count:,} in {one_line(name)[:30]}"
+            for name, count in zip(data.class_names, counts, strict=True)
         ]
-        listed = " · ".join(classes[:8] + ["…"] * (len(classes) > 8))
+        listed = ", ".join(classes[:8] + ["…"] * (len(classes) > 8))
         held_out = f", {tested:,} held out" if tested else ""
         self.summary.setText(f"{counted(len(data), 'point')}{held_out}: {listed}" if len(data) else "")
         self.notes.setText("\n".join(scene.notes))

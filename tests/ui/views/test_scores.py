@@ -11,7 +11,6 @@ from sklearn.svm import SVC
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.crossval import Fold
 from svmplayground.svm.folds import stratified_folds
-from svmplayground.work import tracing
 from tests.cells import click_cell, gated, hover_cell
 from tests.driver import scene_of
 
@@ -129,8 +128,7 @@ def test_cross_validation_shows_progress_and_can_be_cancelled(app, view, monkeyp
     assert view.headline.text() == "Not cross-validated yet."
 
 
-def test_a_hundred_classes_with_long_markup_names_fit_and_stay_text(app, view, monkeypatch):
-    monkeypatch.setattr(tracing, "class_boundaries", lambda *_: [])  # slow for so many, and not at issue
+def test_a_hundred_classes_with_long_markup_names_fit_and_stay_text(app, view):
     names = [f"<b>{k:02} {'long ' * 20}</b>" for k in range(100)]
     X = np.repeat([(k // 10, k % 10) for k in range(100)], 2, axis=0) + 0.01 * np.arange(200)[:, None] % 0.02
     app.load(scene_of(X, np.repeat(names, 2), multiclass="ovr", gamma=5.0))

@@ -31,7 +31,7 @@ class Cell(NamedTuple):
     @property
     def text(self) -> str:
         f, size = self.f, abs(self.f)
-        digits = fixed(f, 2 if size < 10 else 0) if 0.005 <= size < 1000 else number(f, 1)
+        digits = fixed(f, 2 if size < 10 else 0) if 0.005 <= size < 1000 else number(f, 1, zero_below=1e-9)
         return "+" * (f > 0) + digits
 
 
