@@ -17,6 +17,7 @@ _MIB = 2**20
 _FEWEST_TO_SHRINK = 400
 _FIRST_SAFETY = 0.1  # a point this near the margin is not left out
 _PATIENCE = 6
+_ENDLESS = 1e100  # for Σ α: where K is 0, multipliers grow without any rounding noise to show it
 _STALLED_LOOKS = 50
 _NO_LIMIT = 2**62
 
@@ -81,7 +82,7 @@ class Descent:
         last_dual, stalled = -math.inf, 0
         while stalled < _STALLED_LOOKS:
             _, blur, self.bias, norm, alpha_sum, penalty, _, _ = certificate.assess(part.table, False)
-            if not blur < runaway_blur(bound):
+            if not (blur < runaway_blur(bound) and alpha_sum < _ENDLESS):
                 return False
             stalled, last_dual = (stalled + 1) * (alpha_sum - norm / 2 == last_dual), alpha_sum - norm / 2
             pause()

@@ -15,6 +15,7 @@ from svmplayground.svm.outcome import NO_ROWS, Pause
 from svmplayground.svm.scaling import Scaling
 
 QUICK_FEATURES = 64  # up to here the check is cheaper than a solve, and comes first
+_QUICK_WORK = 15_000_000  # points × features², so that the check can soon be stopped
 _MOST_FEATURES = 1000
 _MOST_CELLS = 40_000_000
 _TOUCHING = 1e-12
@@ -61,7 +62,11 @@ def obstacles(
     classes = int(labels.max()) + 1
     dimensions = feature_count(kernel, points.shape[1]) * (classes - 1)
     limit = QUICK_FEATURES if runaway is None else _MOST_FEATURES
-    if not len(rows) or dimensions > limit or dimensions * len(rows) * (classes - 1) > _MOST_CELLS:
+    if not len(rows) or dimensions > limit:
+        return NO_ROWS
+    if runaway is None and len(rows) > (affordable := int(_QUICK_WORK / (dimensions + 1) ** 2)):
+        rows = np.sort(np.random.default_rng(0).permutation(rows)[:affordable])  # any witnesses will do
+    if dimensions * len(rows) * (classes - 1) > _MOST_CELLS:
         return NO_ROWS
     start = runaway if dimensions > QUICK_FEATURES else None
     witnesses = _witnesses(kernel, points, labels, rows, start, pause)

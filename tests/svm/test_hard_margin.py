@@ -82,3 +82,16 @@ def test_rbf_gap_beyond_float64_is_not_called_inseparable():
 
 def test_indefinite_kernel_is_unbounded():
     assert train(*blobs(100), kernel="sigmoid", gamma=1, C=HARD).stop is Stop.UNBOUNDED
+
+
+@pytest.mark.parametrize("kernel", ["linear", "sigmoid"])
+def test_kernel_values_that_underflow_end_the_solve(kernel):
+    X, y = _slab(0.5)
+    assert train(X * 1e-200, y, kernel=kernel, gamma=1, C=HARD).status == "not_converged"
+
+
+@pytest.mark.parametrize("unit", [1e-60, 1e-12, 1e12, 1e60])
+def test_margin_scales_with_the_unit(unit):
+    X, y = _slab(0.5)
+    model = train(X * unit, y, kernel="linear", C=HARD)
+    assert model.margin(model.machines[0]) / unit == pytest.approx(0.5, rel=1e-3)

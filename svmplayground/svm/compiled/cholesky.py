@@ -30,16 +30,21 @@ def factorise(matrix: Floats, sizes: Floats, row: int, factor: Floats) -> bool:
 @inlined
 def _try(matrix: Floats, sizes: Floats, row: int, ridge: float, factor: Floats) -> bool:
     count, width = matrix.shape
+    at_once = count if count < 400 else 12  # beyond the cache, only so many rows can be fetched ahead
     for i in range(count):
         first = i - i % LANES
         for k in range(first, width, LANES):
-            even, odd = spread(0.0), spread(0.0)  # two sums, so that neither waits for the other
-            for above in range(0, i - 1, 2):
-                even = fma(load(factor, above, k), repeat(factor, above, i), even)
-                odd = fma(load(factor, above + 1, k), repeat(factor, above + 1, i), odd)
-            if i % 2:
-                odd = fma(load(factor, i - 1, k), repeat(factor, i - 1, i), odd)
-            store(factor, i, k, load(matrix, i, k) - (even + odd))
+            store(factor, i, k, load(matrix, i, k))
+        for top in range(0, i, at_once):
+            end = min(top + at_once, i)
+            for k in range(first, width, LANES):
+                even, odd = spread(0.0), spread(0.0)  # two sums, so that neither waits for the other
+                for above in range(top, end - 1, 2):
+                    even = fma(load(factor, above, k), repeat(factor, above, i), even)
+                    odd = fma(load(factor, above + 1, k), repeat(factor, above + 1, i), odd)
+                if end % 2:
+                    odd = fma(load(factor, end - 1, k), repeat(factor, end - 1, i), odd)
+                store(factor, i, k, load(factor, i, k) - (even + odd))
         added = ridge * sizes[row, i] + 1e-100
         pivot = factor[i, i] + added
         if not pivot > 0.25 * added:
