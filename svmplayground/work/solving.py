@@ -24,20 +24,13 @@ def is_compiling() -> bool:
     return bool(ask and ask())
 
 
-def _may_start_warm(scene: Scene, before: Scene | None) -> bool:
-    """An indefinite kernel has many stationary points, and the picture must not depend on the edits' order."""
-    if before is None or before.document is not scene.document:
-        return False
-    return scene.params.as_kernel().is_mercer or scene.asks_the_same(before)
-
-
 class Solving:
     """`publish` is called on the worker with each glimpse and each result."""
 
     def __init__(self, runner: Runner, publish: Callable[[Fit], None]) -> None:
         self._runner, self._publish = runner, publish
         self._trainer: Trainer | None = None
-        self._solved: Scene | None = None
+        self._document: object = None
         self._newest: Job | None = None
         self._to_stop: Job | None = None
 
@@ -57,9 +50,8 @@ class Solving:
         if len(scene.problem.classes) < 2:
             return
         load_the_solver()
-        if self._trainer is None or not _may_start_warm(scene, self._solved):
-            self._trainer = Trainer()
-        self._solved = scene
+        if self._trainer is None or scene.document is not self._document:
+            self._trainer, self._document = Trainer(), scene.document
         trainer, start = self._trainer, time.monotonic()
         next_glimpse = start + GLIMPSE_SECONDS
 

@@ -1,14 +1,16 @@
 """The widget that shows the scene with a fit, and passes mouse and keys to the tools."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas import tools
 from svmplayground.ui.canvas.keys import Keys
 from svmplayground.ui.canvas.overlay import Drag, Overlay
-from svmplayground.ui.canvas.painting import paint_picture
+from svmplayground.ui.canvas.painting import Kept, paint_picture
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.readout import readout
 from svmplayground.ui.canvas.strokes import label_box, paint_label, pen
@@ -18,7 +20,7 @@ from svmplayground.work.frame import Frame
 from svmplayground.work.framing import Framing
 
 # An edit waits this long for its frame, so that a quick solve costs one painting and not two.
-_FRAME_WAIT_MILLISECONDS = 8
+_FRAME_WAIT_MILLISECONDS = 12
 
 
 class Canvas(QWidget):
@@ -34,7 +36,7 @@ class Canvas(QWidget):
         self._frame: Frame | None = None
         self._late = False
         self._picture: Picture | None = None
-        self._painted: tuple[Picture, QPixmap] | None = None
+        self._whole, self._surround = Kept(), Kept()
         self._drag: tuple[Drag, Qt.MouseButton, object] | None = None  # with the document that it began in
         self._mouse: QPointF | None = None
         self._keys = Keys(store)
@@ -72,7 +74,7 @@ class Canvas(QWidget):
 
     def set_leisurely(self, leisurely: bool) -> None:
         """Whether edits may wait longer to be painted, while another canvas has the user's attention."""
-        self._frame_wait.setInterval(_FRAME_WAIT_MILLISECONDS * (16 if leisurely else 1))
+        self._frame_wait.setInterval(_FRAME_WAIT_MILLISECONDS * (10 if leisurely else 1))
 
     @property
     def picture(self) -> Picture:
@@ -118,9 +120,10 @@ class Canvas(QWidget):
         picture = self.picture
         with QPainter(self) as painter:
             if self._drag and not self.overlays:  # each picture is painted once, so a copy would be wasted
-                paint_picture(painter, picture)
+                paint_picture(painter, picture, self._surround)
             else:
-                painter.drawPixmap(0, 0, self._pixmap_of(picture))
+                paint = partial(paint_picture, picture=picture, surround=self._surround)
+                self._whole.draw(painter, picture.size, picture, paint)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setClipRect(picture.viewport.rect.toRect())
             layers: list[Overlay | Drag | Keys] = [
@@ -132,20 +135,6 @@ class Canvas(QWidget):
                 layer.paint(painter, picture)
                 painter.restore()
             self._paint_pointer(painter, picture)
-
-    def _pixmap_of(self, picture: Picture) -> QPixmap:
-        ratio = self.devicePixelRatioF()
-        if (
-            not self._painted
-            or self._painted[0] is not picture
-            or self._painted[1].devicePixelRatio() != ratio
-        ):
-            pixmap = QPixmap(self.size() * ratio)
-            pixmap.setDevicePixelRatio(ratio)
-            with QPainter(pixmap) as painter:
-                paint_picture(painter, picture)
-            self._painted = picture, pixmap
-        return self._painted[1]
 
     def _paint_pointer(self, painter: QPainter, picture: Picture) -> None:
         tool, theme, rect = picture.display.tool, picture.theme, picture.viewport.rect

@@ -1,29 +1,63 @@
 """Paints a whole picture, layer by layer, onto any device."""
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QPainter
+from collections.abc import Callable
 
-from svmplayground.ui.canvas.axes import paint_axes
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPixmap
+
+from svmplayground.ui.canvas.axes import axis_title, paint_axes
 from svmplayground.ui.canvas.field_layer import paint_field
-from svmplayground.ui.canvas.legend import legend_entries, paint_caption, paint_legend
+from svmplayground.ui.canvas.legend import Entry, legend_entries, paint_caption, paint_legend
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.points_layer import marked_ids, paint_points
 from svmplayground.ui.canvas.strokes import pen
 
 
-def paint_picture(painter: QPainter, picture: Picture) -> None:
-    rect, marked = picture.viewport.rect, marked_ids(picture)
-    painter.fillRect(QRect(0, 0, picture.size.width(), picture.size.height()), QColor(picture.theme.paper))
+class Kept:
+    """A painting on the screen, kept until what it shows changes."""
+
+    def __init__(self) -> None:
+        self._of: object = None
+        self._pixmap = QPixmap()
+
+    def draw(self, painter: QPainter, size: QSize, of: object, paint: Callable[[QPainter], None]) -> None:
+        ratio = painter.device().devicePixelRatioF()
+        if self._of != (of, size, ratio):
+            if self._pixmap.size() != size * ratio:
+                self._pixmap = QPixmap(size * ratio)
+            self._pixmap.setDevicePixelRatio(ratio)
+            with QPainter(self._pixmap) as own:
+                paint(own)
+            self._of = of, size, ratio
+        painter.drawPixmap(0, 0, self._pixmap)
+
+
+def paint_picture(painter: QPainter, picture: Picture, surround: Kept | None = None) -> None:
+    """`surround` keeps the axes and the legend, which a drag does not change."""
+    marked = marked_ids(picture)
+    entries = [] if picture.bare else legend_entries(picture, marked)
+    if surround:
+        titles = axis_title(picture.scene, 0), axis_title(picture.scene, 1)
+        shown = picture.viewport, picture.theme, titles, entries
+        surround.draw(painter, picture.size, shown, lambda own: _paint_surround(own, picture, entries))
+    else:
+        _paint_surround(painter, picture, entries)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.save()
-    painter.setClipRect(rect.toRect())
+    painter.setClipRect(picture.viewport.rect.toRect())
     paint_field(painter, picture)
     paint_points(painter, picture, marked)
     painter.restore()
+    if not picture.bare:
+        paint_caption(painter, picture)
+
+
+def _paint_surround(painter: QPainter, picture: Picture, entries: list[Entry]) -> None:
+    painter.fillRect(QRect(0, 0, picture.size.width(), picture.size.height()), QColor(picture.theme.paper))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(pen(picture.theme.rule, 1))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5))
+    painter.drawRect(picture.viewport.rect.adjusted(-0.5, -0.5, 0.5, 0.5))
     if not picture.bare:
         paint_axes(painter, picture.scene, picture.viewport, picture.theme)
-        paint_legend(painter, picture, legend_entries(picture, marked))
-        paint_caption(painter, picture)
+        paint_legend(painter, picture, entries)

@@ -1,7 +1,7 @@
 """Everything that one painting of the canvas needs."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from PySide6.QtCore import QSize
@@ -68,6 +68,7 @@ class Picture:
         return Lens(self.viewport.bounds, size, view.axes, view.slice_id, machine, _rgb(theme.paper), colours)
 
 
+@cache
 def _rgb(name: str) -> Colour:
     colour = QColor(name)
     return colour.red(), colour.green(), colour.blue()

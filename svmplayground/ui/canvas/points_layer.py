@@ -35,7 +35,9 @@ def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -
     radii = _radii_by_alpha(picture) if picture.display.size_by_alpha else None
 
     def paint(kind: str, rows: Ints, slot: int = 0) -> None:
-        rows = rows[(rows >= 0) & visible[rows]] if len(data) else NO_ROWS
+        if not len(rows) or not len(data):
+            return
+        rows = rows[(rows >= 0) & visible[rows]]
         if radii is None:
             stamp(
                 painter, Mark(kind, picture.marker_radius, theme, slot), picture.pixels[rows], picture.vector
