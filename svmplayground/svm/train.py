@@ -149,12 +149,14 @@ def split_into_tasks(y: Ints, count: int, params: Params, weights: Floats | None
     """Each machine's points, in the order in which machines are reported."""
     C = params.C if params.hard_margin else min(params.C, 1e290)  # a class weight must leave it finite
     bound = np.empty(len(y))
-    bound[:] = C if weights is None else C * weights[y]
+    bound.fill(C)
+    if weights is not None:
+        bound *= weights[y]
     if params.class_weight == "balanced":
         bound *= (len(y) / (count * np.bincount(y)))[y]
     everyone = np.arange(len(y))
     if count == 2:
-        return {(1, 0): Task(everyone, _SIGNS[y], bound)}
+        return {(1, 0): Task(everyone, _SIGNS.take(y), bound)}
     if params.multiclass != "ovo":
         return {(m, None): Task(everyone, np.where(y == m, 1.0, -1.0), bound) for m in range(count)}
     members = [np.flatnonzero(y == m) for m in range(count)]

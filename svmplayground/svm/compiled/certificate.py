@@ -3,12 +3,12 @@
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.compiled.free_set import free_count, newton_on_free
+from svmplayground.svm.compiled.free_set import newton_if_cheap
 from svmplayground.svm.compiled.gradient import magnitude, rounding_noise, weight
 from svmplayground.svm.compiled.jit import compiled, inlined, lean
 from svmplayground.svm.compiled.lanes import LANES, fma, if_greater, larger, largest, load, spread, total
-from svmplayground.svm.compiled.newton import newton_cost
 from svmplayground.svm.compiled.state import (
+    CREDIT,
     DIAGONAL,
     FALL,
     HIGH,
@@ -24,8 +24,6 @@ from svmplayground.svm.compiled.state import (
 )
 from svmplayground.svm.kernels import LINEAR
 
-_ALWAYS_AFFORDABLE = 20_000
-
 # The largest KKT violation, rounding noise, b, ‖w‖², Σ α, the penalty Σ Cᵢξᵢ, the largest ξ, max f − min f.
 Measures = tuple[float, float, float, float, float, float, float, float]
 
@@ -34,9 +32,8 @@ Measures = tuple[float, float, float, float, float, float, float, float]
 def polish(state: State) -> None:
     """Make the free multipliers exact where that is cheap, and sweep up the ones a hair from a bound."""
     table = state.table
-    budget = _ALWAYS_AFFORDABLE + state.tally[WORK] // 4
-    if newton_cost(free_count(state), table.shape[1]) <= budget:
-        newton_on_free(state)
+    if state.tally[CREDIT]:  # or no SMO step has been taken since the last Newton step
+        newton_if_cheap(state)
     state.tally[WORK] = 0
     biggest, nearest = spread(0.0), spread(-np.inf)
     for k in range(0, table.shape[1], LANES):

@@ -33,6 +33,15 @@ from svmplayground.svm.compiled.state import (
     within,
 )
 
+_ALWAYS_AFFORDABLE = 20_000
+
+
+@lean
+def newton_if_cheap(state: State) -> None:
+    """Where it costs little, or little beside the work done so far."""
+    if newton_cost(free_count(state), state.X.shape[1]) <= _ALWAYS_AFFORDABLE + state.tally[WORK] // 4:
+        newton_on_free(state)
+
 
 @lean
 def free_count(state: State) -> int:

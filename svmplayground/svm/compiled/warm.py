@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmplayground.arrays import Floats
+from svmplayground.svm.compiled.free_set import newton_if_cheap
 from svmplayground.svm.compiled.gradient import EPSILON
 from svmplayground.svm.compiled.jit import compiled, inlined, lean
 from svmplayground.svm.compiled.kernel import LARGEST_KERNEL_VALUE, diagonal_lanes, fill_row
@@ -61,6 +62,7 @@ def follow(state: State, points: Floats, origin: Floats, sign: Floats, bound: Fl
         _rescale(state, bound)
     if found == MULTIPLIERS_MOVED:
         restore_balance(state, True)
+        newton_if_cheap(state)  # a small edit mostly leaves the same multipliers free
     return found
 
 

@@ -103,7 +103,7 @@ class Banner(QFrame):
             return Message(self._expected or sentence)
         if store.late and is_compiling():
             return Message(
-                "Compiling the solver for this computer. It happens once, and takes about 20 seconds."
+                "Compiling the solver for this computer. It happens once, and takes under a minute."
             )
         if store.late and fit is None:
             return Message("Starting the solver…")

@@ -12,7 +12,7 @@ from svmplayground.work.fit import Fit
 _REFRESH_MILLISECONDS = 50  # faster than anyone reads, and rarer than frames
 _ENDINGS = {Stop.NOT_SEPARABLE: "Not separable", Stop.UNFINISHED: "Stopped before converging"}
 _ABOUT = (
-    "Converged means that the KKT conditions hold on a freshly computed gradient. The margin is the width 2/‖w‖ "
+    "Converged means that the KKT conditions hold on a gradient summed from the multipliers. The margin is the width 2/‖w‖ "
     "in the kernel's feature space, after scaling. Training accuracy flatters: see Evaluate."
 )
 
