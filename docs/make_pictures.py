@@ -36,7 +36,7 @@ def film(window: Window, widget: QWidget, path: list[QPoint]) -> list[Image.Imag
         frame, tip = photograph(window), np.array(widget.mapTo(window, point).toTuple())
         arrow = tip + np.array([(0, 0), (0, 20), (5, 15), (13, 15)])
         ImageDraw.Draw(frame).polygon(arrow.ravel().tolist(), fill="black", outline="white")
-        frames.append(frame.resize((880, 495), Image.Resampling.LANCZOS))
+        frames.append(frame.resize((880, 495), Image.Resampling.BOX))
     QTest.mouseRelease(widget, LEFT, pos=path[-1])
     return frames
 
@@ -57,10 +57,13 @@ def main() -> None:
         slider = window.model_panel.C.slider
         handle = 8 + (slider.width() - 16) * slider.value() // slider.maximum()
         frames += film(window, slider, [QPoint(handle - abs(24 - abs(24 - 4 * k)), 10) for k in range(13)])
+        palette = frames[0].quantize(255, kmeans=3)
+        frames = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
         frames[0].save(FOLDER / "dragging.gif", save_all=True, append_images=frames[1:], duration=110, loop=0)
 
         window.store.apply(sample_scene("moons", 1, 120, 0.7).with_params(C=5.0, gamma=0.2), "Open")
-        window.drawer.open("lift")
+        window.drawer.built("inspect").configure({"page": "loss"})
+        window.drawer.open("inspect")
         photograph(window)
         photograph(window).save(FOLDER / "window.png", optimize=True)
         window.close()

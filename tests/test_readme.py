@@ -1,0 +1,30 @@
+import re
+import shlex
+
+import pytest
+
+from svmplayground.cli import main
+from tests.paths import ROOT
+
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def test_its_commands_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    commands = re.findall(r"^svmplayground (.+)$", README, re.M)
+    assert [main(shlex.split(command)) for command in commands] == [0, 0]
+    assert capsys.readouterr().out.count("Gentoo\n") == 123
+
+
+def test_its_python_prints_what_it_says(capsys):
+    [code] = re.findall(r"```python\n(.*?)```", README, re.S)
+    exec(code, {})
+    assert capsys.readouterr().out.strip() == code.rpartition("# ")[2].strip()
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^):#]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
