@@ -12,6 +12,7 @@ from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.base import Obstacle
 from svmplayground.ui.widgets.basics import button, label, row
+from svmplayground.work.fit import Fit
 
 
 def needs_one_machine(store: Store) -> Obstacle | None:
@@ -30,6 +31,12 @@ def needs_linear(store: Store, sentence: str) -> Obstacle | None:
     if store.scene.params.kernel == "linear":
         return None
     return Obstacle(sentence, "Use the linear kernel", partial(store.set_params, kernel="linear"))
+
+
+def side_slots(fit: Fit, index: int) -> tuple[int, int]:
+    """The class slots of y = −1 and y = +1; −1 is “the rest”."""
+    machine, slots = fit.model.machines[index], fit.scene.problem.slots
+    return -1 if machine.negative is None else int(slots[machine.negative]), int(slots[machine.positive])
 
 
 def distortion(store: Store) -> Obstacle | None:

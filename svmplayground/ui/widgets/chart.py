@@ -7,11 +7,16 @@ from PySide6.QtWidgets import QSizePolicy
 from svmplayground.ui.theme import Theme
 
 
+class _Axis(pg.AxisItem):
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [text.replace("-", "−") for text in super().tickStrings(values, scale, spacing)]
+
+
 class Chart(pg.PlotWidget):
     """Axis titles are markup: escape any text of the user's."""
 
     def __init__(self, name: str, x_title: str = "", y_title: str = "", height: int = 170) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__(enableMenu=False, axisItems={side: _Axis(side) for side in ("bottom", "left")})
         self._titles, self._height = (x_title, y_title), height
         self._theme: Theme | None = None
         self.setAccessibleName(name)

@@ -58,18 +58,13 @@ def overlap(app):
 
 def test_the_textbook_problem_in_both_notations(app, view):
     same = {"w": "(0.5, 0.5)", "b": "−2", "Margin 2/‖w‖": "2.83", "Duality gap": "0"}
-    halved = {
-        "α": "(0.25, 0, 0.25)",
-        "½‖w‖²": "0.25",
-        "C Σξᵢ": "0",
-        "Primal, their sum": "0.25",
-        "Dual": "0.25",
-    }
+    halved = {"α": "(0.25, 0, 0.25)", "Primal ½‖w‖²": "0.25", "Dual": "0.25"}
+    assert view.pages["solution"].note.text() == "y = +1 is class 1, and y = −1 is class -1."
     assert figures(view) == same | halved
     fit = app.store.fit
     app.press(view.halves.buttons[False])
     app.settle()
-    whole = {"λ": "(0.5, 0, 0.5)", "‖w‖²": "0.5", "C′ Σξᵢ": "0", "Primal, their sum": "0.5", "Dual": "0.5"}
+    whole = {"λ": "(0.5, 0, 0.5)", "Primal ‖w‖²": "0.5", "Dual": "0.5"}
     assert figures(view) == same | whole
     assert app.store.fit is fit
     assert cells(turn_to(app, view, "points")) == [
@@ -94,6 +89,7 @@ def test_the_programs_carry_the_textbook_numbers(app, view):
     built = typeset(app, page, "w")
     for piece in (r"\tfrac{1}{2}\cdot 0.5 \cdot ({+}1) \cdot (3, 3)", r"({-}1) \cdot (1, 1)", "(0.5, 0.5)"):
         assert piece in built
+    assert "½λ · y · x" in page.note.text()
 
 
 def test_a_large_problem_offers_a_small_one(app, overlap):
@@ -144,7 +140,7 @@ def test_soft_margin_figures_rows_and_slack_match_libsvm(app, overlap):
     counts = [np.sum(alpha == 0), np.sum((alpha > 0) & (alpha < 0.5)), np.sum(alpha == 0.5)]
     assert [int(text.split()[0]) for _, text in page.cases.rows] == counts
     residuals = [each.text() for each in page.residuals.values()]
-    assert all(text == "0" or "×10⁻" in text for text in residuals)
+    assert all(text in ("0", "< 10⁻⁹") for text in residuals)
 
 
 def test_points_sit_on_the_hinge_and_a_click_selects_one(app, overlap):
@@ -227,3 +223,12 @@ def test_rounding_dust_shows_as_zero(app):
     app.load(scene_of([(0.1, 0.7), (0.1, -0.7), (0.3, 0.7), (0.3, -0.7)], "baba", kernel="linear", C=1e6))
     shown = figures(app.open_view("inspect"))
     assert [shown[name] for name in ("w", "b", "C Σξᵢ", "Duality gap")] == ["(0, 1.43)", "0", "0", "0"]
+
+
+def test_class_weights_and_test_points_are_spelled_out(app):
+    scene = scene_of([(0, 9), (3, 3), (4, 3), (1, 1)], "abba", kernel="linear", C=2, class_weight="balanced")
+    app.load(scene.with_held_out(hold_out(scene.data, np.arange(4) == 0)))
+    view = app.open_view("inspect")
+    assert figures(view)["α of points 2, 3, 4"] == "(0.25, 0, 0.25)"
+    # C · n / (2 · the class's count)
+    assert view.pages["solution"].note.text() == "y = +1 is class b (C = 1.5), and y = −1 is class a (C = 3)."

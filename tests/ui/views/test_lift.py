@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
 from svmplayground.ui.background import Background
-from svmplayground.ui.views.lift import view as view_module
+from svmplayground.ui.views.lift import lifter
 from svmplayground.ui.views.lift.camera import Camera, section
 from svmplayground.ui.views.lift.painting import cut_colour
 from svmplayground.work.lifting import BOX, PlaneTrainer
@@ -143,7 +143,7 @@ def test_a_slow_solve_takes_the_old_plane_away(app, monkeypatch):
         return train(self, scene, kind, pause)
 
     monkeypatch.setattr(PlaneTrainer, "train", held)
-    monkeypatch.setattr(view_module, "GLIMPSE_SECONDS", -1)
+    monkeypatch.setattr(lifter, "GLIMPSE_SECONDS", -1)
     app.store.set_params(C=5)
     try:
         app.wait_until(lambda: view.summary.text() == "Training the plane…")
@@ -177,3 +177,14 @@ def test_no_work_starts_before_the_solver_has_loaded(app, monkeypatch, key, opti
     view.configure(options)
     app.settle()
     assert not {"lift", "gram"} & set(started)
+
+
+@pytest.mark.parametrize("key", ["lift", "kernel"])
+def test_a_page_that_needs_the_solution_offers_the_remedy(app, key):
+    view = opened(app, rings(kernel="linear"), "surface")
+    offer = view.offer if key == "lift" else app.open_view(key).at_cursor.offer
+    assert offer.way_out.text() == "Use a soft margin"
+    app.press(offer.way_out)
+    app.settle()
+    assert not offer.isVisible()
+    assert app.store.current_fit

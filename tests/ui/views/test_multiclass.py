@@ -1,4 +1,6 @@
+import re
 from itertools import combinations
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC, LinearSVC
 
 from svmplayground.scene.samples import sample_scene
+from svmplayground.ui.files.snapshots import Look, Snapshot
 from tests.driver import LEFT, scene_of
 
 
@@ -109,3 +112,16 @@ def test_a_line_or_a_slice_with_twelve_classes(app, features, mode):
     assert "10 leading classes" in view.note.text()
     assert len(view.board.cells()) == (90 if mode == "ovo" else 10)
     assert view.hatching.regions(app.canvas.picture)
+
+
+def test_the_key_of_an_svg_is_not_clipped_away_with_the_hatching(app):
+    app.load(sample_scene("five-classes").with_params(kernel="linear", multiclass="ovr"))
+    app.open_view("multiclass")
+    snapshot = Snapshot.of(app.store, app.store.fit, app.canvas.overlays, Look((900, 600)))
+    svg = ElementTree.fromstring(snapshot.file_content(".svg"))
+    (group,) = (
+        g for g in svg.iterfind(".//*[@clip-path]") if "no machine claims it" in "".join(g.itertext())
+    )
+    clip = svg.find(f".//*[@id='{group.get('clip-path')[5:-1]}']/*")
+    corners = np.array(re.findall(r"([\d.]+),([\d.]+)", clip.get("d")), dtype=float)
+    assert (np.ptp(corners, axis=0) > (800, 500)).all()

@@ -158,3 +158,11 @@ def test_the_cost_is_measured_on_request_and_dropped_by_an_edit(app):
     app.settle()
     assert not view.state()["measured"]
     assert "power" not in view.cost.growth.note.text()
+
+
+def test_a_gap_is_not_shown_between_numbers_that_read_the_same(app):
+    view = opened(app, case_scene("textbook_four_points_hard.csv", kernel="linear", C=math.inf))
+    press(app, view.end)
+    primal, dual, gap = map(float, figures(view)[:3])
+    assert dual == 1
+    assert primal - dual == pytest.approx(gap, rel=0.5)

@@ -1,6 +1,5 @@
 """The models that can be compared, and the words for them."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +9,7 @@ from svmplayground.svm.outcome import Stop
 from svmplayground.svm.params import Params
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import counted, number, one_line, percent
+from svmplayground.ui.views.notation import Notation, width
 from svmplayground.ui.vocabulary import KERNELS, MULTICLASS
 from svmplayground.work.fit import Fit
 
@@ -46,16 +46,15 @@ def shared_settings(pin: Pin, scene: Scene, display: Display) -> str:
 
 
 def _phrases(scene: Scene, display: Display, names: set[str]) -> list[str]:
-    params, gamma = scene.params, float(scene.params.gamma)
-    as_sigma = display.with_sigma and params.kernel == "rbf"
+    params = scene.params
     own = {
-        "gamma": f"σ = {number(math.sqrt(0.5 / gamma))}" if as_sigma else f"γ = {number(gamma)}",
+        "gamma": " = ".join(width(params, display)),
         "degree": f"p = {params.degree}",
         "coef0": f"c₀ = {number(params.offset)}",
     }
     phrases = {
         "kernel": KERNELS[params.kernel][0],
-        "C": f"C = {number(params.C)}" if display.with_half else f"C′ = {number(2 * params.C)}",
+        "C": Notation.of(display).price(params.C),
         **{name: own[name] for name in PARAMETERS[params.kernel]},
         "multiclass": MULTICLASS[params.multiclass] * (len(scene.data.class_names) > 2),
         "class_weight": "balanced" * (params.class_weight == "balanced"),

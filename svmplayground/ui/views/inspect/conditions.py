@@ -7,8 +7,9 @@ from svmplayground.svm.inspection import RECOMPUTED_POINTS, Case
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import counted, number
 from svmplayground.ui.views.inspect import latex
-from svmplayground.ui.views.inspect.findings import Findings, Notation
+from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.page import Page
+from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import column, explained, label
 from svmplayground.ui.widgets.figures import Figures
 from svmplayground.ui.widgets.formula import Formula
@@ -67,9 +68,8 @@ class ConditionsPage(Page):
             self.residuals[name].setVisible(applies)
             if applies:
                 self.formulas[name].set_latex(text, title)
-                self.residuals[name].setText(
-                    number(found.residuals[name] * (notation.factor if doubles else 1), 2)
-                )
+                residual = found.residuals[name] * (notation.factor if doubles else 1)
+                self.residuals[name].setText("< 10⁻⁹" if 0 < residual < 1e-9 else number(residual, 2))
         alpha, C, counts = notation.alpha, notation.C, found.counts
         cases = [
             (f"{alpha} = 0  ⇒  y·f ≥ 1", counts[: Case.FREE].sum()),

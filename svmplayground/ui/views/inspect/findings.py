@@ -1,4 +1,4 @@
-"""What the pages show, worked out off the UI thread, and the notation that they show it in."""
+"""What the pages show, worked out off the UI thread."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,31 +7,9 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.inspection import Inspection, inspect
-from svmplayground.ui.store import Display
 from svmplayground.work.fit import Fit
 
 _LISTED_IN_ORDER = 12  # with more points, the support vectors come first
-
-
-class Notation(NamedTuple):
-    factor: int  # of the multipliers, C and the objectives
-    alpha: str
-    C: str
-    half: str
-    alpha_tex: str
-    C_tex: str
-    half_tex: str  # before ‖w‖²
-    dual_tex: str  # before the dual's quadratic term
-    sum_tex: str  # before the sum that gives w
-
-    @staticmethod
-    def of(display: Display) -> "Notation":
-        if display.with_half:
-            return Notation(1, "α", "C", "½", r"\alpha", "C", r"\tfrac{1}{2}", r"\tfrac{1}{2}", "")
-        return Notation(2, "λ", "C′", "", r"\lambda", "C'", "", r"\tfrac{1}{4}", r"\tfrac{1}{2}")
-
-    def bound_tex(self, inspection: Inspection) -> str:
-        return self.C_tex if inspection.model.params.class_weight == "none" else f"{{{self.C_tex}}}_i"
 
 
 class Sorting(NamedTuple):
@@ -82,11 +60,6 @@ class Findings:
         """Where those of these points that the machine trains on stand in its arrays."""
         places = np.minimum(np.searchsorted(self.ids, ids), len(self.ids) - 1)
         return places[self.ids[places] == ids]
-
-    def side_slots(self) -> tuple[int, int]:
-        """The classes of y = −1 and y = +1; −1 is “the rest”."""
-        machine, slots = self.fit.model.machines[self.machine], self.fit.scene.problem.slots
-        return -1 if machine.negative is None else int(slots[machine.negative]), int(slots[machine.positive])
 
 
 def _extremes(values: Floats) -> list[float]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmplayground.arrays import Ints
 from svmplayground.svm.inspection import Inspection
-from svmplayground.ui.views.inspect.findings import Notation
+from svmplayground.ui.views.notation import Notation
 
 _SUM = r"{\textstyle\sum_i}\,"
 _INNER = r"\gamma\, x_i^\top x + c_0"
@@ -28,7 +28,7 @@ def decision_function(found: Inspection, notation: Notation, with_sigma: bool) -
 
 def conditions(found: Inspection, notation: Notation) -> dict[str, str]:
     """By the names of the residuals."""
-    alpha, C = f"{notation.alpha_tex}_i", notation.bound_tex(found)
+    alpha, C = f"{notation.alpha_tex}_i", notation.bound_tex(found.model.params)
     mapped = r"\varphi(x_i)" if found.w is None else "x_i"
     return {
         "feasible": r"y_i f(x_i) \ge 1" + ("" if found.hard else r" - \xi_i,\quad \xi_i \ge 0"),
@@ -42,7 +42,7 @@ def conditions(found: Inspection, notation: Notation) -> dict[str, str]:
 
 def general_primal(found: Inspection, notation: Notation) -> str:
     point = r"\varphi(x_i)" if found.w is None else "x_i"
-    C = notation.bound_tex(found)
+    C = notation.bound_tex(found.model.params)
     cost = "" if found.hard else rf" + {_SUM}{C}\xi_i"
     floor = "1" if found.hard else r"1 - \xi_i,\quad \xi_i \ge 0"
     return _program(
@@ -52,7 +52,7 @@ def general_primal(found: Inspection, notation: Notation) -> str:
 
 def general_dual(found: Inspection, notation: Notation) -> str:
     a = notation.alpha_tex
-    box = rf"{a}_i \ge 0" if found.hard else rf"0 \le {a}_i \le {notation.bound_tex(found)}"
+    box = rf"{a}_i \ge 0" if found.hard else rf"0 \le {a}_i \le {notation.bound_tex(found.model.params)}"
     objective = rf"{_SUM}{a}_i - {notation.dual_tex}\,{a}^\top Q\,{a},\quad Q_{{ij}} = y_i y_j K(x_i, x_j)"
     return _program("maximise", objective, [rf"{_SUM}{a}_i y_i = 0,\quad {box}"])
 

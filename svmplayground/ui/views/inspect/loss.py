@@ -9,8 +9,10 @@ from svmplayground.svm.inspection import Case
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import counted, number
 from svmplayground.ui.theme import Theme, tinted
-from svmplayground.ui.views.inspect.findings import Findings, Notation
+from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.page import Page
+from svmplayground.ui.views.notation import Notation
+from svmplayground.ui.views.one_machine import side_slots
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.chart import Chart
 from svmplayground.ui.widgets.formula import Formula
@@ -41,7 +43,7 @@ class LossPage(Page):
     def present(self, findings: Findings, notation: Notation) -> None:
         found = findings.inspection
         self.formula.set_latex(_HINGE, "The slack is the larger of 0 and 1 minus y f")
-        self._restyle(self.store.display.theme, findings.side_slots())
+        self._restyle(self.store.display.theme, side_slots(findings.fit, findings.machine))
         count = len(found.sign)
         sample = np.arange(0, count, -(-count // _MOST_DOTS))
         for side, sign in zip(self.sides, (-1, 1), strict=True):

@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.ui.store import Store
-from svmplayground.ui.views.inspect.findings import Findings, Notation
+from svmplayground.ui.views.inspect.findings import Findings
+from svmplayground.ui.views.notation import Notation
 
 
 class Page(QWidget):

@@ -12,8 +12,9 @@ from svmplayground.svm.params import Params
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.base import Obstacle
 from svmplayground.ui.views.inspect import latex
-from svmplayground.ui.views.inspect.findings import Findings, Notation
+from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.page import Page
+from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import Offer, needs_linear
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.formula import Formula
@@ -79,9 +80,9 @@ class ProgramsPage(Page):
         self.matrix.want(matrix, "The matrix Q")
         self.offer.set_obstacle(obstacle)
         note = {
-            "primal": "Each constraint is y·(wᵀx + b) for one point.",
+            "primal": "Each left-hand side is y·(wᵀx + b) for one point.",
             "dual": "Q holds yᵢ yⱼ K(xᵢ, xⱼ) for each pair of points.",
-            "w": f"Each term is {notation.alpha} · y · {'φ(x)' if found.w is None else 'x'} for one support vector.",
+            "w": f"Each term is {notation.weight} · y · {'φ(x)' if found.w is None else 'x'} for one support vector.",
         }[part]
         self.note.setText(note + " The features are scaled." * (found.model.scaling.kind != "none"))
         self.note.setVisible(obstacle is None)

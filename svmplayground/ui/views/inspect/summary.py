@@ -1,13 +1,13 @@
 """The solution in figures: w, b, the margin, the primal's two terms, the dual and the gap."""
 
-import math
-
 from svmplayground.svm.inspection import Case, Inspection
-from svmplayground.ui.store import Store
-from svmplayground.ui.text import number, vector
-from svmplayground.ui.views.inspect.findings import Findings, Notation
+from svmplayground.ui.store import Display, Store
+from svmplayground.ui.text import number, one_line, vector
+from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.latex import decision_function
 from svmplayground.ui.views.inspect.page import Page
+from svmplayground.ui.views.notation import Notation, width
+from svmplayground.ui.views.one_machine import side_slots
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.figures import Figures
 from svmplayground.ui.widgets.formula import Formula
@@ -32,22 +32,23 @@ class SummaryPage(Page):
         self.formula.set_latex(
             decision_function(found, notation, display.with_sigma), "The decision function"
         )
-        rows = _model_rows(found, notation, display.with_sigma) + _objective_rows(found, notation)
+        rows = _model_rows(findings, display) + _objective_rows(found, notation)
         self.figures.set_rows(display.theme, rows)
-        self.note.setText(" ".join(_notes(found, notation)))
-        self.note.setVisible(bool(self.note.text()))
+        self.note.setText(" ".join([_sides(findings, notation), *_notes(found)]))
 
 
-def _model_rows(found: Inspection, notation: Notation, with_sigma: bool) -> list[tuple[str, str]]:
-    rows, params = [], found.model.params
+def _model_rows(findings: Findings, display: Display) -> list[tuple[str, str]]:
+    found, notation, rows = findings.inspection, Notation.of(display), []
     if found.w is not None:
         rows.append(("w", vector(found.w, most=_MOST_WEIGHTS)))
-    elif params.kernel == "rbf":
-        gamma = float(params.gamma)
-        rows.append(("σ", number(math.sqrt(0.5 / gamma))) if with_sigma else ("γ", number(gamma)))
+    elif found.model.params.kernel == "rbf":
+        rows.append(width(found.model.params, display))
     rows.append(("b", number(found.b)))
     if len(found.alpha) <= _MOST_MULTIPLIERS:
-        rows.append((notation.alpha, f"({', '.join(map(number, found.alpha * notation.factor))})"))
+        name = notation.alpha
+        if len(found.alpha) < len(findings.fit.scene.data):
+            name += f" of points {', '.join(map(str, findings.numbers))}"
+        rows.append((name, f"({', '.join(map(number, found.alpha * notation.factor))})"))
     else:
         free, bounded = found.counts[Case.FREE], found.counts[Case.BOUNDED_ON_MARGIN :].sum()
         rows.append(("Support vectors", f"{free:,} free, {bounded:,} bounded"))
@@ -57,17 +58,30 @@ def _model_rows(found: Inspection, notation: Notation, with_sigma: bool) -> list
 
 
 def _objective_rows(found: Inspection, notation: Notation) -> list[tuple[str, str]]:
-    weighted = found.model.params.class_weight != "none"
-    penalty = (f"Σ {notation.C}ᵢξᵢ" if weighted else f"{notation.C} Σξᵢ"), found.penalty
-    dual = "Dual", found.dual
-    regulariser = f"{notation.half}‖w‖²", found.regulariser
-    rows = [regulariser, penalty, ("Primal, their sum", found.primal), dual, ("Duality gap", found.gap)]
-    if found.model.indefinite:
-        rows = [penalty, dual]
+    norm, dual = f"{notation.half}‖w‖²", ("Dual", found.dual)
+    penalty = [] if found.hard else [(notation.penalty(found.model.params), found.penalty)]
+    primal = [(norm, found.regulariser), *penalty, ("Primal, their sum", found.primal)]
+    if found.hard:
+        primal = [(f"Primal {norm}", found.primal)]
+    rows = [*penalty, dual] if found.model.indefinite else [*primal, dual, ("Duality gap", found.gap)]
     return [(name, number(value * notation.factor, 2 if "gap" in name else 5)) for name, value in rows]
 
 
-def _notes(found: Inspection, notation: Notation) -> list[str]:
+def _sides(findings: Findings, notation: Notation) -> str:
+    """The signs of w and b hang on which class is which."""
+    found, names = findings.inspection, findings.fit.scene.data.class_names
+    phrases = []
+    for sign, slot in zip((-1, 1), side_slots(findings.fit, findings.machine), strict=True):
+        phrase = "the rest" if slot < 0 else f"class {one_line(names[slot])}"
+        if found.model.params.class_weight != "none" and not found.hard:
+            bounds = found.bound[found.sign == sign]
+            alike = bounds.min() == bounds.max()
+            phrase += f" ({notation.price(float(bounds[0])) if alike else f'each with its own {notation.C}'})"
+        phrases.append(phrase)
+    return f"y = +1 is {phrases[1]}, and y = −1 is {phrases[0]}."
+
+
+def _notes(found: Inspection) -> list[str]:
     model, notes = found.model, []
     if model.indefinite:
         notes.append("This kernel is no inner product here, so ‖w‖, the margin and the gap have no meaning.")
@@ -77,6 +91,4 @@ def _notes(found: Inspection, notation: Notation) -> list[str]:
         notes.append("The figures are for the scaled features.")
     if not found.counts[Case.FREE]:
         notes.append("No support vector is free, so b is the middle of an interval of equally good values.")
-    if model.params.class_weight != "none" and not found.hard:
-        notes.append(f"Each class has its own {notation.C}.")
     return notes

@@ -12,8 +12,9 @@ from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Display, Store
 from svmplayground.ui.text import counted, number
-from svmplayground.ui.views.inspect.findings import Findings, Notation, Sorting
+from svmplayground.ui.views.inspect.findings import Findings, Sorting
 from svmplayground.ui.views.inspect.page import Page
+from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import column, explained, label
 
 Index = QModelIndex | QPersistentModelIndex
@@ -205,7 +206,7 @@ class TablePage(Page):
         width = table.fontMetrics().horizontalAdvance
         table.verticalHeader().setMinimumSectionSize(1)
         table.verticalHeader().setDefaultSectionSize(round(22 * scale))
-        table.setColumnWidth(0, width(str(findings.numbers[-1])) + 10)
+        table.setColumnWidth(0, max(width(str(findings.numbers[-1])) + 10, width("#") + 16))
         table.setColumnWidth(1, width("+1") + 30)
         for field, extremes in enumerate(findings.extremes, 2):
             texts = map(number if field == 2 else _to_thousandths, extremes)

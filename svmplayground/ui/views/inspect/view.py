@@ -9,13 +9,14 @@ from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.background import Background
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_plane, needs_solution
 from svmplayground.ui.views.inspect.conditions import ConditionsPage
-from svmplayground.ui.views.inspect.findings import Findings, Notation, Sorting
+from svmplayground.ui.views.inspect.findings import Findings, Sorting
 from svmplayground.ui.views.inspect.loss import LossPage
 from svmplayground.ui.views.inspect.overlay import MOST_SEGMENTS, Drawing, SolutionOverlay
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.inspect.programs import PARTS, ProgramsPage
 from svmplayground.ui.views.inspect.summary import SummaryPage
 from svmplayground.ui.views.inspect.table import TablePage
+from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import Offer, distortion, needs_linear, needs_one_machine
 from svmplayground.ui.widgets.basics import STRETCH, check_box, column, holding, label, row
 from svmplayground.ui.widgets.segments import Segments

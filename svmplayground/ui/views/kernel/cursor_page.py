@@ -11,6 +11,8 @@ from svmplayground.ui.text import counted, number, one_line, vector
 from svmplayground.ui.views.base import Workbench, needs_solution
 from svmplayground.ui.views.kernel.ledger import Ledger
 from svmplayground.ui.views.kernel.overlay import InfluenceOverlay
+from svmplayground.ui.views.notation import Notation
+from svmplayground.ui.views.one_machine import Offer
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.formula import Formula
 from svmplayground.work.influence import Influence, influence_at
@@ -29,8 +31,8 @@ class CursorPage(QWidget):
         self._background.failed.connect(bench.store.notice)
         self.overlay = InfluenceOverlay()
         self.formula, self.ledger = Formula(), Ledger()
-        self.where, self.note = label(), label(role="note")
-        layout = column(self.formula, self.where, self.ledger, self.note)
+        self.where, self.offer, self.note = label(), Offer(), label(role="note")
+        layout = column(self.formula, self.offer, self.where, self.ledger, self.note)
         layout.setStretchFactor(self.ledger, 1)
         self.setLayout(layout)
 
@@ -49,7 +51,8 @@ class CursorPage(QWidget):
             self.influence = None
         seen = self.overlay.influence = self.influence
         self.ledger.show_influence(seen, store.display)
-        weight = r"\alpha_i y_i" if store.display.with_half else r"\tfrac{1}{2}\lambda_i y_i"
+        notation = Notation.of(store.display)
+        weight = rf"{notation.sum_tex}{notation.alpha_tex}_i y_i"
         if seen and seen.fit.model.mode == "joint":
             weight = r"\text{weight}_i"
         self.formula.set_latex(
@@ -57,7 +60,8 @@ class CursorPage(QWidget):
             "f of x is the sum of each support vector's weight times its kernel value, plus b",
         )
         overflow = "K is too large for float64 here." if self._overflowed else ""
-        self.where.setText(_where(seen) if seen else obstacle.sentence if obstacle else overflow)
+        self.where.setText(_where(seen) if seen else overflow)
+        self.offer.set_obstacle(obstacle)
         self.note.setText(self._note(seen) if seen else "")
 
     def _ask(self) -> None:

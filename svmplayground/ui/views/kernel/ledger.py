@@ -11,7 +11,8 @@ from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
-from svmplayground.ui.views.kernel.overlay import side_slots
+from svmplayground.ui.views.notation import Notation
+from svmplayground.ui.views.one_machine import side_slots
 from svmplayground.ui.widgets.basics import explained
 from svmplayground.work.influence import Influence
 
@@ -51,7 +52,7 @@ class Ledger(QWidget):
     @property
     def headings(self) -> tuple[str, str, str]:
         joint = self._seen is not None and self._seen.fit.model.mode == "joint"
-        return "weight" if joint else "αᵢyᵢ" if self._display.with_half else "½λᵢyᵢ", "K(xᵢ, x)", "share"
+        return "weight" if joint else f"{Notation.of(self._display).weight}ᵢyᵢ", "K(xᵢ, x)", "share"
 
     def lines(self) -> list[Line]:
         """As many as there is room for. The last is f(x), the sum of the others."""
@@ -74,7 +75,7 @@ class Ledger(QWidget):
         theme, lines, height = self._display.theme, self.lines(), self._line_height
         if self._seen is None:
             return
-        width, sides = self.width(), side_slots(self._seen)
+        width, sides = self.width(), side_slots(self._seen.fit, self._seen.machine)
         largest = max(abs(line.share) for line in lines) or 1.0
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -13,16 +13,11 @@ from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.kernel.colours import value_colour, value_image
+from svmplayground.ui.views.one_machine import side_slots
 from svmplayground.work.influence import Influence
 
 MOST_DISCS = 40
 _LINKED = 8  # the largest shares are also joined to the cursor
-
-
-def side_slots(influence: Influence) -> tuple[int, int]:
-    """The class slots that a negative and a positive share speak for; −1 for the rest."""
-    own, slots = influence.fit.model.machines[influence.machine], influence.fit.scene.problem.slots
-    return -1 if own.negative is None else int(slots[own.negative]), int(slots[own.positive])
 
 
 class InfluenceOverlay(Overlay):
@@ -71,10 +66,12 @@ def _paint_kernel(painter: QPainter, picture: Picture, seen: Influence) -> None:
 
 
 def _paint_shares(painter: QPainter, picture: Picture, seen: Influence, cursor: QPointF) -> None:
-    theme, shares, sides = picture.theme, seen.shares[:MOST_DISCS], side_slots(seen)
+    theme, shares, sides = picture.theme, seen.shares[:MOST_DISCS], side_slots(seen.fit, seen.machine)
     rows = picture.scene.data.rows_of(seen.ids[:MOST_DISCS])
     # Against a fixed size, so that the discs shrink as the cursor leaves the vectors.
     full = max(float(np.abs(shares).max(initial=0.0)), float(np.abs(seen.coef).max(initial=0.0)), 1e-300)
+    # A few discs have room to be large enough to show from under their markers.
+    full_radius = (10 * theme.scale + 2.6 * picture.marker_radius) * (1.7 if len(shares) <= _LINKED else 1)
     for rank, (row, share) in enumerate(zip(rows.tolist(), shares.tolist(), strict=True)):
         if row < 0 or (weight := abs(share) / full) < 0.01:
             continue
@@ -82,7 +79,7 @@ def _paint_shares(painter: QPainter, picture: Picture, seen: Influence, cursor: 
         if rank < _LINKED:
             painter.setPen(pen(tinted(colour, 0.8), (0.6 + 2.4 * weight) * theme.scale))
             painter.drawLine(QLineF(cursor, at))
-        radius = (10 + 2.6 * picture.marker_radius / theme.scale) * weight**0.5 * theme.scale
+        radius = full_radius * weight**0.5
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(tinted(colour, 0.4))
         painter.drawEllipse(at, radius, radius)

@@ -10,7 +10,8 @@ from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
 from svmplayground.ui.views.lift.painting import cut_colour, name_pair
 from svmplayground.ui.views.lift.wording import is_canvas_model
-from svmplayground.work.lifting import Lift
+from svmplayground.work.frame import Lines
+from svmplayground.work.lifting import SURFACE, Lift
 
 
 class Shadow(NamedTuple):
@@ -30,11 +31,21 @@ class CutOverlay(Overlay):
         if lift.scene.document is not scene.document or lift.scene.view.axes != scene.view.axes:
             return
         painter.setPen(pen(cut_colour(theme), 3.4 * theme.scale))
-        # Beside the same model's newer boundary, an older one would be a contradiction.
-        behind = is_canvas_model(lift) and picture.fit and not picture.fit.scene.asks_the_same(lift.scene)
-        for line in () if behind else lift.boundary:
+        for line in _cut(lift, picture):
             painter.drawPolyline(polygon(viewport.to_pixels(line)))
         pixels = picture.pixels_of(lift.scene.data.ids[np.array(pair)])
         name_pair(painter, theme, pixels, picture.marker_radius, viewport.rect)
         if lift.boundary:
             paint_label(painter, theme, legend, viewport.rect.topLeft(), viewport.rect, cut_colour(theme))
+
+
+def _cut(lift: Lift, picture: Picture) -> Lines:
+    fit, frame = picture.fit, picture.frame
+    if not (fit and is_canvas_model(lift)):
+        return lift.boundary
+    if not fit.scene.asks_the_same(lift.scene):
+        return ()  # beside the same model's newer boundary, an older one would be a contradiction
+    # A surface ends at the walls of its box, and the canvas's own boundary goes on.
+    if frame and lift.kind == SURFACE and picture.machine == lift.machine and fit.model.mode != "joint":
+        return frame.boundary
+    return lift.boundary

@@ -1,6 +1,5 @@
 """Lift: the points rise into three dimensions, where a plane cuts them."""
 
-import time
 from collections.abc import Mapping
 from functools import partial
 from typing import Any, ClassVar
@@ -8,9 +7,6 @@ from typing import Any, ClassVar
 from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtWidgets import QStackedWidget
 
-from svmplayground.scene.scene import Bounds, Scene
-from svmplayground.svm.outcome import Interrupted
-from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.views.base import (
     DrawerView,
@@ -21,16 +17,17 @@ from svmplayground.ui.views.base import (
     needs_two_classes,
 )
 from svmplayground.ui.views.lift import wording
+from svmplayground.ui.views.lift.lifter import Lifter
 from svmplayground.ui.views.lift.overlay import CutOverlay, Shadow
 from svmplayground.ui.views.lift.space import Space
+from svmplayground.ui.views.notation import Notation
+from svmplayground.ui.views.one_machine import Offer
 from svmplayground.ui.widgets.basics import button, column, explained, label, row
 from svmplayground.ui.widgets.formula import Formula
 from svmplayground.ui.widgets.number_slider import JumpSlider
 from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.fit import Fit
-from svmplayground.work.lifting import SURFACE, Lift, PlaneTrainer, lift_by_f, lift_by_map
-from svmplayground.work.runner import Job
-from svmplayground.work.solving import GLIMPSE_SECONDS
+from svmplayground.work.lifting import SURFACE, Lift
 
 _STEPS = 100
 _RISE_MILLISECONDS = 1600
@@ -46,13 +43,10 @@ class LiftView(DrawerView):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.lift: Lift | None = None
         self._chosen: str | None = None  # until the user chooses, the map follows the kernel
-        self._asked: tuple[object, ...] = ()
-        self._failure, self._active, self._enlarged = "", False, False
-        self._trainer = PlaneTrainer()
-        self._background = Background("lift", self)
-        self._background.failed.connect(self._fail)
+        self._active = self._enlarged = False
+        self._lifter = Lifter(self.store, self)
+        self._lifter.changed.connect(self.changed)
         self.overlay = self._cut = CutOverlay()
 
         self.kinds = Segments(wording.KINDS, lambda kind: self.configure({"map": kind}))
@@ -91,7 +85,7 @@ class LiftView(DrawerView):
         self.comparison = explained(
             label(role="heading"), "Kernel trick", "The left is computed from φ, and the right without it."
         )
-        self.summary = label(role="note")
+        self.summary, self.offer = label(role="note"), Offer()
         controls = row(self.play, self.slider, self.adopt, self.enlarge)
         layout = column(
             self.kinds,
@@ -101,10 +95,15 @@ class LiftView(DrawerView):
             self.pair,
             self.comparison,
             self.summary,
+            self.offer,
             spacing=5,
         )
         layout.setStretchFactor(self._slot, 1)
         self.setLayout(layout)
+
+    @property
+    def lift(self) -> Lift | None:
+        return self._lifter.lift
 
     @property
     def kind(self) -> str:
@@ -146,11 +145,11 @@ class LiftView(DrawerView):
         self._place_space()
 
     def deactivate(self) -> None:
-        self._background.cancel()
+        self._lifter.stop()
         if self.animation.state() == QVariantAnimation.State.Running:
             self.animation.setCurrentTime(_RISE_MILLISECONDS)
         self._active = self._enlarged = False
-        self._asked, self.lift, self._cut.shadow = (), None, None
+        self._cut.shadow = None
         self._place_space()
 
     def refresh(self) -> None:
@@ -162,19 +161,14 @@ class LiftView(DrawerView):
         # Any fit at all shows that numba is loaded: two threads that import it at once break it.
         waiting = needs_solution(store) if kind == SURFACE or store.fit is None else None
         if waiting:
-            self._background.cancel()
-            self._asked, self.lift = (), None
+            self._lifter.stop()
         else:
-            self._ask(kind)
-        if self.lift and not self._is_relevant(self.lift):
-            self.lift = None
-        self._show(waiting.sentence if waiting else self._failure)
+            canvas = self.small_canvas if self._enlarged else self.bench.canvas
+            self._lifter.ask(kind, canvas.picture.viewport.bounds)
+        self.offer.set_obstacle(waiting)
+        self._show()
 
-    def _is_relevant(self, lift: Lift) -> bool:
-        own, scene = lift.scene, self.store.scene
-        return (lift.kind, own.document, own.view.axes) == (self.kind, scene.document, scene.view.axes)
-
-    def _show(self, notice: str) -> None:
+    def _show(self) -> None:
         lift, display = self.lift, self.store.display
         pair = self._pair(lift) if lift else ()
         self.space.show_lift(lift, pair, display.theme, wording.caption(lift) if lift else "")
@@ -183,51 +177,8 @@ class LiftView(DrawerView):
         self.pair.setText(points)
         self.comparison.setText(comparison)
         self.comparison.setVisible(self.kind != SURFACE)
-        self.summary.setText(wording.summary(lift, display.with_half) if lift else notice)
+        self.summary.setText(wording.summary(lift, Notation.of(display)) if lift else self._lifter.failure)
         self.small_canvas.update()
-
-    def _ask(self, kind: str) -> None:
-        store = self.store
-        scene, machine = store.scene, store.display.machine or 0
-        if kind == SURFACE:
-            fit = store.fit
-            assert fit is not None
-            question: tuple[object, ...] = kind, machine, fit, scene.view.axes
-            work = partial(_surface, fit, scene, fit.machine_index(machine) or 0)
-        else:
-            bounds = (self.small_canvas if self._enlarged else self.bench.canvas).picture.viewport.bounds
-            question = kind, machine, scene, bounds
-            work = partial(self._train, scene, kind, machine, bounds)
-        if question != self._asked:
-            another_map = question[:1] != self._asked[:1]
-            self._asked = question
-            self._background.run(work, self._receive, cancel_running=another_map)
-
-    def _train(self, scene: Scene, kind: str, machine: int, bounds: Bounds, job: Job) -> Lift:
-        """On the worker. A slow solve takes the old plane away, and gives way to a newer edit."""
-        patience, late = time.monotonic() + GLIMPSE_SECONDS, False
-
-        def pause() -> None:
-            nonlocal late
-            job.pause()
-            if not late and time.monotonic() > patience:
-                late = True
-                self._background.post_for(job, self._receive, lift_by_map(scene, kind, None, 0, bounds))
-            if late and job.outdated:
-                raise Interrupted
-
-        model = self._trainer.train(scene, kind, pause)
-        if late and job.outdated:
-            raise Interrupted
-        return lift_by_map(scene, kind, model, min(machine, len(model.machines) - 1), bounds)
-
-    def _receive(self, lift: Lift) -> None:
-        self.lift, self._failure = lift, ""
-        self.changed.emit()
-
-    def _fail(self, sentence: str) -> None:
-        self.lift, self._failure = None, sentence
-        self.changed.emit()
 
     def _pair(self, lift: Lift) -> tuple[int, ...]:
         """The rows of the first two selected points, made up with the first point of either side."""
@@ -272,7 +223,3 @@ class LiftView(DrawerView):
         if fit is not self._shown_small:
             self._shown_small = fit
             self.small_canvas.show_fit(fit)
-
-
-def _surface(fit: Fit, scene: Scene, machine: int, job: Job) -> Lift:
-    return lift_by_f(fit, scene, machine, job.pause)

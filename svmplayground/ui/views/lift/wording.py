@@ -6,6 +6,7 @@ from svmplayground.scene.scene import Scene
 from svmplayground.svm.feature_maps import FEATURE_MAPS, SQUARED_PRODUCT
 from svmplayground.svm.outcome import Stop
 from svmplayground.ui.text import counted, number, one_line, vector
+from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.vocabulary import KERNELS
 from svmplayground.work.lifting import SURFACE, Lift, features
 
@@ -80,7 +81,7 @@ def plane_errors(lift: Lift) -> tuple[int, int]:
     return int(trained[lift.wrong].sum()), int(trained[lift.members].sum())
 
 
-def summary(lift: Lift, with_half: bool) -> str:
+def summary(lift: Lift, notation: Notation) -> str:
     if lift.model is None:
         return "Training the plane…"
     own = lift.model.machines[lift.machine]
@@ -94,12 +95,12 @@ def summary(lift: Lift, with_half: bool) -> str:
     if lift.f is None or own.w is None:
         return "The best w is 0 here, so there is no plane: this map does not tell the classes apart."
     wrong, total = plane_errors(lift)
-    C = lift.scene.params.C
-    cost = f"C = {number(C)}" if with_half else f"C′ = {number(2 * C)}"
+    cost = notation.price(lift.scene.params.C)
+    noun = "training point" if lift.scene.data.held_out.any() else "point"
     whose = "" if is_canvas_model(lift) else " The status line is about the canvas's model."
     return (
         f"Plane trained with this K and {cost}: w = {vector(own.w)}, b\u00a0=\u00a0{number(own.bias, 3, 1e-12)}; "
-        f"{wrong:,} of {counted(total, 'point')} on the wrong side.{whose}"
+        f"{wrong:,} of {counted(total, noun)} on the wrong side.{whose}"
     )
 
 

@@ -16,7 +16,7 @@ from svmplayground.work.fit import Fit
 
 MOST_LINES = 3
 FIRST_ANGLES = (90.0, 150.0, 60.0)
-_COLOUR_SLOTS = (7, 2, 3, 5, 8, 9, 6, 4)
+_COLOUR_SLOTS = (7, 2, 3, 8, 9, 5, 6, 4)  # the pale ones, which the shading swallows, come late
 
 Place = tuple[float, float]
 

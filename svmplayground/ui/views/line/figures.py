@@ -6,11 +6,12 @@ from svmplayground.arrays import Floats
 from svmplayground.svm.lines import Plane, Verdict
 from svmplayground.ui.text import NOTHING, number, percent, vector
 from svmplayground.ui.views.line.candidates import Contest
+from svmplayground.ui.views.notation import Notation
 
 _HIDDEN = "?"
 
 
-def contest_rows(contest: Contest, revealed: bool, with_half: bool) -> list[tuple[str, ...]]:
+def contest_rows(contest: Contest, revealed: bool, notation: Notation) -> list[tuple[str, ...]]:
     hard = contest.scene.params.hard_margin
     names = ["", "w₁", "w₂", "b", "Margin", "Errors", *([] if hard else ["Objective"]), "Share"]
 
@@ -18,7 +19,7 @@ def contest_rows(contest: Contest, revealed: bool, with_half: bool) -> list[tupl
         plane, share = verdict.plane, contest.share(verdict)
         weights = [number(value) for value in (*plane.w, plane.b)]
         margin = number(plane.margin) if verdict.feasible else "none"
-        objective = [] if hard else [number(verdict.objective * (1 if with_half else 2), 4)]
+        objective = [] if hard else [number(verdict.objective * notation.factor, 4)]
         shared = _HIDDEN if not revealed else NOTHING if share is None else percent(round(share, 9))
         return [title, *weights, margin, f"{verdict.errors:,}", *objective, shared]
 

@@ -1,13 +1,19 @@
 """The view's two pages: the contest of the lines, and the geometry of one."""
 
+import math
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmplayground.scene.scene import Bounds
 from svmplayground.ui.store import Store
-from svmplayground.ui.views.base import Obstacle
-from svmplayground.ui.views.one_machine import Offer, to_places
+from svmplayground.ui.text import one_line
+from svmplayground.ui.views.base import Obstacle, Workbench
+from svmplayground.ui.views.line.candidates import Compass, Contest, Line, line_colours
+from svmplayground.ui.views.line.figures import contest_rows, geometry_rows
+from svmplayground.ui.views.line.overlay import Drawing
+from svmplayground.ui.views.notation import Notation
+from svmplayground.ui.views.one_machine import Offer, to_places, to_scaled
 from svmplayground.ui.widgets.basics import column, label, row
 from svmplayground.ui.widgets.figures import Figures
 from svmplayground.ui.widgets.formula import Formula
@@ -26,9 +32,11 @@ _ABOUT_FACTOR = "Multiplies w and b alike. The places where f = 0 stay; those wh
 _ABOUT_GEOMETRY = (
     "w points to the positive side. A distance is the projection on w, less the line's own offset."
 )
+_FACTORS = 1e-6, 1e6
+_DISTANCE = r"\text{distance} = \frac{|w^\top x + b|}{\|w\|} = \left|\frac{w^\top x}{\|w\|} - \frac{{-}b}{\|w\|}\right|"
 
 
-def needs_origin(store: Store, shown: Bounds) -> Obstacle | None:
+def _needs_origin(store: Store, shown: Bounds) -> Obstacle | None:
     x, y = to_places(store.scene, (0.0, 0.0)).tolist()
     if shown.left < x < shown.right and shown.bottom < y < shown.top:
         return None
@@ -41,13 +49,22 @@ def _widened(low: float, high: float, place: float) -> tuple[float, float]:
     return min(low, place - room), max(high, place + room)
 
 
+def _units(store: Store) -> str:
+    return "" if store.scene.scaling.kind == "none" else " The figures are for the scaled features."
+
+
 class LinesPage(QWidget):
-    def __init__(self, turn: Callable[[float], object], slide: Callable[[float], object]) -> None:
+    def __init__(self, store: Store, chosen: Callable[[], Line], move: Callable[[Line], object]) -> None:
         super().__init__()
+        self._store, self._chosen, self._move = store, chosen, move
         self.figures = Figures("The lines and the optimum", _ABOUT_CONTEST)
         self.note = label(role="note")
-        self.angle = NumberSlider("Angle", _ABOUT_ANGLE, lambda value, _: turn(value), 0, 360, steps=360)
-        self.shift = NumberSlider("Shift", _ABOUT_SHIFT, lambda value, _: slide(value), -1, 1, steps=400)
+        self.angle = NumberSlider(
+            "Angle", _ABOUT_ANGLE, lambda value, _: self._turn(value), 0, 360, steps=360
+        )
+        self.shift = NumberSlider(
+            "Shift", _ABOUT_SHIFT, lambda value, _: self._slide(value), -1, 1, steps=400
+        )
         sliders = QGridLayout()
         sliders.setVerticalSpacing(4)
         for line, (name, each) in enumerate((("Angle", self.angle), ("Shift", self.shift))):
@@ -57,16 +74,73 @@ class LinesPage(QWidget):
             sliders.addWidget(each, line, 1)
         self.setLayout(column(self.figures, self.note, sliders, spacing=8))
 
+    def present(self, contest: Contest, revealed: bool) -> None:
+        store, theme, notation = self._store, self._store.display.theme, Notation.of(self._store.display)
+        colours = [*line_colours(theme, store.scene)[: len(contest.lines)], theme.ink]
+        self.figures.set_rows(theme, contest_rows(contest, revealed, notation), colours)
+        self.note.setText(self._rules(contest, notation) + _units(store))
+        compass = Compass.of(store.scene)
+        angle, shift = compass.bearings(self._chosen())
+        self.angle.set_value(angle)
+        self.shift.set_value(shift / compass.radius)
+
+    def _rules(self, contest: Contest, notation: Notation) -> str:
+        fit, machine, params = self._store.fit, self._store.display.machine, contest.scene.params
+        if fit and not fit.converged and not fit.running:
+            note = "The solver found no line to compare with."
+        elif params.hard_margin:
+            note = "Drag a line or its handles. The widest margin with no errors wins."
+        else:
+            objective = f"{notation.half}‖w‖² + {notation.penalty(params)}"
+            note = (
+                f"Drag a line or its handles. The lowest {objective} wins; press Hard to go by margin alone."
+            )
+        if fit and machine is not None and machine < len(fit.machine_titles):
+            note += f" Judged on {one_line(fit.machine_titles[machine])}."
+        return note
+
+    def _turn(self, degrees: float) -> None:
+        if math.isfinite(degrees):
+            compass = Compass.of(self._store.scene)
+            self._move(compass.line(degrees, compass.bearings(self._chosen())[1]))
+        else:
+            self._store.notice.emit("The angle must be a finite number of degrees.")
+
+    def _slide(self, share: float) -> None:
+        if abs(share) <= 100:
+            compass = Compass.of(self._store.scene)
+            self._move(compass.line(compass.bearings(self._chosen())[0], share * compass.radius))
+        else:
+            self._store.notice.emit("The shift must lie between −100 and 100.")
+
 
 class GeometryPage(QWidget):
-    def __init__(self, multiply: Callable[[float], object]) -> None:
+    def __init__(self, bench: Workbench, multiply: Callable[[float], object]) -> None:
         super().__init__()
+        self._bench, self._multiply = bench, multiply
         self.formula = Formula()
         self.figures = Figures("The line and the probe", _ABOUT_GEOMETRY)
         self.factor = NumberSlider(
-            "Multiple of w and b", _ABOUT_FACTOR, lambda value, _: multiply(value), 0.25, 4, True, steps=24
+            "Multiple of w and b", _ABOUT_FACTOR, lambda value, _: self._scale(value), 0.25, 4, True, steps=24
         )
         self.note = label(role="note")
         self.origin = Offer()
         scale = row(label("Scale (w, b) by", wrap=False), self.factor)
         self.setLayout(column(self.formula, self.figures, scale, self.note, self.origin, spacing=8))
+
+    def present(self, drawing: Drawing, factor: float) -> None:
+        store, rows = self._bench.store, []
+        self.formula.set_latex(_DISTANCE, "The distance is the size of w dot x plus b, over the norm of w")
+        self.factor.set_value(factor)
+        if drawing.probe:
+            rows = geometry_rows(drawing.shown[-1].plane, to_scaled(store.scene, drawing.probe))
+        self.figures.set_rows(store.display.theme, rows)
+        hint = "Drag the probe x, or select a point to measure that." + _units(store)
+        self.note.setText(hint if rows else "The SVM has no line here.")
+        self.origin.set_obstacle(_needs_origin(store, self._bench.canvas.picture.viewport.bounds))
+
+    def _scale(self, factor: float) -> None:
+        if _FACTORS[0] <= factor <= _FACTORS[1]:
+            self._multiply(factor)
+        else:
+            self._bench.store.notice.emit("The multiple must lie between 10⁻⁶ and 10⁶.")

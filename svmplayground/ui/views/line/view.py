@@ -1,12 +1,9 @@
 """Draw your own line: up to three guesses at the best hyperplane, held against the SVM's."""
 
-import math
 from typing import Any, ClassVar
 
 import numpy as np
 
-from svmplayground.ui.background import Background
-from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_plane, needs_two_classes
 from svmplayground.ui.views.line.candidates import (
     FIRST_ANGLES,
@@ -17,17 +14,10 @@ from svmplayground.ui.views.line.candidates import (
     Place,
     line_colours,
 )
-from svmplayground.ui.views.line.figures import contest_rows, geometry_rows
+from svmplayground.ui.views.line.judging import Judge
 from svmplayground.ui.views.line.overlay import Drawing, LineOverlay, Shown
-from svmplayground.ui.views.line.pages import GeometryPage, LinesPage, needs_origin
-from svmplayground.ui.views.one_machine import (
-    Offer,
-    distortion,
-    needs_linear,
-    needs_one_machine,
-    to_places,
-    to_scaled,
-)
+from svmplayground.ui.views.line.pages import GeometryPage, LinesPage
+from svmplayground.ui.views.one_machine import Offer, distortion, needs_linear, needs_one_machine, to_places
 from svmplayground.ui.widgets.basics import Choice, button, column, row
 from svmplayground.ui.widgets.segments import Segments
 
@@ -36,8 +26,6 @@ _PAGES = [
     ("geometry", "Geometry", "What w and b mean: the normal, the offset, and a point's distance."),
 ]
 _OPTIMUM = -1  # in place of a line's index
-_FACTORS = 1e-6, 1e6
-_DISTANCE = r"\text{distance} = \frac{|w^\top x + b|}{\|w\|} = \left|\frac{w^\top x}{\|w\|} - \frac{{-}b}{\|w\|}\right|"
 
 
 class LineView(DrawerView):
@@ -57,9 +45,7 @@ class LineView(DrawerView):
         self._probe: Place = (0.0, 0.0)
         self._moved_line = self._moved_probe = self._active = False
         self._subject: object = None
-        self._asked: object = None
-        self._background = Background("lines", self)
-        self._background.failed.connect(self.store.notice)
+        self._judge = Judge(self.store, self, self._judged)
         self.overlay = self._overlay = LineOverlay(self._move_line, self._move_probe)
 
         self.tabs = Segments(_PAGES, lambda _: self._update())
@@ -67,7 +53,10 @@ class LineView(DrawerView):
         self.picker = Choice("Chosen line", "The line that the controls below act on.", self._choose)
         self.add = button("Add a line", "Try another line beside this one.", self._add_line)
         self.remove = button("Remove", "Take the chosen line away.", self._remove_line)
-        self.guess, self.geometry_page = LinesPage(self._turn, self._slide), GeometryPage(self._multiply)
+        self.guess = LinesPage(
+            self.store, lambda: self.lines[self._chosen], lambda line: self._move_line(self._chosen, line)
+        )
+        self.geometry_page = GeometryPage(bench, self._multiply)
         self.skew = Offer()
         head, chooser = row(self.tabs, self.reveal), row(self.picker, self.add, self.remove)
         self.setLayout(column(head, chooser, self.guess, self.geometry_page, self.skew, None, spacing=8))
@@ -113,24 +102,24 @@ class LineView(DrawerView):
         self._active = True
 
     def deactivate(self) -> None:
-        self._active, self._asked, self._contest = False, None, None
-        self._background.cancel()
+        self._active, self._contest = False, None
+        self._judge.stop()
         self._overlay.drawing = Drawing()
         self.store.show(hide_model=False)
 
     def refresh(self) -> None:
         self._follow_the_scene()
         self.store.show(hide_model=not self._revealed)
-        self._judge()
+        self._judge.ask(self.lines, self._revealed)
         self._draw()
         self._show_controls()
         if self._contest is None:
             for page in (self.guess, self.geometry_page):
                 page.figures.set_rows(self.store.display.theme, [])
         elif self.tabs.value == "lines":
-            self._show_contest(self._contest)
+            self.guess.present(self._contest, self._revealed)
         else:
-            self._show_geometry()
+            self.geometry_page.present(self._overlay.drawing, self._factor)
 
     def _follow_the_scene(self) -> None:
         """Other data, or other axes, are a new puzzle."""
@@ -138,7 +127,7 @@ class LineView(DrawerView):
         if (subject := (scene.document, scene.view.axes)) != self._subject:
             compass = Compass.of(scene)
             self._subject, self._contest = subject, None
-            self._background.cancel()
+            self._judge.stop()
             self.lines = (compass.line(FIRST_ANGLES[0], 0.0),)
             x, y = to_places(scene, compass.middle + compass.radius * np.array([0.5, -0.28])).tolist()
             self._probe, self._chosen, self._factor = (x, y), 0, 1.0
@@ -149,19 +138,6 @@ class LineView(DrawerView):
     @property
     def _offers_optimum(self) -> bool:
         return self._revealed and self.tabs.value == "geometry"
-
-    def _judge(self) -> None:
-        store, scene, lines = self.store, self.store.scene, self.lines
-        machine, fit = store.display.machine or 0, store.current_fit
-        if fit is None and self._revealed and store.fit and store.fit.converged and not store.late:
-            # In a drag, judge on the scene that the solver has answered, so the SVM's column does not blink.
-            behind = store.fit.scene
-            if behind.params == scene.params and behind.scaling is scene.scaling:
-                same = behind.view.axes == scene.view.axes and behind.problem.classes == scene.problem.classes
-                scene, fit = (behind, store.fit) if same else (scene, None)
-        if (asked := (scene.data, scene.params, scene.scaling, machine, lines, fit)) != self._asked:
-            self._asked = asked
-            self._background.run(lambda _: Contest.of(scene, machine, lines, fit), self._judged, False)
 
     def _judged(self, contest: Contest) -> None:
         if self._active and self._subject == (contest.scene.document, contest.scene.view.axes):
@@ -174,7 +150,7 @@ class LineView(DrawerView):
         """The canvas follows at once; the figures follow when the drawer has time."""
         if self._active and not self.obstacle():
             self._follow_the_scene()
-            self._judge()
+            self._judge.ask(self.lines, self._revealed)
             self._draw()
             self.bench.canvas.update()
         self.changed.emit()
@@ -218,44 +194,6 @@ class LineView(DrawerView):
         self.remove.setEnabled(len(self.lines) > 1 and self._chosen != _OPTIMUM)
         self.skew.set_obstacle(distortion(self.store))
 
-    def _show_contest(self, contest: Contest) -> None:
-        page, store, display = self.guess, self.store, self.store.display
-        colours = [*line_colours(display.theme, store.scene)[: len(contest.lines)], display.theme.ink]
-        page.figures.set_rows(
-            display.theme, contest_rows(contest, self._revealed, display.with_half), colours
-        )
-        objective = "½‖w‖² + C Σξ" if display.with_half else "‖w‖² + C′ Σξ"
-        if store.fit and not store.fit.converged and not store.fit.running:
-            note = "The solver found no line to compare with."
-        elif contest.scene.params.hard_margin:
-            note = "Drag a line or its handles. The widest margin with no errors wins."
-        else:
-            note = (
-                f"Drag a line or its handles. The lowest {objective} wins; press Hard to go by margin alone."
-            )
-        if store.fit and display.machine is not None and display.machine < len(store.fit.machine_titles):
-            note += f" Judged on {one_line(store.fit.machine_titles[display.machine])}."
-        page.note.setText(note + self._units())
-        compass = Compass.of(store.scene)
-        angle, shift = compass.bearings(self.lines[self._chosen])
-        page.angle.set_value(angle)
-        page.shift.set_value(shift / compass.radius)
-
-    def _show_geometry(self) -> None:
-        page, drawing, scene = self.geometry_page, self._overlay.drawing, self.store.scene
-        page.formula.set_latex(_DISTANCE, "The distance is the size of w dot x plus b, over the norm of w")
-        page.factor.set_value(self._factor)
-        rows = []
-        if drawing.probe:
-            rows = geometry_rows(drawing.shown[-1].plane, to_scaled(scene, drawing.probe))
-        page.figures.set_rows(self.store.display.theme, rows)
-        hint = "Drag the probe x, or select a point to measure that." + self._units()
-        page.note.setText(hint if rows else "The SVM has no line here.")
-        page.origin.set_obstacle(needs_origin(self.store, self.bench.canvas.picture.viewport.bounds))
-
-    def _units(self) -> str:
-        return "" if self.store.scene.scaling.kind == "none" else " The figures are for the scaled features."
-
     def _toggle_reveal(self) -> None:
         self._revealed = not self._revealed
         self._update()
@@ -285,25 +223,6 @@ class LineView(DrawerView):
         self._probe, self._moved_probe = place, True
         self._update()
 
-    def _turn(self, degrees: float) -> None:
-        compass = Compass.of(self.store.scene)
-        if self._accepts(math.isfinite(degrees), "The angle must be a finite number of degrees."):
-            self._move_line(
-                self._chosen, compass.line(degrees, compass.bearings(self.lines[self._chosen])[1])
-            )
-
-    def _slide(self, share: float) -> None:
-        compass = Compass.of(self.store.scene)
-        if self._accepts(abs(share) <= 100, "The shift must lie between −100 and 100."):
-            angle = compass.bearings(self.lines[self._chosen])[0]
-            self._move_line(self._chosen, compass.line(angle, share * compass.radius))
-
     def _multiply(self, factor: float) -> None:
-        if self._accepts(_FACTORS[0] <= factor <= _FACTORS[1], "The multiple must lie between 10⁻⁶ and 10⁶."):
-            self._factor = factor
-            self._update()
-
-    def _accepts(self, usable: bool, otherwise: str) -> bool:
-        if not usable:
-            self.store.notice.emit(otherwise)
-        return usable
+        self._factor = factor
+        self._update()

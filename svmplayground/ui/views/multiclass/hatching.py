@@ -32,7 +32,7 @@ class Hatching(Overlay):
         frame, traced = picture.frame, self.traced
         if not (self.wanted and frame and frame.fit.converged):
             return {}
-        if picture.standalone:
+        if _is_export(picture):
             return contested(frame)
         if not traced or traced[0] is not frame:
             self.traced = traced = frame, contested(frame, QUICK_VALUES)
@@ -47,7 +47,7 @@ class Hatching(Overlay):
             _hatch(painter, path, kind, picture)
         if regions:
             _paint_key(painter, regions, picture)
-        if (place := self.place) and not picture.standalone:
+        if (place := self.place) and not _is_export(picture):
             at, arm = viewport.point(place), 7 * theme.scale
             for colour, width in ((theme.paper, 4.0), (theme.ink, 1.6)):
                 painter.setPen(pen(colour, width * theme.scale))
@@ -55,16 +55,24 @@ class Hatching(Overlay):
                     painter.drawLine(at - reach, at + reach)
 
 
+def _is_export(picture: Picture) -> bool:
+    return picture.standalone or picture.vector
+
+
 def _hatch(painter: QPainter, path: QPainterPath, kind: str, picture: Picture) -> None:
     theme = picture.theme
     painter.save()
-    if picture.standalone or picture.vector:  # lines stay sharp at any size
+    if _is_export(picture):  # lines stay sharp at any size
         painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
         _paint_lines(painter, path.boundingRect() & picture.viewport.rect, kind, theme)
     else:  # a pattern is several times faster
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.fillPath(path, _pattern(kind, theme, painter.device().devicePixelRatioF()))
     painter.restore()
+    if picture.vector:  # Qt's SVG writer forgets a clip path only for another path
+        whole = QPainterPath()
+        whole.addRect(picture.viewport.rect)
+        painter.setClipPath(whole)
     painter.strokePath(path, pen(tinted(theme.ink, 0.8), 1))
 
 

@@ -12,6 +12,7 @@ from svmplayground.svm.growth import PATIENCE_SECONDS, SIZES, Cost, exponent
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import fixed, number
 from svmplayground.ui.theme import Theme
+from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import column, label, row
 from svmplayground.ui.widgets.chart import Chart
 from svmplayground.work.replay import Replay
@@ -51,7 +52,7 @@ class Closing(QWidget):
     def show_step(self, replay: Replay, step: int, display: Display) -> None:
         if (replay, display) != self._drawn:
             self._drawn = replay, display
-            self._draw(replay, display.theme, 1 if display.with_half else 2)
+            self._draw(replay, display.theme, Notation.of(display).factor)
         self._now.setPos(step)
 
     def _draw(self, replay: Replay, theme: Theme, factor: float) -> None:

@@ -19,6 +19,7 @@ from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import number, vector
 from svmplayground.ui.theme import tinted
+from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import explained
 
 _ABOUT = (
@@ -98,8 +99,7 @@ class PairDiagram(QWidget):
             self._paint_key(painter, move, self.height() - 0.75 * line)
 
     def _paint_box(self, painter: QPainter, move: Move, rect: QRectF) -> None:
-        theme, half = self._display.theme, self._display.with_half
-        alpha, factor = ("α", 1) if half else ("λ", 2)
+        theme, notation = self._display.theme, Notation.of(self._display)
         needed = float(max(move.before.max(), move.after.max()))
         whole = needed >= _ZOOM_BELOW * move.bounds.max()
         size = float(move.bounds.max()) if whole else 1.5 * needed or 1.0
@@ -115,38 +115,28 @@ class PairDiagram(QWidget):
         pixels = view.to_pixels(move.before + along[:, None] * move.direction)
         self._paint_path(painter, pixels[:2], pixels[2:4], pixels[4:])
         painter.restore()
-        origin = view.point((0, 0))
-        self._write(painter, "0", origin + QPointF(-7, -4), _Align.AlignRight | _Align.AlignTop)
+        below, above = _Align.AlignHCenter | _Align.AlignTop, _Align.AlignHCenter | _Align.AlignBottom
+        left = _Align.AlignRight | _Align.AlignVCenter
+        # Class weights make the box oblong: each name stands by the middle of its own side.
+        across, up = np.minimum(corner, size)
+        labels = [
+            ("0", view.point((0, 0)) + QPointF(-7, -4), _Align.AlignRight | _Align.AlignTop),
+            (f"{notation.alpha}ⱼ", view.point((0, up / 2)) - QPointF(10 * theme.scale, 0), left),
+            (f"{notation.alpha}ᵢ", view.point((across / 2, 0)) + QPointF(0, 2), below),
+            (
+                "Box and segment" if whole else "A corner of the box",
+                QPointF(rect.center().x(), rect.bottom()),
+                below,
+            ),
+        ]
         if whole:
-            right, top = view.point((corner[0], 0)), view.point((0, corner[1]))
-            self._write(
-                painter,
-                number(factor * corner[0]),
-                right + QPointF(0, 2),
-                _Align.AlignHCenter | _Align.AlignTop,
-            )
-            self._write(
-                painter,
-                number(factor * corner[1]),
-                top - QPointF(0, 2),
-                _Align.AlignHCenter | _Align.AlignBottom,
-            )
-        self._write(
-            painter,
-            f"{alpha}ᵢ",
-            view.point((size / 2, 0)) + QPointF(0, 2),
-            _Align.AlignHCenter | _Align.AlignTop,
-        )
-        self._write(
-            painter,
-            f"{alpha}ⱼ",
-            view.point((0, size / 2)) - QPointF(4, 0),
-            _Align.AlignRight | _Align.AlignVCenter,
-        )
-        title = "Box and segment" if whole else "A corner of the box"
-        self._write(
-            painter, title, QPointF(rect.center().x(), rect.bottom()), _Align.AlignHCenter | _Align.AlignTop
-        )
+            right, top = (number(notation.factor * bound) for bound in corner)
+            beside = QPointF(5, 0), _Align.AlignLeft | _Align.AlignBottom
+            nudge, anchor = beside if across < size else (QPointF(0, 2), below)
+            labels.append((right, view.point((across, 0)) + nudge, anchor))
+            labels.append((top, view.point((0, up)) - QPointF(0, 2), above))
+        for text, at, anchor in labels:
+            self._write(painter, text, at, anchor)
 
     def _paint_parabola(self, painter: QPainter, move: Move, rect: QRectF) -> None:
         # A far peak is left out of the picture, which would otherwise shrink the step to a dot.
@@ -194,7 +184,7 @@ class PairDiagram(QWidget):
         painter.drawEllipse(at, radius * theme.scale, radius * theme.scale)
 
     def _paint_key(self, painter: QPainter, move: Move, y: float) -> None:
-        theme, factor = self._display.theme, 1 if self._display.with_half else 2
+        theme, factor = self._display.theme, Notation.of(self._display).factor
         texts = {
             "now": f"now {vector(factor * move.before)}",
             "next": f"next {vector(factor * move.after)}",

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.text import NOTHING, one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_at_most, needs_solution
+from svmplayground.ui.views.notation import Notation
+from svmplayground.ui.views.one_machine import needs_one_machine
 from svmplayground.ui.views.stepper import words
 from svmplayground.ui.views.stepper.charts import Closing
 from svmplayground.ui.views.stepper.cost_page import CostPage
@@ -110,20 +112,14 @@ class StepperView(DrawerView):
         store = self.store
         if obstacle := needs_at_most(store, MOST_POINTS, "Every step is recorded here"):
             return obstacle
-        many = len(store.scene.problem.classes) > 2
-        if many and store.scene.params.multiclass == "joint":
-            sentence = "The joint machine has a solver of its own. SMO trains two-class machines."
-            return Obstacle(sentence, "Use one vs one", partial(store.set_params, multiclass="ovo"))
-        if obstacle := needs_solution(store):
+        if obstacle := needs_one_machine(store) or needs_solution(store):
             return obstacle
         assert store.fit is not None
-        if store.fit.model.mode == "joint" or many != (store.fit.model.mode != "binary"):
+        # A fit that is an edit behind can have other machines.
+        model, many = store.fit.model, len(store.scene.problem.classes) > 2
+        chosen = store.fit.machine_index(store.display.machine)
+        if model.mode == "joint" or many != (model.mode != "binary") or chosen is None:
             return Obstacle("Waiting for the solver…")
-        if store.fit.machine_index(store.display.machine) is None:
-            sentence = (
-                f"SMO trains one machine at a time, and this model has {len(store.fit.model.machines)}."
-            )
-            return Obstacle(sentence, "Step through the first", partial(store.show, machine=0))
         return None
 
     def deactivate(self) -> None:
@@ -136,8 +132,8 @@ class StepperView(DrawerView):
         player.follow(fit, fit.machine_index(display.machine) or 0)
         self._show_on_canvas()
         self._show_transport()
-        replay, page, factor = player.replay, self.pages.value, 1 if display.with_half else 2
-        shown = words.objectives(replay, player.step, factor) if replay else {}
+        replay, page, notation = player.replay, self.pages.value, Notation.of(display)
+        shown = words.objectives(replay, player.step, notation.factor) if replay else {}
         for name, figure in self.figures.items():
             figure.setText(shown.get(name, NOTHING))
         for key, widget in self._pages.items():
@@ -150,7 +146,7 @@ class StepperView(DrawerView):
             self.diagram.show_move(move, display)
             self.diagram.setVisible(move is not None)
             self.reason.setText(
-                words.why_chosen(replay, move, display.with_half) if move else words.ending(replay, factor)
+                words.why_chosen(replay, move, notation) if move else words.ending(replay, notation.factor)
             )
         elif page == "gap":
             self.closing.show_step(replay, player.step, display)

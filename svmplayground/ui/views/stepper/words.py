@@ -4,37 +4,46 @@ import math
 
 from svmplayground.svm.stepping import Move
 from svmplayground.ui.text import NOTHING, counted, number
+from svmplayground.ui.views.notation import Notation
 from svmplayground.work.replay import Replay
+
+_DIGITS, _MOST_DIGITS = 4, 7
+
+
+def _digits_to_tell_apart(primal: float, dual: float) -> int:
+    """So that a gap is not shown between two numbers that read the same."""
+    if not primal > dual:
+        return _DIGITS
+    enough = (n for n in range(_DIGITS, _MOST_DIGITS + 1) if number(primal, n) != number(dual, n))
+    return next(enough, _DIGITS)
 
 
 def objectives(replay: Replay, step: int, factor: float) -> dict[str, str]:
     """`factor` is 2 in the notation without the ½."""
     recording = replay.recording
     primal, dual = factor * float(recording.primal[step]), factor * float(recording.dual[step])
+    digits = _digits_to_tell_apart(primal, dual)
     if replay.fit.model.indefinite:
-        shown, gap = NOTHING, NOTHING
+        shown, gap, digits = NOTHING, NOTHING, _DIGITS
     elif math.isnan(primal):
         shown, gap = "infeasible", NOTHING
     else:  # a hard margin is met only to within the tolerance, which can put its primal a hair too low
-        shown, gap = (
-            number(primal, 4),
-            "≈ 0" if primal < dual * (1 - 1e-9) else number(primal - dual, 3, 1e-9 * dual),
-        )
+        shown = number(primal, digits)
+        gap = "≈ 0" if primal < dual * (1 - 1e-9) else number(primal - dual, 3, 1e-9 * dual)
     violation = number(float(recording.violation[step]), 3, 1e-12)
-    return {"Primal": shown, "Dual": number(dual, 4), "Gap": gap, "KKT violation": violation}
+    return {"Primal": shown, "Dual": number(dual, digits), "Gap": gap, "KKT violation": violation}
 
 
-def why_chosen(replay: Replay, move: Move, with_half: bool) -> str:
-    alpha, factor = ("α", 1) if with_half else ("λ", 2)
+def why_chosen(replay: Replay, move: Move, notation: Notation) -> str:
     first, second = (replay.fit.scene.data.rows_of(replay.ids_of(move.pair)) + 1).tolist()
     error_i, error_j = (number(error, 3, 1e-12) for error in move.errors.tolist())
     ending = "The box cuts the step short" if move.clipped else "The peak is in the box"
     return (
-        f"i is point {first:,}: of the points whose {alpha} can move to raise f, "
-        f"it has the largest y − f, {error_i}.\n"
+        f"i is point {first:,}, with y − f = {error_i}: the largest among the points "
+        f"whose {notation.alpha} can move to raise f.\n"
         f"j is point {second:,}, with y − f = {error_j}: of those that can lower f, "
         "it promises the highest peak with i.\n"
-        f"{ending}: the dual rises by {number(factor * float(move.gain(move.taken)))}."
+        f"{ending}: the dual rises by {number(notation.factor * float(move.gain(move.taken)))}."
     )
 
 
