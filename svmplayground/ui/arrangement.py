@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 # Widths of the side column, at the usual text size.
 _CLOSED, _NARROWEST_OPEN, _OPEN = 304, 368, 440
 _CANVAS_SHARE = 0.505
+_FRAME = QSize(8, 40)  # the title bar and borders, whose size is known only once the window shows
 _AWAY_FROM_THE_SIDE = {"tools"}
 
 
@@ -31,12 +32,14 @@ class Arrangement(QObject):
         self._splitter.setStretchFactor(0, 1)
         window.setCentralWidget(self._splitter)
         window.setStatusBar(window.status)
-        room = window.screen().availableGeometry().size()
+        room = window.screen().availableGeometry().size() - _FRAME
         window.resize((room * 0.8).expandedTo(room.boundedTo(QSize(1280, 720))))
         for watched in (window, window.stage):
             watched.installEventFilter(self)
         for signal in (window.store.display_changed, window.drawer.opened, window.player.stepped):
             signal.connect(self._arrange)
+        # The last step's control has gone, and Qt would hand its keys to Leave.
+        window.player.stepped.connect(window.canvas.setFocus)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -85,6 +85,17 @@ def test_presenting_keeps_only_what_the_step_needs(launch):
     assert panel.kernel.isVisible()
 
 
+def test_a_new_step_gives_the_keys_to_the_canvas(launch):
+    app = launch("lesson:soft-margin")
+    app.key("F5")
+    app.settle()
+    app.window.model_panel.C.entry.setFocus()
+    app.key("PgDown")
+    app.settle()
+    assert app.window.player.index == 1
+    assert app.window.focusWidget() is app.canvas
+
+
 def test_the_documented_lesson_opens_from_disk_and_can_be_done(launch, tmp_path):
     [example] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "teaching.md").read_text("utf-8"), re.S)
     (tmp_path / "mine.toml").write_text(example, "utf-8")
