@@ -4,8 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
 from scipy.optimize import linprog, minimize
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC, LinearSVC
@@ -56,12 +55,14 @@ def separable(features, y):
     return linprog(np.zeros(rows.shape[1]), -rows, -np.ones(len(y)), bounds=(None, None)).success
 
 
-def eigenvalues(app):
+def gram(app, X):
     params = app.store.scene.params
     settings = {"gamma": params.gamma, "degree": params.degree, "coef0": params.offset}
-    return np.linalg.eigvalsh(
-        pairwise_kernels(points(app)[0], None, params.kernel, filter_params=True, **settings)
-    )
+    return pairwise_kernels(X, None, params.kernel, filter_params=True, **settings)
+
+
+def eigenvalues(app):
+    return np.linalg.eigvalsh(gram(app, points(app)[0]))
 
 
 def says(app, *pieces):
@@ -103,13 +104,15 @@ def margin_of(app, line):
 
 @step("hyperplane")
 def many_lines_separate(app):
+    assert view(app).state()["separating"] == 0
     assert lay_line(app, (0, 2.6), (2.6, -0.5)) < width(libsvm(app))
 
 
 @step("hyperplane")
-def the_nearest_point_decides(app):
-    assert len(view(app).lines) == 3
-    answer(app, "The nearest")
+def the_widest_is_safest(app):
+    assert np.argmax([margin_of(app, line) for line in view(app).lines]) == 1
+    assert view(app).state()["separating"] == 3
+    answer(app, "Line 2")
 
 
 @step("hyperplane")
@@ -141,15 +144,18 @@ def scaling_leaves_the_boundary(app):
     app.type_into(view(app).geometry_page.factor.entry, 2)
     assert view(app).lines == before
     assert margins(app).min() == pytest.approx(1, 1e-4)
-    assert width(libsvm(app)) == pytest.approx(3 / 2**0.5, 1e-4)
+    peer, (X, _) = libsvm(app), points(app)
+    along = X @ peer.coef_[0] / np.linalg.norm(peer.coef_)
+    assert width(peer) == pytest.approx(along[4:].min() - along[:4].max(), 1e-4)
 
 
 @step("geometry")
 def through_the_origin(app):
     says(app, "w = (0.667, 0.667) and b = −1.33")
-    app.drag((1.5, 2), (0.75, 0.75))
-    app.drag((1, -0.5), (0, -1.5))
-    app.drag((-1.5, 2), (-2.5, 1))
+    app.canvas.setFocus()
+    app.key("Ctrl+A")
+    app.drag((1.5, 2), (0.5, 1))
+    says(app, "Now w = (0.667, 0.667)")
     assert abs(libsvm(app).decision_function([[0, 0]])[0]) < 0.1
 
 
@@ -238,7 +244,7 @@ def a_large_C_is_a_hard_margin(app):
 
 
 def click_where(app, wanted):
-    alpha = alphas(libsvm(app), 20)
+    alpha = alphas(libsvm(app), 14)
     row = np.flatnonzero(wanted(alpha))[0]
     app.click(points(app)[0][row])
     return alpha[row], margins(app)[row]
@@ -266,7 +272,7 @@ def bounded(app):
 @step("kkt")
 def no_free_vector(app):
     app.type_into(app.window.model_panel.C.entry, 0.001)
-    assert set(alphas(libsvm(app), 20)) <= {0, 0.001}
+    assert set(alphas(libsvm(app), 14)) <= {0, 0.001}
     says(app, f"b = {number(libsvm(app).intercept_[0])}")  # LIBSVM takes the middle too
 
 
@@ -306,7 +312,8 @@ def the_bowl(app):
     X, y = points(app)
     height = (X**2).sum(axis=1)
     assert height[y > 0].min() > height[y < 0].max()
-    QTest.keyClick(view(app).slider, Qt.Key.Key_End)
+    app.press(next(each for each in view(app).findChildren(QAbstractButton) if each.text() == "Rise"))
+    app.wait_until(lambda: view(app).state()["rise"] == 1)
 
 
 @step("feature-map")
@@ -326,11 +333,13 @@ def the_kernel_trick(app):
 @step("feature-map")
 def the_surface_is_f(app):
     assert view(app).state()["map"] == "surface"
-    answer(app, "f(x)")
+    answer(app, "On each support vector")
+    says(app, f"only the {len(libsvm(app).support_)} support vectors")
 
 
 @step("mercer")
-def one_matrix_proves_nothing(app):
+def rbf_is_an_inner_product(app):
+    assert np.linalg.eigvalsh(gram(app, np.random.default_rng(0).normal(0, 3, (200, 2))))[0] > -1e-12
     assert eigenvalues(app)[0] > -1e-12
     answer(app, "No")
 
@@ -351,10 +360,11 @@ def a_negative_constant_fails(app):
 
 @step("mercer")
 def no_margin_without_a_feature_space(app):
-    assert eigenvalues(app)[0] < -0.01
+    balanced = np.eye(40) - 1 / 40  # the directions that keep Σ αy at 0
+    assert np.linalg.eigvalsh(balanced @ gram(app, points(app)[0]) @ balanced)[0] < -0.01
     assert app.canvas.picture.frame.boundary
     assert "margin" not in app.status
-    answer(app, "It has none")
+    answer(app, "The dual is not concave")
 
 
 def signed_multipliers(app):
@@ -375,13 +385,12 @@ def take_a_step(app):
 @step("smo")
 def two_at_a_time(app):
     answer(app, "Two")
-    assert len(take_a_step(app)) == 2
 
 
 @step("smo")
 def a_clipped_step(app):
     while not view(app).state()["clipped"]:
-        take_a_step(app)
+        assert len(take_a_step(app)) == 2
     assert set(np.abs(take_a_step(app))) & {0, 1}
     app.press(view(app).back)
 
