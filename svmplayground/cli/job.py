@@ -16,7 +16,7 @@ from svmplayground.cli.terminal import Exit, emit, tell, warn
 from svmplayground.formats import scene_file
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.models import FORMATS, save_model
-from svmplayground.formats.tables import to_test_set
+from svmplayground.formats.tables import options_for, to_test_set
 from svmplayground.svm.diagnosis import diagnose
 from svmplayground.svm.outcome import Interrupted, Stop
 from svmplayground.svm.report import model_report
@@ -77,7 +77,8 @@ class Job:
         data = only_columns(self.scene.data, self.scene.columns)
         if self._args.test is None:
             return (data.X[data.held_out], data.y[data.held_out]) if data.held_out.any() else None
-        loaded = to_test_set(rows_of(self._args.test, self._args.seed), data)
+        options = options_for(data.feature_names, data.named_features)
+        loaded = to_test_set(rows_of(self._args.test, options, self._args.seed), data)
         self.warnings += [f"In the test file: {note}" for note in loaded.notes]
         return loaded.dataset.X, loaded.dataset.y
 

@@ -7,11 +7,12 @@ from svmplayground.cli.sources import rows_of
 from svmplayground.cli.terminal import Exit, emit, warn
 from svmplayground.formats.models import read_model
 from svmplayground.formats.predictions import Predictions
+from svmplayground.formats.tables import options_for
 
 
 def run(args: Namespace) -> Exit:
     model, _ = read_model(Path(args.model))
-    table = rows_of(args.file)
+    table = rows_of(args.file, options_for(model.feature_names, model.named_features))
     predictions = Predictions(model, table, args.decision)
     warn(table.notes)
     if all(emit(lines) for lines, _ in predictions.pieces()):

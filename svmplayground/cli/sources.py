@@ -36,11 +36,11 @@ def training_source(args: Namespace) -> Source:
     return source
 
 
-def rows_of(name: str, seed: int = 0) -> Table:
+def rows_of(name: str, options: ReadOptions, seed: int = 0) -> Table:
     """Any FILE as a table, so that its columns can be matched to a model's."""
     scene = _ready_made(name, seed)
     if scene is None:
-        return read_table(name)
+        return read_table(name, options)
     if not len(scene.data):
         raise InputError(f"{name}: The scene has no points.")
     text = points_csv(scene.data).decode()

@@ -2,7 +2,7 @@
 
 from svmplayground.formats.tables.label_guess import guess_label, label_candidates
 from svmplayground.formats.tables.loading import AmbiguousLabel, Loaded, default_features, to_dataset
-from svmplayground.formats.tables.matching import match_features, to_test_set
+from svmplayground.formats.tables.matching import match_features, options_for, to_test_set
 from svmplayground.formats.tables.reading import read_pasted, read_table
 from svmplayground.formats.tables.splitting import SEPARATORS
 from svmplayground.formats.tables.table import Column, Kind, Progress, ReadOptions, Table
@@ -20,6 +20,7 @@ __all__ = [
     "guess_label",
     "label_candidates",
     "match_features",
+    "options_for",
     "read_pasted",
     "read_table",
     "to_dataset",

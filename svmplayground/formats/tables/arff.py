@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from svmplayground.errors import InputError
+from svmplayground.formats.tables.batches import batches_of_rows
 from svmplayground.formats.tables.columns import gather
 from svmplayground.formats.tables.decimal_mark import Marks
 from svmplayground.formats.tables.limits import check_size
@@ -38,7 +39,8 @@ def read_arff(name: str, source: Source, options: ReadOptions, progress: Progres
     attributes, data_line = _read_header(lines)
     check_size(source.n_lines - data_line, len(attributes))
     names = [attribute.name for attribute in attributes]
-    found = gather(_rows(lines, attributes), len(names), names, Marks("."), progress)
+    batches = batches_of_rows(_rows(lines, attributes), len(names))
+    found = gather(batches, len(names), names, Marks("."), progress)
     columns = tuple(
         replace(column, kind=Kind.TEXT, numeric=False)
         if column.kind == Kind.NUMBER and not attribute.numeric

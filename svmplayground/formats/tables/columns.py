@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 
@@ -13,14 +12,15 @@ from svmplayground.formats.tables.decimal_mark import Marks
 from svmplayground.formats.tables.limits import check_size
 from svmplayground.formats.tables.numerals import parse_dressed, parse_number, parse_plain
 from svmplayground.formats.tables.phrases import quoted
-from svmplayground.formats.tables.table import PREVIEW_ROWS, Column, Kind, Progress, Row
+from svmplayground.formats.tables.table import PREVIEW_ROWS, Batch, Column, Kind, Progress
 from svmplayground.formats.tables.words import clean, is_placeholder, is_summary, name_words, unguard_header
 
 _ID_WORDS = {"id", "uuid", "guid", "rowid", "userid", "customerid", "passengerid", "patientid"}
+_ID_NAMES = {"samplecodenumber", "samplenumber", "sampleno", "serialnumber", "serialno"}
 # These can name a measurement too, so the values must also be whole and distinct.
 _COUNTER_NAMES = {
     *("", "index", "idx", "row", "rownames", "rowname", "rownumber", "rownum", "no", "nr", "obs", "unnamed0"),
-    *("serial", "serialno", "serialnumber", "sno", "slno", "srno", "sample", "sampleno", "samplenumber"),
+    *("serial", "sno", "slno", "srno", "sample"),
 }
 _SHORTEST_COUNT = 20
 
@@ -70,19 +70,18 @@ class ColumnBuilder:
 
 
 def gather(
-    rows: Iterable[Row], width: int, header: Sequence[str] | None, marks: Marks, progress: Progress
+    batches: Iterable[Batch], width: int, header: Sequence[str] | None, marks: Marks, progress: Progress
 ) -> Gathered:
     check_size(1, width)
     builders = [ColumnBuilder(marks.by_column.get(index, marks.usual)) for index in range(width)]
     lines = array("q")
     head: list[list[str]] = []
-    rows = iter(rows)
-    while batch := list(islice(rows, max(16, min(500, 100_000 // width)))):
-        numbers, cells = zip(*batch, strict=True)
+    for numbers, cells in batches:
         lines.extend(numbers)
         check_size(len(lines), width)
-        head += cells[: PREVIEW_ROWS - len(head)]
-        for builder, column_cells in zip(builders, zip(*cells, strict=True), strict=True):
+        if wanted := PREVIEW_ROWS - len(head):
+            head += map(list, zip(*(column_cells[:wanted] for column_cells in cells), strict=True))
+        for builder, column_cells in zip(builders, cells, strict=True):
             builder.extend(column_cells)
     if not lines:
         raise InputError("There are no rows of data below the header.")
@@ -112,17 +111,18 @@ def _is_blank(column: Column) -> bool:
 
 def _unique_names(given: list[str]) -> tuple[list[str], list[str]]:
     taken = set(given)
+    seen: set[str] = set()
     copies: dict[str, int] = {}
     names, notes = [], []
     for position, wanted in enumerate(given, 1):
         name = stem = wanted or str(position)
-        if not wanted or wanted in copies:
+        if not wanted or wanted in seen:
             while name in taken:
                 copies[stem] = copies.get(stem, 1) + 1
                 name = f"{stem} ({copies[stem]})"
             if wanted:
                 notes.append(f"Column {position} repeats the name {quoted(wanted)}, so it is {quoted(name)}.")
-        copies.setdefault(wanted, 1)
+        seen.add(wanted)
         taken.add(name)
         names.append(name)
     return names, notes
@@ -191,9 +191,10 @@ def _is_id(column: Column, header: str | None, index: int) -> bool:
         words = name_words(header)
         if header == "" and index == 0:
             return True
-        if _ID_WORDS.intersection(words[:1] + words[-1:]) or "".join(words) == "samplecodenumber":
+        if _ID_WORDS.intersection(words[:1] + words[-1:]) or "".join(words) in _ID_NAMES:
             return True
-        if "".join(words) in _COUNTER_NAMES and (words or header in ("", "#")):
+        numbering = words[-1:] in (["no"], ["nr"], ["number"]) and len(column.values) >= _SHORTEST_COUNT
+        if numbering or ("".join(words) in _COUNTER_NAMES and (words or header in ("", "#"))):
             return column.frequencies.max(initial=0) == 1
     return column.numeric and _counts_up(column.values[~np.isnan(column.values)])
 

@@ -25,8 +25,11 @@ def guess_marks(rows: Iterable[Row], separator: str | None) -> Marks:
     total: Counter[str] = Counter()
     doubts: Counter[tuple[int, str]] = Counter()  # by column and the sign in the cell
     examples: dict[tuple[int, str], tuple[int, str]] = {}
+    hundreds: set[int] = set()  # columns where 850 stands beside 1.250
     n_doubts = 0
     for count, (line, cells) in enumerate(rows):
+        if count < _ENOUGH_VOTES and not total:
+            hundreds.update(index for index, cell in enumerate(cells) if len(cell) == 3 and cell.isdecimal())
         joined = "".join(cells)
         if "," in joined or "." in joined:
             for index, cell in enumerate(cells):
@@ -46,7 +49,8 @@ def guess_marks(rows: Iterable[Row], separator: str | None) -> Marks:
     if not total:
         first = {sign: example for (_, sign), example in reversed(examples.items())}
         mark = "," if "," in first and separator == ";" else "."
-        example = first.get(",") or (first.get(".") if separator == ";" else None)
+        mixed = next((examples[key] for key in examples if key[0] in hundreds), None)
+        example = first.get(",") or (first.get(".") if separator == ";" else mixed)
         return Marks(mark, notes=(_doubt(mark, *example),) if example else ())
     usual = "," if total[","] > total["."] else "."
     by_column = {index: own.most_common(1)[0][0] for index, own in votes.items()}

@@ -6,13 +6,14 @@ from dataclasses import replace
 from itertools import islice
 
 from svmplayground.errors import InputError
+from svmplayground.formats.tables.batches import batches_of_lines, batches_of_rows
 from svmplayground.formats.tables.columns import gather
 from svmplayground.formats.tables.decimal_mark import Marks, guess_marks
-from svmplayground.formats.tables.layout import Irregular, data_rows, find_layout
+from svmplayground.formats.tables.layout import Irregular, Layout, data_rows, find_layout
 from svmplayground.formats.tables.limits import check_size
 from svmplayground.formats.tables.source import Line, Source
 from svmplayground.formats.tables.splitting import SEPARATORS, guess_quote, guess_separator, split_rows
-from svmplayground.formats.tables.table import Progress, ReadOptions, Row, Table
+from svmplayground.formats.tables.table import Batch, Progress, ReadOptions, Row, Table
 
 SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 20_000
@@ -33,8 +34,11 @@ def read_delimited(
     def rows(report: Progress) -> Iterator[Row]:
         return split_rows(source.lines(report, skip), separator, quote)
 
+    def batches(layout: Layout, irregular: Irregular) -> Iterator[Batch]:
+        return batches_of_lines(source.lines(progress, skip), separator, quote, layout, irregular)
+
     options = replace(options, separator=separator, encoding=source.encoding)
-    return read_grid(name, "text", rows, source.n_lines - skip, options, progress)
+    return read_grid(name, "text", rows, source.n_lines - skip, options, progress, batches)
 
 
 def read_grid(
@@ -44,8 +48,9 @@ def read_grid(
     n_lines: int,
     options: ReadOptions,
     progress: Progress,
+    batches: Callable[[Layout, Irregular], Iterable[Batch]] | None = None,
 ) -> Table:
-    """`rows` starts from the top each time that it is called."""
+    """`rows` starts from the top each time that it is called. `batches` is a quicker way to the same data."""
 
     def waiting(_: float) -> None:
         progress(0.0)
@@ -57,7 +62,11 @@ def read_grid(
     else:
         marks = guess_marks(data_rows(rows(waiting), layout, Irregular()), options.separator)
     irregular = Irregular()
-    found = gather(data_rows(rows(progress), layout, irregular), layout.width, layout.header, marks, progress)
+    if batches:
+        body = batches(layout, irregular)
+    else:
+        body = batches_of_rows(data_rows(rows(progress), layout, irregular), layout.width)
+    found = gather(body, layout.width, layout.header, marks, progress)
     named = layout.header is not None
     used = replace(options, decimal=marks.usual, header=named, skip_lines=layout.top - 1, index_base=None)
     notes = (*layout.notes, *irregular.notes(), *marks.notes, *found.notes)

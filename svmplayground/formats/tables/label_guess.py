@@ -13,6 +13,11 @@ _HINTS = {
     *("type", "category", "group", "cluster", "quality", "result", "response", "status", "output", "digit"),
     *("purchased", "churn", "exited", "default", "approved", "fraud", "spam", "disease", "attrition"),
 }
+# These say who, where or when, so they are more often what remains of a file whose label is absent.
+_CIRCUMSTANCES = {
+    *("city", "town", "country", "county", "region", "location", "address", "site", "name", "date", "day"),
+    *("weekday", "month", "year", "time", "comment", "comments", "note", "notes", "remark", "remarks"),
+}
 _TINY = 20  # rows: too few for repeats to tell classes from measurements
 
 
@@ -33,7 +38,26 @@ def guess_label(table: Table) -> int | None:
     best = table.columns[ranked[0][0]]
     # A column called "target" that holds no classes means that the file is about something else.
     overruled = not is_label_name(best.name) and any(is_label_name(column.name) for column in table.columns)
-    return None if overruled else ranked[0][0]
+    if overruled:
+        return None
+    if not _name_score(table, best) and (
+        best.name.lower() in _CIRCUMSTANCES
+        or any(_name_score(table, table.columns[index]) >= 2 for index, _ in ranked)
+    ):
+        return None
+    return ranked[0][0]
+
+
+def is_unannounced(table: Table, label: int) -> bool:
+    """Whether nothing in the file says that this is the label: not its name or, without names, its place."""
+    if table.format == "libsvm":
+        return False
+    return not (_name_score(table, table.columns[label]) if table.named else is_at_edge(table, label))
+
+
+def is_at_edge(table: Table, index: int) -> bool:
+    content = _content(table)
+    return index in content[:1] + content[-1:]
 
 
 def could_be_label(column: Column) -> bool:
@@ -51,11 +75,10 @@ def _ranked(table: Table) -> list[tuple[int, float]]:
     if table.format == "libsvm":
         return [] if table.fixed_label is None else [(table.fixed_label, 1.0)]
     columns = table.columns
-    content = [i for i, column in enumerate(columns) if column.kind in (Kind.NUMBER, Kind.TEXT)]
-    has_x = any(column.name.lower() == "x" for column in columns)
+    content = _content(table)
     scores = {}
     for index, column in enumerate(columns):
-        by_name = _name_score(column.name, has_x)
+        by_name = _name_score(table, column)
         if (column.kind == Kind.ID and column.frequencies.max(initial=0) < 2) or not could_be_label(column):
             continue
         place = 2 if content[-1:] == [index] else 1 if content[:1] == [index] else 0
@@ -69,12 +92,16 @@ def _ranked(table: Table) -> list[tuple[int, float]]:
     return sorted(scores.items(), key=lambda item: -item[1])
 
 
-def _name_score(name: str, has_x: bool) -> float:
-    words = name_words(name)
-    if is_label_name(name):
+def _content(table: Table) -> list[int]:
+    return [index for index, column in enumerate(table.columns) if column.kind in (Kind.NUMBER, Kind.TEXT)]
+
+
+def _name_score(table: Table, column: Column) -> float:
+    words = name_words(column.name)
+    if is_label_name(column.name):
         return 6 if words[0] in ("label", "target") else 4
     if words == ["y"]:
-        return 0 if has_x else 2
+        return 0 if any(other.name.lower() == "x" for other in table.columns) else 2
     if _LABEL_NAMES.intersection(words):
         return 2
     return 1.5 if _HINTS.intersection(words) else 0

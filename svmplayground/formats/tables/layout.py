@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from svmplayground.errors import InputError
 from svmplayground.formats.tables.label_guess import is_label_name
@@ -16,7 +17,7 @@ _RULE = re.compile(r"[\s|:+]*[-=]{3}[-=\s|:+]*")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[^\W\d]{1,2}[23]?|\w+/\w{2,}|m/s|.?[%°$€£].?|years?|days?|units?|count|USD|EUR"
 )
-_ODD_STARTS = {mark[0] for mark in COMMENT_MARKS} | {"", " ", ":", "="}
+ODD_STARTS = {mark[0] for mark in COMMENT_MARKS} | {"", " ", ":", "="}
 
 
 @dataclass(frozen=True)
@@ -81,10 +82,32 @@ class _Body:
             if is_label_name(cell) and all(row[index : index + 1] != [cell] for row in below):
                 return bool(below)
         names = [cell for cell in cells if is_number(cell)]
+        if _is_series(names) and _names_a_column_of_classes(cells, below):
+            return True
         if not below or names not in ([str(i + base) for i in range(len(names))] for base in (0, 1)):
             return False
         fractions = any((parse_number(cell) or 0) % 1 for row in self.rows for cell in row)
-        return len(names) >= 6 or (len(names) >= 3 and len(names) >= self.used and fractions)
+        return len(names) >= 6 or (len(names) >= 3 and len(names) + (not cells[0]) >= self.used and fractions)
+
+
+def _is_series(cells: list[str]) -> bool:
+    """Years, or wavelengths and the like: evenly spaced, or too many to be in order by chance."""
+    values = [parse_number(cell) or parse_number(cell, ",") or 0.0 for cell in cells]
+    steps = {later - earlier for earlier, later in pairwise(values)}
+    if not steps or min(steps) <= 0 <= max(steps):
+        return False
+    years = all(value % 1 == 0 and 1800 < value < 2200 for value in values)
+    return years or len(values) >= (3 if len(steps) == 1 else 6)
+
+
+def _names_a_column_of_classes(cells: list[str], below: list[list[str]]) -> bool:
+    """A word stands over a column that repeats its values, but never that word."""
+    for index, cell in enumerate(cells):
+        if not (looks_numeric(cell) or is_placeholder(cell)):
+            values = {row[index] for row in below if index < len(row)}
+            if cell not in values and 5 * len(values) <= len(below):
+                return True
+    return False
 
 
 def find_layout(sample: list[Row], options: ReadOptions) -> Layout:
@@ -134,6 +157,10 @@ def _find_header(rows: list[Row], first: int, body: _Body, options: ReadOptions)
         return None
     if options.header and options.skip_lines is not None:
         return rows[0]
+    if options.expected_names:
+        for row in rows[: first + 1]:
+            if options.expected_names.issubset(row[1]):
+                return row
     above = [row for row in rows[:first] if body.is_header(row[1])]
     if first < len(rows) and body.is_numbered_header(
         rows[first][1], [cells for _, cells in rows[first + 1 :]]
@@ -225,7 +252,7 @@ def data_rows(rows: Iterable[Row], layout: Layout, irregular: Irregular) -> Iter
             if width == 1:  # in a single column, a blank line is an empty cell
                 gaps.append((line, [""]))
             continue
-        if len(cells) != width or cells[0][:1] in _ODD_STARTS or cells == header or not cells[-1]:
+        if len(cells) != width or cells[0][:1] in ODD_STARTS or cells == header or not cells[-1]:
             prose = layout.numbers_first and (":" in cells[0] or len(cells[0].split()) > 2)
             lone = width > 1 and _lone(cells) and (prose or len(cells) == 1)
             remark = len(cells) != width and cells[0].lstrip().startswith(COMMENT_MARKS)

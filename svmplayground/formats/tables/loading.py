@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmplayground.arrays import Bools, Floats
+from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.formats.tables.classes import Classes, read_classes
-from svmplayground.formats.tables.label_guess import guess_label, label_candidates
+from svmplayground.formats.tables.label_guess import guess_label, is_at_edge, is_unannounced, label_candidates
 from svmplayground.formats.tables.phrases import counted, listed, on_lines, quoted
 from svmplayground.formats.tables.table import Column, Kind, Table
 from svmplayground.formats.tables.words import is_placeholder, name_words
@@ -49,8 +49,12 @@ def to_dataset(
             " ".join([f"{table.source}: There is no column of numbers to use as a feature.", *notes])
         )
     columns = [table.columns[index] for index in chosen]
-    if features is None and not table.named and _might_be_ids(columns[0]):
-        notes.append(f"Column {columns[0].name} is used as a feature, but looks like row ids.")
+    if features is None:
+        notes += [
+            f"Column {quoted(column.name)} is used as a feature, but looks like row ids."
+            for column in columns[:1]
+            if _might_be_ids(column)
+        ]
     X, classes, dropped, row_notes = labelled_rows(table, columns, table.columns[target])
     dataset = Dataset.of(
         X,
@@ -63,6 +67,9 @@ def to_dataset(
     )
     notes = [*table.notes, *notes, *row_notes, *_lone_classes(table, classes)]
     clean = len(chosen) == 2 and not notes and (label is None or target == guess_label(table))
+    if label is None and is_unannounced(table, target):
+        notes.insert(0, f"Took column {quoted(table.columns[target].name)} as the label, which is a guess.")
+        clean = clean and is_at_edge(table, target)
     return Loaded(dataset, dropped, tuple(notes), clean)
 
 
@@ -121,7 +128,7 @@ def labelled_rows(
 
 def require_numbers(table: Table, column: Column) -> None:
     if not column.numeric:
-        rows = np.flatnonzero(np.isnan(column.values) & ~column.rows_with(is_placeholder))
+        rows = _rows_of_text(column)
         example = (
             f", such as {quoted(column.text(rows[0]))} on line {table.lines[rows[0]]}" if rows.size else ""
         )
@@ -129,6 +136,10 @@ def require_numbers(table: Table, column: Column) -> None:
             f"{table.source}: Column {quoted(column.name)} holds text or categories{example}. "
             "A feature must be a number."
         )
+
+
+def _rows_of_text(column: Column) -> Ints:
+    return np.flatnonzero(np.isnan(column.values) & ~column.rows_with(is_placeholder))
 
 
 def column_named(table: Table, name: str) -> int | None:
@@ -195,6 +206,13 @@ def _left_out(table: Table, label: int) -> list[str]:
             notes.append(
                 f"Left out {'column' if len(names) == 1 else 'columns'} {listed(names, 20)}: {reason}."
             )
+    for column in (column for column in others if column.kind == Kind.TEXT):
+        rows = _rows_of_text(column)
+        if 0 < len(rows) < (~np.isnan(column.values)).sum():
+            notes.append(
+                f"Column {quoted(column.name)} is mostly numbers, but has text in {counted(len(rows), 'cell')}, "
+                f"such as {quoted(column.text(rows[0]))} on line {table.lines[rows[0]]}."
+            )
     return notes
 
 
@@ -208,8 +226,12 @@ def _lone_classes(table: Table, classes: Classes) -> list[str]:
 
 
 def _might_be_ids(column: Column) -> bool:
-    mostly_distinct = len(column.frequencies) >= max(20, 0.9 * len(column.values))
-    return column.name == "1" and column.whole and mostly_distinct and bool(np.nanmin(column.values) >= 1000)
+    """Row numbers in any order, or the long keys that start a file without names."""
+    distinct = len(column.frequencies)
+    if not column.whole or distinct < max(20, 0.9 * len(column.values)):
+        return False
+    least, most = np.nanmin(column.values), np.nanmax(column.values)
+    return bool(most == least + distinct - 1 or (column.name == "1" and least >= 1000))
 
 
 def _describe_gap(table: Table, column: Column, missing: Bools) -> str:

@@ -17,8 +17,13 @@ from svmplayground.formats.tables.loading import (
     require_numbers,
 )
 from svmplayground.formats.tables.phrases import counted, listed, quoted
-from svmplayground.formats.tables.table import Column, Kind, Table
+from svmplayground.formats.tables.table import Column, Kind, ReadOptions, Table
 from svmplayground.scene.dataset import Dataset
+
+
+def options_for(feature_names: Sequence[str], named_features: bool) -> ReadOptions:
+    """How to read rows for a model, whose names may be years or other numbers that would pass for data."""
+    return ReadOptions(expected_names=frozenset(feature_names if named_features else ()))
 
 
 def match_features(
@@ -62,7 +67,9 @@ def _match(
     positions = [] if named else _positions(names)
     if table.format == "libsvm":
         return _in_libsvm(table, len(names), positions, base)
-    if table.named and (named or {column.name for column in table.columns}.issuperset(names)):
+    present = {column.name for column in table.columns}
+    # Our positions count from 1, so a header that counts from 0, as pandas writes it, does not hold them.
+    if table.named and (named or (present.issuperset(names) and "0" not in present)):
         columns = _by_name(table, names)
     else:
         label_at = _positions([label]) if label and positions else []

@@ -5,6 +5,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from svmplayground.errors import InputError
 from svmplayground.formats.tables.numerals import looks_numeric
@@ -26,8 +27,10 @@ _BETWEEN_SPACES = {" ": r"\S+", "  ": r"\S+(?: \S+)*"}
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;|\s])'[^'\n]*'(?=$|[,;|\s])")
 
 
-def split_rows(lines: Iterable[Line], separator: str, quote: str = '"') -> Iterator[Row]:
-    """A blank line gives a row of no cells."""
+def split_rows(
+    lines: Iterable[Line], separator: str, quote: str = '"', more: Iterable[Line] = ()
+) -> Iterator[Row]:
+    """A blank line gives a row of no cells. A quoted cell may run on into the lines of `more`."""
     lines = iter(lines)
     spaced = None
     if separator in _BETWEEN_SPACES:
@@ -39,7 +42,7 @@ def split_rows(lines: Iterable[Line], separator: str, quote: str = '"') -> Itera
         elif spaced:
             yield number, [bare or text.replace(quote * 2, quote) for text, bare in spaced.findall(line)]
         elif quote in line and not line.startswith("# "):
-            yield number, _split_quoted(number, line, lines, separator, quote)
+            yield number, _split_quoted(number, line, chain(lines, more), separator, quote)
         elif separator in line or line.strip(" \t\r\n\x1a\xa0"):
             yield number, line.rstrip("\r\n").split(separator)
         else:

@@ -1,6 +1,6 @@
 """What the reader is told and what it finds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -16,6 +16,7 @@ PREVIEW_ROWS = 100
 
 Progress = Callable[[float], object]
 Row = tuple[int, list[str]]  # the line on which a row starts, and its cells
+Batch = tuple[Sequence[int], Sequence[Sequence[str]]]  # the lines of some rows, and their cells by column
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class ReadOptions:
     encoding: str | None = None
     sheet: str | None = None
     index_base: int | None = None  # 0 or 1, for LIBSVM data
+    expected_names: frozenset[str] = frozenset()  # a top row with all these is the header, even of numbers
 
 
 class Kind(StrEnum):
@@ -71,7 +73,7 @@ class Column:
     @cached_property
     def whole(self) -> bool:
         """Whether no cell is a fraction."""
-        return not (self.values % 1 > 0).any()
+        return not (np.floor(self.values) < self.values).any()
 
     def text(self, row: int) -> str:
         if self.codes is not None and self.codes[row] >= 0:

@@ -11,7 +11,7 @@ from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.models import read_model
 from svmplayground.formats.predictions import Predictions
-from svmplayground.formats.tables import Progress, ReadOptions, read_table
+from svmplayground.formats.tables import Progress, options_for, read_table
 from svmplayground.formats.tables.phrases import listed, quoted
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, ask_to_save, complain, file_stem, pop_up
@@ -115,7 +115,8 @@ def _needs(names: list[str], named: bool) -> str:
 
 
 def _predict(model: "Model", with_decision: bool, rows: Path, progress: Progress) -> tuple[bytes, list[str]]:
-    table = read_table(rows, ReadOptions(), lambda fraction: progress(_READING_SHARE * fraction))
+    options = options_for(model.feature_names, model.named_features)
+    table = read_table(rows, options, lambda fraction: progress(_READING_SHARE * fraction))
     predictions = Predictions(model, table, with_decision)
     pieces = [predictions.header()]
     for lines, fraction in predictions.pieces():

@@ -85,7 +85,7 @@ def ready_to_show(scene: Scene) -> Scene:
 def _with_scene(draft: Draft, table: Table, title: str, progress: Progress) -> Draft:
     choices = draft.choices
     guessed = list(draft.features) == default_features(table, draft.label)
-    loaded = to_dataset(table, draft.label, None if guessed else draft.features)
+    loaded = to_dataset(table, choices.label, None if guessed else draft.features)
     progress(1.0)
     notes = loaded.notes
     used = {draft.label, *draft.features}

@@ -9,6 +9,8 @@ from svmplayground.formats.tables import (
     AmbiguousLabel,
     default_features,
     guess_label,
+    match_features,
+    options_for,
     read_pasted,
     to_dataset,
 )
@@ -48,15 +50,74 @@ def test_label_and_features_are_found(header, kinds, label, features):
 
 
 @pytest.mark.parametrize(
-    ("header", "kinds"), [("sex,a,b,bought", "tff2"), ("a,b,c", "fff"), ("sex,a,target", "tff")]
+    ("header", "kinds"),
+    [
+        ("sex,a,b,bought", "tff2"),
+        ("a,b,c", "fff"),
+        ("sex,a,target", "tff"),
+        ("city,a,b", "wff"),
+        ("y,a,b,sex", "9fft"),
+    ],
 )
 def test_unclear_label_is_asked_for(header, kinds):
     with pytest.raises(AmbiguousLabel, match=f'--label.*"{header.split(",")[0]}"'):
         to_dataset(made(header, kinds))
 
 
+@pytest.mark.parametrize(
+    ("header", "kinds", "noted", "clean"),
+    [("a,b,port", "ffw", True, True), ("a,port,b", "fwf", True, False), ("a,class,b", "fwf", False, True)],
+)
+def test_a_label_that_its_name_does_not_announce_is_called_a_guess(header, kinds, noted, clean):
+    table = made(header, kinds)
+    loaded = to_dataset(table)
+    assert loaded.notes == ('Took column "port" as the label, which is a guess.',) * noted
+    assert loaded.clean == clean
+    assert not to_dataset(table, kinds.index("w")).notes
+
+
+@pytest.mark.parametrize(
+    ("header", "kinds"), [("party,2019,2021", "tff"), ("400,410,420,fruit", "fffw"), ("9,6,3,y", "iii2")]
+)
+def test_years_and_wavelengths_are_column_names(header, kinds):
+    table = made(header, kinds)
+    assert ([column.name for column in table.columns], table.n_rows) == (header.split(","), 300)
+
+
+def test_a_header_of_numbers_is_known_by_the_names_of_the_model():
+    names = ["2019", "2021"]
+    table = read_pasted("2021,2019\n1,2\n3,4\n", options_for(names, True))
+    assert match_features(table, names, True, None).tolist() == [[2, 1], [4, 3]]
+
+
+def test_an_empty_name_leaves_numbered_columns_their_own():
+    table = made(",0,1,2,3", "cfff2")
+    assert ([column.name for column in table.columns[1:]], table.notes) == (["0", "1", "2", "3"], ())
+
+
+def test_numbering_columns_are_not_features():
+    assert default_features(made("Sample Number,customer_no,a,room_number,label", "ikf5t"), 4) == [2, 3]
+
+
+def test_shuffled_row_numbers_are_pointed_out():
+    text = "\n".join(f"{row * 7 % 30},0.5,{'ab'[row % 2]}" for row in range(30))
+    assert "looks like row ids" in to_dataset(read_pasted(text)).notes[0]
+
+
+def test_a_column_lost_to_its_text_cells_says_where_they_are():
+    cells = ["<1", "<2", "<3", *"4567"]
+    text = "\n".join(["a,b,label", *(f"{cell},0.5,{'ab'[row % 2]}" for row, cell in enumerate(cells))])
+    assert 'text in 3 cells, such as "<1" on line 2' in to_dataset(read_pasted(text)).notes[1]
+
+
+@pytest.mark.parametrize(("cell", "noted"), [("850", True), ("8.500", False)])
+def test_points_that_may_group_thousands_are_pointed_out(cell, noted):
+    notes = read_pasted(f"price\tlabel\n1.250\ta\n{cell}\tb\n").notes
+    assert any("could be a thousands separator" in note for note in notes) == noted
+
+
 def test_unnamed_ids_are_pointed_out():
-    assert "looks like row ids" in to_dataset(made("", "ktff")).notes[0]
+    assert "looks like row ids" in to_dataset(made("", "ktff")).notes[-1]
 
 
 @pytest.mark.parametrize("cell", ["", "NA", "?", "nan", "-", "#N/A", "inf", "1e999", "1_0", "about 5", "5k"])

@@ -96,3 +96,12 @@ def test_test_labels_join_the_training_classes():
 def test_test_file_needs_labels(training, text):
     with pytest.raises(InputError, match="label"):
         to_test_set(read_pasted(text), trained(training))
+
+
+def test_a_header_that_counts_from_zero_does_not_shift_a_nameless_model():
+    table = read_pasted("0,1,2\n0.5,1.5,0\n2.5,3.5,1\n4.5,5.5,1\n")
+    assert match_features(table, ["1", "2"], False, None, "3").tolist() == [
+        [0.5, 1.5],
+        [2.5, 3.5],
+        [4.5, 5.5],
+    ]

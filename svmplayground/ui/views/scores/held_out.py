@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.arrays import Ints
-from svmplayground.formats.tables import Loaded, read_table, to_test_set
+from svmplayground.formats.tables import Loaded, options_for, read_table, to_test_set
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.folds import held_out_split
@@ -106,7 +106,8 @@ class HeldOutControls(QWidget):
         scene = self._store.scene
 
         def work(job: Job) -> Loaded:
-            return to_test_set(read_table(path, progress=lambda _: job.pause()), scene.data)
+            options = options_for(scene.data.feature_names, scene.data.named_features)
+            return to_test_set(read_table(path, options, lambda _: job.pause()), scene.data)
 
         def add(loaded: Loaded) -> None:
             now, self.reading = self._store.scene, False

@@ -1,0 +1,62 @@
+"""Turns rows into columns of cells, some hundreds at a time. Ordinary lines need no look at each row."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, repeat
+
+from svmplayground.formats.tables.layout import ODD_STARTS, Irregular, Layout, data_rows
+from svmplayground.formats.tables.source import Line
+from svmplayground.formats.tables.splitting import split_rows
+from svmplayground.formats.tables.table import Batch, Row
+
+
+def batches_of_rows(rows: Iterable[Row], width: int) -> Iterator[Batch]:
+    rows = iter(rows)
+    while batch := list(islice(rows, _batch_size(width))):
+        numbers, cells = zip(*batch, strict=True)
+        yield numbers, list(zip(*cells, strict=True))
+
+
+def batches_of_lines(
+    lines: Iterator[Line], separator: str, quote: str, layout: Layout, irregular: Irregular
+) -> Iterator[Batch]:
+    def row_by_row(some: Iterable[Line]) -> Iterator[Batch]:
+        rows = split_rows(some, separator, quote, more=lines)
+        return batches_of_rows(data_rows(rows, layout, irregular), layout.width)
+
+    if layout.width == 1 or separator.startswith(" "):
+        yield from row_by_row(lines)
+    while some := list(islice(lines, _batch_size(layout.width))):
+        numbers, texts = zip(*some, strict=True)
+        columns = (
+            _split_at_once(texts, separator, quote, layout.width) if numbers[0] >= layout.start else None
+        )
+        if columns and _all_are_data(columns, layout):
+            yield numbers, columns
+        else:
+            yield from row_by_row(some)
+
+
+def _batch_size(width: int) -> int:
+    return max(16, min(500, 100_000 // width))
+
+
+def _split_at_once(lines: Sequence[str], separator: str, quote: str, width: int) -> list[list[str]] | None:
+    """None unless the lines are equally wide, and quotes only ever surround a whole cell."""
+    if set(map(str.count, lines, repeat(separator))) != {width - 1}:
+        return None
+    text = separator.join(map(str.rstrip, lines, repeat("\r\n")))
+    cells = text.split(separator)
+    if quote in text:
+        bare = text.replace(quote, "").split(separator)
+        pairs = zip(cells, bare, strict=True)
+        if f"{separator} " in text or any(a != b and a != f"{quote}{b}{quote}" for a, b in pairs):
+            return None
+        cells = bare
+    return [cells[index::width] for index in range(width)]
+
+
+def _all_are_data(columns: list[list[str]], layout: Layout) -> bool:
+    """Whether `data_rows` would pass every row as it is."""
+    first = set(columns[0])
+    repeats_header = layout.header is not None and layout.header[0] in first
+    return not repeats_header and all(columns[-1]) and ODD_STARTS.isdisjoint([cell[:1] for cell in first])
