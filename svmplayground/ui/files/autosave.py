@@ -10,13 +10,15 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtWidgets import QWidget
 
 from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.scene_file import scene_bytes
 from svmplayground.scene.scene import Document, Scene
 from svmplayground.ui.background import Background
-from svmplayground.ui.dialogs import file_stem
+from svmplayground.ui.dialogs import complain, file_stem
+from svmplayground.ui.files.closing import BeforeClosing
 from svmplayground.ui.store import Store
 
 DELAY_MILLISECONDS = 700
@@ -53,9 +55,9 @@ def _locked(folder: Path, token: str) -> QLockFile | None:
 
 
 class Autosave(QObject):
-    def __init__(self, store: Store, folder: Path, parent: QObject) -> None:
-        super().__init__(parent)
-        self._store, self._folder = store, folder
+    def __init__(self, store: Store, folder: Path, window: QWidget) -> None:
+        super().__init__(window)
+        self._window, self._store, self._folder = window, store, folder
         self._records: WeakKeyDictionary[Document, _Record] = WeakKeyDictionary()
         self._lock: QLockFile | None = None
         self._scene = store.own_scene
@@ -66,6 +68,7 @@ class Autosave(QObject):
         self._soon = QTimer(self, singleShot=True, interval=DELAY_MILLISECONDS)
         self._soon.timeout.connect(self._write_in_background)
         store.scene_changed.connect(self._note_change)
+        BeforeClosing(window, self._warn_of_loss)
 
     def last_work(self) -> Path | None:
         """The newest file that no window has open."""
@@ -89,13 +92,27 @@ class Autosave(QObject):
 
     def finish(self) -> None:
         """Write what is left, now."""
+        self._write_now()
+        self._lock = None
+
+    def _write_now(self) -> str:
+        """Why it failed, if it did."""
         self._soon.stop()
         self.background.runner.wait()
         try:
             self._write()
         except InputError as error:
-            self._complain(str(error))
-        self._lock = None
+            return str(error)
+        return ""
+
+    def _warn_of_loss(self) -> None:
+        """Only someone who has not been told yet, so quitting again always works."""
+        reason = self._write_now()
+        if reason and not self._complained and any(record.edited for record, _ in self._unwritten.values()):
+            self._complained = True
+            complain(
+                self._window, f"Your work was not autosaved. {reason} Save it, or quit again to lose it."
+            )
 
     def _note_change(self) -> None:
         scene, before = self._store.own_scene, self._scene

@@ -78,7 +78,6 @@ class ExportDialog(QDialog):
             QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Usage", "Lines that use the exported file."
         )
         self.usage.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.usage.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.sides = [
             _side(name, pixels) for name, pixels in zip(("Width", "Height"), look.size, strict=True)
         ]

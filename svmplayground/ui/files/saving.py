@@ -11,6 +11,7 @@ from svmplayground.formats.scene_file import scene_bytes
 from svmplayground.scene.scene import Document, Scene
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_save, complain, file_stem
+from svmplayground.ui.files.closing import BeforeClosing, finish_and_report
 from svmplayground.ui.files.recent import Recent
 from svmplayground.ui.store import Store
 
@@ -22,6 +23,7 @@ class Saver(QObject):
         self.paths: WeakKeyDictionary[Document, Path] = WeakKeyDictionary()  # the scene file of each document
         self.background = Background("save", self)
         self.background.failed.connect(lambda reason: complain(window, reason))
+        BeforeClosing(window, lambda: finish_and_report(self.background))
 
     def save(self) -> None:
         if path := self.paths.get(self._store.scene.document):

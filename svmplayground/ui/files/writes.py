@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import complain
+from svmplayground.ui.files.closing import BeforeClosing, finish_and_report
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.work.runner import Job
@@ -23,6 +24,7 @@ class Writes(QObject):
         self._queue: deque[tuple[Path, Write]] = deque()
         self.background = Background("export", self)
         self.background.failed.connect(self._fail)
+        BeforeClosing(window, lambda: finish_and_report(self.background))
 
     def add(self, path: Path, write: Write) -> None:
         self._store.notice.emit(f"Writing {one_line(path.name)}…")
