@@ -25,9 +25,7 @@ def summary(report: dict[str, Any]) -> str:
     if report["status"] == "converged":
         lines["Support vectors"] = f"{report['n_support']:,}"
         lines |= _machine_lines(report["machines"])
-    lines |= {
-        title: f"{100 * report[key]:.5g}%" for key, title in _SCORES.items() if report.get(key) is not None
-    }
+    lines |= {title: _percent(report[key]) for key, title in _SCORES.items() if report.get(key) is not None}
     return "".join(f"{title:18} {_printable(text)}\n" for title, text in lines.items() if text)
 
 
@@ -36,6 +34,11 @@ def _machine_lines(machines: list[dict[str, Any]]) -> dict[str, str | None]:
         return {"Machines": str(len(machines))}
     margin, w, b = (machines[0].get(key) for key in ("margin", "w", "b"))
     return {"Margin width": margin and _short(margin), "w": w and listed([*map(_short, w)]), "b": _short(b)}
+
+
+def _percent(fraction: float) -> str:
+    """100% means every row, so a few errors in a million must not round up to it."""
+    return f"{100 if fraction == 1 else min(100 * fraction, 99.999):.5g}%"
 
 
 def _short(value: object) -> str:
