@@ -63,8 +63,8 @@ def fed_by_scikit_learn() -> Iterator[None]:
     # The peer is spared the fine frame, which it could not abandon for the next mouse move.
     with (
         mock.patch.object(Problem, "solve", solve),
-        mock.patch("svmplayground.work.tracing.decision_grid", grid),
-        mock.patch("svmplayground.work.framing.REST_SECONDS", 1e3),
+        mock.patch("svmplayground.work.drawing.tracing.decision_grid", grid),
+        mock.patch("svmplayground.work.drawing.framing.REST_SECONDS", 1e3),
     ):
         yield
 
@@ -174,8 +174,8 @@ def run() -> None:
                 results += [drag.latency(moves), drag.frame_rate()]
         ours, rate, peer, peer_rate = results
         verdict = f"{target}× {'met' if peer / ours >= target else 'MISSED'}" if target else ""
-        figures = f"{ours * 1e3:.1f} | {peer * 1e3:,.0f} | {peer / ours:.0f}× | {verdict} | {rate:.0f} | {peer_rate:.1f}"
-        print(f"| n = {size:,} | {figures} |", flush=True)
+        times = f"{ours * 1e3:.1f} | {peer * 1e3:,.0f} | {peer / ours:.0f}×"
+        print(f"| n = {size:,} | {times} | {verdict} | {rate:.0f} | {peer_rate:.1f} |", flush=True)
 
     print("\n| Frames/s with a view open (share of the rate without) | n = 200 | n = 2,000 |\n|---|--:|--:|")
     for view, (sample, settings) in LIVE_VIEWS.items():

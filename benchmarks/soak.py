@@ -1,8 +1,9 @@
 """Random use of the whole window, for a long time: no exception, no hang, flat memory, the right picture.
 
-python -m benchmarks.soak [ACTIONS] [SEED]      from the checkout, with the test extra; Linux only
+python -m benchmarks.soak [ACTIONS] [SEED]      from the checkout, with the test extra; Linux with glibc only
 """
 
+import ctypes
 import faulthandler
 import gc
 import os
@@ -12,7 +13,7 @@ import time
 import traceback
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication
 from pytestqt.qt_compat import qt_api
 from pytestqt.qtbot import QtBot
@@ -26,7 +27,9 @@ HANG_SECONDS = 120
 
 
 def resident_megabytes() -> float:
+    """After handing back what the allocator holds only in reserve."""
     gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
@@ -42,7 +45,8 @@ def run(actions: int = 20_000, seed: int = 1) -> int:
         traceback.print_exception(kind, error, trace)
 
     sys.excepthook = note
-    print("| Actions | Pictures matched | Faults | Memory, MB | Seconds |\n|--:|--:|--:|--:|--:|")
+    print("| Actions | Pictures matched | Faults | Memory, MB | Qt objects | Python objects | Seconds |")
+    print("|--:" * 7 + "|")
     with tempfile.TemporaryDirectory() as folder:
         window = open_window(None, Path(folder))
         window.resize(1280, 720)
@@ -56,7 +60,8 @@ def run(actions: int = 20_000, seed: int = 1) -> int:
                 except AssertionError:
                     note(*sys.exc_info())
             if done % (actions // 10) == 0:
-                figures = f"{resident_megabytes():.0f} | {time.monotonic() - start:.0f}"
+                held = resident_megabytes(), len(window.findChildren(QObject)), len(gc.get_objects())
+                figures = " | ".join(f"{figure:,.0f}" for figure in (*held, time.monotonic() - start))
                 print(f"| {done:,} | {monkey.compared} | {len(faults)} | {figures} |", flush=True)
         window.close()
     return len(faults)

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from svmplayground.cli.job import Job
 from svmplayground.cli.terminal import Exit, progress_bar
-from svmplayground.svm.crossval import cross_validate
+from svmplayground.svm.evaluation.crossval import cross_validate
 from svmplayground.svm.outcome import Interrupted, Stop
 
 

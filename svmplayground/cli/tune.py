@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from svmplayground.cli.job import Job
 from svmplayground.cli.terminal import Exit, progress_bar
+from svmplayground.svm.evaluation.tuning import Cell, Grid, best_cell, default_grid, search, usable_cores
 from svmplayground.svm.outcome import Interrupted, Stop
-from svmplayground.svm.tuning import Cell, Grid, best_cell, default_grid, search, usable_cores
 from svmplayground.svm.warmup import warm_up
 
 

@@ -43,12 +43,14 @@ class Predictions:
             yield prediction_csv(names, decision if self._with_decision else None), min(1, rows.stop / len(X))
 
     def warnings(self) -> list[str]:
-        """Which rows got no class, once every piece has been made."""
+        """What was assumed, and which rows got no class, once every piece has been made."""
+        by_position = self._table.named and not self._model.named_features
+        assumed = ["The model's features have no names, so the columns were taken in the file's order."]
         causes = {
             "a missing feature": ~self._complete & ~self._table.blank,
             "an f too large for float64": self._complete & ~self._answered,
         }
-        return [
+        return assumed * by_position + [
             f"No class for {counted(len(lines), 'row')} with {cause} ({on_lines(lines)})."
             for cause, affected in causes.items()
             if (lines := self._table.lines[affected].tolist())

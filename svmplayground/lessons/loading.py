@@ -106,9 +106,14 @@ def _step(field: Field, before: Scene | None, title: str) -> Step:
     for control in optional("controls", []).items():
         require_known(control.text(), CONTROLS, control.place, "control")
     options = optional("view_options", {})
+    text, ask, then = (
+        " ".join(f.text().split()) for f in (field["text"], field["ask"], optional("then", ""))
+    )
     step = Step(
         scene,
-        *(" ".join(text.text().split()) for text in (field["text"], field["ask"], optional("then", ""))),
+        text,
+        ask,
+        then,
         done=tuple(map(_condition, optional("done", []).items())),
         choices=choices,
         answer=field["answer"].whole(1, len(choices)) - 1 if choices else None,

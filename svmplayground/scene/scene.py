@@ -123,7 +123,7 @@ class Scene:
         return places
 
     def fitted_bounds(self) -> Bounds:
-        """A view of all the points, with some room around them."""
+        """A view of all the points, with some room around them and more on top, where sentences go."""
         if not len(self.data):
             return _EMPTY_BOUNDS
         places = self.shown()
@@ -133,7 +133,7 @@ class Scene:
             extent.max() if self.view.equal_aspect and extent.max() else np.maximum(1.0, abs(low) * 1e-6)
         )
         room = np.where(extent > 0, extent * (0.24 if len(places) > 20 else 0.7), fallback)
-        left, bottom, right, top = map(float, np.r_[low - room, high + room])
+        left, bottom, right, top = map(float, np.r_[low - room, high + room * (1, 1.7)])
         return (
             Bounds(left, right, bottom, top) if len(self.view.axes) == 2 else Bounds(left, right, -3.0, 4.0)
         )

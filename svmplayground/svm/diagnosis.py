@@ -9,7 +9,7 @@ from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.outcome import NO_ROWS, Stop
 from svmplayground.svm.remedies import STANDARDISE, USE_RBF, Remedy, raised_c, within_float64
 from svmplayground.svm.scaling import moments, spread_ratio
-from svmplayground.svm.separability import contradictions
+from svmplayground.svm.solving.separability import contradictions
 
 _LOPSIDED_RATIO = 30.0
 

@@ -1,5 +1,6 @@
 """The kernels' names and parameters. Their arithmetic is in `compiled/kernel.py`."""
 
+import math
 from typing import NamedTuple
 
 LINEAR, POLY, RBF, SIGMOID = range(4)
@@ -11,6 +12,11 @@ PARAMETERS = {
     "rbf": ("gamma",),
     "sigmoid": ("gamma", "coef0"),
 }
+
+
+def sigma_of(gamma: float) -> float:
+    """The RBF kernel's width, written exp(−‖x − z‖² / 2σ²)."""
+    return math.sqrt(0.5 / gamma)
 
 
 class Kernel(NamedTuple):

@@ -8,13 +8,13 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.evaluate import kernel_matrix
-from svmplayground.svm.joint import JointSolver
 from svmplayground.svm.kernels import LINEAR, Kernel
 from svmplayground.svm.model import Machine, Model, Task
 from svmplayground.svm.outcome import Interrupted, Pause, Solution, Stop, no_solution
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import Scaling
-from svmplayground.svm.solver import BinarySolver
+from svmplayground.svm.solving.joint import JointSolver
+from svmplayground.svm.solving.solver import BinarySolver
 
 _MOST_WARM_CELLS = 20_000_000
 _MERCER_SAMPLE = 96

@@ -43,6 +43,7 @@ def open_window(source: str | None, home: Path) -> Window:
         window = Window(first_scene(), home)
         _restore(window)
     window.show()
+    window.activateWindow()
     return window
 
 

@@ -3,8 +3,16 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QInputDialog,
+    QMainWindow,
+    QMessageBox,
+    QWidget,
+)
 
 APP_NAME = "SVM Playground"
 
@@ -12,7 +20,21 @@ APP_NAME = "SVM Playground"
 def pop_up(dialog: QDialog) -> None:
     """Show it over its parent, and delete it when it closes."""
     dialog.finished.connect(dialog.deleteLater)
+    dialog.finished.connect(lambda: QTimer.singleShot(50, _hand_on_the_keys))
     dialog.open()
+    dialog.activateWindow()
+
+
+def _hand_on_the_keys() -> None:
+    """Without a window manager nobody else does, and the shortcuts would be dead."""
+    if QApplication.activeWindow() is None:
+        windows = (
+            each
+            for each in QApplication.topLevelWidgets()
+            if isinstance(each, QMainWindow) and each.isVisible()
+        )
+        if window := QApplication.activeModalWidget() or next(windows, None):
+            window.activateWindow()
 
 
 def complain(parent: QWidget, sentence: str) -> None:

@@ -67,6 +67,10 @@ class Drawer(QWidget):
         return self._views[self.key][0] if self.key else None
 
     @property
+    def page(self) -> QWidget:
+        return self._pages
+
+    @property
     def refresh_is_due(self) -> bool:
         return self._soon.isActive()
 

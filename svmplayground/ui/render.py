@@ -64,7 +64,7 @@ def preview_size(size: tuple[int, int]) -> tuple[int, int]:
 
 def composed(picture: Picture, size: tuple[int, int], pause: Pause = lambda: None) -> Picture:
     """The picture laid out for export, with a fine frame of its own. It may take a moment; any thread will do."""
-    from svmplayground.work.tracing import trace
+    from svmplayground.work.drawing.tracing import trace
 
     if not all(SMALLEST_SIDE <= side <= LARGEST_SIDE for side in size):
         raise InputError(

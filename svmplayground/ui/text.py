@@ -57,7 +57,9 @@ def parse_number(text: str) -> float | None:
     """What a person typed: a decimal comma, a true minus sign and ∞ are understood, and 1,000 is a thousand."""
     text = text.strip().replace("−", "-").replace("∞", "inf").replace(" ", "")
     head, *groups = text.partition(".")[0].split(",")
-    thousands = groups and all(len(g) == 3 and g.isdigit() for g in groups) and head.lstrip("+-") not in ("", "0")
+    thousands = (
+        groups and all(len(g) == 3 and g.isdigit() for g in groups) and head.lstrip("+-") not in ("", "0")
+    )
     try:
         value = float(text.replace(",", "" if thousands else "."))
     except ValueError:
@@ -65,8 +67,9 @@ def parse_number(text: str) -> float | None:
     return None if math.isnan(value) or "_" in text else value
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())
+def one_line(text: str, longest: int | None = None) -> str:
+    line = " ".join(text.split())
+    return line if longest is None or len(line) <= longest else line[: longest - 1] + "…"
 
 
 def caption(text: str) -> str:

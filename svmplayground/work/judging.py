@@ -6,7 +6,7 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.diagnosis import diagnose, machine_title
-from svmplayground.svm.hulls import convex_hull
+from svmplayground.svm.insight.hulls import convex_hull
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause, Stop
 from svmplayground.work.fit import Fit

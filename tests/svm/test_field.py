@@ -4,7 +4,7 @@ from scipy.spatial import ConvexHull
 from sklearn.metrics.pairwise import pairwise_kernels
 
 from svmplayground.svm.field import Plane, decision_grid
-from svmplayground.svm.hulls import convex_hull
+from svmplayground.svm.insight.hulls import convex_hull
 from svmplayground.svm.train import Trainer
 from tests.driver import scene_of
 

@@ -9,7 +9,7 @@ import pytest
 from svmplayground.svm.outcome import Interrupted, Stop
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import Scaling
-from svmplayground.svm.solver import BinarySolver
+from svmplayground.svm.solving.solver import BinarySolver
 from svmplayground.svm.train import Trainer
 from tests.optimality import assert_optimal, blobs, gram, names, train
 

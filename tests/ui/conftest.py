@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmplayground.svm.warmup import warm_up
 from svmplayground.ui.app import open_window
-from svmplayground.work import framing
+from svmplayground.work.drawing import framing
 from tests.driver import Driver
 
 pytest.register_assert_rewrite("tests.ui.lesson_steps")

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
@@ -51,6 +52,16 @@ def test_typed_values_are_used_and_bad_ones_refused(app):
         app.type_into(entry, bad)
         assert float(entry.text()) == app.store.scene.params.C == 2.5e7
     assert "C must be a positive number" in app.banner
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"), [("1000000", "1e6"), ("123456", "123456"), ("0.000012345", "1.23e−5")]
+)
+def test_a_long_number_is_shortened_and_never_clipped(app, typed, shown):
+    entry = app.window.model_panel.C.entry
+    app.type_into(entry, typed)
+    assert entry.text() == shown
+    assert entry.fontMetrics().horizontalAdvance(shown) <= entry.width() - 14
 
 
 def test_the_other_notation_changes_the_numbers_and_not_the_model(app):
@@ -154,3 +165,11 @@ def test_a_point_placed_on_a_slice_takes_the_hidden_columns_of_the_slice(app):
     app.click((57, 13.2))
     X = app.store.scene.data.X
     assert X[-1] == pytest.approx([57, 13.2, *X[7, 2:]], abs=0.05)
+
+
+def test_a_view_is_copied_as_a_picture_at_twice_its_size(app):
+    app.open_view("compare")
+    app.key("Ctrl+Shift+V")
+    image = QGuiApplication.clipboard().image()
+    assert image.size() == app.window.stage.size() * 2
+    assert len({image.pixel(x, 400) for x in range(image.width())}) > 50

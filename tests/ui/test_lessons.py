@@ -125,3 +125,9 @@ def test_a_mistake_about_a_view_names_the_place_and_leaves_the_work(app, tmp_pat
     app.window.open_lesson(str(tmp_path / "mine.toml"))
     assert f"mine.toml: {message}" in app.dialog(QMessageBox).text()
     assert app.store.scene.title == "Moons"
+
+
+def test_the_next_lesson_is_one_key_away(launch):
+    app = launch("lesson:kkt")
+    app.key("Ctrl+PgDown")
+    assert app.window.player.lesson.title == "Duality"

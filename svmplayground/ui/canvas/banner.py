@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from svmplayground.scene.scene import Scene
@@ -148,4 +148,15 @@ class Banner(QFrame):
         height = max(
             self.text.heightForWidth(width - 26 - button), self.button.sizeHint().height() * bool(button)
         )
-        self.setGeometry(plot.center().x() - width // 2, plot.top() + 8, width, height + 14)
+        at_top = QRect(plot.center().x() - width // 2, plot.top() + 8, width, height + 14)
+        above_the_readout = plot.bottom() - at_top.bottom() - 2 * self.text.fontMetrics().height() - 8
+        self.setGeometry(min(at_top, at_top.translated(0, above_the_readout), key=self._points_covered))
+
+    def _points_covered(self, area: QRect) -> int:
+        x, y = self._canvas.picture.pixels.T
+        return int(
+            (
+                (abs(x - area.center().x()) < area.width() / 2)
+                & (abs(y - area.center().y()) < area.height() / 2 + 4)
+            ).sum()
+        )

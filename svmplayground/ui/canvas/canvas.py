@@ -15,9 +15,9 @@ from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.readout import readout
 from svmplayground.ui.canvas.strokes import label_box, paint_label, pen
 from svmplayground.ui.store import Store
+from svmplayground.work.drawing.frame import Frame
+from svmplayground.work.drawing.framing import Framing
 from svmplayground.work.fit import Fit
-from svmplayground.work.frame import Frame
-from svmplayground.work.framing import Framing
 
 # An edit waits this long for its frame, so that a quick solve costs one painting and not two.
 _FRAME_WAIT_MILLISECONDS = 12

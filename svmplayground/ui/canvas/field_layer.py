@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPainter, QPen
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.theme import Theme, tinted
-from svmplayground.work.frame import Frame, Lines
+from svmplayground.work.drawing.frame import Frame, Lines
 
 
 def boundary_pen(theme: Theme) -> QPen:
@@ -23,11 +23,6 @@ def paint_field(painter: QPainter, picture: Picture) -> None:
     if frame:
         painter.setOpacity(0.45 if picture.provisional else 1.0)
         paint_cells(painter, picture, frame, frame.image)
-        _paint_lines(painter, picture, frame.margins, margin_pen(theme))
-        _paint_lines(painter, picture, frame.boundary, boundary_pen(theme))
-        for slot, curve in frame.curves:
-            colour = theme.accent if slot < 0 else theme.class_colour(slot)
-            _paint_lines(painter, picture, (curve,), pen(colour, 2 * theme.scale))
         painter.setOpacity(1.0)
     if len(picture.scene.view.axes) == 1:
         _paint_number_line(painter, picture)
@@ -35,6 +30,18 @@ def paint_field(painter: QPainter, picture: Picture) -> None:
         painter.setPen(pen(theme.class_colour(slot), 2 * theme.scale))
         painter.setBrush(tinted(theme.class_colour(slot), 0.18))
         painter.drawPolygon(polygon(picture.viewport.to_pixels(corners)))
+
+
+def paint_level_lines(painter: QPainter, picture: Picture) -> None:
+    frame, theme = picture.frame, picture.theme
+    if frame:
+        painter.setOpacity(0.45 if picture.provisional else 1.0)
+        _paint_lines(painter, picture, frame.margins, margin_pen(theme))
+        _paint_lines(painter, picture, frame.boundary, boundary_pen(theme))
+        for slot, curve in frame.curves:
+            colour = theme.accent if slot < 0 else theme.class_colour(slot)
+            _paint_lines(painter, picture, (curve,), pen(colour, 2 * theme.scale))
+        painter.setOpacity(1.0)
 
 
 def paint_cells(

@@ -32,16 +32,18 @@ def legend_entries(picture: Picture, marked: dict[str, Ints]) -> list[Entry]:
     if picture.standalone:
         for slot in data.class_counts().nonzero()[0].tolist():
             name = one_line(data.class_names[slot])
-            mark("point", name, name if len(name) < 14 else name[:12] + "…", slot)
-    if frame:
+            mark("point", name, one_line(name, 13), slot)
+    if frame and frame.boundary:
         entries.append(
             Entry(boundary_pen(theme), "boundary" if picture.machine is None else "f = 0", "boundary")
         )
-        if picture.machine is not None and frame.fit.model.mode != "joint":
-            entries.append(Entry(margin_pen(theme), "margin, f = ±1", "margin"))
+    if frame and frame.margins:
+        entries.append(Entry(margin_pen(theme), "margin, f = ±1", "margin"))
     alpha, C = ("α", "C") if picture.display.with_half else ("λ", "C′")
     for kind, label, short_label in (
-        ("free", f"free support vector, {alpha} < {C}", "free SV"),
+        ("free", "support vector", "SV")
+        if picture.scene.params.hard_margin
+        else ("free", f"free support vector, {alpha} < {C}", "free SV"),
         ("bounded", f"bounded, {alpha} = {C}", "bounded SV"),
         ("wrong", "misclassified", "wrong"),
         ("flagged", "points in conflict", "conflict"),

@@ -94,7 +94,7 @@ def stamp(painter: QPainter, mark: Mark, pixels: Floats, vector: bool = False) -
         return
     if not len(pixels):
         return
-    ratio = painter.device().devicePixelRatioF()
+    ratio = painter.deviceTransform().m11()
     sprite, cells = _sprite(mark, ratio), np.floor(pixels * ratio)
     if len(cells) > _THINNED_ABOVE:
         cells = _one_to_a_spot(cells, 2 * ratio)

@@ -6,11 +6,13 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from svmplayground.ui.canvas.axes import axis_title, paint_axes
-from svmplayground.ui.canvas.field_layer import paint_field
+from svmplayground.ui.canvas.field_layer import paint_field, paint_level_lines
 from svmplayground.ui.canvas.legend import Entry, legend_entries, paint_caption, paint_legend
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.points_layer import marked_ids, paint_points
 from svmplayground.ui.canvas.strokes import pen
+
+_CROWD = 1200
 
 
 class Kept:
@@ -21,7 +23,7 @@ class Kept:
         self._pixmap = QPixmap()
 
     def draw(self, painter: QPainter, size: QSize, of: object, paint: Callable[[QPainter], None]) -> None:
-        ratio = painter.device().devicePixelRatioF()
+        ratio = painter.deviceTransform().m11()
         if self._of != (of, size, ratio):
             if self._pixmap.size() != size * ratio:
                 self._pixmap = QPixmap(size * ratio)
@@ -46,7 +48,12 @@ def paint_picture(painter: QPainter, picture: Picture, surround: Kept | None = N
     painter.save()
     painter.setClipRect(picture.viewport.rect.toRect())
     paint_field(painter, picture)
+    crowded = len(picture.scene.data) > _CROWD  # the points would bury the lines
+    if not crowded:
+        paint_level_lines(painter, picture)
     paint_points(painter, picture, marked)
+    if crowded:
+        paint_level_lines(painter, picture)
     painter.restore()
     if not picture.bare:
         paint_caption(painter, picture)

@@ -13,8 +13,8 @@ from svmplayground.ui.canvas.axes import lay_out
 from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.store import Display
 from svmplayground.ui.theme import Theme
+from svmplayground.work.drawing.frame import Colour, Frame, Lens
 from svmplayground.work.fit import Fit
-from svmplayground.work.frame import Colour, Frame, Lens
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.canvas.markers import Mark, stamp
 from svmplayground.ui.canvas.picture import Picture
 
+_FULL_STRENGTH = {"free": 300, "flagged": 300, "bounded": 1000, "wrong": 1000}
 _ALPHA_SIZES = 8  # few sizes, so that each is stamped in one call
 
 
@@ -51,9 +52,17 @@ def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -
                 picture.vector,
             )
 
+    def annotate(kind: str) -> None:
+        """Fainter the more there are in view, or thousands would merge into one blot."""
+        rows = data.rows_of(marked.get(kind, NO_ROWS))
+        in_view = np.count_nonzero(visible[rows]) if len(data) else 0
+        painter.setOpacity(min(1.0, max(0.06, _FULL_STRENGTH[kind] / (1 + in_view))))
+        paint(kind, rows)
+        painter.setOpacity(1.0)
+
     paint("selected", data.rows_of(picture.selection))
-    paint("flagged", data.rows_of(marked.get("flagged", NO_ROWS)))
-    paint("bounded", data.rows_of(marked.get("bounded", NO_ROWS)))
+    annotate("flagged")
+    annotate("bounded")
     faded = _outside_the_machine(picture)
     for slot in np.argsort(-data.class_counts(), kind="stable").tolist():  # small classes end up on top
         rows = np.flatnonzero(data.y == slot)
@@ -61,8 +70,8 @@ def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -
         paint("test", rows[data.held_out[rows]], slot)
         paint("point", rows[~data.held_out[rows]], slot)
     painter.setOpacity(1.0)
-    paint("free", data.rows_of(marked.get("free", NO_ROWS)))
-    paint("wrong", data.rows_of(marked.get("wrong", NO_ROWS)))
+    annotate("free")
+    annotate("wrong")
 
 
 def _outside_the_machine(picture: Picture) -> list[int]:

@@ -160,6 +160,6 @@ class ImportDialog(QDialog):
 def _class_counts(scene: Scene) -> str:
     data = scene.data
     pairs = zip(data.class_names, data.class_counts().tolist(), strict=True)
-    counts = [f"{one_line(name)[:30]} ({count:,})" for name, count in pairs]
+    counts = [f"{one_line(name, 30)} ({count:,})" for name, count in pairs]
     listed = ", ".join(counts[:_MOST_CLASSES_LISTED] + ["…"] * (len(counts) > _MOST_CLASSES_LISTED))
     return f"{counted(len(data), 'row')} in {counted(len(counts), 'class', 'classes')}: {listed}"

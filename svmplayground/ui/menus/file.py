@@ -32,7 +32,7 @@ def fill(menu: MenuBuilder) -> None:
     menu.add("save", "Save", saver.save, "Ctrl+S")
     menu.add("save-as", "Save As…", saver.save_as, "Ctrl+Shift+S")
     menu.separate()
-    menu.add("export", "Export…", exporter.export, "Ctrl+E")
+    menu.add("export", "Export…", exporter.export, "Ctrl+E", about="The model, the points or the picture.")
     menu.add(
         "export-points",
         "Export Points…",

@@ -1,6 +1,8 @@
 """The lessons, and moving through one."""
 
 from functools import partial
+from itertools import pairwise
+from pathlib import Path
 
 from svmplayground.lessons.loading import BUNDLED, PREFIX, SUFFIX
 from svmplayground.ui.dialogs import ask_to_open
@@ -11,6 +13,11 @@ def fill(menu: MenuBuilder) -> None:
     window, player = menu.window, menu.window.player
     for position, (name, title) in enumerate(BUNDLED.items(), 1):
         menu.add(f"lesson-{name}", f"{position}. {title}", partial(window.open_lesson, PREFIX + name))
+
+    def next_lesson() -> None:
+        now = Path(player.lesson.source).stem if player.lesson else ""
+        following = dict(pairwise(["", *BUNDLED]))
+        window.open_lesson(PREFIX + following.get(now, following[""]))
 
     def ask_for_a_file() -> None:
         filters = f"Lessons (*{SUFFIX});;All files (*)"
@@ -23,5 +30,6 @@ def fill(menu: MenuBuilder) -> None:
     menu.add(
         "previous-step", "Previous Step", partial(player.move, -1), "PgUp", enabled=lambda: player.lesson
     )
+    menu.add("next-lesson", "Next Lesson", next_lesson, "Ctrl+PgDown")
     menu.add("restart-step", "Restart Step", partial(player.move, 0), "Ctrl+R", enabled=lambda: player.lesson)
     menu.add("leave-lesson", "Leave Lesson", player.leave, "Ctrl+W", enabled=lambda: player.lesson)

@@ -147,7 +147,7 @@ class DataPanel(QWidget):
         self.scaling.set_value(scene.params.scale)
         self.weights.set_value(scene.params.class_weight)
         classes = [
-            f"{count:,} in {one_line(name)[:30]}"
+            f"{count:,} in “{one_line(name, 30)}”"
             for name, count in zip(data.class_names, counts, strict=True)
         ]
         listed = ", ".join(classes[:8] + ["…"] * (len(classes) > 8))

@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from svmplayground.svm.kernels import PARAMETERS
+from svmplayground.svm.kernels import PARAMETERS, sigma_of
 from svmplayground.ui import vocabulary
 from svmplayground.ui.store import Store
 from svmplayground.ui.widgets.basics import Choice, button, column, holding, label, row
@@ -153,10 +153,6 @@ class ModelPanel(QWidget):
             # The slider covers six powers of ten around what suits the data's units.
             natural = 10.0 ** round(math.log10(scene.natural_gamma()))
             ends = [natural / 1e3, natural * 1e3]
-            self.gamma.set_range(*sorted(map(_sigma, ends) if self._as_sigma else ends))
+            self.gamma.set_range(*sorted(map(sigma_of, ends) if self._as_sigma else ends))
         self.names["gamma"].setText("σ" if self._as_sigma else "γ")
-        self.gamma.set_value(_sigma(gamma) if self._as_sigma else gamma)
-
-
-def _sigma(gamma: float) -> float:
-    return math.sqrt(0.5 / gamma)
+        self.gamma.set_value(sigma_of(gamma) if self._as_sigma else gamma)

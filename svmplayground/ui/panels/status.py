@@ -12,8 +12,9 @@ from svmplayground.work.fit import Fit
 _REFRESH_MILLISECONDS = 50  # faster than anyone reads, and rarer than frames
 _ENDINGS = {Stop.NOT_SEPARABLE: "Not separable", Stop.UNFINISHED: "Stopped before converging"}
 _ABOUT = (
-    "Converged means that the KKT conditions hold on a gradient summed from the multipliers. The margin is the width 2/‖w‖ "
-    "in the kernel's feature space, after scaling. Training accuracy flatters: see Evaluate."
+    "Converged means that the KKT conditions hold on a gradient summed from the multipliers. The time is "
+    "that of the last refit, which starts from the one before. The margin is the width 2/‖w‖ in the "
+    "kernel's feature space, after scaling. Training accuracy flatters: see Evaluate."
 )
 
 
@@ -35,11 +36,13 @@ def status_parts(store: Store) -> list[str]:
     model, chosen = fit.model, fit.machine_index(store.display.machine)
     support = model.support if chosen is None else model.machines[chosen].support
     parts = [f"Converged in {duration(fit.seconds)}", counted(len(support), "support vector")]
+    one_of_several = chosen is not None and model.mode != "binary"
     if chosen is None:
-        parts[-1] += f" in {len(model.machines)} machines"
+        parts[-1] += f" in {counted(len(model.machines), 'machine')}"
     elif (margin := model.margin(model.machines[chosen])) is not None:
         parts.append(f"margin width {number(margin)}")
-    for name, held_out in (("training", False), ("test", True)):
+    training = "all machines: training" if one_of_several else "training"
+    for name, held_out in ((training, False), ("test", True)):
         if score := fit.score(held_out):
             parts.append(f"{name} accuracy {percent(*score)} ({score[0]:,} of {score[1]:,})")
     return parts

@@ -1,4 +1,4 @@
-"""The row above the canvas: tools, classes, and undo."""
+"""The row above the canvas: tools, classes, undo and export."""
 
 from collections.abc import Mapping
 
@@ -20,12 +20,14 @@ class Toolbar(QFrame):
         self.setObjectName("toolbar")
         self._store = store
         self._theme: Theme | None = None
-        self.buttons = {name: _button(actions[name]) for name in (*TOOLS, "add-class", "undo", "redo", "fit")}
+        self.buttons = {
+            name: _button(actions[name]) for name in (*TOOLS, "add-class", "undo", "redo", "fit", "export")
+        }
         self.classes = ClassBar(store, actions["rename-class"].trigger, self.buttons["add-class"])
         rule = QWidget(minimumWidth=14)
         left, right = (
             (self.buttons[name] for name in TOOLS),
-            (self.buttons[n] for n in ("undo", "redo", "fit")),
+            (self.buttons[n] for n in ("undo", "redo", "fit", "export")),
         )
         self.setLayout(row(*left, rule, self.classes, *right, margin=4, spacing=2))
         store.display_changed.connect(self._restyle)

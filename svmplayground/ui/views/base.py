@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmplayground.scene.edits import hold_out
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm.sampling import fair_order
+from svmplayground.svm.insight.sampling import fair_order
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.stage import Stage

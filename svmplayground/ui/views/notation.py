@@ -1,8 +1,8 @@
 """The two ways of writing the objective, and of giving the RBF kernel's width."""
 
-import math
 from typing import NamedTuple
 
+from svmplayground.svm.kernels import sigma_of
 from svmplayground.svm.params import Params
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import number
@@ -40,5 +40,5 @@ def width(params: Params, display: Display) -> tuple[str, str]:
     """γ or σ, and its value."""
     gamma = float(params.gamma)
     if display.with_sigma and params.kernel == "rbf":
-        return "σ", number(math.sqrt(0.5 / gamma))
+        return "σ", number(sigma_of(gamma))
     return "γ", number(gamma)

@@ -1,6 +1,7 @@
 """A slider with a box beside it for typing an exact value, which may lie beyond the slider's ends."""
 
 import math
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
@@ -56,7 +57,7 @@ class _Entry(QLineEdit):
             if control and key in (Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_E):
                 return False
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.Polish):
-            self.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00000") + 14)
+            self.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00000") + 18)
         return super().event(event)
 
 
@@ -100,8 +101,7 @@ class NumberSlider(QWidget):
         if not self.slider.isSliderDown():
             self.slider.setValue(round((here - low) / (high - low) * self.slider.maximum()))
         if not self.entry.isModified():
-            short = f"{value:.0f}" if 1000 <= abs(value) < 1e7 else f"{value:.4g}"
-            self.entry.setText("∞" if math.isinf(value) else short if len(short) < 8 else f"{value:.3g}")
+            self.entry.setText(_short(value))
             self.entry.setCursorPosition(0)
 
     def _along(self, value: float) -> float:
@@ -131,3 +131,12 @@ class NumberSlider(QWidget):
     def _hand_back_the_keys(self) -> None:
         if canvas := self.window().findChild(QWidget, "canvas"):
             canvas.setFocus()
+
+
+def _short(value: float) -> str:
+    """Seven characters at most, since a clipped number reads as another."""
+    if math.isinf(value):
+        return "∞"
+    whole = [f"{value:.0f}"] if 1000 <= abs(value) < 1e6 else []
+    wordings = [re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.{digits}g}") for digits in (4, 3, 2, 1)]
+    return next(text for text in whole + wordings if len(text) <= 7).replace("-", "−")

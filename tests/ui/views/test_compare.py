@@ -11,7 +11,7 @@ from svmplayground.scene.samples import sample_scene
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.text import number, one_line, percent
 from svmplayground.ui.views.compare import view as compare
-from svmplayground.work import timing
+from svmplayground.work.insight import timing
 from tests.driver import LEFT, case_scene
 
 

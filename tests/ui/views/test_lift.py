@@ -12,7 +12,7 @@ from svmplayground.ui.background import Background
 from svmplayground.ui.views.lift import lifter
 from svmplayground.ui.views.lift.camera import Camera, section
 from svmplayground.ui.views.lift.painting import cut_colour
-from svmplayground.work.lifting import BOX, PlaneTrainer
+from svmplayground.work.insight.lifting import BOX, PlaneTrainer
 from tests.driver import LEFT, scene_of
 
 # ‖x‖² is 1 inside and 9 outside, so the widest plane is f = (‖x‖² − 5) / 4.

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm import growth, stepping
+from svmplayground.svm.insight import growth, stepping
 from tests.driver import LEFT, case_scene
 
 

@@ -4,8 +4,8 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm.crossval import Fold
-from svmplayground.svm.folds import stratified_folds
+from svmplayground.svm.evaluation.crossval import Fold
+from svmplayground.svm.evaluation.folds import stratified_folds
 from tests.cells import click_cell, gated, hover_cell
 from tests.driver import scene_of
 

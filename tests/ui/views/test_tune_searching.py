@@ -1,5 +1,5 @@
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm import tuning
+from svmplayground.svm.evaluation import tuning
 from svmplayground.ui.views.tune.searching import Searching
 from svmplayground.work.runner import Job
 

@@ -21,9 +21,9 @@ from svmplayground.ui.views.compare.pins import PRESETS, Pin, pin_of, pinned, sh
 from svmplayground.ui.views.compare.tiles import Wall
 from svmplayground.ui.widgets.basics import STRETCH, button, column, label, row
 from svmplayground.ui.widgets.segments import Segments
-from svmplayground.work import framing
+from svmplayground.work.drawing import framing
+from svmplayground.work.insight.timing import ROUNDS, cold_seconds
 from svmplayground.work.runner import Job, Runner
-from svmplayground.work.timing import ROUNDS, cold_seconds
 
 MOST_PINS = 5
 MOST_POINTS = 20_000

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel
 
-from svmplayground.svm.inspection import RECOMPUTED_POINTS, Case
+from svmplayground.svm.insight.inspection import RECOMPUTED_POINTS, Case
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import counted, number
 from svmplayground.ui.views.inspect import latex

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.inspection import Inspection, inspect
+from svmplayground.svm.insight.inspection import Inspection, inspect
 from svmplayground.work.fit import Fit
 
 _LISTED_IN_ORDER = 12  # with more points, the support vectors come first

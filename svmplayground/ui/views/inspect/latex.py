@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from svmplayground.arrays import Ints
-from svmplayground.svm.inspection import Inspection
+from svmplayground.svm.insight.inspection import Inspection
 from svmplayground.ui.views.notation import Notation
 
 _SUM = r"{\textstyle\sum_i}\,"

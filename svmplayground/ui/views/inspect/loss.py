@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 
-from svmplayground.svm.inspection import Case
+from svmplayground.svm.insight.inspection import Case
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import counted, number
 from svmplayground.ui.theme import Theme, tinted

@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent
 
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.inspection import Case
+from svmplayground.svm.insight.inspection import Case
 from svmplayground.svm.params import Params
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.base import Obstacle

@@ -1,6 +1,6 @@
 """The solution in figures: w, b, the margin, the primal's two terms, the dual and the gap."""
 
-from svmplayground.svm.inspection import Case, Inspection
+from svmplayground.svm.insight.inspection import Case, Inspection
 from svmplayground.ui.store import Display, Store
 from svmplayground.ui.text import number, one_line, vector
 from svmplayground.ui.views.inspect.findings import Findings

@@ -15,7 +15,7 @@ from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import Offer
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.formula import Formula
-from svmplayground.work.influence import Influence, influence_at
+from svmplayground.work.insight.influence import Influence, influence_at
 
 
 class CursorPage(QWidget):

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.gram import Gram, is_inner_product
+from svmplayground.svm.insight.gram import Gram, is_inner_product
 from svmplayground.ui.background import Background
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import counted, number

@@ -14,7 +14,7 @@ from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import side_slots
 from svmplayground.ui.widgets.basics import explained
-from svmplayground.work.influence import Influence
+from svmplayground.work.insight.influence import Influence
 
 _MOST_VECTORS, _FEWEST_VECTORS, _OTHER_LINES = 16, 3, 5
 _RIGHT_EDGES = (0.37, 0.58, 0.79)  # of the columns of numbers, as parts of the width; the bars follow

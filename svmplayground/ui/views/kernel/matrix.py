@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.arrays import Ints
-from svmplayground.svm.gram import Gram
+from svmplayground.svm.insight.gram import Gram
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import LIGHT, Theme

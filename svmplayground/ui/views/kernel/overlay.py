@@ -14,7 +14,7 @@ from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.kernel.colours import value_colour, value_image
 from svmplayground.ui.views.one_machine import side_slots
-from svmplayground.work.influence import Influence
+from svmplayground.work.insight.influence import Influence
 
 MOST_DISCS = 40
 _LINKED = 8  # the largest shares are also joined to the cursor

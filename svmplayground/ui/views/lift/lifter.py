@@ -10,7 +10,7 @@ from svmplayground.svm.outcome import Interrupted
 from svmplayground.ui.background import Background
 from svmplayground.ui.store import Store
 from svmplayground.work.fit import Fit
-from svmplayground.work.lifting import SURFACE, Lift, PlaneTrainer, lift_by_f, lift_by_map
+from svmplayground.work.insight.lifting import SURFACE, Lift, PlaneTrainer, lift_by_f, lift_by_map
 from svmplayground.work.runner import Job
 from svmplayground.work.solving import GLIMPSE_SECONDS
 

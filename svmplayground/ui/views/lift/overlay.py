@@ -10,8 +10,8 @@ from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
 from svmplayground.ui.views.lift.painting import cut_colour, name_pair
 from svmplayground.ui.views.lift.wording import is_canvas_model
-from svmplayground.work.frame import Lines
-from svmplayground.work.lifting import SURFACE, Lift
+from svmplayground.work.drawing.frame import Lines
+from svmplayground.work.insight.lifting import SURFACE, Lift
 
 
 class Shadow(NamedTuple):

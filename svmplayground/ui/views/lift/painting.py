@@ -14,7 +14,7 @@ from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
 from svmplayground.ui.theme import Theme, tinted
 from svmplayground.ui.views.lift.camera import Camera, section
 from svmplayground.ui.views.lift.wording import axis_titles
-from svmplayground.work.lifting import BOX, SURFACE, Lift, Rising
+from svmplayground.work.insight.lifting import BOX, SURFACE, Lift, Rising
 
 _DEPTHS = 5  # points are stamped in this many layers on each side of the plane
 _PLANE_APPEARS = 0.8  # of the rise

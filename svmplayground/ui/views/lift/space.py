@@ -10,7 +10,7 @@ from svmplayground.ui.theme import LIGHT, Theme
 from svmplayground.ui.views.lift.camera import Camera
 from svmplayground.ui.views.lift.painting import Shot, paint_shot
 from svmplayground.ui.widgets.basics import explained
-from svmplayground.work.lifting import Lift
+from svmplayground.work.insight.lifting import Lift
 
 _DEGREES_A_PIXEL = 0.45
 _TURNS = {Qt.Key.Key_Left: (6, 0), Qt.Key.Key_Right: (-6, 0), Qt.Key.Key_Up: (0, -5), Qt.Key.Key_Down: (0, 5)}

@@ -27,7 +27,7 @@ from svmplayground.ui.widgets.formula import Formula
 from svmplayground.ui.widgets.number_slider import JumpSlider
 from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.fit import Fit
-from svmplayground.work.lifting import SURFACE, Lift
+from svmplayground.work.insight.lifting import SURFACE, Lift
 
 _STEPS = 100
 _RISE_MILLISECONDS = 1600

@@ -3,12 +3,12 @@
 import numpy as np
 
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.feature_maps import FEATURE_MAPS, SQUARED_PRODUCT
+from svmplayground.svm.insight.feature_maps import FEATURE_MAPS, SQUARED_PRODUCT
 from svmplayground.svm.outcome import Stop
 from svmplayground.ui.text import counted, number, one_line, vector
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.vocabulary import KERNELS
-from svmplayground.work.lifting import SURFACE, Lift, features
+from svmplayground.work.insight.lifting import SURFACE, Lift, features
 
 KINDS = (
     ("bowl", "Bowl", "An exact map: each point rises by its squared length. A plane cuts out a circle."),

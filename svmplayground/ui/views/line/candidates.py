@@ -8,7 +8,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.lines import Plane, Verdict, judge
+from svmplayground.svm.insight.lines import Plane, Verdict, judge
 from svmplayground.svm.train import split_into_tasks
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.one_machine import to_places, to_scaled

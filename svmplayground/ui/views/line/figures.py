@@ -3,7 +3,7 @@
 import math
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.lines import Plane, Verdict
+from svmplayground.svm.insight.lines import Plane, Verdict
 from svmplayground.ui.text import NOTHING, number, percent, vector
 from svmplayground.ui.views.line.candidates import Contest
 from svmplayground.ui.views.notation import Notation

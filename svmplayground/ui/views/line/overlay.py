@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.lines import Plane
+from svmplayground.svm.insight.lines import Plane
 from svmplayground.ui.canvas.overlay import Drag, Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import label_box, paint_label, pen, polygon
@@ -21,7 +21,7 @@ from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.line.candidates import Line, Place
 from svmplayground.ui.views.one_machine import to_pixels, to_scaled
 
-_HANDLE, _REACH, _SHORTEST, _ROOM_FOR_A_CAPTION = 9, 7, 12, 110  # pixels
+_HANDLE, _REACH, _SHORTEST, _ROOM_FOR_A_CAPTION = 9, 12, 12, 110  # pixels
 
 
 class Shown(NamedTuple):
@@ -70,6 +70,9 @@ class LineOverlay(Overlay):
         for index, line in lines:
             start, end = viewport.to_pixels(line)
             (a, b), (c, d) = end - start, here - start
+            off = np.hypot(*(np.array([start, end]) - here).T)
+            if off.min() <= 3 * grip:  # a near miss must not add a point, and so change the puzzle
+                return self._take(at, index, line, np.eye(2)[off.argmin()])
             if abs(a * d - b * c) <= _REACH * scale * math.hypot(a, b):
                 return self._take(at, index, line, np.ones(2))
         return None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Ints
-from svmplayground.svm.margin_values import Bars, bars, margin_values, tolerance, zones
+from svmplayground.svm.insight.margin_values import Bars, bars, margin_values, tolerance, zones
 from svmplayground.svm.outcome import Pause
 from svmplayground.work.fit import Fit
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
-from svmplayground.svm.margin_values import ZONES
+from svmplayground.svm.insight.margin_values import ZONES
 from svmplayground.ui.background import Background
 from svmplayground.ui.text import NOTHING, counted, one_line
 from svmplayground.ui.views.base import DrawerView, Workbench

@@ -32,7 +32,7 @@ class Cell(NamedTuple):
     def text(self) -> str:
         f, size = self.f, abs(self.f)
         digits = fixed(f, 2 if size < 10 else 0) if 0.005 <= size < 1000 else number(f, 1, zero_below=1e-9)
-        return "+" * (f > 0) + digits
+        return "+" * (f > 0 and digits != "0") + digits
 
 
 class Board(QWidget):

@@ -11,8 +11,8 @@ from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.theme import Theme, tinted
-from svmplayground.work.contested import Regions, contested
-from svmplayground.work.frame import Frame
+from svmplayground.work.drawing.frame import Frame
+from svmplayground.work.insight.contested import Regions, contested
 
 QUICK_VALUES = 130_000  # as many as a frame in motion has; more would hold up the painting
 _STYLES = {  # the key's words, and which ways the lines lean

@@ -10,8 +10,8 @@ from svmplayground.ui.views.multiclass.board import MOST_ROWS, Board
 from svmplayground.ui.views.multiclass.hatching import QUICK_VALUES, Hatching
 from svmplayground.ui.views.multiclass.tally import Tally, about_machines
 from svmplayground.ui.widgets.basics import STRETCH, button, check_box, column, label, row
-from svmplayground.work.contested import KINDS, Regions, contested
-from svmplayground.work.frame import Frame
+from svmplayground.work.drawing.frame import Frame
+from svmplayground.work.insight.contested import KINDS, Regions, contested
 
 _HOW_TO_READ = {
     "ovo": "Each cell is one duel at the cross, coloured where its row wins.",

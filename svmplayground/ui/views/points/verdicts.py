@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.margin_values import decisions
+from svmplayground.svm.insight.margin_values import decisions
 from svmplayground.svm.outcome import Pause
 from svmplayground.work.fit import Fit
 

@@ -11,7 +11,7 @@ from svmplayground.arrays import Ints
 from svmplayground.formats.tables import Loaded, options_for, read_table, to_test_set
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
-from svmplayground.svm.folds import held_out_split
+from svmplayground.svm.evaluation.folds import held_out_split
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, complain
 from svmplayground.ui.store import Store

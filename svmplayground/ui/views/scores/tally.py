@@ -6,7 +6,7 @@ import numpy as np
 
 from svmplayground.arrays import Ints
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.metrics import Confusion
+from svmplayground.svm.evaluation.metrics import Confusion
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QObject, Signal
 
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.folds import DEFAULT_FOLDS
+from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.ui.background import Background
 from svmplayground.ui.views.scores.tally import Tally
+from svmplayground.work.insight.validity import what_changed
 from svmplayground.work.runner import Job
-from svmplayground.work.validity import what_changed
 
 
 class Validation(QObject):
@@ -31,7 +31,9 @@ class Validation(QObject):
         problem = scene.problem
 
         def work(job: Job) -> tuple[Tally | None, tuple[str, ...]]:
-            from svmplayground.svm.crossval import cross_validate  # on the worker: it imports numba
+            from svmplayground.svm.evaluation.crossval import (
+                cross_validate,  # on the worker: it imports numba
+            )
 
             result = cross_validate(
                 problem.X,

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 from PySide6.QtWidgets import QProgressBar
 
-from svmplayground.svm.folds import DEFAULT_FOLDS
+from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.ui.text import percent
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_solution, needs_two_classes
 from svmplayground.ui.views.scores.class_table import ClassTable
@@ -15,7 +15,7 @@ from svmplayground.ui.views.scores.tally import Tally
 from svmplayground.ui.views.scores.validation import Validation
 from svmplayground.ui.widgets.basics import Choice, button, column, explained, holding, label, row, set_role
 from svmplayground.ui.widgets.segments import Segments
-from svmplayground.work.validity import is_small
+from svmplayground.work.insight.validity import is_small
 
 _PAGES = [
     ("training", "Training", "Score the points that the model was trained on. This flatters it."),

@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from svmplayground.svm.growth import PATIENCE_SECONDS, SIZES, Cost, exponent
+from svmplayground.svm.insight.growth import PATIENCE_SECONDS, SIZES, Cost, exponent
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import fixed, number
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import column, label, row
 from svmplayground.ui.widgets.chart import Chart
-from svmplayground.work.replay import Replay
+from svmplayground.work.insight.replay import Replay
 
 _MOST_DRAWN = 300
 

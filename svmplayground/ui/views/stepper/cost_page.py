@@ -3,12 +3,12 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from svmplayground.svm.growth import Cost, costs
+from svmplayground.svm.insight.growth import Cost, costs
 from svmplayground.ui.background import Background
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.stepper.charts import Growth
 from svmplayground.ui.widgets.basics import STRETCH, button, column, row
-from svmplayground.work.replay import Replay, machine_problem
+from svmplayground.work.insight.replay import Replay, machine_problem
 from svmplayground.work.runner import Job
 
 

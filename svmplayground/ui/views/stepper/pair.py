@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Bounds
+from svmplayground.svm.insight.stepping import Move
 from svmplayground.svm.outcome import NO_ROWS
-from svmplayground.svm.stepping import Move
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture

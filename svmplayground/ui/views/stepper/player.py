@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from svmplayground.svm.outcome import Interrupted
 from svmplayground.ui.background import Background
 from svmplayground.work.fit import Fit
-from svmplayground.work.replay import Replay
+from svmplayground.work.insight.replay import Replay
 from svmplayground.work.runner import Job
 from svmplayground.work.solving import GLIMPSE_SECONDS
 

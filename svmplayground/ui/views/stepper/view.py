@@ -18,7 +18,7 @@ from svmplayground.ui.views.stepper.player import SPEEDS, Player
 from svmplayground.ui.widgets.basics import STRETCH, Choice, button, column, explained, holding, label, row
 from svmplayground.ui.widgets.number_slider import JumpSlider
 from svmplayground.ui.widgets.segments import Segments
-from svmplayground.work.replay import Replay
+from svmplayground.work.insight.replay import Replay
 
 MOST_POINTS = 10_000
 _PAGES = {

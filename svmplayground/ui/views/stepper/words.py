@@ -2,10 +2,10 @@
 
 import math
 
-from svmplayground.svm.stepping import Move
+from svmplayground.svm.insight.stepping import Move
 from svmplayground.ui.text import NOTHING, counted, number
 from svmplayground.ui.views.notation import Notation
-from svmplayground.work.replay import Replay
+from svmplayground.work.insight.replay import Replay
 
 _DIGITS, _MOST_DIGITS = 4, 7
 

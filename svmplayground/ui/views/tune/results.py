@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from svmplayground.scene.scene import Scene
 
 if TYPE_CHECKING:
-    from svmplayground.svm.tuning import Cell, Grid
+    from svmplayground.svm.evaluation.tuning import Cell, Grid
 
 
 @dataclass(eq=False)

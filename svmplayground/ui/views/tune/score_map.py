@@ -10,6 +10,7 @@ from pyqtgraph import colormap
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
+from svmplayground.svm.kernels import sigma_of
 from svmplayground.svm.params import Params
 from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.strokes import pen
@@ -20,7 +21,7 @@ from svmplayground.ui.views.tune.results import Results
 from svmplayground.ui.widgets.cell_grid import RIGHT, CellGrid
 
 if TYPE_CHECKING:
-    from svmplayground.svm.tuning import Cell, Grid
+    from svmplayground.svm.evaluation.tuning import Cell, Grid
 
 _ABOUT = (
     "Each setting is scored by cross-validation, on points that its models never saw. Click one, or use the "
@@ -123,7 +124,7 @@ class ScoreMap(CellGrid):
         return number(C if self._display.with_half else 2 * C)
 
     def _gamma_text(self, gamma: float) -> str:
-        return number(math.sqrt(0.5 / gamma) if self._as_sigma else gamma)
+        return number(sigma_of(gamma) if self._as_sigma else gamma)
 
     def _draw_map(self, painter: QPainter, plot: QRectF, span: tuple[float, float]) -> None:
         assert self._results

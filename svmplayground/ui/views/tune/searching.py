@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from svmplayground.scene.problem import Problem
-from svmplayground.svm.folds import stratified_folds
+from svmplayground.svm.evaluation.folds import stratified_folds
 from svmplayground.work.runner import Job
 
 if TYPE_CHECKING:
-    from svmplayground.svm.tuning import Cell, Grid, Search
+    from svmplayground.svm.evaluation.tuning import Cell, Grid, Search
 
 _QUIET_SECONDS = 0.4
 
@@ -32,7 +32,7 @@ class Searching:
         self._resume_at = time.monotonic() + _QUIET_SECONDS
 
     def run(self, job: Job, on_grid: "Callable[[Grid], None]", on_cell: "Callable[[Cell], None]") -> "Search":
-        from svmplayground.svm import tuning  # here, on the worker: it imports numba
+        from svmplayground.svm.evaluation import tuning  # here, on the worker: it imports numba
 
         problem = self._problem
         X, y, classes, params = problem.X, problem.y, problem.classes, problem.params

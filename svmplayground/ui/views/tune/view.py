@@ -12,11 +12,11 @@ from svmplayground.ui.views.tune.results import Results
 from svmplayground.ui.views.tune.score_map import ScoreMap
 from svmplayground.ui.views.tune.searching import Searching
 from svmplayground.ui.widgets.basics import STRETCH, button, column, explained, label, row, set_role
+from svmplayground.work.insight.validity import is_small, what_changed
 from svmplayground.work.runner import Job
-from svmplayground.work.validity import is_small, what_changed
 
 if TYPE_CHECKING:
-    from svmplayground.svm.tuning import Cell, Grid, Search
+    from svmplayground.svm.evaluation.tuning import Cell, Grid, Search
 
 
 class TuneView(DrawerView):
@@ -125,7 +125,7 @@ class TuneView(DrawerView):
         self.background.cancel()
         results.running = False
         if results.cells:
-            from svmplayground.svm.tuning import best_cell
+            from svmplayground.svm.evaluation.tuning import best_cell
 
             results.best = best_cell(list(results.cells.values()))
         self.changed.emit()

@@ -1,0 +1,80 @@
+"""Scores every row with a model that never saw it. Scaling and γ are fitted inside each fold."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
+from svmplayground.svm.outcome import Interrupted, Pause, Stop
+from svmplayground.svm.params import Params
+from svmplayground.svm.scaling import resolve
+from svmplayground.svm.train import Trainer
+
+
+class CrossValidation(NamedTuple):
+    """`predicted` and `accuracy` are None where a fold has no solution; a note then says so."""
+
+    predicted: Ints | None  # an index into the classes, for each row
+    accuracy: float | None
+    folds: int
+    notes: tuple[str, ...]
+
+
+class Fold:
+    """Trains on the rows that are not held out, and predicts those that are."""
+
+    def __init__(
+        self,
+        X: Floats,
+        y: Ints,
+        classes: tuple[str, ...],
+        held_out: Bools,
+        params: Params,
+        warm: bool = False,
+    ) -> None:
+        self._X, self._test = X[~held_out], X[held_out]
+        self._present, self._y = np.unique(y[~held_out], return_inverse=True)
+        self._classes = tuple(classes[index] for index in self._present)
+        self._params, self._scaling = resolve(params, self._X)
+        self._trainer = Trainer(warm)
+
+    def predict(self, pause: Pause, **changes: Any) -> Ints | None:
+        """Under these changes to the settings. None without a solution; Interrupted is passed on."""
+        if len(self._classes) == 1:
+            return np.full(len(self._test), self._present[0])
+        params = replace(self._params, **changes)
+        model = self._trainer.train(self._X, self._y, self._classes, params, self._scaling, None, pause)
+        for machine in model.machines:
+            if machine.solution.stop in (Stop.UNFINISHED, Stop.OUT_OF_TIME):
+                raise Interrupted(machine.solution.stop)
+        return self._present[model.predict(self._test, pause)] if model.stop is Stop.CONVERGED else None
+
+
+def cross_validate(
+    X: Floats,
+    y: Ints,
+    classes: tuple[str, ...],
+    params: Params,
+    folds: int = DEFAULT_FOLDS,
+    seed: int = 0,
+    pause: Pause = lambda: None,
+    on_fold: Callable[[int, int], None] = lambda done, total: None,
+) -> CrossValidation:
+    """`params` are unresolved. An Interrupted that `pause` raises is passed on."""
+    split = stratified_folds(y, classes, folds, seed)
+    predicted = np.empty(len(y), dtype=np.int64)
+    for index in range(split.size):
+        pause()
+        held_out = split.of_row == index
+        answer = Fold(X, y, classes, held_out, params).predict(pause)
+        if answer is None:
+            note = (
+                f"Fold {index + 1} has no solution with these settings, so there is no cross-validated score."
+            )
+            return CrossValidation(None, None, split.size, (note, *split.notes))
+        predicted[held_out] = answer
+        on_fold(index + 1, split.size)
+    return CrossValidation(predicted, float((predicted == y).mean()), split.size, split.notes)

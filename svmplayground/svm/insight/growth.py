@@ -1,0 +1,52 @@
+"""Measures how the steps and the time of plain SMO grow with the number of points."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.svm.insight.sampling import resized
+from svmplayground.svm.kernels import Kernel
+from svmplayground.svm.outcome import Pause
+from svmplayground.svm.solving.solver import BinarySolver
+
+SIZES = (100, 200, 400, 800, 1600, 3200, 6400)
+PATIENCE_SECONDS = 5.0  # for one solve
+_REPEATS, _REPEAT_UNDER_SECONDS = 5, 0.1
+_CELLS_BETWEEN_PAUSES = 20_000_000
+_FITTED_SIZES = 4  # the largest; below them fixed costs hide the trend
+
+
+class Cost(NamedTuple):
+    size: int
+    steps: int
+    seconds: float
+
+
+def costs(
+    kernel: Kernel, points: Floats, sign: Floats, bound: Floats, tol: float, pause: Pause = lambda: None
+) -> Iterator[Cost]:
+    """One for each of SIZES, ending early at the first solve that outlasts the patience."""
+    for size in SIZES:
+        sample, rows = resized(points, (sign > 0).astype(np.int64), size, between=bool(np.isinf(bound[0])))
+        runs: list[Cost] = []
+        while not runs or (len(runs) < _REPEATS and runs[0].seconds < _REPEAT_UNDER_SECONDS):
+            start = time.perf_counter()
+            solver = BinarySolver(kernel, sample, sign[rows], bound[rows])
+            while not solver.advance(1 + _CELLS_BETWEEN_PAUSES // sample.size, tol):
+                pause()
+                if time.perf_counter() - start > PATIENCE_SECONDS:
+                    return
+            seconds = time.perf_counter() - start
+            runs.append(Cost(size, solver.snapshot().iterations, seconds))
+            pause()
+        yield min(runs)
+
+
+def exponent(sizes: Sequence[float], values: Sequence[float]) -> float | None:
+    """The p of the nᵖ that best fits the largest sizes; None with too few to tell."""
+    if len(sizes) < _FITTED_SIZES or min(values) <= 0:
+        return None
+    return float(np.polyfit(np.log(sizes[-_FITTED_SIZES:]), np.log(values[-_FITTED_SIZES:]), 1)[0])

@@ -1,0 +1,156 @@
+"""Records the solver one plain SMO step at a time, so that any step can be shown again exactly."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.compiled import smo
+from svmplayground.svm.compiled.state import A
+from svmplayground.svm.evaluate import kernel_matrix
+from svmplayground.svm.kernels import LINEAR, Kernel
+from svmplayground.svm.outcome import Pause, Solution, Stop
+from svmplayground.svm.solving.solver import BinarySolver
+
+MOST_STEPS = 20_000
+_MOST_WEIGHTS = 20_000_000  # a linear machine's w is kept for every step
+_CACHE_SHARE = 0.25
+
+
+class Move(NamedTuple):
+    """One step, in the pair's own multipliers (αᵢ, αⱼ), which go to before + t·direction."""
+
+    pair: Ints  # i and j, among the machine's points
+    errors: Floats  # y − f(x) of each, before the step
+    curvature: float  # K(xᵢ, xᵢ) + K(xⱼ, xⱼ) − 2K(xᵢ, xⱼ)
+    bounds: Floats
+    direction: Floats
+    before: Floats
+    after: Floats
+
+    @property
+    def slope(self) -> float:
+        return float(self.errors[0] - self.errors[1])
+
+    @property
+    def reach(self) -> tuple[float, float]:
+        """The least and the greatest t that stay in the box."""
+        ends = np.sort([-self.before * self.direction, (self.bounds - self.before) * self.direction], axis=0)
+        return float(ends[0].max()), float(ends[1].min())
+
+    @property
+    def peak(self) -> float:
+        """The best t were there no box; infinite where the dual does not curve down."""
+        return self.slope / self.curvature if self.curvature > 0 else math.inf
+
+    @property
+    def clipped(self) -> bool:
+        return self.peak > self.reach[1] * (1 + 1e-9)
+
+    @property
+    def taken(self) -> float:
+        return min(self.peak, self.reach[1])
+
+    def gain(self, t: Floats | float) -> Floats:
+        """How much the dual rises."""
+        return np.asarray(t * (self.slope - self.curvature * t / 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """State k is the machine after k steps, and move k leads from there to state k + 1."""
+
+    kernel: Kernel
+    points: Floats
+    sign: Floats
+    bound: Floats
+    converged: bool  # or cut off
+    pairs: Ints  # moves × 2
+    errors: Floats
+    landed: Floats  # the pair's signed multipliers after each move
+    bias: Floats  # by state, as are the rest
+    primal: Floats  # NaN where a hard margin's constraints are broken
+    dual: Floats
+    violation: Floats
+    weights: tuple[Floats | None, ...]
+
+    @property
+    def steps(self) -> int:
+        return len(self.pairs)
+
+    def coef(self, step: int) -> Floats:
+        """Every yᵢαᵢ: the last value that the solver gave it, so nothing is computed again."""
+        moved = self.pairs[:step].ravel()
+        latest = np.full(len(self.sign), -1)
+        np.maximum.at(latest, moved, np.arange(len(moved)))
+        return np.append(self.landed[:step], 0.0)[latest]
+
+    def solution(self, step: int) -> Solution:
+        coef = self.coef(step)
+        support = np.flatnonzero(coef)
+        return Solution(
+            Stop.UNFINISHED, support, coef[support], float(self.bias[step]), step, self.weights[step]
+        )
+
+    def move(self, step: int) -> Move | None:
+        """None at the last state."""
+        if step >= self.steps:
+            return None
+        pair = self.pairs[step]
+        two = self.points[pair]
+        if self.kernel.kind == LINEAR:  # far from the origin the three products would cancel
+            two = two - two[0]
+        K = kernel_matrix(self.kernel, two, two)
+        return Move(
+            pair,
+            self.errors[step],
+            float(K[0, 0] + K[1, 1] - 2 * K[0, 1]),
+            self.bound[pair],
+            self.sign[pair] * (1.0, -1.0),
+            np.abs(self.coef(step)[pair]),
+            np.abs(self.landed[step]),
+        )
+
+
+def record(
+    kernel: Kernel, points: Floats, sign: Floats, bound: Floats, tol: float, pause: Pause = lambda: None
+) -> Recording:
+    """From α = 0 until no KKT violation is over `tol`, or the cap on steps is reached."""
+    solver = BinarySolver(kernel, points, sign, bound, cache_share=_CACHE_SHARE)
+    state = solver.state
+    most = min(MOST_STEPS, _MOST_WEIGHTS // points.shape[1]) if kernel.kind == LINEAR else MOST_STEPS
+    pairs: list[tuple[int, int]] = []
+    errors, landed, figures, weights = [], [], [], []
+    while True:
+        pause()
+        i = smo.steepest_riser(state)
+        j, violation = smo.best_partner(state, i)
+        converged = not violation > tol
+        now = solver.snapshot(Stop.CONVERGED if converged else Stop.UNFINISHED, tol)
+        figures.append((now.bias, now.primal, now.dual, violation))
+        weights.append(now.w)
+        if converged or len(pairs) == most:
+            break
+        assert now.f is not None
+        solver.advance(1, tol)
+        pairs.append((i, j))
+        errors.append((sign[i] - now.f[i], sign[j] - now.f[j]))
+        landed.append((state.table[A, i], state.table[A, j]))
+    bias, primal, dual, violations = np.array(figures, dtype=float).T
+    return Recording(
+        kernel,
+        points,
+        sign,
+        bound,
+        converged,
+        np.array(pairs, dtype=np.int64).reshape(-1, 2),
+        np.reshape(errors, (-1, 2)),
+        np.reshape(landed, (-1, 2)),
+        bias,
+        primal,
+        dual,
+        violations,
+        tuple(weights),
+    )

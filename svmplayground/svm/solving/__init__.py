@@ -1,0 +1,1 @@
+"""Runs the compiled loops for one machine: shortcuts, rescues and the certificate."""

@@ -1,0 +1,1 @@
+"""From a fit and a view to a frame: shading and lines."""

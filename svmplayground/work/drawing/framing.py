@@ -1,0 +1,55 @@
+"""Keeps a frame in step with a fit and a view: a coarse one at once, a fine one when both are at rest."""
+
+import threading
+from collections.abc import Callable
+
+from svmplayground.svm.outcome import Interrupted
+from svmplayground.work.drawing.frame import Frame, Lens
+from svmplayground.work.fit import Fit
+from svmplayground.work.runner import Job, Runner
+
+REST_SECONDS = 0.12
+
+
+class Framing:
+    """Any thread may call it. `publish` is called on the worker, with no frame where there is no boundary."""
+
+    def __init__(self, runner: Runner, publish: Callable[[Fit, Frame | None], None]) -> None:
+        self._runner, self._publish = runner, publish
+        self._lock = threading.Lock()
+        self._fit: Fit | None = None
+        self._lens: Lens | None = None
+
+    @property
+    def is_showing(self) -> bool:
+        return self._fit is not None
+
+    def show(self, fit: Fit | None) -> None:
+        with self._lock:
+            if fit is not self._fit:
+                self._fit = fit
+                self._submit()
+
+    def look(self, lens: Lens) -> None:
+        with self._lock:
+            if lens != self._lens:
+                self._lens = lens
+                self._submit()
+
+    def _submit(self) -> None:
+        fit, lens = self._fit, self._lens
+        if fit and lens and set(lens.axes) <= set(fit.scene.columns):
+            self._runner.submit(lambda job: self._trace(fit, lens, job))
+        else:
+            self._runner.cancel()
+
+    def _trace(self, fit: Fit, lens: Lens, job: Job) -> None:
+        from svmplayground.work.drawing.tracing import trace
+
+        def give_way() -> None:
+            if job.outdated:
+                raise Interrupted
+
+        self._publish(fit, trace(fit, lens, False, job.pause) if fit.has_boundary else None)
+        if fit.has_boundary and job.still_newest_after(REST_SECONDS * (4 if fit.running else 1)):
+            self._publish(fit, trace(fit, lens, True, give_way))

@@ -1,0 +1,54 @@
+"""One machine of a scene, recorded step by step, and each step as a Fit that the canvas can show."""
+
+from dataclasses import dataclass, replace
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.insight.stepping import Recording, record
+from svmplayground.svm.kernels import Kernel
+from svmplayground.svm.model import Machine
+from svmplayground.svm.outcome import NO_ROWS, Pause
+from svmplayground.work.fit import Fit
+from svmplayground.work.judging import glimpse
+
+
+def machine_problem(fit: Fit, index: int) -> tuple[Kernel, Floats, Floats, Floats, float]:
+    """The kernel, scaled points, signs, bounds and tolerance that this machine was solved with."""
+    problem, task = fit.scene.problem, fit.model.machines[index].task
+    assert task is not None
+    points = problem.scaling.apply(problem.X)[task.rows]
+    return problem.params.as_kernel(), points, task.sign, task.bound, problem.params.tol
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    fit: Fit  # the ordinary one, which the steps lead to
+    index: int  # of the machine
+    recording: Recording
+
+    @classmethod
+    def of(cls, fit: Fit, index: int, pause: Pause = lambda: None) -> "Replay":
+        return cls(fit, index, record(*machine_problem(fit, index), pause))
+
+    @property
+    def machine(self) -> Machine:
+        return self.fit.model.machines[self.index]
+
+    def ids_of(self, own_rows: Ints) -> Ints:
+        return self.fit.ids_of(self._training_rows(own_rows))
+
+    def fit_at(self, step: int) -> Fit:
+        """The other machines keep their places, as they stand at α = 0."""
+        solution, start = self.recording.solution(step), self.recording.solution(0)
+        points = self.recording.points
+        machines = [
+            other._replace(support=NO_ROWS, vectors=points[:0], solution=start)
+            for other in self.fit.model.machines
+        ]
+        machines[self.index] = self.machine._replace(
+            support=self._training_rows(solution.support), vectors=points[solution.support], solution=solution
+        )
+        return glimpse(self.fit.scene, replace(self.fit.model, machines=tuple(machines)))
+
+    def _training_rows(self, own_rows: Ints) -> Ints:
+        assert self.machine.task is not None
+        return self.machine.task.rows[own_rows]

@@ -1,0 +1,109 @@
+import threading
+
+import numpy as np
+import pytest
+from sklearn.model_selection import PredefinedSplit, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from svmplayground.scene.samples import generate
+from svmplayground.svm.evaluation import tuning
+from svmplayground.svm.evaluation.crossval import Fold
+from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.evaluation.tuning import Cell, Grid, best_cell, default_grid, search
+from svmplayground.svm.outcome import Interrupted
+from svmplayground.svm.params import Params
+
+MOONS = generate("moons", size=120, noise=0.9)
+PROBLEM = MOONS.X, MOONS.y, MOONS.class_names
+SMALL = Grid((0.3, 3.0, 30.0), (0.1, 1.0))
+
+
+def workers_alive():
+    return [thread for thread in threading.enumerate() if thread.name.startswith("search")]
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "poly", "linear"])
+def test_every_cell_agrees_with_scikit_learn(kernel):
+    grid = SMALL._replace(gammas=(None,)) if kernel == "linear" else SMALL
+    result = search(*PROBLEM, Params(kernel, scale="standard", tol=1e-7), grid, workers=2)
+    folds = PredefinedSplit(stratified_folds(*PROBLEM[1:]).of_row)
+    assert len(result.cells) == grid.size
+    for cell in result.cells:
+        peer = make_pipeline(StandardScaler(), SVC(kernel=kernel, coef0=1, tol=1e-7, **cell.changes))
+        assert cell.accuracy == pytest.approx(cross_val_score(peer, *PROBLEM[:2], cv=folds).mean())
+
+
+def test_each_cell_is_reported_once_on_the_callers_thread():
+    seen = []
+    result = search(*PROBLEM, Params(), SMALL, on_cell=lambda c: seen.append((c, threading.get_ident())))
+    assert sorted(seen) == [(cell, threading.get_ident()) for cell in result.cells]
+
+
+def test_a_solve_that_outlasts_its_patience_is_marked_whatever_the_threads(monkeypatch):
+    monkeypatch.setattr(tuning, "_patience", lambda rows, classes: 4)
+    random = np.random.default_rng(0)
+    problem = random.standard_normal((300, 2)), random.integers(0, 2, 300), ("a", "b")
+    grid = Grid((0.01, 1.0, 1e3, 1e6), (0.1, 10.0))
+    alone, together = (search(*problem, Params(), grid, workers=count) for count in (1, 8))
+    assert alone == together
+    assert alone.cells[-1].accuracy is None
+    assert alone.best.accuracy is not None
+    assert "did not converge" in alone.notes[0]
+
+
+def test_nothing_is_chosen_where_nothing_converges():
+    result = search(MOONS.X * 1e100, *PROBLEM[1:], Params("poly", scale="none"), SMALL)
+    assert result.best is None
+    assert [cell.accuracy for cell in result.cells] == [None] * 6
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_the_grid_follows_the_units(kernel):
+    params = Params(kernel, scale="none", tol=1e-7)
+    metres, millimetres = (search(MOONS.X * unit, *PROBLEM[1:], params) for unit in (1, 1000))
+    assert [cell.accuracy for cell in metres.cells] == [cell.accuracy for cell in millimetres.cells]
+    assert (default_grid(MOONS.X, params).gammas == (None,)) == (kernel == "linear")
+
+
+@pytest.mark.parametrize("error", [Interrupted, KeyboardInterrupt])
+def test_cancelling_stops_solves_that_would_never_end(monkeypatch, error):
+    running = threading.Event()
+
+    def endless(self, pause, **changes):
+        running.set()
+        while True:
+            pause()
+
+    def cancel():
+        assert running.wait(30)
+        raise error
+
+    monkeypatch.setattr(Fold, "predict", endless)
+    monkeypatch.setattr(tuning, "_patience", lambda rows, classes: 10**15)
+    with pytest.raises(error):
+        search(*PROBLEM, Params(), pause=cancel, workers=2)
+    assert not workers_alive()
+
+
+def test_a_workers_error_reaches_the_caller(monkeypatch):
+    monkeypatch.setattr(Fold, "predict", lambda *args, **changes: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        search(*PROBLEM, Params(), workers=2)
+    assert not workers_alive()
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ([[0.5, 0.9, 0.5, 0.8, 0.8, 0.8]], (0, 1)),  # accuracy comes first
+        ([[0.9, 0.5, 0.9, 0.9, 0.9, 0.5]], (0, 3)),  # then the middle of a plateau
+        ([[0.9, 0.9], [0.9, 0.9]], (0, 0)),  # then the smoothest
+        ([[0.5, 0.9], [0.9, 0.5]], (1, 0)),  # a small C before a small γ
+        ([[None, 0.0]], (0, 1)),
+    ],
+)
+def test_the_best_cell(table, expected):
+    cells = [Cell(r, c, 1.0, 1.0, value) for r, row in enumerate(table) for c, value in enumerate(row)]
+    assert best_cell(cells)[:2] == best_cell(cells[::-1])[:2] == expected

@@ -1,0 +1,117 @@
+import math
+
+import numpy as np
+import pytest
+from sklearn.metrics.pairwise import pairwise_kernels
+from sklearn.svm import SVC
+
+from svmplayground.scene.samples import generate
+from svmplayground.svm.insight import growth, stepping
+from svmplayground.svm.insight.sampling import fair_order, resized
+from svmplayground.svm.params import Params
+from svmplayground.svm.solving.solver import BinarySolver
+
+TOL = 1e-3
+
+
+def problem(kernel="rbf", C=3.0, name="overlap", size=60):
+    data = generate(name, 1, size)
+    own = Params(kernel, gamma=0.2, coef0=1.0, degree=2).as_kernel()
+    return own, data.X, 2.0 * data.y - 1, np.full(size, C), TOL
+
+
+def gram(kernel, X):
+    return pairwise_kernels(X, metric=kernel, filter_params=True, gamma=0.2, coef0=1.0, degree=2)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "sigmoid"])
+def test_every_step_is_the_textbook_step(kernel):
+    _, X, y, C, _ = given = problem(kernel)
+    recording, K = stepping.record(*given), gram(kernel, X)
+    assert recording.converged
+    assert recording.steps > 10
+    assert not recording.coef(0).any()
+    assert np.diff(recording.dual).min() > 0
+    for step in range(recording.steps):
+        a, move = recording.coef(step), recording.move(step)
+        (i, j), g = move.pair, y - K @ a
+        rises, falls = a < np.where(y > 0, C, 0), a > np.where(y > 0, 0, -C)
+        promise = np.maximum(g[i] - g, 0) ** 2 / np.maximum(
+            K[i, i] + K.diagonal() - 2 * K[i], 1e-15 * K[i, i]
+        )
+        assert rises[i]
+        assert falls[j]
+        assert g[i] == pytest.approx(g[rises].max(), abs=1e-9)
+        assert promise[j] == pytest.approx(promise[falls].max(), rel=1e-6)
+        assert move.errors == pytest.approx(g[move.pair] - recording.bias[step], abs=1e-9)
+        assert move.before + move.taken * move.direction == pytest.approx(move.after, abs=1e-8)
+        assert move.gain(move.taken) == pytest.approx(np.diff(recording.dual)[step], abs=1e-8)
+        assert recording.dual[step] == pytest.approx(a @ y - a @ K @ a / 2)
+        slack = np.maximum(0, 1 - y * (K @ a + recording.bias[step]))
+        assert recording.primal[step] == pytest.approx(a @ K @ a / 2 + C @ slack)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+def test_the_last_step_is_libsvms_answer(kernel):
+    _, X, y, _, _ = given = problem(kernel)
+    recording = stepping.record(*given)
+    oracle = SVC(C=3.0, kernel=kernel, gamma=0.2, coef0=1.0, degree=2, tol=1e-8).fit(X, y)
+    f = gram(kernel, X) @ recording.coef(recording.steps) + recording.bias[-1]
+    assert f == pytest.approx(oracle.decision_function(X), abs=0.02)
+    assert (recording.primal >= recording.dual).all()
+
+
+def test_a_recorded_state_is_the_solvers_own_to_the_last_bit():
+    given = problem("linear")
+    recording = stepping.record(*given)
+    for step in (recording.steps, 17, 1):
+        solver = BinarySolver(*given[:4])
+        solver.advance(step, TOL)
+        expected, found = solver.snapshot(), recording.solution(step)
+        for name in ("support", "coef", "bias", "w", "iterations"):
+            assert np.array_equal(getattr(found, name), getattr(expected, name))
+
+
+def test_a_hard_margin_has_no_primal_while_a_point_is_inside_it():
+    _, X, y, _, _ = given = problem("rbf", math.inf, "blobs")
+    recording, K = stepping.record(*given), gram("rbf", X)
+    least = [(y * (K @ recording.coef(k) + recording.bias[k])).min() for k in range(recording.steps + 1)]
+    assert np.isnan(recording.primal).tolist() == [value < 1 - TOL for value in least]
+    assert np.isnan(recording.primal[:5]).all()
+    assert recording.primal[-1] == pytest.approx(recording.dual[-1], rel=2 * TOL)
+
+
+def test_the_recording_is_capped(monkeypatch):
+    monkeypatch.setattr(stepping, "MOST_STEPS", 5)
+    recording = stepping.record(*problem())
+    assert (recording.steps, len(recording.dual), recording.converged) == (5, 6, False)
+
+
+def test_costs_count_the_steps_of_plain_smo(monkeypatch):
+    monkeypatch.setattr(growth, "SIZES", (20, 60, 150))
+    kernel, X, y, C, _ = given = problem()
+    costs = list(growth.costs(*given))
+    assert [cost.size for cost in costs] == [20, 60, 150]
+    order = fair_order((y > 0).astype(int))
+    assert costs[1].steps == stepping.record(kernel, X[order], y[order], C, TOL).steps
+
+
+def test_costs_end_at_a_solve_that_is_too_slow(monkeypatch):
+    monkeypatch.setattr(growth, "PATIENCE_SECONDS", 0.0)
+    assert not list(growth.costs(*problem("linear", math.inf)))
+
+
+def test_the_exponent_is_that_of_the_largest_sizes():
+    sizes = [10, 20, 40, 80, 160]
+    assert growth.exponent(sizes, [1e6] + [3 * n**2.5 for n in sizes[1:]]) == pytest.approx(2.5)
+    assert growth.exponent(sizes[:3], sizes[:3]) is None
+
+
+def test_samples_keep_the_shares_and_can_keep_the_gap():
+    y = np.repeat([0, 1, 2], [900, 99, 1])
+    assert np.bincount(y[fair_order(y)[:101]]).tolist() == [90, 10, 1]
+    data = generate("blobs", size=10)
+    points, rows = resized(data.X, data.y, 500, between=True)
+    assert len(np.unique(points, axis=0)) == 500
+    f = SVC(kernel="linear", C=1e6).fit(data.X, data.y).decision_function(points)
+    assert ((2 * data.y[rows] - 1) * f).min() > 0.99
