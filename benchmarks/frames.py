@@ -32,6 +32,7 @@ from svmplayground.ui.views import VIEWS
 from svmplayground.ui.window import Window
 
 TARGETS = {200: 10, 2000: 30, 20_000: None}
+ROUNDS = 3  # ours and the peer take turns, so that both meet the same noise
 MOUSE_MILLISECONDS = 4  # a 250 Hz mouse, so that the window and not the mouse sets the rate
 # Settings under which each view applies. The stepper and the search do not follow a drag.
 LIVE_VIEWS = {key: ("moons", {}) for key in VIEWS if key not in ("stepper", "tune")} | {
@@ -167,12 +168,14 @@ def run() -> None:
     print("| Dragging a support vector | Move to frame, ms | Peer, ms | Ratio | Target | Frames/s | Peer |")
     print("|---|--:|--:|--:|---|--:|--:|")
     for size, target in TARGETS.items():
-        results = []
-        for feed, moves in ((nullcontext, 60), (fed_by_scikit_learn, 9 if target else 3)):
-            with feed(), window_on("moons", size) as window:
-                drag = Drag(window, None)
-                results += [drag.latency(moves), drag.frame_rate()]
-        ours, rate, peer, peer_rate = results
+        rounds = []
+        for _ in range(ROUNDS if target else 1):
+            rounds.append([])
+            for feed, moves in ((nullcontext, 60), (fed_by_scikit_learn, 7 if target else 3)):
+                with feed(), window_on("moons", size) as window:
+                    drag = Drag(window, None)
+                    rounds[-1] += [drag.latency(moves), drag.frame_rate()]
+        ours, rate, peer, peer_rate = np.median(rounds, axis=0)
         verdict = f"{target}× {'met' if peer / ours >= target else 'MISSED'}" if target else ""
         times = f"{ours * 1e3:.1f} | {peer * 1e3:,.0f} | {peer / ours:.0f}×"
         print(f"| n = {size:,} | {times} | {verdict} | {rate:.0f} | {peer_rate:.1f} |", flush=True)
@@ -181,10 +184,10 @@ def run() -> None:
     for view, (sample, settings) in LIVE_VIEWS.items():
         cells = []
         for size in (200, 2000):
-            rates = []
-            for shown in (None, view):
+            rates = np.zeros(2)
+            for is_open in [0, 1] * ROUNDS:
                 with window_on(sample, size, **settings) as window:
-                    rates.append(Drag(window, shown).frame_rate(1.5))
+                    rates[is_open] += Drag(window, view if is_open else None).frame_rate(1.0) / ROUNDS
             share = rates[1] / rates[0]
             cells.append(f"{rates[1]:.0f} ({share:.0%}{'' if share >= 0.5 else ', MISSED'})")
         print(f"| {VIEWS[view].title} | {' | '.join(cells)} |", flush=True)

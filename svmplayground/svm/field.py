@@ -8,6 +8,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.svm.compiled.grid import add_logistics, add_products, fill_bells
+from svmplayground.svm.compiled.lanes import LANES
 from svmplayground.svm.compiled.state import aligned, in_columns, padded
 from svmplayground.svm.evaluate import kernel_sum
 from svmplayground.svm.kernels import POLY, RBF, Kernel
@@ -93,9 +94,16 @@ def _batches(machine: Machine, pause: Pause) -> Iterator[tuple[Floats, Floats]]:
         )
 
 
+def _table_axis(values: Floats) -> Floats:
+    """As one row, an odd number of lane groups long: table rows 4 KiB apart would evict each other."""
+    axis = np.zeros((1, padded(len(values)) | LANES))
+    axis[0, : len(values)] = values
+    return axis
+
+
 def _add_bells(kernel: Kernel, machine: Machine, plane: _Scaled, grid: Floats, pause: Pause) -> None:
     """exp(−γ(dx² + dy² + rest)) is a product of three factors."""
-    xs, ys = in_columns(plane.xs[:, None]), in_columns(plane.ys[:, None])
+    xs, ys = _table_axis(plane.xs), _table_axis(plane.ys)
     across, down = aligned(_VECTORS_AT_ONCE, xs.shape[1]), aligned(_VECTORS_AT_ONCE, ys.shape[1])
     hidden = (plane.right + plane.up) == 0
     for vectors, coef in _batches(machine, pause):
@@ -140,7 +148,7 @@ def _add_polynomial(kernel: Kernel, vectors: Floats, coef: Floats, plane: _Scale
 def _add_sigmoids(kernel: Kernel, vectors: Floats, coef: Floats, plane: _Scaled, grid: Floats) -> bool:
     """tanh(u + v) = 1 − 2 / (1 + e²ᵘe²ᵛ). False where the factors would overflow."""
     constant, per_x, per_y = _affine_parts(kernel, vectors, plane)
-    xs, ys = in_columns(plane.xs[:, None]), in_columns(plane.ys[:, None])
+    xs, ys = _table_axis(plane.xs), _table_axis(plane.ys)
     across, down = 2 * per_x[:, None] * xs + constant[:, None], 2 * per_y[:, None] * ys + constant[:, None]
     if not max(np.abs(across).max(), np.abs(down).max()) < _LARGEST_EXPONENT:
         return False

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QSize, QTimer
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import QSplitter
 
 from svmplayground.ui.widgets.basics import column, holding
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 # Widths of the side column, at the usual text size.
 _CLOSED, _NARROWEST_OPEN, _OPEN = 304, 368, 440
 _CANVAS_SHARE = 0.505
-_FRAME = QSize(8, 40)  # the title bar and borders, whose size is known only once the window shows
+_TITLE_BAR = 40  # about: its size is known only once the window shows
 _AWAY_FROM_THE_SIDE = {"tools"}
 
 
@@ -32,8 +32,10 @@ class Arrangement(QObject):
         self._splitter.setStretchFactor(0, 1)
         window.setCentralWidget(self._splitter)
         window.setStatusBar(window.status)
-        room = window.screen().availableGeometry().size() - _FRAME
+        room = window.screen().availableGeometry().size()
         window.resize((room * 0.8).expandedTo(room.boundedTo(QSize(1280, 720))))
+        if room.height() < window.height() + _TITLE_BAR:
+            window.setWindowState(Qt.WindowState.WindowMaximized)
         for watched in (window, window.stage):
             watched.installEventFilter(self)
         for signal in (window.store.display_changed, window.drawer.opened, window.player.stepped):

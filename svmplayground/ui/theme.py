@@ -25,6 +25,9 @@ class Theme:
     classes: tuple[str, ...]
     scale: float = 1.0  # of text, lines and markers; larger when presenting
 
+    def __hash__(self) -> int:
+        return hash((self.name, self.scale))  # it is part of the key of every marker drawn
+
     def class_colour(self, slot: int) -> QColor:
         """Slot −1 is “the rest”."""
         return QColor(self.muted if slot < 0 else self.classes[slot % len(self.classes)])

@@ -74,8 +74,9 @@ class Window(QMainWindow):
         self.toolbar, self.status = Toolbar(store, self.named_actions), StatusLine(store)
         self.arrangement = Arrangement(self)
 
+        self._described: tuple[object, ...] = ()
+        store.scene_changed.connect(self._on_edit)
         for signal in (
-            store.scene_changed,
             store.selection_changed,
             store.display_changed,
             self.drawer.opened,
@@ -115,6 +116,20 @@ class Window(QMainWindow):
         elif self.store.display.presenting:
             self.appearance.toggle_presenting()
         self.canvas.setFocus()
+
+    def _on_edit(self) -> None:
+        """The moves of a drag change no action."""
+        scene, history = self.store.scene, self.store.history
+        described = (
+            scene.document,
+            scene.params,
+            scene.view.equal_aspect,
+            history.undo_name,
+            history.redo_name,
+        )
+        if described != self._described:
+            self._described = described
+            self.update_actions()
 
     def _on_notice(self, sentence: str) -> None:
         self.update_actions()  # saving changes the title

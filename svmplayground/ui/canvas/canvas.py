@@ -157,6 +157,9 @@ class Canvas(QWidget):
     def showEvent(self, event: QEvent) -> None:
         self._refresh()
 
+    def hideEvent(self, event: QEvent) -> None:
+        self._framing.look(None)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         picture, at, button = self.picture, event.position(), event.button()
         if self._drag or not picture.viewport.rect.contains(at):

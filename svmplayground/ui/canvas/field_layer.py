@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPainter, QPen
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.theme import Theme, tinted
-from svmplayground.work.drawing.frame import Frame, Lines
+from svmplayground.work.drawing.frame import SMALL_CELL, Frame, Lines
 
 
 def boundary_pen(theme: Theme) -> QPen:
@@ -56,7 +56,7 @@ def paint_cells(
     across, down = area.width() / (columns - 1) / 2, area.height() / (rows - 1) / 2
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, frame.fine or 2 * across > SMALL_CELL)
     painter.drawImage(area.adjusted(-across, -down, across, down), image.copy() if picture.vector else image)
     painter.restore()
 

@@ -10,6 +10,8 @@ from svmplayground.arrays import Floats
 from svmplayground.scene.scene import Bounds
 from svmplayground.work.fit import Fit
 
+SMALL_CELL = 3.7  # pixels: a moving picture with finer cells than this needs no smoothing
+
 Colour = tuple[int, int, int]
 Lines = tuple[Floats, ...]  # each is vertices × 2, in the data's units
 

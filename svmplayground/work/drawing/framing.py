@@ -30,7 +30,8 @@ class Framing:
                 self._fit = fit
                 self._submit()
 
-    def look(self, lens: Lens) -> None:
+    def look(self, lens: Lens | None) -> None:
+        """None while nobody can see the picture."""
         with self._lock:
             if lens != self._lens:
                 self._lens = lens

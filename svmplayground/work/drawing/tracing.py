@@ -10,12 +10,12 @@ from svmplayground.svm.field import Plane, decision_grid
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
 from svmplayground.work.drawing.contours import class_boundaries, level_lines
-from svmplayground.work.drawing.frame import Frame, Lens, Lines
+from svmplayground.work.drawing.frame import SMALL_CELL, Frame, Lens, Lines
 from svmplayground.work.drawing.shading import colour_ramps, shade_by_sign, shade_by_winner
 from svmplayground.work.fit import Fit
 
 # Grid points, grid points × support vectors, and grid points × machines: in motion, and at rest.
-_BUDGET = {False: (66_000, 1.2e8, 1.2e5), True: (2_500_000, 4e10, 2e7)}
+_BUDGET = {False: (66_000, 1.2e8, 7e4), True: (2_500_000, 4e10, 2e7)}
 _FEWEST_POINTS = 1200
 _LARGEST_VALUE = 1e100
 
@@ -46,13 +46,13 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
         negative = -1 if machine.negative is None else slots[machine.negative]
         image = shade_by_sign(values[0], negative, slots[machine.positive], ramps)
         pause()
-        [boundary] = level_lines(values[0], 0.0)
-        stride = 1 if fine or not down else 2  # nobody can see the difference in a moving, dashed line
         # The joint machine's margins lie between two classes' scores, not at ±1 of one.
-        levels = () if model.mode == "joint" else (-1.0, 1.0)
-        margins = [
-            line * stride for lines in level_lines(values[0, ::stride, ::stride], *levels) for line in lines
-        ]
+        levels = (0.0,) if model.mode == "joint" else (0.0, -1.0, 1.0)
+        # A moving line is smooth enough with a vertex every few pixels, and costs half.
+        stride = 2 if down and not fine and lens.size[0] < SMALL_CELL * columns else 1
+        traced = level_lines(values[0, ::stride, ::stride], *levels)
+        boundary, *sides = ([line * stride for line in lines] for lines in traced)
+        margins = [line for side in sides for line in side]
 
     def in_data_units(lines: list[Floats]) -> Lines:
         cell = (xs[-1] - xs[0]) / (columns - 1), (ys[-1] - ys[0]) / (rows - 1)
