@@ -26,11 +26,20 @@ ACTIONS_BETWEEN_CHECKS = 50
 HANG_SECONDS = 120
 
 
-def resident_megabytes() -> float:
-    """After handing back what the allocator holds only in reserve."""
+class _HeapReport(ctypes.Structure):
+    """glibc's mallinfo2."""
+
+    _fields_ = [("counts", ctypes.c_size_t * 10)]
+
+
+def megabytes() -> tuple[float, float]:
+    """Allocated on the heap, and resident. The second includes what the allocator keeps in reserve."""
     gc.collect()
-    ctypes.CDLL(None).malloc_trim(0)
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+    report = ctypes.CDLL(None).mallinfo2
+    report.restype = _HeapReport
+    _, _, _, _, mapped, _, _, in_use, _, _ = report().counts
+    resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    return (mapped + in_use) / 1e6, resident / 1e6
 
 
 def run(actions: int = 20_000, seed: int = 1) -> int:
@@ -45,7 +54,7 @@ def run(actions: int = 20_000, seed: int = 1) -> int:
         traceback.print_exception(kind, error, trace)
 
     sys.excepthook = note
-    print("| Actions | Pictures matched | Faults | Memory, MB | Qt objects | Python objects | Seconds |")
+    print("| Actions | Pictures matched | Faults | Allocated, MB | Resident, MB | Qt objects | Seconds |")
     print("|--:" * 7 + "|")
     with tempfile.TemporaryDirectory() as folder:
         window = open_window(None, Path(folder))
@@ -60,7 +69,7 @@ def run(actions: int = 20_000, seed: int = 1) -> int:
                 except AssertionError:
                     note(*sys.exc_info())
             if done % (actions // 10) == 0:
-                held = resident_megabytes(), len(window.findChildren(QObject)), len(gc.get_objects())
+                held = *megabytes(), len(window.findChildren(QObject))
                 figures = " | ".join(f"{figure:,.0f}" for figure in (*held, time.monotonic() - start))
                 print(f"| {done:,} | {monkey.compared} | {len(faults)} | {figures} |", flush=True)
         window.close()

@@ -1,7 +1,9 @@
 """Starts the application, and ends it."""
 
+import ctypes
 import gc
 import os
+import platform
 import signal
 import sys
 import threading
@@ -18,6 +20,8 @@ from svmplayground.scene.scene import Scene
 from svmplayground.ui.dialogs import complain
 from svmplayground.ui.faults import FaultReporter
 from svmplayground.ui.window import Window
+
+_M_ARENA_MAX = -8
 
 
 def first_scene() -> Scene:
@@ -60,6 +64,9 @@ def _restore(window: Window) -> None:
 
 def prepare_the_interpreter(parent: QObject) -> None:
     sys.setswitchinterval(0.001)  # the default would let a worker hold up a frame for 5 ms
+    if platform.libc_ver()[0] == "glibc":
+        # It would give every worker thread a heap of its own, each holding on to its largest arrays' room.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
     # Python collects on whichever thread happens to allocate, and Qt objects must not die on a worker.
     def collect() -> None:

@@ -3,6 +3,7 @@
 import random
 
 import numpy as np
+import shiboken6
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -112,6 +113,8 @@ class Monkey:
             at += QPoint(self.chance.randint(-40, 40), self.chance.randint(-40, 40))
             QTest.mouseMove(widget, at)
             QApplication.processEvents()
+            if not shiboken6.isValid(widget):  # its dialog has closed
+                return
         QTest.mouseRelease(widget, button, modifier, at)
 
     def _on_canvas(self):
