@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow
 from svmplayground.ui.store import Store
 from svmplayground.ui.theme import apply_theme, theme_for
 
+LOW_WINDOW = 620  # such as 1080 lines at 200%, where text is large already and room is short
 _REMEMBERED = ("with_half", "with_sigma")
 
 
@@ -35,7 +36,6 @@ class Appearance(QObject):
             self._before_presenting = window.geometry(), window.windowState()
         self._store.show(presenting=presenting)
         self._restyle()
-        window.menuBar().setVisible(not presenting)
         if presenting:
             window.showFullScreen()
         else:
@@ -57,6 +57,7 @@ class Appearance(QObject):
         theme = theme_for(self.theme_choice)
         if self._store.display.presenting:  # as large as the screen has room for
             room = min(self._window.height() / 560, self._window.width() / 990)
-            theme = replace(theme, scale=round(min(max(room, 1.1), 1.8), 1))
+            least = 1.0 if self._window.height() < LOW_WINDOW else 1.1
+            theme = replace(theme, scale=round(min(max(room, least), 1.8), 1))
         apply_theme(theme)
         self._store.show(theme=theme)

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import QSplitter
 
+from svmplayground.ui.appearance import LOW_WINDOW
 from svmplayground.ui.widgets.basics import column, holding
 
 if TYPE_CHECKING:
     from svmplayground.ui.window import Window
 
 # Widths of the side column, at the usual text size.
-_CLOSED, _NARROWEST_OPEN, _OPEN = 304, 368, 440
+_CLOSED, _NARROWEST_OPEN, _OPEN = 304, 360, 440
 _CANVAS_SHARE = 0.505
 _TITLE_BAR = 40  # about: its size is known only once the window shows
 _AWAY_FROM_THE_SIDE = {"tools"}
@@ -27,10 +28,12 @@ class Arrangement(QObject):
         self.side.layout().addStretch(0)  # type: ignore[union-attr]
         self.side.layout().setStretchFactor(window.drawer, 1)  # type: ignore[union-attr]
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self._splitter.addWidget(holding(column(window.lesson_card, window.toolbar, window.stage, spacing=0)))
+        self._over_the_canvas = column(window.lesson_card, window.toolbar, window.stage, spacing=0)
+        self._splitter.addWidget(holding(self._over_the_canvas))
         self._splitter.addWidget(self.side)
         self._splitter.setStretchFactor(0, 1)
-        window.setCentralWidget(self._splitter)
+        self._over_everything = column(self._splitter, spacing=0)
+        window.setCentralWidget(holding(self._over_everything))
         window.setStatusBar(window.status)
         room = window.screen().availableGeometry().size()
         window.resize((room * 0.8).expandedTo(room.boundedTo(QSize(1280, 720))))
@@ -56,8 +59,9 @@ class Arrangement(QObject):
             display.theme.scale,
             is_open,
             needed,
+            display.presenting,
             window.size(),
-            window.player.index if step else None,
+            step,
         )
         if situation != self._arranged_for:
             self._arranged_for, self._stage_height = situation, window.height()
@@ -69,7 +73,15 @@ class Arrangement(QObject):
     def _show_only(self, needed: frozenset[str] | None) -> None:
         window, is_open = self._window, self._window.drawer.key is not None
         window.model_panel.show_only(needed)
-        window.toolbar.setVisible(needed is None or "tools" in needed)
+        # In a low window a lesson's card spans the whole width, in place of the menus and the tools.
+        step, low = window.player.step, window.height() < LOW_WINDOW
+        home = self._over_everything if low else self._over_the_canvas
+        if home.indexOf(window.lesson_card) < 0:
+            home.insertWidget(0, window.lesson_card)
+            window.lesson_card.setVisible(step is not None)
+        sparse = window.store.display.presenting or (low and step is not None)
+        window.menuBar().setVisible(not sparse)
+        window.toolbar.setVisible(step is None or not sparse or "tools" in step.controls)
         window.drawer.header.setVisible(needed is None)
         window.drawer.setVisible(needed is None or is_open or "data" in needed)
         self.side.setVisible(needed is None or is_open or bool(needed - _AWAY_FROM_THE_SIDE))

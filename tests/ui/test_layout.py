@@ -80,7 +80,14 @@ def test_every_view_fits(launch, size):
 
 
 @pytest.mark.parametrize(
-    ("size", "presenting"), [((1280, 720), False), ((1280, 720), True), ((1920, 1080), True)]
+    ("size", "presenting"),
+    [
+        ((960, 540), False),
+        ((960, 540), True),
+        ((1280, 720), False),
+        ((1280, 720), True),
+        ((1920, 1080), True),
+    ],
 )
 def test_every_lesson_step_fits(launch, size, presenting):
     app, found = launch(size=size), {}

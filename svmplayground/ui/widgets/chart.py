@@ -34,11 +34,6 @@ class Chart(pg.PlotWidget):
     def wheelEvent(self, event: QEvent) -> None:
         event.ignore()  # it scrolls the drawer
 
-    def set_titles(self, x_title: str, y_title: str) -> None:
-        if (x_title, y_title) != self._titles:
-            self._titles = x_title, y_title
-            self._restyle()
-
     def set_theme(self, theme: Theme) -> None:
         """Cheap when nothing has changed, so call it on every refresh."""
         if theme != self._theme:
