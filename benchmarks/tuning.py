@@ -1,6 +1,6 @@
 """The C × γ search against scikit-learn's GridSearchCV, on the same grid, folds and cores.
 
-python benchmarks/tuning.py [FILE]...    tables to search; by default two samples
+python -m benchmarks.tuning [FILE]...    tables to search; by default two samples
 """
 
 import sys
