@@ -48,7 +48,12 @@ class Driver:
             parts = (self.window.drawer, self.window.status, self.window.player)
             return not (busy or any(part.refresh_is_due for part in parts))
 
-        self.wait_until(lambda: quiet() and quiet() and quiet())
+        try:
+            self.wait_until(lambda: quiet() and quiet() and quiet())
+        except Exception as error:
+            busy = [each.parent() for each in self.window.findChildren(Background) if each.runner.busy]
+            error.add_note(f"Busy: {busy}. View: {self.window.drawer.key}. {self.store.scene.params}")
+            raise
 
     def load(self, scene):
         self.store.apply(scene, "Open")

@@ -75,6 +75,9 @@ class Monkey:
         """At rest, the picture is that of a cold fit of the scene."""
         while dialog := QApplication.activeModalWidget():
             dialog.reject()
+        view = self.window.drawer.view
+        if view and view.state().get("playing"):  # a long replay would keep the window from resting
+            view.play.click()
         self.app.settle()
         store = self.app.store
         scene, fit = store.scene, store.fit

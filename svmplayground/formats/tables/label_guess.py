@@ -89,7 +89,14 @@ def _ranked(table: Table) -> list[tuple[int, float]]:
         first, last = columns[content[0]], columns[content[-1]]
         if first.numeric and last.numeric and len(first.frequencies) < len(last.frequencies):
             scores[content[0]] += 0.5
-    return sorted(scores.items(), key=lambda item: -item[1])
+    # One value throughout is a class only if its name says so, or if no words vary.
+    varied = {
+        i: s
+        for i, s in scores.items()
+        if len(columns[i].frequencies) > 1 or _name_score(table, columns[i]) >= 2
+    }
+    textual = any(not columns[index].numeric for index in varied)
+    return sorted((varied if textual else scores).items(), key=lambda item: -item[1])
 
 
 def _content(table: Table) -> list[int]:
