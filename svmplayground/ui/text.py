@@ -49,10 +49,6 @@ def duration(seconds: float | None) -> str:
     return f"{number(1000 * seconds, 2)} ms" if seconds < 1 else f"{number(seconds, 2)} s"
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def parse_number(text: str) -> float | None:
     """What a person typed: a decimal comma, a true minus sign and ∞ are understood, and 1,000 is a thousand."""
     text = text.strip().replace("−", "-").replace("∞", "inf").replace(" ", "")

@@ -9,8 +9,8 @@ def quoted(text: str) -> str:
     return f'"{shown}…"' if len(text) > 40 else f'"{shown}"'
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(items: Sequence[object], most: int = 8) -> str:

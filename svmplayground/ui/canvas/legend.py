@@ -6,13 +6,14 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from svmplayground.arrays import Ints
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.field_layer import boundary_pen, margin_pen
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import paint_label
-from svmplayground.ui.text import counted, one_line
+from svmplayground.ui.text import one_line
 
 
 class Entry(NamedTuple):

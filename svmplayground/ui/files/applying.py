@@ -12,14 +12,14 @@ from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.models import read_model
 from svmplayground.formats.predictions import Predictions
 from svmplayground.formats.tables import Progress, options_for, read_table
-from svmplayground.formats.tables.phrases import listed, quoted
+from svmplayground.formats.tables.phrases import counted, listed, quoted
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, ask_to_save, complain, file_stem, pop_up
 from svmplayground.ui.files.readiness import Readiness
 from svmplayground.ui.files.waiting import Errand
 from svmplayground.ui.files.writes import Writes
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import counted, one_line
+from svmplayground.ui.text import one_line
 from svmplayground.ui.widgets.basics import STRETCH, button, check_box, column, label, row
 
 if TYPE_CHECKING:

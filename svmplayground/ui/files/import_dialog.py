@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from svmplayground.formats.tables import Table, label_candidates
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
 from svmplayground.ui import vocabulary
 from svmplayground.ui.background import Background
@@ -15,7 +16,7 @@ from svmplayground.ui.files.preview import Preview
 from svmplayground.ui.files.reading_bar import ReadingBar
 from svmplayground.ui.files.sources import Source
 from svmplayground.ui.files.waiting import Meter
-from svmplayground.ui.text import counted, one_line
+from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.widgets.basics import STRETCH, Choice, button, column, holding, label, row, scrolling
 

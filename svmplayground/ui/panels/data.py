@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.samples import GENERATED, TABLES, generate, sample_scene
 from svmplayground.scene.scene import Recipe
 from svmplayground.ui import vocabulary
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import counted, one_line
+from svmplayground.ui.text import one_line
 from svmplayground.ui.widgets.basics import STRETCH, Choice, button, column, label, row
 from svmplayground.ui.widgets.number_slider import NumberSlider
 

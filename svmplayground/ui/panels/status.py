@@ -3,9 +3,10 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.outcome import Stop
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import counted, duration, number, percent
+from svmplayground.ui.text import duration, number, percent
 from svmplayground.ui.widgets.basics import explained, label
 from svmplayground.work.fit import Fit
 

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.kernels import PARAMETERS
 from svmplayground.svm.outcome import Stop
 from svmplayground.svm.params import Params
 from svmplayground.ui.store import Display
-from svmplayground.ui.text import counted, number, one_line, percent
+from svmplayground.ui.text import number, one_line, percent
 from svmplayground.ui.views.notation import Notation, width
 from svmplayground.ui.vocabulary import KERNELS, MULTICLASS
 from svmplayground.work.fit import Fit

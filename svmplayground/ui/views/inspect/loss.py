@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.insight.inspection import Case
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import counted, number
+from svmplayground.ui.text import number
 from svmplayground.ui.theme import Theme, tinted
 from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.page import Page

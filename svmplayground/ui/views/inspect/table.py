@@ -8,10 +8,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Display, Store
-from svmplayground.ui.text import counted, number
+from svmplayground.ui.text import number
 from svmplayground.ui.views.inspect.findings import Findings, Sorting
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.notation import Notation

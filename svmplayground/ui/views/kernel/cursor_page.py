@@ -5,9 +5,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.readout import full_point
-from svmplayground.ui.text import counted, number, one_line, vector
+from svmplayground.ui.text import number, one_line, vector
 from svmplayground.ui.views.base import Workbench, needs_solution
 from svmplayground.ui.views.kernel.ledger import Ledger
 from svmplayground.ui.views.kernel.overlay import InfluenceOverlay

@@ -7,11 +7,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.insight.gram import Gram, is_inner_product
 from svmplayground.ui.background import Background
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import counted, number
+from svmplayground.ui.text import number
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.kernel.colours import value_colour
 from svmplayground.ui.views.kernel.matrix import Cell, Matrix

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.insight.feature_maps import FEATURE_MAPS, SQUARED_PRODUCT
 from svmplayground.svm.outcome import Stop
-from svmplayground.ui.text import counted, number, one_line, vector
+from svmplayground.ui.text import number, one_line, vector
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.vocabulary import KERNELS
 from svmplayground.work.insight.lifting import SURFACE, Lift, features

@@ -4,11 +4,12 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.strokes import pen
-from svmplayground.ui.text import counted, number
+from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.margins.distribution import Distribution
 from svmplayground.ui.widgets.cell_grid import LEFT, RIGHT, CellGrid

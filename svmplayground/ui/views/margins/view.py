@@ -6,9 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.insight.margin_values import ZONES
 from svmplayground.ui.background import Background
-from svmplayground.ui.text import NOTHING, counted, one_line
+from svmplayground.ui.text import NOTHING, one_line
 from svmplayground.ui.views.base import DrawerView, Workbench
 from svmplayground.ui.views.margins.distribution import Distribution, Request, distribution
 from svmplayground.ui.views.margins.histogram import Histogram

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.ui.text import counted, one_line
+from svmplayground.formats.tables.phrases import counted
+from svmplayground.ui.text import one_line
 from svmplayground.work.fit import Fit
 
 _MOST_NAMED = 4

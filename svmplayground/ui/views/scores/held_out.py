@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QWidget
 
 from svmplayground.arrays import Ints
 from svmplayground.formats.tables import Loaded, options_for, read_table, to_test_set
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.evaluation.folds import held_out_split
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, complain
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import counted
 from svmplayground.ui.widgets.basics import Choice, button, column, holding, label, row
 from svmplayground.work.runner import Job
 

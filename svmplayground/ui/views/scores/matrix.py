@@ -4,8 +4,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.ui.canvas.strokes import pen
-from svmplayground.ui.text import counted, one_line
+from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import Theme, tinted
 from svmplayground.ui.views.scores.tally import Tally
 from svmplayground.ui.widgets.cell_grid import RIGHT, CellGrid

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QProgressBar
 
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.ui.background import Background
-from svmplayground.ui.text import counted, percent
+from svmplayground.ui.text import percent
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_two_classes
 from svmplayground.ui.views.tune.results import Results
 from svmplayground.ui.views.tune.score_map import ScoreMap
