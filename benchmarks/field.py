@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm.field import Plane, decision_grid
+from svmplayground.svm.field import GridPlane, decision_grid
 from svmplayground.svm.train import Trainer
 
 TARGETS = {"rbf": 150, "poly": 500, "sigmoid": 75}
@@ -17,7 +17,7 @@ def measure(kernel: str, size: int) -> tuple[int, float, float]:
     # A small γ keeps the sigmoid kernel near enough to definite that both solvers find the same optimum.
     gamma = 0.01 if kernel == "sigmoid" else 0.1
     scene = sample_scene("moons", size=size, noise=0.9).with_params(kernel=kernel, gamma=gamma, tol=1e-6)
-    model, plane = scene.problem.solve(Trainer()), Plane(np.zeros(2), 0, 1, AXIS, AXIS)
+    model, plane = scene.problem.solve(Trainer()), GridPlane(np.zeros(2), 0, 1, AXIS, AXIS)
     peer = SVC(kernel=kernel, gamma=gamma, coef0=scene.params.offset, tol=1e-6).fit(
         scene.data.X, scene.data.y
     )

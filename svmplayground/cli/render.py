@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from svmplayground.cli.outputs import checked_outputs
 from svmplayground.cli.qt_checks import require_qt
-from svmplayground.cli.solving import Brake, solve
-from svmplayground.cli.sources import training_source
+from svmplayground.cli.solving import Interrupter, solve
+from svmplayground.cli.sources import training_input
 from svmplayground.cli.terminal import Exit, tell, warn
 from svmplayground.svm.diagnosis import diagnose
 from svmplayground.svm.outcome import Stop
@@ -13,12 +13,12 @@ from svmplayground.svm.outcome import Stop
 
 def run(args: Namespace) -> Exit:
     paths = checked_outputs(args.outputs, (".png", ".svg", ".pdf"), [args.file])
-    scene, _, warnings = training_source(args)
+    scene, _, warnings = training_input(args)
     require_qt()
-    with Brake(args.max_seconds) as brake:
-        model = solve(scene, brake)
+    with Interrupter(args.max_seconds) as interrupter:
+        model = solve(scene, interrupter)
     warn([*(finding.sentence for finding in diagnose(model, scene.problem.X, scene.problem.y)), *warnings])
-    if brake.pulled:
+    if interrupter.interrupted:
         tell("Stopped. No picture was written.")
         return Exit.NO_SOLUTION
 

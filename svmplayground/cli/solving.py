@@ -12,17 +12,17 @@ from svmplayground.svm.outcome import Interrupted, Pause
 from svmplayground.svm.train import Trainer
 
 
-class Brake:
+class Interrupter:
     """While it is entered, Ctrl+C ends the work at its next pause. A second Ctrl+C ends the program."""
 
     def __init__(self, seconds: float | None) -> None:
-        self.pulled = False
+        self.interrupted = False
         self._seconds = seconds
         self._listening = threading.current_thread() is threading.main_thread()
 
     def __enter__(self) -> Self:
         if self._listening:
-            self._previous = signal.signal(signal.SIGINT, self._pull)
+            self._previous = signal.signal(signal.SIGINT, self._interrupt)
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -31,7 +31,7 @@ class Brake:
 
     def check(self) -> None:
         """A pause without the time limit."""
-        if self.pulled:
+        if self.interrupted:
             raise Interrupted
 
     def timed(self) -> Pause:
@@ -44,14 +44,14 @@ class Brake:
 
         return pause
 
-    def _pull(self, *signal_and_frame: Any) -> None:
-        if self.pulled:
+    def _interrupt(self, *signal_and_frame: Any) -> None:
+        if self.interrupted:
             raise KeyboardInterrupt
-        self.pulled = True
+        self.interrupted = True
 
 
-def solve(scene: Scene, brake: Brake) -> Model:
-    trainer, limit = Trainer(warm=False), brake.timed()
+def solve(scene: Scene, interrupter: Interrupter) -> Model:
+    trainer, limit = Trainer(warm=False), interrupter.timed()
     with progress_bar("Training") as show:
 
         def pause() -> None:

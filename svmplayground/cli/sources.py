@@ -15,20 +15,20 @@ from svmplayground.scene.scene import Scene
 from svmplayground.svm.params import Params
 
 
-class Source(NamedTuple):
+class TrainingInput(NamedTuple):
     scene: Scene
     dropped_rows: int = 0
     warnings: tuple[str, ...] = ()
 
 
-def training_source(args: Namespace) -> Source:
+def training_input(args: Namespace) -> TrainingInput:
     """FILE under the options given, with two classes or more to train on."""
     if scene := _ready_made(args.file, args.seed):
-        source = Source(_with_columns(scene, args).with_params(**args.settings))
+        source = TrainingInput(_with_columns(scene, args).with_params(**args.settings))
     else:
         loaded = to_dataset(read_table(args.file), args.label, args.features)
         scene = Scene.of(loaded.dataset, Params(**args.settings), Path(args.file).name, loaded.notes)
-        source = Source(scene, loaded.dropped_rows, loaded.notes)
+        source = TrainingInput(scene, loaded.dropped_rows, loaded.notes)
     if len(classes := source.scene.problem.classes) < 2:
         found = f"only one class, “{classes[0]}”" if classes else "no points"
         problem = f"{args.file}: Training needs at least two classes, and the data has {found}."

@@ -39,7 +39,7 @@ def diagnose(model: Model, X: Floats, y: Ints, predicted: Ints | None = None) ->
         return [Finding("unfinished", f"{cause} before it converged, so this is not the optimum.")]
     findings = [
         _indefinite(model),
-        _blurred(model, X),
+        _rounded(model, X),
         _flat(model, X, y) or _one_class_takes_all(model, X, y, predicted),
         _lopsided_columns(model, X),
         _contradiction(X, y),
@@ -91,7 +91,7 @@ def _indefinite(model: Model) -> Finding | None:
     return Finding("indefinite", sentence, USE_RBF)
 
 
-def _blurred(model: Model, X: Floats) -> Finding | None:
+def _rounded(model: Model, X: Floats) -> Finding | None:
     violation = max(machine.solution.violation or 0.0 for machine in model.machines)
     if violation <= model.params.tol:
         return None
@@ -100,7 +100,7 @@ def _blurred(model: Model, X: Floats) -> Finding | None:
         f"not to tol = {model.params.tol:g}."
     )
     remedy = Remedy("Loosen tol", {"tol": 1e-3}) if violation <= 1e-3 else within_float64(model.params, X)
-    return Finding("blurred", sentence, remedy)
+    return Finding("rounded", sentence, remedy)
 
 
 def _flat(model: Model, X: Floats, y: Ints) -> Finding | None:

@@ -20,7 +20,7 @@ _HIGHEST_EXPANDED_DEGREE = 12  # beyond it monomials lose more digits than the k
 _LARGEST_EXPONENT = 170.0  # a product of four such exponentials is still a number
 
 
-class Plane(NamedTuple):
+class GridPlane(NamedTuple):
     """A grid in feature space: `anchor` with one feature run through xs and another through ys."""
 
     anchor: Floats
@@ -40,7 +40,7 @@ class _Scaled(NamedTuple):
     ys: Floats
 
 
-def decision_grid(model: Model, plane: Plane, pause: Pause = lambda: None) -> Floats:
+def decision_grid(model: Model, plane: GridPlane, pause: Pause = lambda: None) -> Floats:
     """Each machine's f, as machines × len(ys) × len(xs), for a plane in the data's own units."""
     kernel, scaled = model.params.as_kernel(), _scaled(model, plane)
     height, width = len(plane.ys), len(plane.xs)
@@ -56,7 +56,7 @@ def decision_grid(model: Model, plane: Plane, pause: Pause = lambda: None) -> Fl
     return grids[:, :height, :width]
 
 
-def _scaled(model: Model, plane: Plane) -> _Scaled:
+def _scaled(model: Model, plane: GridPlane) -> _Scaled:
     shift, spread = model.scaling.shift, model.scaling.spread
     origin = (plane.anchor - shift) / spread
     directions, axes = np.zeros((2, len(origin))), []

@@ -10,7 +10,7 @@ from svmplayground.arrays import Floats, Ints
 
 # Called between short stretches of work. It may raise Interrupted.
 Pause = Callable[[], None]
-STRETCH = 10_000_000  # the estimated nanoseconds of work between two pauses, at most
+WORK_PER_PAUSE = 10_000_000  # the estimated nanoseconds of work between two pauses, at most
 
 
 class Stop(Enum):
@@ -53,7 +53,7 @@ class Solution(NamedTuple):
     norm_squared: float | None = None
     primal: float | None = None
     dual: float | None = None
-    violation: float | None = None  # the largest KKT violation, or float64's blur where that is larger
+    violation: float | None = None  # the largest KKT violation, or the rounding error where that is larger
     offenders: Ints = NO_ROWS  # the points that stand in a hard margin's way
 
 

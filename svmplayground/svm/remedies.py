@@ -11,7 +11,7 @@ from svmplayground.svm.model import Model
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import resolve
 
-_SAFE_PRODUCT = 1e10  # of C, √n and the largest kernel value: rounding then blurs f by a few millionths
+_SAFE_PRODUCT = 1e10  # of C, √n and the largest kernel value: rounding then moves f by a few millionths
 
 
 class Remedy(NamedTuple):

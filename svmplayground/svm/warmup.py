@@ -6,7 +6,7 @@ from functools import cache
 import numba  # not a submodule of it, which breaks numba if another thread is importing it just then
 import numpy as np
 
-from svmplayground.svm.field import Plane, decision_grid
+from svmplayground.svm.field import GridPlane, decision_grid
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.train import Trainer
@@ -53,4 +53,4 @@ def _exercise(kernel: str, multiclass: str, count: int, classes: int, refits: bo
     for rows in (count - 1, count, count - 1) if refits else (count,):  # cold, a point added, one deleted
         model = trainer.train(X[:rows], y[:rows], tuple("abc"[:classes]), params, Scaling.none(2))
     model.predict(X[:1])
-    decision_grid(model, Plane(np.zeros(2), 0, 1, np.arange(2.0), np.arange(2.0)))
+    decision_grid(model, GridPlane(np.zeros(2), 0, 1, np.arange(2.0), np.arange(2.0)))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 from svmplayground.ui.background import Background
 from svmplayground.ui.views import GROUPS, VIEWS
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
-from svmplayground.ui.widgets.basics import STRETCH, Choice, button, column, holding, label, row, scrolling
+from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, holding, label, row, scrolling
 from svmplayground.ui.widgets.segments import Segments
 
 _CLOSED = "Data"
@@ -40,7 +40,7 @@ class Drawer(QWidget):
         )
         self._pages = QStackedWidget()
         self._data_page = scrolling(data_panel)
-        self._obstacle_page = holding(column(self.reason, row(self.way_out, STRETCH), STRETCH, spacing=10))
+        self._obstacle_page = holding(column(self.reason, row(self.way_out, SPACER), SPACER, spacing=10))
         self._pages.addWidget(self._data_page)
         self._pages.addWidget(self._obstacle_page)
         self.setLayout(column(self.header, self._pages, spacing=10))

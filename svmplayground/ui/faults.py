@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from svmplayground import __version__
 from svmplayground.ui.dialogs import APP_NAME
-from svmplayground.ui.widgets.basics import STRETCH, button, column, label, row
+from svmplayground.ui.widgets.basics import SPACER, button, column, label, row
 
 _LONGEST_LOG = 1_000_000
 
@@ -35,7 +35,7 @@ class FaultReporter(QObject):
         self.copy = button("Copy Details", "Copy the details, for a bug report.", self._copy)
         sentence = f"Something went wrong inside {APP_NAME}. Your work is safe, and you can carry on."
         buttons = row(
-            STRETCH, self.copy, button("Close", "Go back to the window.", self.dialog.close, "primary")
+            SPACER, self.copy, button("Close", "Go back to the window.", self.dialog.close, "primary")
         )
         logged = label(f"The details are also in {log}.", "note")
         self.dialog.setLayout(column(label(sentence), self.details, logged, buttons, margin=12, spacing=8))

@@ -212,7 +212,7 @@ def _paint_warning(painter: QPainter, picture: Picture, sentence: str) -> None:
 
 def render_picture(scene: Scene, model: "Model", path: Path, size: tuple[int, int]) -> None:
     """For the `render` command, which needs no display."""
-    from svmplayground.work.judging import judge
+    from svmplayground.work.assessment import finished_fit
 
     global _application
     if QGuiApplication.instance() is None:
@@ -220,5 +220,5 @@ def render_picture(scene: Scene, model: "Model", path: Path, size: tuple[int, in
         _application = QGuiApplication(
             ["svmplayground", *([] if os.name == "nt" else ["-platform", "offscreen"])]
         )
-    picture = composed(Picture(scene, QSize(), Display(), judge(scene, model)), size)
+    picture = composed(Picture(scene, QSize(), Display(), finished_fit(scene, model)), size)
     write_atomically(path, picture_bytes(picture, size, path.suffix.lower()))

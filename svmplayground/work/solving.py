@@ -45,7 +45,7 @@ class Solving:
         # numba is imported here, on the worker, so that the window never waits for it.
         from svmplayground.svm.train import Trainer
         from svmplayground.svm.warmup import load_the_solver
-        from svmplayground.work.judging import glimpse, judge
+        from svmplayground.work.assessment import finished_fit, glimpse
 
         if len(scene.problem.classes) < 2:
             return
@@ -71,6 +71,6 @@ class Solving:
         self._trainer = trainer
         if model.stop is Stop.UNFINISHED and job.outdated:
             return
-        fit = judge(scene, model, time.monotonic() - start, job.pause)
+        fit = finished_fit(scene, model, time.monotonic() - start, job.pause)
         job.pause()
         self._publish(fit)

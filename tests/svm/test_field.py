@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial import ConvexHull
 from sklearn.metrics.pairwise import pairwise_kernels
 
-from svmplayground.svm.field import Plane, decision_grid
+from svmplayground.svm.field import GridPlane, decision_grid
 from svmplayground.svm.insight.hulls import convex_hull
 from svmplayground.svm.train import Trainer
 from tests.driver import scene_of
@@ -32,7 +32,7 @@ def test_the_grid_equals_the_sum_over_support_vectors(kernel, degree, features, 
     points[:, [1, 0]] = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     machine, settings = model.machines[0], {"gamma": 0.05, "degree": degree, "coef0": scene.params.offset}
     K = pairwise_kernels(model.scaling.apply(points), machine.vectors, kernel, filter_params=True, **settings)
-    error = decision_grid(model, Plane(X[0], 1, 0, xs, ys)).ravel() - (K @ machine.coef + machine.bias)
+    error = decision_grid(model, GridPlane(X[0], 1, 0, xs, ys)).ravel() - (K @ machine.coef + machine.bias)
     assert (np.abs(error) <= 1e-10 * (1 + np.abs(K) @ np.abs(machine.coef))).all()
 
 

@@ -93,9 +93,9 @@ class Monkey:
         if not fit.converged:
             return
         X = scene.problem.X
-        blur = max(machine.solution.violation for machine in (*cold.machines, *fit.model.machines))
+        rounding = max(machine.solution.violation for machine in (*cold.machines, *fit.model.machines))
         np.testing.assert_allclose(
-            fit.model.decision(X), cold.decision(X), 0.03, 0.03 + 10 * blur, err_msg=scene.params
+            fit.model.decision(X), cold.decision(X), 0.03, 0.03 + 10 * rounding, err_msg=scene.params
         )
         picture = self.app.canvas.picture
         if self.app.canvas.isVisible() and not store.stand_in and not store.display.hide_model:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 from svmplayground.formats.tables import ReadOptions, read_table
 from svmplayground.ui.files import sources
 from svmplayground.ui.files.import_dialog import ImportDialog
-from svmplayground.ui.files.waiting import Errand
+from svmplayground.ui.files.waiting import WorkDialog
 from tests.driver import LEFT, PLAIN
 from tests.file_dialogs import answer, dismiss, enter, name_file
 from tests.paths import CASES, PUBLIC_DATA, needs_public_data
@@ -117,7 +117,7 @@ def test_a_file_argument_asks_for_no_clicks_and_leaves_nothing_to_undo(launch, g
 def test_a_slow_read_shows_progress_and_can_be_cancelled(app, gate):
     before = app.store.scene
     app.window.opener.open_path(CLEAN)
-    waiting = app.dialog(Errand)
+    waiting = app.dialog(WorkDialog)
     app.wait_until(lambda: waiting.meter.value() == 40)
     app.press(waiting.cancel)
     gate.set()

@@ -10,7 +10,7 @@ from svmplayground.formats.tables.columns import gather
 from svmplayground.formats.tables.decimal_mark import Marks
 from svmplayground.formats.tables.limits import check_size
 from svmplayground.formats.tables.phrases import counted, quoted
-from svmplayground.formats.tables.source import Line, Source
+from svmplayground.formats.tables.source import DecodedText, Line
 from svmplayground.formats.tables.table import Kind, Progress, ReadOptions, Row, Table
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -27,13 +27,13 @@ class _Attribute:
     omitted: str  # its value where a sparse row leaves it out
 
 
-def looks_like_arff(source: Source) -> bool:
+def looks_like_arff(source: DecodedText) -> bool:
     starts = (line.lstrip().lower() for _, line in source.lines())
     meant = (start for start in starts if start and not start.startswith(("%", "#", "```")))
     return bool(re.match(r"@(relation|attribute)\s", next(meant, "")))
 
 
-def read_arff(name: str, source: Source, options: ReadOptions, progress: Progress) -> Table:
+def read_arff(name: str, source: DecodedText, options: ReadOptions, progress: Progress) -> Table:
     stripped = ((number, line.strip()) for number, line in source.lines(progress, options.skip_lines or 0))
     lines = ((number, text) for number, text in stripped if text and not text.startswith(("%", "```")))
     attributes, data_line = _read_header(lines)

@@ -11,7 +11,7 @@ from svmplayground.formats.tables.columns import gather
 from svmplayground.formats.tables.decimal_mark import Marks, guess_marks
 from svmplayground.formats.tables.layout import Irregular, Layout, data_rows, find_layout
 from svmplayground.formats.tables.limits import check_size
-from svmplayground.formats.tables.source import Line, Source
+from svmplayground.formats.tables.source import DecodedText, Line
 from svmplayground.formats.tables.splitting import SEPARATORS, guess_quote, guess_separator, split_rows
 from svmplayground.formats.tables.table import Batch, Progress, ReadOptions, Row, Table
 
@@ -21,7 +21,7 @@ _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\s]*', re.IGNORECASE)
 
 
 def read_delimited(
-    name: str, source: Source, sample: list[Line], options: ReadOptions, progress: Progress
+    name: str, source: DecodedText, sample: list[Line], options: ReadOptions, progress: Progress
 ) -> Table:
     skip, separator = options.skip_lines or 0, options.separator
     if declared := _SEPARATOR_LINE.fullmatch(sample[0][1]):

@@ -12,7 +12,7 @@ from svmplayground.formats.tables.columns import ColumnBuilder
 from svmplayground.formats.tables.limits import MAX_COLUMNS, check_size
 from svmplayground.formats.tables.numerals import parse_number, parse_plain
 from svmplayground.formats.tables.phrases import counted, on_lines, quoted
-from svmplayground.formats.tables.source import Line, Source
+from svmplayground.formats.tables.source import DecodedText, Line
 from svmplayground.formats.tables.table import Column, Kind, Progress, ReadOptions, Table
 from svmplayground.formats.tables.words import is_placeholder
 
@@ -28,7 +28,7 @@ def looks_like_libsvm(sample: list[Line]) -> bool:
     return 2 * sum(bool(_LOOKS_RIGHT.fullmatch(text)) for text in lines) > len(lines)
 
 
-def read_libsvm(name: str, source: Source, options: ReadOptions, progress: Progress) -> Table:
+def read_libsvm(name: str, source: DecodedText, options: ReadOptions, progress: Progress) -> Table:
     check_size(source.n_lines, 1)
     labels, lines = ColumnBuilder(), array("q")
     blocks: list[tuple[Ints, Ints, Floats]] = []

@@ -13,7 +13,7 @@ from svmplayground.formats.tables.foreign import describe_foreign
 from svmplayground.formats.tables.grid import SAMPLE_ROWS, read_delimited
 from svmplayground.formats.tables.libsvm import looks_like_libsvm, read_libsvm
 from svmplayground.formats.tables.limits import check_bytes
-from svmplayground.formats.tables.source import BLOCK, Line, Source, decode
+from svmplayground.formats.tables.source import BLOCK, DecodedText, Line, decode
 from svmplayground.formats.tables.table import Progress, ReadOptions, Table
 from svmplayground.formats.tables.words import COMMENT_MARKS
 from svmplayground.formats.tables.workbook import read_workbook
@@ -101,7 +101,7 @@ def _read(name: str, data: bytes, options: ReadOptions, progress: Progress) -> T
     return table
 
 
-def _read_text(name: str, source: Source, options: ReadOptions, progress: Progress) -> Table:
+def _read_text(name: str, source: DecodedText, options: ReadOptions, progress: Progress) -> Table:
     sample = _sample(source, options.skip_lines or 0, progress)
     if not sample:
         raise InputError("There are no rows of data.")
@@ -113,7 +113,7 @@ def _read_text(name: str, source: Source, options: ReadOptions, progress: Progre
     return read_delimited(name, source, sample, options, progress)
 
 
-def _sample(source: Source, skip: int, progress: Progress) -> list[Line]:
+def _sample(source: DecodedText, skip: int, progress: Progress) -> list[Line]:
     """The first lines, reaching past a long comment."""
     sample: list[Line] = []
     rows = size = 0

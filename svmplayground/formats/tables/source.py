@@ -23,7 +23,7 @@ _CONTROLS = bytes([*range(1, 9), *range(14, 26), *range(28, 32)]).decode()
 
 
 @dataclass(frozen=True)
-class Source:
+class DecodedText:
     data: bytes
     encoding: str
     n_lines: int
@@ -47,7 +47,7 @@ class Source:
                 yield number, line.lstrip("\ufeff")
 
 
-def decode(data: bytes, encoding: str | None, progress: Progress) -> Source:
+def decode(data: bytes, encoding: str | None, progress: Progress) -> DecodedText:
     """Check the whole text against the given encoding, or find one that fits."""
     declared = encoding or _evident_encoding(data)
     problem = ""
@@ -60,7 +60,7 @@ def decode(data: bytes, encoding: str | None, progress: Progress) -> Source:
             problem = f"The text is not valid {candidate}: {getattr(error, 'reason', error)}."
             continue
         notes = ("The encoding is not UTF-8 or Windows-1252, so letters may show wrongly.",)
-        return Source(data, candidate, n_lines, notes if candidate == "latin-1" and not declared else ())
+        return DecodedText(data, candidate, n_lines, notes if candidate == "latin-1" and not declared else ())
     raise InputError(problem)
 
 

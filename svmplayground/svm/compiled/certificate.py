@@ -4,18 +4,18 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled.free_set import newton_if_cheap
-from svmplayground.svm.compiled.gradient import magnitude, rounding_noise, weight
-from svmplayground.svm.compiled.jit import compiled, inlined, lean
+from svmplayground.svm.compiled.gradient import magnitude, rounding_error, weight
+from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined
 from svmplayground.svm.compiled.lanes import LANES, fma, if_greater, larger, largest, load, spread, total
 from svmplayground.svm.compiled.state import (
-    CREDIT,
     DIAGONAL,
     FALL,
     HIGH,
+    KERNEL_SUM,
     LOW,
-    PULL,
     RISE,
     WORK,
+    WORK_SINCE_NEWTON,
     A,
     G,
     State,
@@ -28,11 +28,11 @@ from svmplayground.svm.kernels import LINEAR
 Measures = tuple[float, float, float, float, float, float, float, float]
 
 
-@lean
+@hot_loop
 def polish(state: State) -> None:
     """Make the free multipliers exact where that is cheap, and sweep up the ones a hair from a bound."""
     table = state.table
-    if state.tally[CREDIT]:  # or no SMO step has been taken since the last Newton step
+    if state.tally[WORK_SINCE_NEWTON]:  # or no SMO step has been taken since the last Newton step
         newton_if_cheap(state)
     state.tally[WORK] = 0
     biggest, nearest = spread(0.0), spread(-np.inf)
@@ -60,20 +60,20 @@ def extremes(table: Floats) -> tuple[float, float]:
     return largest(top), -largest(bottom)
 
 
-@lean
+@hot_loop
 def assess(table: Floats, fresh: bool) -> Measures:
-    """`fresh` says that the PULL row is up to date. It keeps the digits of a tiny f, which y − g loses."""
+    """`fresh` says that the KERNEL_SUM row is up to date. It keeps the digits of a tiny f, which y − g loses."""
     top, bottom = extremes(table)
     free = free_sum = norm = alpha_sum = penalty = worst = spread(0.0)
     highest = minus_lowest = spread(-np.inf)
     for k in range(0, table.shape[1], LANES):
         a, g, y = load(table, A, k), load(table, G, k), load(table, Y, k)
-        pull = load(table, PULL, k) if fresh else y - g
+        kernel_sum = load(table, KERNEL_SUM, k) if fresh else y - g
         is_free = if_greater(load(table, FALL, k), load(table, RISE, k), 0.0, 1.0)
         free, free_sum = free + is_free, fma(is_free, g, free_sum)
-        norm, alpha_sum = fma(a, pull, norm), fma(a, y, alpha_sum)
-        highest = larger(if_greater(y * y, 0.0, pull, -np.inf), highest)
-        minus_lowest = larger(if_greater(y * y, 0.0, 0.0 - pull, -np.inf), minus_lowest)
+        norm, alpha_sum = fma(a, kernel_sum, norm), fma(a, y, alpha_sum)
+        highest = larger(if_greater(y * y, 0.0, kernel_sum, -np.inf), highest)
+        minus_lowest = larger(if_greater(y * y, 0.0, 0.0 - kernel_sum, -np.inf), minus_lowest)
     bias = total(free_sum) / total(free) if total(free) > 0 else (top + bottom) / 2
     for k in range(0, table.shape[1], LANES):
         slack = larger(load(table, Y, k) * (load(table, G, k) - bias), 0.0)
@@ -81,7 +81,7 @@ def assess(table: Floats, fresh: bool) -> Measures:
         penalty, worst = fma(if_greater(slack, 0.0, bound, 0.0), slack, penalty), larger(slack, worst)
     return (
         max(top - bottom, 0.0),
-        rounding_noise(table),
+        rounding_error(table),
         bias,
         total(norm),
         total(alpha_sum),
@@ -104,7 +104,7 @@ def read_out(
         support[found], coef[found] = i, table[A, i]
         found += table[A, i] != 0
     for i in range(count):
-        f[i] = (table[PULL, i] if fresh else table[Y, i] - table[G, i]) + bias
+        f[i] = (table[KERNEL_SUM, i] if fresh else table[Y, i] - table[G, i]) + bias
     w, shift = np.empty(len(origin)), 0.0
     if state.kernel.kind == LINEAR:
         norm = 0.0
@@ -115,7 +115,7 @@ def read_out(
     return support[:found], coef[:found], f, w, shift, measures
 
 
-@lean
+@hot_loop
 def steepest_diagonal(table: Floats) -> float:
     """The largest |K(x, x)|, which is ∞ where one is not a number."""
     steepest = spread(0.0)

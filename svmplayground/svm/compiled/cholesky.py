@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.compiled.jit import compiled, inlined, lean
+from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined
 from svmplayground.svm.compiled.lanes import LANES, fma, load, repeat, spread, store, total
 
 
@@ -15,7 +15,7 @@ def square_for(count: int) -> Floats:
     return np.zeros((count, (count // LANES + 1) * LANES))
 
 
-@lean
+@hot_loop
 def factorise(matrix: Floats, sizes: Floats, row: int, factor: Floats) -> bool:
     """Upper triangular R with RᵀR = the matrix + a ridge in proportion to sizes[row]."""
     # The first ridge outweighs rounding, so a step cannot overshoot. An indefinite kernel needs a larger one.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmplayground.svm.compiled.cholesky import square_for
-from svmplayground.svm.compiled.jit import compiled, lean
+from svmplayground.svm.compiled.jit import compiled, hot_loop
 from svmplayground.svm.compiled.lanes import LANES, if_greater, load, spread, total
 from svmplayground.svm.compiled.newton import (
     BUDGET,
@@ -18,7 +18,6 @@ from svmplayground.svm.compiled.newton import (
 )
 from svmplayground.svm.compiled.rows import add_row, row_of
 from svmplayground.svm.compiled.state import (
-    CREDIT,
     DIAGONAL,
     FALL,
     HIGH,
@@ -26,6 +25,7 @@ from svmplayground.svm.compiled.state import (
     RISE,
     STEPS,
     WORK,
+    WORK_SINCE_NEWTON,
     A,
     G,
     State,
@@ -36,14 +36,14 @@ from svmplayground.svm.compiled.state import (
 _ALWAYS_AFFORDABLE = 20_000
 
 
-@lean
+@hot_loop
 def newton_if_cheap(state: State) -> None:
     """Where it costs little, or little beside the work done so far."""
     if newton_cost(free_count(state), state.X.shape[1]) <= _ALWAYS_AFFORDABLE + state.tally[WORK] // 4:
         newton_on_free(state)
 
 
-@lean
+@hot_loop
 def free_count(state: State) -> int:
     table, count = state.table, spread(0.0)
     for k in range(0, table.shape[1], LANES):
@@ -95,10 +95,10 @@ def newton_on_free(state: State) -> None:
     _shift(state, anchor, -moved)
     tally[WORK] = max(tally[WORK] + walked, work_before + newton_cost(count, width))
     if walked < BUDGET:  # a walk that was cut short goes on at the next chance
-        tally[CREDIT] = 0
+        tally[WORK_SINCE_NEWTON] = 0
 
 
-@lean
+@hot_loop
 def _shift(state: State, i: int, move: float) -> float:
     table, before = state.table, state.table[A, i]
     after = within(before + move, table[LOW, i], table[HIGH, i], 1e-13 * abs(move))

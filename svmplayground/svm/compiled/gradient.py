@@ -1,6 +1,6 @@
 """The gradient computed from the multipliers alone, free of what millions of steps have rounded away.
 
-The table's PULL row is the sum Σⱼ aⱼK(·, xⱼ) for the multipliers in its SUMMED row. Steps touch neither. A
+The table's KERNEL_SUM row is the sum Σⱼ aⱼK(·, xⱼ) for the multipliers in its SUMMED row. Steps touch neither. A
 refresh adds one term for each multiplier that has moved since, and starts again from nothing once the sum
 has grown long or its rounding could be seen at `tol`.
 """
@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.compiled.jit import compiled, inlined, lean
+from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined
 from svmplayground.svm.compiled.kernel import add_kernel_sum
 from svmplayground.svm.compiled.lanes import (
     LANES,
@@ -28,7 +28,7 @@ from svmplayground.svm.compiled.rows import add_row
 from svmplayground.svm.compiled.state import (
     DIAGONAL,
     HEAVIEST,
-    PULL,
+    KERNEL_SUM,
     SLOT,
     SUMMED,
     TERMS,
@@ -53,11 +53,11 @@ def refresh(state: State, tol: float, work: int, resuming: bool) -> bool:
     if state.kernel.kind == LINEAR:
         for k in range(0, width, LANES):
             store(table, SUMMED, k, load(table, A, k))
-            store(table, PULL, k, spread(0.0))
+            store(table, KERNEL_SUM, k, spread(0.0))
         for feature in range(features):
             w = weight(state, feature)
             for k in range(0, width, LANES):
-                store(table, PULL, k, fma(load(X, feature, k), w, load(table, PULL, k)))
+                store(table, KERNEL_SUM, k, fma(load(X, feature, k), w, load(table, KERNEL_SUM, k)))
     else:
         if not resuming:
             _forget_if_worn(state, tol)
@@ -65,7 +65,7 @@ def refresh(state: State, tol: float, work: int, resuming: bool) -> bool:
         if not _add_terms(state, np.empty(most, np.int64), np.empty(most)):
             return False
     for k in range(0, width, LANES):
-        store(table, G, k, load(table, Y, k) - load(table, PULL, k))
+        store(table, G, k, load(table, Y, k) - load(table, KERNEL_SUM, k))
     return True
 
 
@@ -81,8 +81,8 @@ def _forget_if_worn(state: State, tol: float) -> None:
         tally[TERMS], tally[HEAVIEST] = 0, 0
         for k in range(0, table.shape[1], LANES):
             store(table, SUMMED, k, spread(0.0))
-            store(table, PULL, k, spread(0.0))
-    tally[HEAVIEST] = max(tally[HEAVIEST], int(min(1e18, rounding_noise(table) / EPSILON)))
+            store(table, KERNEL_SUM, k, spread(0.0))
+    tally[HEAVIEST] = max(tally[HEAVIEST], int(min(1e18, rounding_error(table) / EPSILON)))
 
 
 @inlined
@@ -93,15 +93,15 @@ def _add_terms(state: State, chosen: np.ndarray, moves: Floats) -> bool:
         if table[A, i] != table[SUMMED, i]:
             move, table[SUMMED, i] = table[A, i] - table[SUMMED, i], table[A, i]
             taken += 1
-            if state.book[SLOT, i] >= 0:
-                add_row(state, i, move, table, PULL)
+            if state.cache_index[SLOT, i] >= 0:
+                add_row(state, i, move, table, KERNEL_SUM)
             else:
                 chosen[uncached], moves[uncached] = i, move
                 uncached += 1
         i += 1
     state.tally[TERMS] += taken
     if uncached:
-        add_kernel_sum(state.kernel, state.X, state.X, chosen[:uncached], moves[:uncached], table, PULL)
+        add_kernel_sum(state.kernel, state.X, state.X, chosen[:uncached], moves[:uncached], table, KERNEL_SUM)
     return i == table.shape[1]
 
 
@@ -114,9 +114,9 @@ def weight(state: State, feature: int) -> float:
     return total(running)
 
 
-@lean
-def rounding_noise(table: Floats) -> float:
-    """About how far float64 blurs the gradient of a support vector, as a sum of terms aⱼK."""
+@hot_loop
+def rounding_error(table: Floats) -> float:
+    """About how far rounding moves the gradient of a support vector, as a sum of terms aⱼK."""
     squares, steepest = spread(0.0), spread(0.0)
     for k in range(0, table.shape[1], LANES):
         a = load(table, A, k)

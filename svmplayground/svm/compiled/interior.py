@@ -13,7 +13,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.svm.compiled.cholesky import factorise, solve_for, square_for
-from svmplayground.svm.compiled.jit import inlined, lean
+from svmplayground.svm.compiled.jit import hot_loop, inlined
 from svmplayground.svm.compiled.lanes import (
     LANES,
     Lanes,
@@ -34,7 +34,7 @@ _CHUNK = 512  # points whose weighted block stays in the fastest cache
 # Rows of Interior.at: the four unknowns, their changes as shares of themselves, and working values.
 ALPHA, SURPLUS, SPARE, SLACK = range(4)
 _CHANGE = 4
-WEIGHT, _INVERSE, _SHORTFALL, _PULL, _FORCE = range(8, 13)
+WEIGHT, _INVERSE, _SHORTFALL, _RESIDUAL, _FORCE = range(8, 13)
 # Rows of Interior.v
 V, _STEP, _TARGET = range(3)
 
@@ -61,7 +61,7 @@ def new_interior(rows: Floats, bound: Floats) -> Interior:
     return Interior(rows, at, np.zeros((3, root.shape[1])), normal, root, aligned(_BLOCK, _CHUNK))
 
 
-@lean
+@hot_loop
 def iterate(problem: Interior, iterations: int, goal: float) -> bool:
     """True once the duality gap is under `goal` and small beside α, or nothing more can be done."""
     for _ in range(iterations):
@@ -75,7 +75,7 @@ def iterate(problem: Interior, iterations: int, goal: float) -> bool:
     return False
 
 
-@lean
+@hot_loop
 def weigh(problem: Interior) -> None:
     at = problem.at
     for k in range(0, at.shape[1], LANES):
@@ -90,7 +90,7 @@ def weigh(problem: Interior) -> None:
         store(at, _CHANGE + SLACK, k, spread(0.0))
 
 
-@lean
+@hot_loop
 def step(problem: Interior) -> tuple[float, float]:
     """Needs `root`. Returns the duality gap and the largest α afterwards."""
     rows, at, v = problem.rows, problem.at, problem.v
@@ -122,11 +122,11 @@ def _solve(problem: Interior, centre: float) -> None:
         d_alpha, d_surplus, d_spare, d_slack = _four(at, _CHANGE, k)
         first = centre / (alpha * surplus) - fma(d_alpha, d_surplus, 1.0)
         second = centre / (spare * slack) - fma(d_spare, d_slack, 1.0)
-        pull = fma(surplus, first, load(at, _SHORTFALL, k)) - slack * second
+        residual = fma(surplus, first, load(at, _SHORTFALL, k)) - slack * second
         store(at, _CHANGE + SURPLUS, k, first)
         store(at, _CHANGE + SLACK, k, second)
-        store(at, _PULL, k, pull)
-        store(at, _FORCE, k, fma(load(at, WEIGHT, k), pull, alpha))
+        store(at, _RESIDUAL, k, residual)
+        store(at, _FORCE, k, fma(load(at, WEIGHT, k), residual, alpha))
     for r in range(0, len(rows), _BLOCK):
         a = b = c = d = spread(0.0)
         for k in range(0, at.shape[1], LANES):
@@ -149,7 +149,7 @@ def _follow_through(problem: Interior) -> tuple[float, float, float]:
     steepest, gap, curvature = spread(1.0), spread(0.0), spread(0.0)
     for k in range(0, at.shape[1], LANES):
         alpha, surplus, spare, slack = _four(at, ALPHA, k)
-        push = (load(at, _PULL, k) - _combined(problem, _STEP, k)) * load(at, _INVERSE, k)
+        push = (load(at, _RESIDUAL, k) - _combined(problem, _STEP, k)) * load(at, _INVERSE, k)
         d_alpha, d_spare = push * spare, 0.0 - push * alpha
         d_surplus, d_slack = load(at, _CHANGE + SURPLUS, k) - d_alpha, load(at, _CHANGE + SLACK, k) - d_spare
         store(at, _CHANGE + ALPHA, k, d_alpha)

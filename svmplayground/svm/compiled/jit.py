@@ -55,7 +55,7 @@ def compiled(function: F) -> F:
     return _compile(function, allocates=True, from_python=True)
 
 
-def lean(function: F) -> F:
+def hot_loop(function: F) -> F:
     """The same for those that make no array, and so need not count references to any."""
     return _compile(function, allocates=False, from_python=True)
 
@@ -65,7 +65,7 @@ def internal(function: F) -> F:
     return _compile(function, allocates=True, from_python=False)
 
 
-def direct(function: F) -> F:
+def with_fixed_types(function: F) -> F:
     """The compiled function, less numba's look at the arguments' types, which takes longer than a small step.
 
     Only for arguments whose types never vary: a `State`, C-contiguous float64 arrays and numbers.

@@ -11,7 +11,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.svm.compiled.cholesky import square_for
-from svmplayground.svm.compiled.jit import compiled, lean
+from svmplayground.svm.compiled.jit import compiled, hot_loop
 from svmplayground.svm.compiled.lanes import (
     LANES,
     count_from,
@@ -36,7 +36,7 @@ from svmplayground.svm.compiled.newton import (
 )
 from svmplayground.svm.compiled.rows import row_of
 from svmplayground.svm.compiled.smo import STEPS_BETWEEN_NEWTON, winner
-from svmplayground.svm.compiled.state import CREDIT, DIAGONAL, STEPS, WORK, State, within
+from svmplayground.svm.compiled.state import DIAGONAL, STEPS, WORK, WORK_SINCE_NEWTON, State, within
 
 
 class Joint(NamedTuple):
@@ -47,7 +47,7 @@ class Joint(NamedTuple):
     high: Floats
 
 
-@lean
+@hot_loop
 def advance(state: State, joint: Joint, tol: float, work: int) -> bool:
     """Take steps until the largest violation is within `tol` (True) or the work runs out (False)."""
     a, g, high = joint
@@ -70,13 +70,13 @@ def advance(state: State, joint: Joint, tol: float, work: int) -> bool:
         _shift(state, joint, i, falling, -_shift(state, joint, i, rising, step))
         tally[STEPS] += 1
         tally[WORK] += 60 + width * classes // 8
-        tally[CREDIT] += tally[WORK] - before
+        tally[WORK_SINCE_NEWTON] += tally[WORK] - before
         if tally[STEPS] % STEPS_BETWEEN_NEWTON == 0:
-            newton_on_free(state, joint, tally[CREDIT])
+            newton_on_free(state, joint, tally[WORK_SINCE_NEWTON])
     return False
 
 
-@lean
+@hot_loop
 def most_promising(state: State, joint: Joint) -> tuple[int, float]:
     """The point whose step gains most, and the largest KKT violation."""
     a, g, high = joint
@@ -94,7 +94,7 @@ def most_promising(state: State, joint: Joint) -> tuple[int, float]:
     return winner(best, where), largest(violation)
 
 
-@lean
+@hot_loop
 def _shift(state: State, joint: Joint, i: int, m: int, move: float) -> float:
     before, cache, row = joint.a[m, i], state.cache, row_of(state, i)
     joint.a[m, i] = within(before + move, -np.inf, joint.high[m, i], 1e-13 * abs(move))
@@ -146,7 +146,7 @@ def newton_on_free(state: State, joint: Joint, budget: int) -> None:
     walked = walk(hessian, variables, group, anchors)
     state.tally[WORK] += walked + newton_cost(count, 0)
     if walked < BUDGET:
-        state.tally[CREDIT] = 0
+        state.tally[WORK_SINCE_NEWTON] = 0
     moved = 0.0
     for v in range(count):
         moved += _shift(state, joint, point[v], free_class[v], variables[MOVE, v])

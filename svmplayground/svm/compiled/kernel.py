@@ -3,7 +3,7 @@
 import math
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.compiled.jit import inlined, lean
+from svmplayground.svm.compiled.jit import hot_loop, inlined
 from svmplayground.svm.compiled.lanes import (
     LANES,
     Lanes,
@@ -125,7 +125,7 @@ def _sum_lanes(
 # Below, a constant for `rbf` gives each family of kernels a loop with no choice left in it.
 
 
-@lean
+@hot_loop
 def add_kernel_sum(
     kernel: Kernel, X: Floats, Z: Floats, chosen: Ints, weights: Floats, out: Floats, row: int
 ) -> None:
@@ -138,7 +138,7 @@ def add_kernel_sum(
         store(out, row, k, load(out, row, k) + added)
 
 
-@lean
+@hot_loop
 def fill_row(kernel: Kernel, X: Floats, Z: Floats, j: int, out: Floats, row: int) -> None:
     if kernel.kind == RBF:
         for k in range(0, X.shape[1], LANES):

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.svm.compiled.interior import ALPHA, SLACK, SPARE, SURPLUS
-from svmplayground.svm.compiled.jit import lean
+from svmplayground.svm.compiled.jit import hot_loop
 from svmplayground.svm.compiled.kernel import fill_row
 from svmplayground.svm.compiled.lanes import (
     LANES,
@@ -24,7 +24,7 @@ from svmplayground.svm.compiled.smo import winner
 from svmplayground.svm.compiled.state import State
 
 
-@lean
+@hot_loop
 def add_features(
     state: State, rows: Floats, unexplained: Floats, first: int, last: int, enough: float
 ) -> tuple[int, float]:
@@ -54,7 +54,7 @@ def add_features(
     return r, total(left)
 
 
-@lean
+@hot_loop
 def round_to_bounds(rows: Floats, at: Floats, bound: Floats, alpha: Floats, error: Floats) -> bool:
     """Put the multipliers that an interior solution leaves near a bound on it. False if any is not a number.
 
@@ -72,10 +72,10 @@ def round_to_bounds(rows: Floats, at: Floats, bound: Floats, alpha: Floats, erro
         between += not (at_zero | at_bound)
     for i in range(len(bound) if between > 4 * len(rows) + 32 else 0):
         if 0 < alpha[i] < bound[i]:
-            lean_to_bound = 0.0
+            towards_bound = 0.0
             for r in range(len(rows)):
-                lean_to_bound += rows[r, i] * (error[r] + (alpha[i] - bound[i] / 2) * rows[r, i])
-            rounded = bound[i] if lean_to_bound > 0 else 0.0
+                towards_bound += rows[r, i] * (error[r] + (alpha[i] - bound[i] / 2) * rows[r, i])
+            rounded = bound[i] if towards_bound > 0 else 0.0
             for r in range(len(rows)):
                 error[r] += (alpha[i] - rounded) * rows[r, i]
             alpha[i] = rounded

@@ -14,7 +14,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled.cholesky import factorise, solve_for, square_for
-from svmplayground.svm.compiled.jit import inlined, internal, lean
+from svmplayground.svm.compiled.jit import hot_loop, inlined, internal
 from svmplayground.svm.compiled.lanes import LANES, fma, load, spread, store
 from svmplayground.svm.compiled.state import State, row_cost
 
@@ -26,7 +26,7 @@ DOWN, UP, MOVE, SLOPE, MAGNITUDE = range(5)
 _DIRECTION, _SPARE = range(2)
 
 
-@lean
+@hot_loop
 def newton_cost(count: int, width: int) -> int:
     count = min(count, _MOST_VARIABLES)
     return 600 + count * (width // 8 + count * (6 + count // 40))

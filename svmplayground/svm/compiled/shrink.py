@@ -4,7 +4,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled.certificate import extremes
-from svmplayground.svm.compiled.jit import compiled, lean
+from svmplayground.svm.compiled.jit import compiled, hot_loop
 from svmplayground.svm.compiled.state import FALL, RISE, STEPS, A, G, State, set_multiplier
 
 
@@ -21,7 +21,7 @@ def undecided(table: Floats, safety: float) -> Ints:
     return rows[:count]
 
 
-@lean
+@hot_loop
 def copy_back(part: State, rows: Ints, whole: State) -> None:
     for k in range(len(rows)):
         set_multiplier(whole.table, rows[k], part.table[A, k])

@@ -8,7 +8,7 @@ as far as pays and the bounds allow. `state.py` states the problem.
 import numpy as np
 
 from svmplayground.svm.compiled.free_set import free_count, newton_on_free
-from svmplayground.svm.compiled.jit import inlined, lean
+from svmplayground.svm.compiled.jit import hot_loop, inlined
 from svmplayground.svm.compiled.lanes import (
     LANES,
     Lanes,
@@ -24,7 +24,6 @@ from svmplayground.svm.compiled.lanes import (
 from svmplayground.svm.compiled.newton import newton_cost
 from svmplayground.svm.compiled.rows import row_of
 from svmplayground.svm.compiled.state import (
-    CREDIT,
     DIAGONAL,
     FALL,
     HIGH,
@@ -32,6 +31,7 @@ from svmplayground.svm.compiled.state import (
     RISE,
     STEPS,
     WORK,
+    WORK_SINCE_NEWTON,
     A,
     G,
     State,
@@ -43,7 +43,7 @@ FLAT = 1e-15  # curvature under this share of K(xᵢ, xᵢ) is rounding, or an i
 STEPS_BETWEEN_NEWTON = 8
 
 
-@lean
+@hot_loop
 def advance(state: State, tol: float, steps: int, work: int, with_newton: bool) -> bool:
     """Take steps until the largest violation is within `tol` (True), or the steps or work run out (False)."""
     tally = state.tally
@@ -57,11 +57,11 @@ def advance(state: State, tol: float, steps: int, work: int, with_newton: bool) 
         i = move_pair(state, i, j)
         tally[STEPS] += 1
         tally[WORK] += 60 + state.X.shape[1] // 3
-        tally[CREDIT] += tally[WORK] - before
+        tally[WORK_SINCE_NEWTON] += tally[WORK] - before
         # A Newton step is taken once SMO has spent what it would cost, so it never does much harm.
         if with_newton and step % STEPS_BETWEEN_NEWTON == STEPS_BETWEEN_NEWTON - 1:
             free = free_count(state)
-            if free > 2 and tally[CREDIT] >= newton_cost(free, state.X.shape[1]):
+            if free > 2 and tally[WORK_SINCE_NEWTON] >= newton_cost(free, state.X.shape[1]):
                 newton_on_free(state)
                 i = steepest_riser(state)
         if tally[WORK] > work_limit:
@@ -69,7 +69,7 @@ def advance(state: State, tol: float, steps: int, work: int, with_newton: bool) 
     return False
 
 
-@lean
+@hot_loop
 def steepest_riser(state: State) -> int:
     table = state.table
     best, where = spread(-np.inf), spread(0.0)
@@ -79,7 +79,7 @@ def steepest_riser(state: State) -> int:
     return winner(best, where)
 
 
-@lean
+@hot_loop
 def best_partner(state: State, i: int) -> tuple[int, float]:
     """The faller that gains most with i, slope² / curvature, and the largest KKT violation."""
     table, cache, row_i = state.table, state.cache, row_of(state, i)
@@ -95,7 +95,7 @@ def best_partner(state: State, i: int) -> tuple[int, float]:
     return winner(best, where), largest(violation)
 
 
-@lean
+@hot_loop
 def move_pair(state: State, i: int, j: int) -> int:
     """Optimise aᵢ and aⱼ exactly. The pass that updates the gradient also finds the next riser."""
     table, cache = state.table, state.cache

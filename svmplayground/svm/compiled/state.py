@@ -13,20 +13,20 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.compiled.jit import inlined, lean
+from svmplayground.svm.compiled.jit import hot_loop, inlined
 from svmplayground.svm.compiled.kernel import diagonal_lanes
 from svmplayground.svm.compiled.lanes import LANES, load, spread, store, total
 from svmplayground.svm.kernels import RBF, SIGMOID, Kernel
 
 # Rows of State.table. RISE is 0 where a multiplier may rise and −∞ elsewhere, FALL is 0 or +∞:
 # added to the gradient they hide the points at a bound from a search, without a branch.
-# PULL is Σⱼ SUMMEDⱼ·K(xᵢ, xⱼ), which no step touches: see `gradient.py`.
-A, G, Y, LOW, HIGH, DIAGONAL, RISE, FALL, SUMMED, PULL = range(10)
-_TABLE_ROWS = PULL + 1
-# Rows of State.book: each point's cache slot, each slot's point (−1 for none), and its recent use.
+# KERNEL_SUM is Σⱼ SUMMEDⱼ·K(xᵢ, xⱼ), which no step touches: see `gradient.py`.
+A, G, Y, LOW, HIGH, DIAGONAL, RISE, FALL, SUMMED, KERNEL_SUM = range(10)
+_TABLE_ROWS = KERNEL_SUM + 1
+# Rows of State.cache_index: each point's cache slot, each slot's point (−1 for none), and its recent use.
 SLOT, OWNER, RECENT = range(3)
-# Entries of State.tally. WORK and CREDIT are estimated nanoseconds, so that no choice depends on a clock.
-STEPS, WORK, CREDIT, HAND, NEWEST, TERMS, HEAVIEST = range(7)
+# Entries of State.tally. WORK and WORK_SINCE_NEWTON are estimated nanoseconds, so that no choice depends on a clock.
+STEPS, WORK, WORK_SINCE_NEWTON, NEXT_SLOT, NEWEST, TERMS, HEAVIEST = range(7)
 
 
 class State(NamedTuple):
@@ -34,7 +34,7 @@ class State(NamedTuple):
     X: Floats  # features × points
     table: Floats
     cache: Floats  # kernel rows
-    book: Ints
+    cache_index: Ints
     tally: Ints
 
 
@@ -76,27 +76,27 @@ def new_state(kernel: Kernel, points: Floats, sign: Floats, bound: Floats, cache
     return state
 
 
-@lean
+@hot_loop
 def _steps_to_cache_line(raw: Floats) -> int:
     return (-np.int64(raw.ctypes.data) % 64) // 8  # type: ignore[return-value]
 
 
-@lean
+@hot_loop
 def _fill(state: State, points: Floats, sign: Floats, bound: Floats) -> None:
-    X, table, book = state.X, state.table, state.book
+    X, table, cache_index = state.X, state.table, state.cache_index
     for i in range(X.shape[1]):
         real = i < len(sign)
         for feature in range(X.shape[0]):
             X[feature, i] = points[i, feature] if real else 0.0
         set_label(table, i, sign[i] if real else 0.0, bound[i] if real else 0.0)
         set_multiplier(table, i, 0.0)
-        table[G, i], table[SUMMED, i], table[PULL, i] = table[Y, i], 0.0, 0.0
-        book[SLOT, i], book[OWNER, i], book[RECENT, i] = -1, -1, 0
+        table[G, i], table[SUMMED, i], table[KERNEL_SUM, i] = table[Y, i], 0.0, 0.0
+        cache_index[SLOT, i], cache_index[OWNER, i], cache_index[RECENT, i] = -1, -1, 0
     for k in range(0, X.shape[1], LANES):
         store(table, DIAGONAL, k, diagonal_lanes(state.kernel, X, k))
 
 
-@lean
+@hot_loop
 def centre(state: State, count: int, origin: Floats) -> None:
     """Move the points' mean, which is left in `origin`, to 0."""
     X = state.X
@@ -133,7 +133,7 @@ def within(value: float, low: float, high: float, rounding: float) -> float:
     return high if high - value <= rounding else value
 
 
-@lean
+@hot_loop
 def row_cost(state: State) -> int:
     """Estimated nanoseconds for one kernel row."""
     features, width = state.X.shape

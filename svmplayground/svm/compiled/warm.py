@@ -5,7 +5,7 @@ import numpy as np
 from svmplayground.arrays import Floats
 from svmplayground.svm.compiled.free_set import newton_if_cheap
 from svmplayground.svm.compiled.gradient import EPSILON
-from svmplayground.svm.compiled.jit import compiled, inlined, lean
+from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined
 from svmplayground.svm.compiled.kernel import LARGEST_KERNEL_VALUE, diagonal_lanes, fill_row
 from svmplayground.svm.compiled.lanes import LANES, fma, load, spread, store, total
 from svmplayground.svm.compiled.rows import add_row, row_of
@@ -13,9 +13,9 @@ from svmplayground.svm.compiled.state import (
     DIAGONAL,
     HEAVIEST,
     HIGH,
+    KERNEL_SUM,
     LOW,
     OWNER,
-    PULL,
     SUMMED,
     TERMS,
     A,
@@ -68,12 +68,12 @@ def follow(state: State, points: Floats, origin: Floats, sign: Floats, bound: Fl
 
 @inlined
 def _replace_point(state: State, i: int, points: Floats, origin: Floats, sign: float, bound: float) -> None:
-    X, table, cache, book = state.X, state.table, state.cache, state.book
+    X, table, cache, cache_index = state.X, state.table, state.cache, state.cache_index
     before = table[A, i]
     if before != 0:
         add_row(state, i, before, table, G)
     if table[SUMMED, i] != 0:
-        add_row(state, i, -table[SUMMED, i], table, PULL)
+        add_row(state, i, -table[SUMMED, i], table, KERNEL_SUM)
         table[SUMMED, i] = 0.0
         state.tally[TERMS] += 1
     slot = row_of(state, i)
@@ -82,8 +82,8 @@ def _replace_point(state: State, i: int, points: Floats, origin: Floats, sign: f
     fill_row(state.kernel, X, X, i, cache, slot)
     store(table, DIAGONAL, i - i % LANES, diagonal_lanes(state.kernel, X, i - i % LANES))
     for other in range(len(cache)):
-        if book[OWNER, other] >= 0:
-            cache[other, i] = cache[slot, book[OWNER, other]]
+        if cache_index[OWNER, other] >= 0:
+            cache[other, i] = cache[slot, cache_index[OWNER, other]]
 
     if sign != table[Y, i]:
         set_label(table, i, sign, bound)
@@ -91,11 +91,11 @@ def _replace_point(state: State, i: int, points: Floats, origin: Floats, sign: f
     set_multiplier(table, i, before)
     if before != 0:
         add_row(state, i, -before, table, G)
-    pull, summed = spread(0.0), spread(0.0)
+    kernel_sum, summed = spread(0.0), spread(0.0)
     for k in range(0, X.shape[1], LANES):
-        pull = fma(load(cache, slot, k), load(table, A, k), pull)
+        kernel_sum = fma(load(cache, slot, k), load(table, A, k), kernel_sum)
         summed = fma(load(cache, slot, k), load(table, SUMMED, k), summed)
-    table[G, i], table[PULL, i] = sign - total(pull), total(summed)
+    table[G, i], table[KERNEL_SUM, i] = sign - total(kernel_sum), total(summed)
 
 
 @inlined
@@ -114,7 +114,7 @@ def _rescale(state: State, bound: Floats) -> None:
         y = load(table, Y, k)
         store(table, G, k, fma(load(table, G, k) - y, ratio, y))
         store(table, SUMMED, k, load(table, SUMMED, k) * ratio)
-        store(table, PULL, k, load(table, PULL, k) * ratio)
+        store(table, KERNEL_SUM, k, load(table, KERNEL_SUM, k) * ratio)
     state.tally[TERMS] += 1
     state.tally[HEAVIEST] = int(min(state.tally[HEAVIEST] * ratio + 1, 1e18))
     for i in range(len(bound)):
@@ -128,7 +128,7 @@ def _rescale(state: State, bound: Floats) -> None:
             table[SUMMED, i] = value
 
 
-@lean
+@hot_loop
 def restore_balance(state: State, with_gradient: bool) -> None:
     """Bring Σ a back to 0, from the free multipliers where they suffice and else from the heavier class."""
     table = state.table
@@ -149,7 +149,7 @@ def restore_balance(state: State, with_gradient: bool) -> None:
                     add_row(state, i, a - value, table, G)
 
 
-@lean
+@hot_loop
 def start_from(state: State, alpha: Floats) -> None:
     """Take these multipliers, made feasible. The gradient must be recomputed afterwards."""
     table = state.table

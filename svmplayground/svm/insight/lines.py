@@ -10,7 +10,7 @@ from svmplayground.arrays import Floats
 _DUST = 1e-12
 
 
-class Plane(NamedTuple):
+class Hyperplane(NamedTuple):
     """wᵀx + b = 0, kept as a unit normal, an offset along it and ‖w‖, so that it survives ‖w‖ = 0."""
 
     normal: Floats
@@ -18,7 +18,7 @@ class Plane(NamedTuple):
     norm: float
 
     @classmethod
-    def of(cls, w: Floats, b: float) -> "Plane":
+    def of(cls, w: Floats, b: float) -> "Hyperplane":
         """Needs w ≠ 0."""
         norm = math.hypot(*w)
         return cls(w / norm, 0.0 if abs(b) < _DUST else -b / norm, norm)
@@ -36,7 +36,7 @@ class Plane(NamedTuple):
         """The distance between f = −1 and f = +1."""
         return 2 / self.norm if self.norm else math.inf
 
-    def times(self, factor: float) -> "Plane":
+    def times(self, factor: float) -> "Hyperplane":
         return self._replace(norm=self.norm * factor)
 
     def distance(self, points: Floats) -> Floats:
@@ -50,8 +50,8 @@ class Plane(NamedTuple):
         return foot
 
 
-class Verdict(NamedTuple):
-    plane: Plane
+class LineScore(NamedTuple):
+    plane: Hyperplane
     errors: int
     objective: float  # ½‖w‖² + Σ Cᵢξᵢ; infinite where a hard margin's constraints are broken
 
@@ -60,7 +60,7 @@ class Verdict(NamedTuple):
         return math.isfinite(self.objective)
 
 
-def judge(start: Floats, end: Floats, points: Floats, sign: Floats, bound: Floats) -> Verdict:
+def score_line(start: Floats, end: Floats, points: Floats, sign: Floats, bound: Floats) -> LineScore:
     """The line through two distinct places, facing the way and at the scale that suit it best.
 
     For a hard margin that scale puts the nearest point on y·f = 1, and where none can it is ‖w‖ = 1.
@@ -69,21 +69,21 @@ def judge(start: Floats, end: Floats, points: Floats, sign: Floats, bound: Float
     along = (end - start) / math.hypot(*(end - start))
     normal = np.array([-along[1], along[0]])
     offset = float(normal @ start)
-    plane = Plane(normal, 0.0 if abs(offset) < _DUST * np.abs(start).max() else offset, 1.0)
+    plane = Hyperplane(normal, 0.0 if abs(offset) < _DUST * np.abs(start).max() else offset, 1.0)
     hard = math.isinf(bound[0])
     clearance = sign * plane.distance(points)
     # Some w ≠ 0 beats w = 0 on exactly one of the two sides: where the weighted clearances add up to a gain.
     if (np.sign(clearance).sum() if hard else bound @ clearance) < 0:
-        plane, clearance = Plane(-normal, -plane.offset, 1.0), -clearance
+        plane, clearance = Hyperplane(-normal, -plane.offset, 1.0), -clearance
     errors = int(np.count_nonzero((clearance < 0) | ((clearance == 0) & (sign < 0))))
     if hard:
         nearest = float(clearance.min())
         if nearest <= 0:
-            return Verdict(plane, errors, math.inf)
-        return Verdict(plane.times(1 / nearest), errors, 0.5 / nearest / nearest)
+            return LineScore(plane, errors, math.inf)
+        return LineScore(plane.times(1 / nearest), errors, 0.5 / nearest / nearest)
     norm = _best_norm(clearance, bound)
     penalty = float(bound @ np.maximum(0.0, 1 - norm * clearance))
-    return Verdict(plane.times(norm), errors, norm * norm / 2 + penalty)
+    return LineScore(plane.times(norm), errors, norm * norm / 2 + penalty)
 
 
 def _best_norm(clearance: Floats, bound: Floats) -> float:

@@ -7,11 +7,11 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled import certificate, free_set, gradient, shrink, smo, warm
-from svmplayground.svm.compiled.jit import direct
-from svmplayground.svm.compiled.state import CREDIT, HIGH, LOW, WORK, State, Y, new_state
-from svmplayground.svm.outcome import STRETCH, Pause
+from svmplayground.svm.compiled.jit import with_fixed_types
+from svmplayground.svm.compiled.state import HIGH, LOW, WORK, WORK_SINCE_NEWTON, State, Y, new_state
+from svmplayground.svm.outcome import WORK_PER_PAUSE, Pause
 from svmplayground.svm.solving.head_start import HeadStart
-from svmplayground.svm.solving.precision import LEAST_BLUR, runaway_blur
+from svmplayground.svm.solving.precision import LEAST_ROUNDING, runaway_rounding
 
 _MIB = 2**20
 _FEWEST_TO_SHRINK = 400
@@ -21,7 +21,11 @@ _ENDLESS = 1e100  # for Σ α: where K is 0, multipliers grow without any roundi
 _STALLED_LOOKS = 50
 _NO_LIMIT = 2**62
 
-_advance, _polish, _refresh = direct(smo.advance), direct(certificate.polish), direct(gradient.refresh)
+_advance, _polish, _refresh = (
+    with_fixed_types(smo.advance),
+    with_fixed_types(certificate.polish),
+    with_fixed_types(gradient.refresh),
+)
 
 
 def cache_bytes(features: int, share: float = 1.0) -> int:
@@ -51,7 +55,7 @@ class Descent:
 
     def refresh(self, tol: float, pause: Pause) -> None:
         resuming = False
-        while not _refresh(self.state, tol, STRETCH, resuming):
+        while not _refresh(self.state, tol, WORK_PER_PAUSE, resuming):
             resuming = True
             pause()
         self.stale, self.fresh = False, True
@@ -68,7 +72,7 @@ class Descent:
         self.fresh = self.shrunk = False
         state = self.state
         first_stretch = 20_000 + 8 * state.X.size
-        if _advance(state, goal, _NO_LIMIT, min(first_stretch, STRETCH), True):
+        if _advance(state, goal, _NO_LIMIT, min(first_stretch, WORK_PER_PAUSE), True):
             _polish(state)
         elif hopeless() or not self._persist(goal, bound, first_stretch, pause):
             return False
@@ -81,8 +85,8 @@ class Descent:
         head_start = HeadStart(whole, bound)
         last_dual, stalled = -math.inf, 0
         while stalled < _STALLED_LOOKS:
-            _, blur, self.bias, norm, alpha_sum, penalty, _, _ = certificate.assess(part.table, False)
-            if not (blur < runaway_blur(bound) and alpha_sum < _ENDLESS):
+            _, rounding, self.bias, norm, alpha_sum, penalty, _, _ = certificate.assess(part.table, False)
+            if not (rounding < runaway_rounding(bound) and alpha_sum < _ENDLESS):
                 return False
             stalled, last_dual = (stalled + 1) * (alpha_sum - norm / 2 == last_dual), alpha_sum - norm / 2
             pause()
@@ -102,12 +106,12 @@ class Descent:
             ):
                 part, rows = _restricted(part, kept), kept if rows is None else rows[kept]
                 self.stale = self.shrunk = True
-            work = min(STRETCH, 100_000 + 40 * part.X.size, 20_000 + abs(due - spent))
+            work = min(WORK_PER_PAUSE, 100_000 + 40 * part.X.size, 20_000 + abs(due - spent))
             before = int(part.tally[WORK])
-            done = _advance(part, max(goal, blur + LEAST_BLUR), _NO_LIMIT, int(work), True)
+            done = _advance(part, max(goal, rounding + LEAST_ROUNDING), _NO_LIMIT, int(work), True)
             spent += int(part.tally[WORK]) - before
             if done:
-                part.tally[WORK] = min(spent, 4 * STRETCH)
+                part.tally[WORK] = min(spent, 4 * WORK_PER_PAUSE)
                 _polish(part)
             if rows is not None:
                 shrink.copy_back(part, rows, whole)
@@ -122,5 +126,5 @@ def _restricted(state: State, rows: Ints) -> State:
     points = np.ascontiguousarray(state.X.take(rows, axis=1).T)
     part = new_state(state.kernel, points, table[Y], table[HIGH] - table[LOW], cache_bytes(points.shape[1]))
     part.table[:, : len(rows)] = table
-    part.tally[CREDIT] = state.tally[CREDIT]
+    part.tally[WORK_SINCE_NEWTON] = state.tally[WORK_SINCE_NEWTON]
     return part

@@ -15,7 +15,7 @@ from svmplayground.svm.compiled.certificate import steepest_diagonal
 from svmplayground.svm.compiled.interior import whole_blocks
 from svmplayground.svm.compiled.state import DIAGONAL, State, Y, aligned, row_cost
 from svmplayground.svm.kernels import LINEAR
-from svmplayground.svm.outcome import STRETCH, Pause
+from svmplayground.svm.outcome import WORK_PER_PAUSE, Pause
 from svmplayground.svm.solving.separability import feature_count
 
 MOST_ITERATIONS = 150
@@ -52,7 +52,7 @@ class HeadStart:
         """The likelier the guess is to pay, the less of its cost SMO must have spent first."""
         self._features, width = features, self._state.X.shape[1]
         each = self._cost(features + 1, width)
-        if features * width <= _MOST_CELLS and each <= 5 * STRETCH:
+        if features * width <= _MOST_CELLS and each <= 5 * WORK_PER_PAUSE:
             self.due = (60_000 + _USUAL_ITERATIONS * each) / (
                 3 if features == self._complete else self._boldness
             )
@@ -63,7 +63,7 @@ class HeadStart:
             return None
         rows, bound, gap = posed
         problem = interior.new_interior(rows, bound)
-        batch = min(STRETCH // self._cost(*rows.shape) + 1, MOST_ITERATIONS)
+        batch = min(WORK_PER_PAUSE // self._cost(*rows.shape) + 1, MOST_ITERATIONS)
         for _ in range(MOST_ITERATIONS // batch):
             if interior.iterate(problem, batch, gap):
                 break
@@ -96,7 +96,7 @@ class HeadStart:
         unexplained = table[DIAGONAL : DIAGONAL + 1] * table[Y] ** 2
         whole = float(unexplained.sum())
         enough = 1e-15 * whole if exact else min(max(self._enough, 1e-14 * whole), whole / 10)
-        batch = STRETCH // (row_cost(state) + rows.size // 8) + 1
+        batch = WORK_PER_PAUSE // (row_cost(state) + rows.size // 8) + 1
         filled, left = 1, whole
         while left > enough and filled < room:
             last = min(filled + batch, room)

@@ -11,21 +11,21 @@ from svmplayground.svm.compiled.gradient import EPSILON
 from svmplayground.svm.compiled.state import DIAGONAL, STEPS, WORK, new_state, row_cost
 from svmplayground.svm.evaluate import kernel_sum
 from svmplayground.svm.kernels import LINEAR, Kernel
-from svmplayground.svm.outcome import STRETCH, Pause, Solution, Stop, no_solution
+from svmplayground.svm.outcome import WORK_PER_PAUSE, Pause, Solution, Stop, no_solution
 from svmplayground.svm.solving.descent import cache_bytes
 from svmplayground.svm.solving.head_start import HeadStart
 from svmplayground.svm.solving.joint_interior import iteration_cost, solve_joint
 from svmplayground.svm.solving.precision import (
     ATTEMPTS,
-    BLUR_LIMIT,
-    LEAST_BLUR,
+    LARGEST_ROUNDING,
+    LEAST_ROUNDING,
     Verdict,
     failure,
-    judge,
     objectives,
     overflows,
-    runaway_blur,
-    worst_blur,
+    runaway_rounding,
+    verdict_on,
+    worst_rounding,
 )
 from svmplayground.svm.solving.separability import obstacles
 
@@ -74,30 +74,30 @@ class JointSolver:
         for attempt in range(ATTEMPTS):
             if not self._descend(goal, pause):
                 break
-            joint.newton_on_free(self._state, self._joint, STRETCH // 10)
+            joint.newton_on_free(self._state, self._joint, WORK_PER_PAUSE // 10)
             self._refresh(pause)
             solutions = self.snapshot(Stop.CONVERGED, tol)
             # Only multipliers too small to move f make a narrow f worth resolving; else w is 0.
             span = max(float(np.ptp(self._own - self._g, axis=1).max()), min(self._a.max(), 1.0))
-            verdict = judge(solutions[0], self._blur(), span, tol, attempt)
+            verdict = verdict_on(solutions[0], self._rounding_error(), span, tol, attempt)
             if verdict is Verdict.ACCEPT:
                 return solutions
-            if verdict in (Verdict.BLURRED, Verdict.HOPELESS):
-                fallback = solutions if verdict is Verdict.BLURRED else None
+            if verdict in (Verdict.ROUNDED, Verdict.HOPELESS):
+                fallback = solutions if verdict is Verdict.ROUNDED else None
                 break
             if verdict is Verdict.TIGHTEN:
-                goal = max(goal / 30, LEAST_BLUR)
+                goal = max(goal / 30, LEAST_ROUNDING)
         self._failed = fallback is None
         return self._by_primal(tol, pause) or fallback or [self._give_up(pause)] * len(self._a)
 
     def _descend(self, goal: float, pause: Pause) -> bool:
         aim, tally = goal, self._state.tally
         while True:
-            done = joint.advance(self._state, self._joint, aim, STRETCH // 8)
-            blur = self._blur()
-            if done or not blur < runaway_blur(self._bound):
-                return done and blur < BLUR_LIMIT
-            aim = max(goal, 2 * blur)
+            done = joint.advance(self._state, self._joint, aim, WORK_PER_PAUSE // 8)
+            rounding = self._rounding_error()
+            if done or not rounding < runaway_rounding(self._bound):
+                return done and rounding < LARGEST_ROUNDING
+            aim = max(goal, 2 * rounding)
             pause()
             if tally[WORK] >= self._head_start.due and (posed := self._head_start.pose(pause)):
                 features, bound, gap = posed
@@ -108,7 +108,7 @@ class JointSolver:
     def _by_primal(self, tol: float, pause: Pause) -> list[Solution] | None:
         """As in `primal.py`: the linear kernel's weights, where float64 cannot form them from multipliers."""
         count, columns = self._points.shape
-        if self.kernel.kind != LINEAR or iteration_cost(len(self._a), columns, count) > 20 * STRETCH:
+        if self.kernel.kind != LINEAR or iteration_cost(len(self._a), columns, count) > 20 * WORK_PER_PAUSE:
             return None
         features = np.vstack([np.ones(count), self._points.T])
         found = solve_joint(features, self._own, np.minimum(self._bound, 1e20), 0.0, pause)
@@ -133,18 +133,18 @@ class JointSolver:
             norm = float((a * (self._own - self._g)).sum())
         return failure(self.kernel, hard, a.max(axis=0), norm, steps)
 
-    def _blur(self) -> float:
+    def _rounding_error(self) -> float:
         alpha = self._a.max(axis=0)
         K = np.where(alpha > 0, np.abs(self._state.table[DIAGONAL, : len(alpha)]) + 1, 0.0)
         with np.errstate(over="ignore", invalid="ignore"):
-            return LEAST_BLUR + 4 * EPSILON * math.sqrt(alpha**2 @ K) * math.sqrt(K.max())
+            return LEAST_ROUNDING + 4 * EPSILON * math.sqrt(alpha**2 @ K) * math.sqrt(K.max())
 
     def _violation(self, a: Floats, g: Floats) -> float:
         may_rise = a < self._joint.high[:, : a.shape[1]]
         return float((np.where(may_rise, g, -np.inf).max(axis=0) - g.min(axis=0)).max())
 
     def _refresh(self, pause: Pause) -> None:
-        points, batch = self._points, STRETCH // row_cost(self._state) + 1
+        points, batch = self._points, WORK_PER_PAUSE // row_cost(self._state) + 1
         f = self._a.sum(axis=1, keepdims=True) + np.zeros(len(points))
         for f_m, a in zip(f, self._a, strict=True):
             if self.kernel.kind == LINEAR:
@@ -159,14 +159,14 @@ class JointSolver:
 
     def snapshot(self, stop: Stop = Stop.UNFINISHED, tol: float = 1e-3) -> list[Solution]:
         """The machines as they stand. Multipliers that rounding has swamped are shown as none."""
-        blur, a, f = self._blur(), self._a, None if self._stale else self._own - self._g
-        if not blur < 1:
+        rounding, a, f = self._rounding_error(), self._a, None if self._stale else self._own - self._g
+        if not rounding < 1:
             a, f = np.zeros(a.shape), None
         weights = None
         if self.kernel.kind == LINEAR:
             weights = np.column_stack([a.sum(axis=1), [a_m @ self._points for a_m in a]])
-        violation = 0.0 if f is None else max(self._violation(a, self._g), worst_blur(blur))
-        return self._solutions(stop, a, f, weights, violation, tol + 16 * blur)
+        violation = 0.0 if f is None else max(self._violation(a, self._g), worst_rounding(rounding))
+        return self._solutions(stop, a, f, weights, violation, tol + 16 * rounding)
 
     def _solutions(
         self,

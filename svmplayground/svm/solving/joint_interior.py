@@ -62,10 +62,10 @@ def _step(
 
     def direction(aim: Floats) -> tuple[Floats, Floats, Floats, float]:
         pause()
-        pull = aim / lam + drift
-        target = unbalanced - (stiffness * centred(pull)) @ features.T
+        residual = aim / lam + drift
+        target = unbalanced - (stiffness * centred(residual)) @ features.T
         d_weights = (unit * np.linalg.solve(normal, unit * target.ravel())).reshape(weights.shape)
-        push = centred(pull + d_weights @ features)
+        push = centred(residual + d_weights @ features)
         d_lam, d_surplus = stiffness * push, aim / lam - push
         return d_weights, d_lam, d_surplus, 1 / max(1.0, -(d_lam / lam).min(), -(d_surplus / surplus).min())
 

@@ -12,10 +12,10 @@ from svmplayground.svm.compiled.state import State
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.outcome import NO_ROWS, Solution, Stop, no_solution
 
-# f is a sum of terms αK. Where rounding blurs it by more than this share of the margin, there is no answer.
-BLUR_LIMIT = 0.1
-LEAST_BLUR = 4 * EPSILON
-# Fresh gradients that may refuse a solution before the solver gives up. Half way it settles for the blur.
+# f is a sum of terms αK. Where rounding moves it by more than this share of the margin, there is no answer.
+LARGEST_ROUNDING = 0.1
+LEAST_ROUNDING = 4 * EPSILON
+# Fresh gradients that may refuse a solution before the solver gives up. Half way it settles for the rounding.
 ATTEMPTS = 16
 
 
@@ -23,21 +23,21 @@ class Verdict(Enum):
     ACCEPT = auto()
     CONTINUE = auto()  # a condition does not hold yet
     TIGHTEN = auto()  # all hold, but not closely enough to pin the model down
-    BLURRED = auto()  # they hold as far as float64 can tell, which is not to tol
+    ROUNDED = auto()  # they hold as far as float64 can tell, which is not to tol
     HOPELESS = auto()
 
 
-def judge(solution: Solution, blur: float, span: float, tol: float, attempt: int) -> Verdict:
-    """`solution` comes from a fresh gradient, `blur` is its rounding noise and `span` the range of its f."""
+def verdict_on(solution: Solution, rounding: float, span: float, tol: float, attempt: int) -> Verdict:
+    """`solution` comes from a fresh gradient, `rounding` is its rounding noise and `span` the range of its f."""
     violation, primal, dual = solution.violation, solution.primal, solution.dual
     assert violation is not None and dual is not None
-    if not blur < BLUR_LIMIT:
+    if not rounding < LARGEST_ROUNDING:
         return Verdict.HOPELESS
     lenient = attempt >= ATTEMPTS // 2
     if not violation <= tol:
-        limited = violation <= min(BLUR_LIMIT, 16 * (blur + LEAST_BLUR))
-        return Verdict.BLURRED if lenient and limited else Verdict.CONTINUE
-    if lenient or violation <= 4 * (blur + LEAST_BLUR):
+        limited = violation <= min(LARGEST_ROUNDING, 16 * (rounding + LEAST_ROUNDING))
+        return Verdict.ROUNDED if lenient and limited else Verdict.CONTINUE
+    if lenient or violation <= 4 * (rounding + LEAST_ROUNDING):
         return Verdict.ACCEPT
     # A large C magnifies what is left into a duality gap; under a small C all of f may vary by less than tol.
     closed = primal is not None and primal - dual <= tol * abs(primal)
@@ -57,19 +57,19 @@ def objectives(
     return primal if primal < np.inf else None, dual
 
 
-def worst_blur(blur: float) -> float:
+def worst_rounding(rounding: float) -> float:
     """The noise is only estimated, so a claim of accuracy leaves room. That room alone fails no solve."""
-    return max(blur, min(4 * blur, BLUR_LIMIT / 2), LEAST_BLUR)
+    return max(rounding, min(4 * rounding, LARGEST_ROUNDING / 2), LEAST_ROUNDING)
 
 
-def runaway_blur(bound: Floats) -> float:
+def runaway_rounding(bound: Floats) -> float:
     """Multipliers without bounds only grow; bounded ones can overshoot for a while and come back."""
-    return BLUR_LIMIT if bound[0] == np.inf else 100 * BLUR_LIMIT
+    return LARGEST_ROUNDING if bound[0] == np.inf else 100 * LARGEST_ROUNDING
 
 
-def is_flat(span: float, blur: float, tol: float) -> bool:
+def is_flat(span: float, rounding: float, tol: float) -> bool:
     """Whether f varies by no more than its rounding, so that w = 0."""
-    return span <= min(1000 * blur, tol / 10)
+    return span <= min(1000 * rounding, tol / 10)
 
 
 def overflows(state: State) -> bool:

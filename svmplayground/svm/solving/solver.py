@@ -6,26 +6,26 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled import certificate, smo, warm
-from svmplayground.svm.compiled.jit import direct
+from svmplayground.svm.compiled.jit import with_fixed_types
 from svmplayground.svm.compiled.state import STEPS, A, centre, new_state
 from svmplayground.svm.kernels import LINEAR, Kernel
 from svmplayground.svm.outcome import NO_ROWS, Pause, Solution, Stop, no_solution
 from svmplayground.svm.solving.descent import Descent, cache_bytes
 from svmplayground.svm.solving.precision import (
     ATTEMPTS,
-    LEAST_BLUR,
+    LEAST_ROUNDING,
     Verdict,
     failure,
     is_flat,
-    judge,
     objectives,
     overflows,
-    worst_blur,
+    verdict_on,
+    worst_rounding,
 )
 from svmplayground.svm.solving.primal import solve_primal
 from svmplayground.svm.solving.separability import obstacles
 
-_read_out, _follow = direct(certificate.read_out), direct(warm.follow)
+_read_out, _follow = with_fixed_types(certificate.read_out), with_fixed_types(warm.follow)
 
 
 class BinarySolver:
@@ -91,18 +91,18 @@ class BinarySolver:
             certified = descent.fresh and not attempt and not descent.shrunk
             if not (certified or descent.run(goal, self._bound, pause, lambda: self._hopeless(pause))):
                 break
-            solution, blur, span = self._read(Stop.CONVERGED, tol)
-            verdict = judge(solution, blur, span, tol, attempt)
+            solution, rounding, span = self._read(Stop.CONVERGED, tol)
+            verdict = verdict_on(solution, rounding, span, tol, attempt)
             if verdict is Verdict.ACCEPT:
                 return solution
             if verdict is Verdict.HOPELESS:
                 break
-            if blur > max(tol / 16, 1e-7) and (exact := self._by_primal(tol, pause)):
+            if rounding > max(tol / 16, 1e-7) and (exact := self._by_primal(tol, pause)):
                 return exact
-            if verdict is Verdict.BLURRED:
+            if verdict is Verdict.ROUNDED:
                 return solution
             if verdict is Verdict.TIGHTEN:
-                goal = max(min(goal, solution.violation or goal) / 30, LEAST_BLUR)
+                goal = max(min(goal, solution.violation or goal) / 30, LEAST_ROUNDING)
             # Points that were wrongly left out say nothing about float64, and fewer are left out each time.
             attempt += not (descent.shrunk and verdict is Verdict.CONTINUE)
         return self._give_up(tol, pause)
@@ -141,8 +141,8 @@ class BinarySolver:
 
     def snapshot(self, stop: Stop = Stop.UNFINISHED, tol: float = 1e-3) -> Solution:
         """The machine as it stands. Multipliers that rounding has swamped are shown as none."""
-        solution, blur, _ = self._read(stop, tol)
-        if blur < 1 and not self._overflows:
+        solution, rounding, _ = self._read(stop, tol)
+        if rounding < 1 and not self._overflows:
             return solution
         return no_solution(stop, solution.iterations)._replace(
             w=None if solution.w is None else 0 * self._origin
@@ -154,19 +154,19 @@ class BinarySolver:
         support, coef, f, w, shift, measures = _read_out(
             self.state, len(self._sign), self._origin, descent.fresh
         )
-        violation, blur, bias, norm, alpha_sum, penalty, worst_slack, span = measures
+        violation, rounding, bias, norm, alpha_sum, penalty, worst_slack, span = measures
         steps = int(self.state.tally[STEPS])
         if descent.stale:
             return (
                 Solution(stop, support, coef, descent.bias - shift, steps, w if linear else None),
-                blur,
+                rounding,
                 span,
             )
         descent.bias = bias
-        if is_flat(span, blur, tol):
+        if is_flat(span, rounding, tol):
             bias = float(f[0]) if linear else bias
             norm, shift, w, f = 0.0, 0.0, np.zeros(len(w)), np.full(len(f), f[0])
-        primal, dual = objectives(norm, alpha_sum, penalty, worst_slack, tol + 16 * blur)
+        primal, dual = objectives(norm, alpha_sum, penalty, worst_slack, tol + 16 * rounding)
         solution = Solution(
             stop,
             support,
@@ -178,9 +178,9 @@ class BinarySolver:
             norm,
             primal,
             dual,
-            max(violation, worst_blur(blur)),
+            max(violation, worst_rounding(rounding)),
         )
-        return solution, blur, span
+        return solution, rounding, span
 
 
 def _plain(values: Floats) -> Floats:

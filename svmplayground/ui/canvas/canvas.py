@@ -10,7 +10,7 @@ from svmplayground.ui.background import Background
 from svmplayground.ui.canvas import tools
 from svmplayground.ui.canvas.keys import Keys
 from svmplayground.ui.canvas.overlay import Drag, Overlay
-from svmplayground.ui.canvas.painting import Kept, paint_picture
+from svmplayground.ui.canvas.painting import CachedPainting, paint_picture
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.readout import readout
 from svmplayground.ui.canvas.strokes import label_box, paint_label, pen
@@ -36,7 +36,7 @@ class Canvas(QWidget):
         self._frame: Frame | None = None
         self._late = False
         self._picture: Picture | None = None
-        self._whole, self._surround = Kept(), Kept()
+        self._whole, self._surround = CachedPainting(), CachedPainting()
         self._drag: tuple[Drag, Qt.MouseButton, object] | None = None  # with the document that it began in
         self._mouse: QPointF | None = None
         self._keys = Keys(store)

@@ -15,7 +15,7 @@ from svmplayground.ui.canvas.strokes import pen
 _CROWD = 1200
 
 
-class Kept:
+class CachedPainting:
     """A painting on the screen, kept until what it shows changes."""
 
     def __init__(self) -> None:
@@ -34,7 +34,7 @@ class Kept:
         painter.drawPixmap(0, 0, self._pixmap)
 
 
-def paint_picture(painter: QPainter, picture: Picture, surround: Kept | None = None) -> None:
+def paint_picture(painter: QPainter, picture: Picture, surround: CachedPainting | None = None) -> None:
     """`surround` keeps the axes and the legend, which a drag does not change."""
     marked = marked_ids(picture)
     entries = [] if picture.bare else legend_entries(picture, marked)

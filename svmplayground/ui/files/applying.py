@@ -16,11 +16,11 @@ from svmplayground.formats.tables.phrases import counted, listed, quoted
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, ask_to_save, complain, file_stem, pop_up
 from svmplayground.ui.files.readiness import Readiness
-from svmplayground.ui.files.waiting import Errand
+from svmplayground.ui.files.waiting import WorkDialog
 from svmplayground.ui.files.writes import Writes
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
-from svmplayground.ui.widgets.basics import STRETCH, button, check_box, column, label, row
+from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, label, row
 
 if TYPE_CHECKING:
     from svmplayground.svm.model import Model
@@ -42,8 +42,8 @@ class ApplyDialog(QDialog):
         note = label(
             "The file needs no label column. You get a CSV file with one class for each row.", "note"
         )
-        buttons = row(self.saved, STRETCH, button("Cancel", "Apply nothing.", self.reject), self.confirm)
-        self.setLayout(column(self.text, note, self.with_decision, STRETCH, buttons, margin=14, spacing=10))
+        buttons = row(self.saved, SPACER, button("Cancel", "Apply nothing.", self.reject), self.confirm)
+        self.setLayout(column(self.text, note, self.with_decision, SPACER, buttons, margin=14, spacing=10))
         self.setMinimumWidth(540)
         first = self.saved if objection else self.confirm
         first.setDefault(True)
@@ -55,7 +55,7 @@ class Applier(QObject):
         super().__init__(window)
         self._window, self._store, self._readiness, self._writes = window, store, readiness, writes
         self._background = Background("predict", self)
-        self._errand = Errand(window, self._background)
+        self._work_dialog = WorkDialog(window, self._background)
         self._background.failed.connect(partial(complain, window))
 
     def offer_current(self) -> None:
@@ -85,7 +85,7 @@ class Applier(QObject):
     def _ask_for_a_model(self) -> None:
         def read(path: Path) -> None:
             offer = partial(self.offer_saved, name=path.name)
-            self._errand.run(f"Opening {path.name}…", lambda _: read_model(path)[0], offer)
+            self._work_dialog.run(f"Opening {path.name}…", lambda _: read_model(path)[0], offer)
 
         ask_to_open(self._window, "Open a Model", "Models (*.json);;All files (*)", read)
 
@@ -98,7 +98,9 @@ class Applier(QObject):
             name = f"{file_stem(rows.name)}_predictions.csv"
             ask_to_save(self._window, "Save the Predictions", name, partial(self._save, rows, *result))
 
-        self._errand.run(f"Predicting {rows.name}…", partial(_predict, model, with_decision, rows), ask_where)
+        self._work_dialog.run(
+            f"Predicting {rows.name}…", partial(_predict, model, with_decision, rows), ask_where
+        )
 
     def _save(self, rows: Path, content: bytes, warnings: list[str], path: Path) -> None:
         def write() -> list[str]:

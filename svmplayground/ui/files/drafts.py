@@ -15,7 +15,7 @@ from svmplayground.formats.tables.loading import clear_label
 from svmplayground.formats.tables.phrases import listed, quoted
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.params import Params
-from svmplayground.ui.files.sources import Peek, Source
+from svmplayground.ui.files.sources import Peek, TableInput
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Draft:
     clean: bool = False  # there is nothing to confirm
 
 
-def make_draft(source: Source, choices: Choices, earlier: Draft | None, progress: Progress) -> Draft:
+def make_draft(source: TableInput, choices: Choices, earlier: Draft | None, progress: Progress) -> Draft:
     """The earlier draft's table is used again, unless the way of reading has changed."""
     before = earlier.table if earlier else None
     table = before if earlier and earlier.choices.reading == choices.reading else None

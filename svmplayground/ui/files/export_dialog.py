@@ -17,7 +17,7 @@ from svmplayground.ui.files.snapshots import Look, Snapshot
 from svmplayground.ui.render import LARGEST_SIDE, SMALLEST_SIDE, preview_size
 from svmplayground.ui.store import Store
 from svmplayground.ui.widgets.basics import (
-    STRETCH,
+    SPACER,
     button,
     check_box,
     column,
@@ -109,14 +109,14 @@ class ExportDialog(QDialog):
 
     def _lay_out(self, window: QWidget) -> None:
         width, height = self.sides
-        size = row(label("Size", wrap=False), width, label("×", wrap=False), height, STRETCH, self.dark)
+        size = row(label("Size", wrap=False), width, label("×", wrap=False), height, SPACER, self.dark)
         self._code = holding(column(label("To use it:", "note"), self.usage, spacing=3))
         self._picture = holding(column(size, self.thumbnail))
         self._picture.layout().setStretch(1, 1)  # type: ignore[union-attr]
         details = column(self.purpose, self._code, self._picture, self.remark, spacing=10)
         details.setStretch(1, 1)
         details.setStretch(2, 1)
-        buttons = row(STRETCH, self.cancel, self.confirm)
+        buttons = row(SPACER, self.cancel, self.confirm)
         self.setLayout(column(row(self.formats, details, spacing=14), buttons, margin=14, spacing=12))
         self.formats.ensurePolished()
         self.formats.setFixedWidth(self.formats.sizeHintForColumn(0) + 24)

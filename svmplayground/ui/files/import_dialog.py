@@ -14,11 +14,11 @@ from svmplayground.ui.files.drafts import Draft, make_draft
 from svmplayground.ui.files.feature_list import FeatureList, column_title
 from svmplayground.ui.files.preview import Preview
 from svmplayground.ui.files.reading_bar import ReadingBar
-from svmplayground.ui.files.sources import Source
+from svmplayground.ui.files.sources import TableInput
 from svmplayground.ui.files.waiting import Meter
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import Theme
-from svmplayground.ui.widgets.basics import STRETCH, Choice, button, column, holding, label, row, scrolling
+from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, holding, label, row, scrolling
 
 _MOST_CLASSES_LISTED = 12
 
@@ -27,7 +27,7 @@ class ImportDialog(QDialog):
     """Once it is accepted, `draft.scene` is what to open."""
 
     def __init__(
-        self, window: QWidget, theme: Theme, background: Background, source: Source, draft: Draft
+        self, window: QWidget, theme: Theme, background: Background, source: TableInput, draft: Draft
     ) -> None:
         super().__init__(window)
         self.setWindowTitle(f"Import {one_line(source.title)}")
@@ -68,12 +68,12 @@ class ImportDialog(QDialog):
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for choice in (self.label, self.scaling, self.train_on):
             self._form.addRow(choice.accessibleName(), choice)
-        account = scrolling(holding(column(self.summary, self.notes, STRETCH)))
+        account = scrolling(holding(column(self.summary, self.notes, SPACER)))
         halves = row(column(self._form, account, spacing=10), self.features.panel, spacing=18)
         halves.setStretch(0, 4)
         halves.setStretch(1, 3)
         self._columns = holding(halves)
-        buttons = row(self._meter, STRETCH, self.cancel, self.confirm)
+        buttons = row(self._meter, SPACER, self.cancel, self.confirm)
         layout = column(
             self.reading, self.preview.view, self._columns, self.problem, buttons, margin=14, spacing=10
         )

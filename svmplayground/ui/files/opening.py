@@ -19,8 +19,8 @@ from svmplayground.ui.files.drafts import Choices, Draft, make_draft, ready_to_s
 from svmplayground.ui.files.import_dialog import ImportDialog
 from svmplayground.ui.files.recent import Recent
 from svmplayground.ui.files.saving import Saver
-from svmplayground.ui.files.sources import Source, is_lesson, is_model
-from svmplayground.ui.files.waiting import Errand
+from svmplayground.ui.files.sources import TableInput, is_lesson, is_model
+from svmplayground.ui.files.waiting import WorkDialog
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 
@@ -37,8 +37,8 @@ class Opener(QObject):
         self._window, self._store, self._recent, self._saver = window, store, recent, saver
         self._dialog: ImportDialog | None = None
         self.background = Background("read", self)
-        self._errand = Errand(window, self.background)
-        self._errand.rejected.connect(lambda: self.busy_with.emit(""))
+        self._work_dialog = WorkDialog(window, self.background)
+        self._work_dialog.rejected.connect(lambda: self.busy_with.emit(""))
         self.background.failed.connect(self._refuse)
 
     def ask(self) -> None:
@@ -52,7 +52,7 @@ class Opener(QObject):
                 return partial(self.model_opened.emit, read_model(path)[0], path.name)
             if is_lesson(path):
                 return partial(self.lesson_opened.emit, str(path))
-            return self._read_table(Source.file(path), progress)
+            return self._read_table(TableInput.file(path), progress)
 
         self._start(path.name, read)
 
@@ -67,7 +67,7 @@ class Opener(QObject):
         if files := [url.toLocalFile() for url in (content.urls() if content else ()) if url.isLocalFile()]:
             self.open_path(Path(files[0]))
         elif (text := clipboard.text()).strip():
-            self._start("the pasted cells", partial(self._read_table, Source.pasted(text)))
+            self._start("the pasted cells", partial(self._read_table, TableInput.pasted(text)))
         else:
             self._store.notice.emit("There is nothing to paste. Copy some cells in a spreadsheet first.")
 
@@ -76,7 +76,7 @@ class Opener(QObject):
             self._dialog.reject()
         sentence = f"Opening {one_line(name)}…"
         self.busy_with.emit(sentence)
-        self._errand.run(sentence, read, self._take)
+        self._work_dialog.run(sentence, read, self._take)
 
     def _take(self, step: NextStep) -> None:
         step()
@@ -88,7 +88,7 @@ class Opener(QObject):
             self.busy_with.emit("")
             complain(self._window, reason)
 
-    def _read_table(self, source: Source, progress: Progress) -> NextStep:
+    def _read_table(self, source: TableInput, progress: Progress) -> NextStep:
         draft = make_draft(source, Choices(), None, progress)
         if draft.table is None and draft.peek is None:
             raise InputError(draft.problem)
@@ -96,7 +96,7 @@ class Opener(QObject):
             return partial(self._show_table, draft.scene, source)
         return partial(self._confirm, source, draft)
 
-    def _confirm(self, source: Source, draft: Draft) -> None:
+    def _confirm(self, source: TableInput, draft: Draft) -> None:
         def finish(accepted: int) -> None:
             dialog, self._dialog = self._dialog, None
             if accepted and dialog and dialog.draft.scene:
@@ -112,7 +112,7 @@ class Opener(QObject):
         self._remember(path)
         self._show(scene, "Open")
 
-    def _show_table(self, scene: Scene, source: Source) -> None:
+    def _show_table(self, scene: Scene, source: TableInput) -> None:
         if source.path:
             self._remember(source.path)
         self._show(scene, "Open" if source.path else "Paste")

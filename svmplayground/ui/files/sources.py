@@ -26,18 +26,18 @@ class Peek(NamedTuple):
     sheets: tuple[str, ...] = ()
 
 
-class Source(NamedTuple):
+class TableInput(NamedTuple):
     title: str
     read: Callable[[ReadOptions, Progress], Table]
     peek: Callable[[], Peek | None]  # None: no way of reading it would help
     path: Path | None = None
 
     @classmethod
-    def file(cls, path: Path) -> "Source":
+    def file(cls, path: Path) -> "TableInput":
         return cls(path.name, partial(read_table, path), partial(_peek_into, path), path)
 
     @classmethod
-    def pasted(cls, text: str) -> "Source":
+    def pasted(cls, text: str) -> "TableInput":
         start = text[:_START_BYTES].encode("utf-8", "replace")
         return cls("Pasted cells", partial(read_pasted, text), partial(_first_lines, start))
 

@@ -10,7 +10,7 @@ from svmplayground.formats.tables import Progress
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import APP_NAME
 from svmplayground.ui.text import one_line
-from svmplayground.ui.widgets.basics import STRETCH, button, column, label, row
+from svmplayground.ui.widgets.basics import SPACER, button, column, label, row
 from svmplayground.work.runner import Job
 
 T = TypeVar("T")
@@ -59,11 +59,11 @@ class WaitDialog(QDialog):
         self.text, self.meter = label(sentence), Meter()
         self.cancel = button("Cancel", "Stop waiting, and leave everything as it is.", self.reject)
         self.cancel.setAutoDefault(False)  # an Enter typed ahead must not cancel
-        self.setLayout(column(self.text, self.meter, row(STRETCH, self.cancel), margin=14, spacing=10))
+        self.setLayout(column(self.text, self.meter, row(SPACER, self.cancel), margin=14, spacing=10))
         self.setMinimumWidth(380)
 
 
-class Errand(WaitDialog):
+class WorkDialog(WaitDialog):
     """One piece of background work at a time. The dialog appears only if the work takes a while."""
 
     def __init__(self, window: QWidget, background: Background) -> None:

@@ -10,7 +10,7 @@ from svmplayground.scene.scene import Recipe
 from svmplayground.ui import vocabulary
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
-from svmplayground.ui.widgets.basics import STRETCH, Choice, button, column, label, row
+from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, label, row
 from svmplayground.ui.widgets.number_slider import NumberSlider
 
 SAMPLES = {name: sample.title for name, sample in GENERATED.items()} | {n: t[0] for n, t in TABLES.items()}
@@ -76,7 +76,7 @@ class DataPanel(QWidget):
             ("Weights", self.weights),
         ):
             self._form.addRow(name, widget)
-        self.setLayout(column(self._form, self.summary, self.notes, STRETCH, spacing=10))
+        self.setLayout(column(self._form, self.summary, self.notes, SPACER, spacing=10))
         store.scene_changed.connect(self._refresh)
         store.selection_changed.connect(self._refresh)
         self._refresh()

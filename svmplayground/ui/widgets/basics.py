@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from svmplayground.ui.text import one_line, tooltip
 
 W = TypeVar("W", bound=QWidget)
-STRETCH = None  # in a row or a column: takes up the spare room
+SPACER = None  # in a row or a column: takes up the spare room
 
 
 def explained(widget: W, name: str, explanation: str) -> W:
@@ -108,7 +108,7 @@ def _filled(layout: QBoxLayout, items: Iterable[QWidget | QLayout | None], margi
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)
     for item in items:
-        if item is STRETCH:
+        if item is SPACER:
             layout.addStretch(1)
         elif isinstance(item, QLayout):
             layout.addLayout(item)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.field import Plane, decision_grid
+from svmplayground.svm.field import GridPlane, decision_grid
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
 from svmplayground.work.drawing.contours import class_boundaries, level_lines
@@ -30,7 +30,7 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
     ys = np.linspace(lens.bounds.bottom, lens.bounds.top, rows)
     anchor = scene.with_view(slice_id=lens.slice_id).anchor() if scene.data.n_features > 2 else np.zeros(2)
     across, *down = (scene.columns.index(axis) for axis in lens.axes)
-    plane = Plane(anchor.take(scene.columns), across, down[0] if down else None, xs, ys)
+    plane = GridPlane(anchor.take(scene.columns), across, down[0] if down else None, xs, ys)
     values = decision_grid(model, plane, pause)
     if not math.isfinite(values.sum()):  # a polynomial, far from the data
         values = np.clip(np.nan_to_num(values), -_LARGEST_VALUE, _LARGEST_VALUE)

@@ -77,7 +77,7 @@ def _deciding_machine(fit: Fit, decision: Floats) -> int:
 
 def _kernel_around(fit: Fit, scene: Scene, point: Floats, bounds: Bounds) -> Floats:
     """K(x, ·) is the f of a machine whose only vector is x."""
-    from svmplayground.svm.field import Plane, decision_grid
+    from svmplayground.svm.field import GridPlane, decision_grid
 
     model = fit.model
     vector = model.scaling.apply(point)
@@ -86,7 +86,7 @@ def _kernel_around(fit: Fit, scene: Scene, point: Floats, bounds: Bounds) -> Flo
     machine = model.machines[0]._replace(vectors=vector, solution=alone)
     across, *down = (scene.columns.index(axis) for axis in scene.view.axes)
     xs, ys = np.linspace(*bounds[:2], _GRID[0]), np.linspace(*bounds[2:], _GRID[1])
-    plane = Plane(point[0], across, down[0] if down else None, xs, ys)
+    plane = GridPlane(point[0], across, down[0] if down else None, xs, ys)
     return np.array(decision_grid(replace(model, machines=(machine,)), plane)[0])
 
 

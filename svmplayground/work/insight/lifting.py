@@ -140,7 +140,7 @@ def lift_by_map(scene: Scene, kind: str, model: "Model | None", machine: int, ca
 
 def lift_by_f(fit: Fit, scene: Scene, machine: int, pause: Pause = lambda: None) -> Lift:
     """`scene` gives the columns' order in the picture; the points are the fit's own."""
-    from svmplayground.svm.field import Plane, decision_grid
+    from svmplayground.svm.field import GridPlane, decision_grid
 
     scene = fit.scene.with_view(axes=scene.view.axes)
     model, places = fit.model, scene.shown()
@@ -149,7 +149,9 @@ def lift_by_f(fit: Fit, scene: Scene, machine: int, pause: Pause = lambda: None)
     half = 1.2 * half
     grid = _grid(centre - half, centre + half, _SQUARES_A_SIDE * _FINER + 1)
     across, down = (scene.columns.index(axis) for axis in scene.view.axes)
-    values = decision_grid(alone, Plane(np.zeros(2), across, down, grid[0, :, 0], grid[:, 0, 1]), pause)[0]
+    values = decision_grid(alone, GridPlane(np.zeros(2), across, down, grid[0, :, 0], grid[:, 0, 1]), pause)[
+        0
+    ]
     batches = []
     for first in range(0, len(places), 2000):
         pause()

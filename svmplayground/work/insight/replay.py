@@ -7,8 +7,8 @@ from svmplayground.svm.insight.stepping import Recording, record
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.model import Machine
 from svmplayground.svm.outcome import NO_ROWS, Pause
+from svmplayground.work.assessment import glimpse
 from svmplayground.work.fit import Fit
-from svmplayground.work.judging import glimpse
 
 
 def machine_problem(fit: Fit, index: int) -> tuple[Kernel, Floats, Floats, Floats, float]:

@@ -12,7 +12,7 @@ from svmplayground.formats.tables import ReadOptions, batches, read_pasted
 ODD_LINES = [
     *("", ",,", "x,y,label", '"x","y","label"', "# 1,2,a", '"# 1",2,a', "1,2", "1,2,", "1,2,a,b", " 1,2,a"),
     *('1,2,"a,b"', '1,"2,a"', '1,2,"a\n3,4,b"', '1,2,"a""b"', '1,2,a"b', '1, "2",a', '1,2,""', "---,---,---"),
-    *('1,2,"a', "NA,2,a", "1,2,a\r", '1,2,"', "Source: a survey,,"),
+    *('1,2,"a', "NA,2,a", "1,2,a\r", '1,2,"', "DecodedText: a survey,,"),
 ]
 
 

@@ -5,16 +5,16 @@ from sklearn.svm import SVC
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Bounds
 from svmplayground.svm.train import Trainer
+from svmplayground.work.assessment import finished_fit
 from svmplayground.work.drawing.frame import Lens
 from svmplayground.work.drawing.tracing import trace
-from svmplayground.work.judging import judge
 from tests.driver import case_scene, scene_of
 
 PURE = ((255, 0, 0), (0, 255, 0), (0, 0, 255))
 
 
 def frame_of(scene, bounds=None, fine=True, machine=None, size=(400, 300)):
-    fit = judge(scene, scene.problem.solve(Trainer()))
+    fit = finished_fit(scene, scene.problem.solve(Trainer()))
     view = scene.view
     lens = Lens(bounds or scene.fitted_bounds(), size, view.axes, view.slice_id, machine, (0, 0, 0), PURE)
     return trace(fit, lens, fine)

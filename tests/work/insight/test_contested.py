@@ -6,10 +6,10 @@ from sklearn.svm import SVC
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Bounds
 from svmplayground.svm.train import Trainer
+from svmplayground.work.assessment import finished_fit
 from svmplayground.work.drawing.frame import Lens
 from svmplayground.work.drawing.tracing import trace
 from svmplayground.work.insight.contested import contested
-from svmplayground.work.judging import judge
 
 
 def frame_of(mode, reach, machine=None):
@@ -17,7 +17,7 @@ def frame_of(mode, reach, machine=None):
     lens = Lens(
         Bounds(-reach, reach, -reach, reach), (300, 300), (0, 1), None, machine, (0, 0, 0), ((9, 9, 9),)
     )
-    return trace(judge(scene, scene.problem.solve(Trainer())), lens, False)
+    return trace(finished_fit(scene, scene.problem.solve(Trainer())), lens, False)
 
 
 def inside(rings, places):

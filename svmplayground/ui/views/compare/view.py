@@ -19,7 +19,7 @@ from svmplayground.ui.views.base import (
 )
 from svmplayground.ui.views.compare.pins import PRESETS, Pin, pin_of, pinned, shared_settings, title
 from svmplayground.ui.views.compare.tiles import Wall
-from svmplayground.ui.widgets.basics import STRETCH, button, column, label, row
+from svmplayground.ui.widgets.basics import SPACER, button, column, label, row
 from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.drawing import framing
 from svmplayground.work.insight.timing import ROUNDS, cold_seconds
@@ -76,9 +76,9 @@ class CompareView(DrawerView):
         for place in places:
             for across, widget in enumerate(self._row(place)):
                 table.addWidget(widget, place + 1, across)
-        buttons = row(self.pin, self.example, STRETCH)
+        buttons = row(self.pin, self.example, SPACER)
         notes = self.shared, label(_ABOUT_TIMES, "note")
-        self.setLayout(column(self.pages, self.about, table, buttons, *notes, STRETCH, spacing=10))
+        self.setLayout(column(self.pages, self.about, table, buttons, *notes, SPACER, spacing=10))
 
     def state(self) -> dict[str, bool | int | float | str]:
         return {

@@ -18,7 +18,7 @@ from svmplayground.ui.views.inspect.summary import SummaryPage
 from svmplayground.ui.views.inspect.table import TablePage
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import Offer, distortion, needs_linear, needs_one_machine
-from svmplayground.ui.widgets.basics import STRETCH, check_box, column, holding, label, row
+from svmplayground.ui.widgets.basics import SPACER, check_box, column, holding, label, row
 from svmplayground.ui.widgets.segments import Segments
 
 _REST_SECONDS = 0.09
@@ -81,13 +81,13 @@ class InspectView(DrawerView):
         }
         self.marks = {name: check_box(*words, partial(self._want, name)) for name, words in _MARKS.items()}
         self.offer = Offer()
-        self._on_canvas = holding(column(row(*self.marks.values(), STRETCH, spacing=12), self.offer))
+        self._on_canvas = holding(column(row(*self.marks.values(), SPACER, spacing=12), self.offer))
         self.halves = Segments(_HALVES, lambda on: store.show(with_half=on))
         self.widths = Segments(_WIDTHS, lambda on: store.show(with_sigma=on))
         for each in self.widths.buttons.values():
             each.setMinimumWidth(1)
 
-        notation = row(label("Notation", "note"), STRETCH, self.halves, self.widths)
+        notation = row(label("Notation", "note"), SPACER, self.halves, self.widths)
         self._body = holding(column(*self.pages.values()))
         layout = column(self.tabs, self._body, self._on_canvas, notation, spacing=8)
         layout.setStretchFactor(self._body, 1)

@@ -100,7 +100,7 @@ def summary(lift: Lift, notation: Notation) -> str:
     noun = "training point" if lift.scene.data.held_out.any() else "point"
     whose = "" if is_canvas_model(lift) else " The status line is about the canvas's model."
     return (
-        f"Plane trained with this K and {cost}: w = {vector(own.w)}, b\u00a0=\u00a0{number(own.bias, 3, 1e-12)}; "
+        f"GridPlane trained with this K and {cost}: w = {vector(own.w)}, b\u00a0=\u00a0{number(own.bias, 3, 1e-12)}; "
         f"{wrong:,} of {counted(total, noun)} on the wrong side.{whose}"
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.insight.lines import Plane, Verdict, judge
+from svmplayground.svm.insight.lines import Hyperplane, LineScore, score_line
 from svmplayground.svm.train import split_into_tasks
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.one_machine import to_places, to_scaled
@@ -33,7 +33,7 @@ class Line(NamedTuple):
         return cls((a, b), (c, d))
 
 
-class Compass(NamedTuple):
+class LineCoordinates(NamedTuple):
     """Gives a line as an angle and a shift from the middle of the points, on the model's scaled features."""
 
     scene: Scene
@@ -41,7 +41,7 @@ class Compass(NamedTuple):
     radius: float
 
     @classmethod
-    def of(cls, scene: Scene) -> "Compass":
+    def of(cls, scene: Scene) -> "LineCoordinates":
         problem = scene.problem
         sample = problem.scaling.apply(problem.X[:: len(problem.X) // 1000 + 1])
         low, high = sample.min(axis=0), sample.max(axis=0)
@@ -66,8 +66,8 @@ class Contest:
 
     scene: Scene
     lines: tuple[Line, ...]
-    verdicts: tuple[Verdict, ...]
-    optimum: Verdict | None  # None until the solver has answered this very scene
+    verdicts: tuple[LineScore, ...]
+    optimum: LineScore | None  # None until the solver has answered this very scene
 
     @classmethod
     def of(cls, scene: Scene, machine: int, lines: tuple[Line, ...], fit: Fit | None) -> "Contest":
@@ -76,10 +76,10 @@ class Contest:
         rows, sign, bound = list(tasks.values())[machine]
         points = problem.scaling.apply(problem.X.take(rows, axis=0))
         ends = [to_scaled(scene, line) for line in lines]
-        verdicts = tuple(judge(start, end, points, sign, bound) for start, end in ends)
+        verdicts = tuple(score_line(start, end, points, sign, bound) for start, end in ends)
         return cls(scene, lines, verdicts, _optimum(fit, machine, sign) if fit else None)
 
-    def share(self, verdict: Verdict) -> float | None:
+    def share(self, verdict: LineScore) -> float | None:
         """Its margin over the optimum's, or with a finite C the optimum's objective over its own."""
         if self.optimum is None:
             return None
@@ -88,7 +88,7 @@ class Contest:
         return min(1.0, math.sqrt(ratio) if self.scene.params.hard_margin else ratio)
 
 
-def _optimum(fit: Fit, index: int, sign: Floats) -> Verdict:
+def _optimum(fit: Fit, index: int, sign: Floats) -> LineScore:
     machine = fit.model.machines[index]
     w, f, primal = machine.w, machine.solution.f, machine.solution.primal
     assert w is not None
@@ -96,7 +96,9 @@ def _optimum(fit: Fit, index: int, sign: Floats) -> Verdict:
     assert primal is not None
     errors = int(np.count_nonzero((f >= 0) != (sign > 0)))
     flat = fit.model.is_flat(machine) or not w.any()
-    return Verdict(Plane(np.zeros(2), math.nan, 0.0) if flat else Plane.of(w, machine.bias), errors, primal)
+    return LineScore(
+        Hyperplane(np.zeros(2), math.nan, 0.0) if flat else Hyperplane.of(w, machine.bias), errors, primal
+    )
 
 
 def line_colours(theme: Theme, scene: Scene) -> list[str]:

@@ -3,7 +3,7 @@
 import math
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.insight.lines import Plane, Verdict
+from svmplayground.svm.insight.lines import Hyperplane, LineScore
 from svmplayground.ui.text import NOTHING, number, percent, vector
 from svmplayground.ui.views.line.candidates import Contest
 from svmplayground.ui.views.notation import Notation
@@ -15,7 +15,7 @@ def contest_rows(contest: Contest, revealed: bool, notation: Notation) -> list[t
     hard = contest.scene.params.hard_margin
     names = ["", "w₁", "w₂", "b", "Margin", "Errors", *([] if hard else ["Objective"]), "Share"]
 
-    def cells(title: str, verdict: Verdict) -> list[str]:
+    def cells(title: str, verdict: LineScore) -> list[str]:
         plane, share = verdict.plane, contest.share(verdict)
         weights = [number(value) for value in (*plane.w, plane.b)]
         margin = number(plane.margin) if verdict.feasible else "none"
@@ -31,7 +31,7 @@ def contest_rows(contest: Contest, revealed: bool, notation: Notation) -> list[t
     return list(zip(names, *columns, strict=True))
 
 
-def geometry_rows(plane: Plane, probe: Floats) -> list[tuple[str, str]]:
+def geometry_rows(plane: Hyperplane, probe: Floats) -> list[tuple[str, str]]:
     distance = float(plane.distance(probe))
     along = distance + plane.offset
     along = 0.0 if abs(along) < 1e-12 * math.hypot(*probe) else along

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.insight.lines import Plane
+from svmplayground.svm.insight.lines import Hyperplane
 from svmplayground.ui.canvas.overlay import Drag, Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import label_box, paint_label, pen, polygon
@@ -25,7 +25,7 @@ _HANDLE, _REACH, _SHORTEST, _ROOM_FOR_A_CAPTION = 9, 12, 12, 110  # pixels
 
 
 class Shown(NamedTuple):
-    plane: Plane
+    plane: Hyperplane
     colour: str
     banded: bool
     place: int | None = None  # among the user's lines
@@ -106,7 +106,7 @@ def _paint_line(painter: QPainter, picture: Picture, shown: Shown, chosen: bool)
     span = np.outer((-radius, radius), (plane.normal[1], -plane.normal[0]))
 
     def parallel(distance: float) -> Floats:
-        """Kept just beyond the picture where it lies further off."""
+        """CachedPainting just beyond the picture where it lies further off."""
         across = np.clip(distance - plane.distance(middle), -1.1 * radius, 1.1 * radius)
         return to_pixels(picture, middle + across * plane.normal + span)
 

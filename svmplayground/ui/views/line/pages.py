@@ -9,7 +9,7 @@ from svmplayground.scene.scene import Bounds
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import Obstacle, Workbench
-from svmplayground.ui.views.line.candidates import Compass, Contest, Line, line_colours
+from svmplayground.ui.views.line.candidates import Contest, Line, LineCoordinates, line_colours
 from svmplayground.ui.views.line.figures import contest_rows, geometry_rows
 from svmplayground.ui.views.line.overlay import Drawing
 from svmplayground.ui.views.notation import Notation
@@ -79,10 +79,10 @@ class LinesPage(QWidget):
         colours = [*line_colours(theme, store.scene)[: len(contest.lines)], theme.ink]
         self.figures.set_rows(theme, contest_rows(contest, revealed, notation), colours)
         self.note.setText(self._rules(contest, notation) + _units(store))
-        compass = Compass.of(store.scene)
-        angle, shift = compass.bearings(self._chosen())
+        coordinates = LineCoordinates.of(store.scene)
+        angle, shift = coordinates.bearings(self._chosen())
         self.angle.set_value(angle)
-        self.shift.set_value(shift / compass.radius)
+        self.shift.set_value(shift / coordinates.radius)
 
     def _rules(self, contest: Contest, notation: Notation) -> str:
         fit, machine, params = self._store.fit, self._store.display.machine, contest.scene.params
@@ -101,15 +101,15 @@ class LinesPage(QWidget):
 
     def _turn(self, degrees: float) -> None:
         if math.isfinite(degrees):
-            compass = Compass.of(self._store.scene)
-            self._move(compass.line(degrees, compass.bearings(self._chosen())[1]))
+            coordinates = LineCoordinates.of(self._store.scene)
+            self._move(coordinates.line(degrees, coordinates.bearings(self._chosen())[1]))
         else:
             self._store.notice.emit("The angle must be a finite number of degrees.")
 
     def _slide(self, share: float) -> None:
         if abs(share) <= 100:
-            compass = Compass.of(self._store.scene)
-            self._move(compass.line(compass.bearings(self._chosen())[0], share * compass.radius))
+            coordinates = LineCoordinates.of(self._store.scene)
+            self._move(coordinates.line(coordinates.bearings(self._chosen())[0], share * coordinates.radius))
         else:
             self._store.notice.emit("The shift must lie between −100 and 100.")
 

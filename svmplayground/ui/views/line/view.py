@@ -8,15 +8,15 @@ from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_p
 from svmplayground.ui.views.line.candidates import (
     FIRST_ANGLES,
     MOST_LINES,
-    Compass,
     Contest,
     Line,
+    LineCoordinates,
     Place,
     line_colours,
 )
-from svmplayground.ui.views.line.judging import Judge
 from svmplayground.ui.views.line.overlay import Drawing, LineOverlay, Shown
 from svmplayground.ui.views.line.pages import GeometryPage, LinesPage
+from svmplayground.ui.views.line.scoring import LineScorer
 from svmplayground.ui.views.one_machine import Offer, distortion, needs_linear, needs_one_machine, to_places
 from svmplayground.ui.widgets.basics import Choice, button, column, row
 from svmplayground.ui.widgets.segments import Segments
@@ -45,7 +45,7 @@ class LineView(DrawerView):
         self._probe: Place = (0.0, 0.0)
         self._moved_line = self._moved_probe = self._active = False
         self._subject: object = None
-        self._judge = Judge(self.store, self, self._judged)
+        self._judge = LineScorer(self.store, self, self._judged)
         self.overlay = self._overlay = LineOverlay(self._move_line, self._move_probe)
 
         self.tabs = Segments(_PAGES, lambda _: self._update())
@@ -125,11 +125,11 @@ class LineView(DrawerView):
         """Other data, or other axes, are a new puzzle."""
         scene = self.store.scene
         if (subject := (scene.document, scene.view.axes)) != self._subject:
-            compass = Compass.of(scene)
+            coordinates = LineCoordinates.of(scene)
             self._subject, self._contest = subject, None
             self._judge.stop()
-            self.lines = (compass.line(FIRST_ANGLES[0], 0.0),)
-            x, y = to_places(scene, compass.middle + compass.radius * np.array([0.5, -0.28])).tolist()
+            self.lines = (coordinates.line(FIRST_ANGLES[0], 0.0),)
+            x, y = to_places(scene, coordinates.middle + coordinates.radius * np.array([0.5, -0.28])).tolist()
             self._probe, self._chosen, self._factor = (x, y), 0, 1.0
             self._revealed = self._moved_line = self._moved_probe = False
         if self._chosen >= len(self.lines) or (self._chosen == _OPTIMUM and not self._offers_optimum):
@@ -204,7 +204,7 @@ class LineView(DrawerView):
 
     def _add_line(self) -> None:
         if len(self.lines) < MOST_LINES:
-            self.lines += (Compass.of(self.store.scene).line(FIRST_ANGLES[len(self.lines)], 0.0),)
+            self.lines += (LineCoordinates.of(self.store.scene).line(FIRST_ANGLES[len(self.lines)], 0.0),)
             self._choose(len(self.lines) - 1)
 
     def _remove_line(self) -> None:

@@ -9,7 +9,7 @@ from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_s
 from svmplayground.ui.views.multiclass.board import MOST_ROWS, Board
 from svmplayground.ui.views.multiclass.hatching import QUICK_VALUES, Hatching
 from svmplayground.ui.views.multiclass.tally import Tally, about_machines
-from svmplayground.ui.widgets.basics import STRETCH, button, check_box, column, label, row
+from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, label, row
 from svmplayground.work.drawing.frame import Frame
 from svmplayground.work.insight.contested import KINDS, Regions, contested
 
@@ -47,7 +47,7 @@ class MulticlassView(DrawerView):
         )
         buttons = row(self.all, self.previous, self.next, spacing=3)
         layout = column(
-            buttons, self.about, self.board, self.verdict, self.note, self.hatch, STRETCH, spacing=8
+            buttons, self.about, self.board, self.verdict, self.note, self.hatch, SPACER, spacing=8
         )
         layout.setStretchFactor(self.board, 100)
         self.setLayout(layout)

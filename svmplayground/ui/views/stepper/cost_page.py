@@ -7,7 +7,7 @@ from svmplayground.svm.insight.growth import Cost, costs
 from svmplayground.ui.background import Background
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.stepper.charts import Growth
-from svmplayground.ui.widgets.basics import STRETCH, button, column, row
+from svmplayground.ui.widgets.basics import SPACER, button, column, row
 from svmplayground.work.insight.replay import Replay, machine_problem
 from svmplayground.work.runner import Job
 
@@ -26,7 +26,7 @@ class CostPage(QWidget):
         self.measure = button(
             "Measure", "Solve ever larger samples from α = 0, and time each.", self._start_or_stop, "primary"
         )
-        self.setLayout(column(self.growth, row(self.measure, STRETCH)))
+        self.setLayout(column(self.growth, row(self.measure, SPACER)))
 
     def follow(self, replay: Replay | None) -> None:
         """Measurements of another problem are dropped."""

@@ -15,7 +15,7 @@ from svmplayground.ui.views.stepper.charts import Closing
 from svmplayground.ui.views.stepper.cost_page import CostPage
 from svmplayground.ui.views.stepper.pair import PairDiagram, PairOverlay
 from svmplayground.ui.views.stepper.player import SPEEDS, Player
-from svmplayground.ui.widgets.basics import STRETCH, Choice, button, column, explained, holding, label, row
+from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, explained, holding, label, row
 from svmplayground.ui.widgets.number_slider import JumpSlider
 from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.insight.replay import Replay
@@ -56,7 +56,7 @@ class StepperView(DrawerView):
         self.pages = Segments([(key, *text) for key, text in _PAGES.items()], lambda _: self.changed.emit())
         self.diagram, self.reason = PairDiagram(), label()
         self.closing, self.cost = Closing(), CostPage()
-        pair = column(self.diagram, self.reason, STRETCH)
+        pair = column(self.diagram, self.reason, SPACER)
         pair.setStretch(0, 100)
         self._pages: dict[str, QWidget] = {
             "pair": holding(pair),

@@ -28,7 +28,7 @@ _ABOUT = (
     "arrows and Enter, to apply it. A ring marks the current setting and a star the best."
 )
 _HINT = "Click to apply  ·  ◯ current  ·  ★ best"
-_STRETCH = 2.5  # the shortfall from the top score goes as this power of the shade, so top scores differ most
+_SPACER = 2.5  # the shortfall from the top score goes as this power of the shade, so top scores differ most
 _CELL_TEXT = 0.8
 
 
@@ -40,7 +40,7 @@ def _viridis() -> list[QColor]:
 def shade(accuracy: float, span: tuple[float, float]) -> float:
     """From 0 at the lowest score to 1 at the highest."""
     low, high = span
-    return 1 - ((high - accuracy) / (high - low)) ** (1 / _STRETCH) if high > low else 1.0
+    return 1 - ((high - accuracy) / (high - low)) ** (1 / _SPACER) if high > low else 1.0
 
 
 class ScoreMap(CellGrid):
@@ -160,7 +160,7 @@ class ScoreMap(CellGrid):
         painter.fillRect(bar, gradient)
         for level in np.linspace(0, 1, 5 if bar.width() > 12 * line else 3).tolist():
             box = QRectF(bar.left() + level * bar.width() - 2 * line, bar.bottom(), 4 * line, line)
-            self.write(painter, box, percent(high - (high - low) * (1 - level) ** _STRETCH))
+            self.write(painter, box, percent(high - (high - low) * (1 - level) ** _SPACER))
 
     def _draw_curve(self, painter: QPainter, plot: QRectF, span: tuple[float, float]) -> None:
         assert self._results

@@ -12,7 +12,7 @@ from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_t
 from svmplayground.ui.views.tune.results import Results
 from svmplayground.ui.views.tune.score_map import ScoreMap
 from svmplayground.ui.views.tune.searching import Searching
-from svmplayground.ui.widgets.basics import STRETCH, button, column, explained, label, row, set_role
+from svmplayground.ui.widgets.basics import SPACER, button, column, explained, label, row, set_role
 from svmplayground.work.insight.validity import is_small, what_changed
 from svmplayground.work.runner import Job
 
@@ -44,7 +44,7 @@ class TuneView(DrawerView):
         )
         self.search = button("Search", "Cross-validate every setting on the map.", self._start)
         self.cancel = button("Cancel", "Stop the search, and keep what it has found.", self._stop)
-        buttons = row(self.apply_best, STRETCH, self.search, self.cancel)
+        buttons = row(self.apply_best, SPACER, self.search, self.cancel)
         self.setLayout(column(self.map, self.progress, self.summary, self.note, buttons))
 
     def state(self) -> dict[str, bool | int | float | str]:

@@ -1,4 +1,4 @@
-"""Has the lines judged off the UI thread, once for each question."""
+"""Has the lines scored off the UI thread, once for each question."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from svmplayground.ui.views.line.candidates import Contest, Line
 from svmplayground.work.fit import Fit
 
 
-class Judge:
+class LineScorer:
     def __init__(self, store: Store, parent: QObject, deliver: Callable[[Contest], object]) -> None:
         self._store, self._deliver = store, deliver
         self._asked: object = None
@@ -21,7 +21,7 @@ class Judge:
     def ask(self, lines: tuple[Line, ...], revealed: bool) -> None:
         store = self._store
         scene, fit, machine = store.scene, store.current_fit, store.display.machine or 0
-        # In a drag, judge on the scene that the solver has answered, so the SVM's column does not blink.
+        # In a drag, score on the scene that the solver has answered, so the SVM's column does not blink.
         if fit is None and revealed and (behind := self._fit_of_a_moment_ago()):
             scene, fit = behind.scene, behind
         if (asked := (scene.data, scene.params, scene.scaling, machine, lines, fit)) != self._asked:

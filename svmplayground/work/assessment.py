@@ -17,7 +17,7 @@ def glimpse(scene: Scene, model: Model, seconds: float = 0.0, machines_done: int
     return Fit(scene, model, _titles(model), True, seconds=seconds, machines_done=machines_done)
 
 
-def judge(scene: Scene, model: Model, seconds: float = 0.0, pause: Pause = lambda: None) -> Fit:
+def finished_fit(scene: Scene, model: Model, seconds: float = 0.0, pause: Pause = lambda: None) -> Fit:
     """A solve that has ended, however it did."""
     problem, data = scene.problem, scene.data
     on_training, predicted = None, None

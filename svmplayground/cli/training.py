@@ -9,8 +9,8 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.cli.outputs import checked_outputs
-from svmplayground.cli.solving import Brake, solve
-from svmplayground.cli.sources import only_columns, rows_of, training_source
+from svmplayground.cli.solving import Interrupter, solve
+from svmplayground.cli.sources import only_columns, rows_of, training_input
 from svmplayground.cli.summary import summary
 from svmplayground.cli.terminal import Exit, emit, tell, warn
 from svmplayground.formats import scene_file
@@ -24,24 +24,24 @@ from svmplayground.svm.report import model_report
 _SUFFIXES = (*FORMATS, scene_file.SUFFIX)
 
 
-class Job:
+class Training:
     """Everything that can be refused is refused on construction, before any solve."""
 
     def __init__(self, args: Namespace) -> None:
         self._args = args
         self._outputs = checked_outputs(args.outputs, _SUFFIXES, [args.file, args.test])
-        self.scene, self._dropped_rows, warnings = training_source(args)
+        self.scene, self._dropped_rows, warnings = training_input(args)
         self.warnings = list(warnings)
         self._test = self._test_rows()
-        self.brake = Brake(args.max_seconds)
+        self.interrupter = Interrupter(args.max_seconds)
         self.scores: dict[str, float | None] = {"train_accuracy": None}
         if self._test:
             self.scores["test_accuracy"] = None
 
     def train(self) -> None:
         """Only a converged model is scored."""
-        problem, check = self.scene.problem, self.brake.check
-        self.model = model = solve(self.scene, self.brake)
+        problem, check = self.scene.problem, self.interrupter.check
+        self.model = model = solve(self.scene, self.interrupter)
         self._findings: list[str] = []
         predicted = None
         with contextlib.suppress(Interrupted):
@@ -58,7 +58,7 @@ class Job:
 
     @property
     def solved(self) -> bool:
-        return self.model.stop is Stop.CONVERGED and not self.brake.pulled
+        return self.model.stop is Stop.CONVERGED and not self.interrupter.interrupted
 
     def finish(self) -> Exit:
         if self.solved:
