@@ -22,6 +22,8 @@ class Dataset:
     label_name: str | None = "label"
     named_features: bool = True
     index_base: int | None = None  # the first feature's index, for data from a LIBSVM file
+    weights: Floats | None = None  # one a row, finite and 0 or more; None where every row weighs 1
+    weight_name: str | None = None  # the file's column that they came from
 
     @classmethod
     def of(
@@ -33,6 +35,8 @@ class Dataset:
         label_name: str | None = "label",
         named_features: bool = True,
         index_base: int | None = None,
+        weights: ArrayLike | None = None,
+        weight_name: str | None = None,
     ) -> "Dataset":
         labels = np.ascontiguousarray(y, dtype=np.int64)
         points = np.ascontiguousarray(X, dtype=np.float64).reshape(len(labels), len(feature_names))
@@ -46,6 +50,8 @@ class Dataset:
             label_name,
             named_features,
             index_base,
+            None if weights is None else np.ascontiguousarray(weights, dtype=np.float64),
+            weight_name,
         )
 
     def __len__(self) -> int:

@@ -27,6 +27,7 @@ def add_points(data: Dataset, X: Floats, slot: int) -> Dataset:
         y=np.concatenate([data.y, np.full(len(X), slot)]),
         ids=np.concatenate([data.ids, np.arange(first, first + len(X))]),
         held_out=np.concatenate([data.held_out, np.zeros(len(X), dtype=bool)]),
+        weights=None if data.weights is None else np.concatenate([data.weights, np.ones(len(X))]),
     )
 
 
@@ -43,7 +44,14 @@ def delete_points(data: Dataset, ids: ArrayLike) -> Dataset:
     kept = ~np.isin(data.ids, ids)
     if kept.all():
         return data
-    return replace(data, X=data.X[kept], y=data.y[kept], ids=data.ids[kept], held_out=data.held_out[kept])
+    return replace(
+        data,
+        X=data.X[kept],
+        y=data.y[kept],
+        ids=data.ids[kept],
+        held_out=data.held_out[kept],
+        weights=None if data.weights is None else data.weights[kept],
+    )
 
 
 def relabel_points(data: Dataset, ids: ArrayLike, slot: int) -> Dataset:
