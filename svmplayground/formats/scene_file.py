@@ -2,13 +2,22 @@
 
 import math
 import re
-from dataclasses import asdict, fields, replace
+import sys
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta, Struct, structs
 
-from svmplayground.formats.json_document import Field, document_bytes, file_bytes, format_name, parse_document
+from svmplayground.formats.document_limits import file_bytes
+from svmplayground.formats.json_document import document_bytes, format_name, parse_document
+from svmplayground.formats.number_lists import NumberList, indices, matrix
+from svmplayground.formats.schema import Count, Finite, checked, refuse, require_distinct
 from svmplayground.formats.shared_fields import (
+    SavedParams,
+    Setting,
+    SharedFields,
     column_fields,
     read_columns,
     read_params,
@@ -20,13 +29,55 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import GENERATED
 from svmplayground.scene.scene import Bounds, Recipe, Scene, View
 from svmplayground.svm.labels import MAX_CLASSES
-from svmplayground.svm.params import Params
 
 SUFFIX = ".svmplay"
 VERSION = 1
 
 _KIND = "scene"
 _MARK = re.compile(rf'\{{.*?"format"\s*:\s*"{format_name(_KIND)}"'.encode(), re.DOTALL)
+
+
+class _SceneParams(SavedParams, kw_only=True):
+    """A scene also keeps the settings that its kernel does not use."""
+
+    gamma: Finite
+    degree: Setting
+    coef0: Setting | None
+
+
+class _SavedRecipe(Struct):
+    name: str
+    seed: int  # of any size
+    size: Annotated[int, Meta(ge=0, le=MAX_ROWS)]
+    noise: Annotated[float, Meta(ge=0, le=sys.float_info.max, description="a finite number, 0 or more")]
+
+
+class _SavedBounds(Struct):
+    left: Finite
+    right: Finite
+    bottom: Finite
+    top: Finite
+
+
+class _SavedView(Struct):
+    axes: NumberList
+    train_on_all: bool
+    slice_row: Count | None
+    equal_aspect: bool
+    bounds: _SavedBounds | None
+
+
+class _SavedScene(SharedFields, kw_only=True):
+    title: str
+    notes: tuple[str, ...]
+    recipe: _SavedRecipe | None
+    classes: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_CLASSES)]
+    params: _SceneParams
+    auto_gamma: bool
+    view: _SavedView
+    points: NumberList
+    point_classes: NumberList
+    held_out: NumberList
 
 
 def scene_bytes(scene: Scene) -> bytes:
@@ -57,12 +108,12 @@ def scene_bytes(scene: Scene) -> bytes:
 
 
 def read_scene(path: Path | str) -> Scene:
-    return parse_scene(file_bytes(path), str(path))
+    return parse_scene(file_bytes(path, _KIND), str(path))
 
 
-def parse_scene(data: bytes, source: str) -> Scene:
+def parse_scene(data: bytes | bytearray, source: str) -> Scene:
     """`source` is what messages call the file."""
-    return parse_document(data, source, _KIND, VERSION, _scene)
+    return parse_document(data, source, _KIND, VERSION, _SavedScene, _scene)
 
 
 def is_scene(path: Path | str) -> bool:
@@ -81,53 +132,33 @@ def is_scene(path: Path | str) -> bool:
     return bool(_MARK.match(start)) or (path.suffix.lower() == SUFFIX and start[:1] in (b"", b"{"))
 
 
-def _scene(root: Field) -> Scene:
-    data = _dataset(root)
-    params = read_params(root["params"], [field.name for field in fields(Params)])
-    return Scene(
-        data,
-        params,
-        read_scaling(root["scaling"], params.scale, data.n_features),
-        root["auto_gamma"].flag(),
-        _view(root["view"], data),
-        root["title"].text(),
-        root["notes"].texts(),
-        root["recipe"].or_none(_recipe),
-    )
+def _scene(saved: _SavedScene) -> Scene:
+    data, params = _dataset(saved), read_params(saved.params)
+    scaling = read_scaling(saved.scaling, params.scale, data.n_features)
+    recipe = None
+    if saved.recipe and saved.recipe.name in GENERATED:  # a later release's sample opens as plain points
+        recipe = Recipe(**structs.asdict(saved.recipe))
+    view = _view(saved.view, data)
+    return Scene(data, params, scaling, saved.auto_gamma, view, saved.title, saved.notes, recipe)
 
 
-def _recipe(field: Field) -> Recipe | None:
-    name, seed, noise = field["name"].text(), field["seed"], field["noise"]
-    if type(seed.value) is not int:
-        seed.refuse("a whole number")
-    if noise.number() < 0:
-        noise.refuse("0 or more")
-    recipe = Recipe(name, seed.value, field["size"].whole(0, MAX_ROWS), noise.number())
-    return recipe if name in GENERATED else None  # a later release's sample still opens, as plain points
-
-
-def _dataset(root: Field) -> Dataset:
-    columns, classes = read_columns(root), root["classes"].names(1, MAX_CLASSES)
-    X = root["points"].matrix(None, len(columns["feature_names"]))
+def _dataset(saved: _SavedScene) -> Dataset:
+    require_distinct(saved.classes, "classes")
+    X = matrix(saved.points, "points", None, len(saved.features))
     held_out = np.zeros(len(X), dtype=bool)
-    held_out[root["held_out"].indices(len(X))] = True
-    y = root["point_classes"].indices(len(classes), len(X))
-    return replace(Dataset.of(X, y, classes, **columns), held_out=held_out)
+    held_out[indices(saved.held_out, "held_out", len(X))] = True
+    y = indices(saved.point_classes, "point_classes", len(saved.classes), len(X))
+    return replace(Dataset.of(X, y, saved.classes, **read_columns(saved)), held_out=held_out)
 
 
-def _view(field: Field, data: Dataset) -> View:
-    return View(
-        tuple(field["axes"].indices(data.n_features, min(data.n_features, 2)).tolist()),
-        field["train_on_all"].flag(),
-        field["slice_row"].or_none(lambda row: int(data.ids[row.whole(0, len(data) - 1)])),
-        field["equal_aspect"].flag(),
-        field["bounds"].or_none(_bounds),
-    )
-
-
-def _bounds(field: Field) -> Bounds:
-    bounds = Bounds(*(field[side].number() for side in Bounds._fields))
-    return bounds if _has_area(bounds) else field.refuse("a rectangle with left < right and bottom < top")
+def _view(saved: _SavedView, data: Dataset) -> View:
+    axes = indices(saved.axes, "view.axes", data.n_features, min(data.n_features, 2))
+    row = checked(saved.slice_row, Annotated[int, Meta(ge=0, le=len(data) - 1)] | None, "view.slice_row")
+    bounds = None if saved.bounds is None else Bounds(**structs.asdict(saved.bounds))
+    if bounds and not _has_area(bounds):
+        refuse("view.bounds", "a rectangle with left < right and bottom < top", {}, str(tuple(bounds)))
+    slice_id = None if row is None else int(data.ids[row])
+    return View(tuple(axes.tolist()), saved.train_on_all, slice_id, saved.equal_aspect, bounds)
 
 
 def _has_area(bounds: Bounds) -> bool:

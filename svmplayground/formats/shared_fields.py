@@ -1,18 +1,47 @@
 """The parts that scene files and model files have in common: columns, settings and scaling."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import numpy as np
+from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from svmplayground.errors import InputError
-from svmplayground.formats.json_document import LARGEST_WHOLE, Field
+from svmplayground.formats.number_lists import NumberList, numbers
+from svmplayground.formats.schema import Finite, Positive, refuse
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import Scaling
 
 if TYPE_CHECKING:
     from svmplayground.svm.model import Model
+
+Setting = Finite | str  # such as "inf"; `Params` judges the value
+
+
+class SavedParams(Struct, kw_only=True):
+    """A field that an older file may lack needs a default. UNSET stands for that of `Params`."""
+
+    kernel: str
+    C: Setting
+    gamma: Finite | UnsetType = UNSET
+    degree: Setting | UnsetType = UNSET
+    coef0: Setting | UnsetType | None = UNSET
+    multiclass: str
+    scale: Literal["none", "standard", "minmax"]
+    class_weight: str
+    tol: Setting
+
+
+class SavedScaling(Struct):
+    shift: NumberList
+    spread: NumberList
+
+
+class SharedFields(Struct, kw_only=True):
+    features: Annotated[tuple[str, ...], Meta(min_length=1, description="a list of at least one name")]
+    named_features: bool
+    label: str | None
+    index_base: Literal[0, 1] | None
+    scaling: SavedScaling | None
 
 
 def column_fields(owner: "Dataset | Model") -> dict[str, Any]:
@@ -24,44 +53,38 @@ def column_fields(owner: "Dataset | Model") -> dict[str, Any]:
     }
 
 
-def read_columns(root: Field) -> dict[str, Any]:
+def read_columns(saved: SharedFields) -> dict[str, Any]:
     """Keywords for a Dataset or a Model."""
-    if not (names := root["features"].texts()):
-        root["features"].refuse("a list of at least one name")
     return {
-        "feature_names": names,
-        "named_features": root["named_features"].flag(),
-        "label_name": root["label"].or_none(Field.text),
-        "index_base": root["index_base"].or_none(lambda base: base.whole(0, 1)),
+        "feature_names": saved.features,
+        "named_features": saved.named_features,
+        "label_name": saved.label,
+        "index_base": saved.index_base,
     }
 
 
-def read_params(field: Field, names: Iterable[str]) -> Params:
-    """These settings, with γ and the scaling resolved; the others take their defaults."""
-    values = {name: field[name].value for name in names}
-    for name, value in values.items():
-        if isinstance(value, list | dict) or (isinstance(value, int) and abs(value) > LARGEST_WHOLE):
-            field[name].refuse("a setting")
-    if "gamma" in values:
-        field["gamma"].number()
-    if values["scale"] == "auto":
-        field["scale"].refuse("none, standard or minmax")
+def read_params(saved: SavedParams) -> Params:
+    given = {name: value for name, value in structs.asdict(saved).items() if value is not UNSET}
     try:
-        return Params(**values)
+        params = Params(**given)
     except InputError as error:
-        raise InputError(f"{field.place}.{error}") from None
+        raise InputError(f"params.{error}") from None
+    for name in ("gamma", "degree", "coef0"):
+        if name in params.in_use() and name not in given:
+            raise InputError(f"params.{name} is missing.")
+    return params
 
 
 def scaling_field(scaling: Scaling) -> dict[str, Any] | None:
     return None if scaling.kind == "none" else {"shift": scaling.shift, "spread": scaling.spread}
 
 
-def read_scaling(field: Field, kind: str, features: int) -> Scaling:
+def read_scaling(saved: SavedScaling | None, kind: str, features: int) -> Scaling:
     if kind == "none":
-        if field.value is not None:
-            field.refuse('null where params.scale is "none"')
+        if saved is not None:
+            refuse("scaling", 'null where params.scale is "none"', {})
         return Scaling.none(features)
-    spread = field["spread"].numbers(features)
-    if (spread <= 0).any():
-        field["spread"].items()[np.argmax(spread <= 0)].refuse("a positive number")
-    return Scaling(kind, field["shift"].numbers(features), spread)
+    if saved is None:
+        refuse("scaling", "an object", None)
+    shift = numbers(saved.shift, "scaling.shift", features)
+    return Scaling(kind, shift, numbers(saved.spread, "scaling.spread", features, Positive))

@@ -1,17 +1,19 @@
 """Reads a lesson file. Every mistake gets a message that names the step and the key."""
 
-import difflib
 import math
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, structs
 
 from svmplayground.assets import resource
 from svmplayground.errors import InputError
-from svmplayground.formats.json_document import Field, file_bytes
+from svmplayground.formats.document_limits import MAX_STEPS, file_bytes
+from svmplayground.formats.json_document import Versioned
+from svmplayground.formats.schema import Count, Finite, checked, refuse, require_distinct, require_known
 from svmplayground.lessons.facts import FACTS, WORDS
 from svmplayground.lessons.lesson import COMPARISONS, CONTROLS, VIEW_PREFIX, Condition, Lesson, Step
 from svmplayground.scene.dataset import Dataset
@@ -34,9 +36,43 @@ BUNDLED = {
     "multiclass": "More than two classes",
 }
 _MOST_POINTS = 5000
-_STEP_KEYS = ("text", "ask", "then", "done", "choices", "answer", "reveal", "data", "settings", "controls")
-_DISPLAY_KEYS = ("with_half", "with_sigma")
+_TABLE = "a table"
 _CONDITION = re.compile(rf"\s*([\w.]+)\s*({'|'.join(COMPARISONS)})\s*(\S.*?)\s*")
+
+
+class _WrittenData(Struct, forbid_unknown_fields=True):
+    sample: str | None = None
+    seed: Count = 0
+    size: Annotated[int, Meta(ge=6, le=_MOST_POINTS)] = DEFAULT_SIZE
+    noise: Annotated[float, Meta(ge=0, le=100, description="a number from 0 to 100")] | None = None
+    points: Annotated[list[tuple[Finite, Finite, Finite | str]], Meta(max_length=_MOST_POINTS)] | None = None
+    bounds: tuple[Finite, Finite, Finite, Finite] | None = None
+
+
+class _WrittenDisplay(Struct, forbid_unknown_fields=True):
+    with_half: bool | None = None
+    with_sigma: bool | None = None
+
+
+class _WrittenStep(Struct, forbid_unknown_fields=True):
+    text: str
+    ask: str
+    then: str = ""
+    done: tuple[str, ...] | None = None
+    choices: Annotated[tuple[str, ...], Meta(min_length=2, max_length=4)] = ()
+    answer: Any = None  # its range follows from the choices
+    reveal: dict[str, Any] | None = None
+    data: _WrittenData | None = None
+    settings: dict[str, Any] = {}
+    controls: tuple[str, ...] = ()
+    view: str | None = None
+    view_options: dict[str, Any] = {}
+    display: _WrittenDisplay | None = None
+
+
+class _WrittenLesson(Versioned, forbid_unknown_fields=True):
+    title: str
+    step: list[Any]  # checked one by one, since a teacher counts steps from 1
 
 
 def load_lesson(source: str) -> Lesson:
@@ -46,9 +82,9 @@ def load_lesson(source: str) -> Lesson:
         if (name := source.removeprefix(PREFIX)) not in BUNDLED:
             raise InputError(f"There is no lesson {name!r}. The lessons are {', '.join(BUNDLED)}.")
         path = resource("lessons", name + SUFFIX)
-    data = file_bytes(path)
+    data = file_bytes(path, "lesson")
     try:
-        return _lesson(Field(tomllib.loads(data.decode("utf-8-sig")), ""), path.name)
+        return _lesson(tomllib.loads(data.decode("utf-8-sig")), path.name)
     except UnicodeDecodeError as error:
         raise InputError(
             f"{path.name}: byte {error.start + 1} is not UTF-8. Save the lesson as UTF-8."
@@ -59,131 +95,116 @@ def load_lesson(source: str) -> Lesson:
         raise InputError(f"{path.name}: it is nested too deeply, or has an endless number.") from None
 
 
-def require_known(name: str, known: Iterable[str], place: str, what: str) -> None:
-    known = list(known)
-    if name not in known:
-        close = difflib.get_close_matches(name, known, 1)
-        hint = f"Did you mean {close[0]}?" if close else f"There are: {', '.join(known) or 'none'}."
-        raise InputError(f"{place}: there is no {what} “{name}”. {hint}")
-
-
-def _table(field: Field, keys: Iterable[str]) -> dict[str, Field]:
-    if not isinstance(field.value, dict):
-        field.refuse("a table")
-    for key in field.value:
-        require_known(key, keys, field.place or "at the top", "key")
-    return {key: field[key] for key in field.value}
-
-
-def _lesson(root: Field, source: str) -> Lesson:
-    if root["version"].whole(1) > VERSION:
+def _lesson(document: dict[str, Any], source: str) -> Lesson:
+    if checked(document, Versioned, "", _TABLE).version > VERSION:
         raise InputError(f"it is written for a newer SVM Playground; this one reads version {VERSION}.")
-    _table(root, ("version", "title", "step"))
-    title, steps = root["title"].text(), []
-    scene: Scene | None = None
-    for number, item in enumerate(root["step"].items(), 1):
-        steps.append(_step(Field(item.value, f"step {number}"), scene, title))
-        scene = steps[-1].scene
-    if not steps:
+    written: _WrittenLesson = checked(document, _WrittenLesson, "", _TABLE)
+    if not written.step:
         raise InputError("it has no [[step]].")
-    return Lesson(title, tuple(steps), source)
+    if len(written.step) > MAX_STEPS:
+        raise InputError(f"it has {len(written.step):,} steps, and the limit is {MAX_STEPS:,}.")
+    steps: list[Step] = []
+    for number, table in enumerate(written.step, 1):
+        place, before = f"step {number}", steps[-1].scene if steps else None
+        steps.append(_step(checked(table, _WrittenStep, place, _TABLE), place, before, written.title))
+    return Lesson(written.title, tuple(steps), source)
 
 
-def _step(field: Field, before: Scene | None, title: str) -> Step:
-    given = _table(field, (*_STEP_KEYS, "view", "view_options", "display"))
-
-    def optional(key: str, default: Any) -> Field:
-        return given.get(key, Field(default, f"{field.place}.{key}"))
-
-    scene = _scene(field["data"]) if before is None or "data" in given else before
-    scene = _with_settings(replace(scene, title=title), optional("settings", {}))
-    _with_settings(scene, optional("reveal", {}))
-    choices = given["choices"].names(2, 4) if "choices" in given else ()
-    if not choices and ("answer" in given or "reveal" in given):
-        raise InputError(f"{field.place}: answer and reveal belong to a prediction, which needs choices.")
-    if not choices and "done" not in given:
-        raise InputError(f"{field.place} needs done, or choices and an answer, to notice when it is done.")
-    for control in optional("controls", []).items():
-        require_known(control.text(), CONTROLS, control.place, "control")
-    options = optional("view_options", {})
-    text, ask, then = (
-        " ".join(f.text().split()) for f in (field["text"], field["ask"], optional("then", ""))
-    )
+def _step(written: _WrittenStep, place: str, before: Scene | None, title: str) -> Step:
+    scene = before if written.data is None else _scene(written.data, f"{place}.data")
+    if scene is None:
+        raise InputError(f"{place}.data is missing.")
+    scene = _with_settings(replace(scene, title=title), written.settings, f"{place}.settings")
+    _with_settings(scene, written.reveal or {}, f"{place}.reveal")
+    for at, control in enumerate(written.controls):
+        require_known(control, CONTROLS, f"{place}.controls[{at}]", "control")
+    display = structs.asdict(written.display or _WrittenDisplay())
+    text, ask, then = (" ".join(words.split()) for words in (written.text, written.ask, written.then))
     step = Step(
         scene,
         text,
         ask,
         then,
-        done=tuple(map(_condition, optional("done", []).items())),
-        choices=choices,
-        answer=field["answer"].whole(1, len(choices)) - 1 if choices else None,
-        reveal=optional("reveal", {}).value,
-        controls=frozenset(optional("controls", []).texts()),
-        view=given["view"].text() if "view" in given else None,
-        view_options=options.value if isinstance(options.value, dict) else options.refuse("a table"),
-        display={key: value.flag() for key, value in _table(optional("display", {}), _DISPLAY_KEYS).items()},
+        done=tuple(_condition(line, f"{place}.done[{at}]") for at, line in enumerate(written.done or ())),
+        choices=written.choices,
+        answer=_answer(written, place),
+        reveal=written.reveal or {},
+        controls=frozenset(written.controls),
+        view=written.view,
+        view_options=written.view_options,
+        display={key: value for key, value in display.items() if value is not None},
     )
     for key, names in step.facts_used().items():
         for name in names:
             if not (step.view and name.startswith(VIEW_PREFIX)):  # the window checks a view's own
-                require_known(name, FACTS, f"{field.place}.{key}", "fact")
+                require_known(name, FACTS, f"{place}.{key}", "fact")
     return step
 
 
-def _scene(field: Field) -> Scene:
-    given = _table(field, ("sample", "seed", "size", "noise", "points", "bounds"))
-    if "points" in given:
-        scene = Scene.of(_points(given["points"]), Params(scale="none")).with_view(equal_aspect=True)
+def _answer(written: _WrittenStep, place: str) -> int | None:
+    if written.choices:
+        require_distinct(written.choices, f"{place}.choices")
+        if written.answer is None:
+            raise InputError(f"{place}.answer is missing.")
+        choice = Annotated[int, Meta(ge=1, le=len(written.choices))]
+        return int(checked(written.answer, choice, f"{place}.answer", _TABLE)) - 1
+    if written.answer is not None or written.reveal is not None:
+        raise InputError(f"{place}: answer and reveal belong to a prediction, which needs choices.")
+    if written.done is None:
+        raise InputError(f"{place} needs done, or choices and an answer, to notice when it is done.")
+    return None
+
+
+def _scene(written: _WrittenData, place: str) -> Scene:
+    if written.points is not None:
+        data = _points(written.points, f"{place}.points")
+        scene = Scene.of(data, Params(scale="none")).with_view(equal_aspect=True)
+    elif written.sample is None:
+        raise InputError(f"{place}.sample is missing.")
     else:
-        name = field["sample"].text()
-        require_known(name, [*GENERATED, *TABLES], f"{field.place}.sample", "sample")
-        seed = given["seed"].whole() if "seed" in given else 0
-        size = given["size"].whole(6, _MOST_POINTS) if "size" in given else DEFAULT_SIZE
-        noise = given["noise"].number() if "noise" in given else None
-        if noise is not None and not 0 <= noise <= 100:
-            given["noise"].refuse("a number from 0 to 100")
-        scene = sample_scene(name, seed, size, noise)
-    if "bounds" not in given:
+        require_known(written.sample, [*GENERATED, *TABLES], f"{place}.sample", "sample")
+        scene = sample_scene(written.sample, written.seed, written.size, written.noise)
+    if written.bounds is None:
         return scene
-    bounds = Bounds(*given["bounds"].numbers(4).tolist())
+    bounds = Bounds(*written.bounds)
     if not (1e-9 < bounds.right - bounds.left < 1e12 and 1e-9 < bounds.top - bounds.bottom < 1e12):
-        given["bounds"].refuse("[left, right, bottom, top] with left < right and bottom < top")
+        raise InputError(
+            f"{place}.bounds must be [left, right, bottom, top] with left < right and bottom < top."
+        )
     return scene.with_view(bounds=bounds)
 
 
-def _points(field: Field) -> Dataset:
-    rows = [item.items(3) for item in field.items()]
-    labels = [
-        label.value if isinstance(label.value, str) else class_name(label.number()) for *_, label in rows
-    ]
+def _points(rows: list[tuple[float, float, float | str]], place: str) -> Dataset:
+    labels = [label if isinstance(label, str) else class_name(label) for *_, label in rows]
     names = sorted_names(set(labels)) or ["A", "B"]
-    if len(rows) > _MOST_POINTS or len(names) > MAX_CLASSES:
-        field.refuse(f"at most {_MOST_POINTS:,} points in at most {MAX_CLASSES} classes")
-    return Dataset.of([[x.number(), y.number()] for x, y, _ in rows], [names.index(n) for n in labels], names)
+    if len(names) > MAX_CLASSES:
+        raise InputError(f"{place} has {len(names):,} classes, and the limit is {MAX_CLASSES}.")
+    return Dataset.of([[x, y] for x, y, _ in rows], [names.index(label) for label in labels], names)
 
 
-def _with_settings(scene: Scene, field: Field) -> Scene:
-    settings: Mapping[str, Field] = _table(field, [each.name for each in fields(Params)])
+def _with_settings(scene: Scene, settings: dict[str, Any], place: str) -> Scene:
+    for name in settings:
+        require_known(name, [each.name for each in fields(Params)], place, "key")
     try:
-        return scene.with_params(**{name: value.value for name, value in settings.items()})
+        return scene.with_params(**settings)
     except InputError as error:
-        raise InputError(f"{field.place}.{error}") from None
+        raise InputError(f"{place}.{error}") from None
 
 
-def _condition(field: Field) -> Condition:
-    if not (match := _CONDITION.fullmatch(field.text())):
-        field.refuse('a comparison such as "margin > 2"')
+def _condition(line: str, place: str) -> Condition:
+    if not (match := _CONDITION.fullmatch(line)):
+        refuse(place, 'a comparison such as "margin > 2"', line)
     fact, comparison, written = match.groups()
     value: bool | float | str = {"true": True, "false": False}.get(written, written)
     try:
         value = value if math.isnan(number := float(written)) else number
     except ValueError:
         if isinstance(value, str) and comparison not in ("==", "!="):
-            field.refuse("a comparison with a number, or == or != with a word")
+            refuse(place, "a comparison with a number, or == or != with a word", line)
     if fact in WORDS:
         value = written
         if WORDS[fact]:
-            require_known(written, WORDS[fact], field.place, f"{fact} called")
+            require_known(written, WORDS[fact], place, f"{fact} called")
     elif fact == "w" or (fact in FACTS and isinstance(value, str)):
-        field.refuse("a comparison of one number with another")
+        refuse(place, "a comparison of one number with another", line)
     return Condition(fact, comparison, value)

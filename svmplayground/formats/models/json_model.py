@@ -4,21 +4,28 @@ import math
 from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
+from msgspec import Meta, Struct
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.formats.json_document import (
-    LARGEST_WHOLE,
-    Field,
-    document_bytes,
-    file_bytes,
-    parse_document,
-)
+from svmplayground.formats.document_limits import file_bytes
+from svmplayground.formats.json_document import document_bytes, parse_document
 from svmplayground.formats.models.labels import label_type, label_values, read_labels
+from svmplayground.formats.number_lists import NumberList, indices, matrix, numbers
+from svmplayground.formats.schema import (
+    LARGEST_WHOLE,
+    Count,
+    Finite,
+    refuse,
+    require_distinct,
+    require_length,
+)
 from svmplayground.formats.shared_fields import (
+    SavedParams,
+    SharedFields,
     column_fields,
     read_columns,
     read_params,
@@ -34,6 +41,31 @@ if TYPE_CHECKING:
 VERSION = 1
 
 _KIND = "model"
+
+
+class _SavedMachine(Struct, kw_only=True):
+    positive: Count
+    negative: Count | None
+    vectors: NumberList
+    coef: NumberList
+    b: Finite
+    w: NumberList | None = None
+    norm_squared: Finite | None
+    primal: Finite | None
+    dual: Finite | None
+    iterations: Count
+
+
+class _SavedModel(SharedFields, kw_only=True):
+    classes: Annotated[tuple[str, ...], Meta(min_length=2, max_length=MAX_CLASSES)]
+    class_values: list[Any]
+    class_type: str
+    params: SavedParams
+    indefinite: bool
+    warnings: tuple[str, ...]
+    machines: list[_SavedMachine]
+    support: NumberList
+    vectors: NumberList
 
 
 def json_bytes(model: "Model", labels: np.ndarray, warnings: Sequence[str]) -> bytes:
@@ -87,56 +119,64 @@ def read_model(path: Path | str) -> tuple["Model", np.ndarray]:
     """The model, and what to return for each of its classes."""
     if Path(path).suffix.lower() in (".onnx", ".py", ".model"):
         raise InputError(f"Cannot read {path}: only a model saved as .json can be opened again.")
-    return parse_document(file_bytes(path), str(path), _KIND, VERSION, _model)
+    return parse_document(file_bytes(path, _KIND), str(path), _KIND, VERSION, _SavedModel, _model)
 
 
-def _model(root: Field) -> tuple["Model", np.ndarray]:
+def _model(saved: _SavedModel) -> tuple["Model", np.ndarray]:
     from svmplayground.svm.model import Model
 
-    columns, classes = read_columns(root), root["classes"].names(2, MAX_CLASSES)
-    count, features = len(classes), len(columns["feature_names"])
-    params = read_params(root["params"], read_params(root["params"], ("kernel", "scale")).in_use())
-    support = root["support"].distinct_indices(LARGEST_WHOLE)
-    vectors = root["vectors"].matrix(len(support), features)
+    require_distinct(saved.classes, "classes")
+    count, features, params = len(saved.classes), len(saved.features), read_params(saved.params)
+    support = indices(saved.support, "support", LARGEST_WHOLE)
+    require_distinct(saved.support, "support")
+    vectors = matrix(saved.vectors, "vectors", len(support), features)
     pairs: list[tuple[int, int | None]] = [(own, None) for own in range(count)]
     if count == 2 or params.multiclass == "ovo":
         pairs = [(later, earlier) for earlier, later in combinations(range(count), 2)]
+    require_length(saved.machines, len(pairs), "machines")
     machines = tuple(
-        _machine(field, pair, support, vectors, params.kernel == "linear")
-        for field, pair in zip(root["machines"].items(len(pairs)), pairs, strict=True)
+        _machine(machine, f"machines[{at}]", pairs[at], support, vectors, params.kernel == "linear")
+        for at, machine in enumerate(saved.machines)
     )
     model = Model(
         params,
-        read_scaling(root["scaling"], params.scale, features),
-        classes,
+        read_scaling(saved.scaling, params.scale, features),
+        saved.classes,
         machines,
-        indefinite=root["indefinite"].flag(),
-        stored_warnings=root["warnings"].texts(),
-        **columns,
+        indefinite=saved.indefinite,
+        stored_warnings=saved.warnings,
+        **read_columns(saved),
     )
-    return model, read_labels(root["class_values"], root["class_type"], count)
+    return model, read_labels(saved.class_values, saved.class_type, count)
 
 
 def _machine(
-    field: Field, pair: tuple[int, int | None], support: Ints, vectors: Floats, linear: bool
+    saved: _SavedMachine,
+    place: str,
+    pair: tuple[int, int | None],
+    support: Ints,
+    vectors: Floats,
+    linear: bool,
 ) -> "Machine":
     from svmplayground.svm.model import Machine
 
-    for side, expected in zip(("positive", "negative"), pair, strict=True):
-        if field[side].or_none(Field.whole) != expected:
-            field[side].refuse("null" if expected is None else str(expected))
-    places = field["vectors"].distinct_indices(len(vectors))
-    if (np.diff(support[places]) < 0).any():
-        raise InputError(f"{field.place}.vectors and support must both be in increasing order.")
+    for side, found, expected in zip(
+        ("positive", "negative"), (saved.positive, saved.negative), pair, strict=True
+    ):
+        if found != expected:
+            refuse(f"{place}.{side}", "null" if expected is None else str(expected), found)
+    places = indices(saved.vectors, f"{place}.vectors", len(vectors))
+    if (np.diff(support[places]) <= 0).any():
+        raise InputError(f"{place}.vectors and support must both be in increasing order.")
     solution = Solution(
         Stop.CONVERGED,
         support[places],
-        field["coef"].numbers(len(places)),
-        field["b"].number(),
-        field["iterations"].whole(),
-        w=field["w"].numbers(vectors.shape[1]) if linear else None,
-        norm_squared=field["norm_squared"].or_none(Field.number),
-        primal=field["primal"].or_none(Field.number),
-        dual=field["dual"].or_none(Field.number),
+        numbers(saved.coef, f"{place}.coef", len(places)),
+        saved.b,
+        saved.iterations,
+        w=numbers(saved.w or [], f"{place}.w", vectors.shape[1]) if linear else None,
+        norm_squared=saved.norm_squared,
+        primal=saved.primal,
+        dual=saved.dual,
     )
     return Machine(*pair, support[places], vectors[places], solution)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmplayground.formats.json_document import Field
+from svmplayground.formats.schema import refuse, require_length
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 _NUMPY_TYPE = re.compile(r"bool|u?int(8|16|32|64)|float(16|32|64)|str|object")
@@ -39,13 +39,14 @@ def are_portable(labels: np.ndarray) -> bool:
     return bool(_NUMPY_TYPE.fullmatch(label_type(labels))) and all(map(_is_plain, label_values(labels)))
 
 
-def read_labels(values: Field, kind: Field, count: int) -> np.ndarray:
-    if not _NUMPY_TYPE.fullmatch(kind.text()):
-        kind.refuse("a numpy type such as int64, float64, bool, str or object")
-    for item in values.items(count):
-        if not _fits(item.value, kind.value):
-            item.refuse(f"a label of type {kind.value}")
-    return np.array(values.value, dtype=kind.value)
+def read_labels(values: list[Any], kind: str, count: int) -> np.ndarray:
+    if not _NUMPY_TYPE.fullmatch(kind):
+        refuse("class_type", "a numpy type such as int64, float64, bool, str or object", kind)
+    require_length(values, count, "class_values")
+    for at, value in enumerate(values):
+        if not _fits(value, kind):
+            refuse(f"class_values[{at}]", f"a label of type {kind}", value)
+    return np.array(values, dtype=kind)
 
 
 def _is_plain(value: Any) -> bool:

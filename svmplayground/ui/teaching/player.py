@@ -5,9 +5,9 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmplayground.errors import InputError
+from svmplayground.formats.schema import require_known
 from svmplayground.lessons.facts import FACTS, Situation, Start
 from svmplayground.lessons.lesson import PLACEHOLDER, VIEW_PREFIX, Lesson, Step, Value
-from svmplayground.lessons.loading import require_known
 from svmplayground.scene.scene import Document
 from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.store import Display, Store
