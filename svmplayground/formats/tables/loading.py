@@ -11,6 +11,7 @@ from svmplayground.formats.tables.classes import Classes, read_classes
 from svmplayground.formats.tables.label_guess import guess_label, is_at_edge, is_unannounced, label_candidates
 from svmplayground.formats.tables.phrases import counted, listed, on_lines, quoted
 from svmplayground.formats.tables.table import Column, Kind, Table
+from svmplayground.formats.tables.weights import require_weights, with_columns_hidden
 from svmplayground.formats.tables.words import is_placeholder, name_words
 from svmplayground.scene.dataset import Dataset
 
@@ -38,12 +39,20 @@ def default_features(table: Table, label: int | None) -> list[int]:
 
 
 def to_dataset(
-    table: Table, label: int | str | None = None, features: Sequence[int | str] | str | None = None
+    table: Table,
+    label: int | str | None = None,
+    features: Sequence[int | str] | str | None = None,
+    weights: int | str | None = None,
 ) -> Loaded:
     """An int is a column's index. A string is what the user typed: names, or numbers from 1."""
-    target = clear_label(table) if label is None else _find(table, label)
-    chosen = default_features(table, target) if features is None else _find_features(table, features, target)
-    notes = _left_out(table, target) if features is None else []
+    target = None if label is None else _find(table, label)
+    weights_at = None if weights is None else _find_weights(table, weights, target)
+    rest = table if weights_at is None else with_columns_hidden(table, {weights_at})
+    target = clear_label(rest) if target is None else target
+    if features is None:
+        chosen, notes = default_features(rest, target), _left_out(rest, target)
+    else:
+        chosen, notes = _find_features(table, features, target, weights_at), []
     if not chosen:
         raise InputError(
             " ".join([f"{table.source}: There is no column of numbers to use as a feature.", *notes])
@@ -55,21 +64,29 @@ def to_dataset(
             for column in columns[:1]
             if _might_be_ids(column)
         ]
-    X, classes, dropped, row_notes = labelled_rows(table, columns, table.columns[target])
+    weighing = [] if weights_at is None else [table.columns[weights_at]]
+    X, classes, dropped, row_notes = labelled_rows(table, columns + weighing, table.columns[target])
+    if weighing and not X[:, -1].any():
+        raise InputError(
+            f"{table.source}: Every {'complete ' * bool(dropped)}row has the weight 0 in column "
+            f"{quoted(weighing[0].name)}, so there is nothing to train on."
+        )
     dataset = Dataset.of(
-        X,
+        X[:, : len(columns)],
         classes.y[classes.y >= 0],
         classes.names,
         [column.name for column in columns],
         None if target == table.fixed_label else table.columns[target].name,
         table.named,
         table.options.index_base,
+        X[:, -1] if weighing else None,
+        weighing[0].name if weighing else None,
     )
     notes = [*table.notes, *notes, *row_notes, *_lone_classes(table, classes)]
-    clean = len(chosen) == 2 and not notes and (label is None or target == guess_label(table))
-    if label is None and is_unannounced(table, target):
+    clean = len(chosen) == 2 and not notes and (label is None or target == guess_label(rest))
+    if label is None and is_unannounced(rest, target):
         notes.insert(0, f"Took column {quoted(table.columns[target].name)} as the label, which is a guess.")
-        clean = clean and is_at_edge(table, target)
+        clean = clean and is_at_edge(rest, target)
     return Loaded(dataset, dropped, tuple(notes), clean)
 
 
@@ -81,9 +98,8 @@ def clear_label(table: Table) -> int:
     if len(table.columns) == 1:
         raise InputError(f"{table.source}: Found only one column, but a feature and a label are needed.")
     candidates = [table.columns[index] for index in label_candidates(table)]
-    options = [
-        f"{quoted(c.name)} ({counted(len(c.frequencies), 'value')})" for c in candidates or table.columns
-    ]
+    shown = candidates or [column for column in table.columns if column.name]
+    options = [f"{quoted(c.name)} ({counted(len(c.frequencies), 'value')})" for c in shown]
     raise AmbiguousLabel(
         f"{table.source}: No column is clearly the label. Choose one with --label. "
         f"{'Candidates' if candidates else 'Columns'}: {listed(options, 12)}."
@@ -171,18 +187,33 @@ def _find(table: Table, wanted: int | str) -> int:
     return index
 
 
-def _find_features(table: Table, wanted: Sequence[int | str] | str, label: int) -> list[int]:
+def _find_weights(table: Table, wanted: int | str, label: int | None) -> int:
+    index = _find(table, wanted)
+    column = table.columns[index]
+    if index in (label, table.fixed_label):
+        raise InputError(
+            f"{table.source}: Column {quoted(column.name)} is the label, so it cannot be the weights."
+        )
+    require_weights(table, column)
+    return index
+
+
+def _find_features(
+    table: Table, wanted: Sequence[int | str] | str, label: int, weights: int | None
+) -> list[int]:
     chosen = [
         _find(table, item) for item in (_split_names(table, wanted) if isinstance(wanted, str) else wanted)
     ]
-    seen = set()
+    taken = {
+        label: "is the label, so it cannot be a feature",
+        weights: "holds the weights, so it cannot be a feature",
+    }
     for index in chosen:
         column = table.columns[index]
-        if index == label or index in seen:
-            problem = "is the label, so it cannot be a feature" if index == label else "is chosen twice"
-            raise InputError(f"{table.source}: Column {quoted(column.name)} {problem}.")
+        if index in taken:
+            raise InputError(f"{table.source}: Column {quoted(column.name)} {taken[index]}.")
         require_numbers(table, column)
-        seen.add(index)
+        taken[index] = "is chosen twice"
     return chosen
 
 

@@ -18,6 +18,8 @@ from svmplayground.formats.tables.loading import (
 )
 from svmplayground.formats.tables.phrases import counted, listed, quoted
 from svmplayground.formats.tables.table import Column, Kind, ReadOptions, Table
+from svmplayground.formats.tables.weighted_layout import Places, fitting_places, is_label_like
+from svmplayground.formats.tables.weights import with_columns_hidden
 from svmplayground.scene.dataset import Dataset
 
 
@@ -32,37 +34,60 @@ def match_features(
     named_features: bool,
     index_base: int | None,
     label_name: str | None = None,
+    weight_name: str | None = None,
+    classes: Sequence[str] = (),
 ) -> Floats:
     """One row for each row of the table, with NaN where a value is missing."""
-    columns = _match(table, feature_names, named_features, index_base, label_name)
+    columns = _match(table, feature_names, named_features, index_base, label_name, weight_name, classes)
     return np.column_stack([column.values for column in columns])
 
 
 def to_test_set(table: Table, training: Dataset) -> Loaded:
     """The table's rows with the training set's features and classes, then any classes of its own."""
-    features = _match(
-        table, training.feature_names, training.named_features, training.index_base, training.label_name
-    )
-    label = _label(table, training, features)
+    if places := _labelled_places(table, training):
+        features, label = [table.columns[index] for index in places[0]], table.columns[places[1]]
+    else:
+        features = _match(
+            table,
+            training.feature_names,
+            training.named_features,
+            training.index_base,
+            training.label_name,
+            training.weight_name,
+            training.class_names,
+        )
+        label = _label(table, training, features)
     X, classes, dropped, notes = labelled_rows(table, features, label, training.class_names)
     if unseen := classes.names[len(training.class_names) :]:
         notes.append(
             f"The training data has no class {listed([*map(quoted, unseen)])}, so those rows count as wrong."
         )
-    if table.format == "libsvm" and (
-        unused := sum(bool(c.values.any()) for c in table.columns if c not in (*features, label))
-    ):
+    others = [c for c in table.columns if c not in (*features, label) and c.name != training.weight_name]
+    if table.format == "libsvm" and (unused := sum(bool(c.values.any()) for c in others)):
         notes.append(f"Ignored {counted(unused, 'feature')} that the training data does not have.")
     points = Dataset.of(X, classes.y[classes.y >= 0], classes.names, training.feature_names)
     dataset = replace(
-        training, X=points.X, y=points.y, ids=points.ids, held_out=points.held_out, class_names=classes.names
+        training,
+        X=points.X,
+        y=points.y,
+        ids=points.ids,
+        held_out=points.held_out,
+        class_names=classes.names,
+        weights=None,
+        weight_name=None,
     )
     notes = [*table.notes, *notes]
     return Loaded(dataset, dropped, tuple(notes), training.n_features == 2 and not notes)
 
 
 def _match(
-    table: Table, names: Sequence[str], named: bool, base: int | None, label: str | None
+    table: Table,
+    names: Sequence[str],
+    named: bool,
+    base: int | None,
+    label: str | None,
+    weights: str | None,
+    classes: Sequence[str],
 ) -> list[Column]:
     positions = [] if named else _positions(names)
     if table.format == "libsvm":
@@ -72,8 +97,11 @@ def _match(
     if table.named and (named or (present.issuperset(names) and "0" not in present)):
         columns = _by_name(table, names)
     else:
-        label_at = _positions([label]) if label and positions else []
-        indices = _by_position(table, len(names), positions, label_at[0] if label_at else None)
+        if weights is not None and len(table.columns) > len(names):
+            indices = _beside_weights(table, len(names), _places(positions, label, weights), classes)
+        else:
+            label_at = _positions([label]) if label and positions else []
+            indices = _by_position(table, len(names), positions, label_at[0] if label_at else None)
         columns = [table.columns[i] if i < len(table.columns) else _constant(table, np.nan) for i in indices]
     for column in columns:
         # A short file may have one bad cell and little else in a column.
@@ -86,6 +114,12 @@ def _positions(names: Sequence[str]) -> list[int]:
     """Where nameless columns stood in the training file, from 0."""
     numbered = all(name.isdecimal() and len(name) < 10 and int(name) > 0 for name in names)
     return [int(name) - 1 for name in names] if numbered else []
+
+
+def _places(positions: list[int], label: str | None, weights: str) -> Places | None:
+    """The layout of a nameless training file with weights, if it is known."""
+    others = _positions([label or "", weights])
+    return Places(tuple(positions), *others) if positions and others else None
 
 
 def _constant(table: Table, value: float) -> Column:
@@ -135,15 +169,37 @@ def _by_position(table: Table, count: int, positions: list[int], label: int | No
         return np.argsort(np.argsort(positions)).tolist() if positions else list(range(count))
     if label is not None and (laid_out := _as_in_training(table, positions, label)):
         return laid_out
-    numeric = [i for i, column in enumerate(columns) if column.kind in (Kind.NUMBER, Kind.EMPTY)]
+    numeric = _numeric(table)
     if len(numeric) > count and label is None and (guess := _spare_label(table, numeric)) is not None:
         numeric = [index for index in numeric if index != guess]
     if len(numeric) != count:
-        raise InputError(
-            f"{table.source}: Cannot tell which of the {width} columns are the model's {count} features. "
-            "Keep only those columns, or give both files a header."
-        )
+        raise _cannot_tell(table, count)
     return numeric
+
+
+def _beside_weights(table: Table, count: int, training: Places | None, classes: Sequence[str]) -> list[int]:
+    """A spare column of numbers may be the label or the weights, and the features move with the answer."""
+    readings = {way.features for way in fitting_places(table, training, classes)} if training else set()
+    if len(readings) == 1:
+        return list(readings.pop())
+    numeric = _numeric(table)
+    guess = _spare_label(table, numeric) if len(numeric) > count and not training else None
+    if guess is not None and is_label_like(table.columns[guess], classes):
+        numeric = [index for index in numeric if index != guess]
+    if readings or len(numeric) != count:
+        raise _cannot_tell(table, count)
+    return [numeric[rank] for rank in np.argsort(np.argsort(training.features))] if training else numeric
+
+
+def _numeric(table: Table) -> list[int]:
+    return [i for i, column in enumerate(table.columns) if column.kind in (Kind.NUMBER, Kind.EMPTY)]
+
+
+def _cannot_tell(table: Table, count: int) -> InputError:
+    return InputError(
+        f"{table.source}: Cannot tell which of the {len(table.columns)} columns are the model's {count} features. "
+        "Keep only those columns, or give both files a header."
+    )
 
 
 def _spare_label(table: Table, numeric: list[int]) -> int | None:
@@ -173,6 +229,9 @@ def _holds_classes(column: Column) -> bool:
 def _label(table: Table, training: Dataset, features: list[Column]) -> Column:
     if table.format == "libsvm":
         return table.columns[clear_label(table)]
+    by_name = table.named and training.named_features
+    if training.weight_name is not None:
+        table = _without_weights(table, training, training.weight_name)
     spare = [column for column in table.columns if column not in features and column.kind != Kind.EMPTY]
     name = training.label_name
     if name is not None and table.named == training.named_features:
@@ -181,7 +240,6 @@ def _label(table: Table, training: Dataset, features: list[Column]) -> Column:
             return table.columns[index]
     known = set(training.class_names)
     fitting = [c for c in spare if known.intersection(map(c.text, range(min(table.n_rows, 200))))]
-    by_name = table.named and training.named_features
     guess = guess_label(table)
     if guess is not None and table.columns[guess] in fitting and (not by_name or len(spare) == 1):
         return table.columns[guess]
@@ -190,3 +248,22 @@ def _label(table: Table, training: Dataset, features: list[Column]) -> Column:
     raise InputError(
         f"{table.source}: A test file needs the label column{f' {quoted(name)}' if name else ''}."
     )
+
+
+def _without_weights(table: Table, training: Dataset, weight_name: str) -> Table:
+    """Hides whatever may be the weights, so that they never pass for the label."""
+    if table.named and training.named_features:
+        index = column_named(table, weight_name)
+        is_label = index == column_named(table, training.label_name or "")
+        return table if index is None or is_label else with_columns_hidden(table, {index})
+    others = {i for i, column in enumerate(table.columns) if not is_label_like(column, training.class_names)}
+    return with_columns_hidden(table, others)
+
+
+def _labelled_places(table: Table, training: Dataset) -> tuple[tuple[int, ...], int] | None:
+    """A test file has a label, which can settle whether a nameless one has weights as well."""
+    if training.weight_name is None or training.named_features or table.named or table.format == "libsvm":
+        return None
+    places = _places(_positions(training.feature_names), training.label_name, training.weight_name)
+    ways = fitting_places(table, places, training.class_names) if places else []
+    return next(((way.features, way.label) for way in ways if way.label is not None), None)
