@@ -8,6 +8,7 @@ import pytest
 from svmplayground import load_model
 from svmplayground.formats import scene_file
 from svmplayground.formats.models import json_model
+from svmplayground.lessons import loading
 from svmplayground.scene.scene import Bounds, View
 from svmplayground.svm.params import Params
 
@@ -35,3 +36,21 @@ def test_model(version):
     expected = (math.exp(-0.5) - math.exp(-2.5)) / (1 - math.exp(-4))
     assert model.decision_function([[4, 4]]) == pytest.approx([expected])
     assert model.report()["machines"][0]["margin"] == pytest.approx(math.sqrt(2 - 2 * math.exp(-4)))
+
+
+@pytest.mark.parametrize("version", range(1, loading.VERSION + 1))
+def test_lesson(version):
+    lesson = loading.load_lesson(str(HERE / f"lesson-{version}.toml"))
+    first, second = lesson.steps
+    data = first.scene.data
+    assert (lesson.title, data.X.tolist()) == ("Two steps", [[0, 0], [4, 8.5], [1, 0.1]])
+    assert [data.class_names[k] for k in data.y] == ["no", "yes", "2"]
+    assert (first.scene.params.kernel, first.scene.params.C) == ("linear", math.inf)
+    assert first.scene.view.bounds == Bounds(-1, 9, -2, 10)
+    assert (first.text, first.ask, first.then) == ("The margin is {margin}.", "Widen it.", "Wider.")
+    assert first.done == (("margin", ">", 2), ("kernel", "==", "linear"))
+    assert (first.controls, first.display) == ({"C", "tools"}, {"with_half": False})
+    assert (first.view, first.view_options) == ("inspect", {"page": "loss"})
+    assert second.scene.recipe == ("xor", 3, 20, 0.5)
+    assert (second.choices, second.answer) == (("Yes", "No"), 1)
+    assert second.reveal == {"kernel": "poly", "degree": 2}
