@@ -8,6 +8,8 @@ import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from boltons.fileutils import atomic_save
+
 from svmplayground.errors import InputError
 
 
@@ -17,20 +19,17 @@ def write_atomically(path: Path | str, data: bytes) -> None:
 
 def write_all(files: Mapping[Path, bytes]) -> None:
     """Write files that belong together. None is replaced until all of them are safely on disk."""
-    # Replacing a link's target keeps the link.
-    targets = {path: Path(os.path.realpath(path)) for path in files}
-    drafts = {path: target.parent / f".{secrets.token_hex(8)}.tmp" for path, target in targets.items()}
-    try:
+    with contextlib.ExitStack() as staged:
         for path, data in files.items():
-            with _explained(path):
-                _stage(drafts[path], data, _mode_to_keep(targets[path]))
-        for path in files:
-            with _explained(path):
-                drafts[path].replace(targets[path])
-    finally:
-        for draft in drafts.values():
-            with contextlib.suppress(OSError):
-                draft.unlink()
+            staged.enter_context(_explained(path))
+            target = Path(os.path.realpath(path))  # replacing a link's target keeps the link
+            _require_replaceable(target)
+            draft = target.parent / f".{secrets.token_hex(8)}.tmp"  # short, and no other window's
+            staged.callback(draft.unlink, missing_ok=True)  # boltons leaves it if the disk is full
+            file = staged.enter_context(atomic_save(str(target), part_file=draft.name))
+            file.write(data)
+            file.flush()  # a full disk must show before any of the files is replaced
+            os.fsync(file.fileno())
 
 
 @contextlib.contextmanager
@@ -43,27 +42,13 @@ def _explained(path: Path) -> Iterator[None]:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
-def _mode_to_keep(target: Path) -> int | None:
-    """The old file's permissions. A rename ignores them, so they are checked here."""
+def _require_replaceable(target: Path) -> None:
+    """A rename ignores the old file's kind and permissions, so they are checked here."""
     try:
         mode = target.stat().st_mode
     except FileNotFoundError:
-        return None
+        return
     if not stat.S_ISREG(mode):
         raise OSError(errno.EINVAL, "it is a folder" if stat.S_ISDIR(mode) else "it is not an ordinary file")
     if not mode & 0o222 or not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, "it is read-only")
-    return stat.S_IMODE(mode)
-
-
-def _stage(draft: Path, data: bytes, mode: int | None) -> None:
-    def create(name: str, flags: int) -> int:
-        return os.open(name, flags, 0o666 if mode is None else mode)
-
-    with open(draft, "xb", opener=create) as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    if mode is not None:
-        with contextlib.suppress(OSError):  # some file systems have no permissions
-            draft.chmod(mode)

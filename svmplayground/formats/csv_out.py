@@ -1,11 +1,28 @@
 """Points and predictions as CSV that is safe to open in a spreadsheet."""
 
+import csv
+import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from svmplayground.arrays import Floats
 from svmplayground.formats.tables.words import GUARD, guard_classes, guard_header, is_formula
 from svmplayground.scene.dataset import Dataset
+
+Row = Sequence[str | float | None]
+
+_NEEDS_QUOTES = re.compile(r"""[,;|"'\t\r\n]|\A\Z""")  # any reader's separator, not only ours
+
+
+def csv_text(rows: Iterable[Row], texts: Iterable[str]) -> str:
+    """Numbers keep every digit, and None is an empty cell. `texts` are all the texts in the rows."""
+    text, risky = io.StringIO(), set(filter(_NEEDS_QUOTES.search, texts))
+    plain = csv.writer(text, lineterminator="\n")
+    quoting = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    for row in rows:
+        (quoting if risky and not risky.isdisjoint(row) else plain).writerow(row)
+    return text.getvalue()
 
 
 def points_csv(dataset: Dataset) -> bytes:
@@ -13,33 +30,19 @@ def points_csv(dataset: Dataset) -> bytes:
     label = dataset.label_name or "label"
     while label in dataset.feature_names:
         label += "_"
-    names = [*dataset.feature_names, label]
-    lines = [",".join(_cell(guard_header(name)) for name in names)]
+    header = [guard_header(name) for name in (*dataset.feature_names, label)]
     used = sorted(set(dataset.y.tolist()))
-    classes = dict(zip(used, map(_cell, guard_classes([dataset.class_names[k] for k in used])), strict=True))
-    for point, k in zip(dataset.X, dataset.y.tolist(), strict=True):
-        lines.append(",".join([*map(repr, point.tolist()), classes[k]]))
-    return "\n".join([*lines, ""]).encode("utf-8", "backslashreplace")
+    classes = dict(zip(used, guard_classes([dataset.class_names[k] for k in used]), strict=True))
+    rows = ([*point.tolist(), classes[k]] for point, k in zip(dataset.X, dataset.y.tolist(), strict=True))
+    return csv_text(chain([header], rows), [*header, *classes.values()]).encode("utf-8", "backslashreplace")
 
 
 def prediction_csv(names: Sequence[str | None], decision: Floats | None) -> str:
-    """One line per row: the class, then each machine's f. A row whose name is None stays empty."""
-    cells = {
-        name: _cell(GUARD + name if is_formula(name) else name) for name in set(names) if name is not None
-    }
-    lines = []
-    for row, name in enumerate(names):
-        values = [] if decision is None else decision[row].ravel().tolist()
-        if name is None:
-            # A blank line would be skipped by most readers, which would shift every later row.
-            lines.append("," * len(values) or '""')
-        else:
-            lines.append(",".join([cells[name], *map(repr, values)]))
-    return "\n".join([*lines, ""])
+    """One line per row: the class, then each machine's f. A row whose name is None has empty cells."""
+    cells = {name: GUARD + name if is_formula(name) else name for name in set(names) if name is not None}
 
+    def row(at: int, name: str | None) -> Row:
+        values = [] if decision is None else decision[at].ravel().tolist()
+        return [None] * (1 + len(values)) if name is None else [cells[name], *values]
 
-def _cell(text: str) -> str:
-    """Quoted wherever any reader might take a character for a separator."""
-    if not text or re.search(r"""[,;|"'\t\r\n]""", text):
-        return '"' + text.replace('"', '""') + '"'
-    return text
+    return csv_text((row(at, name) for at, name in enumerate(names)), cells.values())

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmplayground.formats.csv_out import prediction_csv
+from svmplayground.formats.csv_out import csv_text, prediction_csv
 from svmplayground.formats.tables import Table, match_features
 from svmplayground.formats.tables.phrases import counted, on_lines
 
@@ -28,8 +28,8 @@ class Predictions:
         from svmplayground.svm.diagnosis import machine_title
 
         machines = self._model.machines if self._with_decision else ()
-        titles = [machine_title(self._model, machine).replace('"', '""') for machine in machines]
-        return ",".join(["predicted", *(f'"f: {title}"' for title in titles)]) + "\n"
+        names = ["predicted", *(f"f: {machine_title(self._model, machine)}" for machine in machines)]
+        return csv_text([names], names)
 
     def pieces(self) -> Iterator[tuple[str, float]]:
         """One line for each row, a block at a time, with the fraction done."""

@@ -1,6 +1,8 @@
 import errno
 import os
 import stat
+import subprocess
+import sys
 
 import pytest
 
@@ -68,3 +70,18 @@ def test_link_stays_a_link(old):
     write_atomically(link, b"new")
     assert link.is_symlink()
     assert old.read_bytes() == b"new"
+
+
+@posix
+@pytest.mark.parametrize("sizes", [(2000, 3), (3, 2000)])
+def test_a_disk_that_takes_only_one_of_a_set_keeps_the_old_files(old, sizes):
+    code = (
+        "import resource, pathlib; from svmplayground.formats.atomic import write_all;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000));"
+        f"write_all(dict(zip(map(pathlib.Path, {[str(old), f'{old}.range']}), map(bytes, {sizes}))))"
+    )
+    assert (
+        "InputError: Cannot write"
+        in subprocess.run([sys.executable, "-Bc", code], capture_output=True, text=True).stderr
+    )
+    assert contents(old.parent) == {"model.json": b"old"}

@@ -99,3 +99,9 @@ def test_decision_values_have_full_precision():
     decision = np.array([[0.1 + 0.2, -1.0], [np.nan, np.nan]])
     assert prediction_csv(["a", None], decision) == "a,0.30000000000000004,-1.0\n,,\n"
     assert prediction_csv(["a", None], decision[:, 0]) == "a,0.30000000000000004\n,\n"
+
+
+def test_only_names_that_some_reader_would_split_are_quoted():
+    names = ["plain one", "7", "a;=b", "a\tb", "a\rb", "", None]
+    assert prediction_csv(names, None) == 'plain one\n7\n"a;=b"\n"a\tb"\n"a\rb"\n""\n""\n'
+    assert prediction_csv(["a|b"], np.array([0.5])) == '"a|b",0.5\n'
