@@ -1,7 +1,8 @@
 """Sets up .venv beside this file, then starts SVM Playground or its tests. Needs only Python.
 
-python run.py [ARGS]               the same as: svmplayground [ARGS]
-python run.py test [PYTEST ARGS]   the linters, then the tests
+python run.py [ARGS]                        the same as: svmplayground [ARGS]
+python run.py test [PYTEST ARGS]            the linters, then the tests
+python run.py test --lowest [PYTEST ARGS]   the tests on the oldest libraries allowed, in .venv-lowest
 """
 
 import hashlib
@@ -20,22 +21,36 @@ if sys.version_info < (3, 11):  # noqa: UP036
 from svmplayground.cli import system_packages
 
 ROOT = Path(__file__).resolve().parent
-VENV = ROOT / ".venv"
-TOOLS = VENV / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = TOOLS / ("python.exe" if os.name == "nt" else "python")
-STAMP = VENV / "set-up-for.txt"
-UNFINISHED = "unfinished"
+UNFINISHED = b"unfinished"
 WITHOUT_QT = ("train", "tune", "predict", "-h", "--help", "--version")
+# This folder comes last on the path, and -P leaves the current one off: no file there stands in for a library.
+START = "import sys; sys.path.append(sys.argv.pop(1)); import svmplayground.__main__"
 WARM_UP = "from svmplayground.svm.warmup import warm_up; warm_up()"
+# Its script names the environment's folder in UTF-8, whatever the locale.
+LINT_IMPORTS = "from importlinter.cli import lint_imports_command; lint_imports_command()"
+
+
+class Environment:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+        self.stamp = folder / "set-up-for.txt"
+
+
+USUAL, LOWEST = Environment(ROOT / ".venv"), Environment(ROOT / ".venv-lowest")
 
 
 def main(args: list[str]) -> int:
     command = args[0] if args else ""
+    environment = LOWEST if command == "test" and "--lowest" in args else USUAL
+    if environment == LOWEST and sys.version_info[:2] != (3, 11):
+        sys.exit("Run --lowest with Python 3.11: the oldest libraries have no wheels for the newest Pythons.")
     if sys.platform == "linux" and command not in WITHOUT_QT:
         provide_system_packages()
-    set_up(with_tests=command == "test")
-    # -P: a file in the current folder must not stand in for a library.
-    return check(args[1:]) if command == "test" else become([str(PYTHON), "-P", "-m", "svmplayground", *args])
+    set_up(environment, with_tests=command == "test")
+    if command == "test":
+        return check(environment, [word for word in args[1:] if word != "--lowest"])
+    return become([str(environment.python), "-P", "-c", START, str(ROOT), *args])
 
 
 def provide_system_packages() -> None:
@@ -51,58 +66,90 @@ def provide_system_packages() -> None:
     say(f"Qt needs system packages that are missing. Install them with:\n  {command}")
 
 
-def set_up(with_tests: bool) -> None:
+def set_up(environment: Environment, with_tests: bool) -> None:
     """The stamp records a finished set-up: for which Python and folder, which pyproject.toml, which extra."""
-    home = f"{sys.version_info.major}.{sys.version_info.minor} {ROOT}"
-    project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    wanted = [home, project, *["test"] * with_tests]
-    found = STAMP.read_text(encoding="utf-8").splitlines() if STAMP.exists() else None
-    if found and found[: len(wanted)] == wanted and PYTHON.exists():
+    python, stamp = environment.python, environment.stamp
+    home = os.fsencode(f"{sys.version_info.major}.{sys.version_info.minor} {ROOT}")  # the same in any locale
+    project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest().encode()
+    wanted = [home, project, *[b"test"] * with_tests]
+    found = stamp.read_bytes().splitlines() if stamp.exists() else None
+    if found and found[: len(wanted)] == wanted and python.exists():
         return
-    say(f"Setting up {VENV}. This takes a minute or two, once.")
+    say(f"Setting up {environment.folder}. This takes a minute or two, once.")
     # A half-installed package can look whole to pip. A .venv without a stamp is the user's own, and is kept.
-    spoilt = found is not None and (found[:1] != [home] or not PYTHON.exists())
-    if spoilt or not PYTHON.exists():
-        create_venv(afresh=spoilt)
+    spoilt = found is not None and (found[:1] != [home] or not python.exists())
+    if spoilt or not python.exists():
+        create_venv(environment, afresh=spoilt)
     if found is not None:
-        STAMP.write_text(UNFINISHED, encoding="utf-8")
-    target = ".[test]" if with_tests else "."
-    if not step(
-        [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target]
-    ):
+        stamp.write_bytes(UNFINISHED)
+    make_path_file_relative(environment)  # for pip's sake
+    # --prefer-binary: where a library has dropped this system, its last wheel serves and nothing is compiled.
+    install = [
+        str(python),
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--disable-pip-version-check",
+        "--prefer-binary",
+    ]
+    pins = lower_bounds() if environment == LOWEST else []
+    if not step([*install, *pins, "-e", ".[test]" if with_tests else "."]):
         sys.exit("Installing failed: see pip's message above. Run the same command to try again.")
-    STAMP.write_text("\n".join(wanted), encoding="utf-8")
+    make_path_file_relative(environment)
+    stamp.write_bytes(b"\n".join(wanted))
 
 
-def create_venv(afresh: bool) -> None:
+def create_venv(environment: Environment, afresh: bool) -> None:
     if not all(map(importlib.util.find_spec, ("venv", "ensurepip"))):
         package = f"python3.{sys.version_info.minor}-venv"
         sys.exit(f"This Python has no venv module. On Debian and Ubuntu: sudo apt-get install {package}")
     import venv
 
     if afresh:
-        shutil.rmtree(VENV)
-    VENV.mkdir(exist_ok=True)
-    STAMP.write_text(UNFINISHED, encoding="utf-8")
-    venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+        shutil.rmtree(environment.folder)
+    environment.folder.mkdir(exist_ok=True)
+    environment.stamp.write_bytes(UNFINISHED)
+    venv.create(environment.folder, with_pip=True, symlinks=os.name != "nt")
 
 
-def check(pytest_args: list[str]) -> int:
+def make_path_file_relative(environment: Environment) -> None:
+    """pip names this folder in UTF-8. Python reads that in the locale's encoding, and may not even start."""
+    for pattern in ("lib/*/site-packages", "Lib/site-packages"):
+        for file in environment.folder.glob(f"{pattern}/*svmplayground.pth"):
+            file.write_text(os.path.relpath(ROOT, file.parent), encoding="ascii")
+
+
+def lower_bounds() -> list[str]:
+    """Each `name>=version` that a user can install, as `name==version`."""
+    import tomllib
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    needs = [*project["dependencies"], *project["optional-dependencies"]["sklearn"]]
+    return [need.replace(">=", "==") for need in needs if ">=" in need]
+
+
+def check(environment: Environment, pytest_args: list[str]) -> int:
     """Every check runs even after a failure, so that one run shows all there is to mend."""
-    python = [str(PYTHON), "-m"]
-    checks = {
-        "ruff check": [*python, "ruff", "check"],
-        "ruff format": [*python, "ruff", "format", "--check"],
-        "mypy": [*python, "mypy"],
-        "import contracts": [str(TOOLS / "lint-imports")],
-        "compiling the solver": [str(PYTHON), "-c", WARM_UP],  # once, not in each of pytest's workers
-        "pytest": [*python, "pytest", *(pytest_args or ["-n", "2" if (os.cpu_count() or 1) > 1 else "0"])],
+    python = str(environment.python)
+    linters = {
+        "ruff check": ["-m", "ruff", "check"],
+        "ruff format": ["-m", "ruff", "format", "--check"],
+        "mypy": ["-m", "mypy"],
+        "import contracts": ["-c", LINT_IMPORTS],
     }
-    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+    tests = {
+        "compiling the solver": ["-c", WARM_UP],  # once, not in each of pytest's workers
+        "pytest": ["-m", "pytest", *(pytest_args or ["-n", "2" if (os.cpu_count() or 1) > 1 else "0"])],
+    }
+    search_path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    variables = os.environ | {"QT_QPA_PLATFORM": "offscreen", "PYTHONPATH": search_path}
+    if environment == LOWEST:  # two versions of numba would overwrite each other's cache
+        variables["NUMBA_CACHE_DIR"] = str(environment.folder / "numba-cache")
     failed = []
-    for name, command in checks.items():
+    for name, words in (tests if environment == LOWEST else linters | tests).items():
         say(f"\n== {name}")
-        if subprocess.call(command, cwd=ROOT, env=environment):
+        if subprocess.call([python, *words], cwd=ROOT, env=variables):
             failed.append(name)
     if failed:
         say(f"\nFailed: {', '.join(failed)}")
@@ -132,5 +179,5 @@ if __name__ == "__main__":
     except KeyboardInterrupt:
         say("Stopped.")
         sys.exit(130)
-    except (OSError, subprocess.CalledProcessError) as error:
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
         sys.exit(f"Setting up failed: {error}")
