@@ -1,6 +1,7 @@
 """Refuses, before any work is done, an -o that could not or must not be written."""
 
 import os
+import stat
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -24,19 +25,31 @@ def checked_outputs(
 
 
 def _problem(path: Path, suffixes: Collection[str], sources: list[Path]) -> str | None:
-    if path.is_dir():
+    if (found := _status(path)) and stat.S_ISDIR(found.st_mode):
         return "it is a folder"
     if path.suffix.lower() not in suffixes:
         return f"its suffix must be one of {', '.join(suffixes)}"
     folder = Path(os.path.realpath(path)).parent
-    if not folder.is_dir():
+    if not ((found := _status(folder)) and stat.S_ISDIR(found.st_mode)):
         return "its folder does not exist"
     if not os.access(folder, os.W_OK):
         return "its folder is read-only"
     companions = (RANGE, LABELS) if path.suffix.lower() == ".model" else ()
-    for file in filter(Path.exists, [path, *(Path(f"{path}{suffix}") for suffix in companions)]):
-        if any(source.exists() and file.samefile(source) for source in sources):
+    for file in [path, *(Path(f"{path}{suffix}") for suffix in companions)]:
+        if not (found := _status(file)):
+            continue
+        if any(os.path.exists(source) and file.samefile(source) for source in sources):  # noqa: PTH110
             return f"that would overwrite the input {file}"
+        if file == path and not stat.S_ISREG(found.st_mode):
+            return "it is not an ordinary file"
         if not os.access(file, os.W_OK):
             return f"{file} is read-only"
     return None
+
+
+def _status(path: Path) -> os.stat_result | None:
+    """None only where nothing is there. From Python 3.14, `exists` and `is_dir` hide every other error too."""
+    try:
+        return path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -40,6 +41,9 @@ from tests.paths import CASES
         ("tune data.csv -o absent/m.json", "folder does not exist"),
         ("train data.csv -o folder.json", "is a folder"),
         (f"train data.csv -o {'m' * 300}.json", "Cannot write"),
+        (f"train data.csv -o {'m' * 300}/m.json", "too long"),
+        (f"train data.csv -o {'m' * 249}.model", "too long"),  # only the files beside it are
+        ("train data.csv -o data.csv/m.json", "folder does not exist"),
         ("train data.py -o ./data.py", "overwrite the input"),
         ("train data.csv --test data.py -o data.py", "overwrite the input"),
         ("train m.model.labels -o m.model", "overwrite the input"),
@@ -62,6 +66,19 @@ def test_bad_input_is_refused_before_any_training(command, monkeypatch, words, m
     assert (status, out) == (2, "")
     assert message in err
     assert set(Path().iterdir()) == before
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and named pipes")
+@pytest.mark.parametrize(
+    ("name", "message"), [("loop.json", "symbolic links"), ("pipe.json", "not an ordinary")]
+)
+def test_an_output_that_is_no_file_is_refused_before_any_training(command, monkeypatch, name, message):
+    Path("loop.json").symlink_to("loop.json")
+    os.mkfifo("pipe.json")
+    monkeypatch.setattr(Trainer, "train", lambda *args, **keywords: pytest.fail("it trained"))
+    status, _, err = command(f"train sample:blobs -o {name}")
+    assert status == 2
+    assert message in err
 
 
 @pytest.mark.parametrize("number", ["-1e-3", "-.5", "-2", "-1E+1"])
