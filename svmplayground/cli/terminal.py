@@ -2,11 +2,12 @@
 
 import codecs
 import contextlib
+import errno
 import io
 import os
 import shutil
 import sys
-import time
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from typing import TextIO
@@ -14,8 +15,8 @@ from typing import TextIO
 from svmplayground.errors import InputError
 
 _IN_ASCII = {"γ": "gamma", "α": "alpha", "‖": "||", "−": "-", "×": "x", "…": "...", "“": '"', "”": '"'}
-_BAR_WIDTH = 24
-_SECONDS_BETWEEN_DRAWS = 0.1
+_ONE_PART = "{desc} {elapsed} (Ctrl+C stops)"
+_MANY_PARTS = "{desc} [{bar:20}] {n}/{total} {elapsed}, {remaining} left (Ctrl+C stops)"
 
 
 class Exit(IntEnum):
@@ -41,7 +42,8 @@ def emit(text: str) -> bool:
         print(text, end="", flush=True)
     except OSError as error:
         _silence(sys.stdout)
-        if not isinstance(error, BrokenPipeError):
+        closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+        if not (isinstance(error, BrokenPipeError) or closed_on_windows):
             raise InputError(f"Cannot write the results: {error.strerror or error}.") from error
         return False
     return True
@@ -63,24 +65,28 @@ def warn(sentences: Iterable[str]) -> None:
 @contextlib.contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     """Gives a function to call with (done, total). It draws only on a terminal, and leaves nothing behind."""
-    visible = sys.stderr is not None and sys.stderr.isatty()
-    start, due, width = time.monotonic(), 0.0, 0
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+
+    from tqdm import tqdm
+
+    tqdm.set_lock(threading.RLock())  # its own is shared between processes, and can start one to guard it
+    columns, lines = shutil.get_terminal_size()
+    # With miniters=0 the clock runs on while the count stands still. With smoothing=0 the rate is the mean.
+    bar = tqdm(
+        desc=title, bar_format=_ONE_PART, leave=False, miniters=0, smoothing=0, ncols=columns - 1, nrows=lines
+    )
 
     def show(done: int, total: int) -> None:
-        nonlocal due, width
-        if visible and (now := time.monotonic()) >= due:
-            bar = f" [{'#' * (_BAR_WIDTH * done // total):{_BAR_WIDTH}}] {done}/{total}" if total > 1 else ""
-            line = f"{title}{bar} {now - start:.0f} s (Ctrl+C stops)"[
-                : shutil.get_terminal_size().columns - 1
-            ]
-            due, width = now + _SECONDS_BETWEEN_DRAWS, max(width, len(line))
-            tell(f"\r{line}", end="")
+        bar.total, bar.bar_format = total, _MANY_PARTS if total > 1 else _ONE_PART
+        bar.update(done - bar.n)
 
     try:
         yield show
     finally:
-        if width:
-            tell(f"\r{'':{width + 2}}\r", end="")  # two more for an echoed ^C
+        bar.close()
+        tell(f"\r{'':{columns - 1}}\r", end="")  # an echoed ^C too
 
 
 def _silence(stream: TextIO) -> None:

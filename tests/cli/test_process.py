@@ -36,7 +36,7 @@ def test_help_imports_nothing_heavy(words, text):
 def test_training_needs_neither_qt_nor_onnx():
     modules = imported_by("train", "sample:blobs")[1]
     assert "numba" in modules
-    assert not modules & {"PySide6", "onnx", "sklearn"}
+    assert not modules & {"PySide6", "onnx", "sklearn", "tqdm"}
 
 
 def test_an_ascii_locale_gets_spelt_out_messages_and_utf_8_results(tmp_path):
