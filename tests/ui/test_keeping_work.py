@@ -1,10 +1,14 @@
+import os
+
 import numpy as np
-from PySide6.QtCore import Qt
+import pytest
+from PySide6.QtCore import QLockFile, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
 from svmplayground.formats.scene_file import read_scene
 from svmplayground.scene.samples import sample_scene
+from svmplayground.ui.files import autosave
 
 
 def same_work(one, other):
@@ -65,6 +69,50 @@ def test_two_windows_keep_separate_work(launch):
     again = [launch(), launch()]
     for each in windows:
         assert any(same_work(each.store.scene, other.store.scene) for other in again)
+
+
+def leave_old_and_new_work(launch, folder):
+    """The newer scene, and its lock file."""
+    app = launch()
+    app.click((0, 0.2))
+    app.load(sample_scene("xor"))
+    app.click((0, 0.2))
+    app.key("Ctrl+Q")
+    [older], [newer] = folder.glob("edited.moons*"), folder.glob("edited.xor*")
+    os.utime(older, (1, 1))
+    return app.store.scene, folder / f"{newer.name.split('.')[1]}.lock"
+
+
+@pytest.mark.parametrize(
+    "left",
+    [b"", b"\0" * 60, b"1\npython\nanother-host\n0123\n4567\n"],
+    ids=["empty", "zeros", "another host"],
+)
+def test_a_lock_that_nobody_holds_hides_no_work(launch, tmp_path, left):
+    work, lock = leave_old_and_new_work(launch, tmp_path / "home" / "autosave")
+    lock.write_bytes(left)
+    assert same_work(launch().store.scene, work)
+
+
+def test_work_comes_back_from_a_disk_that_takes_no_lock(launch, tmp_path, monkeypatch):
+    work, _ = leave_old_and_new_work(launch, tmp_path / "home" / "autosave")
+
+    class Unwritable(QLockFile):
+        def __init__(self, name):
+            super().__init__(str(tmp_path / "absent" / "lock"))
+
+    monkeypatch.setattr(autosave, "QLockFile", Unwritable)
+    assert same_work(launch().store.scene, work)
+
+
+def test_a_held_lock_never_expires_and_the_second_window_says_so(launch, tmp_path):
+    work, lock = leave_old_and_new_work(launch, tmp_path / "home" / "autosave")
+    assert same_work(launch().store.scene, work)
+    lock.write_bytes(b"")
+    os.utime(lock, (1, 1))
+    second = launch()
+    second.wait_until(lambda: second.banner == "Your latest work is open in another window.")
+    assert second.store.scene.title == "Moons"
 
 
 def test_a_damaged_autosave_is_reported_and_left_alone(launch, tmp_path):

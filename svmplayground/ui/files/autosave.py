@@ -23,6 +23,7 @@ from svmplayground.ui.store import Store
 
 DELAY_MILLISECONDS = 700
 _KEPT = {"edited": 100, "viewed": 3}  # what was only looked at can be opened again from where it came
+_OPEN_ELSEWHERE = "Your latest work is open in another window."
 
 
 @dataclass
@@ -48,10 +49,13 @@ def _token(path: Path) -> str:
     return path.name.split(".")[1]
 
 
-def _locked(folder: Path, token: str) -> QLockFile | None:
+def _claim(folder: Path, token: str) -> QLockFile | None:
+    """None if another window has this work. A full or read-only disk takes no lock, and hides no work."""
     lock = QLockFile(str(folder / f"{token}.lock"))
-    lock.setStaleLockTime(0)  # stale only once its process is gone
-    return lock if lock.tryLock(0) else None
+    # Qt removes a stale lock only if the system says that no process holds it. So let every lock count as
+    # stale: what is written in one may be lost in a crash, or name a host that cannot be asked.
+    lock.setStaleLockTime(1)
+    return lock if lock.tryLock(0) or lock.error() != QLockFile.LockError.LockFailedError else None
 
 
 class Autosave(QObject):
@@ -62,7 +66,7 @@ class Autosave(QObject):
         self._lock: QLockFile | None = None
         self._scene = store.own_scene
         self._unwritten: dict[str, tuple[_Record, Scene]] = {}
-        self._complained = False
+        self._complained = self._passed_over = False
         self.background = Background("autosave", self)
         self.background.failed.connect(self._complain)
         self._soon = QTimer(self, singleShot=True, interval=DELAY_MILLISECONDS)
@@ -73,14 +77,17 @@ class Autosave(QObject):
     def last_work(self) -> Path | None:
         """The newest file that no window has open."""
         for _, path in _newest_first(self._folder):
-            if lock := _locked(self._folder, _token(path)):
+            if lock := _claim(self._folder, _token(path)):
                 self._lock = lock
                 return path
+            self._passed_over = True
+        self._say_if_passed_over()
         return None
 
     def carry_on(self, path: Path, scene: Scene) -> None:
         """This scene was read from `last_work`, and goes on being saved there."""
         self._records[scene.document] = _Record(_token(path), path.name.startswith("edited"))
+        self._say_if_passed_over()
 
     def earlier_work(self) -> list[tuple[Path, str]]:
         current = self._records.get(self._scene.document)
@@ -94,6 +101,10 @@ class Autosave(QObject):
         """Write what is left, now."""
         self._write_now()
         self._lock = None
+
+    def _say_if_passed_over(self) -> None:
+        if self._passed_over:  # once the scene is shown, which would clear the notice
+            QTimer.singleShot(0, self, lambda: self._store.notice.emit(_OPEN_ELSEWHERE))
 
     def _write_now(self) -> str:
         """Why it failed, if it did."""
@@ -131,12 +142,12 @@ class Autosave(QObject):
             self._soon.start()
 
     def _hold(self, token: str) -> None:
-        if not (self._lock and Path(self._lock.fileName()).stem == token):
+        if not (self._lock and self._lock.isLocked() and Path(self._lock.fileName()).stem == token):
             try:
                 self._folder.mkdir(parents=True, exist_ok=True)
             except OSError:
                 return  # writing will say why
-            self._lock = _locked(self._folder, token)
+            self._lock = _claim(self._folder, token)
 
     def _write_in_background(self) -> None:
         self.background.runner.submit(lambda _: self._write())
@@ -152,7 +163,7 @@ class Autosave(QObject):
                 self._unwritten.pop(token, None)
         for kind, kept in _KEPT.items():
             for _, path in _newest_first(self._folder, kind)[kept:]:
-                if _locked(self._folder, _token(path)):
+                if (lock := _claim(self._folder, _token(path))) and lock.isLocked():
                     path.unlink(missing_ok=True)
 
     def _complain(self, reason: str) -> None:
