@@ -1,10 +1,11 @@
 """Uses the window as a person does: with mouse and key events."""
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+import shiboken6
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
@@ -28,6 +29,28 @@ def case_scene(name, **params):
     return scene_of(table[:, :2].astype(float), table[:, 2], **params)
 
 
+class LayoutWatch(QObject):
+    """Notes whether any widget of a window is laid out again."""
+
+    moved = False
+
+    def __init__(self, window):
+        super().__init__()
+        self._widgets = [window, *window.findChildren(QWidget)]
+
+    def __enter__(self):
+        for widget in self._widgets:
+            widget.installEventFilter(self)
+        return self
+
+    def __exit__(self, *exception):
+        shiboken6.delete(self)  # which takes it off every widget that is left
+
+    def eventFilter(self, watched, event):
+        self.moved |= event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize)
+        return False
+
+
 class Driver:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
@@ -40,7 +63,7 @@ class Driver:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
 
     def settle(self):
-        """Wait until no worker is busy and nothing is left to be shown."""
+        """Wait until no worker is busy, nothing is left to be shown, and the layout has come to rest."""
 
         def quiet():
             busy = any(each.runner.busy for each in self.window.findChildren(Background))
@@ -48,8 +71,12 @@ class Driver:
             parts = (self.window.drawer, self.window.status, self.window.player)
             return not (busy or any(part.refresh_is_due for part in parts))
 
+        def at_rest():
+            with LayoutWatch(self.window) as watch:
+                return quiet() and quiet() and not watch.moved
+
         try:
-            self.wait_until(lambda: quiet() and quiet() and quiet())
+            self.wait_until(lambda: quiet() and at_rest())
         except Exception as error:
             busy = [each.parent() for each in self.window.findChildren(Background) if each.runner.busy]
             error.add_note(f"Busy: {busy}. View: {self.window.drawer.key}. {self.store.scene.params}")

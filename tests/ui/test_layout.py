@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from svmplayground.lessons.loading import BUNDLED
 from svmplayground.scene.samples import sample_scene
 from svmplayground.ui.views import VIEWS
+from svmplayground.ui.widgets.basics import column, holding
 from svmplayground.ui.widgets.segments import Segments
 
 
@@ -69,6 +70,19 @@ def pages(app):
                     app.press(button)
                     app.settle()
                     yield f"{key}, {page}"
+
+
+def test_a_settled_window_has_finished_its_layout(app):
+    """Qt passes a new size up by one parent in each round of events, and parts overlap meanwhile."""
+    inner = outer = QWidget()
+    for _ in range(20):
+        outer = holding(column(outer))
+    outer.setParent(app.window, Qt.WindowType.Tool)
+    outer.show()
+    app.settle()
+    inner.setMinimumHeight(wanted := outer.height() + 50)
+    app.settle()
+    assert outer.height() == wanted
 
 
 @pytest.mark.parametrize("size", [(960, 540), (1280, 720), (1920, 1080)])
