@@ -16,7 +16,7 @@ paint, times = Canvas.paintEvent, []
 
 def watched(canvas, event):
     paint(canvas, event)
-    times.append(time.time())
+    times.append(time.perf_counter())
     if canvas.picture.frame:
         print(times[0], times[-1], flush=True)
         os._exit(0)
@@ -29,15 +29,15 @@ PEER = "from sklearn.svm import SVC; SVC().fit([[0], [1]], [0, 1])"
 
 def launch(folder: str) -> tuple[float, float]:
     environment = os.environ | {"NUMBA_CACHE_DIR": folder, "XDG_DATA_HOME": folder}
-    start = time.time()
+    start = time.perf_counter()
     window, boundary = subprocess.check_output([sys.executable, "-c", WATCHED], env=environment).split()
     return float(window) - start, float(boundary) - start
 
 
 def peer_seconds() -> float:
-    start = time.time()
+    start = time.perf_counter()
     subprocess.check_call([sys.executable, "-c", PEER])
-    return time.time() - start
+    return time.perf_counter() - start
 
 
 def run() -> None:

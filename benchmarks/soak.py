@@ -47,7 +47,7 @@ def run(actions: int = 20_000, seed: int = 1) -> int:
     application = QApplication(["soak", "-platform", "offscreen"])
     application.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     prepare_the_interpreter(application)
-    faults, start = [], time.monotonic()
+    faults, start = [], time.perf_counter()
 
     def note(kind, error, trace) -> None:
         faults.append(kind)
@@ -70,7 +70,7 @@ def run(actions: int = 20_000, seed: int = 1) -> int:
                     note(*sys.exc_info())
             if done % (actions // 10) == 0:
                 held = *megabytes(), len(window.findChildren(QObject))
-                figures = " | ".join(f"{figure:,.0f}" for figure in (*held, time.monotonic() - start))
+                figures = " | ".join(f"{figure:,.0f}" for figure in (*held, time.perf_counter() - start))
                 print(f"| {done:,} | {monkey.compared} | {len(faults)} | {figures} |", flush=True)
         window.close()
     return len(faults)

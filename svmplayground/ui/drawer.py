@@ -92,7 +92,7 @@ class Drawer(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        started, view = time.monotonic(), self.view
+        started, view = time.perf_counter(), self.view
         self._soon.stop()
         self.obstacle = obstacle = view.obstacle() if view else None
         self._activate(None if obstacle else view)
@@ -108,7 +108,7 @@ class Drawer(QWidget):
         page = self._obstacle_page if obstacle else self._views[self.key][1] if self.key else self._data_page
         self._pages.setCurrentWidget(page)
         # A view gets a fifth of the time at most, which leaves room to paint it and keeps a drag smooth.
-        now = time.monotonic()
+        now = time.perf_counter()
         rest = max(_SHORTEST_REST_MILLISECONDS / 1000, 4 * (now - started), view.rest_seconds if view else 0)
         self._next_refresh = now + min(0.5, rest)
         self.refreshed.emit()
@@ -139,7 +139,7 @@ class Drawer(QWidget):
 
     def _refresh_soon(self) -> None:
         if self.key and not self._soon.isActive():
-            self._soon.start(max(0, round(1000 * (self._next_refresh - time.monotonic()))))
+            self._soon.start(max(0, round(1000 * (self._next_refresh - time.perf_counter()))))
 
     def _withdraw_if_obstructed(self) -> None:
         """At once, so that an overlay is never painted over a scene that it does not apply to."""

@@ -39,16 +39,16 @@ def read_pasted(text: str, options: ReadOptions = _GUESS, progress: Progress | N
 
 def _yielding(progress: Progress | None) -> Progress:
     """numpy drops and retakes the GIL so quickly that a waiting window starves, unless the reader pauses."""
-    paused = time.monotonic()
+    paused = time.perf_counter()
 
     def report(fraction: float) -> None:
         nonlocal paused
         if progress is None:
             return
         progress(fraction)
-        if time.monotonic() - paused > 0.01:
+        if time.perf_counter() - paused > 0.01:
             time.sleep(0.0003)
-            paused = time.monotonic()
+            paused = time.perf_counter()
 
     return report
 

@@ -159,7 +159,7 @@ class Wall(QWidget):
     def hurry(self, scene_for: Callable[[int], Scene]) -> None:
         """After an edit: the tile in hand need not wait for its turn."""
         if (tile := self._in_hand) in self.tiles and tile and tile.asked:
-            now, place = time.monotonic(), self._pool.index(tile)
+            now, place = time.perf_counter(), self._pool.index(tile)
             self._last_move, self._move_seconds = now, now - self._last_move
             self._scenes[place] = scene_for(place)
             if self._is_behind(place):

@@ -56,12 +56,12 @@ class Lifter(QObject):
 
     def _train(self, scene: Scene, kind: str, machine: int, bounds: Bounds, job: Job) -> Lift:
         """On the worker. A slow solve takes the old plane away, and gives way to a newer edit."""
-        patience, late = time.monotonic() + GLIMPSE_SECONDS, False
+        patience, late = time.perf_counter() + GLIMPSE_SECONDS, False
 
         def pause() -> None:
             nonlocal late
             job.pause()
-            if not late and time.monotonic() > patience:
+            if not late and time.perf_counter() > patience:
                 late = True
                 self._background.post_for(job, self._receive, lift_by_map(scene, kind, None, 0, bounds))
             if late and job.outdated:

@@ -92,13 +92,13 @@ class Player(QObject):
         self.changed.emit()
 
     def _record(self, fit: Fit, index: int, job: Job) -> Replay:
-        slow_from = time.monotonic() + GLIMPSE_SECONDS
+        slow_from = time.perf_counter() + GLIMPSE_SECONDS
         slow = False
 
         def pause() -> None:
             nonlocal slow
             job.pause()
-            if not slow and time.monotonic() > slow_from:
+            if not slow and time.perf_counter() > slow_from:
                 slow = True
                 self.background.post_for(job, self._take, self._subject, None)
             if slow and job.outdated:

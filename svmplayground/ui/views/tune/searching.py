@@ -29,7 +29,7 @@ class Searching:
 
     def stand_aside(self) -> None:
         """From any thread."""
-        self._resume_at = time.monotonic() + _QUIET_SECONDS
+        self._resume_at = time.perf_counter() + _QUIET_SECONDS
 
     def run(self, job: Job, on_grid: "Callable[[Grid], None]", on_cell: "Callable[[Cell], None]") -> "Search":
         from svmplayground.svm.evaluation import tuning  # here, on the worker: it imports numba
@@ -46,14 +46,14 @@ class Searching:
 
         def pause() -> None:
             job.pause()
-            if time.monotonic() < self._resume_at:
+            if time.perf_counter() < self._resume_at:
                 raise _StandAside
 
         def is_finished(row: int) -> bool:
             return all((row, column) in cells for column in range(len(grid.Cs)))
 
         while left := tuple(gamma for row, gamma in enumerate(grid.gammas) if not is_finished(row)):
-            job.still_newest_after(max(self._resume_at - time.monotonic(), 0))
+            job.still_newest_after(max(self._resume_at - time.perf_counter(), 0))
             with suppress(_StandAside):
                 pause()
                 tuning.search(X, y, classes, params, tuning.Grid(grid.Cs, left), on_cell=keep, pause=pause)
