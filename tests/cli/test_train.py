@@ -7,7 +7,7 @@ import pytest
 from sklearn.svm import SVC
 
 from svmplayground import fit
-from svmplayground.cli import job, train, tune
+from svmplayground.cli import train, training, tune
 from svmplayground.formats.scene_file import read_scene, scene_bytes
 from svmplayground.scene.edits import hold_out, move_points
 from svmplayground.scene.samples import sample_scene
@@ -174,7 +174,7 @@ def test_a_time_limit_ends_the_solve(command):
 @pytest.mark.parametrize(
     ("module", "stage", "words"),
     [
-        (job, "solve", "train sample:five-classes"),
+        (training, "solve", "train sample:five-classes"),
         (train, "cross_validate", "train sample:blobs --cv 5"),
         (tune, "search", "tune sample:blobs"),
     ],

@@ -124,7 +124,8 @@ def assert_labels(export, found, rounding=1e-12, as_type=lambda label: label):
 
 def assert_same(export, labels, f):
     assert_labels(export, labels.tolist())
-    np.testing.assert_allclose(f, export.f, rtol=1e-10, atol=1e-10, strict=True)
+    assert (f.shape, f.dtype) == (export.f.shape, export.f.dtype)
+    np.testing.assert_allclose(f, export.f, rtol=1e-10, atol=1e-10)
 
 
 @each_problem
