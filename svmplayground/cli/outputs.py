@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from svmplayground.errors import InputError
+from svmplayground.formats.atomic import is_same_file
 from svmplayground.formats.models.libsvm_model import LABELS, RANGE
 
 
@@ -38,7 +39,7 @@ def _problem(path: Path, suffixes: Collection[str], sources: list[Path]) -> str 
     for file in [path, *(Path(f"{path}{suffix}") for suffix in companions)]:
         if not (found := _status(file)):
             continue
-        if any(os.path.exists(source) and file.samefile(source) for source in sources):  # noqa: PTH110
+        if any(is_same_file(file, source) for source in sources):
             return f"that would overwrite the input {file}"
         if file == path and not stat.S_ISREG(found.st_mode):
             return "it is not an ordinary file"

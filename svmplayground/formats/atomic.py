@@ -13,6 +13,14 @@ from boltons.fileutils import atomic_save
 from svmplayground.errors import InputError
 
 
+def is_same_file(one: Path, other: Path) -> bool:
+    """False if either cannot be looked at. What `Path.exists` does then depends on Python's version."""
+    try:
+        return one.samefile(other)
+    except (OSError, ValueError):
+        return False
+
+
 def write_atomically(path: Path | str, data: bytes) -> None:
     write_all({Path(path): data})
 

@@ -1,5 +1,6 @@
 """Dialogs that never block: each calls back with its answer."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -83,7 +84,8 @@ def _ask_for_a_file(
 
     settings = parent.window().findChild(QSettings)
     last = Path(str(settings.value("folder", "")) if settings else "")
-    dialog.setDirectory(str((last if last.is_dir() else Path()).absolute()))
+    usable = os.path.isdir(last)  # noqa: PTH112 (before Python 3.14, Path.is_dir raises on a forbidden folder)
+    dialog.setDirectory(str((last if usable else Path()).absolute()))
     dialog.selectFile(suggested)
     dialog.accepted.connect(answer)
     pop_up(dialog)

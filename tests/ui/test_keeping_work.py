@@ -138,6 +138,12 @@ def test_save_then_save_again_and_reopen_from_the_recent_files(app, tmp_path):
     assert same_work(app.store.scene, work)
 
 
+def test_a_remembered_folder_that_cannot_be_looked_at_stops_no_save(app, tmp_path):
+    app.window.settings.setValue("folder", str(tmp_path / ("m" * 300)))
+    save_as(app, tmp_path / "mine")
+    assert same_work(read_scene(tmp_path / "mine.svmplay"), app.store.scene)
+
+
 def test_a_failed_save_is_a_message(app, tmp_path):
     (tmp_path / "gone").mkdir()
     save_as(app, tmp_path / "gone" / "mine.svmplay")

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
 
 from svmplayground.errors import InputError
-from svmplayground.formats.atomic import write_atomically
+from svmplayground.formats.atomic import is_same_file, write_atomically
 from svmplayground.formats.models import read_model
 from svmplayground.formats.predictions import Predictions
 from svmplayground.formats.tables import Progress, options_for, read_table
@@ -104,7 +104,7 @@ class Applier(QObject):
 
     def _save(self, rows: Path, content: bytes, warnings: list[str], path: Path) -> None:
         def write() -> list[str]:
-            if path.exists() and rows.exists() and path.samefile(rows):
+            if is_same_file(path, rows):
                 raise InputError(f"Cannot write {path}: that would overwrite the rows that were predicted.")
             write_atomically(path, content)
             return warnings
