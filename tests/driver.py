@@ -57,7 +57,7 @@ class Driver:
         self.store, self.canvas = window.store, window.canvas
         qtbot.waitExposed(window)
         window.activateWindow()
-        self.wait_until(window.isActiveWindow)
+        self.wait_until(lambda: window.isActiveWindow() or QApplication.activeModalWidget())
 
     def wait_until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)

@@ -1,19 +1,26 @@
 """How large a scene, a model or a lesson may be. docs/file-formats.md works the figures out."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from svmplayground.errors import InputError
-from svmplayground.formats.tables.limits import MAX_ROWS
 
-MAX_POINTS = 2 * MAX_ROWS + 300_000  # a full table, a full test file, and points added by hand
-MAX_BYTES = {"scene": 3_000_000_000, "model": 3_000_000_000, "lesson": 20_000_000}
+Progress = Callable[[float], object]  # gets the fraction done, and may raise to end the work
+
+MAX_POINTS = 5_000_000  # a full table, three full test files, and points added by hand
+MAX_CELLS = 220_000_000
+MAX_BYTES = {"scene": 6_000_000_000, "model": 6_000_000_000, "lesson": 20_000_000}
 MAX_STEPS = 1000
 
 _BYTES_AT_ONCE = 1 << 22
 
 
-def file_bytes(path: Path | str, kind: str) -> bytearray:
+class TooLargeError(InputError):
+    """Past a limit, which is not damage."""
+
+
+def file_bytes(path: Path | str, kind: str, progress: Progress | None = None) -> bytearray:
     data = bytearray()
     try:
         with Path(path).open("rb") as file:
@@ -21,6 +28,8 @@ def file_bytes(path: Path | str, kind: str) -> bytearray:
             while piece := file.read(_BYTES_AT_ONCE):
                 data += piece
                 check_bytes(len(data), kind, str(path))  # a pipe does not tell its size
+                if progress:
+                    progress(0.0)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
     return data
@@ -28,4 +37,10 @@ def file_bytes(path: Path | str, kind: str) -> bytearray:
 
 def check_bytes(size: int, kind: str, source: str) -> None:
     if size > (limit := MAX_BYTES[kind]):
-        raise InputError(f"{source} is larger than the limit of {limit / 1e6:,g} MB for a {kind}.")
+        raise TooLargeError(f"{source} is larger than the limit of {limit / 1e6:,g} MB for a {kind}.")
+
+
+def check_points(points: int, cells: int, source: str) -> None:
+    for size, limit, unit in ((points, MAX_POINTS, "points"), (cells, MAX_CELLS, "cells")):
+        if size > limit:
+            raise TooLargeError(f"{source} has more than the limit of {limit:,} {unit} for a scene.")

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Annotated, Any, TypeVar
@@ -10,6 +11,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from svmplayground.errors import InputError
+from svmplayground.formats.document_limits import Progress, TooLargeError, check_bytes
 from svmplayground.formats.schema import LARGEST_WHOLE, checked
 
 Saved = TypeVar("Saved", bound=Struct)
@@ -17,6 +19,8 @@ T = TypeVar("T")
 
 _MAKER = "svmplayground "
 _NUMBERS_AT_ONCE = 2000  # about a millisecond, after which another thread can have the interpreter
+_BYTES_AT_ONCE = 1 << 20
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=np.generic.item).encode
 
@@ -36,6 +40,7 @@ def document_bytes(kind: str, version: int, fields: dict[str, Any]) -> bytes:
     written = bytearray()
     for piece in pieces:
         written += piece.encode("utf-8", "backslashreplace")  # a lone surrogate becomes its JSON escape
+    check_bytes(len(written), kind, "The file")  # it would not open again
     return bytes(written)
 
 
@@ -70,13 +75,14 @@ def parse_document(
     version: int,
     schema: type[Saved],
     build: Callable[[Saved], T],
+    progress: Progress | None = None,
 ) -> T:
     """What `build` makes of a document of this kind, whose version may be no newer than `version`."""
     damaged = f"{source} is damaged, or is not an SVM Playground {kind}"
     if not data or data.isspace():
         raise InputError(f"{damaged}: it is empty.")
     try:
-        value = json.loads(data)
+        value = json.loads(data, **_reporting_parsers(len(data), progress) if progress else {})
     except json.JSONDecodeError as error:
         cut_short = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
         fault = "breaks off" if cut_short else "is not valid"
@@ -97,9 +103,38 @@ def parse_document(
             saved = checked(value, schema)
             value.clear()  # `build` can then free the long lists bit by bit
             return build(saved)
+    except TooLargeError:
+        raise
     except InputError as error:
         raise InputError(f"{source} is damaged: {error}") from None
     raise InputError(
         f"{source} was saved by a newer SVM Playground: its {kind} format is version {written}, "
         f"and this release reads up to version {version}. Upgrade to open it."
     )
+
+
+def count_marks(data: bytes | bytearray, mark: bytes, enough: int) -> int:
+    """How often a bracket or a comma occurs, without parsing. Above `enough`, those in strings are left out."""
+    starts = range(0, len(data), _BYTES_AT_ONCE)
+    count = sum(data.count(mark, start, start + _BYTES_AT_ONCE) for start in starts)
+    if count > enough:
+        count -= sum(string[0].count(mark) for string in _STRING.finditer(data))
+    return count
+
+
+def _reporting_parsers(size: int, progress: Progress) -> dict[str, Any]:
+    """The JSON parser holds the interpreter until it ends, except while it calls Python functions like these."""
+    read = due = 0
+
+    def parser(kind: Callable[[str], float]) -> Callable[[str], float]:
+        def parse(text: str) -> float:
+            nonlocal read, due
+            read += len(text) + 2
+            if read > due:
+                due = read + _BYTES_AT_ONCE // 8
+                progress(min(1.0, read / size))
+            return kind(text)
+
+        return parse
+
+    return {"parse_float": parser(float), "parse_int": parser(int)}

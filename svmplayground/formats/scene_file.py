@@ -10,8 +10,9 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta, Struct, structs
 
-from svmplayground.formats.document_limits import file_bytes
-from svmplayground.formats.json_document import document_bytes, format_name, parse_document
+from svmplayground.formats import document_limits
+from svmplayground.formats.document_limits import Progress, check_points, file_bytes
+from svmplayground.formats.json_document import count_marks, document_bytes, format_name, parse_document
 from svmplayground.formats.number_lists import NumberList, indices, matrix
 from svmplayground.formats.schema import Count, Finite, checked, refuse, require_distinct
 from svmplayground.formats.shared_fields import (
@@ -82,6 +83,7 @@ class _SavedScene(SharedFields, kw_only=True):
 
 def scene_bytes(scene: Scene) -> bytes:
     data, view, params = scene.data, scene.view, scene.params
+    check_points(len(data), data.X.size, "The scene")  # it would not open again
     slice_row = -1 if view.slice_id is None else int(data.rows_of(view.slice_id))
     bounds = view.bounds if view.bounds and _has_area(view.bounds) else None
     content = {
@@ -107,13 +109,24 @@ def scene_bytes(scene: Scene) -> bytes:
     return document_bytes(_KIND, VERSION, content)
 
 
-def read_scene(path: Path | str) -> Scene:
-    return parse_scene(file_bytes(path, _KIND), str(path))
+def read_scene(path: Path | str, progress: Progress | None = None) -> Scene:
+    return parse_scene(file_bytes(path, _KIND, progress), str(path), progress)
 
 
-def parse_scene(data: bytes | bytearray, source: str) -> Scene:
+def parse_scene(data: bytes | bytearray, source: str, progress: Progress | None = None) -> Scene:
     """`source` is what messages call the file."""
-    return parse_document(data, source, _KIND, VERSION, _SavedScene, _scene)
+
+    def build(saved: _SavedScene) -> Scene:
+        check_points(len(saved.points), len(saved.points) * len(saved.features), source)
+        return _scene(saved)
+
+    # Parsing takes seconds, so a file far past a limit is known by its punctuation. The margins are for the
+    # other fields, and for each point's entries in other lists.
+    points = count_marks(data, b"[", document_limits.MAX_POINTS) - 1000
+    check_points(
+        points, count_marks(data, b",", document_limits.MAX_CELLS) - 5 * max(points, 1_000_000), source
+    )
+    return parse_document(data, source, _KIND, VERSION, _SavedScene, build, progress)
 
 
 def is_scene(path: Path | str) -> bool:

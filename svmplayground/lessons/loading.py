@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, structs
 
 from svmplayground.assets import resource
 from svmplayground.errors import InputError
-from svmplayground.formats.document_limits import MAX_STEPS, file_bytes
+from svmplayground.formats.document_limits import MAX_STEPS, Progress, file_bytes
 from svmplayground.formats.json_document import Versioned
 from svmplayground.formats.schema import Count, Finite, checked, refuse, require_distinct, require_known
 from svmplayground.lessons.facts import FACTS, WORDS
@@ -36,6 +36,7 @@ BUNDLED = {
     "multiclass": "More than two classes",
 }
 _MOST_POINTS = 5000
+_LONGEST_TEXT = 5000  # more than a screen holds; laying out megabytes would freeze the window
 _TABLE = "a table"
 _CONDITION = re.compile(rf"\s*([\w.]+)\s*({'|'.join(COMPARISONS)})\s*(\S.*?)\s*")
 
@@ -75,16 +76,21 @@ class _WrittenLesson(Versioned, forbid_unknown_fields=True):
     step: list[Any]  # checked one by one, since a teacher counts steps from 1
 
 
-def load_lesson(source: str) -> Lesson:
+def load_lesson(source: str, progress: Progress = lambda _: None) -> Lesson:
     """From a path, or lesson:NAME."""
     path = Path(source)
     if source.startswith(PREFIX):
         if (name := source.removeprefix(PREFIX)) not in BUNDLED:
             raise InputError(f"There is no lesson {name!r}. The lessons are {', '.join(BUNDLED)}.")
         path = resource("lessons", name + SUFFIX)
-    data = file_bytes(path, "lesson")
+    data = file_bytes(path, "lesson", progress)
+
+    def parse_float(text: str) -> float:
+        progress(0.0)  # the parser's only call to us, and so the only chance to end it
+        return float(text)
+
     try:
-        return _lesson(tomllib.loads(data.decode("utf-8-sig")), path.name)
+        return _lesson(tomllib.loads(data.decode("utf-8-sig"), parse_float=parse_float), path.name, progress)
     except UnicodeDecodeError as error:
         raise InputError(
             f"{path.name}: byte {error.start + 1} is not UTF-8. Save the lesson as UTF-8."
@@ -95,7 +101,7 @@ def load_lesson(source: str) -> Lesson:
         raise InputError(f"{path.name}: it is nested too deeply, or has an endless number.") from None
 
 
-def _lesson(document: dict[str, Any], source: str) -> Lesson:
+def _lesson(document: dict[str, Any], source: str, progress: Progress) -> Lesson:
     if checked(document, Versioned, "", _TABLE).version > VERSION:
         raise InputError(f"it is written for a newer SVM Playground; this one reads version {VERSION}.")
     written: _WrittenLesson = checked(document, _WrittenLesson, "", _TABLE)
@@ -103,11 +109,17 @@ def _lesson(document: dict[str, Any], source: str) -> Lesson:
         raise InputError("it has no [[step]].")
     if len(written.step) > MAX_STEPS:
         raise InputError(f"it has {len(written.step):,} steps, and the limit is {MAX_STEPS:,}.")
+    title = _cut(written.title)
     steps: list[Step] = []
     for number, table in enumerate(written.step, 1):
         place, before = f"step {number}", steps[-1].scene if steps else None
-        steps.append(_step(checked(table, _WrittenStep, place, _TABLE), place, before, written.title))
-    return Lesson(written.title, tuple(steps), source)
+        steps.append(_step(checked(table, _WrittenStep, place, _TABLE), place, before, title))
+        progress(number / len(written.step))
+    return Lesson(title, tuple(steps), source)
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
 
 
 def _step(written: _WrittenStep, place: str, before: Scene | None, title: str) -> Step:
@@ -119,14 +131,17 @@ def _step(written: _WrittenStep, place: str, before: Scene | None, title: str) -
     for at, control in enumerate(written.controls):
         require_known(control, CONTROLS, f"{place}.controls[{at}]", "control")
     display = structs.asdict(written.display or _WrittenDisplay())
-    text, ask, then = (" ".join(words.split()) for words in (written.text, written.ask, written.then))
+    text, ask, then = (
+        _cut(" ".join(words.split(maxsplit=_LONGEST_TEXT)))
+        for words in (written.text, written.ask, written.then)
+    )
     step = Step(
         scene,
         text,
         ask,
         then,
         done=tuple(_condition(line, f"{place}.done[{at}]") for at, line in enumerate(written.done or ())),
-        choices=written.choices,
+        choices=tuple(map(_cut, written.choices)),
         answer=_answer(written, place),
         reveal=written.reveal or {},
         controls=frozenset(written.controls),

@@ -7,18 +7,17 @@ import platform
 import signal
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
-from svmplayground.errors import InputError
-from svmplayground.formats.scene_file import read_scene
 from svmplayground.lessons import loading
 from svmplayground.scene import samples
 from svmplayground.scene.scene import Scene
-from svmplayground.ui.dialogs import complain
 from svmplayground.ui.faults import FaultReporter
+from svmplayground.ui.files.restoring import is_quick_to_read, restore_last_work
 from svmplayground.ui.window import Window
 
 _M_ARENA_MAX = -8
@@ -36,30 +35,22 @@ def open_window(source: str | None, home: Path) -> Window:
         window = Window(Scene.empty(), home)
         window.store.start_with(scene)
     elif source and (source.startswith(loading.PREFIX) or source.lower().endswith(loading.SUFFIX)):
-        lesson = loading.load_lesson(source)
+        # A mistake in a lesson that is read now goes to the terminal, and no window opens.
+        quick = source.startswith(loading.PREFIX) or is_quick_to_read(Path(source))
+        lesson = loading.load_lesson(source) if quick else None
         window = Window(first_scene(), home)
-        _restore(window)
-        window.player.start(lesson)
+        restore_last_work(
+            window, partial(window.player.start, lesson) if lesson else partial(window.open_lesson, source)
+        )
     elif source:
         window = Window(Scene.empty(), home)
         window.opener.open_path(Path(source))
     else:
         window = Window(first_scene(), home)
-        _restore(window)
+        restore_last_work(window)
     window.show()
     window.activateWindow()
     return window
-
-
-def _restore(window: Window) -> None:
-    if path := window.autosave.last_work():
-        try:
-            scene = read_scene(path)
-        except InputError as error:
-            complain(window, f"Your last work could not be restored, and its file was left as it is. {error}")
-            return
-        window.autosave.carry_on(path, scene)
-        window.store.start_with(scene)
 
 
 def prepare_the_interpreter(parent: QObject) -> None:

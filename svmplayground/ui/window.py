@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from svmplayground.errors import InputError
-from svmplayground.lessons.loading import load_lesson
+from svmplayground.lessons.lesson import Lesson
 from svmplayground.scene.scene import Scene
 from svmplayground.ui.appearance import Appearance
 from svmplayground.ui.arrangement import Arrangement
@@ -63,7 +63,7 @@ class Window(QMainWindow):
         self.exporter = Exporter(self, store, self.canvas, self.scheduler)
         self.applier = Applier(self, store, self.exporter.readiness, self.exporter.writes)
         self.opener.model_opened.connect(self.applier.offer_saved)
-        self.opener.lesson_opened.connect(self.open_lesson)
+        self.opener.lesson_opened.connect(self._start_lesson)
         self.opener.busy_with.connect(self.banner.expect_data)
 
         self.named_actions: dict[str, QAction] = {}
@@ -95,8 +95,11 @@ class Window(QMainWindow):
 
     def open_lesson(self, source: str) -> None:
         """A path, or lesson:NAME."""
+        self.opener.open_lesson(source)
+
+    def _start_lesson(self, lesson: Lesson) -> None:
         try:
-            self.player.start(load_lesson(source))
+            self.player.start(lesson)
         except InputError as error:
             complain(self, str(error))
 

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.formats.document_limits import file_bytes
+from svmplayground.formats.document_limits import Progress, file_bytes
 from svmplayground.formats.json_document import document_bytes, parse_document
 from svmplayground.formats.models.labels import label_type, label_values, read_labels
 from svmplayground.formats.number_lists import NumberList, indices, matrix, numbers
@@ -115,11 +115,13 @@ def _machine_fields(model: "Model", machine: "Machine") -> dict[str, Any]:
     }
 
 
-def read_model(path: Path | str) -> tuple["Model", np.ndarray]:
+def read_model(path: Path | str, progress: Progress | None = None) -> tuple["Model", np.ndarray]:
     """The model, and what to return for each of its classes."""
     if Path(path).suffix.lower() in (".onnx", ".py", ".model"):
         raise InputError(f"Cannot read {path}: only a model saved as .json can be opened again.")
-    return parse_document(file_bytes(path, _KIND), str(path), _KIND, VERSION, _SavedModel, _model)
+    return parse_document(
+        file_bytes(path, _KIND, progress), str(path), _KIND, VERSION, _SavedModel, _model, progress
+    )
 
 
 def _model(saved: _SavedModel) -> tuple["Model", np.ndarray]:

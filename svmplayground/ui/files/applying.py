@@ -85,7 +85,9 @@ class Applier(QObject):
     def _ask_for_a_model(self) -> None:
         def read(path: Path) -> None:
             offer = partial(self.offer_saved, name=path.name)
-            self._work_dialog.run(f"Opening {path.name}…", lambda _: read_model(path)[0], offer)
+            self._work_dialog.run(
+                f"Opening {path.name}…", lambda progress: read_model(path, progress)[0], offer
+            )
 
         ask_to_open(self._window, "Open a Model", "Models (*.json);;All files (*)", read)
 

@@ -1,4 +1,4 @@
-"""Opening a scene or a table: by dialog, drop, paste or argument. Reading happens in the background."""
+"""Opening a scene, table, model or lesson: by dialog, drop, paste or argument. It is read in the background."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,6 +12,8 @@ from svmplayground.errors import InputError
 from svmplayground.formats.models import read_model
 from svmplayground.formats.scene_file import is_scene, read_scene
 from svmplayground.formats.tables import Progress
+from svmplayground.lessons.loading import PREFIX as LESSON_PREFIX
+from svmplayground.lessons.loading import load_lesson
 from svmplayground.scene.scene import Scene
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, complain, pop_up, remember_folder
@@ -30,7 +32,7 @@ NextStep = Callable[[], object]  # what a worker leaves for the UI thread to do
 class Opener(QObject):
     busy_with = Signal(str)  # a sentence while something is being opened, then nothing
     model_opened = Signal(object, str)  # with its file's name
-    lesson_opened = Signal(str)  # its path
+    lesson_opened = Signal(object)
 
     def __init__(self, window: QWidget, store: Store, recent: Recent, saver: Saver) -> None:
         super().__init__(window)
@@ -47,18 +49,31 @@ class Opener(QObject):
     def open_path(self, path: Path) -> None:
         def read(progress: Progress) -> NextStep:
             if is_scene(path):
-                return partial(self._show_saved, ready_to_show(read_scene(path)), path)
+                return partial(self._show_saved, ready_to_show(read_scene(path, progress)), path)
             if is_model(path):
-                return partial(self.model_opened.emit, read_model(path)[0], path.name)
+                return partial(self.model_opened.emit, read_model(path, progress)[0], path.name)
             if is_lesson(path):
-                return partial(self.lesson_opened.emit, str(path))
+                return partial(self.lesson_opened.emit, load_lesson(str(path), progress))
             return self._read_table(TableInput.file(path), progress)
 
-        self._start(path.name, read)
+        self.start(path.name, read)
+
+    def open_lesson(self, source: str) -> None:
+        """A path, or lesson:NAME. A bundled lesson is small, so the next key press already finds it open."""
+        if source.startswith(LESSON_PREFIX):
+            self.lesson_opened.emit(load_lesson(source))
+        else:
+            self.start(
+                Path(source).name,
+                lambda progress: partial(self.lesson_opened.emit, load_lesson(source, progress)),
+            )
 
     def recover(self, path: Path) -> None:
         """An autosaved scene, which Save must not write back to."""
-        self._start("earlier work", lambda _: partial(self._show, ready_to_show(read_scene(path)), "Recover"))
+        self.start(
+            "earlier work",
+            lambda progress: partial(self._show, ready_to_show(read_scene(path, progress)), "Recover"),
+        )
 
     def paste(self) -> None:
         """Cells from a spreadsheet, or a file copied in a file manager."""
@@ -67,11 +82,12 @@ class Opener(QObject):
         if files := [url.toLocalFile() for url in (content.urls() if content else ()) if url.isLocalFile()]:
             self.open_path(Path(files[0]))
         elif (text := clipboard.text()).strip():
-            self._start("the pasted cells", partial(self._read_table, TableInput.pasted(text)))
+            self.start("the pasted cells", partial(self._read_table, TableInput.pasted(text)))
         else:
             self._store.notice.emit("There is nothing to paste. Copy some cells in a spreadsheet first.")
 
-    def _start(self, name: str, read: Callable[[Progress], NextStep]) -> None:
+    def start(self, name: str, read: Callable[[Progress], NextStep]) -> None:
+        """Instead of whatever is being opened now."""
         if self._dialog:
             self._dialog.reject()
         sentence = f"Opening {one_line(name)}…"
