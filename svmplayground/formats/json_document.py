@@ -1,5 +1,6 @@
 """Versioned JSON documents: written in small pieces, and read with messages that name the place."""
 
+import codecs
 import json
 import math
 import re
@@ -82,7 +83,7 @@ def parse_document(
     if not data or data.isspace():
         raise InputError(f"{damaged}: it is empty.")
     try:
-        value = json.loads(data, **_reporting_parsers(len(data), progress) if progress else {})
+        value = json.loads(_text(data), **_reporting_parsers(len(data), progress) if progress else {})
     except json.JSONDecodeError as error:
         cut_short = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
         fault = "breaks off" if cut_short else "is not valid"
@@ -120,6 +121,19 @@ def count_marks(data: bytes | bytearray, mark: bytes, enough: int) -> int:
     if count > enough:
         count -= sum(string[0].count(mark) for string in _STRING.finditer(data))
     return count
+
+
+def _text(data: bytes | bytearray) -> str:
+    """Decoded as `json.loads` would, but in pieces: a large file at once holds the interpreter for a second."""
+    decoder, text = codecs.getincrementaldecoder(json.detect_encoding(data))("surrogatepass"), ""
+    for start in range(0, len(data), _BYTES_AT_ONCE):
+        end = min(start + _BYTES_AT_ONCE, len(data))
+        try:
+            text += decoder.decode(data[start:end], end == len(data))
+        except UnicodeDecodeError as error:
+            error.start += end - len(error.object)  # its place in the whole file
+            raise
+    return text
 
 
 def _reporting_parsers(size: int, progress: Progress) -> dict[str, Any]:

@@ -92,11 +92,12 @@ def test_a_fault_is_named_with_its_place(path, value, message):
         (b"", "empty"),
         (b'{\n"format": "svmpl', "breaks off at line 2"),
         (b"{\xff}", "byte 2"),
+        (b'"' + "é".encode() * 600_000 + b"\xff", "byte 1200002 "),
         (b"[" * 100_000, "nested|breaks off"),
         (b"9" * 5000, "number"),
         (b"[]", "lacks"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_file_that_is_no_document_is_explained(data, message):
     with pytest.raises(InputError, match=message):
