@@ -6,7 +6,8 @@ import numpy as np
 from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm.field import GridPlane, decision_grid
+from svmplayground.svm.field import decision_grid
+from svmplayground.svm.plane import GridPlane
 from svmplayground.svm.train import Trainer
 
 TARGETS = {"rbf": 150, "poly": 500, "sigmoid": 75}

@@ -22,8 +22,9 @@ from sklearn.svm import SVC
 
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm.model import Machine, Model, Task
+from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.outcome import Solution, Stop
+from svmplayground.svm.tasks import Task
 from svmplayground.svm.warmup import warm_up
 from svmplayground.ui.app import prepare_the_interpreter
 from svmplayground.ui.background import Background
@@ -53,8 +54,16 @@ def fed_by_scikit_learn() -> Iterator[None]:
         solution = Solution(Stop.CONVERGED, support, peer.dual_coef_[0][order], float(peer.intercept_[0]), 0)
         task = Task(np.arange(len(X)), sign, np.full(len(X), params.C))
         peers[id(solution)] = peer
-        machines = (Machine(1, 0, support, X[support], solution, task),)
-        return Model(params, problem.scaling, problem.classes, machines, problem.data.feature_names)
+        machines = (Machine(1, 0, support, solution, task),)
+        return Model(
+            params,
+            problem.scaling,
+            problem.classes,
+            machines,
+            support,
+            X[support],
+            problem.data.feature_names,
+        )
 
     def grid(model, plane, _):
         points = np.stack(np.meshgrid(plane.xs, plane.ys), axis=-1)

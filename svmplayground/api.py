@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,24 +10,38 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmplayground.arrays import Floats
+from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import ConvergenceWarning, InputError, NotSeparableError
+from svmplayground.svm.class_weights import refuse_unknown_classes
 from svmplayground.svm.diagnosis import diagnose
-from svmplayground.svm.inputs import checked_labels, checked_points
+from svmplayground.svm.inputs import checked_labels, checked_points, checked_weights
+from svmplayground.svm.kernels.function import FunctionKernel
 from svmplayground.svm.limits import time_limit
 from svmplayground.svm.model import Model, refuse_overflow
 from svmplayground.svm.outcome import Stop
 from svmplayground.svm.params import Params
 from svmplayground.svm.report import model_report
 from svmplayground.svm.scaling import resolve
+from svmplayground.svm.tasks import UNNAMED_WEIGHTS, in_weighted_classes
 from svmplayground.svm.train import Trainer
 
 
 class TrainedModel:
     """What `fit` and `load_model` return."""
 
-    def __init__(self, model: Model, labels: np.ndarray, training: tuple[Floats, np.ndarray] | None = None):
-        self._model, self._labels, self._training = model, labels, training
+    def __init__(
+        self,
+        model: Model,
+        labels: np.ndarray,
+        training: tuple[Floats, np.ndarray] | None = None,
+        rows: Ints | None = None,
+    ) -> None:
+        """`rows` are the caller's numbers for the training rows, where some were left out."""
+        self._model, self._labels, self._training = (
+            model if rows is None else model.renumbered(rows),
+            labels,
+            training,
+        )
 
     @property
     def status(self) -> str:
@@ -45,7 +60,7 @@ class TrainedModel:
     def decision_function(self, X: ArrayLike) -> Floats:
         """f at each row: (n,) for two classes, else (n, machines)."""
         values = refuse_overflow(self._model.decision(self._points(X)))
-        return values[:, 0] if self._model.mode == "binary" else values
+        return values[:, 0] if self._model.scheme.is_single else values
 
     def report(self) -> dict[str, Any]:
         """status, classes, params, n_support, machines and warnings, as strict JSON values."""
@@ -61,7 +76,7 @@ class TrainedModel:
 
     def __repr__(self) -> str:
         model = self._model
-        return f"<{model.params.kernel} SVM: {len(model.classes)} classes, {model.status}>"
+        return f"<{model.kernel.name} SVM: {len(model.classes)} classes, {model.status}>"
 
     @cached_property
     def _warnings(self) -> tuple[str, ...]:
@@ -84,35 +99,55 @@ def fit(
     X: ArrayLike,
     y: ArrayLike,
     *,
-    kernel: str = Params.kernel,
+    kernel: str | Callable[[Floats, Floats], ArrayLike] = Params.kernel,
     C: float = Params.C,
     gamma: float | str = Params.gamma,
     degree: int = Params.degree,
     coef0: float | None = Params.coef0,
     multiclass: str = Params.multiclass,
     scale: str = Params.scale,
-    class_weight: str | None = Params.class_weight,
+    class_weight: str | Mapping[Any, float] | None = "none",
+    sample_weight: ArrayLike | None = None,
+    loss: str = Params.loss,
     tol: float = Params.tol,
     seed: int = 0,
     max_seconds: float | None = None,
 ) -> TrainedModel:
     """Train on rows × features X and labels y. The keywords are the options of `svmplayground train`.
 
+    `kernel` may be a function from two sets of scaled rows to their kernel matrix; such a model cannot be saved.
+    `class_weight` may map labels to weights. `sample_weight` multiplies each row's C, and 0 leaves a row out.
+
     Raises ValueError for bad input and for data that a hard margin cannot separate, and warns when the solver
     stops short. The solver is deterministic, so `seed` has no effect here.
     """
-    weights = "none" if class_weight is None else class_weight
-    params = Params(kernel, C, gamma, degree, coef0, multiclass, scale, weights, tol)
+    by_class: Any = "none" if class_weight is None else class_weight
+    params = Params(kernel, C, gamma, degree, coef0, multiclass, scale, by_class, tol, loss)
     # A copy: the report is worked out later, when the caller's array may have changed.
     points = checked_points(X).copy()
     numbers, classes, labels = checked_labels(y, len(points))
+    refuse_unknown_classes(params.class_weight, classes)
     names = _column_names(X)
-    about = {"feature_names": names, "named_features": True} if names else {}
+    about: dict[str, Any] = {"feature_names": names, "named_features": True} if names else {}
     params, scaling = resolve(params, points)
+    weights = rows = None
+    if sample_weight is not None:
+        weights, about["weight_name"] = checked_weights(sample_weight, len(points)), UNNAMED_WEIGHTS
+        present = np.unique(numbers[weights > 0])
+        if len(present) < 2:
+            raise InputError(
+                "Training needs at least two classes with a row whose sample_weight is over zero."
+            )
+        kept = in_weighted_classes(numbers, weights)  # a class that weighs nothing is absent
+        rows, points, weights = np.flatnonzero(kept), points[kept], weights[kept]
+        numbers, labels = np.searchsorted(present, numbers[kept]), labels[present]
+        classes = tuple(classes[index] for index in present)
+    if isinstance(function := params.make_kernel(), FunctionKernel):
+        function.refuse_if_unsymmetric(scaling.apply(points))
     model = Trainer(warm=False).train(
-        points, numbers, classes, params, scaling, None, time_limit(max_seconds), **about
+        points, numbers, classes, params, scaling, None, time_limit(max_seconds), weights, **about
     )
-    trained = TrainedModel(model, labels, (points, numbers))
+    trained = TrainedModel(model, labels, (points, numbers), rows)
     if model.stop is Stop.NOT_SEPARABLE:
         raise NotSeparableError(trained._warnings[0])
     if model.stop is Stop.OVERFLOW:

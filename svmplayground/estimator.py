@@ -61,8 +61,13 @@ class SVC(ClassifierMixin, BaseEstimator):
         weights = compute_class_weight(self.class_weight, classes=classes, y=labels)
         if not (np.isfinite(weights) & (weights > 0)).all():
             raise InputError(f"Every class weight must be a positive number: {self.class_weight!r}.")
-        model = Trainer(warm=False, class_weights=weights).train(
-            points, numbers, tuple(map(str, classes)), params, Scaling.none(points.shape[1])
+        model = Trainer(warm=False).train(
+            points,
+            numbers,
+            tuple(map(str, classes)),
+            params,
+            Scaling.none(points.shape[1]),
+            weights=weights[numbers],
         )
         if model.stop is not Stop.CONVERGED:
             failure = NotSeparableError if model.stop is Stop.NOT_SEPARABLE else InputError
@@ -92,7 +97,7 @@ class SVC(ClassifierMixin, BaseEstimator):
     def coef_(self) -> Floats:
         """w of each machine, for the linear kernel."""
         check_is_fitted(self)
-        if self._model.params.kernel != "linear":
+        if not self._model.kernel.has_weights:
             raise AttributeError("coef_ exists only for the linear kernel.")
         return self._sign * np.array([machine.w for machine in self._model.machines])
 

@@ -59,7 +59,8 @@ def test_bad_data_is_refused(points, labels, message):
         ("kernel", ["cubic", None]),
         ("multiclass", ["all"]),
         ("scale", [True]),
-        ("class_weight", [{0: 1}]),
+        ("class_weight", ["heavy", "a=", [1, 2], 3]),
+        ("loss", ["cubic", None]),
         ("max_seconds", [0, np.nan, "1"]),
     ],
 )

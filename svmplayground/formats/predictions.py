@@ -1,22 +1,19 @@
 """A model's answers for the rows of a table, as CSV."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmplayground.formats.csv_out import csv_text, prediction_csv
 from svmplayground.formats.tables import Table, match_features
 from svmplayground.formats.tables.phrases import counted, on_lines
-
-if TYPE_CHECKING:
-    from svmplayground.svm.model import Model
+from svmplayground.svm.model import Model
 
 _ROWS_AT_ONCE = 4096  # bounds the memory, and lets the work be stopped
 
 
 class Predictions:
-    def __init__(self, model: "Model", table: Table, with_decision: bool) -> None:
+    def __init__(self, model: Model, table: Table, with_decision: bool) -> None:
         self._model, self._table, self._with_decision = model, table, with_decision
         self._X = match_features(
             table, model.feature_names, model.named_features, model.index_base, model.label_name
@@ -25,10 +22,8 @@ class Predictions:
         self._answered = self._complete.copy()
 
     def header(self) -> str:
-        from svmplayground.svm.diagnosis import machine_title
-
         machines = self._model.machines if self._with_decision else ()
-        names = ["predicted", *(f"f: {machine_title(self._model, machine)}" for machine in machines)]
+        names = ["predicted", *(f"f: {self._model.title_of(machine)}" for machine in machines)]
         return csv_text([names], names)
 
     def pieces(self) -> Iterator[tuple[str, float]]:

@@ -5,7 +5,7 @@ import re
 import sys
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from msgspec import Meta, Struct, structs
@@ -13,13 +13,14 @@ from msgspec import Meta, Struct, structs
 from svmplayground.formats import document_limits
 from svmplayground.formats.document_limits import Progress, check_points, file_bytes
 from svmplayground.formats.json_document import count_marks, document_bytes, format_name, parse_document
-from svmplayground.formats.number_lists import NumberList, indices, matrix
+from svmplayground.formats.number_lists import NumberList, indices, matrix, numbers
 from svmplayground.formats.schema import Count, Finite, checked, refuse, require_distinct
 from svmplayground.formats.shared_fields import (
     SavedParams,
     Setting,
     SharedFields,
     column_fields,
+    least_version,
     read_columns,
     read_params,
     read_scaling,
@@ -30,12 +31,15 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import GENERATED
 from svmplayground.scene.scene import Bounds, Recipe, Scene, View
 from svmplayground.svm.labels import MAX_CLASSES
+from svmplayground.svm.params import Params
 
 SUFFIX = ".svmplay"
-VERSION = 1
+VERSION = 2
 
 _KIND = "scene"
 _MARK = re.compile(rf'\{{.*?"format"\s*:\s*"{format_name(_KIND)}"'.encode(), re.DOTALL)
+
+_NotNegative = Annotated[float, Meta(ge=0, le=sys.float_info.max, description="a finite number, 0 or more")]
 
 
 class _SceneParams(SavedParams, kw_only=True):
@@ -50,7 +54,7 @@ class _SavedRecipe(Struct):
     name: str
     seed: int  # of any size
     size: Annotated[int, Meta(ge=0, le=MAX_ROWS)]
-    noise: Annotated[float, Meta(ge=0, le=sys.float_info.max, description="a finite number, 0 or more")]
+    noise: _NotNegative
 
 
 class _SavedBounds(Struct):
@@ -79,6 +83,7 @@ class _SavedScene(SharedFields, kw_only=True):
     points: NumberList
     point_classes: NumberList
     held_out: NumberList
+    weights: NumberList | None = None
 
 
 def scene_bytes(scene: Scene) -> bytes:
@@ -92,7 +97,7 @@ def scene_bytes(scene: Scene) -> bytes:
         "recipe": scene.recipe and scene.recipe._asdict(),
         **column_fields(data),
         "classes": data.class_names,
-        "params": asdict(params) | {"C": params.in_use()["C"]},
+        "params": _all_settings(params),
         "auto_gamma": scene.auto_gamma,
         "scaling": scaling_field(scene.scaling),
         "view": {
@@ -105,8 +110,15 @@ def scene_bytes(scene: Scene) -> bytes:
         "points": data.X,
         "point_classes": data.y,
         "held_out": np.flatnonzero(data.held_out),
+        **({} if data.weights is None else {"weights": data.weights}),
     }
-    return document_bytes(_KIND, VERSION, content)
+    return document_bytes(_KIND, least_version(params, data.weights is not None), content)
+
+
+def _all_settings(params: Params) -> dict[str, Any]:
+    in_use = params.in_use()
+    settings = asdict(params) | {name: in_use[name] for name in ("C", "class_weight")}
+    return {name: value for name, value in settings.items() if name != "loss" or name in in_use}
 
 
 def read_scene(path: Path | str, progress: Progress | None = None) -> Scene:
@@ -161,7 +173,8 @@ def _dataset(saved: _SavedScene) -> Dataset:
     held_out = np.zeros(len(X), dtype=bool)
     held_out[indices(saved.held_out, "held_out", len(X))] = True
     y = indices(saved.point_classes, "point_classes", len(saved.classes), len(X))
-    return replace(Dataset.of(X, y, saved.classes, **read_columns(saved)), held_out=held_out)
+    weights = None if saved.weights is None else numbers(saved.weights, "weights", len(X), _NotNegative)
+    return replace(Dataset.of(X, y, saved.classes, weights=weights, **read_columns(saved)), held_out=held_out)
 
 
 def _view(saved: _SavedView, data: Dataset) -> View:

@@ -1,6 +1,6 @@
 """The parts that scene files and model files have in common: columns, settings and scaling."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
@@ -8,11 +8,11 @@ from svmplayground.errors import InputError
 from svmplayground.formats.number_lists import NumberList, numbers
 from svmplayground.formats.schema import Finite, Positive, refuse
 from svmplayground.scene.dataset import Dataset
+from svmplayground.svm.model import Model
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import Scaling
 
-if TYPE_CHECKING:
-    from svmplayground.svm.model import Model
+_FIRST_KERNELS = ("linear", "poly", "rbf", "sigmoid")
 
 Setting = Finite | str  # such as "inf"; `Params` judges the value
 
@@ -27,8 +27,9 @@ class SavedParams(Struct, kw_only=True):
     coef0: Setting | UnsetType | None = UNSET
     multiclass: str
     scale: Literal["none", "standard", "minmax"]
-    class_weight: str
+    class_weight: str | dict[str, Positive]
     tol: Setting
+    loss: str | UnsetType = UNSET
 
 
 class SavedScaling(Struct):
@@ -42,14 +43,16 @@ class SharedFields(Struct, kw_only=True):
     label: str | None
     index_base: Literal[0, 1] | None
     scaling: SavedScaling | None
+    weight_name: str | None = None
 
 
-def column_fields(owner: "Dataset | Model") -> dict[str, Any]:
+def column_fields(owner: Dataset | Model) -> dict[str, Any]:
     return {
         "features": owner.feature_names,
         "named_features": owner.named_features,
         "label": owner.label_name,
         "index_base": owner.index_base,
+        **({} if owner.weight_name is None else {"weight_name": owner.weight_name}),
     }
 
 
@@ -60,7 +63,16 @@ def read_columns(saved: SharedFields) -> dict[str, Any]:
         "named_features": saved.named_features,
         "label_name": saved.label,
         "index_base": saved.index_base,
+        "weight_name": saved.weight_name,
     }
+
+
+def least_version(params: Params, weighted: bool) -> int:
+    """A file is written in the oldest version that holds it, so that older programs open all that they can."""
+    named_weights = not isinstance(params.class_weight, str)
+    return (
+        2 if weighted or named_weights or params.loss != "hinge" or params.kernel not in _FIRST_KERNELS else 1
+    )
 
 
 def read_params(saved: SavedParams) -> Params:

@@ -3,11 +3,12 @@
 import numpy as np
 
 from svmplayground.errors import InputError
+from svmplayground.formats.kernel_source import kernel_source
 from svmplayground.formats.source_code import from_template, table_source
 from svmplayground.formats.tables.words import guard_classes
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.kernels import PARAMETERS
+from svmplayground.svm.class_weights import weight_by_class
 
 POINTS_FILE = "points.csv"
 
@@ -18,40 +19,66 @@ def sklearn_script(scene: Scene) -> str:
     problem = scene.problem
     if len(problem.classes) < 2:
         raise InputError("A model needs training points in at least two classes.")
-    params = problem.params
-    mode = "binary" if len(problem.classes) == 2 else params.multiclass
-    if mode == "joint" and params.kernel != "linear":
-        raise InputError(
-            f"scikit-learn has no joint (Crammer–Singer) SVM with the {params.kernel} kernel. "
-            "Choose the linear kernel, one-vs-one or one-vs-rest, or export the model as .py."
+    params, kernel = problem.params, problem.params.make_kernel()
+    joint = params.scheme(len(problem.classes)).is_joint
+    if joint and (not kernel.has_weights or _has_ridge(problem)):
+        lacking = (
+            f"{params.formulation.title.lower()} loss" if kernel.has_weights else f"{kernel.name} kernel"
         )
-    balanced = params.class_weight == "balanced" and not params.hard_margin
+        raise InputError(
+            f"scikit-learn has no joint (Crammer–Singer) SVM with the {lacking}. "
+            f"Choose the {'hinge loss' if kernel.has_weights else 'linear kernel'}, one-vs-one or one-vs-rest, "
+            "or export the model as .py."
+        )
     return from_template(
         "sklearn_script.py.txt",
-        estimator="LinearSVC" if mode == "joint" else "SVC",
+        estimator="LinearSVC" if joint else "SVC",
         features=repr([problem.data.feature_names[column] for column in problem.columns]),
         classes=repr(list(problem.classes)),
         data=_data(problem),
         scaling=_scaling(problem),
-        weights="(len(y) / (len(classes) * np.bincount(y)))[y]  # balanced" if balanced else "None",
-        **_training(problem, mode),
+        weights=_weights(problem),
+        **_training(problem),
     )
+
+
+def _has_ridge(problem: Problem) -> bool:
+    params = problem.params
+    return bool(params.formulation.dual(np.ones(1), np.full(1, params.C)).ridge[0])
+
+
+def _weights(problem: Problem) -> str:
+    """What multiplies each point's C."""
+    params, factors = problem.params, []
+    if params.class_weight == "balanced":
+        factors.append("(len(y) / (len(classes) * np.bincount(y)))[y]")
+    elif not isinstance(params.class_weight, str):
+        factors.append(f"np.array({weight_by_class(params.class_weight, problem.classes)})[y]")
+    if problem.weights is not None:
+        factors.append("row_weights")
+    if params.hard_margin:
+        factors = ["np.sign(row_weights)"] * (problem.weights is not None)
+    return " * ".join(factors) or "np.ones(len(y))"
 
 
 def _data(problem: Problem) -> str:
     if problem.X.size + len(problem.y) <= _MOST_INLINE_CELLS:
-        return f"X = {table_source(problem.X)}\ny = np.array({problem.y.tolist()})"
-    data = problem.data
+        weights = "" if problem.weights is None else f"\nrow_weights = np.array({problem.weights.tolist()})"
+        return f"X = {table_source(problem.X)}\ny = np.array({problem.y.tolist()}){weights}"
+    data, weights = problem.data, "\nrow_weights = table[:, -2].astype(float)" * (problem.weights is not None)
     used = np.unique(data.y).tolist()
     spelling = dict(zip(used, guard_classes([data.class_names[slot] for slot in used]), strict=True))
-    return from_template(
-        "sklearn_points.py.txt",
-        file=repr(POINTS_FILE),
-        rows=len(data),
-        held_out=np.flatnonzero(data.held_out).tolist(),
-        columns=list(problem.columns),
-        numbers={spelling[slot]: number for number, slot in enumerate(problem.slots.tolist())},
-    ).rstrip()
+    return (
+        from_template(
+            "sklearn_points.py.txt",
+            file=repr(POINTS_FILE),
+            rows=len(data),
+            held_out=np.setdiff1d(np.arange(len(data)), problem.rows).tolist(),
+            columns=list(problem.columns),
+            numbers={spelling[slot]: number for number, slot in enumerate(problem.slots.tolist())},
+        ).rstrip()
+        + weights
+    )
 
 
 def _scaling(problem: Problem) -> str:
@@ -59,40 +86,57 @@ def _scaling(problem: Problem) -> str:
     shift, spread = "0.0", "1.0"
     if scaling.kind != "none":
         shift, spread = (f"np.array({values.tolist()})" for values in (scaling.shift, scaling.spread))
-    # These two kernels ignore the origin, but scikit-learn loses digits far from it; joint mode is centred.
-    if problem.params.kernel in ("linear", "rbf"):
+    # These kernels ignore the origin, but scikit-learn loses digits far from it; joint mode is centred.
+    if (kernel := problem.params.make_kernel()).has_weights or kernel.is_radial:
         shift = "X.mean(axis=0)"
     return f"# Scaling: {scaling.kind}, as the playground holds it.\nshift = {shift}\nspread = {spread}"
 
 
-def _training(problem: Problem, mode: str) -> dict[str, str]:
-    params, settings = problem.params, problem.params.in_use()
-    notes, C = [], repr(params.C)
-    if params.hard_margin and mode == "joint":
-        notes, C = ["# LinearSVC takes no infinite C; one that no multiplier reaches is the same."], "1e12"
+def _training(problem: Problem) -> dict[str, str]:
+    params, kernel = problem.params, problem.params.make_kernel()
+    scheme, ridged = params.scheme(len(problem.classes)), _has_ridge(problem)
+    lines, C = [], repr(params.C)
+    if problem.weights is not None and not problem.weights.all():
+        lines.append("X, y, weights = X[weights > 0], y[weights > 0], weights[weights > 0]")
+    if params.hard_margin and scheme.is_joint:
+        lines.append("# LinearSVC takes no infinite C; one that no multiplier reaches is the same.")
+        C = "1e12"
     elif params.hard_margin:
-        notes = ["# scikit-learn cannot tell that no hard margin exists, so its iterations are limited."]
+        lines.append("# scikit-learn cannot tell that no hard margin exists, so its iterations are limited.")
         C = "np.inf, max_iter=10_000_000"
-    if not params.as_kernel().is_mercer:
-        notes.append("# This kernel can be indefinite, and then scikit-learn may stop at another solution.")
-    arguments = [f"{name}={settings[name]!r}" for name in ("kernel", *PARAMETERS[params.kernel])]
-    if mode == "joint":
+    if not kernel.keeps_dual_convex:
+        lines.append("# This kernel can be indefinite, and then scikit-learn may stop at another solution.")
+
+    definitions, seen = "", "scaled(X)"
+    arguments = [f"{name}={value!r}" for name, value in {"kernel": kernel.name, **kernel.parameters}.items()]
+    if ridged or kernel.libsvm_name is None:
+        definitions, seen = f"{kernel_source(kernel, 'kernel')}\n\n\n", "kernel(scaled(X), training)"
+        arguments = ['kernel="precomputed"']
+        lines.append("training = scaled(X)")
+    taught, weighting = seen, ", sample_weight=weights"
+    if ridged:
+        lines.append("# This loss is a hard margin on the kernel matrix with a ridge on its diagonal.")
+        lines.append(f"ridge = {params.formulation.ridge_source.format(C=f'({C} * weights)')}")
+        taught, weighting, C = f"{seen} + np.diag(ridge)", "", "1e10"
+    if scheme.is_joint:
         arguments = ['multi_class="crammer_singer"', "max_iter=100_000", "random_state=0"]
-    elif mode == "ovo":
+    elif scheme.by_duels and not scheme.is_single:
         arguments.append('decision_function_shape="ovo"')
     estimator = (
-        f"{'LinearSVC' if mode == 'joint' else 'SVC'}({', '.join(arguments)}, C={C}, tol={params.tol!r})"
+        f"{'LinearSVC' if scheme.is_joint else 'SVC'}({', '.join(arguments)}, C={C}, tol={params.tol!r})"
     )
-    fitting = f"model = {estimator}\nmodel.fit(scaled(X), y, sample_weight=weights)"
-    decision, winners = "model.decision_function(scaled(X))", "model.predict(scaled(X))"
-    if mode == "ovo":
-        decision = f"-{decision}  # scikit-learn makes a pair's earlier class positive"
-    elif mode == "ovr":
-        fitting = (
-            f"machines = [{estimator} for _ in classes]\n"
-            "for own, machine in enumerate(machines):\n"
-            "    machine.fit(scaled(X), y == own, sample_weight=weights)"
-        )
-        decision = "np.column_stack([machine.decision_function(scaled(X)) for machine in machines])"
+
+    decision, winners = f"model.decision_function({seen})", f"model.predict({seen})"
+    if scheme.by_duels or scheme.is_joint:
+        lines += [f"model = {estimator}", f"model.fit({taught}, y{weighting})"]
+        if scheme.by_duels and not scheme.is_single:
+            decision = f"-{decision}  # scikit-learn makes a pair's earlier class positive"
+    else:
+        lines += [
+            f"machines = [{estimator} for _ in classes]",
+            "for own, machine in enumerate(machines):",
+            f"    machine.fit({taught}, y == own{weighting})",
+        ]
+        decision = f"np.column_stack([machine.decision_function({seen}) for machine in machines])"
         winners = "decision_function(X).argmax(axis=1)"
-    return {"fitting": "\n".join([*notes, fitting]), "decision": decision, "winners": winners}
+    return {"inputs": definitions, "fitting": "\n".join(lines), "decision": decision, "winners": winners}

@@ -79,7 +79,13 @@ class Situation:
         place = places[0]
         alpha = float(np.abs(machine.coef[machine.solution.support == place]).sum())
         yf = round(float(task.sign[place] * f[place]), 6)
-        case = "outside" if alpha == 0 else "bounded" if alpha >= task.bound[place] else "free"
+        case = (
+            "outside"
+            if alpha == 0
+            else "bounded"
+            if fit.model.at_bound(machine)[machine.solution.support == place].any()
+            else "free"
+        )
         return {"alpha": alpha * self.factor, "yf": yf, "slack": max(0.0, 1 - yf), "case": case}
 
 

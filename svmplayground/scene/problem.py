@@ -1,20 +1,18 @@
 """What a scene asks the solver: the training rows and columns, with the classes in sorted order."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.labels import sorted_names
+from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import Scaling
-
-if TYPE_CHECKING:
-    from svmplayground.svm.model import Model
-    from svmplayground.svm.train import Trainer
+from svmplayground.svm.tasks import UNNAMED_WEIGHTS, Task, in_weighted_classes, split_into_tasks
+from svmplayground.svm.train import Trainer
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,25 +26,42 @@ class Problem:
     slots: Ints  # each one's position in data.class_names
     params: Params
     scaling: Scaling
+    weights: Floats | None = None
 
     @classmethod
     def of(cls, data: Dataset, columns: tuple[int, ...], params: Params, scaling: Scaling) -> "Problem":
         rows = np.flatnonzero(~data.held_out)
-        labels = data.y[rows]
+        if data.weights is not None:
+            rows = rows[in_weighted_classes(data.y[rows], data.weights[rows])]
+        labels, weights = data.y[rows], None if data.weights is None else data.weights[rows]
         present = np.flatnonzero(np.bincount(labels))
         classes = tuple(sorted_names(data.class_names[slot] for slot in present))
         slots = np.array([data.class_names.index(name) for name in classes], dtype=np.int64)
         number = np.zeros(len(data.class_names), dtype=np.int64)
         number[slots] = np.arange(len(slots))
         X = data.X.take(rows, axis=0).take(columns, axis=1)
-        own_scaling = Scaling(scaling.kind, scaling.shift.take(columns), scaling.spread.take(columns))
-        return cls(data, columns, rows, X, number[labels], classes, slots, params, own_scaling)
+        return cls(
+            data,
+            columns,
+            rows,
+            X,
+            number[labels],
+            classes,
+            slots,
+            params,
+            scaling.of_columns(columns),
+            weights,
+        )
 
     @property
     def ids(self) -> Ints:
         return self.data.ids[self.rows]
 
-    def solve(self, trainer: "Trainer", pause: Pause = lambda: None) -> "Model":
+    def tasks(self) -> list[Task]:
+        """Each machine's points."""
+        return list(split_into_tasks(self.y, self.classes, self.params, self.weights).values())
+
+    def solve(self, trainer: Trainer, pause: Pause = lambda: None) -> Model:
         """Needs two classes or more."""
         data = self.data
         return trainer.train(
@@ -57,8 +72,10 @@ class Problem:
             self.scaling,
             self.ids,
             pause,
+            self.weights,
             feature_names=tuple(data.feature_names[column] for column in self.columns),
             named_features=data.named_features,
             label_name=data.label_name,
             index_base=data.index_base,
+            weight_name=None if self.weights is None else data.weight_name or UNNAMED_WEIGHTS,
         )

@@ -10,6 +10,7 @@ from svmplayground.arrays import Floats
 from svmplayground.scene.axes import best_pair
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.problem import Problem
+from svmplayground.svm.class_weights import weight_by_class
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import Scaling, variance_gamma
 
@@ -139,7 +140,13 @@ class Scene:
         )
 
     def with_data(self, data: Dataset) -> "Scene":
-        return replace(self, data=data)
+        """A class that is renamed keeps its weight."""
+        weights, old_names = self.params.class_weight, self.data.class_names
+        if isinstance(weights, str) or data.class_names[: len(old_names)] == old_names:
+            return replace(self, data=data)
+        pairs = zip(data.class_names, weight_by_class(weights, old_names), strict=False)
+        kept = {name: weight for name, weight in pairs if weight != 1}
+        return replace(self, data=data, params=replace(self.params, class_weight=kept))  # type: ignore[arg-type]
 
     def with_params(self, **changes: Any) -> "Scene":
         """Naming `scale` fits the scaling again, and `gamma="variance"` resolves γ again."""

@@ -5,13 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.model import Machine, Model
+from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import NO_ROWS, Stop
 from svmplayground.svm.remedies import STANDARDISE, USE_RBF, Remedy, raised_c, within_float64
 from svmplayground.svm.scaling import moments, spread_ratio
-from svmplayground.svm.solving.separability import contradictions
+from svmplayground.svm.separability import contradictions
 
 _LOPSIDED_RATIO = 30.0
+_UNFINISHED = {
+    Stop.UNFINISHED: "The solve was stopped",
+    Stop.OUT_OF_TIME: "The time limit ended the solve",
+    Stop.OUT_OF_STEPS: "Plain SMO reached its limit of steps",
+}
 
 
 class Finding(NamedTuple):
@@ -21,21 +26,12 @@ class Finding(NamedTuple):
     rows: Ints = NO_ROWS  # the training rows that it is about
 
 
-def machine_title(model: Model, machine: Machine) -> str:
-    positive = model.classes[machine.positive]
-    if machine.negative is not None:
-        return f"{model.classes[machine.negative]} vs {positive}"
-    return f"Score of {positive}" if model.mode == "joint" else f"{positive} vs the rest"
-
-
 def diagnose(model: Model, X: Floats, y: Ints, predicted: Ints | None = None) -> list[Finding]:
     """What there is to say about a model trained on X and y, the most pressing first."""
     if not model.stop.has_boundary:
         return [_why_no_solution(model, X, y)]
     if model.stop is not Stop.CONVERGED:
-        cause = (
-            "The time limit ended the solve" if model.stop is Stop.OUT_OF_TIME else "The solve was stopped"
-        )
+        cause = _UNFINISHED[model.stop]
         return [Finding("unfinished", f"{cause} before it converged, so this is not the optimum.")]
     findings = [
         _indefinite(model),
@@ -48,30 +44,32 @@ def diagnose(model: Model, X: Floats, y: Ints, predicted: Ints | None = None) ->
 
 
 def _why_no_solution(model: Model, X: Floats, y: Ints) -> Finding:
-    params, rows = model.params, model.offenders()
+    params, kernel, scheme, rows = model.params, model.kernel, model.scheme, model.offenders()
     remedy = within_float64(params, X)
     if model.stop is Stop.NOT_SEPARABLE:
         machine = next(m for m in model.machines if m.solution.stop is Stop.NOT_SEPARABLE)
-        where = f" ({machine_title(model, machine)})" if model.mode in ("ovo", "ovr") else ""
+        where = "" if scheme.is_single or scheme.is_joint else f" ({model.title_of(machine)})"
         if len(contradictions(X[rows], y[rows])):
             cause = "the same point is in two classes, and no kernel can tell it from itself"
-        elif model.mode == "joint":
-            cause = f"no scores of the {params.kernel} kernel put every point's own class first"
-        elif params.kernel == "linear":
+        elif scheme.is_joint:
+            cause = f"no scores of the {kernel.name} kernel put every point's own class first"
+        elif kernel.has_weights:
             cause = "the classes' convex hulls overlap, so no hyperplane separates them"
         else:
-            cause = f"the classes' convex hulls overlap in the feature space of the {params.kernel} kernel"
+            cause = f"the classes' convex hulls overlap in the feature space of the {kernel.name} kernel"
         return Finding("not_separable", f"No hard margin exists{where}: {cause}.", remedy, rows)
     if model.stop is Stop.UNBOUNDED:
-        sentence = f"The {params.kernel} kernel is indefinite here, so the hard margin's dual is unbounded."
+        whose = "hard margin's" if params.hard_margin else f"{params.formulation.title.lower()} loss's"
+        sentence = f"The {kernel.name} kernel is indefinite here, so the {whose} dual is unbounded."
+        remedy = remedy if params.hard_margin else Remedy("Use the hinge loss", {"loss": "hinge"})
         return Finding("unbounded", sentence, remedy)
     if model.stop is Stop.OVERFLOW:
-        sentence = f"The {params.kernel} kernel's values overflow float64: scale the columns"
-        sentence += ", or lower γ or the degree." if params.kernel == "poly" else "."
+        sentence = f"The {kernel.name} kernel's values overflow float64: scale the columns"
+        sentence += ", or lower γ or the degree." if "degree" in kernel.parameters else "."
         return Finding("overflow", sentence, remedy)
     if params.hard_margin:
         sentence = (
-            f"With the {params.kernel} kernel any gap between the classes is too thin to resolve in float64, "
+            f"With the {kernel.name} kernel any gap between the classes is too thin to resolve in float64, "
             "so no hard margin was found."
         )
         return Finding("too_thin", sentence, remedy, rows)
@@ -85,7 +83,7 @@ def _indefinite(model: Model) -> Finding | None:
     if not model.indefinite:
         return None
     sentence = (
-        f"The {model.params.kernel} kernel is indefinite on these points, so this is only a stationary point, "
+        f"The {model.kernel.name} kernel is indefinite on these points, so this is only a stationary point, "
         "and ‖w‖, the margin and the duality gap have no meaning."
     )
     return Finding("indefinite", sentence, USE_RBF)
@@ -105,13 +103,13 @@ def _rounded(model: Model, X: Floats) -> Finding | None:
 
 def _flat(model: Model, X: Floats, y: Ints) -> Finding | None:
     machine = next((machine for machine in model.machines if model.is_flat(machine)), None)
-    if machine is None or model.mode == "joint":
+    if machine is None or model.scheme.is_joint:
         return None
-    where = "" if model.mode == "binary" else f" for {machine_title(model, machine)}"
+    where = "" if model.scheme.is_single else f" for {model.title_of(machine)}"
     sentence = (
         f"w = 0{where}: with this kernel no boundary does better than none, so f is the same everywhere."
     )
-    beyond_rbf = model.params.kernel == "rbf" or len(contradictions(X, y)) == len(X)
+    beyond_rbf = model.kernel.is_radial or len(contradictions(X, y)) == len(X)
     return Finding("flat", sentence, None if beyond_rbf else USE_RBF)
 
 
@@ -119,11 +117,7 @@ def _one_class_takes_all(model: Model, X: Floats, y: Ints, predicted: Ints | Non
     if predicted is None:
         first = model.predict(X[:: len(X) // 64 + 1])
         predicted = model.predict(X) if (first == first[0]).all() else first
-    if (
-        (predicted != predicted[0]).any()
-        or model.params.hard_margin
-        or not model.params.as_kernel().is_mercer
-    ):
+    if (predicted != predicted[0]).any() or model.params.hard_margin or not model.kernel.keeps_dual_convex:
         return None
     sentence = (
         f"C = {model.params.C:.3g} makes errors so cheap that the widest margin wins, "

@@ -58,6 +58,25 @@ def checked_labels(y: Any, rows: int) -> tuple[Ints, tuple[str, ...], np.ndarray
     return np.array([number[name] for name in names]), tuple(classes), labels[[example[c] for c in classes]]
 
 
+def checked_weights(sample_weight: Any, rows: int) -> Floats:
+    try:
+        given = np.asarray(sample_weight)
+        if given.dtype.kind in "cmMUS":
+            raise TypeError(f"it holds {given.dtype}")
+        weights = np.array(given, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"sample_weight must hold one number a row: {error}") from None
+    if weights.shape != (rows,):
+        raise InputError(
+            f"sample_weight must hold one number for each of the {rows} rows, but its shape is {weights.shape}."
+        )
+    if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
+        raise InputError(
+            f"sample_weight[{bad[0]}] is {weights[bad[0]]}; a weight must be a finite number, 0 or more."
+        )
+    return weights
+
+
 def _numbered(labels: np.ndarray) -> tuple[Ints, tuple[str, ...], np.ndarray]:
     ordered = np.sort(labels)
     first = np.empty(len(labels), dtype=np.bool_)

@@ -5,6 +5,7 @@ import time
 from numbers import Real
 
 from svmplayground.errors import InputError
+from svmplayground.svm.engine import compiler
 from svmplayground.svm.outcome import Interrupted, Pause, Stop
 
 
@@ -14,13 +15,11 @@ def time_limit(seconds: float | None) -> Pause:
         return lambda: None
     if isinstance(seconds, bool) or not isinstance(seconds, Real) or not seconds > 0:
         raise InputError(f"max_seconds must be a positive number, not {seconds!r}.")
-    from svmplayground.svm.compiled.jit import seconds_compiling
-
     deadline = math.inf
 
     def pause() -> None:
         nonlocal deadline
-        now = time.monotonic() - seconds_compiling()
+        now = time.perf_counter() - compiler.seconds
         deadline = min(deadline, now + float(seconds))
         if now > deadline:
             raise Interrupted(Stop.OUT_OF_TIME)

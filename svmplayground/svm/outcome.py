@@ -18,8 +18,9 @@ class Stop(Enum):
     NOT_SEPARABLE = "not_separable"
     UNFINISHED = "unfinished"  # a snapshot of a running solve, or one that was stopped
     OUT_OF_TIME = "out_of_time"
+    OUT_OF_STEPS = "out_of_steps"  # only plain SMO has such a limit
     PRECISION = "precision"  # float64 cannot resolve the answer
-    UNBOUNDED = "unbounded"  # a hard margin under an indefinite kernel
+    UNBOUNDED = "unbounded"  # multipliers with no upper bound, under an indefinite kernel
     OVERFLOW = "overflow"
 
     @property
@@ -29,7 +30,7 @@ class Stop(Enum):
     @property
     def has_boundary(self) -> bool:
         """Whether the multipliers describe something worth drawing."""
-        return self in (Stop.CONVERGED, Stop.UNFINISHED, Stop.OUT_OF_TIME)
+        return self in (Stop.CONVERGED, Stop.UNFINISHED, Stop.OUT_OF_TIME, Stop.OUT_OF_STEPS)
 
 
 class Interrupted(Exception):

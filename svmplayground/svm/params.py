@@ -1,38 +1,51 @@
 """The settings of a fit: validated once, then frozen. The defaults here are the only ones."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 from svmplayground.errors import InputError
-from svmplayground.svm.kernels import KERNELS, PARAMETERS, Kernel
+from svmplayground.svm.class_weights import NamedWeights, checked_class_weight
+from svmplayground.svm.formulations import LOSSES, Formulation
+from svmplayground.svm.kernels import KERNELS, Kernel
+from svmplayground.svm.multiclass import BINARY, SCHEMES, Scheme
 
-MULTICLASS_MODES = ("ovo", "ovr", "joint")
+MULTICLASS_MODES = tuple(SCHEMES)
 SCALES = ("auto", "none", "standard", "minmax")
 CLASS_WEIGHTS = ("none", "balanced")
 MAX_DEGREE = 100
 
-_CHOICES = {"kernel": KERNELS, "multiclass": MULTICLASS_MODES, "scale": SCALES, "class_weight": CLASS_WEIGHTS}
+_CHOICES: dict[str, Collection[str]] = {
+    "kernel": KERNELS,
+    "multiclass": SCHEMES,
+    "scale": SCALES,
+    "loss": LOSSES,
+}
 
 
 @dataclass(frozen=True)
 class Params:
-    kernel: str = "rbf"
+    kernel: Any = "rbf"  # a name or, from Python, a function
     C: float = 1.0
     gamma: float | str = "variance"
     degree: int = 3
-    coef0: float | None = None  # None: 1 for poly, 0 for sigmoid
+    coef0: float | None = None  # None: the kernel's default
     multiclass: str = "ovo"
     scale: str = "auto"
-    class_weight: str = "none"
+    class_weight: str | NamedWeights = "none"
     tol: float = 1e-3
+    loss: str = "hinge"
 
     def __post_init__(self) -> None:
         values = self.__dict__  # frozen, so numbers are put in their one type through the back door
         for name, choices in _CHOICES.items():
+            if name == "kernel" and callable(self.kernel):
+                continue
             if not isinstance(values[name], str) or values[name] not in choices:
                 raise InputError(f"{name} must be one of {', '.join(choices)}, not {values[name]!r}.")
+        values["class_weight"] = checked_class_weight(self.class_weight)
         values["C"] = _number("C", self.C, "a positive number, or inf for a hard margin", 0.0, math.inf)
         values["tol"] = _number("tol", self.tol, "a positive number", 0.0)
         if not (isinstance(self.gamma, str) and self.gamma == "variance"):
@@ -50,9 +63,24 @@ class Params:
         return math.isinf(self.C)
 
     @property
+    def kernel_kind(self) -> type[Kernel]:
+        if isinstance(self.kernel, str):
+            return KERNELS[self.kernel]
+        from svmplayground.svm.kernels.function import FunctionKernel
+
+        return FunctionKernel
+
+    @property
+    def formulation(self) -> Formulation:
+        return LOSSES[self.loss]
+
+    def scheme(self, classes: int) -> Scheme:
+        return BINARY if classes <= 2 else SCHEMES[self.multiclass]
+
+    @property
     def offset(self) -> float:
         """coef0, or the kernel's default for it."""
-        return float(self.kernel == "poly") if self.coef0 is None else self.coef0
+        return self.kernel_kind.default_coef0 if self.coef0 is None else self.coef0
 
     def resolved(self, gamma: float, scale: str) -> "Params":
         """With these two worked out from data. Nothing needs checking again."""
@@ -62,28 +90,29 @@ class Params:
         twin.__dict__.update(self.__dict__, gamma=gamma, scale=scale)
         return twin
 
-    def as_kernel(self) -> Kernel:
-        """Needs γ resolved to a number."""
-        used = PARAMETERS[self.kernel]
-        return Kernel(
-            KERNELS.index(self.kernel),
-            float(self.gamma) if "gamma" in used else 0.0,
-            self.offset if "coef0" in used else 0.0,
-            self.degree if "degree" in used else 0,
-        )
+    def make_kernel(self) -> Kernel:
+        """Needs γ resolved to a number, if the kernel has one."""
+        given = {} if isinstance(self.kernel, str) else {"function": self.kernel}
+        return self.kernel_kind(**self._kernel_parameters(), **given)
 
     def in_use(self) -> dict[str, Any]:
         """The settings that bear on the model, as strict JSON values. `Params(**in_use())` reads them back."""
-        own = {"gamma": self.gamma, "degree": self.degree, "coef0": self.offset}
         return {
-            "kernel": self.kernel,
+            "kernel": self.kernel_kind.name,
             "C": "inf" if self.hard_margin else self.C,
-            **{name: own[name] for name in PARAMETERS[self.kernel]},
+            **({} if self.loss == Params.loss else {"loss": self.loss}),
+            **self._kernel_parameters(),
             "multiclass": self.multiclass,
             "scale": self.scale,
-            "class_weight": self.class_weight,
+            "class_weight": self.class_weight
+            if isinstance(self.class_weight, str)
+            else dict(self.class_weight),
             "tol": self.tol,
         }
+
+    def _kernel_parameters(self) -> dict[str, Any]:
+        own = {"gamma": self.gamma, "degree": self.degree, "coef0": self.offset}
+        return {name: own[name] for name in self.kernel_kind.parameter_names()}
 
 
 def _number(name: str, value: Any, expected: str, above: float, at_most: float = 1.7e308) -> float:

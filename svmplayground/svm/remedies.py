@@ -41,12 +41,13 @@ def _largest_safe_c(params: Params, X: Floats) -> float:
     params, scaling = resolve(params, X)
     with np.errstate(over="ignore", invalid="ignore"):
         points = scaling.apply(X)
-        centred = points - points.mean(axis=0) if params.kernel == "linear" else points
-        steepest = (centred * centred).sum(axis=1).max()
-        if params.kernel == "poly":
-            steepest = (float(params.gamma) * steepest + abs(params.offset)) ** params.degree
-        elif params.kernel != "linear":
-            steepest = 1.0
+        kernel = params.make_kernel()
+        centred = points - points.mean(axis=0) if kernel.has_weights else points
+        farthest = centred[None, np.nan_to_num((centred * centred).sum(axis=1), nan=np.inf).argmax()]
+        if kernel.polynomial_degree:  # its terms round on their own scale, even where they cancel
+            kernel = replace(kernel, coef0=abs(kernel.coef0))
+        steepest = abs(kernel.matrix(farthest, farthest).item())
+        steepest = steepest if kernel.polynomial_degree else max(steepest, 1.0)
     if not steepest < 1e100:
         return 0.0
     return 10.0 ** math.floor(math.log10(_SAFE_PRODUCT / math.sqrt(len(X)) / max(steepest, 1e-100)))

@@ -13,7 +13,7 @@ def model_report(model: Model, warnings: Sequence[str]) -> dict[str, Any]:
     return {
         "status": model.status,
         "classes": list(model.classes),
-        "params": model.params.in_use(),
+        "params": model.settings(),
         "n_support": len(model.support),
         "machines": [_machine_report(model, machine) for machine in model.machines],
         "warnings": list(warnings),
@@ -26,10 +26,10 @@ def _machine_report(model: Model, machine: Machine) -> dict[str, Any]:
         "positive": model.classes[machine.positive],
         "negative": None if machine.negative is None else model.classes[machine.negative],
         "support": machine.support.tolist(),
-        "alpha": (machine.coef if model.mode == "joint" else np.abs(machine.coef)).tolist(),
+        "alpha": (machine.coef if model.scheme.is_joint else np.abs(machine.coef)).tolist(),
         "b": _finite(machine.bias) if solution.stop.has_boundary else None,
     }
-    if model.params.kernel == "linear":
+    if model.kernel.has_weights:
         entry["w"] = None if machine.w is None else (machine.w + 0.0).tolist()
     return entry | {
         "margin": _finite(model.margin(machine)),

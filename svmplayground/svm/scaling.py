@@ -1,6 +1,7 @@
-"""Column scaling, and the two settings that are resolved from the data: `scale="auto"` and γ."""
+"""The encoder, which scales the columns, and the two settings that are resolved from the data: `scale="auto"` and γ."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +40,13 @@ class Scaling:
 
     def apply(self, X: Floats) -> Floats:
         return X if self.kind == "none" else (X - self.shift) / self.spread
+
+    def undo(self, scaled: Floats) -> Floats:
+        """Back in the data's own units."""
+        return scaled if self.kind == "none" else scaled * self.spread + self.shift
+
+    def of_columns(self, columns: Sequence[int]) -> "Scaling":
+        return Scaling(self.kind, self.shift.take(columns), self.spread.take(columns))
 
 
 def moments(X: Floats) -> tuple[Floats, Floats]:

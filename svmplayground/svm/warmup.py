@@ -3,31 +3,14 @@
 import gc
 from functools import cache
 
-import numba  # not a submodule of it, which breaks numba if another thread is importing it just then
 import numpy as np
 
-from svmplayground.svm.field import GridPlane, decision_grid
+from svmplayground.svm import engine
+from svmplayground.svm.field import decision_grid
 from svmplayground.svm.params import Params
+from svmplayground.svm.plane import GridPlane
 from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.train import Trainer
-
-
-class _CompileWatch(numba.core.event.Listener):
-    depth = 0
-
-    def on_start(self, _: object) -> None:
-        self.depth += 1
-
-    def on_end(self, _: object) -> None:
-        self.depth -= 1
-
-
-_watch = _CompileWatch()
-numba.core.event.register("numba:compile", _watch)
-
-
-def is_compiling() -> bool:
-    return _watch.depth > 0
 
 
 @cache
@@ -39,6 +22,8 @@ def load_the_solver() -> None:
 @cache
 def warm_up() -> None:
     """Small problems that between them take every compiled path."""
+    if not engine.is_compiled():
+        return
     _exercise("rbf", "ovo", 30, 2)
     _exercise("linear", "ovo", 30, 2)
     _exercise("poly", "ovo", 2000, 2)  # slow enough for a head start and shrinking

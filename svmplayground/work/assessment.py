@@ -5,7 +5,7 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.diagnosis import diagnose, machine_title
+from svmplayground.svm.diagnosis import diagnose
 from svmplayground.svm.insight.hulls import convex_hull
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause, Stop
@@ -26,9 +26,9 @@ def finished_fit(scene: Scene, model: Model, seconds: float = 0.0, pause: Pause 
         predicted = np.empty(len(data), dtype=np.int64)
         predicted[problem.rows] = problem.slots[on_training]
         if len(problem.rows) < len(data):
-            predicted[data.held_out] = problem.slots[
-                model.predict(data.X[data.held_out][:, problem.columns], pause)
-            ]
+            others = np.ones(len(data), dtype=bool)
+            others[problem.rows] = False
+            predicted[others] = problem.slots[model.predict(data.X[others][:, problem.columns], pause)]
     findings = tuple(diagnose(model, problem.X, problem.y, on_training))
     return Fit(
         scene, model, _titles(model), False, predicted, findings, _overlapping_hulls(scene, model), seconds
@@ -36,17 +36,17 @@ def finished_fit(scene: Scene, model: Model, seconds: float = 0.0, pause: Pause 
 
 
 def _titles(model: Model) -> tuple[str, ...]:
-    return tuple(machine_title(model, machine) for machine in model.machines)
+    return tuple(model.title_of(machine) for machine in model.machines)
 
 
 def _training_predictions(problem: Problem, model: Model, pause: Pause) -> Ints:
     known = [machine.solution.f for machine in model.machines]
-    if model.mode == "ovo" or any(f is None for f in known):
+    if any(f is None or len(f) < len(problem.y) for f in known):
         return model.predict(problem.X, pause)
     # The solver knows f already. Only near a tie could its rounding differ from that of `predict`.
     f = np.array(known).T
     predicted = model.winners(f)
-    lead = np.abs(f[:, 0]) if model.mode == "binary" else np.diff(np.sort(f, axis=1)[:, -2:])[:, 0]
+    lead = np.abs(f[:, 0]) if model.scheme.is_single else np.diff(np.sort(f, axis=1)[:, -2:])[:, 0]
     close = lead <= 2 * max(machine.solution.violation or 0.0 for machine in model.machines) + 1e-6
     if close.any():
         predicted[close] = model.predict(problem.X[close], pause)
@@ -55,10 +55,10 @@ def _training_predictions(problem: Problem, model: Model, pause: Pause) -> Ints:
 
 def _overlapping_hulls(scene: Scene, model: Model) -> tuple[tuple[int, Floats], ...]:
     flat_picture = len(scene.view.axes) == 2 and not scene.is_slice
-    if model.stop is not Stop.NOT_SEPARABLE or model.params.kernel != "linear" or not flat_picture:
+    if model.stop is not Stop.NOT_SEPARABLE or not model.kernel.has_weights or not flat_picture:
         return ()
     machine = next(m for m in model.machines if m.solution.stop is Stop.NOT_SEPARABLE)
-    if machine.task is None or model.mode == "joint":
+    if machine.task is None or model.scheme.is_joint:
         return ()
     problem = scene.problem
     points = scene.data.X[problem.rows[machine.task.rows]][:, scene.view.axes]

@@ -1,17 +1,14 @@
 """A model together with the scene that it answers, and what the window says about it."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.diagnosis import Finding
+from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import NO_ROWS, Stop
-
-if TYPE_CHECKING:
-    from svmplayground.svm.diagnosis import Finding
-    from svmplayground.svm.model import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +16,11 @@ class Fit:
     """It can be an edit behind the window's scene, so it is joined to points by id."""
 
     scene: Scene
-    model: "Model"
+    model: Model
     machine_titles: tuple[str, ...]
     running: bool = False  # a glimpse of a solve that goes on
     predicted: Ints | None = None  # a class slot for each row of scene.data; None until the solve has ended
-    findings: "tuple[Finding, ...]" = ()
+    findings: tuple[Finding, ...] = ()
     hulls: tuple[tuple[int, Floats], ...] = ()  # class slot and corners, where they show why no line exists
     seconds: float = 0.0
     machines_done: int = 0
@@ -55,8 +52,8 @@ class Fit:
 
     def misclassified_ids(self, machine: int | None = None) -> Ints:
         """By the whole model, or of one machine's own points those on its wrong side."""
-        data = self.scene.data
-        if machine is not None and self.predicted is not None and self.model.mode in ("ovo", "ovr"):
+        data, scheme = self.scene.data, self.model.scheme
+        if machine is not None and self.predicted is not None and not (scheme.is_single or scheme.is_joint):
             task, f = self.model.machines[machine].task, self.model.machines[machine].solution.f
             if task is not None and f is not None:
                 return self.ids_of(task.rows[(f >= 0) != (task.sign > 0)])

@@ -29,6 +29,11 @@ class Job:
         if self.cancelled:
             raise Interrupted
 
+    def give_way(self) -> None:
+        """A pause that ends the work as soon as a newer job waits."""
+        if self.outdated:
+            raise Interrupted
+
     def still_newest_after(self, seconds: float) -> bool:
         return not self._outdated.wait(seconds)
 

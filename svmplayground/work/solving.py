@@ -1,27 +1,19 @@
 """Keeps a model in step with an edited scene."""
 
-import sys
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.outcome import Interrupted, Stop
+from svmplayground.svm.train import Trainer
+from svmplayground.svm.warmup import load_the_solver
+from svmplayground.work.assessment import finished_fit, glimpse
 from svmplayground.work.fit import Fit
 from svmplayground.work.runner import Job, Runner
-
-if TYPE_CHECKING:
-    from svmplayground.svm.train import Trainer
 
 # A solve this short is finished even though a newer edit waits: cancelling each one would starve a drag.
 # A longer one shows a glimpse of itself this often, and gives way to the newer edit then.
 GLIMPSE_SECONDS = 0.15
-
-
-def is_compiling() -> bool:
-    """Whether numba is at work. Asking does not import it."""
-    ask = getattr(sys.modules.get("svmplayground.svm.warmup"), "is_compiling", None)
-    return bool(ask and ask())
 
 
 class Solving:
@@ -42,17 +34,12 @@ class Solving:
         self._to_stop = self._newest
 
     def _solve(self, scene: Scene, job: Job) -> None:
-        # numba is imported here, on the worker, so that the window never waits for it.
-        from svmplayground.svm.train import Trainer
-        from svmplayground.svm.warmup import load_the_solver
-        from svmplayground.work.assessment import finished_fit, glimpse
-
         if len(scene.problem.classes) < 2:
             return
-        load_the_solver()
+        load_the_solver()  # numba is imported here, on the worker, so that the window never waits for it
         if self._trainer is None or scene.document is not self._document:
             self._trainer, self._document = Trainer(), scene.document
-        trainer, start = self._trainer, time.monotonic()
+        trainer, start = self._trainer, time.perf_counter()
         next_glimpse = start + GLIMPSE_SECONDS
 
         def pause() -> None:
@@ -60,17 +47,16 @@ class Solving:
             job.pause()
             if self._to_stop is job:
                 raise Interrupted
-            if (now := time.monotonic()) > next_glimpse:
+            if (now := time.perf_counter()) > next_glimpse:
                 self._publish(glimpse(scene, trainer.snapshot(), now - start, trainer.progress[0]))
-                next_glimpse = time.monotonic() + GLIMPSE_SECONDS + 4 * (time.monotonic() - now)
-                if job.outdated:
-                    raise Interrupted
+                next_glimpse = time.perf_counter() + GLIMPSE_SECONDS + 4 * (time.perf_counter() - now)
+                job.give_way()
 
         self._trainer = None  # an exception must not leave a half-updated trainer for the next solve
         model = scene.problem.solve(trainer, pause)
         self._trainer = trainer
         if model.stop is Stop.UNFINISHED and job.outdated:
             return
-        fit = finished_fit(scene, model, time.monotonic() - start, job.pause)
+        fit = finished_fit(scene, model, time.perf_counter() - start, job.pause)
         job.pause()
         self._publish(fit)

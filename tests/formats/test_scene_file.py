@@ -68,7 +68,7 @@ def test_a_view_that_has_no_meaning_is_saved_as_the_default():
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        (["version"], 2, "newer SVM Playground: its scene format is version 2"),
+        (["version"], 99, "newer SVM Playground: its scene format is version 99"),
         (["format"], "svmplayground model", "is a model, not a scene"),
         (["points", 4, 1], "1.5", r'points\[4\]\[1\] must be a finite number, not "1.5"'),
         (["points", 4, 1], True, r"points\[4\]\[1\] must be a finite number"),

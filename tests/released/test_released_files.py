@@ -14,6 +14,11 @@ from svmplayground.svm.params import Params
 
 HERE = Path(__file__).parent
 
+# What each version adds to the same scene. In version 2 both training points have Cᵢ = 1.
+SETTINGS = {1: {"C": math.inf}, 2: {"C": 0.25, "loss": "squared", "class_weight": {"yes": 4}}}
+ROW_WEIGHTS = {1: (None, None), 2: ("count", [4, 1, 1])}
+RIDGE = {1: 0.0, 2: 0.5}
+
 
 @pytest.mark.parametrize("version", range(1, scene_file.VERSION + 1))
 def test_scene(version):
@@ -22,7 +27,8 @@ def test_scene(version):
     assert data.X.tolist() == [[0, 0], [4, 8], [1, 0.1]]
     assert (data.y.tolist(), data.held_out.tolist()) == ([0, 1, 0], [False, False, True])
     assert (data.class_names, data.feature_names, data.label_name) == (("no", "yes"), ("a", "b"), "answer")
-    assert scene.params == Params(C=math.inf, gamma=0.5, degree=2, scale="minmax")
+    assert scene.params == Params(gamma=0.5, degree=2, scale="minmax", **SETTINGS[version])
+    assert (data.weight_name, None if data.weights is None else data.weights.tolist()) == ROW_WEIGHTS[version]
     assert (scene.scaling.shift.tolist(), scene.scaling.spread.tolist()) == ([2, 4], [2, 4])
     assert scene.view == View((1, 0), True, 1, False, Bounds(-1, 9, -2, 5))
     assert (scene.title, scene.notes, scene.auto_gamma) == ("Two points", ("A note.",), True)
@@ -30,12 +36,16 @@ def test_scene(version):
 
 @pytest.mark.parametrize("version", range(1, json_model.VERSION + 1))
 def test_model(version):
-    """That scene's model. Its scaled points are ±(1, 1), so α = 1 / (1 − e⁻⁴) and b = 0."""
+    """That scene's model. Its scaled points are ±(1, 1), so α = 1 / (1 + ridge − e⁻⁴) and b = 0."""
     model = load_model(HERE / f"model-{version}.json")
     assert model.predict([[0, 0], [4, 8]]).tolist() == ["no", "yes"]
-    expected = (math.exp(-0.5) - math.exp(-2.5)) / (1 - math.exp(-4))
+    alpha = 1 / (1 + RIDGE[version] - math.exp(-4))
+    expected = alpha * (math.exp(-0.5) - math.exp(-2.5))
     assert model.decision_function([[4, 4]]) == pytest.approx([expected])
-    assert model.report()["machines"][0]["margin"] == pytest.approx(math.sqrt(2 - 2 * math.exp(-4)))
+    assert model.report()["machines"][0]["margin"] == pytest.approx(
+        2 / alpha / math.sqrt(2 - 2 * math.exp(-4))
+    )
+    assert model.report()["params"].get("weights") == ROW_WEIGHTS[version][0]
 
 
 @pytest.mark.parametrize("version", range(1, loading.VERSION + 1))

@@ -3,8 +3,9 @@ import pytest
 from scipy.spatial import ConvexHull
 from sklearn.metrics.pairwise import pairwise_kernels
 
-from svmplayground.svm.field import GridPlane, decision_grid
+from svmplayground.svm.field import decision_grid
 from svmplayground.svm.insight.hulls import convex_hull
+from svmplayground.svm.plane import GridPlane
 from svmplayground.svm.train import Trainer
 from tests.driver import scene_of
 
@@ -31,7 +32,9 @@ def test_the_grid_equals_the_sum_over_support_vectors(kernel, degree, features, 
     points = np.tile(X[0], (37 * 21, 1))
     points[:, [1, 0]] = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     machine, settings = model.machines[0], {"gamma": 0.05, "degree": degree, "coef0": scene.params.offset}
-    K = pairwise_kernels(model.scaling.apply(points), machine.vectors, kernel, filter_params=True, **settings)
+    K = pairwise_kernels(
+        model.scaling.apply(points), model.vectors_of(machine), kernel, filter_params=True, **settings
+    )
     error = decision_grid(model, GridPlane(X[0], 1, 0, xs, ys)).ravel() - (K @ machine.coef + machine.bias)
     assert (np.abs(error) <= 1e-10 * (1 + np.abs(K) @ np.abs(machine.coef))).all()
 

@@ -8,12 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 inside_numba = threading.Event()
 sys.addaudithook(lambda event, details: event == "import" and details[0].startswith("numba.") and inside_numba.set())
 with ThreadPoolExecutor() as pool:
-    solver = pool.submit(__import__, "svmplayground.svm.train")
+    solver = pool.submit(__import__, "svmplayground.svm.solving.solver")
     inside_numba.wait()
-    import svmplayground.svm.warmup
+    import svmplayground.svm.fast_fields
     solver.result()
 """
 
 
-def test_the_warm_up_can_be_imported_while_another_thread_imports_the_solver():
+def test_the_fields_can_be_imported_while_another_thread_imports_the_solver():
     subprocess.run([sys.executable, "-c", BOTH_AT_ONCE], check=True, timeout=60)

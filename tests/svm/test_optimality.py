@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from svmplayground.svm.evaluate import kernel_matrix, kernel_sum
+from svmplayground.svm.kernel_values import kernel_matrix, kernel_sum
 from svmplayground.svm.params import Params
 from tests.optimality import assert_optimal, blobs, gram, train
 
@@ -104,6 +104,6 @@ def test_kernel_values_are_exact_to_rounding(kernel):
     X, params = blobs(75, 3)[0] * np.geomspace(0.01, 30, 75)[:, None], Params(kernel, gamma=0.7)
     expected, coef = gram(params, X, X[:23]).astype(float), np.linspace(-1, 2, 23)
     size = np.abs(expected).max(axis=1, keepdims=True) + 1
-    assert np.abs((kernel_matrix(params.as_kernel(), X, X[:23]) - expected) / size).max() < 3e-15
-    sums = kernel_sum(params.as_kernel(), X, X[:23], coef)
+    assert np.abs((kernel_matrix(params.make_kernel(), X, X[:23]) - expected) / size).max() < 3e-15
+    sums = kernel_sum(params.make_kernel(), X, X[:23], coef)
     assert np.abs((sums - expected @ coef) / size[:, 0]).max() < 1e-13

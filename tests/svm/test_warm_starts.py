@@ -6,10 +6,11 @@ from itertools import count
 import numpy as np
 import pytest
 
+from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.outcome import Interrupted, Stop
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import Scaling
-from svmplayground.svm.solving.solver import BinarySolver
+from svmplayground.svm.solving.solver import CompiledSolver
 from svmplayground.svm.train import Trainer
 from tests.optimality import assert_optimal, blobs, gram, names, train
 
@@ -150,7 +151,9 @@ def test_a_snapshot_gives_true_numbers_or_none(classes, settings):
 
 def test_plain_steps_move_two_multipliers_and_raise_the_dual_to_the_optimum():
     (X, y), params = blobs(40), Params(gamma=0.5)
-    solver = BinarySolver(params.as_kernel(), X, 2.0 * y - 1, np.ones(40))
+    solver = CompiledSolver(
+        KernelRows(params.make_kernel(), X), params.formulation.dual(2.0 * y - 1, np.ones(40))
+    )
     K, before, dual = gram(params, X, X).astype(float), np.zeros(40), 0.0
     while not solver.advance(1, 1e-3):
         solution, a = solver.snapshot(), np.zeros(40)

@@ -6,13 +6,10 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from svmplayground.errors import InputError
 from svmplayground.formats.models.libsvm_model import LABELS, RANGE, feature_indices, has_labels, has_range
-
-if TYPE_CHECKING:
-    from svmplayground.svm.model import Model
+from svmplayground.svm.model import Model
 
 _MOST_SHOWN = 8
 
@@ -22,31 +19,31 @@ class ModelFormat:
     suffix: str
     title: str
     purpose: str  # one sentence
-    usage: Callable[[str, "Model"], str]  # from the file's name and the model to the lines that use it
+    usage: Callable[[str, Model], str]  # from the file's name and the model to the lines that use it
 
 
 def _listed(items: list[str]) -> str:
     return ", ".join(items if len(items) <= _MOST_SHOWN else [*items[: _MOST_SHOWN - 1], "…", items[-1]])
 
 
-def _example_rows(model: "Model") -> str:
+def _example_rows(model: Model) -> str:
     names = [repr(name) for name in model.feature_names]
     row = f"np.zeros((1, {len(names)}))"
     if len(names) <= _MOST_SHOWN:
-        point = model.machines[0].vectors[:1] * model.scaling.spread + model.scaling.shift
+        point = model.scaling.undo(model.vectors_of(model.machines[0])[:1])
         values = [float(f"{x:.4g}") if abs(x) < 1000 else float(round(x)) for x in point.ravel().tolist()]
         row = f"np.array([{values}])" if values else row
     return f"# Columns, in the data's own units: {_listed(names)}\nX = {row}\n"
 
 
-def _json_usage(name: str, model: "Model") -> str:
+def _json_usage(name: str, model: Model) -> str:
     return (
         "import numpy as np\nfrom svmplayground import load_model\n\n"
         f"{_example_rows(model)}print(load_model({name!r}).predict(X))\n"
     )
 
 
-def _python_usage(name: str, model: "Model") -> str:
+def _python_usage(name: str, model: Model) -> str:
     module = name.removesuffix(".py")
     taken = keyword.iskeyword(module) or module in {*sys.stdlib_module_names, "numpy"}
     if module.isascii() and module.isidentifier() and not taken:
@@ -56,7 +53,7 @@ def _python_usage(name: str, model: "Model") -> str:
     return f"{loading}\n{_example_rows(model)}print(predict(X))\n"
 
 
-def _onnx_usage(name: str, model: "Model") -> str:
+def _onnx_usage(name: str, model: Model) -> str:
     return (
         f"import numpy as np\nimport onnxruntime\n\n{_example_rows(model)}"
         f"session = onnxruntime.InferenceSession({name!r})\n"
@@ -64,7 +61,7 @@ def _onnx_usage(name: str, model: "Model") -> str:
     )
 
 
-def _libsvm_usage(name: str, model: "Model") -> str:
+def _libsvm_usage(name: str, model: Model) -> str:
     columns = zip(feature_indices(model), model.feature_names, strict=True)
     lines = [f"# data.txt is LIBSVM data with these features: {_listed([f'{i}:{n!r}' for i, n in columns])}"]
     path = f"./{name}" if name.startswith("-") else name

@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -27,18 +26,17 @@ from svmplayground.formats.shared_fields import (
     SavedParams,
     SharedFields,
     column_fields,
+    least_version,
     read_columns,
     read_params,
     read_scaling,
     scaling_field,
 )
 from svmplayground.svm.labels import MAX_CLASSES
+from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.outcome import Solution, Stop
 
-if TYPE_CHECKING:
-    from svmplayground.svm.model import Machine, Model
-
-VERSION = 1
+VERSION = 2
 
 _KIND = "model"
 
@@ -68,7 +66,7 @@ class _SavedModel(SharedFields, kw_only=True):
     vectors: NumberList
 
 
-def json_bytes(model: "Model", labels: np.ndarray, warnings: Sequence[str]) -> bytes:
+def json_bytes(model: Model, labels: np.ndarray, warnings: Sequence[str]) -> bytes:
     content = {
         **column_fields(model),
         "classes": model.classes,
@@ -80,25 +78,12 @@ def json_bytes(model: "Model", labels: np.ndarray, warnings: Sequence[str]) -> b
         "warnings": tuple(warnings),
         "machines": [_machine_fields(model, machine) for machine in model.machines],
         "support": model.support,
-        "vectors": support_vectors(model),
+        "vectors": model.vectors,
     }
-    return document_bytes(_KIND, VERSION, content)
+    return document_bytes(_KIND, least_version(model.params, model.weight_name is not None), content)
 
 
-def support_vectors(model: "Model") -> Floats:
-    """Each once, in the order of `model.support`."""
-    vectors = np.empty((len(model.support), len(model.feature_names)))
-    for machine in model.machines:
-        vectors[vector_places(model, machine)] = machine.vectors
-    return vectors
-
-
-def vector_places(model: "Model", machine: "Machine") -> Ints:
-    """Where the machine's vectors are among `support_vectors`."""
-    return np.searchsorted(model.support, machine.support)
-
-
-def _machine_fields(model: "Model", machine: "Machine") -> dict[str, Any]:
+def _machine_fields(model: Model, machine: Machine) -> dict[str, Any]:
     solution = machine.solution
     # Flatness is judged from f at the training points, which the file does not hold.
     norm_squared = 0.0 if model.is_flat(machine) else solution.norm_squared
@@ -106,7 +91,7 @@ def _machine_fields(model: "Model", machine: "Machine") -> dict[str, Any]:
     return {
         "positive": machine.positive,
         "negative": machine.negative,
-        "vectors": vector_places(model, machine),
+        "vectors": model.places_of(machine),
         "coef": machine.coef,
         "b": machine.bias,
         "w": machine.w,
@@ -115,7 +100,7 @@ def _machine_fields(model: "Model", machine: "Machine") -> dict[str, Any]:
     }
 
 
-def read_model(path: Path | str, progress: Progress | None = None) -> tuple["Model", np.ndarray]:
+def read_model(path: Path | str, progress: Progress | None = None) -> tuple[Model, np.ndarray]:
     """The model, and what to return for each of its classes."""
     if Path(path).suffix.lower() in (".onnx", ".py", ".model"):
         raise InputError(f"Cannot read {path}: only a model saved as .json can be opened again.")
@@ -124,27 +109,27 @@ def read_model(path: Path | str, progress: Progress | None = None) -> tuple["Mod
     )
 
 
-def _model(saved: _SavedModel) -> tuple["Model", np.ndarray]:
-    from svmplayground.svm.model import Model
-
+def _model(saved: _SavedModel) -> tuple[Model, np.ndarray]:
     require_distinct(saved.classes, "classes")
     count, features, params = len(saved.classes), len(saved.features), read_params(saved.params)
     support = indices(saved.support, "support", LARGEST_WHOLE)
     require_distinct(saved.support, "support")
     vectors = matrix(saved.vectors, "vectors", len(support), features)
-    pairs: list[tuple[int, int | None]] = [(own, None) for own in range(count)]
-    if count == 2 or params.multiclass == "ovo":
-        pairs = [(later, earlier) for earlier, later in combinations(range(count), 2)]
+    pairs = params.scheme(count).pairs(count)
     require_length(saved.machines, len(pairs), "machines")
     machines = tuple(
-        _machine(machine, f"machines[{at}]", pairs[at], support, vectors, params.kernel == "linear")
+        _machine(machine, f"machines[{at}]", pairs[at], support, vectors, params.kernel_kind.has_weights)
         for at, machine in enumerate(saved.machines)
     )
+    used = np.unique(np.concatenate([machine.support for machine in machines]))
+    order = np.argsort(support)
     model = Model(
         params,
         read_scaling(saved.scaling, params.scale, features),
         saved.classes,
         machines,
+        used,
+        vectors[order[np.searchsorted(support[order], used)]],
         indefinite=saved.indefinite,
         stored_warnings=saved.warnings,
         **read_columns(saved),
@@ -159,9 +144,7 @@ def _machine(
     support: Ints,
     vectors: Floats,
     linear: bool,
-) -> "Machine":
-    from svmplayground.svm.model import Machine
-
+) -> Machine:
     for side, found, expected in zip(
         ("positive", "negative"), (saved.positive, saved.negative), pair, strict=True
     ):
@@ -181,4 +164,4 @@ def _machine(
         primal=saved.primal,
         dual=saved.dual,
     )
-    return Machine(*pair, support[places], vectors[places], solution)
+    return Machine(*pair, support[places], solution)

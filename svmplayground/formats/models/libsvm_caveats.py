@@ -1,27 +1,23 @@
 """Where LIBSVM's tools would predict otherwise than the model does."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.formats.models.json_model import support_vectors
 from svmplayground.formats.models.libsvm_model import feature_indices, has_range, range_ends
+from svmplayground.svm.model import Model
 from svmplayground.svm.scaling import Scaling
-
-if TYPE_CHECKING:
-    from svmplayground.svm.model import Model
 
 _MOST_CELLS = 200_000
 _MOST_ROWS = 1000
 _HARMLESS = 0.01  # a change in f, as a share of the way from the boundary to the margin, or of f beyond it
 
 
-def libsvm_caveats(model: "Model", probes: Floats | None) -> list[str]:
+def libsvm_caveats(model: Model, probes: Floats | None) -> list[str]:
     indices, caveats = feature_indices(model), []
     if not has_range(model):
-        if model.params.kernel == "rbf" and model.index_base is not None:
+        if model.kernel.is_radial and model.index_base is not None:
             caveats.append(
                 f"LIBSVM's RBF kernel counts every feature in a row: if your data has indices above "
                 f"{max(indices)}, remove them before running svm-predict."
@@ -33,7 +29,7 @@ def libsvm_caveats(model: "Model", probes: Floats | None) -> list[str]:
             "or export as .onnx, .py or .json."
         )
     if probes is None:
-        probes = support_vectors(model) * model.scaling.spread + model.scaling.shift
+        probes = model.scaling.undo(model.vectors)
     rows = max(1, min(_MOST_ROWS, _MOST_CELLS // len(indices)))
     probes = probes[:: len(probes) // rows + 1]
     exact = model.decision(probes)
@@ -47,7 +43,7 @@ def libsvm_caveats(model: "Model", probes: Floats | None) -> list[str]:
     return caveats
 
 
-def _through_svm_scale(model: "Model", X: Floats) -> Floats:
+def _through_svm_scale(model: Model, X: Floats) -> Floats:
     low, high = range_ends(model)
     with np.errstate(all="ignore"):
         scaled = np.where(low == high, 0.0, -1 + 2 * (X - low) / (high - low))

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,10 +11,7 @@ from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_all
 from svmplayground.formats.csv_out import prediction_csv
 from svmplayground.formats.models.labels import as_integers
-from svmplayground.svm.kernels import PARAMETERS
-
-if TYPE_CHECKING:
-    from svmplayground.svm.model import Machine, Model
+from svmplayground.svm.model import Machine, Model
 
 RANGE, LABELS = ".range", ".labels"
 
@@ -23,7 +19,11 @@ RANGE, LABELS = ".range", ".labels"
 Group = dict[int, tuple[Floats, Floats]]
 
 
-def save_libsvm(model: "Model", path: Path) -> None:
+def save_libsvm(model: Model, path: Path) -> None:
+    if model.kernel.libsvm_name is None:
+        raise InputError(
+            f"Cannot write {path}: LIBSVM has no {model.kernel.title} kernel. Export as .json, .py or .onnx."
+        )
     beside = {
         path.with_name(path.name + RANGE): _range_lines(model) if has_range(model) else None,
         path.with_name(path.name + LABELS): _label_lines(model) if has_labels(model) else None,
@@ -40,7 +40,7 @@ def save_libsvm(model: "Model", path: Path) -> None:
             ) from error
 
 
-def feature_indices(model: "Model") -> list[int]:
+def feature_indices(model: Model) -> list[int]:
     """A model trained on a LIBSVM file keeps that file's indices, so that it reads the same files."""
     names = model.feature_names
     numbered = all(name.isdecimal() and len(name) < 7 and int(name) > 0 for name in names)
@@ -49,25 +49,25 @@ def feature_indices(model: "Model") -> list[int]:
     return [int(name) - 1 + model.index_base for name in names]
 
 
-def has_range(model: "Model") -> bool:
+def has_range(model: Model) -> bool:
     """LIBSVM's RBF distance counts every feature in a row, so svm-scale must also drop the unused ones."""
     indices = feature_indices(model)
     first = 0 if model.index_base == 0 else 1
     skips_features = max(indices) - first >= len(indices)
-    return model.scaling.kind != "none" or (model.params.kernel == "rbf" and skips_features)
+    return model.scaling.kind != "none" or (model.kernel.is_radial and skips_features)
 
 
-def has_labels(model: "Model") -> bool:
+def has_labels(model: Model) -> bool:
     return as_integers(model.classes, 32) is None
 
 
-def range_ends(model: "Model") -> tuple[Floats, Floats]:
+def range_ends(model: Model) -> tuple[Floats, Floats]:
     """The values that svm-scale maps to −1 and 1."""
     scaling = model.scaling
     return scaling.shift - scaling.spread, scaling.shift + scaling.spread
 
 
-def _range_lines(model: "Model") -> Iterator[str]:
+def _range_lines(model: Model) -> Iterator[str]:
     low, high = range_ends(model)
     ends = dict(zip(feature_indices(model), zip(low.tolist(), high.tolist(), strict=True), strict=True))
     yield "x\n-1 1\n"
@@ -75,26 +75,25 @@ def _range_lines(model: "Model") -> Iterator[str]:
         yield f"{index} {_numbers(ends.get(index, (0, 0)))}\n"  # equal ends drop the feature
 
 
-def _class_numbers(model: "Model") -> list[int]:
+def _class_numbers(model: Model) -> list[int]:
     return as_integers(model.classes, 32) or list(range(len(model.classes)))
 
 
-def _label_lines(model: "Model") -> Iterator[str]:
+def _label_lines(model: Model) -> Iterator[str]:
     for number, name in zip(_class_numbers(model), model.classes, strict=True):
         yield f"{number},{prediction_csv([name], None)}"
 
 
-def _model_lines(model: "Model") -> Iterator[str]:
-    params, numbers = model.params, _class_numbers(model)
-    if model.mode in ("binary", "ovo"):
+def _model_lines(model: Model) -> Iterator[str]:
+    kernel, numbers = model.kernel, _class_numbers(model)
+    if model.scheme.by_duels:
         groups, rho = _by_votes(model)
     else:
         # LIBSVM gives a drawn pair to its second class, so with the classes reversed the earliest wins ties.
-        groups, rho = _by_largest_score(model.machines[::-1])
+        groups, rho = _by_largest_score(model, model.machines[::-1])
         numbers.reverse()
-    settings = params.in_use()
-    yield f"svm_type c_svc\nkernel_type {'polynomial' if params.kernel == 'poly' else params.kernel}\n"
-    yield from (f"{name} {settings[name]:.17g}\n" for name in PARAMETERS[params.kernel])
+    yield f"svm_type c_svc\nkernel_type {kernel.libsvm_name}\n"
+    yield from (f"{name} {value:.17g}\n" for name, value in kernel.parameters.items())
     yield f"nr_class {len(groups)}\ntotal_sv {sum(map(len, groups))}\nrho {_numbers(rho)}\n"
     yield f"label {_numbers(numbers)}\nnr_sv {_numbers(map(len, groups))}\nSV\n"
     indices = feature_indices(model)
@@ -105,31 +104,31 @@ def _model_lines(model: "Model") -> Iterator[str]:
             yield f"{_numbers(coef.tolist())} {features % tuple(vector[order].tolist())}\n"
 
 
-def _terms(machine: "Machine", key_of_w: int = 0) -> Iterable[tuple[int, Floats, float]]:
+def _terms(model: Model, machine: Machine, key_of_w: int = 0) -> Iterable[tuple[int, Floats, float]]:
     """The key, vector and coefficient of each term of f. A linear machine has the one term w."""
     if machine.w is not None:
         return [(key_of_w, machine.w, 1.0)]
-    return zip(machine.support.tolist(), machine.vectors, machine.coef.tolist(), strict=True)
+    return zip(machine.support.tolist(), model.vectors_of(machine), machine.coef.tolist(), strict=True)
 
 
-def _by_votes(model: "Model") -> tuple[list[Group], list[float]]:
+def _by_votes(model: Model) -> tuple[list[Group], list[float]]:
     """LIBSVM's value for a pair is −f: positive for the earlier class, and 0 for the later."""
     groups: list[Group] = [{} for _ in model.classes]
     for index, machine in enumerate(model.machines):
         earlier, later = machine.negative, machine.positive
         assert earlier is not None
-        for key, vector, coef in _terms(machine, index):
+        for key, vector, coef in _terms(model, machine, index):
             own, column = (later, earlier) if coef > 0 else (earlier, later - 1)
             groups[own].setdefault(key, (vector, np.zeros(len(groups) - 1)))[1][column] = -coef
     return groups, [machine.bias for machine in model.machines]
 
 
-def _by_largest_score(machines: tuple["Machine", ...]) -> tuple[list[Group], list[float]]:
+def _by_largest_score(model: Model, machines: tuple[Machine, ...]) -> tuple[list[Group], list[float]]:
     """The pair (i, j) is fᵢ − fⱼ, so the class with the largest f wins all of its pairs."""
     groups = []
     for own, machine in enumerate(machines):
         signs = np.where(np.arange(len(machines) - 1) < own, -1.0, 1.0)
-        groups.append({key: (vector, coef * signs) for key, vector, coef in _terms(machine)})
+        groups.append({key: (vector, coef * signs) for key, vector, coef in _terms(model, machine)})
     return groups, [second.bias - first.bias for first, second in combinations(machines, 2)]
 
 

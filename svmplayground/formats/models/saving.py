@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,13 +15,11 @@ from svmplayground.formats.models.labels import are_portable, labels_from_names
 from svmplayground.formats.models.libsvm_caveats import libsvm_caveats
 from svmplayground.formats.models.libsvm_model import save_libsvm
 from svmplayground.formats.models.numpy_module import module_bytes
-
-if TYPE_CHECKING:
-    from svmplayground.svm.model import Model
+from svmplayground.svm.model import Model
 
 
 def save_model(
-    model: "Model",
+    model: Model,
     path: Path | str,
     warnings: Sequence[str] = (),
     labels: np.ndarray | None = None,
@@ -35,6 +32,8 @@ def save_model(
     """
     path = Path(path)
     suffix = model_format(path).suffix
+    if not model.kernel.can_be_saved:
+        raise InputError(f"Cannot write {path}: the kernel is a Python function, which no file can hold.")
     if model.status != "converged":
         raise InputError(
             f"Cannot write {path}: only a converged model is exported, and this is {model.status}."
@@ -62,13 +61,13 @@ def save_model(
     return caveats
 
 
-def _tied_regions(model: "Model") -> list[str]:
+def _tied_regions(model: Model) -> list[str]:
     """Two scores that are constant and equal leave the choice to rounding, which differs between programs."""
-    if model.mode not in ("ovr", "joint"):
+    if model.scheme.by_duels:
         return []
     flat = [machine for machine in model.machines if len(machine.support) and model.is_flat(machine)]
     for first, second in combinations(flat, 2):
-        f = model.decision(first.vectors[:1] * model.scaling.spread + model.scaling.shift)[0]
+        f = model.decision(model.scaling.undo(model.vectors_of(first)[:1]))[0]
         if abs(f[first.positive] - f[second.positive]) < 1e-6:
             return [
                 f"The machines of {model.classes[first.positive]} and {model.classes[second.positive]} have "

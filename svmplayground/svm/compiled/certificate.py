@@ -6,26 +6,28 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled.free_set import newton_if_cheap
 from svmplayground.svm.compiled.gradient import magnitude, rounding_error, weight
 from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined
+from svmplayground.svm.compiled.kernel import LINEAR
 from svmplayground.svm.compiled.lanes import LANES, fma, if_greater, larger, largest, load, spread, total
 from svmplayground.svm.compiled.state import (
+    CURVATURE,
     DIAGONAL,
     FALL,
     HIGH,
     KERNEL_SUM,
+    LINEAR_TERM,
     LOW,
+    RIDGE,
     RISE,
+    SIGN,
     WORK,
     WORK_SINCE_NEWTON,
     A,
     G,
     State,
-    Y,
     set_multiplier,
 )
-from svmplayground.svm.kernels import LINEAR
 
-# The largest KKT violation, rounding noise, b, ‖w‖², Σ α, the penalty Σ Cᵢξᵢ, the largest ξ, max f − min f.
-Measures = tuple[float, float, float, float, float, float, float, float]
+MeasureValues = tuple[float, float, float, float, float, float, float, float]  # see `precision.Measures`
 
 
 @hot_loop
@@ -46,7 +48,7 @@ def polish(state: State) -> None:
         a = table[A, i]
         bound = table[LOW, i] if a - table[LOW, i] < table[HIGH, i] - a else table[HIGH, i]
         # A multiplier is judged by its effect on f too: under a steep kernel 1e-52 can matter.
-        if abs(a - bound) < hair and abs((a - bound) * table[DIAGONAL, i]) < 1e-13:
+        if abs(a - bound) < hair and abs((a - bound) * table[CURVATURE, i]) < 1e-13:
             set_multiplier(table, i, bound)
 
 
@@ -61,30 +63,35 @@ def extremes(table: Floats) -> tuple[float, float]:
 
 
 @hot_loop
-def assess(table: Floats, fresh: bool) -> Measures:
-    """`fresh` says that the KERNEL_SUM row is up to date. It keeps the digits of a tiny f, which y − g loses."""
+def assess(table: Floats, fresh: bool) -> MeasureValues:
+    """`fresh` says that the KERNEL_SUM row is up to date. It keeps the digits of a tiny f, which the gradient loses."""
     top, bottom = extremes(table)
-    free = free_sum = norm = alpha_sum = penalty = worst = spread(0.0)
+    free = free_sum = norm = gain = penalty = worst = spread(0.0)
     highest = minus_lowest = spread(-np.inf)
     for k in range(0, table.shape[1], LANES):
-        a, g, y = load(table, A, k), load(table, G, k), load(table, Y, k)
-        kernel_sum = load(table, KERNEL_SUM, k) if fresh else y - g
+        a, g, y = load(table, A, k), load(table, G, k), load(table, SIGN, k)
+        linear, give = load(table, LINEAR_TERM, k), load(table, RIDGE, k) * a
+        kernel_sum = load(table, KERNEL_SUM, k) if fresh else linear - g - give
         is_free = if_greater(load(table, FALL, k), load(table, RISE, k), 0.0, 1.0)
         free, free_sum = free + is_free, fma(is_free, g, free_sum)
-        norm, alpha_sum = fma(a, kernel_sum, norm), fma(a, y, alpha_sum)
+        norm, gain = fma(a, kernel_sum, norm), fma(a, fma(give, -0.5, linear), gain)
         highest = larger(if_greater(y * y, 0.0, kernel_sum, -np.inf), highest)
         minus_lowest = larger(if_greater(y * y, 0.0, 0.0 - kernel_sum, -np.inf), minus_lowest)
     bias = total(free_sum) / total(free) if total(free) > 0 else (top + bottom) / 2
     for k in range(0, table.shape[1], LANES):
-        slack = larger(load(table, Y, k) * (load(table, G, k) - bias), 0.0)
-        bound = load(table, HIGH, k) - load(table, LOW, k)
-        penalty, worst = fma(if_greater(slack, 0.0, bound, 0.0), slack, penalty), larger(slack, worst)
+        ridge, bound = load(table, RIDGE, k), load(table, HIGH, k) - load(table, LOW, k)
+        slack = larger(load(table, SIGN, k) * fma(ridge, load(table, A, k), load(table, G, k) - bias), 0.0)
+        force = if_greater(slack, 0.0, bound, 0.0)  # the α that makes most of this slack
+        if table[RIDGE, 0] > 0:
+            force = if_greater(force * ridge, slack, slack / ridge, force)
+            penalty = fma(force * ridge, force * -0.5, penalty)
+        penalty, worst = fma(force, slack, penalty), larger(slack, worst)
     return (
         max(top - bottom, 0.0),
         rounding_error(table),
         bias,
         total(norm),
-        total(alpha_sum),
+        total(gain),
         total(penalty),
         largest(worst),
         largest(highest) + largest(minus_lowest),
@@ -94,24 +101,25 @@ def assess(table: Floats, fresh: bool) -> Measures:
 @compiled
 def read_out(
     state: State, count: int, origin: Floats, fresh: bool
-) -> tuple[Ints, Floats, Floats, Floats, float, Measures]:
+) -> tuple[Ints, Floats, Floats, Floats, float, MeasureValues]:
     """The support vectors, their signed multipliers, f at each point, w, wᵀ·origin, and the measures."""
     table = state.table
-    violation, noise, bias, norm, alpha_sum, penalty, worst, span = assess(table, fresh)
+    violation, noise, bias, norm, gain, penalty, worst, span = assess(table, fresh)
     support, coef, f = np.empty(count, np.int64), np.empty(count), np.empty(count)
     found = 0
     for i in range(count):
         support[found], coef[found] = i, table[A, i]
         found += table[A, i] != 0
     for i in range(count):
-        f[i] = (table[KERNEL_SUM, i] if fresh else table[Y, i] - table[G, i]) + bias
+        running = table[LINEAR_TERM, i] - table[G, i] - table[RIDGE, i] * table[A, i]
+        f[i] = (table[KERNEL_SUM, i] if fresh else running) + bias
     w, shift = np.empty(len(origin)), 0.0
     if state.kernel.kind == LINEAR:
         norm = 0.0
         for feature in range(len(w)):
             w[feature] = weight(state, feature)
             norm, shift = norm + w[feature] * w[feature], shift + w[feature] * origin[feature]
-    measures = violation, noise, bias, norm, alpha_sum, penalty, worst, span
+    measures = violation, noise, bias, norm, gain, penalty, worst, span
     return support[:found], coef[:found], f, w, shift, measures
 
 

@@ -16,12 +16,13 @@ from svmplayground.svm.compiled.newton import (
     newton_cost,
     walk,
 )
-from svmplayground.svm.compiled.rows import add_row, row_of
+from svmplayground.svm.compiled.rows import row_of, update_gradient
 from svmplayground.svm.compiled.state import (
-    DIAGONAL,
+    CURVATURE,
     FALL,
     HIGH,
     LOW,
+    RIDGE,
     RISE,
     STEPS,
     WORK,
@@ -81,12 +82,13 @@ def newton_on_free(state: State) -> None:
     for v in range(count):
         i = free[v]
         anchor_row, row = row_of(state, anchor), row_of(state, i)
-        shift = cache[anchor_row, anchor] - cache[row, anchor]
+        shift = cache[anchor_row, anchor] + table[RIDGE, anchor] - cache[row, anchor]
         for other in range(v, count):
             hessian[v, other] = cache[row, free[other]] - cache[anchor_row, free[other]] + shift
+        hessian[v, v] += table[RIDGE, i]
         variables[DOWN, v], variables[UP, v] = table[LOW, i] - table[A, i], table[HIGH, i] - table[A, i]
         variables[SLOPE, v] = table[G, i] - table[G, anchor]
-        variables[MAGNITUDE, v] = abs(table[DIAGONAL, i]) + abs(table[DIAGONAL, anchor])
+        variables[MAGNITUDE, v] = abs(table[CURVATURE, i]) + abs(table[CURVATURE, anchor])
     walked = walk(hessian, variables, np.zeros(count, np.int64), anchors)
 
     moved = 0.0
@@ -103,5 +105,5 @@ def _shift(state: State, i: int, move: float) -> float:
     table, before = state.table, state.table[A, i]
     after = within(before + move, table[LOW, i], table[HIGH, i], 1e-13 * abs(move))
     set_multiplier(table, i, after)
-    add_row(state, i, before - after, table, G)
+    update_gradient(state, i, after - before)
     return after - before

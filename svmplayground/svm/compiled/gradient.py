@@ -11,7 +11,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined
-from svmplayground.svm.compiled.kernel import add_kernel_sum
+from svmplayground.svm.compiled.kernel import LINEAR, add_kernel_sum
 from svmplayground.svm.compiled.lanes import (
     LANES,
     Lanes,
@@ -29,18 +29,18 @@ from svmplayground.svm.compiled.state import (
     DIAGONAL,
     HEAVIEST,
     KERNEL_SUM,
+    LINEAR_TERM,
+    RIDGE,
     SLOT,
     SUMMED,
     TERMS,
     A,
     G,
     State,
-    Y,
     row_cost,
 )
-from svmplayground.svm.kernels import LINEAR
+from svmplayground.svm.precision import EPSILON
 
-EPSILON = 2.0**-52
 _TERMS_PER_VECTOR = 4
 _INVISIBLE = 1e-6  # of tol
 
@@ -65,7 +65,8 @@ def refresh(state: State, tol: float, work: int, resuming: bool) -> bool:
         if not _add_terms(state, np.empty(most, np.int64), np.empty(most)):
             return False
     for k in range(0, width, LANES):
-        store(table, G, k, load(table, Y, k) - load(table, KERNEL_SUM, k))
+        with_ridge = fma(load(table, RIDGE, k), load(table, A, k), load(table, KERNEL_SUM, k))
+        store(table, G, k, load(table, LINEAR_TERM, k) - with_ridge)
     return True
 
 

@@ -1,5 +1,6 @@
 """The one way in which functions here are compiled."""
 
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,19 +11,38 @@ from numba import typeof, types
 from numba.core import event
 from numba.core.registry import CPUDispatcher
 
+from svmplayground.svm.compiled.cache import ForgivingCache
+from svmplayground.svm.engine import compiler
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # numba notices only edits to a function's own file. With every file's checksum in the cache key,
 # compiled functions may call each other across files.
 _CHECKSUM = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
-_COMPILING = event.TimingListener()
-event.register("numba:compiler_lock", _COMPILING)
+
+class _Compiling(event.Listener):
+    def on_start(self, _: object) -> None:
+        compiler.depth += 1
+
+    def on_end(self, _: object) -> None:
+        compiler.depth -= 1
 
 
-def seconds_compiling() -> float:
-    """How long this process has spent on compiling, or on loading compiled code."""
-    return float(_COMPILING.duration) if _COMPILING.done else 0.0
+class _CompilingOrLoading(event.Listener):
+    _depth, _since = 0, 0.0
+
+    def on_start(self, _: object) -> None:
+        self._since = self._since if self._depth else time.perf_counter()
+        self._depth += 1
+
+    def on_end(self, _: object) -> None:
+        self._depth -= 1
+        compiler.seconds += 0.0 if self._depth else time.perf_counter() - self._since
+
+
+event.register("numba:compile", _Compiling())
+event.register("numba:compiler_lock", _CompilingOrLoading())
 
 
 class _OnePerKind(CPUDispatcher):
@@ -46,7 +66,7 @@ def _compile(function: F, allocates: bool, from_python: bool, inline: bool = Fal
     }
     dispatcher = _OnePerKind(function, locals={}, targetoptions=options)
     with suppress(RuntimeError):  # no folder for the cache is writable
-        dispatcher.enable_caching()
+        dispatcher._cache = ForgivingCache(function)
     return cast(F, dispatcher)
 
 

@@ -1,8 +1,8 @@
 """The joint multiclass machine of Crammer and Singer (2001), with the bias folded in through K + 1.
 
 Point i has a multiplier aᵢₘ for each class m. They sum to 0; the own class's is at most Cᵢ and the others' at
-most 0. The gradient is gᵢₘ = [m is i's class] − fₘ(xᵢ). A step moves weight between two classes of one point.
-The `State` serves only as the cache of kernel rows.
+most 0. The gradient is gᵢₘ = [m is i's class] − fₘ(xᵢ) − ridgeᵢₘ·aᵢₘ. A step moves weight between two classes of
+one point. The `State` serves only as the cache of kernel rows.
 """
 
 from typing import NamedTuple
@@ -36,7 +36,15 @@ from svmplayground.svm.compiled.newton import (
 )
 from svmplayground.svm.compiled.rows import row_of
 from svmplayground.svm.compiled.smo import STEPS_BETWEEN_NEWTON, winner
-from svmplayground.svm.compiled.state import DIAGONAL, STEPS, WORK, WORK_SINCE_NEWTON, State, within
+from svmplayground.svm.compiled.state import (
+    CURVATURE,
+    DIAGONAL,
+    STEPS,
+    WORK,
+    WORK_SINCE_NEWTON,
+    State,
+    within,
+)
 
 
 class Joint(NamedTuple):
@@ -45,12 +53,13 @@ class Joint(NamedTuple):
     a: Floats
     g: Floats
     high: Floats
+    ridge: Floats  # 0 but for the own class
 
 
 @hot_loop
 def advance(state: State, joint: Joint, tol: float, work: int) -> bool:
     """Take steps until the largest violation is within `tol` (True) or the work runs out (False)."""
-    a, g, high = joint
+    a, g, high, ridge = joint
     tally = state.tally
     classes, width = a.shape
     work_limit = tally[WORK] + work
@@ -65,7 +74,7 @@ def advance(state: State, joint: Joint, tol: float, work: int) -> bool:
                 rising = m
             if g[m, i] < g[falling, i]:
                 falling = m
-        curvature = max(2 * (state.table[DIAGONAL, i] + 1), 1e-12)
+        curvature = max(2 * (state.table[DIAGONAL, i] + 1) + ridge[rising, i] + ridge[falling, i], 1e-12)
         step = min((g[rising, i] - g[falling, i]) / curvature, high[rising, i] - a[rising, i])
         _shift(state, joint, i, falling, -_shift(state, joint, i, rising, step))
         tally[STEPS] += 1
@@ -79,7 +88,7 @@ def advance(state: State, joint: Joint, tol: float, work: int) -> bool:
 @hot_loop
 def most_promising(state: State, joint: Joint) -> tuple[int, float]:
     """The point whose step gains most, and the largest KKT violation."""
-    a, g, high = joint
+    a, g, high, _ = joint
     best, where, violation = spread(0.0), spread(0.0), spread(0.0)
     for k in range(0, a.shape[1], LANES):
         top, minus_bottom = spread(-np.inf), spread(-np.inf)
@@ -88,7 +97,7 @@ def most_promising(state: State, joint: Joint) -> tuple[int, float]:
             top = larger(if_greater(load(high, m, k), load(a, m, k), slope, -np.inf), top)
             minus_bottom = larger(0.0 - slope, minus_bottom)
         slope = larger(top + minus_bottom, 0.0)
-        gain = slope * slope / larger(load(state.table, DIAGONAL, k) + 1.0, 1e-12)
+        gain = slope * slope / larger(load(state.table, CURVATURE, k) + 1.0, 1e-12)
         best, where = larger(gain, best), if_greater(gain, best, count_from(k), where)
         violation = larger(slope, violation)
     return winner(best, where), largest(violation)
@@ -103,6 +112,7 @@ def _shift(state: State, joint: Joint, i: int, m: int, move: float) -> float:
     moved = joint.a[m, i] - before
     for k in range(0, cache.shape[1], LANES):
         store(joint.g, m, k, fma(load(cache, row, k) + 1.0, -moved, load(joint.g, m, k)))
+    joint.g[m, i] -= moved * joint.ridge[m, i]
     state.tally[WORK] += cache.shape[1] // 8
     return moved
 
@@ -110,7 +120,7 @@ def _shift(state: State, joint: Joint, i: int, m: int, move: float) -> float:
 @compiled
 def newton_on_free(state: State, joint: Joint, budget: int) -> None:
     """Each point with two or more multipliers under their bounds is a group; the roomiest is its anchor."""
-    a, g, high = joint
+    a, g, high, ridge = joint
     classes, width = a.shape
     most = most_variables(state)
     point, free_class = np.empty(most, np.int64), np.empty(most, np.int64)
@@ -139,10 +149,12 @@ def newton_on_free(state: State, joint: Joint, budget: int) -> None:
             n, s = free_class[other], anchor_class[other]
             overlap = int(m == n) - int(m == s) - int(r == n) + int(r == s)
             hessian[v, other] = (state.cache[row, point[other]] + 1) * overlap
+            if point[other] == i:
+                hessian[v, other] += ridge[r, i] + (ridge[m, i] if other == v else 0.0)
         variables[DOWN, v], variables[UP, v] = -np.inf, high[m, i] - a[m, i]
         anchors[DOWN, group[v]], anchors[UP, group[v]] = -np.inf, high[r, i] - a[r, i]
         variables[SLOPE, v] = g[m, i] - g[r, i]
-        variables[MAGNITUDE, v] = 2 * (abs(state.table[DIAGONAL, i]) + 1)
+        variables[MAGNITUDE, v] = 2 * (abs(state.table[CURVATURE, i]) + 1)
     walked = walk(hessian, variables, group, anchors)
     state.tally[WORK] += walked + newton_cost(count, 0)
     if walked < BUDGET:

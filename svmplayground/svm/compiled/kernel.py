@@ -1,6 +1,10 @@
 """The four kernels, each written once. Points are stored features × points, so a kernel row is contiguous."""
 
 import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled.jit import hot_loop, inlined
@@ -16,9 +20,26 @@ from svmplayground.svm.compiled.lanes import (
     store,
     times_power_of_two,
 )
-from svmplayground.svm.kernels import LINEAR, POLY, RBF, Kernel
+from svmplayground.svm.kernels import Kernel
 
-LARGEST_KERNEL_VALUE = 1e150  # its square must still be a number
+LINEAR, POLY, RBF, SIGMOID, STORED = range(5)
+
+
+class KernelCode(NamedTuple):
+    """A kernel as the loops take it. Under STORED a point's one feature is its row in `gram`."""
+
+    kind: int
+    gamma: float = 0.0
+    coef0: float = 0.0
+    degree: int = 0
+    gram: Floats = np.empty((0, 0))
+
+
+@lru_cache(maxsize=16)
+def code_of(kernel: Kernel) -> KernelCode:
+    assert kernel.compiled_kind is not None
+    return KernelCode(kernel.compiled_kind, kernel.gamma, kernel.coef0, kernel.degree)
+
 
 _ROUNDER = 1.5 * 2.0**52  # adding it rounds to a whole number, left in the low bits
 # (2ʳ − 1) / r for |r| ≤ ½, highest power first: its Taylor series, economised with Chebyshev polynomials.
@@ -56,7 +77,7 @@ def _exp_of_product(x: Lanes, factor: float) -> Lanes:
 
 
 @inlined
-def from_inner_product(kernel: Kernel, inner: Lanes) -> Lanes:
+def from_inner_product(kernel: KernelCode, inner: Lanes) -> Lanes:
     if kernel.kind == LINEAR:
         return inner
     base = fma(inner, kernel.gamma, kernel.coef0)
@@ -70,15 +91,19 @@ def from_inner_product(kernel: Kernel, inner: Lanes) -> Lanes:
     return if_greater(base, 0.0, magnitude, 0.0 - magnitude)  # tanh
 
 
-@inlined
-def diagonal_lanes(kernel: Kernel, X: Floats, k: int) -> Lanes:
+@hot_loop
+def fill_diagonal(kernel: KernelCode, X: Floats, k: int, out: Floats, row: int) -> None:
     """K(x, x) for the sixteen points of X that start at k."""
-    if kernel.kind == RBF:
-        return spread(1.0)
-    running = spread(0.0)
-    for feature in range(X.shape[0]):
-        running = fma(load(X, feature, k), load(X, feature, k), running)
-    return from_inner_product(kernel, running)
+    if kernel.kind == STORED:
+        for i in range(k, k + LANES):
+            out[row, i] = kernel.gram[int(X[0, i]), int(X[0, i])]
+    elif kernel.kind == RBF:
+        store(out, row, k, spread(1.0))
+    else:
+        running = spread(0.0)
+        for feature in range(X.shape[0]):
+            running = fma(load(X, feature, k), load(X, feature, k), running)
+        store(out, row, k, from_inner_product(kernel, running))
 
 
 @inlined
@@ -88,12 +113,12 @@ def _gather(rbf: bool, running: Lanes, x: Lanes, z: Lanes) -> Lanes:
 
 
 @inlined
-def _finish(rbf: bool, kernel: Kernel, gathered: Lanes) -> Lanes:
+def _finish(rbf: bool, kernel: KernelCode, gathered: Lanes) -> Lanes:
     return _exp_of_product(gathered, -kernel.gamma) if rbf else from_inner_product(kernel, gathered)
 
 
 @inlined
-def _kernel_lanes(rbf: bool, kernel: Kernel, X: Floats, k: int, Z: Floats, j: int) -> Lanes:
+def _kernel_lanes(rbf: bool, kernel: KernelCode, X: Floats, k: int, Z: Floats, j: int) -> Lanes:
     """K(x, zⱼ) for the sixteen points of X that start at k."""
     running = spread(0.0)
     for feature in range(X.shape[0]):
@@ -103,7 +128,7 @@ def _kernel_lanes(rbf: bool, kernel: Kernel, X: Floats, k: int, Z: Floats, j: in
 
 @inlined
 def _sum_lanes(
-    rbf: bool, kernel: Kernel, X: Floats, k: int, Z: Floats, chosen: Ints, weights: Floats
+    rbf: bool, kernel: KernelCode, X: Floats, k: int, Z: Floats, chosen: Ints, weights: Floats
 ) -> Lanes:
     """Four terms at a time share each load. They lie far apart, so that sorted classes cancel early."""
     running, quarter = spread(0.0), len(chosen) // 4
@@ -127,9 +152,15 @@ def _sum_lanes(
 
 @hot_loop
 def add_kernel_sum(
-    kernel: Kernel, X: Floats, Z: Floats, chosen: Ints, weights: Floats, out: Floats, row: int
+    kernel: KernelCode, X: Floats, Z: Floats, chosen: Ints, weights: Floats, out: Floats, row: int
 ) -> None:
     """out[row] += Σₛ weights[s]·K(X, Z[chosen[s]]), with no kernel matrix in between."""
+    if kernel.kind == STORED:
+        for s in range(len(chosen)):
+            stored = int(Z[0, chosen[s]])
+            for k in range(X.shape[1]):
+                out[row, k] += weights[s] * kernel.gram[stored, np.uint32(X[0, k])]
+        return
     for k in range(0, X.shape[1], LANES):
         if kernel.kind == RBF:
             added = _sum_lanes(True, kernel, X, k, Z, chosen, weights)
@@ -139,8 +170,12 @@ def add_kernel_sum(
 
 
 @hot_loop
-def fill_row(kernel: Kernel, X: Floats, Z: Floats, j: int, out: Floats, row: int) -> None:
-    if kernel.kind == RBF:
+def fill_row(kernel: KernelCode, X: Floats, Z: Floats, j: int, out: Floats, row: int) -> None:
+    if kernel.kind == STORED:
+        stored = int(Z[0, j])
+        for k in range(X.shape[1]):
+            out[row, k] = kernel.gram[stored, np.uint32(X[0, k])]
+    elif kernel.kind == RBF:
         for k in range(0, X.shape[1], LANES):
             store(out, row, k, _kernel_lanes(True, kernel, X, k, Z, j))
     else:

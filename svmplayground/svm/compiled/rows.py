@@ -4,7 +4,18 @@ from svmplayground.arrays import Floats
 from svmplayground.svm.compiled.jit import hot_loop, inlined
 from svmplayground.svm.compiled.kernel import fill_row
 from svmplayground.svm.compiled.lanes import LANES, fma, load, store
-from svmplayground.svm.compiled.state import NEWEST, NEXT_SLOT, OWNER, RECENT, SLOT, WORK, State, row_cost
+from svmplayground.svm.compiled.state import (
+    NEWEST,
+    NEXT_SLOT,
+    OWNER,
+    RECENT,
+    RIDGE,
+    SLOT,
+    WORK,
+    G,
+    State,
+    row_cost,
+)
 
 
 @inlined
@@ -21,7 +32,7 @@ def row_of(state: State, i: int) -> int:
 
 @hot_loop
 def _compute(state: State, i: int) -> int:
-    """A hand goes round the slots and takes the first that was not used again since its last visit."""
+    """Goes round the slots and takes the first that was not used again since its last visit."""
     cache_index, slot = state.cache_index, state.tally[NEXT_SLOT]
     while cache_index[RECENT, slot] or slot == state.tally[NEWEST]:
         cache_index[RECENT, slot] = 0
@@ -42,3 +53,10 @@ def add_row(state: State, i: int, weight: float, out: Floats, row: int) -> None:
     for k in range(0, cache.shape[1], LANES):
         store(out, row, k, fma(load(cache, slot, k), weight, load(out, row, k)))
     state.tally[WORK] += cache.shape[1] // 8
+
+
+@inlined
+def update_gradient(state: State, i: int, move: float) -> None:
+    """For a change of aᵢ by `move`."""
+    add_row(state, i, -move, state.table, G)
+    state.table[G, i] -= move * state.table[RIDGE, i]

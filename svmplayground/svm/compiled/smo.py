@@ -2,7 +2,7 @@
 
 At the optimum no multiplier that may rise has a larger gradient than one that may fall. Until then: take the
 riser i with the largest gradient, take the faller j that promises most with it, and move weight from j to i
-as far as pays and the bounds allow. `state.py` states the problem.
+as far as pays and the bounds allow. `svm/plain/smo.py` is the same in plain numpy.
 """
 
 import numpy as np
@@ -24,10 +24,11 @@ from svmplayground.svm.compiled.lanes import (
 from svmplayground.svm.compiled.newton import newton_cost
 from svmplayground.svm.compiled.rows import row_of
 from svmplayground.svm.compiled.state import (
-    DIAGONAL,
+    CURVATURE,
     FALL,
     HIGH,
     LOW,
+    RIDGE,
     RISE,
     STEPS,
     WORK,
@@ -38,8 +39,8 @@ from svmplayground.svm.compiled.state import (
     set_multiplier,
     within,
 )
+from svmplayground.svm.plain.smo import FLAT
 
-FLAT = 1e-15  # curvature under this share of K(xᵢ, xᵢ) is rounding, or an indefinite kernel
 STEPS_BETWEEN_NEWTON = 8
 
 
@@ -83,12 +84,12 @@ def steepest_riser(state: State) -> int:
 def best_partner(state: State, i: int) -> tuple[int, float]:
     """The faller that gains most with i, slope² / curvature, and the largest KKT violation."""
     table, cache, row_i = state.table, state.cache, row_of(state, i)
-    g_i, K_ii = table[G, i] + table[RISE, i], table[DIAGONAL, i]
+    g_i, K_ii = table[G, i] + table[RISE, i], table[CURVATURE, i]
     least_curvature = _least_curvature(K_ii)
     best, where, violation = spread(0.0), spread(0.0), spread(0.0)
     for k in range(0, table.shape[1], LANES):
         slope = larger(g_i - (load(table, G, k) + load(table, FALL, k)), 0.0)
-        curvature = fma(load(cache, row_i, k), -2.0, load(table, DIAGONAL, k) + K_ii)
+        curvature = fma(load(cache, row_i, k), -2.0, load(table, CURVATURE, k) + K_ii)
         gain = slope * slope / larger(curvature, least_curvature)
         best, where = larger(gain, best), if_greater(gain, best, count_from(k), where)
         violation = larger(slope, violation)
@@ -101,11 +102,13 @@ def move_pair(state: State, i: int, j: int) -> int:
     table, cache = state.table, state.cache
     row_i, row_j = row_of(state, i), row_of(state, j)
     a_i, a_j = table[A, i], table[A, j]
-    curvature = table[DIAGONAL, i] + table[DIAGONAL, j] - 2 * cache[row_i, j]
-    unclipped = (table[G, i] - table[G, j]) / max(curvature, _least_curvature(table[DIAGONAL, i]))
+    curvature = table[CURVATURE, i] + table[CURVATURE, j] - 2 * cache[row_i, j]
+    unclipped = (table[G, i] - table[G, j]) / max(curvature, _least_curvature(table[CURVATURE, i]))
     step = min(unclipped, table[HIGH, i] - a_i, a_j - table[LOW, j])
     set_multiplier(table, i, within(a_i + step, table[LOW, i], table[HIGH, i], 1e-14 * step))
     set_multiplier(table, j, within(a_j - step, table[LOW, j], table[HIGH, j], 1e-14 * step))
+    table[G, i] -= step * table[RIDGE, i]
+    table[G, j] += step * table[RIDGE, j]
 
     best, where = spread(-np.inf), spread(0.0)
     for k in range(0, table.shape[1], LANES):

@@ -1,11 +1,7 @@
 """Everything a solve knows, in a few plain arrays.
 
-Multipliers are signed, aᵢ = yᵢαᵢ, so no loop branches on a label. The dual then reads
-
-    maximise Σ aᵢyᵢ − ½ Σᵢ Σⱼ aᵢaⱼK(xᵢ, xⱼ)   subject to   lowᵢ ≤ aᵢ ≤ highᵢ and Σ aᵢ = 0,
-
-and its gradient is gᵢ = yᵢ − Σⱼ aⱼK(xᵢ, xⱼ). Arrays are padded to whole groups of lanes with
-points whose bounds are both 0, which no step can choose.
+`svm/dual.py` states the problem. Its gradient is gᵢ = linearᵢ − Σⱼ aⱼK(xᵢ, xⱼ) − ridgeᵢ·aᵢ. Arrays are padded to
+whole groups of lanes with points whose bounds are both 0, which no step can choose.
 """
 
 from typing import NamedTuple
@@ -14,23 +10,24 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled.jit import hot_loop, inlined
-from svmplayground.svm.compiled.kernel import diagonal_lanes
+from svmplayground.svm.compiled.kernel import RBF, SIGMOID, KernelCode, fill_diagonal
 from svmplayground.svm.compiled.lanes import LANES, load, spread, store, total
-from svmplayground.svm.kernels import RBF, SIGMOID, Kernel
+from svmplayground.svm.dual import Dual
 
 # Rows of State.table. RISE is 0 where a multiplier may rise and −∞ elsewhere, FALL is 0 or +∞:
 # added to the gradient they hide the points at a bound from a search, without a branch.
 # KERNEL_SUM is Σⱼ SUMMEDⱼ·K(xᵢ, xⱼ), which no step touches: see `gradient.py`.
-A, G, Y, LOW, HIGH, DIAGONAL, RISE, FALL, SUMMED, KERNEL_SUM = range(10)
+# DIAGONAL is K(x, x), and CURVATURE is that with the ridge.
+A, G, SIGN, LINEAR_TERM, RIDGE, LOW, HIGH, DIAGONAL, CURVATURE, RISE, FALL, SUMMED, KERNEL_SUM = range(13)
 _TABLE_ROWS = KERNEL_SUM + 1
 # Rows of State.cache_index: each point's cache slot, each slot's point (−1 for none), and its recent use.
 SLOT, OWNER, RECENT = range(3)
-# Entries of State.tally. WORK and WORK_SINCE_NEWTON are estimated nanoseconds, so that no choice depends on a clock.
+# Entries of State.tally. Work is in estimated nanoseconds, so that no choice depends on a clock.
 STEPS, WORK, WORK_SINCE_NEWTON, NEXT_SLOT, NEWEST, TERMS, HEAVIEST = range(7)
 
 
 class State(NamedTuple):
-    kernel: Kernel
+    kernel: KernelCode
     X: Floats  # features × points
     table: Floats
     cache: Floats  # kernel rows
@@ -58,7 +55,7 @@ def in_columns(points: Floats) -> Floats:
     return columns
 
 
-def new_state(kernel: Kernel, points: Floats, sign: Floats, bound: Floats, cache_bytes: int) -> State:
+def new_state(kernel: KernelCode, points: Floats, dual: Dual, cache_bytes: int) -> State:
     """The problem at α = 0, with room for a few more points."""
     count, features = points.shape
     width = padded(count + LANES // 2)
@@ -72,7 +69,7 @@ def new_state(kernel: Kernel, points: Floats, sign: Floats, bound: Floats, cache
         np.empty((3, width), dtype=np.int64),
         np.zeros(HEAVIEST + 1, dtype=np.int64),
     )
-    _fill(state, points, sign, bound)
+    _fill(state, points, *dual)
     return state
 
 
@@ -82,18 +79,26 @@ def _steps_to_cache_line(raw: Floats) -> int:
 
 
 @hot_loop
-def _fill(state: State, points: Floats, sign: Floats, bound: Floats) -> None:
+def _fill(state: State, points: Floats, sign: Floats, bound: Floats, linear: Floats, ridge: Floats) -> None:
     X, table, cache_index = state.X, state.table, state.cache_index
     for i in range(X.shape[1]):
         real = i < len(sign)
         for feature in range(X.shape[0]):
             X[feature, i] = points[i, feature] if real else 0.0
-        set_label(table, i, sign[i] if real else 0.0, bound[i] if real else 0.0)
+        set_box(table, i, sign[i] if real else 0.0, bound[i] if real else 0.0)
         set_multiplier(table, i, 0.0)
-        table[G, i], table[SUMMED, i], table[KERNEL_SUM, i] = table[Y, i], 0.0, 0.0
+        table[LINEAR_TERM, i], table[RIDGE, i] = (linear[i], ridge[i]) if real else (0.0, 0.0)
+        table[G, i], table[SUMMED, i], table[KERNEL_SUM, i] = table[LINEAR_TERM, i], 0.0, 0.0
         cache_index[SLOT, i], cache_index[OWNER, i], cache_index[RECENT, i] = -1, -1, 0
     for k in range(0, X.shape[1], LANES):
-        store(table, DIAGONAL, k, diagonal_lanes(state.kernel, X, k))
+        update_diagonal(state, k)
+
+
+@inlined
+def update_diagonal(state: State, k: int) -> None:
+    """For the sixteen points that start at k."""
+    fill_diagonal(state.kernel, state.X, k, state.table, DIAGONAL)
+    store(state.table, CURVATURE, k, load(state.table, DIAGONAL, k) + load(state.table, RIDGE, k))
 
 
 @hot_loop
@@ -108,12 +113,12 @@ def centre(state: State, count: int, origin: Floats) -> None:
         for i in range(count):
             X[feature, i] -= origin[feature]
     for k in range(0, X.shape[1], LANES):
-        store(state.table, DIAGONAL, k, diagonal_lanes(state.kernel, X, k))
+        update_diagonal(state, k)
 
 
 @inlined
-def set_label(table: Floats, i: int, sign: float, bound: float) -> None:
-    table[Y, i] = sign
+def set_box(table: Floats, i: int, sign: float, bound: float) -> None:
+    table[SIGN, i] = sign
     table[LOW, i] = -bound if sign < 0 else 0.0
     table[HIGH, i] = bound if sign > 0 else 0.0
 

@@ -4,28 +4,31 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.svm.compiled.free_set import newton_if_cheap
-from svmplayground.svm.compiled.gradient import EPSILON
 from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined
-from svmplayground.svm.compiled.kernel import LARGEST_KERNEL_VALUE, diagonal_lanes, fill_row
+from svmplayground.svm.compiled.kernel import fill_row
 from svmplayground.svm.compiled.lanes import LANES, fma, load, spread, store, total
-from svmplayground.svm.compiled.rows import add_row, row_of
+from svmplayground.svm.compiled.rows import add_row, row_of, update_gradient
 from svmplayground.svm.compiled.state import (
     DIAGONAL,
     HEAVIEST,
     HIGH,
     KERNEL_SUM,
+    LINEAR_TERM,
     LOW,
     OWNER,
+    RIDGE,
+    SIGN,
     SUMMED,
     TERMS,
     A,
     G,
     State,
-    Y,
-    set_label,
+    set_box,
     set_multiplier,
+    update_diagonal,
     within,
 )
+from svmplayground.svm.precision import EPSILON, LARGEST_KERNEL_VALUE
 
 # What `follow` found.
 TOO_DIFFERENT, MULTIPLIERS_MOVED, ONLY_BYSTANDERS = range(3)
@@ -33,13 +36,17 @@ _MOST_PATCHES = 8
 
 
 @compiled
-def follow(state: State, points: Floats, origin: Floats, sign: Floats, bound: Floats) -> int:
+def follow(
+    state: State, points: Floats, origin: Floats, sign: Floats, bound: Floats, linear: Floats, ridge: Floats
+) -> int:
     """Patch the state for a few moved, relabelled or appended points, and for new bounds."""
     X, table = state.X, state.table
     changed = np.empty(_MOST_PATCHES, np.int64)
     count, new_bounds = 0, False
     for i in range(len(sign)):
-        differs = table[Y, i] != sign[i]
+        differs = (
+            (table[SIGN, i] != sign[i]) | (table[LINEAR_TERM, i] != linear[i]) | (table[RIDGE, i] != ridge[i])
+        )
         for feature in range(X.shape[0]):
             differs |= X[feature, i] != points[i, feature] - origin[feature]
         if differs:
@@ -54,7 +61,7 @@ def follow(state: State, points: Floats, origin: Floats, sign: Floats, bound: Fl
         i = changed[c]
         if table[A, i] != 0:
             found = MULTIPLIERS_MOVED
-        _replace_point(state, i, points, origin, sign[i], bound[i])
+        _replace_point(state, i, points, origin, sign[i], bound[i], linear[i], ridge[i])
         if not abs(table[DIAGONAL, i]) < LARGEST_KERNEL_VALUE:
             return TOO_DIFFERENT
     if new_bounds:
@@ -67,11 +74,20 @@ def follow(state: State, points: Floats, origin: Floats, sign: Floats, bound: Fl
 
 
 @inlined
-def _replace_point(state: State, i: int, points: Floats, origin: Floats, sign: float, bound: float) -> None:
+def _replace_point(
+    state: State,
+    i: int,
+    points: Floats,
+    origin: Floats,
+    sign: float,
+    bound: float,
+    linear: float,
+    ridge: float,
+) -> None:
     X, table, cache, cache_index = state.X, state.table, state.cache, state.cache_index
     before = table[A, i]
     if before != 0:
-        add_row(state, i, before, table, G)
+        update_gradient(state, i, -before)
     if table[SUMMED, i] != 0:
         add_row(state, i, -table[SUMMED, i], table, KERNEL_SUM)
         table[SUMMED, i] = 0.0
@@ -80,22 +96,23 @@ def _replace_point(state: State, i: int, points: Floats, origin: Floats, sign: f
     for feature in range(X.shape[0]):
         X[feature, i] = points[i, feature] - origin[feature]
     fill_row(state.kernel, X, X, i, cache, slot)
-    store(table, DIAGONAL, i - i % LANES, diagonal_lanes(state.kernel, X, i - i % LANES))
+    table[LINEAR_TERM, i], table[RIDGE, i] = linear, ridge
+    update_diagonal(state, i - i % LANES)
     for other in range(len(cache)):
         if cache_index[OWNER, other] >= 0:
             cache[other, i] = cache[slot, cache_index[OWNER, other]]
 
-    if sign != table[Y, i]:
-        set_label(table, i, sign, bound)
+    if sign != table[SIGN, i]:
+        set_box(table, i, sign, bound)
         before = 0.0
     set_multiplier(table, i, before)
     if before != 0:
-        add_row(state, i, -before, table, G)
+        update_gradient(state, i, before)
     kernel_sum, summed = spread(0.0), spread(0.0)
     for k in range(0, X.shape[1], LANES):
         kernel_sum = fma(load(cache, slot, k), load(table, A, k), kernel_sum)
         summed = fma(load(cache, slot, k), load(table, SUMMED, k), summed)
-    table[G, i], table[KERNEL_SUM, i] = sign - total(kernel_sum), total(summed)
+    table[G, i], table[KERNEL_SUM, i] = linear - total(kernel_sum) - ridge * before, total(summed)
 
 
 @inlined
@@ -111,19 +128,19 @@ def _rescale(state: State, bound: Floats) -> None:
         fullest = max(fullest, alpha / bound[i])
     ratio /= max(fullest, 1.0)
     for k in range(0, table.shape[1], LANES):
-        y = load(table, Y, k)
-        store(table, G, k, fma(load(table, G, k) - y, ratio, y))
+        linear = load(table, LINEAR_TERM, k)
+        store(table, G, k, fma(load(table, G, k) - linear, ratio, linear))
         store(table, SUMMED, k, load(table, SUMMED, k) * ratio)
         store(table, KERNEL_SUM, k, load(table, KERNEL_SUM, k) * ratio)
     state.tally[TERMS] += 1
     state.tally[HEAVIEST] = int(min(state.tally[HEAVIEST] * ratio + 1, 1e18))
     for i in range(len(bound)):
-        set_label(table, i, table[Y, i], bound[i])
+        set_box(table, i, table[SIGN, i], bound[i])
         scaled = table[A, i] * ratio
         value = within(scaled, table[LOW, i], table[HIGH, i], 1e-14 * abs(scaled))
         set_multiplier(table, i, value)
         if abs(value - scaled) > 1e-13 * abs(scaled):
-            add_row(state, i, scaled - value, table, G)
+            update_gradient(state, i, value - scaled)
         elif abs(value - table[SUMMED, i]) <= 2 * EPSILON * abs(value):
             table[SUMMED, i] = value
 
@@ -134,7 +151,7 @@ def restore_balance(state: State, with_gradient: bool) -> None:
     table = state.table
     net, gross = spread(0.0), spread(0.0)
     for k in range(0, table.shape[1], LANES):
-        net, gross = net + load(table, A, k), fma(load(table, A, k), load(table, Y, k), gross)
+        net, gross = net + load(table, A, k), fma(load(table, A, k), load(table, SIGN, k), gross)
     excess, negligible = total(net), 1e-15 * total(gross)
     for free_only in (True, False):
         for i in range(table.shape[1]):
@@ -146,7 +163,7 @@ def restore_balance(state: State, with_gradient: bool) -> None:
                 set_multiplier(table, i, value)
                 excess += value - a
                 if with_gradient:
-                    add_row(state, i, a - value, table, G)
+                    update_gradient(state, i, value - a)
 
 
 @hot_loop
@@ -154,5 +171,5 @@ def start_from(state: State, alpha: Floats) -> None:
     """Take these multipliers, made feasible. The gradient must be recomputed afterwards."""
     table = state.table
     for i in range(len(alpha)):
-        set_multiplier(table, i, within(alpha[i] * table[Y, i], table[LOW, i], table[HIGH, i], 0.0))
+        set_multiplier(table, i, within(alpha[i] * table[SIGN, i], table[LOW, i], table[HIGH, i], 0.0))
     restore_balance(state, False)

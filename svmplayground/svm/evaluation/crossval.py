@@ -11,6 +11,7 @@ from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
 from svmplayground.svm.outcome import Interrupted, Pause, Stop
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import resolve
+from svmplayground.svm.tasks import in_weighted_classes
 from svmplayground.svm.train import Trainer
 
 
@@ -34,19 +35,25 @@ class Fold:
         held_out: Bools,
         params: Params,
         warm: bool = False,
+        weights: Floats | None = None,
     ) -> None:
-        self._X, self._test = X[~held_out], X[held_out]
-        self._present, self._y = np.unique(y[~held_out], return_inverse=True)
+        rows = np.flatnonzero(~held_out)
+        if weights is not None:
+            rows = rows[in_weighted_classes(y[rows], weights[rows])]
+        self._X, self._test, self._weights = X[rows], X[held_out], None if weights is None else weights[rows]
+        self._present, self._y = np.unique(y[rows], return_inverse=True)
         self._classes = tuple(classes[index] for index in self._present)
         self._params, self._scaling = resolve(params, self._X)
         self._trainer = Trainer(warm)
 
     def predict(self, pause: Pause, **changes: Any) -> Ints | None:
         """Under these changes to the settings. None without a solution; Interrupted is passed on."""
-        if len(self._classes) == 1:
-            return np.full(len(self._test), self._present[0])
+        if len(self._classes) < 2:
+            return np.full(len(self._test), self._present[0]) if self._classes else None
         params = replace(self._params, **changes)
-        model = self._trainer.train(self._X, self._y, self._classes, params, self._scaling, None, pause)
+        model = self._trainer.train(
+            self._X, self._y, self._classes, params, self._scaling, None, pause, self._weights
+        )
         for machine in model.machines:
             if machine.solution.stop in (Stop.UNFINISHED, Stop.OUT_OF_TIME):
                 raise Interrupted(machine.solution.stop)
@@ -62,14 +69,18 @@ def cross_validate(
     seed: int = 0,
     pause: Pause = lambda: None,
     on_fold: Callable[[int, int], None] = lambda done, total: None,
+    weights: Floats | None = None,
 ) -> CrossValidation:
-    """`params` are unresolved. An Interrupted that `pause` raises is passed on."""
+    """`params` are unresolved. An Interrupted that `pause` raises is passed on.
+
+    Row weights bear on the training; in the score every row counts once.
+    """
     split = stratified_folds(y, classes, folds, seed)
     predicted = np.empty(len(y), dtype=np.int64)
     for index in range(split.size):
         pause()
         held_out = split.of_row == index
-        answer = Fold(X, y, classes, held_out, params).predict(pause)
+        answer = Fold(X, y, classes, held_out, params, weights=weights).predict(pause)
         if answer is None:
             note = (
                 f"Fold {index + 1} has no solution with these settings, so there is no cross-validated score."

@@ -17,20 +17,18 @@ from typing import NamedTuple
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.evaluation.crossval import Fold
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, Folds, stratified_folds
+from svmplayground.svm.kernels.base import LADDER
 from svmplayground.svm.outcome import Interrupted, Pause
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import resolve
 
-_LADDER = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
-# Past these a polynomial only repeats a larger C, and a sigmoid is a step.
-_GAMMA_MULTIPLES = {"rbf": _LADDER[:9], "poly": _LADDER[:7], "sigmoid": (0.001, 0.003, *_LADDER[:6])}
 _MOST_WORKERS = 8  # each has a kernel cache of its own
 _SECONDS_BETWEEN_PAUSES = 0.02
 
 
 class Grid(NamedTuple):
     Cs: tuple[float, ...]  # rising
-    gammas: tuple[float | None, ...]  # rising; (None,) for the linear kernel
+    gammas: tuple[float | None, ...]  # rising; (None,) for a kernel without γ
 
     @property
     def size(self) -> int:
@@ -59,11 +57,11 @@ class Search(NamedTuple):
 
 
 def default_grid(X: Floats, params: Params) -> Grid:
-    """Multiples of the variance γ, which suit any units. The linear kernel's C carries the units instead."""
+    """Multiples of the variance γ, which suit any units. Without a γ, C carries the units instead."""
     unit = float(resolve(replace(params, gamma="variance"), X)[0].gamma)
-    if params.kernel == "linear":
-        return Grid(_multiples(10.0 ** math.ceil(math.log10(unit) - 1e-9), _LADDER), (None,))
-    return Grid(_LADDER, _multiples(unit, _GAMMA_MULTIPLES[params.kernel]))
+    if "gamma" not in params.kernel_kind.parameter_names():
+        return Grid(_multiples(10.0 ** math.ceil(math.log10(unit) - 1e-9), LADDER), (None,))
+    return Grid(LADDER, _multiples(unit, params.kernel_kind.gamma_multiples))
 
 
 def usable_cores() -> int:
@@ -81,6 +79,7 @@ def search(
     on_cell: Callable[[Cell], None] = lambda cell: None,
     pause: Pause = lambda: None,
     workers: int | None = None,
+    weights: Floats | None = None,
 ) -> Search:
     """`on_cell` and `pause` run on this thread. What they raise stops the workers and is passed on.
 
@@ -89,7 +88,7 @@ def search(
     params = replace(params, scale=resolve(params, X)[0].scale)  # a γ means one thing only under one scaling
     grid = grid or default_grid(X, params)
     split = stratified_folds(y, classes, folds, seed)
-    paths = _Paths(X, y, classes, params, grid, split)
+    paths = _Paths(X, y, classes, params, grid, split, weights)
     workers = min(max(usable_cores() - 1 if workers is None else workers, 1), _MOST_WORKERS)
     hits: dict[tuple[int, int], list[int | None]] = defaultdict(list)
     cells = []
@@ -133,9 +132,16 @@ _Score = tuple[int, int, int | None]  # a cell's row and column, and how many ro
 
 class _Paths:
     def __init__(
-        self, X: Floats, y: Ints, classes: tuple[str, ...], params: Params, grid: Grid, split: Folds
+        self,
+        X: Floats,
+        y: Ints,
+        classes: tuple[str, ...],
+        params: Params,
+        grid: Grid,
+        split: Folds,
+        weights: Floats | None,
     ) -> None:
-        self._X, self._y, self._classes = X, y, classes
+        self._X, self._y, self._classes, self._weights = X, y, classes, weights
         self._params, self._grid, self._split = params, grid, split
         self._results: SimpleQueue[_Score | BaseException] = SimpleQueue()
         self._cancelled = False
@@ -171,7 +177,7 @@ class _Paths:
     def _walk(self, row: int, index: int) -> None:
         held_out = self._split.of_row == index
         params = replace(self._params, gamma=self._grid.gammas[row] or 1.0)
-        fold = Fold(self._X, self._y, self._classes, held_out, params, warm=True)
+        fold = Fold(self._X, self._y, self._classes, held_out, params, warm=True, weights=self._weights)
         truth = self._y[held_out]
         for column, C in enumerate(self._grid.Cs):
             try:

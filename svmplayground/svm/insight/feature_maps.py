@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.kernels import POLY, Kernel
+from svmplayground.svm.kernels.standard import Poly
 
-SQUARED_PRODUCT = Kernel(POLY, 1.0, 0.0, 2)  # (xᵀz)², as the solver knows it
+SQUARED_PRODUCT = Poly(gamma=1.0, coef0=0.0, degree=2)  # (xᵀz)², as the solver knows it
 
 
 class FeatureMap(NamedTuple):

@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Floats
+from svmplayground.svm.dual import Dual
 from svmplayground.svm.insight.sampling import resized
-from svmplayground.svm.kernels import Kernel
+from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.outcome import Pause
-from svmplayground.svm.solving.solver import BinarySolver
+from svmplayground.svm.solving.choice import solver_for
 
 SIZES = (100, 200, 400, 800, 1600, 3200, 6400)
 PATIENCE_SECONDS = 5.0  # for one solve
 _REPEATS, _REPEAT_UNDER_SECONDS = 5, 0.1
-_CELLS_BETWEEN_PAUSES = 20_000_000
 _FITTED_SIZES = 4  # the largest; below them fixed costs hide the trend
 
 
@@ -25,17 +24,17 @@ class Cost(NamedTuple):
     seconds: float
 
 
-def costs(
-    kernel: Kernel, points: Floats, sign: Floats, bound: Floats, tol: float, pause: Pause = lambda: None
-) -> Iterator[Cost]:
+def costs(source: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None) -> Iterator[Cost]:
     """One for each of SIZES, ending early at the first solve that outlasts the patience."""
     for size in SIZES:
-        sample, rows = resized(points, (sign > 0).astype(np.int64), size, between=bool(np.isinf(bound[0])))
+        sample, rows = resized(source.points, (dual.sign > 0).astype(np.int64), size, between=dual.is_hard)
         runs: list[Cost] = []
         while not runs or (len(runs) < _REPEATS and runs[0].seconds < _REPEAT_UNDER_SECONDS):
             start = time.perf_counter()
-            solver = BinarySolver(kernel, sample, sign[rows], bound[rows])
-            while not solver.advance(1 + _CELLS_BETWEEN_PAUSES // sample.size, tol):
+            solver = solver_for(
+                KernelRows(source.kernel, sample).stored_if_useful(pause), dual.of_points(rows)
+            )
+            while not solver.advance(solver.steps_per_pause, tol):
                 pause()
                 if time.perf_counter() - start > PATIENCE_SECONDS:
                     return

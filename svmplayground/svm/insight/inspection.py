@@ -7,8 +7,9 @@ from enum import IntEnum
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.evaluate import kernel_matrix, kernel_sum
+from svmplayground.svm.dual import Dual
 from svmplayground.svm.insight.hulls import convex_hull
+from svmplayground.svm.kernel_values import kernel_matrix, kernel_sum
 from svmplayground.svm.model import Machine, Model
 
 _DUST = 1e-11  # of f, whose natural unit is 1
@@ -29,10 +30,12 @@ class Inspection:
     """In the ½ form, on scaled features. Rounding dust is 0 everywhere but in the residuals."""
 
     model: Model
-    rows: Ints  # of the training set; the next six arrays run over these
+    rows: Ints  # of the training set; the next eight arrays run over these
     points: Floats
     sign: Floats
-    bound: Floats
+    price: Floats  # Cᵢ
+    bound: Floats  # on α
+    ridge: Floats  # what the dual adds to the diagonal of Q
     alpha: Floats
     agreement: Floats  # y·f
     slack: Floats
@@ -42,7 +45,7 @@ class Inspection:
     b: float
     margin: float | None
     regulariser: float  # ½‖w‖²
-    penalty: float  # Σ Cᵢξᵢ
+    penalty: float  # Σ Cᵢξᵢ, or Σ Cᵢξᵢ²
     dual: float
     residuals: dict[str, float]  # the most by which each condition is broken
 
@@ -61,7 +64,7 @@ class Inspection:
 
     def q_matrix(self) -> Floats:
         """yyᵀ ∘ K, for a small problem."""
-        gram = kernel_matrix(self.model.params.as_kernel(), self.points, self.points)
+        gram = kernel_matrix(self.model.kernel, self.points, self.points)
         return np.outer(self.sign, self.sign) * gram
 
     def hulls(self) -> tuple[Floats, Floats]:
@@ -80,7 +83,9 @@ def inspect(model: Model, machine: Machine, X: Floats) -> Inspection:
     assert machine.task is not None
     assert solution.f is not None
     assert solution.norm_squared is not None
-    rows, sign, bound = machine.task
+    rows, sign, price = machine.task
+    formulation = model.params.formulation
+    dual = formulation.dual(sign, price)
     points = model.scaling.apply(X.take(rows, axis=0))
     alpha = np.zeros(len(rows))
     alpha[solution.support] = np.abs(machine.coef)
@@ -90,8 +95,9 @@ def inspect(model: Model, machine: Machine, X: Floats) -> Inspection:
     slack = _without_dust(np.maximum(0.0, 1 - agreement))
     on_margin = np.abs(agreement - 1) <= _DUST
     wrong = (sign * agreement >= 0) != (sign > 0)
+    may_have_slack = bounded | ((dual.ridge > 0) & (alpha > 0))
     cases = np.select(
-        [bounded & wrong, bounded & (slack > 0), bounded, alpha > 0, on_margin],
+        [may_have_slack & wrong, may_have_slack & (slack > 0), bounded, alpha > 0, on_margin],
         [Case.WRONG_SIDE, Case.INSIDE, Case.BOUNDED_ON_MARGIN, Case.FREE, Case.IDLE_ON_MARGIN],
         Case.OUTSIDE,
     )
@@ -105,7 +111,9 @@ def inspect(model: Model, machine: Machine, X: Floats) -> Inspection:
         rows,
         points,
         sign,
-        bound,
+        price,
+        dual.bound,
+        dual.ridge,
         alpha,
         agreement,
         slack,
@@ -115,9 +123,9 @@ def inspect(model: Model, machine: Machine, X: Floats) -> Inspection:
         0.0 if abs(machine.bias) <= _DUST else machine.bias,
         model.margin(machine),
         regulariser,
-        0.0 if model.params.hard_margin else float(bound @ slack),
-        float(alpha.sum()) - regulariser,
-        _residuals(model, machine, points, alpha, solution.f),
+        0.0 if model.params.hard_margin else float(price @ slack**formulation.power),
+        dual.gain(sign * alpha) - regulariser,
+        _residuals(model, machine, dual, points, alpha, solution.f),
     )
 
 
@@ -125,23 +133,25 @@ def _without_dust(values: Floats) -> Floats:
     return np.where(np.abs(values) <= _DUST, 0.0, values)
 
 
-def _residuals(model: Model, machine: Machine, points: Floats, alpha: Floats, f: Floats) -> dict[str, float]:
-    assert machine.task is not None
-    _, sign, bound = machine.task
-    hard, shortfall = model.params.hard_margin, 1 - sign * f
+def _residuals(
+    model: Model, machine: Machine, dual: Dual, points: Floats, alpha: Floats, f: Floats
+) -> dict[str, float]:
+    bound, vectors = dual.bound, model.vectors_of(machine)
+    hard, shortfall = dual.is_hard, 1 - dual.sign * f
     slack = np.zeros(len(f)) if hard else np.maximum(0.0, shortfall)
     if machine.w is None:
         step = -(-len(points) // RECOMPUTED_POINTS)
-        pull = kernel_sum(model.params.as_kernel(), points[::step], machine.vectors, machine.coef)
-        mismatch = f[::step] - machine.bias - pull
+        sums = kernel_sum(model.kernel, points[::step], vectors, machine.coef)
+        mismatch = f[::step] - machine.bias - sums
     else:
         # About a support vector, since far from the origin the sum would only measure its own rounding.
-        mismatch = machine.w - machine.coef @ (machine.vectors - machine.vectors[:1])
+        mismatch = machine.w - machine.coef @ (vectors - vectors[:1])
     broken = {
         "feasible": shortfall - slack,
         "box": np.maximum(-alpha, alpha - bound),
         "margin_slackness": np.abs(alpha * (slack - shortfall)),
-        **({} if hard else {"bound_slackness": np.abs((bound - alpha) * slack)}),
+        **({} if dual.is_unbounded else {"bound_slackness": np.abs((bound - alpha) * slack)}),
+        **({"slack_price": np.abs(dual.ridge * alpha - slack)} if dual.ridge[0] else {}),  # ξ = α / 2C
         "balance": np.array([abs(math.fsum(machine.coef.tolist()))]),
         "stationary": np.abs(mismatch),
     }

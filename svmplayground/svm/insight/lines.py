@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats
+from svmplayground.svm.formulations import Formulation
 
 _DUST = 1e-12
 
@@ -53,14 +54,18 @@ class Hyperplane(NamedTuple):
 class LineScore(NamedTuple):
     plane: Hyperplane
     errors: int
-    objective: float  # ½‖w‖² + Σ Cᵢξᵢ; infinite where a hard margin's constraints are broken
+    objective: (
+        float  # ½‖w‖² and the price of the slack; infinite where a hard margin's constraints are broken
+    )
 
     @property
     def feasible(self) -> bool:
         return math.isfinite(self.objective)
 
 
-def score_line(start: Floats, end: Floats, points: Floats, sign: Floats, bound: Floats) -> LineScore:
+def score_line(
+    start: Floats, end: Floats, points: Floats, sign: Floats, price: Floats, formulation: Formulation
+) -> LineScore:
     """The line through two distinct places, facing the way and at the scale that suit it best.
 
     For a hard margin that scale puts the nearest point on y·f = 1, and where none can it is ‖w‖ = 1.
@@ -70,10 +75,10 @@ def score_line(start: Floats, end: Floats, points: Floats, sign: Floats, bound: 
     normal = np.array([-along[1], along[0]])
     offset = float(normal @ start)
     plane = Hyperplane(normal, 0.0 if abs(offset) < _DUST * np.abs(start).max() else offset, 1.0)
-    hard = math.isinf(bound[0])
+    hard = math.isinf(price[0])
     clearance = sign * plane.distance(points)
     # Some w ≠ 0 beats w = 0 on exactly one of the two sides: where the weighted clearances add up to a gain.
-    if (np.sign(clearance).sum() if hard else bound @ clearance) < 0:
+    if (np.sign(clearance).sum() if hard else price @ clearance) < 0:
         plane, clearance = Hyperplane(-normal, -plane.offset, 1.0), -clearance
     errors = int(np.count_nonzero((clearance < 0) | ((clearance == 0) & (sign < 0))))
     if hard:
@@ -81,18 +86,7 @@ def score_line(start: Floats, end: Floats, points: Floats, sign: Floats, bound: 
         if nearest <= 0:
             return LineScore(plane, errors, math.inf)
         return LineScore(plane.times(1 / nearest), errors, 0.5 / nearest / nearest)
-    norm = _best_norm(clearance, bound)
-    penalty = float(bound @ np.maximum(0.0, 1 - norm * clearance))
-    return LineScore(plane.times(norm), errors, norm * norm / 2 + penalty)
-
-
-def _best_norm(clearance: Floats, bound: Floats) -> float:
-    """The s ≥ 0 that minimises ½s² + Σ Cᵢ max(0, 1 − s·dᵢ).
-
-    The slope is s − Σ Cᵢdᵢ over the points that still have slack, and point i leaves that sum at s = 1/dᵢ.
-    """
     order = np.argsort(clearance)
-    ascending = clearance[order]
-    pull = np.cumsum(bound[order] * ascending)  # while this point and all nearer ones have slack
-    right = ascending > 0
-    return float(np.minimum(pull[right], 1 / ascending[right]).max(initial=0.0))
+    norm = formulation.best_length(clearance[order], price[order])
+    penalty = float(price @ formulation.loss(norm * clearance))
+    return LineScore(plane.times(norm), errors, norm * norm / 2 + penalty)

@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
-
-if TYPE_CHECKING:
-    from svmplayground.svm.model import Model
 
 ZONES = ("wrong", "inside", "on", "outside")
 _LOWEST, _HIGHEST = -4, 8  # the end bars take in whatever lies beyond
@@ -23,16 +21,15 @@ class Bars(NamedTuple):
     open_above: bool
 
 
-def decisions(model: "Model", X: Floats, pause: Pause) -> Iterator[tuple[slice, Floats]]:
+def decisions(model: Model, X: Floats, pause: Pause) -> Iterator[tuple[slice, Floats]]:
     """Rows and their decision values, a short stretch of work at a time."""
-    work = sum(machine.vectors.size for machine in model.machines if machine.w is None)
-    batch = max(16, min(1_000_000 // len(model.machines), 50_000_000 // (work + 1)))
+    batch = model.rows_per_pause
     for first in range(0, len(X), batch):
         pause()
         yield slice(first, first + batch), model.decision(X[first : first + batch])
 
 
-def margin_values(model: "Model", X: Floats, y: Ints, machine: int | None, pause: Pause) -> Floats:
+def margin_values(model: Model, X: Floats, y: Ints, machine: int | None, pause: Pause) -> Floats:
     """The smallest y·f among the machines that judge each row, or that of one machine; NaN where none does.
 
     For the joint model it is the lead of the row's own score over the next, and a machine stands for its class.
@@ -40,12 +37,12 @@ def margin_values(model: "Model", X: Floats, y: Ints, machine: int | None, pause
     """
     values = np.full(len(X), np.nan)
     for rows, f in decisions(model, X, pause):
-        values[rows] = (_lead if model.mode == "joint" else _smallest)(model, f + 0.0, y[rows], machine)
+        values[rows] = (_lead if model.scheme.is_joint else _smallest)(model, f + 0.0, y[rows], machine)
     values[y < 0] = np.nan
     return values
 
 
-def _smallest(model: "Model", f: Floats, y: Ints, only: int | None) -> Floats:
+def _smallest(model: Model, f: Floats, y: Ints, only: int | None) -> Floats:
     smallest = np.full(len(y), np.nan)
     for index, machine in enumerate(model.machines):
         if only in (None, index):
@@ -54,14 +51,14 @@ def _smallest(model: "Model", f: Floats, y: Ints, only: int | None) -> Floats:
     return smallest
 
 
-def _lead(model: "Model", f: Floats, y: Ints, only: int | None) -> Floats:
+def _lead(model: Model, f: Floats, y: Ints, only: int | None) -> Floats:
     own = y[:, None] == np.arange(f.shape[1])
     lead = f[np.arange(len(y)), y] - np.where(own, -np.inf, f).max(axis=1)
     lead = np.copysign(lead, np.where(model.winners(f) == y, 1.0, -1.0))
     return lead if only is None else np.where(y == only, lead, np.nan)
 
 
-def tolerance(model: "Model") -> float:
+def tolerance(model: Model) -> float:
     """How far from 1 the solver may leave a point that lies on the margin."""
     return max(model.params.tol, *(machine.solution.violation or 0.0 for machine in model.machines))
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.compiled import smo
-from svmplayground.svm.compiled.state import A
-from svmplayground.svm.evaluate import kernel_matrix
-from svmplayground.svm.kernels import LINEAR, Kernel
+from svmplayground.svm.dual import Dual
+from svmplayground.svm.kernel_rows import KernelRows
+from svmplayground.svm.kernel_values import kernel_matrix
+from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.outcome import Pause, Solution, Stop
-from svmplayground.svm.solving.solver import BinarySolver
+from svmplayground.svm.solving.choice import solver_for
 
 MOST_STEPS = 20_000
 _MOST_WEIGHTS = 20_000_000  # a linear machine's w is kept for every step
@@ -23,8 +23,8 @@ class Move(NamedTuple):
     """One step, in the pair's own multipliers (αᵢ, αⱼ), which go to before + t·direction."""
 
     pair: Ints  # i and j, among the machine's points
-    errors: Floats  # y − f(x) of each, before the step
-    curvature: float  # K(xᵢ, xᵢ) + K(xⱼ, xⱼ) − 2K(xᵢ, xⱼ)
+    errors: Floats  # y − f(x) of each before the step, less its ridge × yα: the dual's slope
+    curvature: float  # K(xᵢ, xᵢ) + K(xⱼ, xⱼ) − 2K(xᵢ, xⱼ), and both ridges
     bounds: Floats
     direction: Floats
     before: Floats
@@ -66,6 +66,7 @@ class Recording:
     points: Floats
     sign: Floats
     bound: Floats
+    ridge: Floats
     converged: bool  # or cut off
     pairs: Ints  # moves × 2
     errors: Floats
@@ -100,13 +101,13 @@ class Recording:
             return None
         pair = self.pairs[step]
         two = self.points[pair]
-        if self.kernel.kind == LINEAR:  # far from the origin the three products would cancel
+        if self.kernel.has_weights:  # far from the origin the three products would cancel
             two = two - two[0]
         K = kernel_matrix(self.kernel, two, two)
         return Move(
             pair,
             self.errors[step],
-            float(K[0, 0] + K[1, 1] - 2 * K[0, 1]),
+            float(K[0, 0] + K[1, 1] - 2 * K[0, 1] + self.ridge[pair].sum()),
             self.bound[pair],
             self.sign[pair] * (1.0, -1.0),
             np.abs(self.coef(step)[pair]),
@@ -114,19 +115,16 @@ class Recording:
         )
 
 
-def record(
-    kernel: Kernel, points: Floats, sign: Floats, bound: Floats, tol: float, pause: Pause = lambda: None
-) -> Recording:
+def record(rows: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None) -> Recording:
     """From α = 0 until no KKT violation is over `tol`, or the cap on steps is reached."""
-    solver = BinarySolver(kernel, points, sign, bound, cache_share=_CACHE_SHARE)
-    state = solver.state
-    most = min(MOST_STEPS, _MOST_WEIGHTS // points.shape[1]) if kernel.kind == LINEAR else MOST_STEPS
+    kernel, points = rows.kernel, rows.points
+    solver = solver_for(rows.stored_if_useful(pause), dual, cache_share=_CACHE_SHARE)
+    most = min(MOST_STEPS, _MOST_WEIGHTS // points.shape[1]) if kernel.has_weights else MOST_STEPS
     pairs: list[tuple[int, int]] = []
     errors, landed, figures, weights = [], [], [], []
     while True:
         pause()
-        i = smo.steepest_riser(state)
-        j, violation = smo.best_partner(state, i)
+        i, j, violation = solver.choose_pair()
         converged = not violation > tol
         now = solver.snapshot(Stop.CONVERGED if converged else Stop.UNFINISHED, tol)
         figures.append((now.bias, now.primal, now.dual, violation))
@@ -134,23 +132,25 @@ def record(
         if converged or len(pairs) == most:
             break
         assert now.f is not None
+        a = solver.coef
+        errors.append([dual.linear[k] - now.f[k] - dual.ridge[k] * a[k] for k in (i, j)])
         solver.advance(1, tol)
         pairs.append((i, j))
-        errors.append((sign[i] - now.f[i], sign[j] - now.f[j]))
-        landed.append((state.table[A, i], state.table[A, j]))
-    bias, primal, dual, violations = np.array(figures, dtype=float).T
+        landed.append((a[i], a[j]))
+    bias, primals, duals, violations = np.array(figures, dtype=float).T
     return Recording(
         kernel,
         points,
-        sign,
-        bound,
+        dual.sign,
+        dual.bound,
+        dual.ridge,
         converged,
         np.array(pairs, dtype=np.int64).reshape(-1, 2),
         np.reshape(errors, (-1, 2)),
         np.reshape(landed, (-1, 2)),
         bias,
-        primal,
-        dual,
+        primals,
+        duals,
         violations,
         tuple(weights),
     )

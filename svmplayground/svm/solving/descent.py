@@ -8,12 +8,24 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled import certificate, free_set, gradient, shrink, smo, warm
 from svmplayground.svm.compiled.jit import with_fixed_types
-from svmplayground.svm.compiled.state import HIGH, LOW, WORK, WORK_SINCE_NEWTON, State, Y, new_state
+from svmplayground.svm.compiled.state import (
+    HIGH,
+    LINEAR_TERM,
+    LOW,
+    RIDGE,
+    SIGN,
+    WORK,
+    WORK_SINCE_NEWTON,
+    State,
+    new_state,
+)
+from svmplayground.svm.dual import Dual
+from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.outcome import WORK_PER_PAUSE, Pause
+from svmplayground.svm.precision import LEAST_ROUNDING, runaway_rounding
 from svmplayground.svm.solving.head_start import HeadStart
-from svmplayground.svm.solving.precision import LEAST_ROUNDING, runaway_rounding
+from svmplayground.svm.solving.row_source import cache_bytes
 
-_MIB = 2**20
 _FEWEST_TO_SHRINK = 400
 _FIRST_SAFETY = 0.1  # a point this near the margin is not left out
 _PATIENCE = 6
@@ -26,11 +38,6 @@ _advance, _polish, _refresh = (
     with_fixed_types(certificate.polish),
     with_fixed_types(gradient.refresh),
 )
-
-
-def cache_bytes(features: int, share: float = 1.0) -> int:
-    """With few features a row is computed nearly as fast as it is fetched, and fresh memory is not free."""
-    return int(min(256 * share, 4 * features) * _MIB)
 
 
 class Descent:
@@ -60,7 +67,9 @@ class Descent:
             pause()
         self.stale, self.fresh = False, True
 
-    def run(self, goal: float, bound: Floats, pause: Pause, hopeless: Callable[[], bool]) -> bool:
+    def run(
+        self, goal: float, source: KernelRows, dual: Dual, pause: Pause, hopeless: Callable[[], bool]
+    ) -> bool:
         """Step until the running gradient meets the goal, then refresh it.
 
         False where float64 gives out first, or where the solve is not over at once and is `hopeless()`.
@@ -74,24 +83,24 @@ class Descent:
         first_stretch = 20_000 + 8 * state.X.size
         if _advance(state, goal, _NO_LIMIT, min(first_stretch, WORK_PER_PAUSE), True):
             _polish(state)
-        elif hopeless() or not self._persist(goal, bound, first_stretch, pause):
+        elif hopeless() or not self._persist(goal, source, dual, first_stretch, pause):
             return False
         self.refresh(goal, pause)
         return True
 
-    def _persist(self, goal: float, bound: Floats, spent: int, pause: Pause) -> bool:
+    def _persist(self, goal: float, source: KernelRows, dual: Dual, spent: int, pause: Pause) -> bool:
         whole = part = self.state
         rows: Ints | None = None  # of the whole, once the part is smaller
-        head_start = HeadStart(whole, bound)
+        head_start = HeadStart(whole, source, dual)
         last_dual, stalled = -math.inf, 0
         while stalled < _STALLED_LOOKS:
-            _, rounding, self.bias, norm, alpha_sum, penalty, _, _ = certificate.assess(part.table, False)
-            if not (rounding < runaway_rounding(bound) and alpha_sum < _ENDLESS):
+            _, rounding, self.bias, norm, gain, penalty, _, _ = certificate.assess(part.table, False)
+            if not (rounding < runaway_rounding(dual) and abs(gain) < _ENDLESS):
                 return False
-            stalled, last_dual = (stalled + 1) * (alpha_sum - norm / 2 == last_dual), alpha_sum - norm / 2
+            stalled, last_dual = (stalled + 1) * (gain - norm / 2 == last_dual), gain - norm / 2
             pause()
             # Once little slack is left, SMO tends to be nearly done.
-            patience = 1 if penalty >= 0.2 * len(bound) * float(bound[0]) else _PATIENCE
+            patience = 1 if penalty >= 0.2 * len(dual.bound) * float(dual.bound[0]) else _PATIENCE
             due = head_start.due * patience if self._may_guess else math.inf
             if spent >= due and (guess := head_start.guess(pause)):
                 self.start_from(*guess)
@@ -124,7 +133,8 @@ def _restricted(state: State, rows: Ints) -> State:
     """The problem in which only these points may move."""
     table = state.table.take(rows, axis=1)
     points = np.ascontiguousarray(state.X.take(rows, axis=1).T)
-    part = new_state(state.kernel, points, table[Y], table[HIGH] - table[LOW], cache_bytes(points.shape[1]))
+    dual = Dual(table[SIGN], table[HIGH] - table[LOW], table[LINEAR_TERM], table[RIDGE])
+    part = new_state(state.kernel, points, dual, cache_bytes(points.shape[1]))
     part.table[:, : len(rows)] = table
     part.tally[WORK_SINCE_NEWTON] = state.tally[WORK_SINCE_NEWTON]
     return part

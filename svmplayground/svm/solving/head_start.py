@@ -13,12 +13,13 @@ from svmplayground.arrays import Floats
 from svmplayground.svm.compiled import interior, low_rank
 from svmplayground.svm.compiled.certificate import steepest_diagonal
 from svmplayground.svm.compiled.interior import whole_blocks
-from svmplayground.svm.compiled.state import DIAGONAL, State, Y, aligned, row_cost
-from svmplayground.svm.kernels import LINEAR
+from svmplayground.svm.compiled.state import DIAGONAL, SIGN, State, aligned, row_cost
+from svmplayground.svm.dual import Dual
+from svmplayground.svm.kernel_rows import KernelRows
+from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.outcome import WORK_PER_PAUSE, Pause
-from svmplayground.svm.solving.separability import feature_count
 
-MOST_ITERATIONS = 150
+_MOST_ITERATIONS = 150
 _USUAL_ITERATIONS = 20
 _MOST_CELLS = 20_000_000
 _ROUGHNESS = 8.0  # SMO mends a rough guess faster than further features would
@@ -33,20 +34,28 @@ def _binary_cost(rows: int, width: int) -> int:
 class HeadStart:
     """`due` is the work that SMO should have done before a guess is worth its cost; it may be ∞."""
 
-    def __init__(self, state: State, bound: Floats, cost: Callable[[int, int], int] = _binary_cost) -> None:
+    def __init__(
+        self, state: State, rows: KernelRows, dual: Dual, cost: Callable[[int, int], int] = _binary_cost
+    ) -> None:
         """`cost` estimates the nanoseconds of one iteration, from the numbers of features and points."""
+        kernel, columns, bound = rows.kernel, rows.all_points.shape[1], dual.bound
         self._state, self._bound, self._cost, self.due = state, bound, cost, math.inf
-        self._complete = feature_count(state.kernel, len(state.X))
-        if not state.kernel.is_mercer:
+        self._points_are_features = kernel.has_weights
+        self._complete = kernel.feature_count(columns)
+        if not self.serves(kernel, dual):
             return
         # A direction that is left out moves f by about C times its eigenvalue, over √n.
         self._enough = _ROUGHNESS * math.sqrt(len(bound)) / float(bound.max())
         if self._enough:
             digits = min(max(math.log10(len(bound)) - math.log10(self._enough), 1.0), 14.0)
             self._boldness = min(max((len(bound) * digits**2 / _BREAK_EVEN) ** 2, 0.3), 2.0)
-            self._expect(int(min(self._complete, 6 * len(state.X) * digits)))
+            self._expect(int(min(self._complete, 6 * columns * digits)))
         elif self._complete < math.inf:  # a hard margin forgives no error in the kernel
             self._expect(int(self._complete))
+
+    @staticmethod
+    def serves(kernel: Kernel, dual: Dual) -> bool:
+        return kernel.is_mercer and dual.is_hinge
 
     def _expect(self, features: int) -> None:
         """The likelier the guess is to pay, the less of its cost SMO must have spent first."""
@@ -63,8 +72,8 @@ class HeadStart:
             return None
         rows, bound, gap = posed
         problem = interior.new_interior(rows, bound)
-        batch = min(WORK_PER_PAUSE // self._cost(*rows.shape) + 1, MOST_ITERATIONS)
-        for _ in range(MOST_ITERATIONS // batch):
+        batch = min(WORK_PER_PAUSE // self._cost(*rows.shape) + 1, _MOST_ITERATIONS)
+        for _ in range(_MOST_ITERATIONS // batch):
             if interior.iterate(problem, batch, gap):
                 break
             pause()
@@ -88,12 +97,12 @@ class HeadStart:
         state, table = self._state, self._state.table
         room = self._features + 1 if exact else 3 * self._features // 2
         rows = aligned(whole_blocks(room), table.shape[1])
-        rows[0] = table[Y]
-        if state.kernel.kind == LINEAR:
-            np.multiply(state.X, table[Y], out=rows[1:room])
+        rows[0] = table[SIGN]
+        if self._points_are_features:
+            np.multiply(state.X, table[SIGN], out=rows[1:room])
             rows[room:] = 0.0
             return rows
-        unexplained = table[DIAGONAL : DIAGONAL + 1] * table[Y] ** 2
+        unexplained = table[DIAGONAL : DIAGONAL + 1] * table[SIGN] ** 2
         whole = float(unexplained.sum())
         enough = 1e-15 * whole if exact else min(max(self._enough, 1e-14 * whole), whole / 10)
         batch = WORK_PER_PAUSE // (row_cost(state) + rows.size // 8) + 1

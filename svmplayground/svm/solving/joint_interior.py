@@ -10,7 +10,8 @@ import numpy as np
 
 from svmplayground.arrays import Bools, Floats
 from svmplayground.svm.outcome import Pause
-from svmplayground.svm.solving.head_start import MOST_ITERATIONS
+
+_MOST_ITERATIONS = 150
 
 
 def iteration_cost(classes: int, features: int, points: int) -> int:
@@ -29,7 +30,7 @@ def solve_joint(
     weights = np.zeros((len(own), len(features)))
     lam, surplus = np.ones(own.shape) * bound / len(own), np.where(own, 2.0, 1.0)
     with np.errstate(all="ignore"):
-        for _ in range(MOST_ITERATIONS):
+        for _ in range(_MOST_ITERATIONS):
             try:
                 weights, lam, surplus = _step(features, own, weights, lam, surplus, pause)
             except np.linalg.LinAlgError:

@@ -13,12 +13,18 @@ from svmplayground.arrays import Floats
 from svmplayground.svm.compiled import interior
 from svmplayground.svm.compiled.interior import ALPHA, WEIGHT, Interior, V, new_interior, whole_blocks
 from svmplayground.svm.compiled.state import aligned, padded
+from svmplayground.svm.dual import Dual
+from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.outcome import Pause, Solution, Stop
 
 _MOST_FEATURES = 1000
 _ITERATIONS = 300
 _WORK_AT_ONCE = 50_000_000  # multiplications in one QR factorisation
 _FLAT = 1e-7
+
+
+def serves(kernel: Kernel, dual: Dual) -> bool:
+    return kernel.has_weights and dual.is_hinge
 
 
 def solve_primal(points: Floats, sign: Floats, bound: Floats, tol: float, pause: Pause) -> Solution | None:

@@ -8,13 +8,13 @@ from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.engine import is_compiling
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.tools import TOOLS
 from svmplayground.ui.scheduler import Scheduler
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.ui.widgets.basics import label, set_role
-from svmplayground.work.solving import is_compiling
 
 _NOTICE_MILLISECONDS = 6000
 

@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from svmplayground.svm.kernels import PARAMETERS, sigma_of
+from svmplayground.svm.kernels.standard import sigma_of
 from svmplayground.ui import vocabulary
 from svmplayground.ui.store import Store
 from svmplayground.ui.widgets.basics import Choice, button, column, holding, label, row
@@ -141,7 +141,7 @@ class ModelPanel(QWidget):
         self.machine.set_options([(None, "All machines"), *enumerate(titles)])
         self.machine.set_value(display.machine)
 
-        in_use = {"kernel", "C", *PARAMETERS[params.kernel], *(["multiclass"] if many else [])}
+        in_use = {"kernel", "C", *params.kernel_kind.parameter_names(), *(["multiclass"] if many else [])}
         visible = in_use if self._allowed is None else in_use & self._allowed
         for name, widgets in self._rows.items():
             for widget in widgets:

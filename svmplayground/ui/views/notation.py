@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from svmplayground.svm.kernels import sigma_of
+from svmplayground.svm.kernels.standard import sigma_of
 from svmplayground.svm.params import Params
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import number

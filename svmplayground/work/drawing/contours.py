@@ -28,7 +28,7 @@ def class_boundaries(model: Model, values: Floats, winner: Ints, pause: Pause) -
         # Only around where it decides: with many classes that is a small patch of the grid.
         top, left = max(rows.min() - _PATCH_EDGE, 0), max(columns.min() - _PATCH_EDGE, 0)
         patch = values[:, top : rows.max() + _PATCH_EDGE + 2, left : columns.max() + _PATCH_EDGE + 2]
-        [lines] = level_lines(patch[duel[0]] if model.mode == "ovo" else patch[duel[0]] - patch[duel[1]], 0)
+        [lines] = level_lines(patch[duel[0]] if model.scheme.by_duels else patch[duel[0]] - patch[duel[1]], 0)
         pieces += [(duel, line + np.array([left, top])) for line in lines]
     if not pieces:
         return []
@@ -58,7 +58,7 @@ def _deciding_duels(
     here = np.r_[rows, upper_rows], np.r_[columns, upper_columns]
     there = np.r_[rows, upper_rows + 1], np.r_[columns + 1, upper_columns]
     first, second = np.sort([winner[here], winner[there]], axis=0)
-    if model.mode != "ovo":
+    if not model.scheme.by_duels:
         for pair in sorted(set(zip(first.tolist(), second.tolist(), strict=True))):
             meet = (first == pair[0]) & (second == pair[1])
             yield pair, here[0][meet], here[1][meet]
@@ -72,7 +72,7 @@ def _deciding_duels(
 
 def _decides(model: Model, decision: Floats, duels: Ints) -> Bools:
     """Whether, at each vertex, the predicted class hangs on the duel whose line it is."""
-    if model.mode != "ovo":
+    if not model.scheme.by_duels:
         return (decision.argmax(axis=1)[:, None] == duels).any(axis=1)
     outcomes = []
     for side in (1.0, -1.0):

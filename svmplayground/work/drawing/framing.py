@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Callable
 
-from svmplayground.svm.outcome import Interrupted
 from svmplayground.work.drawing.frame import Frame, Lens
+from svmplayground.work.drawing.tracing import trace
 from svmplayground.work.fit import Fit
 from svmplayground.work.runner import Job, Runner
 
@@ -45,12 +45,6 @@ class Framing:
             self._runner.cancel()
 
     def _trace(self, fit: Fit, lens: Lens, job: Job) -> None:
-        from svmplayground.work.drawing.tracing import trace
-
-        def give_way() -> None:
-            if job.outdated:
-                raise Interrupted
-
         self._publish(fit, trace(fit, lens, False, job.pause) if fit.has_boundary else None)
         if fit.has_boundary and job.still_newest_after(REST_SECONDS * (4 if fit.running else 1)):
-            self._publish(fit, trace(fit, lens, True, give_way))
+            self._publish(fit, trace(fit, lens, True, job.give_way))

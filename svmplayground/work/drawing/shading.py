@@ -27,7 +27,7 @@ def shade_by_winner(
 ) -> NDArray[np.uint32]:
     """Confidence is the winner's narrowest duel, or its lead over the runner-up."""
     confidence = np.full(winner.shape, _FULL_CONFIDENCE)
-    top = None if model.mode == "ovo" else values.max(axis=0)
+    top = None if model.scheme.by_duels else values.max(axis=0)
     for machine, f in zip(model.machines, values, strict=True):
         if top is None:
             np.minimum(confidence, f, out=confidence, where=winner == machine.positive)

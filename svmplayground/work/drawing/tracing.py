@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.field import GridPlane, decision_grid
+from svmplayground.svm.field import decision_grid, term_cost
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
+from svmplayground.svm.plane import GridPlane
 from svmplayground.work.drawing.contours import class_boundaries, level_lines
 from svmplayground.work.drawing.frame import SMALL_CELL, Frame, Lens, Lines
 from svmplayground.work.drawing.shading import colour_ramps, shade_by_sign, shade_by_winner
@@ -47,7 +48,7 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
         image = shade_by_sign(values[0], negative, slots[machine.positive], ramps)
         pause()
         # The joint machine's margins lie between two classes' scores, not at ±1 of one.
-        levels = (0.0,) if model.mode == "joint" else (0.0, -1.0, 1.0)
+        levels = (0.0,) if model.scheme.is_joint else (0.0, -1.0, 1.0)
         # A moving line is smooth enough with a vertex every few pixels, and costs half.
         stride = 2 if down and not fine and lens.size[0] < SMALL_CELL * columns else 1
         traced = level_lines(values[0, ::stride, ::stride], *levels)
@@ -73,10 +74,9 @@ def _grid_size(model: Model, lens: Lens, fine: bool) -> tuple[int, int]:
         return width, 2
     most_points, most_terms, most_values = _BUDGET[fine]
     vectors = sum(len(machine.coef) for machine in model.machines)
-    term_cost = {"linear": 0, "poly": 8 * (model.params.degree > 12), "rbf": 1, "sigmoid": 6}[
-        model.params.kernel
-    ]
-    points = min(most_points, most_terms / (1 + vectors * term_cost), most_values / len(model.machines))
+    points = min(
+        most_points, most_terms / (1 + vectors * term_cost(model.kernel)), most_values / len(model.machines)
+    )
     pixels_a_cell = max(1.0 if fine else 3.0, math.sqrt(width * height / max(points, _FEWEST_POINTS)))
     return max(3, round(width / pixels_a_cell) | 1), max(
         3, round(height / pixels_a_cell) | 1

@@ -9,23 +9,21 @@ from svmplayground.arrays import Floats
 from svmplayground.svm.model import Model
 from svmplayground.work.drawing.frame import Frame, Lines
 
-KINDS = {"ovo": ("tie",), "ovr": ("several", "none")}  # the joint machine has no such regions
-
 Regions = dict[str, Lines]  # closed rings in the data's units; inside an odd number of them is in the region
 
 
 def contested(frame: Frame, most_values: float = math.inf) -> Regions:
     """Nothing for a machine shown alone. Past `most_values` the frame's grid is thinned."""
     model = frame.fit.model
-    if model.mode not in KINDS or len(frame.values) < len(model.machines):
+    if not model.scheme.contested or len(frame.values) < len(model.machines):
         return {}
     stride = max(1, math.ceil(math.sqrt(frame.values.size / most_values)))
     rows, columns = (np.r_[0 : len(axis) - 1 : stride, len(axis) - 1] for axis in (frame.ys, frame.xs))
     values = frame.values if stride == 1 else frame.values[:, rows][:, :, columns]
-    depths = (_tie_depth(model, values),) if model.mode == "ovo" else _claim_depths(values)
+    depths = (_tie_depth(model, values),) if model.scheme.by_duels else _claim_depths(values)
     return {
         kind: _rings(frame.xs[columns], frame.ys[rows], depth)
-        for kind, depth in zip(KINDS[model.mode], depths, strict=True)
+        for kind, depth in zip(model.scheme.contested, depths, strict=True)
     }
 
 

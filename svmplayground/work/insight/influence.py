@@ -6,7 +6,10 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Bounds, Scene
+from svmplayground.svm.field import decision_grid
+from svmplayground.svm.kernel_values import kernel_matrix
 from svmplayground.svm.outcome import Solution, Stop
+from svmplayground.svm.plane import GridPlane
 from svmplayground.work.drawing.contours import level_lines
 from svmplayground.work.drawing.frame import Lines
 from svmplayground.work.fit import Fit
@@ -38,8 +41,6 @@ def influence_at(
     fit: Fit, scene: Scene, place: tuple[float, float], point: Floats, machine: int | None, bounds: Bounds
 ) -> Influence | None:
     """`point` is the place as one row of the columns trained on. None where the kernel overflows."""
-    from svmplayground.svm.evaluate import kernel_matrix
-
     model = fit.model
     decision = model.decision(point)
     if not np.isfinite(decision).all():
@@ -47,12 +48,12 @@ def influence_at(
     index = fit.machine_index(machine)
     index = _deciding_machine(fit, decision) if index is None else index
     own = model.machines[index]
-    similarity = kernel_matrix(model.params.as_kernel(), model.scaling.apply(point), own.vectors)[0]
+    similarity = kernel_matrix(model.kernel, model.scaling.apply(point), model.vectors_of(own))[0]
     field = _kernel_around(fit, scene, point, bounds)
     if not (np.isfinite(field).all() and np.isfinite(similarity).all()):
         return None
     order = np.argsort(-np.abs(own.coef * similarity), kind="stable")
-    levels = _BELL_LEVELS if model.params.kernel == "rbf" else _round_levels(field)
+    levels = _BELL_LEVELS if model.kernel.is_radial else _round_levels(field)
     cell = np.array([bounds.right - bounds.left, bounds.top - bounds.bottom]) / np.subtract(_GRID, 1)
     lines = tuple(
         (level, tuple(line * cell + (bounds.left, bounds.bottom) for line in found))
@@ -77,17 +78,17 @@ def _deciding_machine(fit: Fit, decision: Floats) -> int:
 
 def _kernel_around(fit: Fit, scene: Scene, point: Floats, bounds: Bounds) -> Floats:
     """K(x, ·) is the f of a machine whose only vector is x."""
-    from svmplayground.svm.field import GridPlane, decision_grid
-
     model = fit.model
     vector = model.scaling.apply(point)
-    w = vector[0] if model.params.kernel == "linear" else None
+    w = vector[0] if model.kernel.has_weights else None
     alone = Solution(Stop.CONVERGED, np.zeros(1, dtype=np.int64), np.ones(1), 0.0, 0, w)
-    machine = model.machines[0]._replace(vectors=vector, solution=alone)
+    machine = model.machines[0]._replace(support=alone.support, solution=alone)
     across, *down = (scene.columns.index(axis) for axis in scene.view.axes)
     xs, ys = np.linspace(*bounds[:2], _GRID[0]), np.linspace(*bounds[2:], _GRID[1])
     plane = GridPlane(point[0], across, down[0] if down else None, xs, ys)
-    return np.array(decision_grid(replace(model, machines=(machine,)), plane)[0])
+    return np.array(
+        decision_grid(replace(model, machines=(machine,), support=alone.support, vectors=vector), plane)[0]
+    )
 
 
 def _round_levels(field: Floats) -> tuple[float, ...]:

@@ -2,23 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.scene.scene import Bounds, Scene
+from svmplayground.svm.field import decision_grid
 from svmplayground.svm.insight.feature_maps import FEATURE_MAPS
+from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import NO_ROWS, Pause, Stop
+from svmplayground.svm.plane import GridPlane
 from svmplayground.svm.scaling import Scaling
+from svmplayground.svm.train import Trainer
 from svmplayground.work.drawing.contours import level_lines
 from svmplayground.work.drawing.frame import Lines
 from svmplayground.work.fit import Fit
-
-if TYPE_CHECKING:
-    from svmplayground.svm.model import Model
-    from svmplayground.svm.train import Trainer
 
 SURFACE = "surface"
 BOX = np.array([1.0, 1.0, 0.72])  # everything is drawn between −BOX and BOX
@@ -42,7 +42,7 @@ class Rising(NamedTuple):
 class Lift:
     scene: Scene
     kind: str  # a key of FEATURE_MAPS, or SURFACE
-    model: "Model | None"  # on φ(x) for a map; None while that is being trained
+    model: Model | None  # on φ(x) for a map; None while that is being trained
     machine: int
     members: Ints  # the rows of the data that the machine is about
     points: Rising  # every row of the data
@@ -86,24 +86,24 @@ class PlaneTrainer:
         self._trainer: Trainer | None = None
         self._last: tuple[Scene, str, Model] | None = None
 
-    def train(self, scene: Scene, kind: str, pause: Pause = lambda: None) -> "Model":
-        from svmplayground.svm.train import Trainer
-
+    def train(self, scene: Scene, kind: str, pause: Pause = lambda: None) -> Model:
         last, problem = self._last, scene.problem
         same_map = last is not None and last[1] == kind and last[0].document is scene.document
         if last and same_map and last[0].asks_the_same(scene) and last[2].stop is not Stop.UNFINISHED:
             return last[2]
         trainer, self._trainer = (same_map and self._trainer) or Trainer(), None
         # A joint machine's f = 0 separates nothing, so each class gets a plane against the rest.
-        mode = problem.params.multiclass.replace("joint", "ovr")
+        mode = "ovr" if problem.params.scheme(len(problem.classes)).is_joint else problem.params.multiclass
         params = replace(problem.params, kernel="linear", scale="none", multiclass=mode)
         lifted = _phi(scene, kind, scene.shown()[problem.rows])
-        model = trainer.train(lifted, problem.y, problem.classes, params, Scaling.none(3), problem.ids, pause)
+        model = trainer.train(
+            lifted, problem.y, problem.classes, params, Scaling.none(3), problem.ids, pause, problem.weights
+        )
         self._trainer, self._last = trainer, (scene, kind, model)
         return model
 
 
-def lift_by_map(scene: Scene, kind: str, model: "Model | None", machine: int, canvas: Bounds) -> Lift:
+def lift_by_map(scene: Scene, kind: str, model: Model | None, machine: int, canvas: Bounds) -> Lift:
     places, order = scene.shown(), UPRIGHT[kind]
     rings = np.linspace(0, 1, _RINGS * _FINER + 1)[:, None]
     spokes = np.linspace(0, 2 * np.pi, _SPOKES * _FINER + 1)
@@ -140,8 +140,6 @@ def lift_by_map(scene: Scene, kind: str, model: "Model | None", machine: int, ca
 
 def lift_by_f(fit: Fit, scene: Scene, machine: int, pause: Pause = lambda: None) -> Lift:
     """`scene` gives the columns' order in the picture; the points are the fit's own."""
-    from svmplayground.svm.field import GridPlane, decision_grid
-
     scene = fit.scene.with_view(axes=scene.view.axes)
     model, places = fit.model, scene.shown()
     alone = replace(model, machines=(model.machines[machine],))
@@ -173,7 +171,7 @@ def lift_by_f(fit: Fit, scene: Scene, machine: int, pause: Pause = lambda: None)
 
     sheet_f = values[::_FINER, ::_FINER]
     sheet, plane = rising(grid[::_FINER, ::_FINER], sheet_f), np.array([0, 0, spread / BOX[2], middle])
-    cuts = _cuts(grid, values, (0.0,) if model.mode == "joint" else (0.0, -1.0, 1.0), rising)
+    cuts = _cuts(grid, values, (0.0,) if model.scheme.is_joint else (0.0, -1.0, 1.0), rising)
     boundary = _lines(grid, values, 0.0)
     return Lift(
         scene, SURFACE, model, machine, members, rising(places, f), sheet, f, sheet_f, plane, cuts, boundary
@@ -191,7 +189,7 @@ def _phi(scene: Scene, kind: str, places: Floats) -> Floats:
     return np.ascontiguousarray(FEATURE_MAPS[kind].phi(scaled))
 
 
-def _members(scene: Scene, model: "Model | None", machine: int) -> Ints:
+def _members(scene: Scene, model: Model | None, machine: int) -> Ints:
     own = model.machines[machine] if model else None
     if own is None or own.negative is None:
         return np.arange(len(scene.data))

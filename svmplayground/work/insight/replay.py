@@ -2,21 +2,22 @@
 
 from dataclasses import dataclass, replace
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Ints
+from svmplayground.svm.dual import Dual
 from svmplayground.svm.insight.stepping import Recording, record
-from svmplayground.svm.kernels import Kernel
+from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.model import Machine
 from svmplayground.svm.outcome import NO_ROWS, Pause
 from svmplayground.work.assessment import glimpse
 from svmplayground.work.fit import Fit
 
 
-def machine_problem(fit: Fit, index: int) -> tuple[Kernel, Floats, Floats, Floats, float]:
-    """The kernel, scaled points, signs, bounds and tolerance that this machine was solved with."""
+def machine_problem(fit: Fit, index: int) -> tuple[KernelRows, Dual, float]:
+    """What this machine was solved with."""
     problem, task = fit.scene.problem, fit.model.machines[index].task
     assert task is not None
-    points = problem.scaling.apply(problem.X)[task.rows]
-    return problem.params.as_kernel(), points, task.sign, task.bound, problem.params.tol
+    rows = KernelRows(fit.model.kernel, problem.scaling.apply(problem.X)[task.rows])
+    return rows, problem.params.formulation.dual(task.sign, task.price), problem.params.tol
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +40,11 @@ class Replay:
     def fit_at(self, step: int) -> Fit:
         """The other machines keep their places, as they stand at α = 0."""
         solution, start = self.recording.solution(step), self.recording.solution(0)
-        points = self.recording.points
-        machines = [
-            other._replace(support=NO_ROWS, vectors=points[:0], solution=start)
-            for other in self.fit.model.machines
-        ]
-        machines[self.index] = self.machine._replace(
-            support=self._training_rows(solution.support), vectors=points[solution.support], solution=solution
-        )
-        return glimpse(self.fit.scene, replace(self.fit.model, machines=tuple(machines)))
+        support, vectors = self._training_rows(solution.support), self.recording.points[solution.support]
+        machines = [other._replace(support=NO_ROWS, solution=start) for other in self.fit.model.machines]
+        machines[self.index] = self.machine._replace(support=support, solution=solution)
+        model = replace(self.fit.model, machines=tuple(machines), support=support, vectors=vectors)
+        return glimpse(self.fit.scene, model)
 
     def _training_rows(self, own_rows: Ints) -> Ints:
         assert self.machine.task is not None

@@ -3,12 +3,14 @@
 import time
 from collections.abc import Sequence
 
+import numpy as np
+
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.outcome import Pause
+from svmplayground.svm.solving.choice import solver_for
 from svmplayground.svm.solving.joint import JointSolver
-from svmplayground.svm.solving.solver import BinarySolver
-from svmplayground.svm.train import split_into_tasks
 from svmplayground.svm.warmup import warm_up
 
 ROUNDS = 5
@@ -29,12 +31,13 @@ def cold_seconds(scenes: Sequence[Scene], pause: Pause = lambda: None) -> list[f
 def _solving_time(problem: Problem, pause: Pause) -> float:
     """The solvers alone. A Trainer also checks some kernels' eigenvalues, which can take longer than the fit."""
     params, points = problem.params, problem.scaling.apply(problem.X)
-    tasks = list(split_into_tasks(problem.y, len(problem.classes), params).values())
-    kernel, start = params.as_kernel(), time.perf_counter()
-    if params.multiclass == "joint" and len(tasks) > 1:
-        JointSolver(kernel, points, problem.y, tasks[0].bound, None).solve(params.tol, pause)
+    tasks, dual, start = problem.tasks(), params.formulation.dual, time.perf_counter()
+    rows = KernelRows(params.make_kernel(), points).stored_if_useful(pause)
+    if params.scheme(len(problem.classes)).is_joint:
+        own, _, price = tasks[0]
+        JointSolver(rows.among(own), problem.y[own], dual(np.ones(len(own)), price)).solve(params.tol, pause)
     else:
         for task in tasks:
             pause()
-            BinarySolver(kernel, points[task.rows], task.sign, task.bound).solve(params.tol, pause)
+            solver_for(rows.among(task.rows), dual(task.sign, task.price)).solve(params.tol, pause)
     return time.perf_counter() - start

@@ -35,4 +35,5 @@ def _same_training_points(then: Scene, now: Scene) -> bool:
         and np.array_equal(one.ids, other.ids)
         and np.array_equal(one.y, other.y)
         and np.array_equal(one.X, other.X)
+        and np.array_equal(one.weights, other.weights)  # type: ignore[arg-type]
     )

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import sigmoid_kernel
 
-from svmplayground.svm.insight.gram import MOST_POINTS, Gram, is_inner_product
+from svmplayground.svm.insight.gram import MOST_POINTS, Gram
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import Scaling
 
@@ -10,7 +10,7 @@ from svmplayground.svm.scaling import Scaling
 def gram_of(X, y=None, **params):
     X = np.array(X, dtype=float)
     y = np.zeros(len(X), dtype=int) if y is None else y
-    return Gram.of(Params(**{"gamma": 1.0} | params).as_kernel(), X, y, Scaling.none(X.shape[1]))
+    return Gram.of(Params(**{"gamma": 1.0} | params).make_kernel(), X, y, Scaling.none(X.shape[1]))
 
 
 def test_two_points_disprove_a_polynomial_with_a_negative_offset():
@@ -46,4 +46,4 @@ def test_an_overflow_gives_no_eigenvalues():
 def test_theory_does_not_vouch_for_a_negative_offset_even_at_degree_one():
     settings = {"kernel": "poly", "degree": 1, "coef0": -1.0, "gamma": 1.0}
     assert gram_of([[0]], **settings).negatives == 1
-    assert not is_inner_product(Params(**settings).as_kernel())
+    assert not Params(**settings).make_kernel().is_mercer

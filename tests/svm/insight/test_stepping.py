@@ -6,18 +6,24 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
 from svmplayground.scene.samples import generate
+from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.insight import growth, stepping
 from svmplayground.svm.insight.sampling import fair_order, resized
+from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.params import Params
-from svmplayground.svm.solving.solver import BinarySolver
+from svmplayground.svm.solving.solver import CompiledSolver
 
 TOL = 1e-3
 
 
 def problem(kernel="rbf", C=3.0, name="overlap", size=60):
     data = generate(name, 1, size)
-    own = Params(kernel, gamma=0.2, coef0=1.0, degree=2).as_kernel()
+    own = Params(kernel, gamma=0.2, coef0=1.0, degree=2).make_kernel()
     return own, data.X, 2.0 * data.y - 1, np.full(size, C), TOL
+
+
+def posed(kernel, X, y, C, tol):
+    return KernelRows(kernel, X), LOSSES["hinge"].dual(y, C), tol
 
 
 def gram(kernel, X):
@@ -27,7 +33,7 @@ def gram(kernel, X):
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "sigmoid"])
 def test_every_step_is_the_textbook_step(kernel):
     _, X, y, C, _ = given = problem(kernel)
-    recording, K = stepping.record(*given), gram(kernel, X)
+    recording, K = stepping.record(*posed(*given)), gram(kernel, X)
     assert recording.converged
     assert recording.steps > 10
     assert not recording.coef(0).any()
@@ -54,7 +60,7 @@ def test_every_step_is_the_textbook_step(kernel):
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
 def test_the_last_step_is_libsvms_answer(kernel):
     _, X, y, _, _ = given = problem(kernel)
-    recording = stepping.record(*given)
+    recording = stepping.record(*posed(*given))
     oracle = SVC(C=3.0, kernel=kernel, gamma=0.2, coef0=1.0, degree=2, tol=1e-8).fit(X, y)
     f = gram(kernel, X) @ recording.coef(recording.steps) + recording.bias[-1]
     assert f == pytest.approx(oracle.decision_function(X), abs=0.02)
@@ -63,9 +69,9 @@ def test_the_last_step_is_libsvms_answer(kernel):
 
 def test_a_recorded_state_is_the_solvers_own_to_the_last_bit():
     given = problem("linear")
-    recording = stepping.record(*given)
+    recording = stepping.record(*posed(*given))
     for step in (recording.steps, 17, 1):
-        solver = BinarySolver(*given[:4])
+        solver = CompiledSolver(*posed(*given)[:2])
         solver.advance(step, TOL)
         expected, found = solver.snapshot(), recording.solution(step)
         for name in ("support", "coef", "bias", "w", "iterations"):
@@ -74,7 +80,7 @@ def test_a_recorded_state_is_the_solvers_own_to_the_last_bit():
 
 def test_a_hard_margin_has_no_primal_while_a_point_is_inside_it():
     _, X, y, _, _ = given = problem("rbf", math.inf, "blobs")
-    recording, K = stepping.record(*given), gram("rbf", X)
+    recording, K = stepping.record(*posed(*given)), gram("rbf", X)
     least = [(y * (K @ recording.coef(k) + recording.bias[k])).min() for k in range(recording.steps + 1)]
     assert np.isnan(recording.primal).tolist() == [value < 1 - TOL for value in least]
     assert np.isnan(recording.primal[:5]).all()
@@ -83,22 +89,22 @@ def test_a_hard_margin_has_no_primal_while_a_point_is_inside_it():
 
 def test_the_recording_is_capped(monkeypatch):
     monkeypatch.setattr(stepping, "MOST_STEPS", 5)
-    recording = stepping.record(*problem())
+    recording = stepping.record(*posed(*problem()))
     assert (recording.steps, len(recording.dual), recording.converged) == (5, 6, False)
 
 
 def test_costs_count_the_steps_of_plain_smo(monkeypatch):
     monkeypatch.setattr(growth, "SIZES", (20, 60, 150))
     kernel, X, y, C, _ = given = problem()
-    costs = list(growth.costs(*given))
+    costs = list(growth.costs(*posed(*given)))
     assert [cost.size for cost in costs] == [20, 60, 150]
     order = fair_order((y > 0).astype(int))
-    assert costs[1].steps == stepping.record(kernel, X[order], y[order], C, TOL).steps
+    assert costs[1].steps == stepping.record(*posed(kernel, X[order], y[order], C, TOL)).steps
 
 
 def test_costs_end_at_a_solve_that_is_too_slow(monkeypatch):
     monkeypatch.setattr(growth, "PATIENCE_SECONDS", 0.0)
-    assert not list(growth.costs(*problem("linear", math.inf)))
+    assert not list(growth.costs(*posed(*problem("linear", math.inf))))
 
 
 def test_the_exponent_is_that_of_the_largest_sizes():

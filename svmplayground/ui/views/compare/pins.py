@@ -5,7 +5,6 @@ from typing import Any
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.kernels import PARAMETERS
 from svmplayground.svm.outcome import Stop
 from svmplayground.svm.params import Params
 from svmplayground.ui.store import Display
@@ -56,7 +55,7 @@ def _phrases(scene: Scene, display: Display, names: set[str]) -> list[str]:
     phrases = {
         "kernel": KERNELS[params.kernel][0],
         "C": Notation.of(display).price(params.C),
-        **{name: own[name] for name in PARAMETERS[params.kernel]},
+        **{name: own[name] for name in params.kernel_kind.parameter_names()},
         "multiclass": MULTICLASS[params.multiclass] * (len(scene.data.class_names) > 2),
         "class_weight": "balanced" * (params.class_weight == "balanced"),
     }

@@ -47,7 +47,7 @@ def slack_segments(picture: Picture) -> Slack | None:
     ids = fit.ids_of(machine.support)
     selected = slack[np.isin(ids[slack], picture.selection[:_MOST_LABELS])]
     kept = np.union1d(slack[:: len(slack) // (MOST_SEGMENTS + 1) + 1], selected)
-    starts = machine.vectors[kept]
+    starts = fit.model.vectors_of(machine)[kept]
     ends = starts + np.outer((sign * amounts)[kept], w / (w @ w))
     return Slack(ids[kept], sign[kept], amounts[kept], np.stack([starts, ends], axis=1))
 

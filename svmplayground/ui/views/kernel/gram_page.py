@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.insight.gram import Gram, is_inner_product
+from svmplayground.svm.insight.gram import Gram
 from svmplayground.ui.background import Background
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import number
@@ -121,7 +121,7 @@ class GramPage(QWidget):
                 "Mercer's condition fails: this K is no inner product."
             )
         fit = self._store.current_fit
-        if is_inner_product(scene.params.as_kernel()):
+        if scene.params.make_kernel().is_mercer:
             rest = "That alone proves nothing, but theory shows that this K is an inner product."
         elif fit and fit.model.indefinite:
             rest = "But training met one on other points, so Mercer's condition fails."
@@ -164,7 +164,7 @@ class GramPage(QWidget):
 
 def _gram_of(scene: Scene) -> Gram:
     problem = scene.problem
-    return Gram.of(problem.params.as_kernel(), problem.X, problem.y, problem.scaling)
+    return Gram.of(problem.params.make_kernel(), problem.X, problem.y, problem.scaling)
 
 
 def _sample_note(scene: Scene, gram: Gram) -> str:

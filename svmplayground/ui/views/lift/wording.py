@@ -30,7 +30,7 @@ FORMULAS = {
 
 
 def has_squares_kernel(scene: Scene) -> bool:
-    return scene.params.as_kernel() == SQUARED_PRODUCT
+    return scene.params.make_kernel() == SQUARED_PRODUCT
 
 
 def is_canvas_model(lift: Lift) -> bool:
@@ -53,9 +53,7 @@ def machine_name(lift: Lift) -> str:
     """Empty where there is only one."""
     if lift.model is None or len(lift.model.machines) == 1:
         return ""
-    from svmplayground.svm.diagnosis import machine_title  # loaded with the solver, by a worker
-
-    return one_line(machine_title(lift.model, lift.model.machines[lift.machine]))
+    return one_line(lift.model.title_of(lift.model.machines[lift.machine]))
 
 
 def caption(lift: Lift) -> str:

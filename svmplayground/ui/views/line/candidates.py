@@ -9,7 +9,6 @@ import numpy as np
 from svmplayground.arrays import Floats
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.insight.lines import Hyperplane, LineScore, score_line
-from svmplayground.svm.train import split_into_tasks
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.one_machine import to_places, to_scaled
 from svmplayground.work.fit import Fit
@@ -72,11 +71,12 @@ class Contest:
     @classmethod
     def of(cls, scene: Scene, machine: int, lines: tuple[Line, ...], fit: Fit | None) -> "Contest":
         problem = scene.problem
-        tasks = split_into_tasks(problem.y, len(problem.classes), problem.params)
-        rows, sign, bound = list(tasks.values())[machine]
+        rows, sign, price = problem.tasks()[machine]
         points = problem.scaling.apply(problem.X.take(rows, axis=0))
         ends = [to_scaled(scene, line) for line in lines]
-        verdicts = tuple(score_line(start, end, points, sign, bound) for start, end in ends)
+        verdicts = tuple(
+            score_line(start, end, points, sign, price, problem.params.formulation) for start, end in ends
+        )
         return cls(scene, lines, verdicts, _optimum(fit, machine, sign) if fit else None)
 
     def share(self, verdict: LineScore) -> float | None:

@@ -11,7 +11,7 @@ from svmplayground.ui.views.multiclass.hatching import QUICK_VALUES, Hatching
 from svmplayground.ui.views.multiclass.tally import Tally, about_machines
 from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, label, row
 from svmplayground.work.drawing.frame import Frame
-from svmplayground.work.insight.contested import KINDS, Regions, contested
+from svmplayground.work.insight.contested import Regions, contested
 
 _HOW_TO_READ = {
     "ovo": "Each cell is one duel at the cross, coloured where its row wins.",
@@ -99,7 +99,7 @@ class MulticlassView(DrawerView):
         self.about.setText(about_machines(fit, chosen))
         crowded = f" Only the {MOST_ROWS} leading classes are listed." * (len(fit.model.classes) > MOST_ROWS)
         self.note.setText(f"{_HOW_TO_READ[mode]} Click one to see it alone.{crowded}")
-        self.hatch.setEnabled(chosen is None and mode in KINDS)
+        self.hatch.setEnabled(chosen is None and bool(fit.model.scheme.contested))
         if (state := self.state()) != self._announced:
             self._announced = state
             self.changed.emit()

@@ -10,7 +10,7 @@ from pyqtgraph import colormap
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
-from svmplayground.svm.kernels import sigma_of
+from svmplayground.svm.kernels.standard import sigma_of
 from svmplayground.svm.params import Params
 from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.strokes import pen

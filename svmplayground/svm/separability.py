@@ -10,7 +10,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.kernels import LINEAR, POLY, Kernel
+from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.outcome import NO_ROWS, Pause
 from svmplayground.svm.scaling import Scaling
 
@@ -42,12 +42,6 @@ def _possible_repeats(points: Floats) -> Ints:
     return np.flatnonzero(np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]]))
 
 
-def feature_count(kernel: Kernel, features: int) -> float:
-    if kernel.kind == POLY:
-        return math.comb(features + kernel.degree - (kernel.coef0 == 0), kernel.degree)
-    return features if kernel.kind == LINEAR else math.inf
-
-
 def obstacles(
     kernel: Kernel, points: Floats, labels: Ints, pause: Pause, runaway: Floats | None = None
 ) -> Ints:
@@ -60,7 +54,7 @@ def obstacles(
         return clashing
     rows = np.arange(len(points)) if runaway is None else np.flatnonzero(runaway.any(axis=1))
     classes = int(labels.max()) + 1
-    dimensions = feature_count(kernel, points.shape[1]) * (classes - 1)
+    dimensions = kernel.feature_count(points.shape[1]) * (classes - 1)
     limit = QUICK_FEATURES if runaway is None else _MOST_FEATURES
     if not len(rows) or dimensions > limit:
         return NO_ROWS
@@ -94,12 +88,12 @@ def _witnesses(
 
 def _whitened_features(kernel: Kernel, points: Floats) -> Floats:
     """An orthogonal basis of the functions that the machine can form, evaluated at the points."""
-    homogeneous = kernel.kind == POLY and kernel.coef0 == 0
+    top = kernel.polynomial_degree or 1
+    homogeneous = kernel.is_homogeneous and top > 1
     if homogeneous:
         points = points / np.maximum(np.abs(points).max(axis=0), 1e-300)
     else:
         points = Scaling.fitted("minmax", points).apply(points)
-    top = kernel.degree if kernel.kind == POLY else 1
     if top > 1:
         # A linear map leaves the polynomials the same, and keeps the powers of nearly equal columns apart.
         points = _orthogonal(points) * math.sqrt(len(points))

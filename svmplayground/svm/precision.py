@@ -1,22 +1,35 @@
 """When a solution is good enough, where float64 runs out, and what is said then."""
 
 from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Floats
-from svmplayground.svm.compiled.certificate import steepest_diagonal
-from svmplayground.svm.compiled.gradient import EPSILON
-from svmplayground.svm.compiled.kernel import LARGEST_KERNEL_VALUE
-from svmplayground.svm.compiled.state import State
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.dual import Dual
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.outcome import NO_ROWS, Solution, Stop, no_solution
 
+EPSILON = 2.0**-52
+LARGEST_KERNEL_VALUE = 1e150  # its square must still be a number
 # f is a sum of terms αK. Where rounding moves it by more than this share of the margin, there is no answer.
 LARGEST_ROUNDING = 0.1
 LEAST_ROUNDING = 4 * EPSILON
 # Fresh gradients that may refuse a solution before the solver gives up. Half way it settles for the rounding.
 ATTEMPTS = 16
+
+
+class Measures(NamedTuple):
+    """Of a two-class machine's multipliers."""
+
+    violation: float  # of the KKT conditions, at worst
+    rounding: float  # about how far rounding moves f
+    bias: float
+    norm_squared: float
+    gain: float  # the dual without its −½‖w‖²; for the hinge, Σ α
+    penalty: float  # the primal without its ½‖w‖²
+    worst_slack: float
+    span: float  # max f − min f
 
 
 class Verdict(Enum):
@@ -28,7 +41,7 @@ class Verdict(Enum):
 
 
 def verdict_on(solution: Solution, rounding: float, span: float, tol: float, attempt: int) -> Verdict:
-    """`solution` comes from a fresh gradient, `rounding` is its rounding noise and `span` the range of its f."""
+    """`solution` comes from a fresh gradient, `rounding` is its error and `span` the range of its f."""
     violation, primal, dual = solution.violation, solution.primal, solution.dual
     assert violation is not None and dual is not None
     if not rounding < LARGEST_ROUNDING:
@@ -45,10 +58,10 @@ def verdict_on(solution: Solution, rounding: float, span: float, tol: float, att
 
 
 def objectives(
-    norm_squared: float, alpha_sum: float, penalty: float, worst_slack: float, allowed: float
+    norm_squared: float, gain: float, penalty: float, worst_slack: float, allowed: float
 ) -> tuple[float | None, float]:
     """The primal, which is None where a hard margin is broken by more than is `allowed`, and the dual."""
-    primal, dual = norm_squared / 2 + penalty, alpha_sum - norm_squared / 2
+    primal, dual = norm_squared / 2 + penalty, gain - norm_squared / 2
     if worst_slack <= min(allowed, 0.5):
         # Stretching f a little clears every slack, where a huge C would magnify their rounding.
         primal = min(primal, norm_squared / 2 / (1 - worst_slack) ** 2)
@@ -62,23 +75,35 @@ def worst_rounding(rounding: float) -> float:
     return max(rounding, min(4 * rounding, LARGEST_ROUNDING / 2), LEAST_ROUNDING)
 
 
-def runaway_rounding(bound: Floats) -> float:
+def runaway_rounding(dual: Dual) -> float:
     """Multipliers without bounds only grow; bounded ones can overshoot for a while and come back."""
-    return LARGEST_ROUNDING if bound[0] == np.inf else 100 * LARGEST_ROUNDING
+    return LARGEST_ROUNDING if dual.is_hard else 100 * LARGEST_ROUNDING
 
 
-def is_flat(span: float, rounding: float, tol: float) -> bool:
-    """Whether f varies by no more than its rounding, so that w = 0."""
-    return span <= min(1000 * rounding, tol / 10)
+def solution_from(
+    stop: Stop,
+    support: Ints,
+    coef: Floats,
+    f: Floats,
+    w: Floats | None,
+    shift: float,
+    measures: Measures,
+    steps: int,
+    tol: float,
+) -> Solution:
+    """`shift` is wᵀ·origin, where the points were moved to another origin for the solve."""
+    violation, rounding, bias, norm, gain, penalty, worst_slack, span = measures
+    if span <= min(1000 * rounding, tol / 10):  # f varies by no more than its rounding, so w = 0
+        bias, w = (bias, None) if w is None else (float(f[0]), np.zeros(len(w)))
+        norm, shift, f = 0.0, 0.0, np.full(len(f), f[0])
+    primal, dual = objectives(norm, gain, penalty, worst_slack, tol + 16 * rounding)
+    violation = max(violation, worst_rounding(rounding))
+    return Solution(stop, support, coef, bias - shift, steps, w, f, norm, primal, dual, violation)
 
 
-def overflows(state: State) -> bool:
-    return not steepest_diagonal(state.table) < LARGEST_KERNEL_VALUE
-
-
-def failure(kernel: Kernel, hard: bool, alpha: Floats, norm_squared: float, steps: int) -> Solution:
+def failure(kernel: Kernel, dual: Dual, alpha: Floats, norm_squared: float, steps: int) -> Solution:
     """The verdict on multipliers that grew past what float64 can resolve."""
-    if hard and not kernel.is_mercer and not norm_squared > 0:
+    if dual.is_unbounded and not kernel.keeps_dual_convex and not norm_squared > 0:
         return no_solution(Stop.UNBOUNDED, steps)
-    heaviest = np.flatnonzero(alpha > 0.05 * alpha.max()) if hard else NO_ROWS
+    heaviest = np.flatnonzero(alpha > 0.05 * alpha.max()) if dual.is_hard else NO_ROWS
     return no_solution(Stop.PRECISION, steps, heaviest)

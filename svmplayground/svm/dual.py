@@ -1,0 +1,50 @@
+"""The one problem that the solvers know."""
+
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from svmplayground.arrays import Floats, Ints
+
+
+class Dual(NamedTuple):
+    """In signed multipliers aᵢ = signᵢ·αᵢ, so that no loop branches on a label:
+
+        maximise   Σ aᵢ·linearᵢ − ½ Σᵢ Σⱼ aᵢaⱼK(xᵢ, xⱼ) − ½ Σ ridgeᵢ·aᵢ²
+        subject to 0 ≤ αᵢ ≤ boundᵢ and Σ aᵢ = 0.
+
+    The machine is f = Σ aᵢK(xᵢ, ·) + b, and a point's slack is max(0, signᵢ·(linearᵢ − f(xᵢ))). Bounds are all
+    finite or all infinite, and ridges all 0 or all positive. Each array is C-contiguous float64.
+    """
+
+    sign: "Floats"
+    bound: "Floats"
+    linear: "Floats"
+    ridge: "Floats"
+
+    @property
+    def is_unbounded(self) -> bool:
+        return math.isinf(self.bound[0])
+
+    @property
+    def is_hard(self) -> bool:
+        """Whether it allows no slack at all, so that there may be no solution."""
+        return self.is_unbounded and not self.ridge[0]
+
+    @property
+    def is_hinge(self) -> bool:
+        """Whether it is the textbook's C-SVM, the one problem that some accelerators serve."""
+        return not self.ridge[0] and (self.linear is self.sign or bool((self.linear == self.sign).all()))
+
+    def gain(self, a: "Floats") -> float:
+        """The objective without its −½‖w‖²."""
+        return float(a @ (self.linear - self.ridge * a / 2))
+
+    def penalty(self, slack: "Floats") -> float:
+        """The primal's price for these slacks: the most that any multipliers could make of them."""
+        slack, bound, ridge = slack[slack > 0], self.bound[slack > 0], self.ridge[slack > 0]
+        alpha = (slack / ridge).clip(None, bound) if self.ridge[0] else bound
+        return float(alpha @ (slack - ridge * alpha / 2 if self.ridge[0] else slack))
+
+    def of_points(self, chosen: "Ints") -> "Dual":
+        return Dual(*(values[chosen] for values in self))

@@ -1,0 +1,47 @@
+"""Kernel values and weighted sums of them, by the compiled loops where the kernel has some."""
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.svm import engine
+from svmplayground.svm.kernels import Kernel
+
+_PRODUCTS_AT_ONCE = 400_000_000
+_VALUES_AT_ONCE = 1_000_000
+
+
+def has_compiled_values(kernel: Kernel) -> bool:
+    return kernel.compiled_kind is not None and engine.is_compiled()
+
+
+def kernel_matrix(kernel: Kernel, X: Floats, Z: Floats) -> Floats:
+    """K(xᵢ, zⱼ), as len(X) × len(Z)."""
+    if not has_compiled_values(kernel):
+        return kernel.matrix(X, Z)
+    from svmplayground.svm.compiled.kernel import code_of, fill_row
+    from svmplayground.svm.compiled.state import in_columns
+
+    code, rows, columns = code_of(kernel), in_columns(X), in_columns(Z)
+    matrix = np.empty((len(X), columns.shape[1]))
+    for i in range(len(X)):
+        fill_row(code, columns, rows, i, matrix, i)
+    return matrix[:, : len(Z)]
+
+
+def kernel_sum(kernel: Kernel, X: Floats, vectors: Floats, coef: Floats) -> Floats:
+    """Σₛ coefₛ·K(x, vectorsₛ) for each row x."""
+    if not has_compiled_values(kernel):
+        step = _VALUES_AT_ONCE // (len(coef) + 1) + 1
+        parts = [kernel.matrix(X[first : first + step], vectors) @ coef for first in range(0, len(X), step)]
+        return np.concatenate([np.empty(0), *parts])
+    from svmplayground.svm.compiled.kernel import add_kernel_sum, code_of
+    from svmplayground.svm.compiled.state import in_columns
+
+    code, columns = code_of(kernel), in_columns(X)
+    sums = np.zeros((1, columns.shape[1]))
+    support, chosen, weights = in_columns(vectors), np.arange(len(coef)), np.array(coef)
+    batch = _PRODUCTS_AT_ONCE // (columns.size + 6 * len(X) + 1) + 4  # Ctrl+C is only heard between calls
+    for first in range(0, len(coef), batch):
+        part = slice(first, first + batch)
+        add_kernel_sum(code, columns, support, chosen[part], weights[part], sums, 0)
+    return sums[0, : len(X)]

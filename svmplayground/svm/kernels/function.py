@@ -1,0 +1,54 @@
+"""A Python function as the kernel."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.errors import InputError
+from svmplayground.svm.kernels.base import Kernel
+from svmplayground.svm.kernels.expression import Term
+
+
+@dataclass(frozen=True)
+class FunctionKernel(Kernel):
+    function: Callable[[Floats, Floats], Any] = field(kw_only=True)
+
+    name, title = "function", "Function"
+    summary = "A Python function from two sets of rows to their kernel matrix."
+    formula = Term("function")
+    can_be_saved = is_radial = False
+
+    def matrix(self, X: Floats, Z: Floats) -> Floats:
+        if not len(X) or not len(Z):
+            return np.zeros((len(X), len(Z)))
+        answer = self.function(X.copy(), Z.copy())  # it may write into what it is given
+        try:
+            values = np.asarray(answer).astype(np.float64, order="C", casting="same_kind")
+        except (TypeError, ValueError):
+            raise InputError(
+                f"The kernel function must return a matrix of real numbers, not {type(answer).__name__} "
+                f"{str(answer)[:40]!r}."
+            ) from None
+        if values.shape != (len(X), len(Z)):
+            raise InputError(
+                f"Given {len(X)} and {len(Z)} rows, the kernel function must return a {len(X)} × {len(Z)} "
+                f"matrix, but its answer has the shape {values.shape}."
+            )
+        if not np.isfinite(values).all():
+            raise InputError("The kernel function returned a value that is NaN or infinite.")
+        return values
+
+    def refuse_if_unsymmetric(self, points: Floats) -> None:
+        """Judged on a sample. SMO need not end where K(x, z) ≠ K(z, x)."""
+        step = len(points) // 200 + 1
+        gram = self.matrix(points[::step], points[::step])
+        mismatch = np.abs(gram - gram.T)
+        if mismatch.max() > 1e-6 * np.abs(gram).max():
+            i, j = np.unravel_index(mismatch.argmax(), gram.shape)
+            raise InputError(
+                f"The kernel function is not symmetric: for X[{i * step}] and X[{j * step}] it gives "
+                f"{gram[i, j]:.6g} one way round and {gram[j, i]:.6g} the other."
+            )

@@ -1,0 +1,96 @@
+"""The four kernels that LIBSVM has too. Each also has compiled arithmetic and a fast field."""
+
+import math
+from typing import TYPE_CHECKING
+
+from svmplayground.svm.kernels.base import LADDER, Kernel
+from svmplayground.svm.kernels.expression import COEF0, DEGREE, DOT, GAMMA, SIGMA, SQUARED_DISTANCE, exp, tanh
+
+if TYPE_CHECKING:
+    from svmplayground.svm.plane import Painter
+
+_HIGHEST_EXPANDED_DEGREE = 12  # beyond it monomials lose more digits than the kernel does
+
+
+def sigma_of(gamma: float) -> float:
+    """The RBF kernel's width, written exp(−‖x − z‖² / 2σ²)."""
+    return math.sqrt(0.5 / gamma)
+
+
+class Linear(Kernel):
+    name, title, libsvm_name, compiled_kind = "linear", "Linear", "linear", 0
+    summary = "The plain inner product: the boundary is a straight line."
+    formula = DOT
+    has_weights = True
+    is_mercer = is_homogeneous = True
+    polynomial_degree = 1
+    field_cost = 0.0
+
+    def fast_field(self) -> "Painter":
+        from svmplayground.svm.fast_fields import add_plane
+
+        return add_plane
+
+
+class Poly(Kernel):
+    name, title, libsvm_name, compiled_kind = "poly", "Poly", "polynomial", 1
+    summary = "Products of up to p coordinates: the boundary is a polynomial curve."
+    formula = (GAMMA * DOT + COEF0) ** DEGREE
+    default_coef0 = 1.0
+    gamma_multiples = LADDER[:7]  # a larger γ only repeats a larger C
+
+    @property
+    def is_mercer(self) -> bool:
+        return self.coef0 >= 0
+
+    @property
+    def keeps_dual_convex(self) -> bool:
+        return self.is_mercer or self.degree == 1
+
+    @property
+    def polynomial_degree(self) -> int:
+        return self.degree
+
+    @property
+    def is_homogeneous(self) -> bool:
+        return self.coef0 == 0
+
+    def fast_field(self) -> "Painter":
+        from svmplayground.svm.fast_fields import add_cell_by_cell, add_polynomial
+
+        return add_polynomial if self.degree <= _HIGHEST_EXPANDED_DEGREE else add_cell_by_cell
+
+    @property
+    def field_cost(self) -> float:
+        return 0.0 if self.degree <= _HIGHEST_EXPANDED_DEGREE else 8.0
+
+
+class RBF(Kernel):
+    name, title, libsvm_name, compiled_kind = "rbf", "RBF", "rbf", 2
+    summary = "A bell around each support vector: the boundary can take any shape."
+    formula = exp(-GAMMA * SQUARED_DISTANCE)
+    sigma_formula = exp(-SQUARED_DISTANCE / (2 * SIGMA**2))
+    is_mercer = True
+    field_cost = 1.0
+
+    @property
+    def distance_sensitivity(self) -> float:
+        return self.gamma
+
+    def fast_field(self) -> "Painter":
+        from svmplayground.svm.fast_fields import add_bells
+
+        return add_bells
+
+
+class Sigmoid(Kernel):
+    name, title, libsvm_name, compiled_kind = "sigmoid", "Sigmoid", "sigmoid", 3
+    summary = "A neuron's tanh. In general it is no inner product, so ‖w‖ may have no meaning."
+    formula = tanh(GAMMA * DOT + COEF0)
+    gamma_multiples = (0.001, 0.003, *LADDER[:6])  # with a larger γ it is a step
+    field_cost = 6.0
+
+    def fast_field(self) -> "Painter":
+        from svmplayground.svm.fast_fields import add_sigmoids
+
+        return add_sigmoids

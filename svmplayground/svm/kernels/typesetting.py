@@ -1,0 +1,115 @@
+"""A kernel's formula as LaTeX, as Qt's rich text, and as Python."""
+
+from typing import NamedTuple
+
+from svmplayground.svm.kernels.expression import Term
+
+_SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(5)  # how tightly a piece holds together
+
+
+class Script(NamedTuple):
+    """Patterns for `str.format`. A leaf's are given x and z, and an operation's its operands."""
+
+    leaves: dict[str, str]
+    operations: dict[str, str]
+
+
+LATEX = Script(
+    {
+        "dot": r"{x}^\top {z}",
+        "squared_distance": r"\|{x} - {z}\|^2",
+        "distance": r"\|{x} - {z}\|",
+        "l1": r"\|{x} - {z}\|_1",
+        "gamma": r"\gamma",
+        "sigma": r"\sigma",
+        "degree": "p",
+        "coef0": "c_0",
+    },
+    {
+        "add": "{} + {}",
+        "subtract": "{} - {}",
+        "multiply": r"{}\, {}",
+        "divide": "{} / {}",
+        "power": "{}^{{{}}}",
+        "negative": "{{-}}{}",
+        "exp": r"\exp({})",
+        "tanh": r"\tanh({})",
+        "sqrt": r"\sqrt{{{}}}",
+    },
+)
+RICH_TEXT = Script(
+    {
+        "dot": "<i>{x}</i><sup>T</sup><i>{z}</i>",
+        "squared_distance": "‖<i>{x}</i> − <i>{z}</i>‖<sup>2</sup>",
+        "distance": "‖<i>{x}</i> − <i>{z}</i>‖",
+        "l1": "‖<i>{x}</i> − <i>{z}</i>‖<sub>1</sub>",
+        "gamma": "<i>γ</i>",
+        "sigma": "<i>σ</i>",
+        "degree": "<i>p</i>",
+        "coef0": "<i>c</i><sub>0</sub>",
+    },
+    {
+        "add": "{} + {}",
+        "subtract": "{} − {}",
+        "multiply": "{}&thinsp;{}",
+        "divide": "{} / {}",
+        "power": "{}<sup>{}</sup>",
+        "negative": "−{}",
+        "exp": "exp({})",
+        "tanh": "tanh({})",
+        "sqrt": "√({})",
+    },
+)
+
+# How tightly each operand must hold to go without brackets, and how tightly the result does.
+_BINDING = {
+    "add": ((_SUM, _SUM), _SUM),
+    "subtract": ((_SUM, _PRODUCT), _SUM),
+    "multiply": ((_PRODUCT, _POWER), _PRODUCT),
+    "divide": ((_PRODUCT, _PRODUCT), _SUM),  # by convention, a / 2σ² divides by the whole product
+    "power": ((_ATOM, _SUM), _POWER),
+    "negative": ((_PRODUCT,), _SIGN),
+}
+_PYTHON_OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "power": "**"}
+
+
+def typeset(formula: Term, script: Script, x: str = "x", z: str = "z") -> str:
+    squared_distance = script.leaves["squared_distance"].format(x=x, z=z)
+
+    def leaf(term: Term) -> tuple[str, int]:
+        if term.name == "number":
+            return f"{term.value:g}", _ATOM if term.value >= 0 else _SIGN
+        has_script = term.name in ("dot", "squared_distance")
+        return script.leaves[term.name].format(x=x, z=z), _POWER if has_script else _ATOM
+
+    def operation(name: str, operands: list[tuple[str, int]]) -> tuple[str, int]:
+        if name == "sqrt" and operands[0][0] == squared_distance:
+            return script.leaves["distance"].format(x=x, z=z), _ATOM
+        needed, binding = _BINDING.get(name, ((_SUM,), _ATOM))
+        texts = [
+            text if own >= least else f"({text})" for (text, own), least in zip(operands, needed, strict=True)
+        ]
+        if name == "multiply" and texts[1][0].isdigit():  # or 2·3 would read 23
+            texts[1] = f"({texts[1]})"
+        return script.operations[name].format(*texts), binding
+
+    return formula.walk(leaf, operation)[0]
+
+
+def python_source(formula: Term) -> str:
+    """In terms of numpy as `np`, a variable for each measure, and a constant in capitals for each parameter."""
+
+    def leaf(term: Term) -> str:
+        if term.name == "number":
+            return f"({term.value!r})" if term.value < 0 else repr(term.value)
+        return term.name.upper() if term.name in ("gamma", "degree", "coef0") else term.name
+
+    def operation(name: str, operands: list[str]) -> str:
+        if name in _PYTHON_OPERATORS:
+            return f"({operands[0]} {_PYTHON_OPERATORS[name]} {operands[1]})"
+        return f"(-{operands[0]})" if name == "negative" else f"np.{name}({bare(operands[0])})"
+
+    def bare(source: str) -> str:
+        return source[1:-1] if source.startswith("(") else source
+
+    return bare(formula.walk(leaf, operation))

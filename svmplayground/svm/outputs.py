@@ -1,0 +1,58 @@
+"""From the machines' values to a class. f = 0 counts for the later class, and a tie goes to the earliest."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Output:
+    """Decision values have the machines along their last axis."""
+
+    classes: int
+
+    python_source: ClassVar[str]  # the same rule, as the body of a function of `f` and `CLASSES`
+
+    def scores(self, decision: Floats) -> Floats:
+        """What each class is ranked by."""
+        raise NotImplementedError
+
+    def winners(self, decision: Floats) -> Ints:
+        return self.scores(decision).argmax(axis=-1)
+
+
+class Largest(Output):
+    python_source = "return CLASSES[f.argmax(axis=1)]"
+
+    def scores(self, decision: Floats) -> Floats:
+        return decision
+
+
+class Vote(Output):
+    python_source = (
+        "votes = np.zeros((len(f), len(CLASSES)), dtype=int)\n"
+        "for machine, (earlier, later) in enumerate(zip(*np.triu_indices(len(CLASSES), 1))):\n"
+        "    votes[:, later] += f[:, machine] >= 0\n"
+        "    votes[:, earlier] += f[:, machine] < 0\n"
+        "return CLASSES[votes.argmax(axis=1)]"
+    )
+
+    def scores(self, decision: Floats) -> Floats:
+        later_wins = np.ascontiguousarray(np.moveaxis(decision, -1, 0) >= 0)
+        votes, first = np.zeros((self.classes, *decision.shape[:-1]), dtype=np.uint8), 0
+        for earlier in range(self.classes - 1):  # its duels with the later classes are side by side
+            duels = later_wins[first : first + self.classes - 1 - earlier]
+            votes[earlier + 1 :] += duels
+            votes[earlier] += len(duels) - duels.sum(axis=0, dtype=np.uint8)
+            first += len(duels)
+        return np.moveaxis(votes, 0, -1).astype(np.float64, order="C")
+
+
+class Sign(Vote):
+    python_source = "return CLASSES[(f >= 0).astype(int)]"
+
+    def winners(self, decision: Floats) -> Ints:
+        return (decision[..., 0] >= 0).astype(np.int64)

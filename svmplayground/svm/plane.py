@@ -1,0 +1,49 @@
+"""A grid of places in feature space."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.svm.kernels import Kernel
+from svmplayground.svm.outcome import Pause
+from svmplayground.svm.scaling import Scaling
+
+
+class ScaledPlane(NamedTuple):
+    """In scaled features, as origin + x·right + y·up. Each direction is along one feature, or 0."""
+
+    origin: Floats
+    right: Floats
+    up: Floats
+    xs: Floats
+    ys: Floats
+
+
+class GridPlane(NamedTuple):
+    """In the data's own units: `anchor`, with one feature run through xs and another through ys."""
+
+    anchor: Floats
+    across: int
+    down: int | None  # None for a model of one feature: every grid row is then the same
+    xs: Floats
+    ys: Floats
+
+    def scaled(self, scaling: Scaling) -> ScaledPlane:
+        origin = np.array(scaling.apply(self.anchor), dtype=np.float64)
+        directions, axes = np.zeros((2, len(origin))), []
+        for direction, feature, values in zip(directions, (self.across, self.down), self[3:], strict=True):
+            if feature is None:
+                axes.append(np.zeros(len(values)))
+                continue
+            along = (values - scaling.shift[feature]) / scaling.spread[feature]
+            # Measured from the spot in view nearest to 0, so that neither an offset nor a wide view costs digits.
+            origin[feature] = min(max(0.0, along.min()), along.max())
+            direction[feature] = 1.0
+            axes.append(along - origin[feature])
+        return ScaledPlane(origin, directions[0], directions[1], axes[0], axes[1])
+
+
+# Adds Σ coefₛ·K(vectorsₛ, ·) to a grid of ys × xs, which a fast one wants padded to whole groups of lanes.
+Painter = Callable[[Kernel, Floats, Floats, ScaledPlane, Floats, Pause], None]

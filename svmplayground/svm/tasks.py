@@ -1,0 +1,66 @@
+"""Splits labelled points into the machines' problems, and prices each point's slack."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.svm.class_weights import weight_by_class
+from svmplayground.svm.multiclass import Pair
+from svmplayground.svm.params import Params
+
+UNNAMED_WEIGHTS = "sample_weight"  # what row weights are called where they came from no column
+
+_SIGNS = np.array([-1.0, 1.0])
+_LEAST_PRICE, _HIGHEST_PRICE = 5e-324, 1e290
+
+
+class Task(NamedTuple):
+    """The training points of one machine."""
+
+    rows: Ints  # of the training set; a row of weight 0 is in no task
+    sign: Floats
+    price: Floats  # Cᵢ: C times the weights of the point and of its class
+
+
+def in_weighted_classes(y: Ints, weights: Floats) -> Bools:
+    """A class whose rows all weigh 0 is absent. Callers leave its rows out."""
+    return (np.bincount(y, weights > 0) > 0)[y]
+
+
+def split_into_tasks(
+    y: Ints, classes: Sequence[str], params: Params, weights: Floats | None = None
+) -> dict[Pair, Task]:
+    """In the order in which machines are reported."""
+    price, scheme = _prices(y, classes, params, weights), params.scheme(len(classes))
+    rows = np.arange(len(y))
+    if weights is not None and not weights.all():
+        rows = np.flatnonzero(weights)
+        y, price = y[rows], price[rows]
+    if scheme.is_single:
+        return {(1, 0): Task(rows, _SIGNS.take(y), price)}
+    members = [np.flatnonzero(y == own) for own in range(len(classes))]
+    tasks: dict[Pair, Task] = {}
+    for positive, negative in scheme.pairs(len(classes)):
+        if negative is None:
+            tasks[positive, None] = Task(rows, np.where(y == positive, 1.0, -1.0), price)
+        else:
+            own = np.sort(np.concatenate([members[negative], members[positive]]))
+            tasks[positive, negative] = Task(rows[own], np.where(y[own] == positive, 1.0, -1.0), price[own])
+    return tasks
+
+
+def _prices(y: Ints, classes: Sequence[str], params: Params, weights: Floats | None) -> Floats:
+    price = np.empty(len(y))
+    price.fill(params.C if params.hard_margin else min(params.C, _HIGHEST_PRICE))
+    if params.hard_margin or (params.class_weight == "none" and weights is None):
+        return price
+    with np.errstate(over="ignore", under="ignore"):
+        if params.class_weight == "balanced":  # by the rows' count, not by their weights
+            price *= (len(y) / (len(classes) * np.bincount(y)))[y]
+        elif not isinstance(params.class_weight, str):
+            price *= np.array(weight_by_class(params.class_weight, classes))[y]
+        if weights is not None:
+            price = np.minimum(price, _HIGHEST_PRICE) * weights
+    return price.clip(_LEAST_PRICE, _HIGHEST_PRICE)
