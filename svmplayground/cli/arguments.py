@@ -7,6 +7,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptio
 from dataclasses import fields
 
 from svmplayground import __version__
+from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.params import CLASS_WEIGHTS, MULTICLASS_MODES, SCALES, Params
 
@@ -99,14 +100,16 @@ def _add_options(parser: ArgumentParser, command: str) -> None:
     group = parser.add_argument_group("OPTIONS, which override a scene's settings")
     option("--label", "COLUMN", "a name, or a number from 1", "detected")
     option("--features", "A,B,...", "names, or numbers from 1", "every numeric column but the label and ids")
+    option("--weights", "COLUMN", "a column of row weights, each 0 or more, which multiply C", "none")
     option("--kernel", "NAME", ", ".join(KERNELS))
     option("-C", "NUMBER", "the price of a margin violation, or inf for a hard margin")
+    option("--loss", "NAME", f"how a violation is priced: {', '.join(LOSSES)}")
     option("--gamma", "NUMBER", "or variance: 1 / the sum of the scaled columns' variances")
     option("--degree", "N", "of the poly kernel")
     option("--coef0", "NUMBER", "the kernel's constant term", "1 for poly, 0 for sigmoid")
     option("--multiclass", "MODE", ", ".join(MULTICLASS_MODES))
     option("--scale", "KIND", ", ".join(SCALES))
-    option("--class-weight", "KIND", ", ".join(CLASS_WEIGHTS))
+    option("--class-weight", "KIND", f"{', '.join(CLASS_WEIGHTS)}, or by name as in yes=5,no=1")
     option("--tol", "NUMBER", "the largest KKT violation to accept")
     group.add_argument("--seed", metavar="N", type=int, default=0, help="for samples and folds (default: 0)")
     group.add_argument("--max-seconds", metavar="S", type=_seconds, help="a time limit for the solve")

@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from svmplayground.errors import InputError
 from svmplayground.formats.csv_out import points_csv
 from svmplayground.formats.scene_file import is_scene, read_scene
@@ -12,6 +14,7 @@ from svmplayground.formats.tables import ReadOptions, Table, read_pasted, read_t
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import PREFIX, sample_scene
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.class_weights import refuse_unknown_classes
 from svmplayground.svm.params import Params
 
 
@@ -26,14 +29,24 @@ def training_input(args: Namespace) -> TrainingInput:
     if scene := _ready_made(args.file, args.seed):
         source = TrainingInput(_with_columns(scene, args).with_params(**args.settings))
     else:
-        loaded = to_dataset(read_table(args.file), args.label, args.features)
+        loaded = to_dataset(read_table(args.file), args.label, args.features, args.weights)
         scene = Scene.of(loaded.dataset, Params(**args.settings), Path(args.file).name, loaded.notes)
         source = TrainingInput(scene, loaded.dropped_rows, loaded.notes)
-    if len(classes := source.scene.problem.classes) < 2:
+    classes, weightless = source.scene.problem.classes, _weightless_classes(source.scene)
+    notes = [f"Left out the class “{name}”: all its rows have the weight 0." for name in weightless]
+    source = source._replace(warnings=(*source.warnings, *notes))
+    if len(classes) < 2:
         found = f"only one class, “{classes[0]}”" if classes else "no points"
         problem = f"{args.file}: Training needs at least two classes, and the data has {found}."
         raise InputError(" ".join([problem, *source.warnings]))
+    if "class_weight" in args.settings:
+        refuse_unknown_classes(source.scene.params.class_weight, [*classes, *weightless])
     return source
+
+
+def _weightless_classes(scene: Scene) -> list[str]:
+    data = scene.data
+    return [data.class_names[slot] for slot in np.setdiff1d(data.y[~data.held_out], scene.problem.slots)]
 
 
 def rows_of(name: str, options: ReadOptions, seed: int = 0) -> Table:
@@ -43,7 +56,7 @@ def rows_of(name: str, options: ReadOptions, seed: int = 0) -> Table:
         return read_table(name, options)
     if not len(scene.data):
         raise InputError(f"{name}: The scene has no points.")
-    text = points_csv(scene.data).decode()
+    text = points_csv(replace(scene.data, weights=None)).decode()  # no prediction needs them
     return replace(read_pasted(text, ReadOptions(",", ".", header=True, skip_lines=0)), source=name)
 
 
@@ -66,18 +79,55 @@ def _with_columns(scene: Scene, args: Namespace) -> Scene:
         raise InputError(
             f"{args.file}: Its points have their classes already, so --label cannot change them."
         )
-    if args.features is None:
+    weights_at = None if args.weights in (None, data.weight_name) else _weights_column(data, args)
+    if args.features is not None:
+        columns = tuple(_feature(data, name, args.file) for name in args.features.split(","))
+        if len(set(columns)) < len(columns):
+            raise InputError(f"{args.file}: A feature is chosen twice in “{args.features}”.")
+    elif weights_at is not None:
+        columns = tuple(column for column in scene.columns if column != weights_at)
+    else:
         return scene
-    numbered = {str(index + 1): index for index in range(data.n_features)}
-    known = numbered | {name: index for index, name in enumerate(data.feature_names)}
-    wanted = [name.strip() for name in args.features.split(",")]
-    if unknown := [name for name in wanted if name not in known]:
-        names = ", ".join(data.feature_names)
-        raise InputError(f"{args.file}: There is no feature “{unknown[0]}”. The features are {names}.")
-    columns = tuple(known[name] for name in wanted)
-    if len(set(columns)) < len(columns):
-        raise InputError(f"{args.file}: A feature is chosen twice in “{args.features}”.")
+    if weights_at is not None:
+        data = _weighted_by(data, weights_at, columns, args.file)
     params = scene.unresolved_params
     if args.file.startswith(PREFIX):  # nobody chose a sample's scaling
         params = replace(params, scale=Params.scale)
     return Scene.of(only_columns(data, columns), params, scene.title, scene.notes)
+
+
+def _feature(data: Dataset, name: str, file: str) -> int:
+    """By its name, or its number from 1."""
+    name = name.strip()
+    for names in (data.feature_names, [str(index + 1) for index in range(data.n_features)]):
+        if name in names:
+            return names.index(name)
+    if name == data.weight_name:
+        raise InputError(f"{file}: “{name}” holds the weights, so it cannot be a feature.")
+    raise InputError(
+        f"{file}: There is no feature “{name}”. The features are {', '.join(data.feature_names)}."
+    )
+
+
+def _weights_column(data: Dataset, args: Namespace) -> int:
+    if args.weights not in data.feature_names and args.weights in (data.label_name, str(data.n_features + 1)):
+        raise InputError(f"{args.file}: “{args.weights}” is the label, so it cannot be the weights.")
+    return _feature(data, args.weights, args.file)
+
+
+def _weighted_by(data: Dataset, column: int, features: tuple[int, ...], file: str) -> Dataset:
+    name, weights = data.feature_names[column], data.X[:, column].copy()
+    if column in features:
+        raise InputError(f"{file}: “{name}” holds the weights, so it cannot be a feature.")
+    if not features:
+        raise InputError(f"{file}: With “{name}” as the weights, no feature is left.")
+    if (negative := np.flatnonzero(weights < 0)).size:
+        raise InputError(
+            f"{file}: “{name}” is {weights[negative[0]]:g} at point {negative[0] + 1:,}. "
+            "A weight must be 0 or more."
+        )
+    if len(data) and not weights[~data.held_out].any():
+        raise InputError(
+            f"{file}: Every training point has the weight 0 in “{name}”, so there is nothing to train on."
+        )
+    return replace(data, weights=weights, weight_name=name)

@@ -20,7 +20,7 @@ def summary(report: dict[str, Any]) -> str:
         "Label": report["label"],
         "Features": listed(report["features"]),
         "Classes": listed([f"{name} ({count:,})" for name, count in classes]),
-        "Settings": ", ".join(f"{name} {_short(value)}" for name, value in report["params"].items()),
+        "Settings": ", ".join(f"{name} {_setting(value)}" for name, value in report["params"].items()),
     }
     if report["status"] == "converged":
         lines["Support vectors"] = f"{report['n_support']:,}"
@@ -39,6 +39,12 @@ def _machine_lines(machines: list[dict[str, Any]]) -> dict[str, str | None]:
 def _percent(fraction: float) -> str:
     """100% means every row, so a few errors in a million must not round up to it."""
     return f"{100 if fraction == 1 else min(100 * fraction, 99.999):.5g}%"
+
+
+def _setting(value: object) -> str:
+    if isinstance(value, dict):
+        return f"({', '.join(f'{name}={_short(weight)}' for name, weight in value.items())})"
+    return _short(value)
 
 
 def _short(value: object) -> str:

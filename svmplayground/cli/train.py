@@ -25,7 +25,9 @@ def _cv_accuracy(training: Training, folds: int, seed: int) -> float | None:
         with progress_bar("Cross-validating") as show:
             show(0, min(folds, len(problem.y)))
             pause = training.interrupter.timed()
-            result = cross_validate(problem.X, problem.y, problem.classes, params, folds, seed, pause, show)
+            result = cross_validate(
+                problem.X, problem.y, problem.classes, params, folds, seed, pause, show, problem.weights
+            )
     except Interrupted as interruption:
         if interruption.stop is Stop.OUT_OF_TIME:
             training.warnings.append("The time limit ended the cross-validation, so it has no score.")

@@ -30,7 +30,7 @@ def _grid(training: Training, args: Namespace) -> Grid:
     grid = default_grid(training.scene.problem.X, params)
     if "C" in args.settings:
         grid = grid._replace(Cs=(params.C,))
-    if "gamma" in args.settings and params.kernel != "linear":
+    if "gamma" in args.settings and "gamma" in params.kernel_kind.parameter_names():
         grid = grid._replace(gammas=(float(params.gamma),))
     return grid
 
@@ -55,6 +55,7 @@ def _search(training: Training, grid: Grid, seed: int) -> Cell | None:
                 on_cell=cells.append,
                 pause=pause,
                 workers=usable_cores(),
+                weights=problem.weights,
             )
     except Interrupted as interruption:
         if interruption.stop is Stop.OUT_OF_TIME:

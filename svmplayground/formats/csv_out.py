@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+import numpy as np
+
 from svmplayground.arrays import Floats
 from svmplayground.formats.tables.words import GUARD, guard_classes, guard_header, is_formula
 from svmplayground.scene.dataset import Dataset
@@ -26,15 +28,23 @@ def csv_text(rows: Iterable[Row], texts: Iterable[str]) -> str:
 
 
 def points_csv(dataset: Dataset) -> bytes:
-    """A header, then each point's features and class. The table reader gives the same points back."""
-    label = dataset.label_name or "label"
-    while label in dataset.feature_names:
-        label += "_"
-    header = [guard_header(name) for name in (*dataset.feature_names, label)]
+    """A header, then each point's features, weight if any, and class. The table reader gives the same points back."""
+    names, numbers = list(dataset.feature_names), dataset.X
+    label = _unused(dataset.label_name or "label", names)
+    if dataset.weights is not None:
+        names.append(_unused(dataset.weight_name or "weight", [*names, label]))
+        numbers = np.column_stack([numbers, dataset.weights])
+    header = [guard_header(name) for name in (*names, label)]
     used = sorted(set(dataset.y.tolist()))
     classes = dict(zip(used, guard_classes([dataset.class_names[k] for k in used]), strict=True))
-    rows = ([*point.tolist(), classes[k]] for point, k in zip(dataset.X, dataset.y.tolist(), strict=True))
+    rows = ([*point.tolist(), classes[k]] for point, k in zip(numbers, dataset.y.tolist(), strict=True))
     return csv_text(chain([header], rows), [*header, *classes.values()]).encode("utf-8", "backslashreplace")
+
+
+def _unused(name: str, taken: Sequence[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name
 
 
 def prediction_csv(names: Sequence[str | None], decision: Floats | None) -> str:

@@ -16,7 +16,13 @@ class Predictions:
     def __init__(self, model: Model, table: Table, with_decision: bool) -> None:
         self._model, self._table, self._with_decision = model, table, with_decision
         self._X = match_features(
-            table, model.feature_names, model.named_features, model.index_base, model.label_name
+            table,
+            model.feature_names,
+            model.named_features,
+            model.index_base,
+            model.label_name,
+            model.weight_name,
+            model.classes,
         )
         self._complete = np.asarray(np.isfinite(self._X).all(axis=1))
         self._answered = self._complete.copy()

@@ -3,7 +3,9 @@
 import pytest
 
 from svmplayground.errors import InputError
+from svmplayground.formats.csv_out import points_csv
 from svmplayground.formats.tables import match_features, read_pasted, to_dataset, to_test_set
+from svmplayground.scene.dataset import Dataset
 
 CELLS = {
     "x": ["0.5", "2.5", "4.5", "6.5"],
@@ -119,3 +121,13 @@ def test_weights_that_spell_the_classes_are_not_a_test_files_label():
     data = to_dataset(table("xzbn", header=True), weights="b").dataset
     with pytest.raises(InputError, match="needs the label"):
         to_test_set(table("xzb", header=True), data)
+
+
+@pytest.mark.parametrize(
+    ("name", "written"), [("w", "w"), (None, "weight"), ("x1", "x1_"), ("label", "label_")]
+)
+def test_exported_points_read_back_with_their_weights(name, written):
+    text = points_csv(Dataset.of(POINTS[:2], [0, 1], "ab", weights=[0.1, 0], weight_name=name)).decode()
+    assert text == f"x1,x2,{written},label\n0.5,1.5,0.1,a\n2.5,3.5,0.0,b\n"
+    data = to_dataset(read_pasted(text), weights=written).dataset
+    assert (data.X.tolist(), data.weights.tolist()) == (POINTS[:2], [0.1, 0])
