@@ -25,13 +25,15 @@ def names(y):
     return tuple(map(str, range(y.max() + 1)))
 
 
-def train(X, y, pause=lambda: None, **settings):
+def train(X, y, pause=lambda: None, weights=None, **settings):
     params, scaling = resolve(Params(**{"scale": "none"} | settings), X)
-    return Trainer().train(np.ascontiguousarray(X), y, names(y), params, scaling, None, pause)
+    return Trainer().train(np.ascontiguousarray(X), y, names(y), params, scaling, None, pause, weights)
 
 
 def gram(params, X, Z):
     X, Z = X.astype(np.longdouble), Z.astype(np.longdouble)
+    if callable(params.kernel):
+        return params.kernel(X, Z)
     if params.kernel == "rbf":
         return np.exp(-params.gamma * ((X[:, None] - Z) ** 2).sum(axis=2))
     if params.kernel == "linear":
@@ -40,9 +42,15 @@ def gram(params, X, Z):
     return base**params.degree if params.kernel == "poly" else np.tanh(base)
 
 
-def _bounds(params, y):
+def _prices(params, y, weights):
     share = len(y) / ((y.max() + 1) * np.bincount(y)[y]) if params.class_weight == "balanced" else 1.0
-    return np.full(len(y), params.C) * share
+    if not isinstance(params.class_weight, str):
+        share = np.array([dict(params.class_weight).get(str(label), 1.0) for label in y])
+    return np.full(len(y), params.C) * share * (1.0 if weights is None else weights)
+
+
+def _squared(params):
+    return params.loss == "squared" and not params.hard_margin
 
 
 def _pull(model, machine, points, offset=0.0):
@@ -56,16 +64,16 @@ def _pull(model, machine, points, offset=0.0):
     return centred @ machine.w + offset * machine.coef.sum()
 
 
-def assert_optimal(model, X, y):
+def assert_optimal(model, X, y, weights=None):
     """The KKT conditions hold to tol, the duality gap is closed, and the reported numbers are these."""
     assert model.status == "converged"
-    points, bound = model.scaling.apply(X), _bounds(model.params, y)
+    points, bound = model.scaling.apply(X), _prices(model.params, y, weights)
     tol = 1.01 * model.params.tol
-    if model.mode == "joint":
+    if model.params.multiclass == "joint" and len(model.classes) > 2:
         _assert_jointly_optimal(model, X, y, points, bound, tol)
         return
     for machine, all_f in zip(model.machines, model.decision(X).T, strict=True):
-        rows = np.isin(y, [machine.positive, machine.negative]) | (machine.negative is None)
+        rows = (np.isin(y, [machine.positive, machine.negative]) | (machine.negative is None)) & (bound > 0)
         sign, a = np.where(y == machine.positive, 1.0, -1.0), np.zeros(len(y))
         a[machine.support] = machine.coef
         pull = _pull(model, machine, points)
@@ -74,13 +82,15 @@ def assert_optimal(model, X, y):
         assert np.ptp(f - pull) <= tol / 10 * max(1, np.abs(f).max())
         np.testing.assert_allclose(machine.solution.f, f, rtol=tol / 10, atol=tol / 10)
         alpha, margin = a * sign, f * sign
-        assert alpha.min() >= 0 and (alpha <= C * (1 + 1e-12)).all()
+        # Under the squared hinge α has no bound, and each point is allowed the slack α / 2C.
+        most, allowed = (np.inf, alpha / (2 * C)) if _squared(model.params) else (C, 0.0)
+        assert alpha.min() >= 0 and (alpha <= most * (1 + 1e-12)).all()
         assert abs(a.sum()) <= 1e-8 * alpha.sum()
-        assert (margin[alpha < C * (1 - 1e-12)] >= 1 - tol).all()
-        assert (margin[alpha > 0] <= 1 + tol).all()
+        assert ((margin + allowed)[alpha < most * (1 - 1e-12)] >= 1 - tol).all()
+        assert ((margin + allowed)[alpha > 0] <= 1 + tol).all()
         if not model.indefinite:
             norm = a @ pull if machine.w is None else machine.w @ machine.w
-            _assert_gap_closed(machine.solution, norm, alpha.sum(), C, 1 - margin, tol)
+            _assert_gap_closed(model, machine, norm, alpha, C, 1 - margin, tol)
 
 
 def _assert_jointly_optimal(model, X, y, points, bound, tol):
@@ -92,21 +102,23 @@ def _assert_jointly_optimal(model, X, y, points, bound, tol):
         else:
             assert np.ptp(f[:, m] - _pull(model, machine, points)) <= tol / 10
     own = y[:, None] == np.arange(a.shape[1])
-    high = np.where(own, bound[:, None], 0.0)
+    high = np.where(own, np.inf if _squared(model.params) else bound[:, None], 0.0)
     assert (a <= high * (1 + 1e-12)).all() and np.abs(a.sum(axis=1)).max() <= 1e-9 * a.max()
-    g = own - f
+    g = own - f - (own * a / (2 * bound[:, None]) if _squared(model.params) else 0.0)
     assert (np.where(a < high * (1 - 1e-12), g, -np.inf).max(axis=1) - g.min(axis=1)).max() <= tol
     if not model.indefinite:
         norm = (a * f).sum()
         if model.params.kernel == "linear":
             norm = sum(m.w @ m.w for m in model.machines) + (f.mean(axis=0) ** 2).sum()
         slack = (f + ~own).max(axis=1) - f[own]
-        _assert_gap_closed(model.machines[0].solution, norm, a[own].sum(), bound, slack, tol)
+        _assert_gap_closed(model, model.machines[0], norm, a[own], bound, slack, tol)
 
 
-def _assert_gap_closed(solution, norm, alpha_sum, bound, slack, tol):
+def _assert_gap_closed(model, machine, norm, alpha, bound, slack, tol):
+    solution, power = machine.solution, 2 if _squared(model.params) else 1
     inside = slack > (tol if np.isinf(bound[0]) else 1e-6)
-    primal, dual = norm / 2 + bound[inside] @ slack[inside], alpha_sum - norm / 2
+    primal, dual = norm / 2 + bound[inside] @ slack[inside] ** power, alpha.sum() - norm / 2
+    dual -= (alpha * alpha / (4 * bound)).sum() if power == 2 else 0.0
     assert abs(primal - dual) <= 2 * tol * primal
     assert solution.dual <= solution.primal
     np.testing.assert_allclose([solution.primal, solution.dual], [primal, dual], rtol=2 * tol)

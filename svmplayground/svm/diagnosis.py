@@ -38,7 +38,7 @@ def diagnose(model: Model, X: Floats, y: Ints, predicted: Ints | None = None) ->
         _rounded(model, X),
         _flat(model, X, y) or _one_class_takes_all(model, X, y, predicted),
         _lopsided_columns(model, X),
-        _contradiction(X, y),
+        _contradiction(model, X, y),
     ]
     return [finding for finding in findings if finding]
 
@@ -141,8 +141,15 @@ def _lopsided_columns(model: Model, X: Floats) -> Finding | None:
     return Finding("lopsided_columns", sentence, STANDARDISE)
 
 
-def _contradiction(X: Floats, y: Ints) -> Finding | None:
-    if not len(rows := contradictions(X, y)):
+def _contradiction(model: Model, X: Floats, y: Ints) -> Finding | None:
+    rows = contradictions(X, y)
+    if len(rows) and model.weight_name is not None:  # rows of weight 0 are in no task, and contradict nothing
+        trained = np.zeros(len(y), dtype=bool)
+        for machine in model.machines:
+            trained[machine.task.rows if machine.task else NO_ROWS] = True
+        rows = rows[trained[rows]]
+        rows = rows[contradictions(X[rows], y[rows])]
+    if not len(rows):
         return None
     sentence = f"{len(rows):,} points share their place with a point of another class, so some must be wrong."
     return Finding("contradiction", sentence, None, rows)

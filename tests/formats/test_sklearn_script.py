@@ -55,6 +55,21 @@ def test_the_script_gives_our_decision_values(kernel, mode, settings):
     assert_rebuilt(blobs(kernel=kernel, multiclass=mode, **settings))
 
 
+@pytest.mark.parametrize("size", [60, 700], ids=["inline", "from the points file"])
+@pytest.mark.parametrize(
+    ("loss", "kernel", "mode"),
+    [("squared", "rbf", "ovo"), ("squared", "linear", "ovr"), ("hinge", "poly", "ovo")],
+)
+def test_the_script_carries_the_loss_and_all_weights(loss, kernel, mode, size, tmp_path, monkeypatch):
+    scene = blobs(
+        size=size, loss=loss, kernel=kernel, multiclass=mode, scale="standard", class_weight={"9": 3}
+    )
+    scene = scene.with_data(replace(scene.data, weights=np.arange(len(scene.data)) % 4 / 2, weight_name="w"))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / POINTS_FILE).write_bytes(points_csv(scene.data))
+    assert_rebuilt(scene)
+
+
 def test_sigmoid_comes_with_a_caution():
     scene = blobs(kernel="sigmoid", gamma=0.02, coef0=-0.5, scale="standard")
     assert "indefinite" in sklearn_script(scene)

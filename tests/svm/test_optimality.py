@@ -43,6 +43,24 @@ def test_two_classes(data, kernel, C):
 
 
 @pytest.mark.parametrize("C", [1e-3, 1, 1e4])
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+@pytest.mark.parametrize("data", DATA)
+def test_two_classes_under_the_squared_hinge(data, kernel, C):
+    X, y = DATA[data]()
+    assert_optimal(train(X, y, kernel=kernel, C=C, loss="squared"), X, y)
+
+
+@pytest.mark.parametrize("loss", ["hinge", "squared"])
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize("mode", ["ovo", "ovr", "joint"])
+def test_weights_of_very_different_sizes(mode, kernel, loss):
+    X, y = blobs(150, 2, 3)
+    weights = 10.0 ** np.random.default_rng(0).uniform(-30, 2, len(y))
+    settings = {"kernel": kernel, "multiclass": mode, "loss": loss, "class_weight": {"1": 5}}
+    assert_optimal(train(X, y, weights=weights, **settings), X, y, weights)
+
+
+@pytest.mark.parametrize("C", [1e-3, 1, 1e4])
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "sigmoid"])
 @pytest.mark.parametrize("mode", ["ovo", "ovr", "joint"])
 def test_several_unbalanced_classes(mode, kernel, C):

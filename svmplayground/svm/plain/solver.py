@@ -1,4 +1,4 @@
-"""One two-class machine by plain SMO, with the same certificate as the compiled solver and none of its shortcuts."""
+"""One two-class machine by plain SMO, under the same certificate as the compiled solver."""
 
 import math
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from svmplayground.arrays import Floats
 from svmplayground.svm.dual import Dual
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.outcome import Pause, Solution, Stop, no_solution
+from svmplayground.svm.plain.newton import newton_on_free
 from svmplayground.svm.plain.smo import SMO
 from svmplayground.svm.precision import (
     ATTEMPTS,
@@ -27,11 +28,12 @@ from svmplayground.svm.separability import obstacles
 
 _CACHE_BYTES = 256 * 2**20
 _ENDLESS = 1e100
+_MOST_STEPS = 1_000_000
 
 
 def most_steps(points: int) -> int:
-    """Without Newton steps a huge C takes plain SMO hours."""
-    return 1_000_000 + 100 * points
+    """With no head start, a huge C can take hours."""
+    return _MOST_STEPS + 100 * points
 
 
 def steps_per_pause(points: Floats) -> int:
@@ -89,6 +91,7 @@ class PlainSolver:
             for attempt in range(ATTEMPTS):
                 while not smo.advance(self.steps_per_pause, goal + self._rounding_error()):
                     pause()
+                    newton_on_free(smo)
                     if not self._within_float64():
                         break
                     if smo.steps > most_steps(len(sides)):

@@ -15,6 +15,7 @@ from tests.paths import CASES
 KERNELS = ("linear", "poly", "rbf", "sigmoid")
 MODES = ("binary", "ovo", "ovr", "joint")
 SCALES = ("none", "standard", "minmax")
+SQUARED_AND_WEIGHTED = {"loss": "squared", "class_weight": {"b": 3}, "sample_weight": np.arange(48) % 5}
 
 
 def blobs(kernel, mode, scale, features=3, constant=False):
@@ -64,6 +65,10 @@ PROBLEMS = {
     "fractional-text": from_file("fractional_labels"),
     "fractional-float": from_file("fractional_labels", label_type=float),
     "flat-machine": from_file("ovr_middle_class", kernel="linear", multiclass="ovr"),
+    **{
+        f"squared-{k}-{m}": (*blobs(k, m, "standard")[:3], blobs(k, m, "standard")[3] | SQUARED_AND_WEIGHTED)
+        for k, m in product(("linear", "rbf"), MODES)
+    },
     "far-apart": far_apart(),
     "zero-linear": exact_ties("linear", "binary"),
     **{f"zero-rbf-{mode}": exact_ties("rbf", mode) for mode in ("binary", "ovo", "ovr")},
