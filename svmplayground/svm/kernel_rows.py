@@ -58,6 +58,8 @@ class KernelRows(NamedTuple):
     def weighted_sum(self, coef: Floats, pause: Pause) -> Floats:
         """Σⱼ coefⱼ·K(xᵢ, xⱼ) at each member."""
         points, support, sums = self.points, np.flatnonzero(coef), np.zeros(len(coef))
+        if self.kernel.has_weights:
+            return points @ (coef @ points)
         speed = 50 if has_compiled_values(self.kernel) else 1
         step = speed * _PRODUCTS_AT_ONCE // (points.size + 4 * len(points)) + 1
         for first in range(0, len(support), step):

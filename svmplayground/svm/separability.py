@@ -119,7 +119,10 @@ def _margin_constraints(features: Floats, labels: Ints, rivals: Ints) -> Floats:
 
 
 def _cancelling_weights(rows: Floats, weights: Floats, pause: Pause) -> Floats | None:
-    """Non-negative weights that sum to 1 and make the rows cancel, if there are any."""
+    """Non-negative weights that sum to 1 and make the rows cancel, if there are any.
+
+    scipy's `nnls` cannot be paused, and takes seconds at the limit of features.
+    """
     system = np.column_stack([rows, np.ones(len(rows))])
     target = np.eye(1, system.shape[1], rows.shape[1])[0]
     active = np.flatnonzero(weights)

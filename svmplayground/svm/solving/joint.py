@@ -175,10 +175,9 @@ class JointSolver:
         return float((np.where(may_rise, g, -np.inf).max(axis=0) - g.min(axis=0)).max())
 
     def _refresh(self, pause: Pause) -> None:
-        points = self._points
-        f = self._a.sum(axis=1, keepdims=True) + np.zeros(len(points))
+        f = self._a.sum(axis=1, keepdims=True) + np.zeros(len(self._points))
         for f_m, a in zip(f, self._a, strict=True):
-            f_m += points @ (a @ points) if self._kernel.has_weights else self._rows.weighted_sum(a, pause)
+            f_m += self._rows.weighted_sum(a, pause)
         self._g[:], self._stale = self._own - f - self._ridge_terms(), False
 
     def snapshot(self, stop: Stop = Stop.UNFINISHED, tol: float = 1e-3) -> list[Solution]:
