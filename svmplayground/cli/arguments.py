@@ -7,9 +7,11 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptio
 from dataclasses import fields
 
 from svmplayground import __version__
+from svmplayground.svm.class_weights import PRESETS
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.kernels import KERNELS
-from svmplayground.svm.params import CLASS_WEIGHTS, MULTICLASS_MODES, SCALES, Params
+from svmplayground.svm.multiclass import SCHEMES
+from svmplayground.svm.params import SCALES, Params
 
 PROGRAM = "svmplayground"
 COMMANDS = {
@@ -107,9 +109,9 @@ def _add_options(parser: ArgumentParser, command: str) -> None:
     option("--gamma", "NUMBER", "or variance: 1 / the sum of the scaled columns' variances")
     option("--degree", "N", "of the poly kernel")
     option("--coef0", "NUMBER", "the kernel's constant term", "1 for poly, 0 for sigmoid")
-    option("--multiclass", "MODE", ", ".join(MULTICLASS_MODES))
+    option("--multiclass", "MODE", ", ".join(SCHEMES))
     option("--scale", "KIND", ", ".join(SCALES))
-    option("--class-weight", "KIND", f"{', '.join(CLASS_WEIGHTS)}, or by name as in yes=5,no=1")
+    option("--class-weight", "KIND", f"{', '.join(PRESETS)}, or by name as in yes=5,no=1")
     option("--tol", "NUMBER", "the largest KKT violation to accept")
     group.add_argument("--seed", metavar="N", type=int, default=0, help="for samples and folds (default: 0)")
     group.add_argument("--max-seconds", metavar="S", type=_seconds, help="a time limit for the solve")

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmplayground.arrays import Ints
 from svmplayground.lessons.lesson import Value
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.formulations import LOSSES
+from svmplayground.svm.kernels import KERNELS
+from svmplayground.svm.limits import time_limit
+from svmplayground.svm.model import Machine, Model
+from svmplayground.svm.multiclass import SCHEMES
+from svmplayground.svm.train import Trainer
 from svmplayground.work.fit import Fit
-
-if TYPE_CHECKING:
-    from svmplayground.svm.model import Machine, Model
 
 _START_SECONDS = 1.0
 
@@ -24,10 +26,7 @@ class Start:
         self.scene = scene
 
     @cached_property
-    def model(self) -> "Model | None":
-        from svmplayground.svm.limits import time_limit
-        from svmplayground.svm.train import Trainer
-
+    def model(self) -> Model | None:
         if len(self.scene.problem.classes) < 2:
             return None
         model = self.scene.problem.solve(Trainer(warm=False), time_limit(_START_SECONDS))
@@ -64,14 +63,14 @@ class Situation:
 
     def boundary_change(self, fit: Fit) -> float | None:
         before, X = self.start.model, self.start.scene.problem.X
-        if not before or (before.classes, before.mode) != (fit.model.classes, fit.model.mode):
+        if not before or (before.classes, before.scheme) != (fit.model.classes, fit.model.scheme):
             return None
         same_columns = before.feature_names == fit.model.feature_names
         return float(np.abs(fit.model.decision(X) - before.decision(X)).max()) if same_columns else None
 
-    def selected(self, fit: Fit, machine: "Machine") -> dict[str, Value]:
+    def selected(self, fit: Fit, machine: Machine) -> dict[str, Value]:
         task, f = machine.task, machine.solution.f
-        if len(self.selection) != 1 or task is None or f is None or fit.model.mode == "joint":
+        if len(self.selection) != 1 or task is None or f is None or fit.model.scheme.is_joint:
             return {}
         places = np.flatnonzero(fit.ids_of(task.rows) == self.selection[0])
         if not len(places):
@@ -96,14 +95,14 @@ def _of_fit(read: Callable[[Situation, Fit], Value]) -> Reading:
     return lambda now: read(now, now.fit) if now.fit else None
 
 
-def _of_machine(read: Callable[[Situation, Fit, "Machine"], Value]) -> Reading:
+def _of_machine(read: Callable[[Situation, Fit, Machine], Value]) -> Reading:
     return _of_fit(
         lambda now, fit: None if now.index is None else read(now, fit, fit.model.machines[now.index])
     )
 
 
 def _objective(name: str) -> Reading:
-    def read(now: Situation, fit: Fit, machine: "Machine") -> Value:
+    def read(now: Situation, fit: Fit, machine: Machine) -> Value:
         value = getattr(machine.solution, name)
         return None if value is None or (fit.model.indefinite and name == "primal") else value * now.factor
 
@@ -114,7 +113,7 @@ def _of_selected(name: str) -> Reading:
     return _of_machine(lambda now, fit, machine: now.selected(fit, machine).get(name))
 
 
-def _norm(_: Situation, fit: Fit, machine: "Machine") -> Value:
+def _norm(_: Situation, fit: Fit, machine: Machine) -> Value:
     margin = fit.model.margin(machine)
     return 2 / margin if margin else None
 
@@ -122,6 +121,7 @@ def _norm(_: Situation, fit: Fit, machine: "Machine") -> Value:
 FACTS: dict[str, Reading] = {
     "kernel": lambda now: now.scene.params.kernel,
     "C": lambda now: now.scene.params.C * now.factor,
+    "loss": lambda now: now.scene.params.loss,
     "gamma": lambda now: float(now.scene.params.gamma),
     "degree": lambda now: now.scene.params.degree,
     "coef0": lambda now: now.scene.params.offset,
@@ -154,8 +154,9 @@ FACTS: dict[str, Reading] = {
 }
 # The facts that are words, and where there are only a few, which.
 WORDS: dict[str, tuple[str, ...]] = {
-    "kernel": ("linear", "poly", "rbf", "sigmoid"),
-    "multiclass": ("ovo", "ovr", "joint"),
+    "kernel": tuple(KERNELS),
+    "loss": tuple(LOSSES),
+    "multiclass": tuple(SCHEMES),
     "status": ("converged", "not_separable", "not_converged"),
     "selected_case": ("outside", "free", "bounded"),
     "machine": (),

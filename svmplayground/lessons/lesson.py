@@ -19,7 +19,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     ">": operator.gt,
 }
-CONTROLS = ("kernel", "C", "gamma", "degree", "coef0", "multiclass", "tools", "data")
+CONTROLS = ("kernel", "C", "loss", "gamma", "degree", "coef0", "multiclass", "tools", "data")
 VIEW_PREFIX = "view."
 PLACEHOLDER = re.compile(r"\{([A-Za-z_][\w.]*)\}")
 

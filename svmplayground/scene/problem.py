@@ -57,6 +57,13 @@ class Problem:
     def ids(self) -> Ints:
         return self.data.ids[self.rows]
 
+    @property
+    def own_prices(self) -> bool:
+        """Whether weights give each point a Cᵢ of its own."""
+        return not self.params.hard_margin and (
+            self.params.class_weight != "none" or self.weights is not None
+        )
+
     def tasks(self) -> list[Task]:
         """Each machine's points."""
         return list(split_into_tasks(self.y, self.classes, self.params, self.weights).values())

@@ -17,6 +17,13 @@ class Formulation:
     summary: str
     power: int
     ridge_source = "0 * {C}"  # the dual's ridge, as Python
+    caps_alpha = True  # at a finite C; else α has no upper bound, and grows with the slack
+
+    # Its words. Those with braces are for `str.format`.
+    loss_name: str  # within a sentence
+    exponent = exponent_tex = ""  # of ξ
+    slack_from_alpha = ""  # where α is not capped; the same in both notations
+    ridge_divisors = ("", "")  # ridge = 1 / this, with the objective's ½ and without it
 
     def dual(self, sign: "Floats", price: "Floats") -> Dual:
         raise NotImplementedError
@@ -42,6 +49,7 @@ class Formulation:
 class Hinge(Formulation):
     name, title, power = "hinge", "Hinge", 1
     summary = "Slack costs C·ξ. No point pulls harder than C, however far it strays."
+    loss_name = "hinge"
 
     def dual(self, sign: "Floats", price: "Floats") -> Dual:
         return Dual(sign, price, sign, sign - sign)
@@ -56,6 +64,11 @@ class SquaredHinge(Formulation):
     name, title, power = "squared", "Squared", 2
     summary = "Slack costs C·ξ². Small slack is nearly free, and a far outlier pulls hard."
     ridge_source = "0.5 / {C}"
+    caps_alpha = False
+    loss_name = "squared hinge"
+    exponent, exponent_tex = "²", "^2"
+    slack_from_alpha = "{alpha}/2{C}"
+    ridge_divisors = ("2{C}", "{C}")
 
     def dual(self, sign: "Floats", price: "Floats") -> Dual:
         return Dual(sign, price + math.inf, sign, 0.5 / price.clip(1e-300))

@@ -73,10 +73,6 @@ class Model:
     def output(self) -> Output:
         return self.scheme.output(len(self.classes))
 
-    @property
-    def mode(self) -> str:
-        return self.scheme.name
-
     def settings(self) -> dict[str, Any]:
         """All that it was trained with, as strict JSON values."""
         return self.params.in_use() | ({} if self.weight_name is None else {"weights": self.weight_name})

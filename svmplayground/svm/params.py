@@ -12,9 +12,7 @@ from svmplayground.svm.formulations import LOSSES, Formulation
 from svmplayground.svm.kernels import KERNELS, Kernel
 from svmplayground.svm.multiclass import BINARY, SCHEMES, Scheme
 
-MULTICLASS_MODES = tuple(SCHEMES)
 SCALES = ("auto", "none", "standard", "minmax")
-CLASS_WEIGHTS = ("none", "balanced")
 MAX_DEGREE = 100
 
 _CHOICES: dict[str, Collection[str]] = {

@@ -8,7 +8,6 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -27,6 +26,7 @@ from PySide6.QtSvg import QSvgGenerator
 from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.legend import Entry, legend_entries, paint_legend
@@ -36,9 +36,8 @@ from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display
 from svmplayground.ui.theme import tinted
-
-if TYPE_CHECKING:
-    from svmplayground.svm.model import Model
+from svmplayground.work.assessment import finished_fit
+from svmplayground.work.drawing.tracing import trace
 
 SMALLEST_SIDE, LARGEST_SIDE = 100, 16_000
 _LAYOUT_SIZE = (900, 600)  # a larger picture is this one magnified, so that text and lines keep their weight
@@ -64,8 +63,6 @@ def preview_size(size: tuple[int, int]) -> tuple[int, int]:
 
 def composed(picture: Picture, size: tuple[int, int], pause: Pause = lambda: None) -> Picture:
     """The picture laid out for export, with a fine frame of its own. It may take a moment; any thread will do."""
-    from svmplayground.work.drawing.tracing import trace
-
     if not all(SMALLEST_SIDE <= side <= LARGEST_SIDE for side in size):
         raise InputError(
             f"A picture's sides are {SMALLEST_SIDE} to {LARGEST_SIDE:,} pixels, not {size[0]}x{size[1]}."
@@ -210,10 +207,8 @@ def _paint_warning(painter: QPainter, picture: Picture, sentence: str) -> None:
     painter.drawText(room, flags, sentence)
 
 
-def render_picture(scene: Scene, model: "Model", path: Path, size: tuple[int, int]) -> None:
+def render_picture(scene: Scene, model: Model, path: Path, size: tuple[int, int]) -> None:
     """For the `render` command, which needs no display."""
-    from svmplayground.work.assessment import finished_fit
-
     global _application
     if QGuiApplication.instance() is None:
         # Windows has no fonts offscreen, and always has a desktop.

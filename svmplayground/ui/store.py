@@ -13,6 +13,8 @@ from svmplayground.errors import InputError
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.history import History
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.kernels.expression import Term
+from svmplayground.svm.params import Params
 from svmplayground.ui.theme import LIGHT, Theme
 from svmplayground.work.fit import Fit
 
@@ -30,6 +32,13 @@ class Display:
     with_half: bool = True  # notation: ½‖w‖² with α and C, or ‖w‖² with λ = 2α and C′ = 2C
     with_sigma: bool = False  # notation: the RBF kernel's width as σ, where γ = 1 / 2σ²
     presenting: bool = False
+
+    def shows_sigma(self, params: Params) -> bool:
+        return self.with_sigma and params.kernel_kind.sigma_formula is not None
+
+    def kernel_formula(self, params: Params) -> Term:
+        kind = params.kernel_kind
+        return (self.with_sigma and kind.sigma_formula) or kind.formula
 
 
 class Store(QObject):

@@ -1,9 +1,10 @@
 """One background thread with one job running and at most one waiting: finish, then take the newest."""
 
 import threading
+import time
 from collections.abc import Callable
 
-from svmplayground.svm.outcome import Interrupted
+from svmplayground.svm.outcome import Interrupted, Pause
 
 _LINGER_SECONDS = 2.0  # an idle thread ends after this long, and the next job starts a new one
 
@@ -33,6 +34,21 @@ class Job:
         """A pause that ends the work as soon as a newer job waits."""
         if self.outdated:
             raise Interrupted
+
+    def give_way_after(self, seconds: float, when_slow: Callable[[], object]) -> Pause:
+        """A pause that lets short work finish. Longer work calls `when_slow` once, and from then on gives way."""
+        slow_from, slow = time.perf_counter() + seconds, False
+
+        def pause() -> None:
+            nonlocal slow
+            self.pause()
+            if not slow and time.perf_counter() > slow_from:
+                slow = True
+                when_slow()
+            if slow:
+                self.give_way()
+
+        return pause
 
     def still_newest_after(self, seconds: float) -> bool:
         return not self._outdated.wait(seconds)

@@ -5,7 +5,7 @@ import pytest
 
 from svmplayground.assets import resource
 from svmplayground.errors import InputError
-from svmplayground.lessons.facts import FACTS
+from svmplayground.lessons.facts import FACTS, Situation, Start
 from svmplayground.lessons.lesson import Condition
 from svmplayground.lessons.loading import BUNDLED, load_lesson
 from tests.paths import ROOT
@@ -81,3 +81,15 @@ def test_a_fact_without_a_value_meets_no_condition():
 def test_every_fact_is_documented():
     manual = (ROOT / "docs" / "teaching.md").read_text("utf-8")
     assert [name for name in FACTS if f"`{name}`" not in manual] == []
+
+
+def test_the_loss_is_a_setting_a_control_and_a_fact(tmp_path):
+    path = tmp_path / "loss.toml"
+    path.write_text(
+        'version = 1\ntitle = "T"\n[[step]]\ndata.sample = "overlap"\nsettings.loss = "squared"\n'
+        'controls = ["loss"]\ntext = "{loss}"\nask = "A"\ndone = ["loss == hinge"]\n'
+    )
+    (step,) = load_lesson(str(path)).steps
+    now = Situation(Start(step.scene), step.scene, None, (), None, True)
+    assert (FACTS["loss"](now), step.controls) == ("squared", {"loss"})
+    assert step.is_done({"loss": "hinge"}, None)

@@ -1,6 +1,7 @@
 """Seeded random use of the whole window: every tool, control, menu item and view, without waiting for solves."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import shiboken6
@@ -63,6 +64,7 @@ class Monkey:
                 self._menu_item: 20,
                 self._key: 10,
                 self._open: 2,
+                self._reprice: 3,
             }
             self.chance.choices(list(actions), list(actions.values()))[0]()
         for _ in range(self.chance.choice([1, 1, 3])):
@@ -153,6 +155,15 @@ class Monkey:
         # Restyling the whole window is slow, and there are many lessons: both would crowd out the rest.
         if not name.startswith(("theme", "present", "lesson")) or self.chance.random() < 0.25:
             actions[name].trigger()
+
+    def _reprice(self):
+        """The loss and weights, more often than the menus alone would reach them. No control sets a row's."""
+        scene, action = self.app.store.scene, self.chance.choice(["loss-squared", "class_weight-named", None])
+        if action:
+            self.window.named_actions[action].trigger()
+        else:
+            weights = np.array(self.chance.choices([0.0, 0.5, 1.0, 3.0], k=len(scene.data)))
+            self.app.store.edit("Weigh", lambda data: replace(data, weights=weights, weight_name="<b>"))
 
     def _key(self):
         self.app.key(*self.chance.choices(KEYS, k=2))

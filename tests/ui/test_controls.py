@@ -130,7 +130,7 @@ def test_one_machine_of_several_is_shown_with_its_margins(app):
     assert f"{len(pair.support_)} support vectors" in app.status
     app.choose(app.window.model_panel.mode, "Joint")
     app.settle()
-    assert app.store.fit.model.mode == "joint"
+    assert app.store.fit.model.scheme.name == "joint"
     assert app.store.display.machine is None
 
 

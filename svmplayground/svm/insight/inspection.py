@@ -54,6 +54,27 @@ class Inspection:
         return self.model.params.hard_margin
 
     @property
+    def is_capped(self) -> bool:
+        """Whether α has an upper bound."""
+        return math.isfinite(self.bound[0])
+
+    @property
+    def has_ridge(self) -> bool:
+        return bool(self.ridge[0])
+
+    @property
+    def support_counts(self) -> tuple[int, int]:
+        """How many support vectors are free, and how many at their bound."""
+        bounded = int(self.counts[Case.BOUNDED_ON_MARGIN :].sum()) if self.is_capped else 0
+        return int(self.counts[Case.FREE :].sum()) - bounded, bounded
+
+    @property
+    def own_prices(self) -> bool:
+        """Whether weights give each point a Cᵢ of its own."""
+        model = self.model
+        return not self.hard and (model.params.class_weight != "none" or model.weight_name is not None)
+
+    @property
     def primal(self) -> float:
         return self.regulariser + self.penalty
 
@@ -63,9 +84,9 @@ class Inspection:
         return 0.0 if abs(gap) <= _DUST * abs(self.primal) else gap
 
     def q_matrix(self) -> Floats:
-        """yyᵀ ∘ K, for a small problem."""
+        """yyᵀ ∘ K with the ridge on its diagonal, for a small problem."""
         gram = kernel_matrix(self.model.kernel, self.points, self.points)
-        return np.outer(self.sign, self.sign) * gram
+        return np.outer(self.sign, self.sign) * gram + np.diag(self.ridge)
 
     def hulls(self) -> tuple[Floats, Floats]:
         """The corners of the negative and of the positive class, for two features."""

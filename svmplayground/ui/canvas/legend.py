@@ -41,9 +41,11 @@ def legend_entries(picture: Picture, marked: dict[str, Ints]) -> list[Entry]:
     if frame and frame.margins:
         entries.append(Entry(margin_pen(theme), "margin, f = ±1", "margin"))
     alpha, C = ("α", "C") if picture.display.with_half else ("λ", "C′")
+    problem = (picture.fit.scene if picture.fit else picture.scene).problem
+    C += "ᵢ" * problem.own_prices
     for kind, label, short_label in (
         ("free", "support vector", "SV")
-        if picture.scene.params.hard_margin
+        if problem.params.hard_margin or not problem.params.formulation.caps_alpha
         else ("free", f"free support vector, {alpha} < {C}", "free SV"),
         ("bounded", f"bounded, {alpha} = {C}", "bounded SV"),
         ("wrong", "misclassified", "wrong"),
@@ -94,7 +96,9 @@ def plane_caption(scene: Scene) -> str:
 
 def paint_caption(painter: QPainter, picture: Picture) -> None:
     fit, machine = picture.fit, picture.machine
-    alone = fit.machine_titles[machine] if fit and machine is not None and fit.model.mode != "binary" else ""
+    alone = (
+        fit.machine_titles[machine] if fit and machine is not None and not fit.model.scheme.is_single else ""
+    )
     if text := " · ".join(filter(None, (one_line(alone), plane_caption(picture.scene)))):
         rect = picture.viewport.rect
         paint_label(painter, picture.theme, text, rect.bottomRight(), rect)

@@ -76,7 +76,7 @@ def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -
 
 def _outside_the_machine(picture: Picture) -> list[int]:
     """The classes that the chosen one-vs-one machine never saw."""
-    if picture.fit is None or picture.machine is None or picture.fit.model.mode != "ovo":
+    if picture.fit is None or picture.machine is None or not picture.fit.model.scheme.by_votes:
         return []
     machine, slots = picture.fit.model.machines[picture.machine], picture.fit.scene.problem.slots.tolist()
     return [slot for number, slot in enumerate(slots) if number not in (machine.positive, machine.negative)]

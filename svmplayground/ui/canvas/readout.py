@@ -38,7 +38,7 @@ def _verdict(fit: Fit, machine: int | None, point: Floats) -> str:
         return "f(x) is too large for float64 here"
     winner = int(model.winners(decision)[0])
     predicted = one_line(model.classes[winner])
-    if machine is None and model.mode == "ovo":
+    if machine is None and model.scheme.by_votes:
         votes = int(model.scores(decision)[0, winner])
         return f"wins {votes} of {len(model.classes) - 1} duels   →  {predicted}"
     f = decision[0, winner if machine is None else machine]

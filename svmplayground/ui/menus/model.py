@@ -2,8 +2,12 @@
 
 from functools import partial
 
+from svmplayground.svm.formulations import LOSSES
+from svmplayground.svm.kernels import KERNELS
+from svmplayground.svm.multiclass import SCHEMES
 from svmplayground.ui import vocabulary
 from svmplayground.ui.menus.builder import MenuBuilder
+from svmplayground.ui.panels.class_weights import ask_class_weights
 from svmplayground.ui.store import Store
 
 _STEP = 10**0.5
@@ -11,26 +15,31 @@ _STEP = 10**0.5
 
 def fill(menu: MenuBuilder) -> None:
     store, window = menu.store, menu.window
-    kernels = {name: words[0] for name, words in vocabulary.KERNELS.items()}
     for title, setting, captions in (
-        ("Kernel", "kernel", kernels),
-        ("Multiclass", "multiclass", vocabulary.MULTICLASS),
+        ("Kernel", "kernel", {name: kind.title for name, kind in KERNELS.items()}),
+        ("Loss", "loss", {name: loss.loss_name.title() for name, loss in LOSSES.items()}),
+        ("Multiclass", "multiclass", {name: scheme.title for name, scheme in SCHEMES.items()}),
         ("Scaling", "scale", vocabulary.SCALES),
-        ("Class Weights", "class_weight", vocabulary.CLASS_WEIGHTS),
     ):
-        menu.submenu(title).add_choices(
-            setting, captions, partial(_get, store, setting), partial(_set, store, setting)
-        )
+        _add_choices(menu.submenu(title), setting, captions)
+    weights = menu.submenu("Class Weights")
+    _add_choices(weights, "class_weight", vocabulary.CLASS_WEIGHTS)
+    weights.add(
+        "class_weight-named",
+        "By Class…",
+        partial(ask_class_weights, window, store),
+        checked=lambda: not isinstance(store.scene.params.class_weight, str),
+    )
 
     def next_kernel() -> None:
-        names = list(kernels)
+        names = list(KERNELS)
         store.set_params(kernel=names[(names.index(store.scene.params.kernel) + 1) % len(names)])
 
     def is_hard() -> bool:
         return store.scene.params.hard_margin
 
     def has_gamma() -> bool:
-        return store.scene.params.kernel != "linear"
+        return "gamma" in store.scene.params.kernel_kind.parameter_names()
 
     menu.separate()
     menu.add("next-kernel", "Next Kernel", next_kernel, "K")
@@ -49,6 +58,12 @@ def fill(menu: MenuBuilder) -> None:
     menu.separate()
     menu.add("next-machine", "Show Next Machine", partial(_next_machine, store), "M")
     menu.add("stop", "Stop Solving", window.scheduler.stop, "Ctrl+.", enabled=lambda: store.late)
+
+
+def _add_choices(menu: MenuBuilder, setting: str, captions: dict[str, str]) -> None:
+    menu.add_choices(
+        setting, captions, partial(_get, menu.store, setting), partial(_set, menu.store, setting)
+    )
 
 
 def _get(store: Store, setting: str) -> object:

@@ -5,23 +5,35 @@ from dataclasses import replace
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from svmplayground.formats.tables.phrases import counted
+from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import GENERATED, TABLES, generate, sample_scene
 from svmplayground.scene.scene import Recipe
+from svmplayground.svm.class_weights import NamedWeights
 from svmplayground.ui import vocabulary
+from svmplayground.ui.panels.class_weights import ask_class_weights
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, label, row
 from svmplayground.ui.widgets.number_slider import NumberSlider
 
 SAMPLES = {name: sample.title for name, sample in GENERATED.items()} | {n: t[0] for n, t in TABLES.items()}
+_ASK = "ask"  # in place of class weights: have them typed
 _FEWEST_POINTS, _MOST_POINTS = 6, 200_000
 
 
 def open_sample(store: Store, name: str) -> None:
-    """It keeps the kernel and C, so that one model can be tried on one shape after another."""
+    """It keeps the kernel, C and the loss, so that one model can be tried on one shape after another."""
     now, scene = store.scene.params, sample_scene(name)
-    kept = {key: getattr(now, key) for key in ("kernel", "C", "degree", "coef0", "multiclass")}
+    kept = {key: getattr(now, key) for key in ("kernel", "C", "loss", "degree", "coef0", "multiclass")}
     store.apply(scene.with_params(**kept), "Open Sample")
+
+
+def _about_row_weights(data: Dataset) -> list[str]:
+    if data.weights is None:
+        return []
+    weightless = int(((data.weights == 0) & ~data.held_out).sum())
+    left_out = f" Left out of training: {counted(weightless, 'point')} of weight 0." * bool(weightless)
+    return [f"Trained with {vocabulary.row_weights(data)}.{left_out}"]
 
 
 class DataPanel(QWidget):
@@ -55,12 +67,7 @@ class DataPanel(QWidget):
             lambda kind: store.set_params(scale=kind),
             vocabulary.SCALES.items(),
         )
-        self.weights = Choice(
-            "Class weights",
-            vocabulary.ABOUT_WEIGHTS,
-            lambda kind: store.set_params(class_weight=kind),
-            vocabulary.CLASS_WEIGHTS.items(),
-        )
+        self.weights = Choice("Class weights", vocabulary.ABOUT_WEIGHTS, self._set_weights)
         self.summary, self.notes = label(), label(role="note")
         self._form = QFormLayout(verticalSpacing=7, horizontalSpacing=8)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -80,6 +87,20 @@ class DataPanel(QWidget):
         store.scene_changed.connect(self._refresh)
         store.selection_changed.connect(self._refresh)
         self._refresh()
+
+    def _set_weights(self, chosen: str | NamedWeights) -> None:
+        if chosen == _ASK:
+            self._refresh_weights()  # the dialog may be cancelled
+            ask_class_weights(self, self._store)
+        else:
+            self._store.set_params(class_weight=chosen)
+
+    def _refresh_weights(self) -> None:
+        params = self._store.scene.params
+        given = params.class_weight
+        named = [] if isinstance(given, str) else [(given, vocabulary.class_weights(params))]
+        self.weights.set_options([*vocabulary.CLASS_WEIGHTS.items(), *named, (_ASK, "By class…")])
+        self.weights.set_value(given)
 
     def _next_seed(self) -> None:
         if recipe := self._store.scene.recipe:
@@ -124,7 +145,16 @@ class DataPanel(QWidget):
         counts = data.class_counts().tolist()
         tested = int(data.held_out.sum())
         looks = (view.axes, view.train_on_all, view.slice_id, selected if scene.is_slice else None)
-        shown = (scene.document, scene.params, recipe, looks, counts, tested, data.class_names)
+        shown: tuple[object, ...] = (
+            scene.document,
+            scene.params,
+            recipe,
+            looks,
+            counts,
+            tested,
+            data.class_names,
+        )
+        shown += (*_about_row_weights(data),)
         if shown == self._shown:
             return
         self._shown = shown
@@ -146,7 +176,7 @@ class DataPanel(QWidget):
             for widget in widgets:
                 self._form.setRowVisible(widget, visible)
         self.scaling.set_value(scene.params.scale)
-        self.weights.set_value(scene.params.class_weight)
+        self._refresh_weights()
         classes = [
             f"{count:,} in “{one_line(name, 30)}”"
             for name, count in zip(data.class_names, counts, strict=True)
@@ -154,7 +184,7 @@ class DataPanel(QWidget):
         listed = ", ".join(classes[:8] + ["…"] * (len(classes) > 8))
         held_out = f", {tested:,} held out" if tested else ""
         self.summary.setText(f"{counted(len(data), 'point')}{held_out}: {listed}" if len(data) else "")
-        self.notes.setText("\n".join(scene.notes))
+        self.notes.setText("\n".join([*_about_row_weights(data), *scene.notes]))
 
     def _refresh_columns(self, selected: list[int]) -> None:
         scene = self._store.scene

@@ -1,24 +1,22 @@
-"""The kernel with its formula and parameters, C, and the multiclass mode."""
+"""The kernel with its formula and parameters, C and the loss, and the multiclass mode."""
 
 import math
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
+from svmplayground.svm.formulations import LOSSES
+from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.kernels.standard import sigma_of
+from svmplayground.svm.kernels.typesetting import RICH_TEXT, typeset
+from svmplayground.svm.multiclass import SCHEMES
+from svmplayground.svm.params import Params
 from svmplayground.ui import vocabulary
 from svmplayground.ui.store import Store
 from svmplayground.ui.widgets.basics import Choice, button, column, holding, label, row
 from svmplayground.ui.widgets.number_slider import NumberSlider
 from svmplayground.ui.widgets.segments import Segments
 
-_FORMULAS = {
-    "linear": "<i>x</i><sup>T</sup><i>z</i>",
-    "poly": "(<i>γ x</i><sup>T</sup><i>z</i> + <i>c</i><sub>0</sub>)<sup><i>p</i></sup>",
-    "rbf": "exp(−<i>γ</i> ‖<i>x</i> − <i>z</i>‖<sup>2</sup>)",
-    "sigma": "exp(−‖<i>x</i> − <i>z</i>‖<sup>2</sup> / 2<i>σ</i><sup>2</sup>)",
-    "sigmoid": "tanh(<i>γ x</i><sup>T</sup><i>z</i> + <i>c</i><sub>0</sub>)",
-}
 _ABOUT = {
     "C": "The price of a point inside the margin. A small C buys a wide margin with errors; a large C avoids them.",
     "gamma": "How quickly a point's influence fades with distance. A large γ, or a small σ, gives a wigglier boundary.",
@@ -34,8 +32,11 @@ class ModelPanel(QWidget):
         self._shown: tuple[object, ...] = ()
         self._soft_C = 1.0
         self._allowed: frozenset[str] | None = None
-        kernels = [(name, *words) for name, words in vocabulary.KERNELS.items()]
-        self.kernel = Segments(kernels, lambda name: store.set_params(kernel=name))
+        kernels = [(name, kind.title, kind.summary) for name, kind in KERNELS.items()]
+        self.kernel = Segments(kernels, lambda name: store.set_params(kernel=name), most_in_a_row=4)
+        losses = [(name, f"{loss.title}, ξ{loss.exponent}", loss.summary) for name, loss in LOSSES.items()]
+        self.loss = Segments(losses, lambda name: store.set_params(loss=name))
+        self._offers_loss = False  # from when another than the default is first in force
         self.formula = QLabel(textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignCenter)
         self.formula.setProperty("role", "large")
         self.C = NumberSlider("C", _ABOUT["C"], self._set_C, 1e-3, 1e6, logarithmic=True, steps=180)
@@ -52,12 +53,11 @@ class ModelPanel(QWidget):
         self.hard.setAccessibleName("Hard margin")
         self.hard.setCheckable(True)
         self.auto = button("Auto", vocabulary.AUTO_GAMMA, lambda: store.set_params(gamma="variance"))
-        modes = vocabulary.MULTICLASS
         self.mode = Choice(
             "Multiclass mode",
             vocabulary.ABOUT_MULTICLASS,
             lambda m: store.set_params(multiclass=m),
-            modes.items(),
+            [(name, scheme.title) for name, scheme in SCHEMES.items()],
         )
         self.machine = Choice(
             "Machine shown", vocabulary.ABOUT_MACHINE, lambda index: store.show(machine=index)
@@ -80,7 +80,8 @@ class ModelPanel(QWidget):
             for place, widget in enumerate(widgets):
                 grid.addWidget(widget, line, place)
         self._rows["kernel"], self._rows["multiclass"] = [self.kernel], [self._multiclass]
-        self.setLayout(column(self.kernel, self.formula, grid, self._multiclass))
+        self._rows["loss"] = [self.loss]
+        self.setLayout(column(self.kernel, self.formula, grid, self.loss, self._multiclass))
         for signal in (store.scene_changed, store.display_changed, store.fit_changed):
             signal.connect(self._refresh)
         self._refresh()
@@ -89,13 +90,13 @@ class ModelPanel(QWidget):
         self._store.set_params(C=self._soft_C if self._store.scene.params.hard_margin else math.inf)
 
     def show_only(self, controls: frozenset[str] | None) -> None:
-        """Some of kernel, C, gamma, degree, coef0 and multiclass; None for all."""
+        """Some of kernel, C, loss, gamma, degree, coef0 and multiclass; None for all."""
         self._allowed = controls
         self._refresh()
 
     @property
     def _as_sigma(self) -> bool:
-        return self._store.display.with_sigma and self._store.scene.params.kernel == "rbf"
+        return self._store.display.shows_sigma(self._store.scene.params)
 
     def _set_C(self, value: float, gesture: object) -> None:
         self._store.set_params(gesture, C=value if self._store.display.with_half else value / 2)
@@ -125,7 +126,7 @@ class ModelPanel(QWidget):
             return
         self._shown = shown
         self.kernel.set_value(params.kernel)
-        formula = _FORMULAS["sigma" if self._as_sigma else params.kernel]
+        formula = typeset(display.kernel_formula(params), RICH_TEXT)
         self.formula.setText(
             f"<span style='font-family: serif'><i>K</i>(<i>x</i>, <i>z</i>) = {formula}</span>"
         )
@@ -134,6 +135,9 @@ class ModelPanel(QWidget):
         self.hard.setChecked(params.hard_margin)
         self.names["C"].setText("C" if display.with_half else "C′")
         self.C.set_value(params.C if display.with_half else 2 * params.C)
+        self.loss.set_value(params.loss)
+        self.loss.setEnabled(not params.hard_margin)
+        self._offers_loss |= params.loss != Params.loss
         self._refresh_gamma()
         self.degree.set_value(params.degree)
         self.coef0.set_value(params.offset)
@@ -142,6 +146,8 @@ class ModelPanel(QWidget):
         self.machine.set_value(display.machine)
 
         in_use = {"kernel", "C", *params.kernel_kind.parameter_names(), *(["multiclass"] if many else [])}
+        if self._offers_loss or self._allowed is not None:
+            in_use.add("loss")
         visible = in_use if self._allowed is None else in_use & self._allowed
         for name, widgets in self._rows.items():
             for widget in widgets:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.outcome import Stop
+from svmplayground.ui import vocabulary
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import duration, number, percent
 from svmplayground.ui.widgets.basics import explained, label
@@ -37,7 +38,7 @@ def status_parts(store: Store) -> list[str]:
     model, chosen = fit.model, fit.machine_index(store.display.machine)
     support = model.support if chosen is None else model.machines[chosen].support
     parts = [f"Converged in {duration(fit.seconds)}", counted(len(support), "support vector")]
-    one_of_several = chosen is not None and model.mode != "binary"
+    one_of_several = chosen is not None and not model.scheme.is_single
     if chosen is None:
         parts[-1] += f" in {counted(len(model.machines), 'machine')}"
     elif (margin := model.margin(model.machines[chosen])) is not None:
@@ -46,14 +47,15 @@ def status_parts(store: Store) -> list[str]:
     for name, held_out in ((training, False), ("test", True)):
         if score := fit.score(held_out):
             parts.append(f"{name} accuracy {percent(*score)} ({score[0]:,} of {score[1]:,})")
+    parts += filter(None, [vocabulary.unusual_loss(model.params), vocabulary.row_weights(fit.scene.data)])
     return parts
 
 
 def _progress(fit: Fit) -> list[str]:
     machines = fit.model.machines
     counts = [machine.solution.iterations for machine in machines]
-    parts = [f"{fit.seconds:.1f} s", counted(counts[0] if fit.model.mode == "joint" else sum(counts), "step")]
-    if fit.model.mode in ("ovo", "ovr"):
+    parts = [f"{fit.seconds:.1f} s", counted(counts[0] if fit.model.scheme.is_joint else sum(counts), "step")]
+    if not (fit.model.scheme.is_single or fit.model.scheme.is_joint):
         parts.append(f"machine {min(fit.machines_done + 1, len(machines))} of {len(machines)}")
     return parts
 

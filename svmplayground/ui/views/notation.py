@@ -29,16 +29,25 @@ class Notation(NamedTuple):
     def price(self, C: float) -> str:
         return f"{self.C} = {number(self.factor * C)}"
 
-    def penalty(self, params: Params) -> str:
-        return f"{self.C} Σξᵢ" if params.class_weight == "none" else f"Σ {self.C}ᵢξᵢ"
+    def own_C(self, own_prices: bool) -> str:
+        return self.C + "ᵢ" * own_prices
 
-    def bound_tex(self, params: Params) -> str:
-        return self.C_tex if params.class_weight == "none" else f"{{{self.C_tex}}}_i"
+    def own_C_tex(self, own_prices: bool) -> str:
+        return f"{{{self.C_tex}}}_i" if own_prices else self.C_tex
+
+    def penalty(self, params: Params, own_prices: bool) -> str:
+        return (f"Σ {self.C}ᵢξᵢ" if own_prices else f"{self.C} Σξᵢ") + params.formulation.exponent
+
+    def slack_from_alpha(self, params: Params, own_prices: bool) -> str:
+        return params.formulation.slack_from_alpha.format(alpha=self.alpha, C=self.own_C(own_prices))
+
+    def ridge_divisor(self, params: Params, C: str) -> str:
+        return params.formulation.ridge_divisors[self.factor - 1].format(C=C)
 
 
 def width(params: Params, display: Display) -> tuple[str, str]:
     """γ or σ, and its value."""
     gamma = float(params.gamma)
-    if display.with_sigma and params.kernel == "rbf":
+    if display.shows_sigma(params):
         return "σ", number(sigma_of(gamma))
     return "γ", number(gamma)

@@ -16,9 +16,10 @@ from svmplayground.work.fit import Fit
 
 
 def needs_one_machine(store: Store) -> Obstacle | None:
-    if len(store.scene.problem.classes) <= 2:
+    scheme = store.scene.params.scheme(len(store.scene.problem.classes))
+    if scheme.is_single:
         return None
-    if store.scene.params.multiclass == "joint":
+    if scheme.is_joint:
         sentence = "This is about one two-class machine, and the joint model has none."
         return Obstacle(sentence, "Use one vs one", partial(store.set_params, multiclass="ovo"))
     if store.display.machine is None:
@@ -28,7 +29,7 @@ def needs_one_machine(store: Store) -> Obstacle | None:
 
 
 def needs_linear(store: Store, sentence: str) -> Obstacle | None:
-    if store.scene.params.kernel == "linear":
+    if store.scene.params.kernel_kind.has_weights:
         return None
     return Obstacle(sentence, "Use the linear kernel", partial(store.set_params, kernel="linear"))
 
@@ -63,14 +64,13 @@ def to_pixels(picture: Picture, scaled: ArrayLike) -> Floats:
 
 def to_scaled(scene: Scene, places: ArrayLike) -> Floats:
     """From places in the picture to the model's two scaled features, which need not be in the axes' order."""
-    axes = list(scene.view.axes)
-    return _swapped(scene, (np.asarray(places) - scene.scaling.shift[axes]) / scene.scaling.spread[axes])
+    return _swapped(
+        scene, scene.scaling.of_columns(scene.view.axes).apply(np.asarray(places, dtype=np.float64))
+    )
 
 
 def to_places(scene: Scene, scaled: ArrayLike) -> Floats:
-    axes = list(scene.view.axes)
-    places: Floats = _swapped(scene, scaled) * scene.scaling.spread[axes] + scene.scaling.shift[axes]
-    return places
+    return scene.scaling.of_columns(scene.view.axes).undo(_swapped(scene, scaled))
 
 
 def _swapped(scene: Scene, pairs: ArrayLike) -> Floats:

@@ -1,16 +1,22 @@
 """A row of buttons of which one is down."""
 
+import math
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from svmplayground.ui.widgets.basics import button, row
+from svmplayground.ui.widgets.basics import button, column, row
 
 
 class Segments(QWidget):
-    def __init__(self, options: Iterable[tuple[Any, str, str]], action: Callable[[Any], object]) -> None:
+    def __init__(
+        self,
+        options: Iterable[tuple[Any, str, str]],
+        action: Callable[[Any], object],
+        most_in_a_row: int = 99,
+    ) -> None:
         """Each option is a value, a caption and an explanation. `action` hears only of the user's clicks."""
         super().__init__()
         self._action = action
@@ -20,7 +26,10 @@ class Segments(QWidget):
         }
         for each in self.buttons.values():
             each.setCheckable(True)
-        self.setLayout(row(*self.buttons.values(), spacing=3))
+        buttons = list(self.buttons.values())
+        across = math.ceil(len(buttons) / math.ceil(len(buttons) / most_in_a_row))  # rows of like length
+        rows = (row(*buttons[first : first + across], spacing=3) for first in range(0, len(buttons), across))
+        self.setLayout(column(*rows, spacing=3))
         self.set_value(next(iter(self.buttons)))
 
     def set_value(self, value: Any) -> None:

@@ -90,11 +90,12 @@ def test_three_modes_show_cold_times_and_never_stale_ones(app, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("mode", "solver", "count"), [("ovo", "Binary", 10), ("ovr", "Binary", 5), ("joint", "Joint", 1)]
+    ("mode", "solver", "count"),
+    [("ovo", "solver_for", 10), ("ovr", "solver_for", 5), ("joint", "JointSolver", 1)],
 )
 def test_each_timed_fit_builds_its_solvers_anew(monkeypatch, mode, solver, count):
-    built, real = [], getattr(timing, f"{solver}Solver")
-    monkeypatch.setattr(timing, f"{solver}Solver", lambda *given: built.append(given) or real(*given))
+    built, real = [], getattr(timing, solver)
+    monkeypatch.setattr(timing, solver, lambda *given: built.append(given) or real(*given))
     monkeypatch.setattr(timing, "_ENOUGH_SECONDS", math.inf)
     timing.cold_seconds([sample_scene("five-classes", size=30).with_params(multiclass=mode)])
     assert len(built) == count * timing.ROUNDS

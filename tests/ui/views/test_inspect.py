@@ -139,7 +139,8 @@ def test_soft_margin_figures_rows_and_slack_match_libsvm(app, overlap):
     page = turn_to(app, view, "kkt")
     counts = [np.sum(alpha == 0), np.sum((alpha > 0) & (alpha < 0.5)), np.sum(alpha == 0.5)]
     assert [int(text.split()[0]) for _, text in page.cases.rows] == counts
-    residuals = [each.text() for each in page.residuals.values()]
+    residuals = [each.text() for each in page.residuals.values() if each.isVisible()]
+    assert len(residuals) == 6
     assert all(text in ("0", "< 10⁻⁹") for text in residuals)
 
 

@@ -5,12 +5,14 @@ from typing import Any
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.kernels import KERNELS
+from svmplayground.svm.multiclass import SCHEMES
 from svmplayground.svm.outcome import Stop
 from svmplayground.svm.params import Params
+from svmplayground.ui import vocabulary
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import number, one_line, percent
 from svmplayground.ui.views.notation import Notation, width
-from svmplayground.ui.vocabulary import KERNELS, MULTICLASS
 from svmplayground.work.fit import Fit
 
 Pin = dict[str, Any]  # the settings that a model holds on to; the others follow the scene
@@ -18,13 +20,14 @@ Pin = dict[str, Any]  # the settings that a model holds on to; the others follow
 PRESETS: dict[str, list[Pin]] = {
     "C": [{"C": C} for C in (0.1, 1.0, 100.0)],
     "kernels": [{"kernel": kernel} for kernel in KERNELS],
-    "modes": [{"multiclass": mode} for mode in MULTICLASS],
+    "modes": [{"multiclass": mode} for mode in SCHEMES],
 }
 
 
 def pin_of(params: Params) -> Pin:
     """Every setting but the scaling, which belongs to the points that all the models share."""
-    return {name: value for name, value in params.in_use().items() if name != "scale"}
+    settings = params.in_use() | {"loss": params.loss}  # in_use() leaves the default loss unsaid
+    return {name: value for name, value in settings.items() if name != "scale"}
 
 
 def pinned(scene: Scene, pin: Pin) -> Scene:
@@ -53,11 +56,12 @@ def _phrases(scene: Scene, display: Display, names: set[str]) -> list[str]:
         "coef0": f"c₀ = {number(params.offset)}",
     }
     phrases = {
-        "kernel": KERNELS[params.kernel][0],
+        "kernel": params.kernel_kind.title,
         "C": Notation.of(display).price(params.C),
+        "loss": vocabulary.unusual_loss(params),
         **{name: own[name] for name in params.kernel_kind.parameter_names()},
-        "multiclass": MULTICLASS[params.multiclass] * (len(scene.data.class_names) > 2),
-        "class_weight": "balanced" * (params.class_weight == "balanced"),
+        "multiclass": SCHEMES[params.multiclass].title * (len(scene.data.class_names) > 2),
+        "class_weight": vocabulary.class_weights(params),
     }
     return [phrase for name, phrase in phrases.items() if phrase and name in names]
 
@@ -72,14 +76,14 @@ def figures(fit: Fit | None, display: Display) -> tuple[str, str]:
         return "The answer is hidden", ""
     model, chosen = fit.model, fit.machine_index(display.machine)
     if chosen is None:
-        machines = "one problem" if model.mode == "joint" else counted(len(model.machines), "machine")
+        machines = "one problem" if model.scheme.is_joint else counted(len(model.machines), "machine")
         shape = f"{counted(len(model.support), 'support vector')} · {machines}"
     else:
         machine = model.machines[chosen]
         shape = counted(len(machine.support), "support vector")
         if (margin := model.margin(machine)) is not None:
             shape += f" · margin {number(margin)}"
-        if model.mode != "binary":
+        if not model.scheme.is_single:
             shape = f"{one_line(fit.machine_titles[chosen])}: {shape}"
     scores = (("training accuracy", fit.score(False)), ("test", fit.score(True)))
     return shape, " · ".join(f"{name} {percent(*score)}" for name, score in scores if score)

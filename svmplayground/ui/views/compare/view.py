@@ -26,6 +26,7 @@ from svmplayground.work.insight.timing import ROUNDS, cold_seconds
 from svmplayground.work.runner import Job, Runner
 
 MOST_PINS = 5
+_MOST_MODELS = max(MOST_PINS + 1, *map(len, PRESETS.values()))
 MOST_POINTS = 20_000
 _PAGES = {
     "C": ("Three Cs", "A small C buys a wide margin with errors. A large C gives up width to avoid them."),
@@ -63,7 +64,7 @@ class CompareView(DrawerView):
             "Open a sample on which the three ways differ.",
             partial(open_example, self.store, "three-classes"),
         )
-        places = range(MOST_PINS + 1)
+        places = range(_MOST_MODELS)
         self.names = [label() for _ in places]
         self.times = [label(wrap=False) for _ in places]
         self.use = [button("Use", "Make these the current settings.", partial(self._use, k)) for k in places]
@@ -125,7 +126,7 @@ class CompareView(DrawerView):
             self.times[place].setText("…" if seconds is None and not self._seconds else duration(seconds))
             self.use[place].setAccessibleName(f"Use {name}")
             self.unpin[place].setAccessibleName(f"Unpin {name}")
-        for place in range(MOST_PINS + 1):
+        for place in range(_MOST_MODELS):
             there = place < len(pins)
             own = there and bool(pins[place])
             for widget, shown in zip(

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel
 
 from svmplayground.formats.tables.phrases import counted
-from svmplayground.svm.insight.inspection import RECOMPUTED_POINTS, Case
+from svmplayground.svm.insight.inspection import RECOMPUTED_POINTS, Case, Inspection
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import number
 from svmplayground.ui.views.inspect import latex
@@ -22,13 +22,14 @@ _CONDITIONS = {
         "Every point clears its margin, or has slack for what is missing.",
         False,
     ),
-    "box": ("Dual feasibility", "No multiplier is negative, neither a point's nor that of its slack.", True),
+    "box": ("Dual feasibility", "No multiplier is negative, neither a point's nor any of its slack.", True),
     "margin_slackness": ("Complementary slackness", "A point beyond its margin has no multiplier.", True),
     "bound_slackness": (
         "Complementary slackness of ξ",
         "A point with slack has the largest multiplier.",
         True,
     ),
+    "slack_price": ("Stationarity in ξ", "A point pulls in proportion to its slack, without limit.", False),
     "balance": ("Stationarity in b", "The two classes pull equally hard.", True),
     "stationary": (
         "Stationarity in w",
@@ -37,6 +38,15 @@ _CONDITIONS = {
         False,
     ),
 }
+
+
+def _cases(found: Inspection, notation: Notation) -> list[tuple[str, int]]:
+    alpha, C, (free, bounded) = notation.alpha, notation.own_C(found.own_prices), found.support_counts
+    idle = f"{alpha} = 0  ⇒  y·f ≥ 1", int(found.counts[: Case.FREE].sum())
+    if found.is_capped:
+        return [idle, (f"0 < {alpha} < {C}  ⇒  y·f = 1", free), (f"{alpha} = {C}  ⇒  y·f ≤ 1", bounded)]
+    slack = f" − {notation.slack_from_alpha(found.model.params, found.own_prices)}" * found.has_ridge
+    return [idle, (f"{alpha} > 0  ⇒  y·f = 1{slack}", free)]
 
 
 class ConditionsPage(Page):
@@ -54,9 +64,7 @@ class ConditionsPage(Page):
             self.residuals[name] = explained(label(wrap=False), f"{title}: residual", meaning)
             grid.addWidget(self.formulas[name], line, 0)
             grid.addWidget(self.residuals[name], line, 1, Qt.AlignmentFlag.AlignRight)
-        self.cases = Figures(
-            "The three cases", "Complementary slackness leaves each point one of these cases."
-        )
+        self.cases = Figures("The cases", "Complementary slackness leaves each point one of these cases.")
         self.note = label(role="note")
         self.setLayout(column(grid, self.cases, self.note, None, spacing=8))
 
@@ -71,13 +79,8 @@ class ConditionsPage(Page):
                 self.formulas[name].set_latex(text, title)
                 residual = found.residuals[name] * (notation.factor if doubles else 1)
                 self.residuals[name].setText("< 10⁻⁹" if 0 < residual < 1e-9 else number(residual, 2))
-        alpha, C, counts = notation.alpha, notation.C, found.counts
-        cases = [
-            (f"{alpha} = 0  ⇒  y·f ≥ 1", counts[: Case.FREE].sum()),
-            ((f"{alpha} > 0" if found.hard else f"0 < {alpha} < {C}") + "  ⇒  y·f = 1", counts[Case.FREE]),
-            *([] if found.hard else [(f"{alpha} = {C}  ⇒  y·f ≤ 1", counts[Case.BOUNDED_ON_MARGIN :].sum())]),
-        ]
-        self.cases.set_rows(self.store.display.theme, [(case, counted(int(n), "point")) for case, n in cases])
+        cases = _cases(found, notation)
+        self.cases.set_rows(self.store.display.theme, [(case, counted(n, "point")) for case, n in cases])
         stop = f"The solver stops once every y·f is within {number(found.model.params.tol)} of its case."
         self.note.setText(
             stop + " This kernel is indefinite, so that may be no optimum." * found.model.indefinite

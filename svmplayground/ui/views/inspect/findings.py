@@ -9,6 +9,7 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.insight.inspection import Inspection, inspect
 from svmplayground.work.fit import Fit
 
+CASE, PRICE = 5, 6  # columns of the table
 _LISTED_IN_ORDER = 12  # with more points, the support vectors come first
 
 
@@ -28,6 +29,7 @@ class Findings:
     sorting: Sorting
     order: Ints  # the table's rows
     extremes: tuple[list[float], ...]  # of α, y·f and ξ: numbers as long as any in the column
+    price_extremes: list[float]
     hulls: tuple[Floats, Floats] | None
     segment: Floats | None
 
@@ -36,8 +38,11 @@ class Findings:
         problem = fit.scene.problem
         found = inspect(fit.model, fit.model.machines[machine], problem.X)
         rows = problem.rows[found.rows]
+        sorting = None if sorting and sorting.column == PRICE and not found.own_prices else sorting
         sorting = sorting or (Sorting(0, False) if len(rows) <= _LISTED_IN_ORDER else Sorting(2, True))
-        key = (rows, found.sign, found.alpha, found.agreement, found.slack, found.cases)[sorting.column]
+        key = (rows, found.sign, found.alpha, found.agreement, found.slack, found.cases, found.price)[
+            sorting.column
+        ]
         order = np.argsort(-key if sorting.descending else key, kind="stable")
         has_hulls = found.hard and found.w is not None and len(found.w) == 2
         hulls, segment = (found.hulls(), found.shortest_segment()) if has_hulls else (None, None)
@@ -52,6 +57,7 @@ class Findings:
             sorting,
             order,
             extremes,
+            _extremes(found.price) if found.own_prices else [],
             hulls,
             segment,
         )

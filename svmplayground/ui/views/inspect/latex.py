@@ -4,37 +4,33 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from svmplayground.arrays import Ints
+from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.insight.inspection import Inspection
+from svmplayground.svm.kernels.typesetting import LATEX, typeset
+from svmplayground.ui.store import Display
 from svmplayground.ui.views.notation import Notation
 
 _SUM = r"{\textstyle\sum_i}\,"
-_INNER = r"\gamma\, x_i^\top x + c_0"
-_KERNELS = {
-    "linear": r"x_i^\top x",
-    "poly": rf"({_INNER})^p",
-    "rbf": r"\exp({-}\gamma\|x_i - x\|^2)",
-    "sigma": r"\exp({-}\|x_i - x\|^2 / 2\sigma^2)",
-    "sigmoid": rf"\tanh({_INNER})",
-}
 
 
-def decision_function(found: Inspection, notation: Notation, with_sigma: bool) -> str:
-    kernel = found.model.params.kernel
-    term = _KERNELS["sigma" if with_sigma and kernel == "rbf" else kernel]
-    plain = r"w^\top x + b = " if kernel == "linear" else ""
+def decision_function(found: Inspection, display: Display) -> str:
+    notation, formula = Notation.of(display), display.kernel_formula(found.model.params)
+    term = typeset(formula, LATEX, "x_i", "x")
+    term = f"({term})" if formula.name in ("add", "subtract", "negative") else term
+    plain = r"w^\top x + b = " if found.model.kernel.has_weights else ""
     return rf"f(x) = {plain}{notation.sum_tex}{_SUM}{notation.alpha_tex}_i y_i\, {term} + b"
 
 
 def conditions(found: Inspection, notation: Notation) -> dict[str, str]:
     """By the names of the residuals."""
-    alpha, C = f"{notation.alpha_tex}_i", notation.bound_tex(found.model.params)
+    alpha, C = f"{notation.alpha_tex}_i", notation.own_C_tex(found.own_prices)
     mapped = r"\varphi(x_i)" if found.w is None else "x_i"
     return {
         "feasible": r"y_i f(x_i) \ge 1" + ("" if found.hard else r" - \xi_i,\quad \xi_i \ge 0"),
-        "box": rf"{alpha} \ge 0" + ("" if found.hard else rf",\quad {C} - {alpha} \ge 0"),
+        "box": rf"{alpha} \ge 0" + (rf",\quad {C} - {alpha} \ge 0" if found.is_capped else ""),
         "margin_slackness": rf"{alpha}\,(y_i f(x_i) - 1" + ("" if found.hard else r" + \xi_i") + ") = 0",
         "bound_slackness": rf"({C} - {alpha})\,\xi_i = 0",
+        "slack_price": r"\xi_i = " + found.model.params.formulation.slack_from_alpha.format(alpha=alpha, C=C),
         "balance": rf"{_SUM}{alpha} y_i = 0",
         "stationary": rf"w = {notation.sum_tex}{_SUM}{alpha} y_i\, {mapped}",
     }
@@ -42,8 +38,8 @@ def conditions(found: Inspection, notation: Notation) -> dict[str, str]:
 
 def general_primal(found: Inspection, notation: Notation) -> str:
     point = r"\varphi(x_i)" if found.w is None else "x_i"
-    C = notation.bound_tex(found.model.params)
-    cost = "" if found.hard else rf" + {_SUM}{C}\xi_i"
+    C, power = notation.own_C_tex(found.own_prices), found.model.params.formulation.exponent_tex
+    cost = "" if found.hard else rf" + {_SUM}{C}\xi_i{power}"
     floor = "1" if found.hard else r"1 - \xi_i,\quad \xi_i \ge 0"
     return _program(
         "minimise", rf"{notation.half_tex}\|w\|^2{cost}", [rf"y_i(w^\top {point} + b) \ge {floor}"]
@@ -51,10 +47,14 @@ def general_primal(found: Inspection, notation: Notation) -> str:
 
 
 def general_dual(found: Inspection, notation: Notation) -> str:
-    a = notation.alpha_tex
-    box = rf"{a}_i \ge 0" if found.hard else rf"0 \le {a}_i \le {notation.bound_tex(found.model.params)}"
-    objective = rf"{_SUM}{a}_i - {notation.dual_tex}\,{a}^\top Q\,{a},\quad Q_{{ij}} = y_i y_j K(x_i, x_j)"
-    return _program("maximise", objective, [rf"{_SUM}{a}_i y_i = 0,\quad {box}"])
+    a, C = notation.alpha_tex, notation.own_C_tex(found.own_prices)
+    box = rf"0 \le {a}_i \le {C}" if found.is_capped else rf"{a}_i \ge 0"
+    objective = rf"{_SUM}{a}_i - {notation.dual_tex}\,{a}^\top Q\,{a}"
+    entry, constraint = "Q_{ij} = y_i y_j K(x_i, x_j)", rf"{_SUM}{a}_i y_i = 0,\quad {box}"
+    if not found.has_ridge:
+        return _program("maximise", rf"{objective},\quad {entry}", [constraint])
+    ridge = rf"\delta_{{ij}}/{notation.ridge_divisor(found.model.params, C)}"
+    return _program("maximise", objective, [constraint, f"{entry} + {ridge}"])
 
 
 def primal(found: Inspection, numbers: Ints, notation: Notation) -> str:
@@ -65,8 +65,9 @@ def primal(found: Inspection, numbers: Ints, notation: Notation) -> str:
     objective = " + ".join(f"{weight}^2" for weight in weights)
     objective = rf"{notation.half_tex}({objective})" if notation.half_tex else objective
     if not found.hard:
-        for bound, names in _by_bound(found, slacks, notation):
-            objective += rf" + {numeral(bound)}\,({' + '.join(names)})"
+        paid = [slack + found.model.params.formulation.exponent_tex for slack in slacks]
+        for price, names in _grouped(found.price, paid, notation):
+            objective += rf" + {numeral(price)}\,({' + '.join(names)})"
     constraints = [
         _combination(sign * np.r_[point, 1.0], [*weights, "b"])
         + r" \ge 1"
@@ -84,8 +85,12 @@ def dual(found: Inspection, numbers: Ints, notation: Notation) -> str:
     a = notation.alpha_tex
     names = [f"{a}_{{{number}}}" for number in numbers]
     objective = rf"{' + '.join(names)} - {notation.dual_tex}\,{a}^\top Q\,{a}"
-    boxes = [rf"0 \le {', '.join(own)} \le {numeral(C)}" for C, own in _by_bound(found, names, notation)]
-    constraints = [_combination(found.sign, names) + " = 0", *([rf"{a}_i \ge 0"] if found.hard else boxes)]
+    boxes = [rf"{a}_i \ge 0"]
+    if found.is_capped:
+        boxes = [
+            rf"0 \le {', '.join(own)} \le {numeral(C)}" for C, own in _grouped(found.bound, names, notation)
+        ]
+    constraints = [_combination(found.sign, names) + " = 0", *boxes]
     return _program("maximise", objective, constraints, [f"{a} = {_tuple(found.alpha * notation.factor)}"])
 
 
@@ -122,10 +127,10 @@ def _tuple(values: Iterable[float]) -> str:
     return f"({', '.join(map(numeral, values))})"
 
 
-def _by_bound(found: Inspection, names: Sequence[str], notation: Notation) -> list[tuple[float, list[str]]]:
+def _grouped(values: Floats, names: Sequence[str], notation: Notation) -> list[tuple[float, list[str]]]:
     return [
-        (bound * notation.factor, [names[place] for place in np.flatnonzero(found.bound == bound).tolist()])
-        for bound in np.unique(found.bound).tolist()
+        (value * notation.factor, [names[place] for place in np.flatnonzero(values == value).tolist()])
+        for value in np.unique(values).tolist()
     ]
 
 

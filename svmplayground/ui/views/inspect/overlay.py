@@ -43,7 +43,9 @@ def slack_segments(picture: Picture) -> Slack | None:
         return None
     sign = np.sign(machine.coef)
     amounts = 1 - sign * f[support]
-    slack = np.flatnonzero(fit.model.at_bound(machine) & (amounts > 1e-9))
+    params = fit.model.params
+    uncapped = not (params.hard_margin or params.formulation.caps_alpha)
+    slack = np.flatnonzero((fit.model.at_bound(machine) | uncapped) & (amounts > 1e-9))
     ids = fit.ids_of(machine.support)
     selected = slack[np.isin(ids[slack], picture.selection[:_MOST_LABELS])]
     kept = np.union1d(slack[:: len(slack) // (MOST_SEGMENTS + 1) + 1], selected)

@@ -79,9 +79,11 @@ class ProgramsPage(Page):
         self.program.want(text, self.parts.buttons[part].text())
         self.matrix.want(matrix, "The matrix Q")
         self.offer.set_obstacle(obstacle)
+        divisor = notation.ridge_divisor(found.model.params, notation.own_C(found.own_prices))
+        ridge = f", plus 1/{divisor} on its diagonal" * found.has_ridge
         note = {
             "primal": "Each left-hand side is y·(wᵀx + b) for one point.",
-            "dual": "Q holds yᵢ yⱼ K(xᵢ, xⱼ) for each pair of points.",
+            "dual": f"Q holds yᵢ yⱼ K(xᵢ, xⱼ) for each pair of points{ridge}.",
             "w": f"Each term is {notation.weight} · y · {'φ(x)' if found.w is None else 'x'} for one support vector.",
         }[part]
         self.note.setText(note + " The features are scaled." * (found.model.scaling.kind != "none"))

@@ -1,6 +1,6 @@
 """The solution in figures: w, b, the margin, the primal's two terms, the dual and the gap."""
 
-from svmplayground.svm.insight.inspection import Case, Inspection
+from svmplayground.svm.insight.inspection import Inspection
 from svmplayground.ui.store import Display, Store
 from svmplayground.ui.text import number, one_line, vector
 from svmplayground.ui.views.inspect.findings import Findings
@@ -29,9 +29,7 @@ class SummaryPage(Page):
 
     def present(self, findings: Findings, notation: Notation) -> None:
         found, display = findings.inspection, self.store.display
-        self.formula.set_latex(
-            decision_function(found, notation, display.with_sigma), "The decision function"
-        )
+        self.formula.set_latex(decision_function(found, display), "The decision function")
         rows = _model_rows(findings, display) + _objective_rows(found, notation)
         self.figures.set_rows(display.theme, rows)
         self.note.setText(" ".join([_sides(findings, notation), *_notes(found)]))
@@ -41,7 +39,7 @@ def _model_rows(findings: Findings, display: Display) -> list[tuple[str, str]]:
     found, notation, rows = findings.inspection, Notation.of(display), []
     if found.w is not None:
         rows.append(("w", vector(found.w, most=_MOST_WEIGHTS)))
-    elif found.model.params.kernel == "rbf":
+    elif found.model.kernel.is_radial and "gamma" in found.model.kernel.parameters:
         rows.append(width(found.model.params, display))
     rows.append(("b", number(found.b)))
     if len(found.alpha) <= _MOST_MULTIPLIERS:
@@ -50,8 +48,9 @@ def _model_rows(findings: Findings, display: Display) -> list[tuple[str, str]]:
             name += f" of points {', '.join(map(str, findings.numbers))}"
         rows.append((name, f"({', '.join(map(number, found.alpha * notation.factor))})"))
     else:
-        free, bounded = found.counts[Case.FREE], found.counts[Case.BOUNDED_ON_MARGIN :].sum()
-        rows.append(("Support vectors", f"{free:,} free, {bounded:,} bounded"))
+        free, bounded = found.support_counts
+        counts = f"{free:,}, none bounded" if found.has_ridge else f"{free:,} free, {bounded:,} bounded"
+        rows.append(("Support vectors", counts))
     if found.margin is not None:
         rows.append(("Margin 2/‖w‖", number(found.margin)))
     return rows
@@ -59,7 +58,7 @@ def _model_rows(findings: Findings, display: Display) -> list[tuple[str, str]]:
 
 def _objective_rows(found: Inspection, notation: Notation) -> list[tuple[str, str]]:
     norm, dual = f"{notation.half}‖w‖²", ("Dual", found.dual)
-    penalty = [] if found.hard else [(notation.penalty(found.model.params), found.penalty)]
+    penalty = [] if found.hard else [(notation.penalty(found.model.params, found.own_prices), found.penalty)]
     primal = [(norm, found.regulariser), *penalty, ("Primal, their sum", found.primal)]
     if found.hard:
         primal = [(f"Primal {norm}", found.primal)]
@@ -73,10 +72,10 @@ def _sides(findings: Findings, notation: Notation) -> str:
     phrases = []
     for sign, slot in zip((-1, 1), side_slots(findings.fit, findings.machine), strict=True):
         phrase = "the rest" if slot < 0 else f"class {one_line(names[slot])}"
-        if found.model.params.class_weight != "none" and not found.hard:
-            bounds = found.bound[found.sign == sign]
-            alike = bounds.min() == bounds.max()
-            phrase += f" ({notation.price(float(bounds[0])) if alike else f'each with its own {notation.C}'})"
+        if found.own_prices:
+            prices = found.price[found.sign == sign]
+            alike = prices.min() == prices.max()
+            phrase += f" ({notation.price(float(prices[0])) if alike else f'each with its own {notation.C}'})"
         phrases.append(phrase)
     return f"y = +1 is {phrases[1]}, and y = −1 is {phrases[0]}."
 
@@ -89,6 +88,6 @@ def _notes(found: Inspection) -> list[str]:
         notes.append("w = 0: f is the same everywhere, so there is no margin.")
     if model.scaling.kind != "none":
         notes.append("The figures are for the scaled features.")
-    if not found.counts[Case.FREE]:
+    if not found.support_counts[0]:
         notes.append("No support vector is free, so b is the middle of an interval of equally good values.")
     return notes

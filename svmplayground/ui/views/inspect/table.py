@@ -13,7 +13,7 @@ from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Display, Store
 from svmplayground.ui.text import number
-from svmplayground.ui.views.inspect.findings import Findings, Sorting
+from svmplayground.ui.views.inspect.findings import CASE, PRICE, Findings, Sorting
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import column, explained, label
@@ -26,10 +26,11 @@ _ANSWERED = frozenset(
 )
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_HEADINGS = ("#", "y", "{a}", "y·f", "ξ", "  Case")
-_CASES = ("{a} = 0, outside", "{a} = 0, on margin", "free, on margin", "{a} = {C}, on margin", "{a} = {C}, inside",
-          "{a} = {C}, wrong side")  # fmt: skip
-_TERSE_CASES = ("{a} = 0", "{a} = 0", "free", "{a} = {C}", "{a} = {C}", "{a} = {C}")
+_HEADINGS = ("#", "y", "{a}", "y·f", "ξ", "  Case", "{C}ᵢ")
+_NUMERIC = (2, 3, 4, PRICE)
+_PLACES = ("outside", "on margin", "on margin", "on margin", "inside", "wrong side")  # by Case
+_CAPPED = ("{a} = 0", "{a} = 0", "free", "{a} = {C}", "{a} = {C}", "{a} = {C}")
+_UNCAPPED = ("{a} = 0", "{a} = 0", *["{a} > 0"] * 4)
 _ABOUT = (
     "Each training point's multiplier, y·f, slack and KKT case. Click a heading to sort, or a row to select."
 )
@@ -67,8 +68,12 @@ class PointsModel(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal:
             return None
         if role == _ROLE.TextAlignmentRole:
-            return _RIGHT if 2 <= section <= 4 else _LEFT
-        return _HEADINGS[section].format(a=self._notation.alpha) if role == _ROLE.DisplayRole else None
+            return _RIGHT if section in _NUMERIC else _LEFT
+        return (
+            _HEADINGS[section].format(a=self._notation.alpha, C=self._notation.C)
+            if role == _ROLE.DisplayRole
+            else None
+        )
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         if role not in _ANSWERED or (findings := self.findings) is None:
@@ -77,7 +82,7 @@ class PointsModel(QAbstractTableModel):
         if role == _ROLE.DisplayRole:
             return self._text(findings, place, field)
         if role == _ROLE.TextAlignmentRole:
-            return _RIGHT if 2 <= field <= 4 else _LEFT
+            return _RIGHT if field in _NUMERIC else _LEFT
         if role == _ROLE.BackgroundRole:
             return QColor(theme.wash) if self.selected[place] else None
         if field != 1:
@@ -92,11 +97,13 @@ class PointsModel(QAbstractTableModel):
             return str(findings.numbers[place])
         if field == 1:
             return "+1" if found.sign[place] > 0 else "−1"
-        if field == 5:
-            case = (_TERSE_CASES if self.terse else _CASES)[found.cases[place]]
-            return "  " + case.format(a=notation.alpha, C=notation.C)
-        if field == 2:
-            return number(found.alpha[place] * notation.factor)
+        if field == CASE:
+            case = found.cases[place]
+            pull = (_UNCAPPED if found.has_ridge else _CAPPED)[case]
+            pull = pull.format(a=notation.alpha, C=notation.own_C(found.own_prices))
+            return f"  {pull}" if self.terse else f"  {pull}, {_PLACES[case]}"
+        if field in (2, PRICE):
+            return number((found.alpha if field == 2 else found.price)[place] * notation.factor)
         return _to_thousandths((found.agreement if field == 3 else found.slack)[place])
 
 
@@ -124,6 +131,7 @@ class PointsTable(QTableView):
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setMinimumSectionSize(16)
+        header.moveSection(PRICE, 3)  # beside α
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
 
@@ -150,8 +158,8 @@ class PointsTable(QTableView):
         self.fit_the_cases()
 
     def fit_the_cases(self) -> None:
-        room = self.viewport().width() - self.columnViewportPosition(len(_HEADINGS) - 1)
-        self._points.terse = room < self.fontMetrics().horizontalAdvance("  λ = C′, wrong side") + 8
+        room = self.viewport().width() - self.columnViewportPosition(CASE)
+        self._points.terse = room < self.fontMetrics().horizontalAdvance("  λ = C′ᵢ, wrong side") + 8
 
     def reveal(self, line: int) -> None:
         self._anchor = line
@@ -193,7 +201,7 @@ class TablePage(Page):
             table.picked = selection
             table.reveal(int(self.points.selected[findings.order].argmax()))
         table.viewport().update()
-        column_name = _HEADINGS[findings.sorting.column].format(a=notation.alpha)
+        column_name = _HEADINGS[findings.sorting.column].format(a=notation.alpha, C=notation.C)
         others = len(findings.fit.scene.data) - len(findings.ids)
         left_out = f" Left out: {counted(others, 'point')} that this machine does not train on." * bool(
             others
@@ -212,9 +220,14 @@ class TablePage(Page):
         for field, extremes in enumerate(findings.extremes, 2):
             texts = map(number if field == 2 else _to_thousandths, extremes)
             table.setColumnWidth(field, max(map(width, (*texts, "−0.000"))) + 10)
+        table.setColumnHidden(PRICE, not findings.price_extremes)
+        if findings.price_extremes:
+            table.setColumnWidth(PRICE, max(width(number(each)) for each in findings.price_extremes) + 10)
         table.fit_the_cases()
 
     def _heading_clicked(self, field: int) -> None:
         if findings := self.points.findings:
             again = findings.sorting.column == field
-            self._sort(Sorting(field, not findings.sorting.descending if again else field in (2, 4, 5)))
+            self._sort(
+                Sorting(field, not findings.sorting.descending if again else field in (2, 4, CASE, PRICE))
+            )

@@ -25,7 +25,7 @@ _REST_SECONDS = 0.09
 _PAGES = [
     ("solution", "Solution", "w, b, the margin, and the primal and dual objectives."),
     ("points", "Points", "Each point's multiplier, y·f, slack and KKT case."),
-    ("loss", "Loss", "Where the points sit on the hinge loss."),
+    ("loss", "Loss", "Where the points sit on the loss."),
     ("kkt", "KKT", "The conditions that make this the optimum, and how closely they hold."),
     ("qp", "QP", "The quadratic programs, with the numbers of a small problem."),
 ]
@@ -99,6 +99,7 @@ class InspectView(DrawerView):
     def state(self) -> dict[str, bool | int | float | str]:
         findings, display = self._findings, self.store.display
         counts = findings.inspection.counts.tolist() if findings else [0] * len(Case)
+        free, bounded = findings.inspection.support_counts if findings else (0, 0)
         places = findings.places_of(self.store.selection[:1]) if findings else NO_ROWS
         case = Case(findings.inspection.cases[places[0]]).name.lower() if findings and len(places) else ""
         return {
@@ -107,8 +108,8 @@ class InspectView(DrawerView):
             **{name: self._is_drawn(name) for name in _MARKS},
             "with_half": display.with_half,
             "with_sigma": display.with_sigma,
-            "free": counts[Case.FREE],
-            "bounded": sum(counts[Case.BOUNDED_ON_MARGIN :]),
+            "free": free,
+            "bounded": bounded,
             "wrong_side": counts[Case.WRONG_SIDE],
             "selected_case": case,
         }
@@ -149,7 +150,7 @@ class InspectView(DrawerView):
         self.offer.set_obstacle(self._remark())
         self.halves.set_value(store.display.with_half)
         self.widths.set_value(store.display.with_sigma)
-        self.widths.setVisible(store.scene.params.kernel == "rbf")
+        self.widths.setVisible(store.scene.params.kernel_kind.sigma_formula is not None)
         if (state := self.state()) != self._reported:
             self._reported = state
             self.changed.emit()
@@ -160,7 +161,7 @@ class InspectView(DrawerView):
         if self._findings and not self.store.is_relevant(self._findings.fit):
             self._findings = None
         # A fit that is an edit behind can still be the joint model, which has no machine to inspect.
-        usable = fit is not None and fit.model.mode != "joint"
+        usable = fit is not None and not fit.model.scheme.is_joint
         if usable and fit and machine is not None and (fit, machine, sorting) != self._asked:
             self._asked = fit, machine, sorting
             self._background.run(lambda _: Findings.of(fit, machine, sorting), self._found, False)

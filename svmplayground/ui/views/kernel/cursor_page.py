@@ -54,7 +54,7 @@ class CursorPage(QWidget):
         self.ledger.show_influence(seen, store.display)
         notation = Notation.of(store.display)
         weight = rf"{notation.sum_tex}{notation.alpha_tex}_i y_i"
-        if seen and seen.fit.model.mode == "joint":
+        if seen and seen.fit.model.scheme.is_joint:
             weight = r"\text{weight}_i"
         self.formula.set_latex(
             rf"f(x)={{\textstyle\sum_i}}\,{weight}\,K(x_i,x)+b",
@@ -88,7 +88,7 @@ class CursorPage(QWidget):
         store = self._bench.store
         scene, notes = store.scene, ["Point at the canvas to move x."]
         if len(seen.fit.model.machines) > 1 and store.display.machine is None:
-            duel = seen.fit.model.mode == "ovo"
+            duel = seen.fit.model.scheme.by_votes
             notes.append(f"This is the winning class's {'narrowest duel' if duel else 'machine'} at x.")
         if scene.scaling.kind != "none":
             notes.append("K is taken after scaling.")

@@ -51,7 +51,7 @@ class Ledger(QWidget):
 
     @property
     def headings(self) -> tuple[str, str, str]:
-        joint = self._seen is not None and self._seen.fit.model.mode == "joint"
+        joint = self._seen is not None and self._seen.fit.model.scheme.is_joint
         return "weight" if joint else f"{Notation.of(self._display).weight}ᵢyᵢ", "K(xᵢ, x)", "share"
 
     def lines(self) -> list[Line]:
@@ -67,7 +67,7 @@ class Ledger(QWidget):
         if len(shares) > count:
             lines.append(Line(f"{len(shares) - count:,} more, together", shares[count:].sum()))
         bias = model.machines[seen.machine].bias
-        if model.mode == "joint" and model.params.kernel == "linear":  # trained on centred columns
+        if model.scheme.is_joint and model.kernel.has_weights:  # trained on centred columns
             lines.append(Line("from centring the columns", seen.f - bias - shares.sum()))
         return [*lines, Line("b", bias), Line("f(x)", seen.f)]
 

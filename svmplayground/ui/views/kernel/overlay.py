@@ -51,8 +51,9 @@ def _paint_kernel(painter: QPainter, picture: Picture, seen: Influence) -> None:
     rows, columns = seen.field.shape
     area = viewport.area(seen.bounds)
     across, down = area.width() / (columns - 1) / 2, area.height() / (rows - 1) / 2
-    bounded = seen.fit.model.params.kernel in ("rbf", "sigmoid")
-    image = value_image(theme, seen.field[::-1], 1.0 if bounded else float(np.abs(seen.field).max()), 0.5)
+    # A polynomial has no natural unit. Other kernels keep one scale as x moves, unless they outgrow it.
+    least = 0.0 if seen.fit.model.kernel.polynomial_degree else 1.0
+    image = value_image(theme, seen.field[::-1], max(least, float(np.abs(seen.field).max())), 0.5)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)

@@ -1,12 +1,10 @@
 """Keeps a lift of the store's points up to date, off the UI thread."""
 
-import time
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from svmplayground.scene.scene import Bounds, Scene
-from svmplayground.svm.outcome import Interrupted
 from svmplayground.ui.background import Background
 from svmplayground.ui.store import Store
 from svmplayground.work.fit import Fit
@@ -56,20 +54,13 @@ class Lifter(QObject):
 
     def _train(self, scene: Scene, kind: str, machine: int, bounds: Bounds, job: Job) -> Lift:
         """On the worker. A slow solve takes the old plane away, and gives way to a newer edit."""
-        patience, late = time.perf_counter() + GLIMPSE_SECONDS, False
 
-        def pause() -> None:
-            nonlocal late
-            job.pause()
-            if not late and time.perf_counter() > patience:
-                late = True
-                self._background.post_for(job, self._receive, lift_by_map(scene, kind, None, 0, bounds))
-            if late and job.outdated:
-                raise Interrupted
+        def drop_the_plane() -> None:
+            self._background.post_for(job, self._receive, lift_by_map(scene, kind, None, 0, bounds))
 
+        pause = job.give_way_after(GLIMPSE_SECONDS, drop_the_plane)
         model = self._trainer.train(scene, kind, pause)
-        if late and job.outdated:
-            raise Interrupted
+        pause()
         return lift_by_map(scene, kind, model, min(machine, len(model.machines) - 1), bounds)
 
     def _receive(self, lift: Lift) -> None:

@@ -46,6 +46,6 @@ def _cut(lift: Lift, picture: Picture) -> Lines:
     if not fit.scene.asks_the_same(lift.scene):
         return ()  # beside the same model's newer boundary, an older one would be a contradiction
     # A surface ends at the walls of its box, and the canvas's own boundary goes on.
-    if frame and lift.kind == SURFACE and picture.machine == lift.machine and fit.model.mode != "joint":
+    if frame and lift.kind == SURFACE and picture.machine == lift.machine and not fit.model.scheme.is_joint:
         return frame.boundary
     return lift.boundary

@@ -98,7 +98,7 @@ def _paint_titles(painter: QPainter, shot: Shot) -> None:
         if title:
             paint_label(painter, shot.theme, title, QPointF(x, y), shot.rect, shot.theme.muted)
     if shot.lift.kind == SURFACE and (plane := shot.lift.plane) is not None and shot.rise == 1:
-        levels = (0,) if shot.lift.model and shot.lift.model.mode == "joint" else (0, 1, -1)
+        levels = (0,) if shot.lift.model and shot.lift.model.scheme.is_joint else (0, 1, -1)
         ticks = shot.project(np.array([[*left[:2], (level - plane[3]) / plane[2]] for level in levels]))
         painter.setFont(shot.theme.font(0.9))
         painter.setPen(QColor(shot.theme.ink))

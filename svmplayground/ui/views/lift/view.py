@@ -108,7 +108,7 @@ class LiftView(DrawerView):
     @property
     def kind(self) -> str:
         scene = self.store.scene
-        fitting = "bowl" if scene.params.kernel == "linear" else SURFACE
+        fitting = "bowl" if scene.params.kernel_kind.has_weights else SURFACE
         return self._chosen or ("squares" if wording.has_squares_kernel(scene) else fitting)
 
     def state(self) -> dict[str, bool | int | float | str]:

@@ -8,7 +8,6 @@ from svmplayground.svm.insight.feature_maps import FEATURE_MAPS, SQUARED_PRODUCT
 from svmplayground.svm.outcome import Stop
 from svmplayground.ui.text import number, one_line, vector
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.vocabulary import KERNELS
 from svmplayground.work.insight.lifting import SURFACE, Lift, features
 
 KINDS = (
@@ -36,7 +35,7 @@ def has_squares_kernel(scene: Scene) -> bool:
 def is_canvas_model(lift: Lift) -> bool:
     """Whether the canvas and the status line are about the same model as the lift."""
     scene = lift.scene
-    joint = scene.params.multiclass == "joint" and len(scene.problem.classes) > 2
+    joint = scene.params.scheme(len(scene.problem.classes)).is_joint
     return lift.kind == SURFACE or (lift.kind == "squares" and has_squares_kernel(scene) and not joint)
 
 
@@ -71,7 +70,7 @@ def legend(lift: Lift) -> str:
     name = f" for {machine_name(lift)}" if machine_name(lift) else ""
     if is_canvas_model(lift):
         return f"Purple: the cut at f = 0{name}"
-    return f"Purple: the plane's cut{name}. All else: the {KERNELS[lift.scene.params.kernel][0]} model"
+    return f"Purple: the plane's cut{name}. All else: the {lift.scene.params.kernel_kind.title} model"
 
 
 def plane_errors(lift: Lift) -> tuple[int, int]:
@@ -85,7 +84,7 @@ def summary(lift: Lift, notation: Notation) -> str:
         return "Training the plane…"
     own = lift.model.machines[lift.machine]
     if lift.kind == SURFACE:
-        levels = "at 0" if lift.model.mode == "joint" else "at 0 (purple) and at ±1 (dashed)"
+        levels = "at 0" if lift.model.scheme.is_joint else "at 0 (purple) and at ±1 (dashed)"
         return f"The model's f(x), cut {levels}. The height is not a feature map φ."
     if own.solution.stop is Stop.NOT_SEPARABLE:
         return "No plane separates the lifted points. Try the other map, or a soft margin."
@@ -98,7 +97,7 @@ def summary(lift: Lift, notation: Notation) -> str:
     noun = "training point" if lift.scene.data.held_out.any() else "point"
     whose = "" if is_canvas_model(lift) else " The status line is about the canvas's model."
     return (
-        f"GridPlane trained with this K and {cost}: w = {vector(own.w)}, b\u00a0=\u00a0{number(own.bias, 3, 1e-12)}; "
+        f"Plane trained with this K and {cost}: w = {vector(own.w)}, b\u00a0=\u00a0{number(own.bias, 3, 1e-12)}; "
         f"{wrong:,} of {counted(total, noun)} on the wrong side.{whose}"
     )
 

@@ -91,7 +91,7 @@ class LinesPage(QWidget):
         elif params.hard_margin:
             note = "Drag a line or its handles. The widest margin with no errors wins."
         else:
-            objective = f"{notation.half}‖w‖² + {notation.penalty(params)}"
+            objective = f"{notation.half}‖w‖² + {notation.penalty(params, contest.scene.problem.own_prices)}"
             note = (
                 f"Drag a line or its handles. The lowest {objective} wins; press Hard to go by margin alone."
             )

@@ -25,12 +25,17 @@ class Distribution:
     bars: Bars
     counts: Ints  # class slot × bar
     unseen: int  # points left out because nothing was trained on their class
+    weightless: int  # training rows left out because they weigh 0
 
 
 def distribution(request: Request, pause: Pause) -> Distribution:
     fit, machine, held_out = request
     data, problem = fit.scene.data, fit.scene.problem
     rows = np.flatnonzero(data.held_out == held_out)
+    offered = len(rows)
+    if data.weights is not None and not held_out:
+        rows = rows[data.weights[rows] > 0]
+    weightless = offered - len(rows)
     number = np.full(len(data.class_names), -1)
     number[problem.slots] = np.arange(len(problem.slots))
     y = number[data.y[rows]]
@@ -40,4 +45,6 @@ def distribution(request: Request, pause: Pause) -> Distribution:
     histogram = bars(values, tol)
     counts = np.zeros((len(data.class_names), len(histogram.edges) - 1), dtype=np.int64)
     np.add.at(counts, (data.y[rows], histogram.of_point), 1)
-    return Distribution(request, data.ids[rows], zones(values, tol), histogram, counts, int((y < 0).sum()))
+    return Distribution(
+        request, data.ids[rows], zones(values, tol), histogram, counts, int((y < 0).sum()), weightless
+    )

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.insight.margin_values import ZONES
+from svmplayground.svm.multiclass import BINARY
 from svmplayground.ui.background import Background
 from svmplayground.ui.text import NOTHING, one_line
 from svmplayground.ui.views.base import DrawerView, Workbench
@@ -26,21 +27,6 @@ _PAGES = [
     ("training", "Training points", "The points that the model was trained on."),
     ("test", "Test points", "The held-out points, which the model has never seen."),
 ]
-_ONE_MACHINE = "Each point's f(x), times its label y = ±1. Below 0 it is on the wrong side; 1 is the margin."
-_MEANINGS = {
-    "ovo": (
-        "smallest y·f(x) in a point's duels",
-        "Each point counts with its worst duel. Below 0 it loses that duel, but may still win the vote.",
-    ),
-    "ovr": (
-        "smallest y·f(x) of all machines",
-        "Each point counts with its worst machine. Below 0 that one is wrong, but the largest f may still be right.",
-    ),
-    "joint": (
-        "own score − best other score",
-        "The joint model wants each point's own class to lead by 1. Below 0 the point is misclassified.",
-    ),
-}
 
 
 class MarginsView(DrawerView):
@@ -79,7 +65,7 @@ class MarginsView(DrawerView):
     def refresh(self) -> None:
         fit = self.store.fit
         assert fit
-        has_test = len(fit.scene.problem.rows) < len(fit.scene.data)
+        has_test = bool(fit.scene.data.held_out.any())
         self.pages.setVisible(has_test)
         held_out = has_test and self.pages.value == "test"
         request = Request(fit, fit.machine_index(self.store.display.machine), held_out)
@@ -124,15 +110,16 @@ def _words(result: Distribution) -> tuple[str, str]:
     """The axis title, and the note below."""
     fit, machine, _ = result.request
     model = fit.model
-    title, note = (
-        _MEANINGS[model.mode] if machine is None or model.mode == "joint" else ("y·f(x)", _ONE_MACHINE)
-    )
-    if machine is not None and model.mode == "joint":
+    judge = model.scheme if machine is None or model.scheme.is_joint else BINARY
+    title, note = judge.margin_title, judge.about_margin
+    if machine is not None and model.scheme.is_joint:
         note = f"Only class “{one_line(model.classes[machine])}”. {note}"
-    elif machine is not None and model.mode != "binary":
+    elif machine is not None and not model.scheme.is_single:
         note = f"Only the machine “{one_line(fit.machine_titles[machine])}”. {note}"
     if model.indefinite:
         note += " This kernel is indefinite, so these values are not distances."
     if result.unseen:
         note += f" Left out: {counted(result.unseen, 'point')} whose class has no training point."
+    if result.weightless:
+        note += f" Left out: {counted(result.weightless, 'point')} of weight 0."
     return title, note

@@ -97,7 +97,7 @@ class Board(QWidget):
             if tally is None:
                 return
             cells, count = self.cells(), len(self._classes)
-            duels = tally.fit.model.mode == "ovo"
+            duels = tally.fit.model.scheme.by_votes
             totals = (
                 {own: f"{tally.scores[own]:.0f}" for own in self._classes}
                 if duels
@@ -141,7 +141,7 @@ class Board(QWidget):
         heading = self._rect(-1, 0, len(cells))
         painter.setPen(pen(theme.ink, theme.scale))
         painter.drawLine(QLineF(heading.center().x(), heading.bottom(), heading.center().x(), self.height()))
-        text = "← no    0    yes →" if tally.fit.model.mode == "ovr" else "0"
+        text = "← no    0    yes →" if tally.fit.model.scheme.by_claims else "0"
         self._write(painter, text, heading, 0.9, theme.muted)
 
     def _paint_name(self, painter: QPainter, tally: Tally, own: int, rect: QRectF, of_row: bool) -> None:

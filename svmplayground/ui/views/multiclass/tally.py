@@ -30,7 +30,7 @@ class Tally(NamedTuple):
     @property
     def claimants(self) -> Ints:
         """The classes with a case: most votes, a machine that says yes, or the joint machine's best."""
-        if self.fit.model.mode == "ovr":
+        if self.fit.model.scheme.by_claims:
             return np.flatnonzero(self.scores >= 0)
         return np.flatnonzero(self.scores == self.scores.max())
 
@@ -40,7 +40,7 @@ class Tally(NamedTuple):
         count = len(self.claimants)
         if count == 1:
             return "clear"
-        return "tie" if self.fit.model.mode != "ovr" else "several" if count else "none"
+        return "tie" if not self.fit.model.scheme.by_claims else "several" if count else "none"
 
     def verdict(self) -> str:
         model = self.fit.model
@@ -54,32 +54,25 @@ class Tally(NamedTuple):
             return f"{listed} claim this place. The largest f wins: {winner}."
         if self.region == "none":
             return f"No machine claims this place. The largest f wins: {winner}."
-        if model.mode == "ovo":
-            return f"{winner} wins, with {counted(int(self.scores.max()), 'vote')}."
-        return (
-            f"Only {winner} claims this place." if model.mode == "ovr" else f"{winner} has the highest score."
-        )
+        return model.scheme.clear_win.format(winner=winner, votes=counted(int(self.scores.max()), "vote"))
 
 
 def about_machines(fit: Fit, index: int | None) -> str:
     """The whole model, or the one machine that is shown alone."""
     model = fit.model
     if index is None:
-        return {
-            "ovo": f"{len(model.machines)} machines, one for each pair of classes, and each has a vote.",
-            "ovr": f"{len(model.machines)} machines, each for one class against all the rest.",
-            "joint": "All the scores are trained together and only their order counts, so nothing is contested.",
-        }[model.mode]
+        return model.scheme.about_machines.format(count=len(model.machines))
     machine, name = model.machines[index], one_line(fit.machine_titles[index])
     assert machine.task is not None
-    vectors = counted(len(machine.support), "support vector")
-    if model.mode == "joint":
-        return f"{name}: trained with the other scores on all {len(machine.task.rows):,} points; {vectors}."
-    positive = int((machine.task.sign > 0).sum())
-    negative = len(machine.task.rows) - positive
-    if model.mode == "ovo":
-        return f"{name}: {counted(negative, 'point')} against {positive:,}; {vectors}. It never sees the faded points."
-    unbalanced = (
-        " Its data is unbalanced." if max(positive, negative) >= 1.5 * min(positive, negative) else ""
+    total, positive = len(machine.task.rows), int((machine.task.sign > 0).sum())
+    negative = total - positive
+    about = model.scheme.about_machine.format(
+        total=total,
+        positive=positive,
+        negative=negative,
+        positives=counted(positive, "point"),
+        negatives=counted(negative, "point"),
+        vectors=counted(len(machine.support), "support vector"),
     )
-    return f"{name}: {counted(positive, 'point')} against {negative:,}; {vectors}.{unbalanced}"
+    unbalanced = model.scheme.by_claims and max(positive, negative) >= 1.5 * min(positive, negative)
+    return f"{name}: {about}" + " Its data is unbalanced." * unbalanced

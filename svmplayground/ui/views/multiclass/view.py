@@ -13,12 +13,6 @@ from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, l
 from svmplayground.work.drawing.frame import Frame
 from svmplayground.work.insight.contested import Regions, contested
 
-_HOW_TO_READ = {
-    "ovo": "Each cell is one duel at the cross, coloured where its row wins.",
-    "ovr": "Each bar is one machine's f at the cross.",
-    "joint": "Each bar is one class's score at the cross.",
-}
-
 
 class MulticlassView(DrawerView):
     OPTIONS: ClassVar = {"hatching": (False, True)}
@@ -72,7 +66,7 @@ class MulticlassView(DrawerView):
         if len(store.scene.problem.classes) < 3:
             sentence = "This needs three classes or more: with two there is only one machine."
             return Obstacle(sentence, "Open three classes", partial(open_example, store, "three-classes"))
-        if store.fit and store.fit.model.mode == "binary":
+        if store.fit and store.fit.model.scheme.is_single:
             return Obstacle("Waiting for the solver…")
         return needs_solution(store)
 
@@ -90,7 +84,7 @@ class MulticlassView(DrawerView):
         assert fit is not None
         left, right, bottom, top = self.bench.canvas.picture.viewport.bounds
         self.hatching.place = place = store.cursor or (left / 2 + right / 2, bottom / 2 + top / 2)
-        hidden, mode = store.display.hide_model, fit.model.mode
+        hidden = store.display.hide_model
         self.tally = tally = None if hidden else Tally.at(fit, full_point(store.scene, place))
         chosen = fit.machine_index(store.display.machine)
         self.board.show_tally(tally, chosen, store.display.theme)
@@ -98,7 +92,7 @@ class MulticlassView(DrawerView):
         self.verdict.setText(tally.verdict() if tally else no_tally)
         self.about.setText(about_machines(fit, chosen))
         crowded = f" Only the {MOST_ROWS} leading classes are listed." * (len(fit.model.classes) > MOST_ROWS)
-        self.note.setText(f"{_HOW_TO_READ[mode]} Click one to see it alone.{crowded}")
+        self.note.setText(f"{fit.model.scheme.about_tally} Click one to see it alone.{crowded}")
         self.hatch.setEnabled(chosen is None and bool(fit.model.scheme.contested))
         if (state := self.state()) != self._announced:
             self._announced = state

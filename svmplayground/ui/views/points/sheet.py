@@ -18,7 +18,7 @@ from svmplayground.ui.widgets.cell_grid import LEFT, RIGHT
 
 Index = QModelIndex | QPersistentModelIndex
 # A column's field is a feature's index, or one of these.
-CLASS, PREDICTED, VALUE = -1, -2, -3
+CLASS, PREDICTED, VALUE, WEIGHT = -1, -2, -3, -4
 NEW = -1  # in place of an id: the point being typed into the last row
 
 _ROLE = Qt.ItemDataRole
@@ -43,6 +43,7 @@ class Sheet(QAbstractTableModel):
         """Catch up with the store. No dataChanged is sent, which would wipe an open editor: repaint instead."""
         before, scene = self.scene, self._store.scene
         other = scene.document is not before.document or scene.data.feature_names != before.data.feature_names
+        other |= (scene.data.weights is None) != (before.data.weights is None)
         resets = other or len(scene.data) != len(before.data)
         if resets:
             self.beginResetModel()
@@ -98,6 +99,12 @@ class Sheet(QAbstractTableModel):
         field, verdicts = self.fields[section], self.verdicts
         if field >= 0:
             title = about = self.scene.data.feature_names[field]
+        elif field == WEIGHT:
+            source = self.scene.data.weight_name
+            title, about = (
+                "Weight",
+                "It multiplies C for its row." + f" From the column “{source}”." * bool(source),
+            )
         elif field == VALUE:
             title, about = (verdicts.title, verdicts.about) if verdicts else ("f(x)", "The decision value.")
         else:
@@ -113,6 +120,8 @@ class Sheet(QAbstractTableModel):
         data, at = self.scene.data, self.order[row]
         if field >= CLASS:
             return data.class_names[data.y[at]] if field == CLASS else exactly(float(data.X[at, field]))
+        if field == WEIGHT and data.weights is not None:
+            return brief(float(data.weights[at]))
         if not self.verdicts or (known := self._judged_row(at)) < 0:
             return NOTHING
         fit = self.verdicts.fit
@@ -166,6 +175,7 @@ class Sheet(QAbstractTableModel):
 
     def _fields(self) -> list[int]:
         features, verdict = list(range(self.scene.data.n_features)), [CLASS, PREDICTED, VALUE]
+        verdict += [WEIGHT] * (self.scene.data.weights is not None)
         return features + verdict if len(features) <= _MOST_FEATURES_IN_FRONT else verdict + features
 
     def _sorted(self) -> Ints:
@@ -179,6 +189,8 @@ class Sheet(QAbstractTableModel):
         data, verdicts = self.scene.data, self.verdicts
         if field >= CLASS:
             return _ranks(data.class_names)[data.y] if field == CLASS else data.X[:, field]
+        if field == WEIGHT and data.weights is not None:
+            return data.weights
         if verdicts is None or verdicts.fit.predicted is None:
             return np.zeros(len(data))
         judged = verdicts.fit.scene.data

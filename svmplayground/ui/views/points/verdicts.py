@@ -25,7 +25,7 @@ def verdicts(fit: Fit, machine: int | None, pause: Pause) -> Verdicts:
         values[rows] = model.scores(f).max(axis=1) if machine is None else f[:, machine]
     if machine is not None:
         return Verdicts(fit, values, "f(x)", f"The value of the machine “{fit.machine_titles[machine]}”.")
-    if model.mode == "ovo":
+    if model.scheme.by_votes:
         return Verdicts(
             fit, values, "Votes", "The duels that the predicted class wins. Show one machine to see its f."
         )

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.evaluation.crossval import cross_validate
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.ui.background import Background
 from svmplayground.ui.views.scores.tally import Tally
@@ -31,10 +32,6 @@ class Validation(QObject):
         problem = scene.problem
 
         def work(job: Job) -> tuple[Tally | None, tuple[str, ...]]:
-            from svmplayground.svm.evaluation.crossval import (
-                cross_validate,  # on the worker: it imports numba
-            )
-
             result = cross_validate(
                 problem.X,
                 problem.y,
@@ -43,6 +40,7 @@ class Validation(QObject):
                 folds,
                 pause=job.pause,
                 on_fold=lambda done, total: self.background.post_for(job, self._advance, done, total),
+                weights=problem.weights,
             )
             if result.predicted is None:
                 return None, result.notes

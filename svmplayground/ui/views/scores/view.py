@@ -166,11 +166,15 @@ class ScoresView(DrawerView):
         return "There are no test points. Hold some out, or open a test file."
 
     def _notes(self) -> tuple[str, ...]:
+        weighted = self.store.scene.data.weights is not None
+        return *self._page_notes(), *["Each row counts once here, whatever its weight."] * weighted
+
+    def _page_notes(self) -> tuple[str, ...]:
         if self.pages.value == "training":
             return ("Training accuracy flatters: the model has seen these points.",)
         if self.pages.value == "folds":
             fitted = "Scaling and γ are" if self.store.scene.auto_gamma else "Scaling is"
-            if self.store.scene.params.kernel == "linear":
+            if "gamma" not in self.store.scene.params.kernel_kind.parameter_names():
                 fitted = "Scaling is"
             return *self.validation.notes, f"{fitted} fitted anew in each fold."
         if (origin := self.held_out.origin) is None:

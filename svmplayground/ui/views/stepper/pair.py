@@ -24,7 +24,8 @@ from svmplayground.ui.widgets.basics import explained
 
 _ABOUT = (
     "Left: the two multipliers must stay in their box, and on the segment that keeps Σ αᵢyᵢ = 0. "
-    "Right: along that segment the dual is a parabola. SMO goes to its peak, or as near as the box allows."
+    "Right: along that segment the dual is a parabola. SMO goes to its peak, or as near as the box allows. "
+    "Where the multipliers have no upper bound, the box has no upper walls."
 )
 _ZOOM_BELOW = 0.15  # of the box; a step smaller than this share is shown in a corner of it
 _TEXT = 0.9
@@ -119,12 +120,14 @@ class PairDiagram(QWidget):
         left = _Align.AlignRight | _Align.AlignVCenter
         # Class weights make the box oblong: each name stands by the middle of its own side.
         across, up = np.minimum(corner, size)
+        part = "A corner of the box" if math.isfinite(move.bounds[0]) else "No upper walls"
+        caption = "Box and segment" if whole else part
         labels = [
             ("0", view.point((0, 0)) + QPointF(-7, -4), _Align.AlignRight | _Align.AlignTop),
             (f"{notation.alpha}ⱼ", view.point((0, up / 2)) - QPointF(10 * theme.scale, 0), left),
             (f"{notation.alpha}ᵢ", view.point((across / 2, 0)) + QPointF(0, 2), below),
             (
-                "Box and segment" if whole else "A corner of the box",
+                caption,
                 QPointF(rect.center().x(), rect.bottom()),
                 below,
             ),

@@ -1,11 +1,9 @@
 """Keeps a recording in step with the fit, and a position in it that can play."""
 
-import time
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from svmplayground.svm.outcome import Interrupted
 from svmplayground.ui.background import Background
 from svmplayground.work.fit import Fit
 from svmplayground.work.insight.replay import Replay
@@ -92,19 +90,8 @@ class Player(QObject):
         self.changed.emit()
 
     def _record(self, fit: Fit, index: int, job: Job) -> Replay:
-        slow_from = time.perf_counter() + GLIMPSE_SECONDS
-        slow = False
-
-        def pause() -> None:
-            nonlocal slow
-            job.pause()
-            if not slow and time.perf_counter() > slow_from:
-                slow = True
-                self.background.post_for(job, self._take, self._subject, None)
-            if slow and job.outdated:
-                raise Interrupted
-
-        return Replay.of(fit, index, pause)
+        drop_the_old_one = partial(self.background.post_for, job, self._take, self._subject, None)
+        return Replay.of(fit, index, job.give_way_after(GLIMPSE_SECONDS, drop_the_old_one))
 
     def _take(self, subject: object, replay: Replay | None) -> None:
         if self._asked and subject == self._subject:

@@ -30,7 +30,7 @@ _FIGURES = {
     "Primal": "The cost of the boundary so far. It is never below the optimum.",
     "Dual": "What SMO maximises. It is never above the optimum.",
     "Gap": "Primal minus dual: the most that is left to gain.",
-    "KKT violation": "The largest difference in y − f that a pair could still reduce. SMO stops when it is tiny.",
+    "KKT violation": "The steepest slope of the dual that a pair could still climb. SMO stops when it is tiny.",
 }
 
 
@@ -118,7 +118,7 @@ class StepperView(DrawerView):
         # A fit that is an edit behind can have other machines.
         model, many = store.fit.model, len(store.scene.problem.classes) > 2
         chosen = store.fit.machine_index(store.display.machine)
-        if model.mode == "joint" or many != (model.mode != "binary") or chosen is None:
+        if model.scheme.is_joint or many == model.scheme.is_single or chosen is None:
             return Obstacle("Waiting for the solver…")
         return None
 
@@ -166,7 +166,7 @@ class StepperView(DrawerView):
         if replay:
             total = f"{player.steps:,}" if replay.recording.converged else f"the first {player.steps:,}"
             text = f"Step {player.step:,} of {total}"
-            if replay.fit.model.mode != "binary":
+            if not replay.fit.model.scheme.is_single:
                 text += f" · {one_line(replay.fit.machine_titles[replay.index])}"
         self.position.setText(text)
         self.play.setText("Pause" if player.playing else "Play")

@@ -37,12 +37,16 @@ def objectives(replay: Replay, step: int, factor: float) -> dict[str, str]:
 
 def why_chosen(replay: Replay, move: Move, notation: Notation) -> str:
     first, second = (replay.fit.scene.data.rows_of(replay.ids_of(move.pair)) + 1).tolist()
-    error_i, error_j = (number(error, 3, 1e-12) for error in move.errors.tolist())
+    error_i, error_j = (number(each, 3, 1e-12) for each in move.errors.tolist())
     ending = "The box cuts the step short" if move.clipped else "The peak is in the box"
+    error, problem = "y − f", replay.fit.scene.problem
+    if replay.recording.ridge[0]:
+        error += f" − y{notation.slack_from_alpha(problem.params, problem.own_prices)}"
+        ending = f"{notation.alpha} ≥ 0 cuts the step short" if move.clipped else "No wall is in the way"
     return (
-        f"i is point {first:,}, with y − f = {error_i}: the largest among the points "
+        f"i is point {first:,}, with {error} = {error_i}: the largest among the points "
         f"whose {notation.alpha} can move to raise f.\n"
-        f"j is point {second:,}, with y − f = {error_j}: of those that can lower f, "
+        f"j is point {second:,}, with {error} = {error_j}: of those that can lower f, "
         "it promises the highest peak with i.\n"
         f"{ending}: the dual rises by {number(notation.factor * float(move.gain(move.taken)))}."
     )

@@ -1,21 +1,18 @@
 """A search as far as it has got."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from svmplayground.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from svmplayground.svm.evaluation.tuning import Cell, Grid
+from svmplayground.svm.evaluation.tuning import Cell, Grid
 
 
 @dataclass(eq=False)
 class Results:
     scene: Scene
     running: bool = True
-    grid: "Grid | None" = None
+    grid: Grid | None = None
     cells: "dict[tuple[int, int], Cell]" = field(default_factory=dict)  # by index into the gammas and the Cs
-    best: "Cell | None" = None  # known once the search has ended
+    best: Cell | None = None  # known once the search has ended
     folds: int = 0  # likewise
     notes: tuple[str, ...] = ()
 

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pyqtgraph import colormap
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
+from svmplayground.svm.evaluation.tuning import Cell, Grid
 from svmplayground.svm.kernels.standard import sigma_of
 from svmplayground.svm.params import Params
 from svmplayground.ui.canvas.axes import ticks
@@ -19,9 +19,6 @@ from svmplayground.ui.text import NOTHING, number, percent
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.tune.results import Results
 from svmplayground.ui.widgets.cell_grid import RIGHT, CellGrid
-
-if TYPE_CHECKING:
-    from svmplayground.svm.evaluation.tuning import Cell, Grid
 
 _ABOUT = (
     "Each setting is scored by cross-validation, on points that its models never saw. Click one, or use the "
@@ -57,7 +54,7 @@ class ScoreMap(CellGrid):
         grid = results.grid if results else None
         self.lay_out((len(grid.gammas), len(grid.Cs)) if grid else (0, 0), display.theme, current is None)
 
-    def cell(self, row: int, column: int) -> "Cell | None":
+    def cell(self, row: int, column: int) -> Cell | None:
         """γ rises upwards."""
         return self._results.cells.get((self.shape[0] - 1 - row, column)) if self._results else None
 
@@ -104,7 +101,7 @@ class ScoreMap(CellGrid):
         (self._draw_curve if self._is_curve else self._draw_map)(painter, plot, span)
 
     @property
-    def _grid(self) -> "Grid":
+    def _grid(self) -> Grid:
         assert self._results and self._results.grid
         return self._results.grid
 
@@ -114,7 +111,7 @@ class ScoreMap(CellGrid):
 
     @property
     def _as_sigma(self) -> bool:
-        return bool(self._results and self._display.with_sigma and self._results.scene.params.kernel == "rbf")
+        return bool(self._results and self._display.shows_sigma(self._results.scene.params))
 
     @property
     def _names(self) -> tuple[str, str]:

@@ -3,14 +3,11 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from svmplayground.scene.problem import Problem
 from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, default_grid, search
 from svmplayground.work.runner import Job
-
-if TYPE_CHECKING:
-    from svmplayground.svm.evaluation.tuning import Cell, Grid, Search
 
 _QUIET_SECONDS = 0.4
 
@@ -31,15 +28,13 @@ class Searching:
         """From any thread."""
         self._resume_at = time.perf_counter() + _QUIET_SECONDS
 
-    def run(self, job: Job, on_grid: "Callable[[Grid], None]", on_cell: "Callable[[Cell], None]") -> "Search":
-        from svmplayground.svm.evaluation import tuning  # here, on the worker: it imports numba
-
+    def run(self, job: Job, on_grid: Callable[[Grid], None], on_cell: Callable[[Cell], None]) -> Search:
         problem = self._problem
         X, y, classes, params = problem.X, problem.y, problem.classes, problem.params
-        on_grid(grid := tuning.default_grid(X, params))
+        on_grid(grid := default_grid(X, params))
         cells: dict[tuple[int, int], Cell] = {}
 
-        def keep(cell: "Cell") -> None:
+        def keep(cell: Cell) -> None:
             cell = cell._replace(row=grid.gammas.index(cell.gamma))
             cells[cell.row, cell.column] = cell
             on_cell(cell)
@@ -56,6 +51,15 @@ class Searching:
             job.still_newest_after(max(self._resume_at - time.perf_counter(), 0))
             with suppress(_StandAside):
                 pause()
-                tuning.search(X, y, classes, params, tuning.Grid(grid.Cs, left), on_cell=keep, pause=pause)
+                search(
+                    X,
+                    y,
+                    classes,
+                    params,
+                    Grid(grid.Cs, left),
+                    on_cell=keep,
+                    pause=pause,
+                    weights=problem.weights,
+                )
         found, split = tuple(sorted(cells.values())), stratified_folds(y, classes)
-        return tuning.Search(grid, found, tuning.best_cell(found), split.size, split.notes)
+        return Search(grid, found, best_cell(found), split.size, split.notes)

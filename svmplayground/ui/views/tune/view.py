@@ -1,11 +1,11 @@
 """Searches C and γ in the background, and applies the setting that is chosen."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QProgressBar
 
 from svmplayground.formats.tables.phrases import counted
+from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell
 from svmplayground.ui.background import Background
 from svmplayground.ui.text import percent
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_two_classes
@@ -15,9 +15,6 @@ from svmplayground.ui.views.tune.searching import Searching
 from svmplayground.ui.widgets.basics import SPACER, button, column, explained, label, row, set_role
 from svmplayground.work.insight.validity import is_small, what_changed
 from svmplayground.work.runner import Job
-
-if TYPE_CHECKING:
-    from svmplayground.svm.evaluation.tuning import Cell, Grid, Search
 
 
 class TuneView(DrawerView):
@@ -88,10 +85,10 @@ class TuneView(DrawerView):
     def _outdated(self) -> str:
         return what_changed(self.results.scene, self.store.scene, ("C", "gamma")) if self.results else ""
 
-    def _is_current(self, cell: "Cell") -> bool:
+    def _is_current(self, cell: Cell) -> bool:
         return all(getattr(self.store.scene.params, name) == value for name, value in cell.changes.items())
 
-    def _apply(self, cell: "Cell | None") -> None:
+    def _apply(self, cell: Cell | None) -> None:
         if cell and not self._outdated():
             self.store.set_params(**cell.changes)
             self.changed.emit()
@@ -101,18 +98,18 @@ class TuneView(DrawerView):
         self._searching = searching = Searching(results.scene.problem)
         post = self.background.post_for
 
-        def work(job: Job) -> "Search":
+        def work(job: Job) -> Search:
             return searching.run(job, partial(post, job, lay_out), partial(post, job, add))
 
-        def lay_out(grid: "Grid") -> None:
+        def lay_out(grid: Grid) -> None:
             results.grid = grid
             self.changed.emit()
 
-        def add(cell: "Cell") -> None:
+        def add(cell: Cell) -> None:
             results.cells[cell.row, cell.column] = cell
             self.changed.emit()
 
-        def finish(found: "Search") -> None:
+        def finish(found: Search) -> None:
             results.running, results.best = False, found.best
             results.folds, results.notes = found.folds, found.notes
             self.changed.emit()
@@ -126,8 +123,6 @@ class TuneView(DrawerView):
         self.background.cancel()
         results.running = False
         if results.cells:
-            from svmplayground.svm.evaluation.tuning import best_cell
-
             results.best = best_cell(list(results.cells.values()))
         self.changed.emit()
 
