@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import openpyxl
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
@@ -88,7 +88,7 @@ def test_a_dropped_file_opens(app):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(str(CLEAN))])
     details = Qt.DropAction.CopyAction, content, LEFT, PLAIN
-    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(300, 300), *details))
+    QApplication.sendEvent(app.window, QDragEnterEvent(QPoint(300, 300), *details))
     QApplication.sendEvent(app.window, QDropEvent(QPointF(300, 300), *details))
     app.settle()
     assert app.store.scene.title == CLEAN.name
