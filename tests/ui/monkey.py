@@ -158,9 +158,12 @@ class Monkey:
 
     def _reprice(self):
         """The loss and weights, more often than the menus alone would reach them. No control sets a row's."""
-        scene, action = self.app.store.scene, self.chance.choice(["loss-squared", "class_weight-named", None])
-        if action:
-            self.window.named_actions[action].trigger()
+        scene, what = self.app.store.scene, self.chance.choice(["loss", "classes", "rows"])
+        if what == "loss":
+            self.window.named_actions["loss-squared"].trigger()
+        elif what == "classes":
+            name = self.chance.choice(scene.data.class_names)
+            self.app.store.set_params(class_weight={name: self.chance.choice([0.2, 5])})
         else:
             weights = np.array(self.chance.choices([0.0, 0.5, 1.0, 3.0], k=len(scene.data)))
             self.app.store.edit("Weigh", lambda data: replace(data, weights=weights, weight_name="<b>"))

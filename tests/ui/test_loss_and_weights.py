@@ -85,6 +85,12 @@ def test_the_stepper_and_the_lines_count_the_squared_slack(squared):
     squared.press(stepper.end)
     squared.settle()
     assert stepper.figures["Dual"].text() == "0.3333"
+    lines = squared.open_view("line")
+    squared.type_into(lines.guess.shift.entry, -2.5 / 3.5)  # from the middle of the points to x = 0
+    squared.press(lines.reveal)
+    squared.settle()
+    assert ("Objective", "0.3333", "0.3333") in map(tuple, lines.guess.figures.rows)
+    assert "C Σξᵢ² wins" in lines.guess.note.text()
 
 
 def test_a_pin_holds_the_default_loss_too(squared):

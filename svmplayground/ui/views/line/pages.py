@@ -97,6 +97,8 @@ class LinesPage(QWidget):
             )
         if fit and machine is not None and machine < len(fit.machine_titles):
             note += f" Judged on {one_line(fit.machine_titles[machine])}."
+        if (weights := contest.scene.problem.weights) is not None and not weights.all():
+            note += " Points of weight 0 do not count."
         return note
 
     def _turn(self, degrees: float) -> None:

@@ -44,5 +44,5 @@ class Sizer:
             texts = [sheet.index(row, column).data() for row in range(min(sheet.last_row, _MEASURED_ROWS))]
             content = max(map(measure, ["−0.8888" if field >= 0 else "−0.888", *texts]))
         arrow = 0 if sheet.sorting is None else 14
-        title = measure(sheet.headerData(column, Qt.Orientation.Horizontal)) + 2 + arrow
+        title = measure(sheet.headerData(column, Qt.Orientation.Horizontal)) + 5 + arrow
         return round(min(max(content, title) + 10, 160 * theme.scale))
