@@ -17,7 +17,7 @@ def test_standing_aside_resumes_at_the_unfinished_rows_with_the_same_result(monk
         if len(seen) == 25:
             searching.stand_aside()
 
-    monkeypatch.setattr(tuning, "search", search)
+    monkeypatch.setattr("svmplayground.ui.views.tune.searching.search", search)
     found = searching.run(Job(), lambda grid: None, on_cell)
     assert rows_asked == [9, 7]
     assert found == whole(problem.X, problem.y, problem.classes, problem.params)
