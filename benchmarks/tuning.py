@@ -18,7 +18,8 @@ from svmplayground.formats.tables import read_table, to_dataset
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.folds import stratified_folds
-from svmplayground.svm.evaluation.tuning import Grid, default_grid, search, usable_cores
+from svmplayground.svm.evaluation.tuning import Grid, default_grid, search
+from svmplayground.svm.parallel import usable_cores
 from svmplayground.svm.params import Params
 
 PARAMS = Params(scale="standard")

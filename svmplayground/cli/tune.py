@@ -4,8 +4,9 @@ from argparse import Namespace
 
 from svmplayground.cli.terminal import Exit, progress_bar
 from svmplayground.cli.training import Training
-from svmplayground.svm.evaluation.tuning import Cell, Grid, best_cell, default_grid, search, usable_cores
+from svmplayground.svm.evaluation.tuning import Cell, Grid, best_cell, default_grid, search
 from svmplayground.svm.outcome import Interrupted, Stop
+from svmplayground.svm.parallel import usable_cores
 from svmplayground.svm.warmup import warm_up
 
 

@@ -6,11 +6,12 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm import engine
-from svmplayground.svm.kernel_values import has_compiled_values, kernel_matrix, kernel_sum
+from svmplayground.svm import gram as stored
+from svmplayground.svm.gram import StoredGram
+from svmplayground.svm.kernel_values import has_compiled_values, kernel_sum
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.outcome import Pause
 
-MOST_STORED_POINTS = 5800  # their Gram matrix takes 256 MiB
 _PRODUCTS_AT_ONCE = 2_000_000
 _DIAGONAL_BLOCK = 64
 
@@ -21,7 +22,7 @@ class KernelRows(NamedTuple):
     kernel: Kernel
     all_points: Floats  # C-contiguous rows × features, scaled
     members: Ints | None = None  # None for all
-    gram: Floats | None = None  # of all the points
+    gram: StoredGram | None = None  # of all the points
 
     @property
     def points(self) -> Floats:
@@ -40,17 +41,16 @@ class KernelRows(NamedTuple):
         """`members` are increasing rows of all the points."""
         return self if len(members) == len(self.all_points) else self._replace(members=members)
 
-    def stored_if_useful(self, pause: Pause) -> "KernelRows":
+    def stored_if_needed(self, pause: Pause) -> "KernelRows":
         """A stored matrix lets the compiled solver serve a kernel that it cannot work out."""
-        count = len(self.all_points if self.members is None else self.members)
-        if self.can_be_compiled or not engine.is_compiled() or count > MOST_STORED_POINTS:
+        if self.can_be_compiled or not engine.is_compiled() or len(self.numbers) > stored.MOST_STORED_POINTS:
             return self
         points = self.points
-        return KernelRows(self.kernel, points, None, _gram_matrix(self.kernel, points, pause))
+        return KernelRows(self.kernel, points, None, StoredGram.of(self.kernel, points, pause))
 
     def diagonal(self) -> Floats:
         if self.gram is not None:
-            return self.gram.diagonal()[self.numbers]
+            return self.gram.values.diagonal()[self.gram.places[self.numbers]]
         points = self.points
         blocks = (points[first : first + _DIAGONAL_BLOCK] for first in range(0, len(points), _DIAGONAL_BLOCK))
         return np.concatenate([self.kernel.matrix(block, block).diagonal() for block in blocks])
@@ -60,25 +60,15 @@ class KernelRows(NamedTuple):
         points, support, sums = self.points, np.flatnonzero(coef), np.zeros(len(coef))
         if self.kernel.has_weights:
             return points @ (coef @ points)
-        speed = 50 if has_compiled_values(self.kernel) else 1
-        step = speed * _PRODUCTS_AT_ONCE // (points.size + 4 * len(points)) + 1
+        speed = 50 if self.can_be_compiled else 1
+        each = points.size + 4 * len(points) if self.gram is None else 50 * len(self.gram.values)
+        step = speed * _PRODUCTS_AT_ONCE // each + 1
         for first in range(0, len(support), step):
             pause()
             chosen = support[first : first + step]
             if self.gram is None:
                 sums += kernel_sum(self.kernel, points, points[chosen], coef[chosen])
             else:
-                sums += (coef[chosen] @ self.gram[self.numbers[chosen]])[self.numbers]
+                places = self.gram.places[self.numbers]
+                sums += np.einsum("s,si", coef[chosen], self.gram.values[places[chosen]].take(places, 1))
         return sums
-
-
-def _gram_matrix(kernel: Kernel, points: Floats, pause: Pause) -> Floats:
-    """One triangle is worked out and mirrored, which halves the work and makes the matrix exactly symmetric."""
-    gram, step = np.empty((len(points), len(points))), max(_PRODUCTS_AT_ONCE // points.size, 32)
-    for first in range(0, len(points), step):
-        pause()
-        last = min(first + step, len(points))
-        strip = kernel_matrix(kernel, points[first:last], points[:last])
-        gram[first:last, :first], gram[:first, first:last] = strip[:, :first], strip[:, :first].T
-        gram[first:last, first:last] = np.tril(strip[:, first:]) + np.tril(strip[:, first:], -1).T
-    return gram

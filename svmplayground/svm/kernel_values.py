@@ -6,12 +6,16 @@ from svmplayground.arrays import Floats
 from svmplayground.svm import engine
 from svmplayground.svm.kernels import Kernel
 
-_PRODUCTS_AT_ONCE = 400_000_000
 _VALUES_AT_ONCE = 1_000_000
 
 
 def has_compiled_values(kernel: Kernel) -> bool:
     return kernel.compiled_kind is not None and engine.is_compiled()
+
+
+def value_cost(kernel: Kernel, features: int) -> float:
+    """Estimated nanoseconds for one of many kernel values."""
+    return 0.02 * features + 0.3 if has_compiled_values(kernel) else 2.0 * features + 8
 
 
 def kernel_matrix(kernel: Kernel, X: Floats, Z: Floats) -> Floats:
@@ -29,7 +33,7 @@ def kernel_matrix(kernel: Kernel, X: Floats, Z: Floats) -> Floats:
 
 
 def kernel_sum(kernel: Kernel, X: Floats, vectors: Floats, coef: Floats) -> Floats:
-    """Σₛ coefₛ·K(x, vectorsₛ) for each row x."""
+    """Σₛ coefₛ·K(x, vectorsₛ) for each row x. It has no pause, so callers give it a little at a time."""
     if not has_compiled_values(kernel):
         step = _VALUES_AT_ONCE // (len(coef) + 1) + 1
         parts = [kernel.matrix(X[first : first + step], vectors) @ coef for first in range(0, len(X), step)]
@@ -40,8 +44,5 @@ def kernel_sum(kernel: Kernel, X: Floats, vectors: Floats, coef: Floats) -> Floa
     code, columns = code_of(kernel), in_columns(X)
     sums = np.zeros((1, columns.shape[1]))
     support, chosen, weights = in_columns(vectors), np.arange(len(coef)), np.array(coef)
-    batch = _PRODUCTS_AT_ONCE // (columns.size + 6 * len(X) + 1) + 4  # Ctrl+C is only heard between calls
-    for first in range(0, len(coef), batch):
-        part = slice(first, first + batch)
-        add_kernel_sum(code, columns, support, chosen[part], weights[part], sums, 0)
+    add_kernel_sum(code, columns, support, chosen, weights, sums, 0)
     return sums[0, : len(X)]

@@ -1,7 +1,7 @@
 """A trained model: frozen, self-contained, and in the data's own units."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,17 +10,18 @@ import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.svm.kernel_values import kernel_sum
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.multiclass import Scheme
-from svmplayground.svm.outcome import NO_ROWS, Pause, Solution, Stop
+from svmplayground.svm.outcome import NO_ROWS, WORK_PER_PAUSE, Pause, Solution, Stop
 from svmplayground.svm.outputs import Output
+from svmplayground.svm.parallel import for_each
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.tasks import Task
+from svmplayground.svm.terms import Terms
 
-_CELLS_AT_ONCE = 2_000_000
-_KERNEL_VALUES_AT_ONCE = 100_000_000
+_CELLS_AT_ONCE = 500_000
+_LANES = 16  # rows that the compiled loops take together
 
 
 class Machine(NamedTuple):
@@ -80,9 +81,13 @@ class Model:
     def title_of(self, machine: Machine) -> str:
         return self.scheme.machine_title(self.classes, machine.positive, machine.negative)
 
-    @cached_property
+    @property
     def stop(self) -> Stop:
         """The worst of the machines' endings."""
+        return self.machines[0].solution.stop if len(self.machines) == 1 else self._worst_stop
+
+    @cached_property
+    def _worst_stop(self) -> Stop:
         stops = [machine.solution.stop for machine in self.machines]
         return max(
             stops, key=lambda s: (s is Stop.NOT_SEPARABLE, not s.has_boundary, s is not Stop.CONVERGED)
@@ -128,18 +133,31 @@ class Model:
         bound = self.params.formulation.dual(machine.task.sign[own], machine.task.price[own]).bound
         return np.abs(machine.coef) >= bound * (1 - 1e-12)
 
-    def decision(self, X: Floats) -> Floats:
+    @cached_property
+    def terms(self) -> Terms:
+        """A linear machine has the one term w."""
+        machines, bias = (
+            self.machines,
+            np.array([machine.bias for machine in self.machines], dtype=np.float64),
+        )
+        if self.kernel.has_weights:
+            count, none = len(machines), np.zeros(self.vectors.shape[1])
+            weights = np.array([none if machine.w is None else machine.w for machine in machines])
+            return Terms(self.kernel, weights, np.arange(count + 1), np.arange(count), np.ones(count), bias)
+        starts = np.cumsum([0, *(len(machine.support) for machine in machines)])
+        places = np.searchsorted(self.support, np.concatenate([machine.support for machine in machines]))
+        vectors, coef = self.vectors, np.concatenate([machine.coef for machine in machines])
+        if len(places) < len(vectors):  # some of its machines have been taken out
+            used, places = np.unique(places, return_inverse=True)
+            vectors = vectors[used]
+        return Terms(
+            self.kernel, np.require(vectors, np.float64, ("C", "A", "W")), starts, places, coef, bias
+        )
+
+    def decision(self, X: Floats, pause: Pause = lambda: None) -> Floats:
         """Each machine's f, as rows × machines, for rows in the data's own units."""
         values = np.empty((len(X), len(self.machines)))
-        with np.errstate(over="ignore", invalid="ignore"):
-            scaled = self.scaling.apply(X)
-            for index, m in enumerate(self.machines):
-                sums = (
-                    kernel_sum(self.kernel, scaled, self.vectors_of(m), m.coef)
-                    if m.w is None
-                    else scaled @ m.w
-                )
-                values[:, index] = sums + m.bias
+        self._in_batches(X, values.__setitem__, pause)
         return values
 
     def scores(self, decision: Floats) -> Floats:
@@ -150,21 +168,37 @@ class Model:
         """An index into `classes` for each row of decision values. Ties go to the earliest class."""
         return self.output.winners(decision)
 
+    def predict(self, X: Floats, pause: Pause = lambda: None) -> Ints:
+        predicted = np.empty(len(X), dtype=np.int64)
+        overflows: list[int] = []
+
+        def take(rows: slice, decision: Floats) -> None:
+            predicted[rows] = self.winners(decision)
+            if not math.isfinite(decision.sum()):
+                overflows.extend(rows.start + np.flatnonzero(~np.isfinite(decision).all(axis=1))[:1])
+
+        self._in_batches(X, take, pause)
+        if overflows:
+            raise _overflow_at(min(overflows))
+        return predicted
+
     @cached_property
     def rows_per_pause(self) -> int:
-        work = self.vectors.shape[1] * sum(
-            len(machine.coef) for machine in self.machines if machine.w is None
-        )
-        return max(16, min(_CELLS_AT_ONCE // len(self.machines), _KERNEL_VALUES_AT_ONCE // (work + 1)))
+        rows = min(WORK_PER_PAUSE / self.terms.cost_per_row, _CELLS_AT_ONCE / len(self.machines))
+        return _LANES * (int(rows) // _LANES + 1)
 
-    def predict(self, X: Floats, pause: Pause = lambda: None) -> Ints:
-        batch = self.rows_per_pause
-        predicted = np.empty(len(X), dtype=np.int64)
-        for first in range(0, len(X), batch):
-            pause()
-            values = refuse_overflow(self.decision(X[first : first + batch]), first)
-            predicted[first : first + batch] = self.winners(values)
-        return predicted
+    def _in_batches(self, X: Floats, take: Callable[[slice, Floats], None], pause: Pause) -> None:
+        terms, step = self.terms, self.rows_per_pause
+        cost = len(X) * terms.cost_per_row if len(X) > _LANES else 0.0
+        if cost > WORK_PER_PAUSE / 5:  # enough batches to share out evenly
+            step = min(step, _LANES * (len(X) // (8 * _LANES) + 1))
+
+        def work(first: int, _: Pause) -> None:
+            with np.errstate(over="ignore", invalid="ignore"):
+                take(slice(first, first + step), terms.values(self.scaling.apply(X[first : first + step])).T)
+
+        pause()
+        for_each(range(0, len(X), step), work, cost if self.kernel.is_thread_safe else 0, pause)
 
 
 def support_among(points: Floats, machines: Sequence[Machine]) -> tuple[Ints, Floats]:
@@ -175,8 +209,11 @@ def support_among(points: Floats, machines: Sequence[Machine]) -> tuple[Ints, Fl
     return support, points.take(support, 0)
 
 
-def refuse_overflow(decision: Floats, rows_before: int = 0) -> Floats:
+def refuse_overflow(decision: Floats) -> Floats:
     if not np.isfinite(decision).all():
-        row = rows_before + 1 + int(np.isfinite(decision).all(axis=1).argmin())
-        raise InputError(f"Row {row:,} lies so far from the training data that f overflows float64 there.")
+        raise _overflow_at(int(np.isfinite(decision).all(axis=1).argmin()))
     return decision
+
+
+def _overflow_at(row: int) -> InputError:
+    return InputError(f"Row {row + 1:,} lies so far from the training data that f overflows float64 there.")

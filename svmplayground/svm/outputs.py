@@ -41,14 +41,21 @@ class Vote(Output):
     )
 
     def scores(self, decision: Floats) -> Floats:
-        later_wins = np.ascontiguousarray(np.moveaxis(decision, -1, 0) >= 0)
+        return np.moveaxis(self._votes(decision), 0, -1).astype(np.float64, order="C")
+
+    def winners(self, decision: Floats) -> Ints:
+        return self._votes(decision).argmax(axis=0)
+
+    def _votes(self, decision: Floats) -> np.ndarray:
+        """Classes first."""
+        later_wins = np.ascontiguousarray(np.moveaxis(decision, -1, 0) >= 0).view(np.uint8)
         votes, first = np.zeros((self.classes, *decision.shape[:-1]), dtype=np.uint8), 0
         for earlier in range(self.classes - 1):  # its duels with the later classes are side by side
             duels = later_wins[first : first + self.classes - 1 - earlier]
             votes[earlier + 1 :] += duels
             votes[earlier] += len(duels) - duels.sum(axis=0, dtype=np.uint8)
             first += len(duels)
-        return np.moveaxis(votes, 0, -1).astype(np.float64, order="C")
+        return votes
 
 
 class Sign(Vote):

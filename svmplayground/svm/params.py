@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -90,8 +91,9 @@ class Params:
 
     def make_kernel(self) -> Kernel:
         """Needs γ resolved to a number, if the kernel has one."""
-        given = {} if isinstance(self.kernel, str) else {"function": self.kernel}
-        return self.kernel_kind(**self._kernel_parameters(), **given)
+        if isinstance(self.kernel, str):
+            return _kernel_of(self.kernel, self.gamma, self.degree, self.coef0)
+        return self.kernel_kind(function=self.kernel)  # type: ignore[call-arg]
 
     def in_use(self) -> dict[str, Any]:
         """The settings that bear on the model, as strict JSON values. `Params(**in_use())` reads them back."""
@@ -99,7 +101,7 @@ class Params:
             "kernel": self.kernel_kind.name,
             "C": "inf" if self.hard_margin else self.C,
             **({} if self.loss == Params.loss else {"loss": self.loss}),
-            **self._kernel_parameters(),
+            **self.make_kernel().parameters,
             "multiclass": self.multiclass,
             "scale": self.scale,
             "class_weight": self.class_weight
@@ -108,9 +110,12 @@ class Params:
             "tol": self.tol,
         }
 
-    def _kernel_parameters(self) -> dict[str, Any]:
-        own = {"gamma": self.gamma, "degree": self.degree, "coef0": self.offset}
-        return {name: own[name] for name in self.kernel_kind.parameter_names()}
+
+@lru_cache(maxsize=32)
+def _kernel_of(name: str, gamma: Any, degree: int, coef0: float | None) -> Kernel:
+    kind = KERNELS[name]
+    own = {"gamma": gamma, "degree": degree, "coef0": kind.default_coef0 if coef0 is None else coef0}
+    return kind(**{key: own[key] for key in kind.parameter_names()})
 
 
 def _number(name: str, value: Any, expected: str, above: float, at_most: float = 1.7e308) -> float:

@@ -11,6 +11,7 @@ from svmplayground.errors import InputError
 from svmplayground.svm.params import Params
 
 AUTO_SCALE_RATIO = 10.0
+_WIDE, _CELLS_AT_ONCE = 16, 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,18 +53,36 @@ class Scaling:
 def moments(X: Floats) -> tuple[Floats, Floats]:
     """Each column's mean and standard deviation (divisor n); the latter is exactly 0 for a constant column."""
     with np.errstate(over="ignore", invalid="ignore"):
-        columns = np.subtract(X.T, X[0][:, None], order="C")
-        mean, deviation = _row_moments(columns)
-        if all(1e-140 < value < 1e140 for value in deviation.tolist()):
+        if X.shape[1] < _WIDE:
+            mean, deviation = _row_moments(np.subtract(X.T, X[0][:, None], order="C"))
+        else:
+            mean, deviation = _wide_moments(X)
+        doubtful = [place for place, value in enumerate(deviation.tolist()) if not 1e-140 < value < 1e140]
+        if not doubtful:
             return X[0] + mean, deviation
         # Squares may have overflowed or vanished: again, in each column's own unit.
-        columns = np.subtract(X.T, X[0][:, None], order="C")
+        columns = np.subtract(X.T[doubtful], X[0, doubtful][:, None], order="C")
         unit = np.abs(columns).max(axis=1)
     if not math.isfinite(unit.max()):
-        raise InputError(f"The values of feature {np.argmax(unit) + 1} are too far apart for float64.")
+        raise InputError(
+            f"The values of feature {doubtful[np.argmax(unit)] + 1} are too far apart for float64."
+        )
     unit[unit == 0] = 1.0
-    mean, deviation = _row_moments(columns / unit[:, None])
-    return X[0] + mean * unit, deviation * unit
+    mean[doubtful], deviation[doubtful] = np.array(_row_moments(columns / unit[:, None])) * unit
+    return X[0] + mean, deviation
+
+
+def _wide_moments(X: Floats) -> tuple[Floats, Floats]:
+    """Of X less its first row. A few rows at a time stay in the processor's cache, and need no transposing."""
+    step = _CELLS_AT_ONCE // X.shape[1] + 1
+    blocks = [X[first : first + step] for first in range(0, len(X), step)]
+    mean = sum(((block - X[0]).sum(axis=0) for block in blocks), np.zeros(X.shape[1])) / len(X)
+    squares = np.zeros(X.shape[1])
+    for block in blocks:
+        centred = block - X[0]
+        centred -= mean
+        squares += np.einsum("ij,ij->j", centred, centred)
+    return mean, np.sqrt(squares / len(X))
 
 
 def _row_moments(rows: Floats) -> tuple[Floats, Floats]:

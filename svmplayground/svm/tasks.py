@@ -40,15 +40,22 @@ def split_into_tasks(
         y, price = y[rows], price[rows]
     if scheme.is_single:
         return {(1, 0): Task(rows, _SIGNS.take(y), price)}
-    members = [np.flatnonzero(y == own) for own in range(len(classes))]
-    tasks: dict[Pair, Task] = {}
-    for positive, negative in scheme.pairs(len(classes)):
-        if negative is None:
-            tasks[positive, None] = Task(rows, np.where(y == positive, 1.0, -1.0), price)
-        else:
-            own = np.sort(np.concatenate([members[negative], members[positive]]))
-            tasks[positive, negative] = Task(rows[own], np.where(y[own] == positive, 1.0, -1.0), price[own])
-    return tasks
+    pairs = scheme.pairs(len(classes))
+    if not scheme.by_duels:
+        return {pair: Task(rows, np.where(y == pair[0], 1.0, -1.0), price) for pair in pairs}
+    return dict(zip(pairs, _duels(rows, y, price, len(classes)), strict=True))
+
+
+def _duels(rows: Ints, y: Ints, price: Floats, classes: int) -> list[Task]:
+    """Each point is entered once for each rival class, and one sort gathers the entries by machine."""
+    machine = np.zeros((classes, classes), dtype=np.uint16)
+    machine[np.triu_indices(classes, 1)] = np.arange(classes * (classes - 1) // 2)
+    by_rival = (machine + machine.T)[~np.eye(classes, dtype=bool)].reshape(classes, -1)
+    entries = by_rival[y].ravel()
+    point, rival = np.divmod(np.argsort(entries, kind="stable"), classes - 1)
+    rows, sign, price = rows[point], np.where(rival < y[point], 1.0, -1.0), price[point]
+    ends = np.cumsum(np.bincount(entries)).tolist()
+    return [Task(rows[a:b], sign[a:b], price[a:b]) for a, b in zip([0, *ends], ends, strict=False)]
 
 
 def _prices(y: Ints, classes: Sequence[str], params: Params, weights: Floats | None) -> Floats:

@@ -28,14 +28,17 @@ def warm_up() -> None:
     _exercise("linear", "ovo", 30, 2)
     _exercise("poly", "ovo", 2000, 2)  # slow enough for a head start and shrinking
     _exercise("sigmoid", "joint", 30, 3)
+    _exercise("rbf", "ovo", 60, 12, warm=False)  # a stored matrix, and small machines
     gc.freeze()  # numba's many objects would make every full collection a visible stall
 
 
-def _exercise(kernel: str, multiclass: str, count: int, classes: int, refits: bool = True) -> None:
+def _exercise(
+    kernel: str, multiclass: str, count: int, classes: int, refits: bool = True, warm: bool = True
+) -> None:
     y = np.arange(count) % classes
     X = np.random.default_rng(0).standard_normal((count, 2)) + y[:, None]
-    trainer, params = Trainer(), Params(kernel, gamma=0.1, multiclass=multiclass, scale="none")
+    trainer, params = Trainer(warm), Params(kernel, gamma=0.1, multiclass=multiclass, scale="none")
     for rows in (count - 1, count, count - 1) if refits else (count,):  # cold, a point added, one deleted
-        model = trainer.train(X[:rows], y[:rows], tuple("abc"[:classes]), params, Scaling.none(2))
+        model = trainer.train(X[:rows], y[:rows], tuple(map(str, range(classes))), params, Scaling.none(2))
     model.predict(X[:1])
     decision_grid(model, GridPlane(np.zeros(2), 0, 1, np.arange(2.0), np.arange(2.0)))

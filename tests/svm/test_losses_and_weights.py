@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 
 from svmplayground import fit, load_model
 from svmplayground.errors import InputError
-from svmplayground.svm import kernel_rows
+from svmplayground.svm import gram
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.train import Trainer
@@ -146,7 +146,7 @@ def test_the_new_settings_survive_a_file(tmp_path):
 @pytest.mark.parametrize("most_stored", [5000, 85, 0], ids=["one matrix", "one a machine", "plain SMO"])
 @pytest.mark.parametrize("classes", [2, 3])
 def test_a_function_as_the_kernel(classes, most_stored, monkeypatch):
-    monkeypatch.setattr(kernel_rows, "MOST_STORED_POINTS", most_stored)
+    monkeypatch.setattr(gram, "MOST_STORED_POINTS", most_stored)
     X, y = blobs(120, 2, classes)
     trained = peer(kernel="precomputed", C=5).fit(laplacian_kernel(X, gamma=0.4), y)
     model = fit(X, y, kernel=laplacian, C=5, **TIGHT)

@@ -5,7 +5,7 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled.free_set import newton_if_cheap
 from svmplayground.svm.compiled.gradient import magnitude, rounding_error, weight
-from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined
+from svmplayground.svm.compiled.jit import hot_loop
 from svmplayground.svm.compiled.kernel import LINEAR
 from svmplayground.svm.compiled.lanes import LANES, fma, if_greater, larger, largest, load, spread, total
 from svmplayground.svm.compiled.state import (
@@ -24,6 +24,7 @@ from svmplayground.svm.compiled.state import (
     A,
     G,
     State,
+    extremes,
     set_multiplier,
 )
 
@@ -50,16 +51,6 @@ def polish(state: State) -> None:
         # A multiplier is judged by its effect on f too: under a steep kernel 1e-52 can matter.
         if abs(a - bound) < hair and abs((a - bound) * table[CURVATURE, i]) < 1e-13:
             set_multiplier(table, i, bound)
-
-
-@inlined
-def extremes(table: Floats) -> tuple[float, float]:
-    """The largest gradient among risers and the smallest among fallers. An optimal b lies between them."""
-    top, bottom = spread(-np.inf), spread(-np.inf)
-    for k in range(0, table.shape[1], LANES):
-        top = larger(load(table, G, k) + load(table, RISE, k), top)
-        bottom = larger(0.0 - (load(table, G, k) + load(table, FALL, k)), bottom)
-    return largest(top), -largest(bottom)
 
 
 @hot_loop
@@ -98,29 +89,30 @@ def assess(table: Floats, fresh: bool) -> MeasureValues:
     )
 
 
-@compiled
+@hot_loop
 def read_out(
-    state: State, count: int, origin: Floats, fresh: bool
-) -> tuple[Ints, Floats, Floats, Floats, float, MeasureValues]:
-    """The support vectors, their signed multipliers, f at each point, w, wᵀ·origin, and the measures."""
+    state: State, origin: Floats, fresh: bool, support: Ints, coef: Floats, f: Floats, w: Floats
+) -> tuple[int, float, MeasureValues]:
+    """Fills in the support vectors, their signed multipliers, f and w.
+
+    Returns their count, wᵀ·origin and the measures.
+    """
     table = state.table
     violation, noise, bias, norm, gain, penalty, worst, span = assess(table, fresh)
-    support, coef, f = np.empty(count, np.int64), np.empty(count), np.empty(count)
-    found = 0
+    count, found, shift = len(f), 0, 0.0
     for i in range(count):
         support[found], coef[found] = i, table[A, i]
         found += table[A, i] != 0
     for i in range(count):
         running = table[LINEAR_TERM, i] - table[G, i] - table[RIDGE, i] * table[A, i]
         f[i] = (table[KERNEL_SUM, i] if fresh else running) + bias
-    w, shift = np.empty(len(origin)), 0.0
     if state.kernel.kind == LINEAR:
         norm = 0.0
         for feature in range(len(w)):
             w[feature] = weight(state, feature)
             norm, shift = norm + w[feature] * w[feature], shift + w[feature] * origin[feature]
     measures = violation, noise, bias, norm, gain, penalty, worst, span
-    return support[:found], coef[:found], f, w, shift, measures
+    return found, shift, measures
 
 
 @hot_loop

@@ -107,13 +107,13 @@ def fill_diagonal(kernel: KernelCode, X: Floats, k: int, out: Floats, row: int) 
 
 
 @inlined
-def _gather(rbf: bool, running: Lanes, x: Lanes, z: Lanes) -> Lanes:
+def gather(rbf: bool, running: Lanes, x: Lanes, z: Lanes) -> Lanes:
     """Add one feature's part of ‖x − z‖² or xᵀz. ‖x‖² − 2xᵀz + ‖z‖² would lose data far from the origin."""
     return fma(x - z, x - z, running) if rbf else fma(x, z, running)
 
 
 @inlined
-def _finish(rbf: bool, kernel: KernelCode, gathered: Lanes) -> Lanes:
+def finish(rbf: bool, kernel: KernelCode, gathered: Lanes) -> Lanes:
     return _exp_of_product(gathered, -kernel.gamma) if rbf else from_inner_product(kernel, gathered)
 
 
@@ -122,8 +122,8 @@ def _kernel_lanes(rbf: bool, kernel: KernelCode, X: Floats, k: int, Z: Floats, j
     """K(x, zⱼ) for the sixteen points of X that start at k."""
     running = spread(0.0)
     for feature in range(X.shape[0]):
-        running = _gather(rbf, running, load(X, feature, k), repeat(Z, feature, j))
-    return _finish(rbf, kernel, running)
+        running = gather(rbf, running, load(X, feature, k), repeat(Z, feature, j))
+    return finish(rbf, kernel, running)
 
 
 @inlined
@@ -138,10 +138,10 @@ def _sum_lanes(
         a = b = c = d = spread(0.0)
         for feature in range(X.shape[0]):
             x = load(X, feature, k)
-            a, b = _gather(rbf, a, x, repeat(Z, feature, i)), _gather(rbf, b, x, repeat(Z, feature, j))
-            c, d = _gather(rbf, c, x, repeat(Z, feature, m)), _gather(rbf, d, x, repeat(Z, feature, n))
-        running = fma(_finish(rbf, kernel, c), weights[r], fma(_finish(rbf, kernel, a), weights[p], running))
-        running = fma(_finish(rbf, kernel, d), weights[s], fma(_finish(rbf, kernel, b), weights[q], running))
+            a, b = gather(rbf, a, x, repeat(Z, feature, i)), gather(rbf, b, x, repeat(Z, feature, j))
+            c, d = gather(rbf, c, x, repeat(Z, feature, m)), gather(rbf, d, x, repeat(Z, feature, n))
+        running = fma(finish(rbf, kernel, c), weights[r], fma(finish(rbf, kernel, a), weights[p], running))
+        running = fma(finish(rbf, kernel, d), weights[s], fma(finish(rbf, kernel, b), weights[q], running))
     for p in range(4 * quarter, len(chosen)):
         running = fma(_kernel_lanes(rbf, kernel, X, k, Z, chosen[p]), weights[p], running)
     return running

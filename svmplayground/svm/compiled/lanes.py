@@ -8,12 +8,16 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
-from numba import types
+from llvmlite import binding, ir
+from numba import config, types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 16
+# AVX-512 has room for sixteen groups of lanes, and other processors for four.
+WIDE_REGISTERS = "+avx512f" in (
+    binding.get_host_cpu_features().flatten() if config.CPU_FEATURES is None else config.CPU_FEATURES
+)
 
 Lanes = Any  # for annotations: the type exists only inside compiled code
 
@@ -71,19 +75,25 @@ _define_operator(operator.truediv, "fdiv")
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kind = signature.args[0]
     array = context.make_array(kind)(context, builder, values[0])
-    index = [context.cast(builder, values[k], signature.args[k], types.intp) for k in (1, 2)]
+    index = [context.cast(builder, values[k], signature.args[k], types.intp) for k in range(1, kind.ndim + 1)]
     item = cgutils.get_item_pointer(context, builder, kind, array, index)
     return builder.bitcast(item, _DOUBLES.as_pointer())
+
+
+def _emit_load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.load(_address(context, builder, signature, values), align=8, typ=_DOUBLES)
 
 
 @intrinsic
 def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     """matrix[row, column : column + LANES], unchecked."""
+    return _lanes(matrix, row, column), _emit_load
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, signature, values), align=8, typ=_DOUBLES)
 
-    return _lanes(matrix, row, column), emit
+@intrinsic
+def load_run(_: Any, vector: Any, first: Any) -> Any:
+    """vector[first : first + LANES], unchecked."""
+    return _lanes(vector, first), _emit_load
 
 
 @intrinsic

@@ -3,9 +3,8 @@
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.compiled.certificate import extremes
 from svmplayground.svm.compiled.jit import compiled, hot_loop
-from svmplayground.svm.compiled.state import FALL, RISE, STEPS, A, G, State, set_multiplier
+from svmplayground.svm.compiled.state import FALL, RISE, STEPS, A, G, State, extremes, set_multiplier
 
 
 @compiled

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.compiled.jit import hot_loop, inlined
+from svmplayground.svm.compiled.jit import hot_loop, inlined, with_fixed_types
 from svmplayground.svm.compiled.kernel import RBF, SIGMOID, KernelCode, fill_diagonal
-from svmplayground.svm.compiled.lanes import LANES, load, spread, store, total
+from svmplayground.svm.compiled.lanes import LANES, larger, largest, load, spread, store, total
 from svmplayground.svm.dual import Dual
 
 # Rows of State.table. RISE is 0 where a multiplier may rise and −∞ elsewhere, FALL is 0 or +∞:
@@ -19,11 +19,16 @@ from svmplayground.svm.dual import Dual
 # KERNEL_SUM is Σⱼ SUMMEDⱼ·K(xᵢ, xⱼ), which no step touches: see `gradient.py`.
 # DIAGONAL is K(x, x), and CURVATURE is that with the ridge.
 A, G, SIGN, LINEAR_TERM, RIDGE, LOW, HIGH, DIAGONAL, CURVATURE, RISE, FALL, SUMMED, KERNEL_SUM = range(13)
-_TABLE_ROWS = KERNEL_SUM + 1
-# Rows of State.cache_index: each point's cache slot, each slot's point (−1 for none), and its recent use.
-SLOT, OWNER, RECENT = range(3)
+TABLE_ROWS = KERNEL_SUM + 1
+# Rows of State.cache_index: each point's cache slot, each slot's point (−1 for none), its recent use, and the
+# slots that are being filled.
+SLOT, OWNER, RECENT, FILLING = range(4)
+INDEX_ROWS = FILLING + 1
 # Entries of State.tally. Work is in estimated nanoseconds, so that no choice depends on a clock.
-STEPS, WORK, WORK_SINCE_NEWTON, NEXT_SLOT, NEWEST, TERMS, HEAVIEST = range(7)
+STEPS, WORK, WORK_SINCE_NEWTON, NEXT_SLOT, NEWEST, TERMS, HEAVIEST, ROWS_USED, ROWS_IDLE = range(9)
+TALLIES = ROWS_IDLE + 1
+
+_ROWS_AHEAD, _FEWEST_FEATURES_AHEAD = 48, 12
 
 
 class State(NamedTuple):
@@ -33,6 +38,7 @@ class State(NamedTuple):
     cache: Floats  # kernel rows
     cache_index: Ints
     tally: Ints
+    ahead: Floats  # room for the points whose rows are worked out together; none with few features
 
 
 def padded(count: int) -> int:
@@ -55,21 +61,26 @@ def in_columns(points: Floats) -> Floats:
     return columns
 
 
-def new_state(kernel: KernelCode, points: Floats, dual: Dual, cache_bytes: int) -> State:
+def new_state(
+    kernel: KernelCode, points: Floats, dual: Dual, cache_bytes: int, look_ahead: bool = True
+) -> State:
     """The problem at α = 0, with room for a few more points."""
     count, features = points.shape
     width = padded(count + LANES // 2)
+    look_ahead &= features >= _FEWEST_FEATURES_AHEAD
+    width |= LANES * look_ahead  # features 4 KiB apart would evict each other
     slots = max(3, min(width, cache_bytes // (8 * width)))
-    block = aligned(features + _TABLE_ROWS + slots, width)
+    block = aligned(features + TABLE_ROWS + slots, width)
     state = State(
         kernel,
         block[:features],
-        block[features : features + _TABLE_ROWS],
-        block[features + _TABLE_ROWS :],
-        np.empty((3, width), dtype=np.int64),
-        np.zeros(HEAVIEST + 1, dtype=np.int64),
+        block[features : features + TABLE_ROWS],
+        block[features + TABLE_ROWS :],
+        np.empty((INDEX_ROWS, width), dtype=np.int64),
+        np.zeros(TALLIES, dtype=np.int64),
+        np.empty((min(_ROWS_AHEAD, slots // 4), features)) if look_ahead else block[:0],
     )
-    _fill(state, points, *dual)
+    _fill_state(state, points, *dual)
     return state
 
 
@@ -79,12 +90,16 @@ def _steps_to_cache_line(raw: Floats) -> int:
 
 
 @hot_loop
-def _fill(state: State, points: Floats, sign: Floats, bound: Floats, linear: Floats, ridge: Floats) -> None:
+def fill_state(
+    state: State, points: Floats, sign: Floats, bound: Floats, linear: Floats, ridge: Floats
+) -> None:
     X, table, cache_index = state.X, state.table, state.cache_index
+    for k in range(0, X.shape[1], LANES):
+        for feature in range(X.shape[0]):
+            for i in range(k, k + LANES):
+                X[feature, i] = points[i, feature] if i < len(sign) else 0.0
     for i in range(X.shape[1]):
         real = i < len(sign)
-        for feature in range(X.shape[0]):
-            X[feature, i] = points[i, feature] if real else 0.0
         set_box(table, i, sign[i] if real else 0.0, bound[i] if real else 0.0)
         set_multiplier(table, i, 0.0)
         table[LINEAR_TERM, i], table[RIDGE, i] = (linear[i], ridge[i]) if real else (0.0, 0.0)
@@ -99,6 +114,9 @@ def update_diagonal(state: State, k: int) -> None:
     """For the sixteen points that start at k."""
     fill_diagonal(state.kernel, state.X, k, state.table, DIAGONAL)
     store(state.table, CURVATURE, k, load(state.table, DIAGONAL, k) + load(state.table, RIDGE, k))
+
+
+_fill_state = with_fixed_types(fill_state)
 
 
 @hot_loop
@@ -128,6 +146,16 @@ def set_multiplier(table: Floats, i: int, value: float) -> None:
     table[A, i] = value
     table[RISE, i] = 0.0 if value < table[HIGH, i] else -np.inf
     table[FALL, i] = 0.0 if value > table[LOW, i] else np.inf
+
+
+@inlined
+def extremes(table: Floats) -> tuple[float, float]:
+    """The largest gradient among risers and the smallest among fallers. An optimal b lies between them."""
+    top, bottom = spread(-np.inf), spread(-np.inf)
+    for k in range(0, table.shape[1], LANES):
+        top = larger(load(table, G, k) + load(table, RISE, k), top)
+        bottom = larger(0.0 - (load(table, G, k) + load(table, FALL, k)), bottom)
+    return largest(top), -largest(bottom)
 
 
 @inlined

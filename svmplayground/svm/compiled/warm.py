@@ -6,7 +6,17 @@ from svmplayground.arrays import Floats
 from svmplayground.svm.compiled.free_set import newton_if_cheap
 from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined
 from svmplayground.svm.compiled.kernel import fill_row
-from svmplayground.svm.compiled.lanes import LANES, fma, load, spread, store, total
+from svmplayground.svm.compiled.lanes import (
+    LANES,
+    Lanes,
+    fma,
+    if_greater,
+    load,
+    load_run,
+    spread,
+    store,
+    total,
+)
 from svmplayground.svm.compiled.rows import add_row, row_of, update_gradient
 from svmplayground.svm.compiled.state import (
     DIAGONAL,
@@ -40,22 +50,28 @@ def follow(
     state: State, points: Floats, origin: Floats, sign: Floats, bound: Floats, linear: Floats, ridge: Floats
 ) -> int:
     """Patch the state for a few moved, relabelled or appended points, and for new bounds."""
-    X, table = state.X, state.table
-    changed = np.empty(_MOST_PATCHES, np.int64)
+    table, changed = state.table, np.empty(_MOST_PATCHES, np.int64)
     count, new_bounds = 0, False
-    for i in range(len(sign)):
-        differs = (
-            (table[SIGN, i] != sign[i]) | (table[LINEAR_TERM, i] != linear[i]) | (table[RIDGE, i] != ridge[i])
-        )
-        for feature in range(X.shape[0]):
-            differs |= X[feature, i] != points[i, feature] - origin[feature]
-        if differs:
-            if count == _MOST_PATCHES:
+    for first in range(0, len(sign), LANES):
+        if first + LANES <= len(sign) and _are_unchanged(
+            state, first, points, origin, sign, bound, linear, ridge
+        ):
+            continue
+        for i in range(first, min(first + LANES, len(sign))):
+            differs = (
+                (table[SIGN, i] != sign[i])
+                | (table[LINEAR_TERM, i] != linear[i])
+                | (table[RIDGE, i] != ridge[i])
+            )
+            for feature in range(len(origin)):
+                differs |= state.X[feature, i] != points[i, feature] - origin[feature]
+            if not differs:
+                new_bounds |= table[HIGH, i] - table[LOW, i] != bound[i]
+            elif count == _MOST_PATCHES:
                 return TOO_DIFFERENT
-            changed[count] = i
-            count += 1
-        else:
-            new_bounds |= table[HIGH, i] - table[LOW, i] != bound[i]
+            else:
+                changed[count] = i
+                count += 1
     found = ONLY_BYSTANDERS
     for c in range(count):
         i = changed[c]
@@ -71,6 +87,35 @@ def follow(
         restore_balance(state, True)
         newton_if_cheap(state)  # a small edit mostly leaves the same multipliers free
     return found
+
+
+@inlined
+def _are_unchanged(
+    state: State,
+    k: int,
+    points: Floats,
+    origin: Floats,
+    sign: Floats,
+    bound: Floats,
+    linear: Floats,
+    ridge: Floats,
+) -> bool:
+    """The sixteen points that start at k, without a branch for each."""
+    table, differs = state.table, False
+    changes = _differ(load(table, SIGN, k), load_run(sign, k)) + _differ(
+        load(table, RIDGE, k), load_run(ridge, k)
+    )
+    changes = changes + _differ(load(table, LINEAR_TERM, k), load_run(linear, k))
+    changes = changes + _differ(load(table, HIGH, k) - load(table, LOW, k), load_run(bound, k))
+    for feature in range(len(origin)):
+        for i in range(np.uint64(k), np.uint64(k + LANES)):
+            differs |= state.X[feature, i] != points[i, feature] - origin[feature]
+    return not differs and total(changes) == 0
+
+
+@inlined
+def _differ(a: Lanes, b: Lanes) -> Lanes:
+    return if_greater(a, b, 1.0, if_greater(b, a, 1.0, 0.0))
 
 
 @inlined

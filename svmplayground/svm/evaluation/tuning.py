@@ -5,7 +5,6 @@ keeps its multipliers and kernel rows. Paths share nothing, so no result depends
 """
 
 import math
-import os
 from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -19,10 +18,10 @@ from svmplayground.svm.evaluation.crossval import Fold
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, Folds, stratified_folds
 from svmplayground.svm.kernels.base import LADDER
 from svmplayground.svm.outcome import Interrupted, Pause
+from svmplayground.svm.parallel import one_thread, usable_cores
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import resolve
 
-_MOST_WORKERS = 8  # each has a kernel cache of its own
 _SECONDS_BETWEEN_PAUSES = 0.02
 
 
@@ -64,10 +63,6 @@ def default_grid(X: Floats, params: Params) -> Grid:
     return Grid(LADDER, _multiples(unit, params.kernel_kind.gamma_multiples))
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def search(
     X: Floats,
     y: Ints,
@@ -89,7 +84,7 @@ def search(
     grid = grid or default_grid(X, params)
     split = stratified_folds(y, classes, folds, seed)
     paths = _Paths(X, y, classes, params, grid, split, weights)
-    workers = min(max(usable_cores() - 1 if workers is None else workers, 1), _MOST_WORKERS)
+    workers = max(usable_cores() - 1 if workers is None else workers, 1)
     hits: dict[tuple[int, int], list[int | None]] = defaultdict(list)
     cells = []
     with closing(paths.scores(workers, pause)) as scores:
@@ -182,7 +177,8 @@ class _Paths:
         for column, C in enumerate(self._grid.Cs):
             try:
                 (pause := self._limit(row, column))()
-                predicted = fold.predict(pause, C=C)
+                with one_thread():
+                    predicted = fold.predict(pause, C=C)
             except Interrupted:
                 predicted = None
             if predicted is None:  # a larger C is harder still

@@ -32,7 +32,7 @@ def costs(source: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: Non
         while not runs or (len(runs) < _REPEATS and runs[0].seconds < _REPEAT_UNDER_SECONDS):
             start = time.perf_counter()
             solver = solver_for(
-                KernelRows(source.kernel, sample).stored_if_useful(pause), dual.of_points(rows)
+                KernelRows(source.kernel, sample).stored_if_needed(pause), dual.of_points(rows)
             )
             while not solver.advance(solver.steps_per_pause, tol):
                 pause()

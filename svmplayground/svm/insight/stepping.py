@@ -118,7 +118,7 @@ class Recording:
 def record(rows: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None) -> Recording:
     """From α = 0 until no KKT violation is over `tol`, or the cap on steps is reached."""
     kernel, points = rows.kernel, rows.points
-    solver = solver_for(rows.stored_if_useful(pause), dual, cache_share=_CACHE_SHARE)
+    solver = solver_for(rows.stored_if_needed(pause), dual, cache_share=_CACHE_SHARE)
     most = min(MOST_STEPS, _MOST_WEIGHTS // points.shape[1]) if kernel.has_weights else MOST_STEPS
     pairs: list[tuple[int, int]] = []
     errors, landed, figures, weights = [], [], [], []

@@ -30,6 +30,7 @@ class Kernel:
     default_coef0: ClassVar[float] = 0.0
     gamma_multiples: ClassVar[tuple[float, ...]] = LADDER[:9]  # of the variance γ, for a search
     can_be_saved: ClassVar[bool] = True
+    is_thread_safe: ClassVar[bool] = True
     has_weights: ClassVar[bool] = False  # φ(x) = x, so that a machine is its w
 
     # Shortcuts. Without them a kernel is slower, and nothing else.

@@ -19,7 +19,7 @@ class FunctionKernel(Kernel):
     name, title = "function", "Function"
     summary = "A Python function from two sets of rows to their kernel matrix."
     formula = Term("function")
-    can_be_saved = is_radial = False
+    can_be_saved = is_thread_safe = is_radial = False
 
     def matrix(self, X: Floats, Z: Floats) -> Floats:
         if not len(X) or not len(Z):

@@ -1,5 +1,6 @@
 """Picks the solver for a two-class problem."""
 
+from functools import cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from svmplayground.arrays import Floats
@@ -16,6 +17,11 @@ Solver: TypeAlias = "CompiledSolver | PlainSolver"
 def solver_for(rows: KernelRows, dual: Dual, alpha: Floats | None = None, cache_share: float = 1.0) -> Solver:
     if not rows.can_be_compiled:
         return PlainSolver(rows, dual, alpha)
-    from svmplayground.svm.solving.solver import CompiledSolver
+    return _compiled_solver()(rows, dual, alpha, cache_share)
 
-    return CompiledSolver(rows, dual, alpha, cache_share)
+
+@cache
+def _compiled_solver() -> "type[CompiledSolver]":
+    from svmplayground.svm.solving.solver import CompiledSolver  # and with it numba
+
+    return CompiledSolver

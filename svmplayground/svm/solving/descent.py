@@ -8,6 +8,7 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled import certificate, free_set, gradient, shrink, smo, warm
 from svmplayground.svm.compiled.jit import with_fixed_types
+from svmplayground.svm.compiled.settle import NO_LIMIT, REFRESH_TO_RESUME, SETTLED, STEPS_TO_GO, settle
 from svmplayground.svm.compiled.state import (
     HIGH,
     LINEAR_TERM,
@@ -31,13 +32,9 @@ _FIRST_SAFETY = 0.1  # a point this near the margin is not left out
 _PATIENCE = 6
 _ENDLESS = 1e100  # for Σ α: where K is 0, multipliers grow without any rounding noise to show it
 _STALLED_LOOKS = 50
-_NO_LIMIT = 2**62
 
-_advance, _polish, _refresh = (
-    with_fixed_types(smo.advance),
-    with_fixed_types(certificate.polish),
-    with_fixed_types(gradient.refresh),
-)
+_advance, _polish = with_fixed_types(smo.advance), with_fixed_types(certificate.polish)
+_refresh, _settle = with_fixed_types(gradient.refresh), with_fixed_types(settle)
 
 
 class Descent:
@@ -60,8 +57,7 @@ class Descent:
         """Call before the first run on each problem."""
         self._safety, self._may_guess, self.shrunk = _FIRST_SAFETY, True, False
 
-    def refresh(self, tol: float, pause: Pause) -> None:
-        resuming = False
+    def refresh(self, tol: float, pause: Pause, resuming: bool = False) -> None:
         while not _refresh(self.state, tol, WORK_PER_PAUSE, resuming):
             resuming = True
             pause()
@@ -81,11 +77,14 @@ class Descent:
         self.fresh = self.shrunk = False
         state = self.state
         first_stretch = 20_000 + 8 * state.X.size
-        if _advance(state, goal, _NO_LIMIT, min(first_stretch, WORK_PER_PAUSE), True):
-            _polish(state)
-        elif hopeless() or not self._persist(goal, source, dual, first_stretch, pause):
+        reached = _settle(state, goal, min(first_stretch, WORK_PER_PAUSE), WORK_PER_PAUSE)
+        if reached == STEPS_TO_GO and (
+            hopeless() or not self._persist(goal, source, dual, first_stretch, pause)
+        ):
             return False
-        self.refresh(goal, pause)
+        if reached != SETTLED:
+            self.refresh(goal, pause, resuming=reached == REFRESH_TO_RESUME)
+        self.fresh = True
         return True
 
     def _persist(self, goal: float, source: KernelRows, dual: Dual, spent: int, pause: Pause) -> bool:
@@ -117,7 +116,7 @@ class Descent:
                 self.stale = self.shrunk = True
             work = min(WORK_PER_PAUSE, 100_000 + 40 * part.X.size, 20_000 + abs(due - spent))
             before = int(part.tally[WORK])
-            done = _advance(part, max(goal, rounding + LEAST_ROUNDING), _NO_LIMIT, int(work), True)
+            done = _advance(part, max(goal, rounding + LEAST_ROUNDING), NO_LIMIT, int(work), True)
             spent += int(part.tally[WORK]) - before
             if done:
                 part.tally[WORK] = min(spent, 4 * WORK_PER_PAUSE)

@@ -12,15 +12,18 @@ from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.outcome import WORK_PER_PAUSE, Pause
 from svmplayground.svm.solving.head_start import HeadStart
 from svmplayground.svm.solving.joint_interior import iteration_cost, solve_joint
-from svmplayground.svm.solving.row_source import cache_bytes, code_and_points
+from svmplayground.svm.solving.row_source import cache_bytes, loop_code, loop_points
 
 
 class CompiledJointLoop:
     exhausted = False
 
     def __init__(self, rows: KernelRows, own: Bools, dual: Dual) -> None:
-        (code, points), (classes, count) = code_and_points(rows), own.shape
-        self._own, self._state = own, new_state(code, points, dual, cache_bytes(4 * points.shape[1], 0.5))
+        code, points, (classes, count) = loop_code(rows), loop_points(rows), own.shape
+        self._own, self._state = (
+            own,
+            new_state(code, points, dual, cache_bytes(4 * points.shape[1], 0.5), look_ahead=False),
+        )
         self._joint = joint.Joint(*np.zeros((4, classes, self._state.X.shape[1])))
         self.a, self.g, high, ridge = (values[:, :count] for values in self._joint)
         self.g[:], high[:], ridge[:] = own, np.where(own, dual.bound, 0.0), own * dual.ridge

@@ -14,7 +14,11 @@ def cache_bytes(features: int, share: float = 1.0) -> int:
     return int(min(256 * share, 4 * features) * _MIB)
 
 
-def code_and_points(rows: KernelRows) -> tuple[KernelCode, Floats]:
+def loop_code(rows: KernelRows) -> KernelCode:
+    return code_of(rows.kernel) if rows.gram is None else KernelCode(STORED, gram=rows.gram.values)
+
+
+def loop_points(rows: KernelRows) -> Floats:
     if rows.gram is None:
-        return code_of(rows.kernel), np.ascontiguousarray(rows.points, np.float64)
-    return KernelCode(STORED, gram=rows.gram), rows.numbers.astype(np.float64).reshape(-1, 1)
+        return np.ascontiguousarray(rows.points, np.float64)
+    return rows.gram.places[rows.numbers].astype(np.float64).reshape(-1, 1)

@@ -22,8 +22,9 @@ from svmplayground.svm.precision import (
 from svmplayground.svm.separability import obstacles
 from svmplayground.svm.solving import primal
 from svmplayground.svm.solving.descent import Descent
-from svmplayground.svm.solving.row_source import cache_bytes, code_and_points
+from svmplayground.svm.solving.row_source import cache_bytes, loop_code, loop_points
 
+_centre = with_fixed_types(centre)
 _read_out, _follow = with_fixed_types(certificate.read_out), with_fixed_types(warm.follow)
 
 
@@ -35,12 +36,12 @@ class CompiledSolver:
     ) -> None:
         """`cache_share` is this machine's part of the memory for kernel rows."""
         self._rows, self._dual = rows, dual
-        code, points = code_and_points(rows)
+        code, points = loop_code(rows), loop_points(rows)
         self.state = new_state(code, points, dual, cache_bytes(points.shape[1], cache_share))
         self._origin = np.zeros(points.shape[1])
         if rows.kernel.has_weights:
             # It loses digits far from the origin, and its answer does not depend on the origin.
-            centre(self.state, len(points), self._origin)
+            _centre(self.state, len(points), self._origin)
         self._descent = Descent(self.state)
         self._failed = self._overflows = (
             not certificate.steepest_diagonal(self.state.table) < LARGEST_KERNEL_VALUE
@@ -65,14 +66,15 @@ class CompiledSolver:
 
     def follow(self, rows: KernelRows, dual: Dual) -> bool:
         """Take on an edited problem in place. False where it differs too much: build a new solver then."""
-        same_values = rows.kernel == self._rows.kernel and rows.gram is self._rows.gram
+        old = self._rows
+        same_values = (rows.kernel is old.kernel or rows.kernel == old.kernel) and rows.gram is old.gram
         if (
             self._failed
             or not same_values
             or not len(self._dual.sign) <= len(dual.sign) <= self.state.X.shape[1]
         ):
             return False
-        found = _follow(self.state, code_and_points(rows)[1], self._origin, *dual)
+        found = _follow(self.state, loop_points(rows), self._origin, *dual)
         if found == warm.TOO_DIFFERENT:
             return False
         self._rows, self._dual, self._offenders = rows, dual, None
@@ -166,11 +168,17 @@ class CompiledSolver:
 
     def _read(self, stop: Stop, tol: float) -> tuple[Solution, Measures]:
         descent, steps = self._descent, int(self.state.tally[STEPS])
-        support, coef, f, weights, shift, values = _read_out(
-            self.state, len(self._dual.sign), self._origin, descent.fresh
+        count = len(self._dual.sign)
+        support, coef, f, w = (
+            np.empty(count, np.int64),
+            np.empty(count),
+            np.empty(count),
+            np.empty(len(self._origin)),
         )
-        measures, w = Measures._make(values), weights if self._rows.kernel.has_weights else None
+        found, shift, values = _read_out(self.state, self._origin, descent.fresh, support, coef, f, w)
+        support, coef, measures = support[:found], coef[:found], Measures(*values)
+        weights = w if self._rows.kernel.has_weights else None
         if descent.stale:
-            return Solution(stop, support, coef, descent.bias - shift, steps, w), measures
+            return Solution(stop, support, coef, descent.bias - shift, steps, weights), measures
         descent.bias = measures.bias
-        return solution_from(stop, support, coef, f, w, shift, measures, steps, tol), measures
+        return solution_from(stop, support, coef, f, weights, shift, measures, steps, tol), measures

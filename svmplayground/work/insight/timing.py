@@ -32,7 +32,7 @@ def _solving_time(problem: Problem, pause: Pause) -> float:
     """The solvers alone. A Trainer also checks some kernels' eigenvalues, which can take longer than the fit."""
     params, points = problem.params, problem.scaling.apply(problem.X)
     tasks, dual, start = problem.tasks(), params.formulation.dual, time.perf_counter()
-    rows = KernelRows(params.make_kernel(), points).stored_if_useful(pause)
+    rows = KernelRows(params.make_kernel(), points).stored_if_needed(pause)
     if params.scheme(len(problem.classes)).is_joint:
         own, _, price = tasks[0]
         JointSolver(rows.among(own), problem.y[own], dual(np.ones(len(own)), price)).solve(params.tol, pause)
