@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 
-NAMES = ("fits", "refits", "scaling", "field", "tuning", "reading", "frames", "launch", "soak")
+NAMES = ("fits", "shapes", "refits", "scaling", "field", "tuning", "reading", "frames", "launch", "soak")
 ON_SCREEN = ("frames", "launch")
 
 

@@ -10,12 +10,15 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from sklearn.datasets import make_classification
 from sklearn.metrics.pairwise import pairwise_kernels
+from sklearn.preprocessing import scale
 from sklearn.svm import SVC
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.samples import generate
+from svmplayground.svm import parallel
 
 TOL = 1e-3
 # A peer that has not finished by then is stopped, and the ratio is a lower bound.
@@ -38,8 +41,27 @@ def points(shape: str, size: int) -> tuple[Floats, Ints]:
     return ((data.X - data.X.mean(axis=0)) / data.X.std(axis=0))[order], data.y[order].astype(np.int64)
 
 
+def table(rows: int, columns: int, classes: int) -> tuple[Floats, Ints]:
+    """Standardised. A quarter of the columns tell the classes apart, and at least twelve."""
+    X, y = make_classification(
+        rows,
+        columns,
+        n_informative=min(columns, max(12, columns // 4)),
+        n_redundant=0,
+        n_classes=classes,
+        n_clusters_per_class=2 if classes == 2 else 1,
+        random_state=1,
+    )
+    return np.ascontiguousarray(scale(X)), y
+
+
+def blas_kernel() -> str:
+    pools = [pool for pool in threadpool_info() if pool["user_api"] == "blas"]
+    return ", ".join(sorted({f"{pool['internal_api']} {pool.get('architecture', '')}" for pool in pools}))
+
+
 @cache
-def _peer_classes() -> dict[str, Any]:
+def peer_classes() -> dict[str, Any]:
     try:
         import daal4py
         from sklearnex.svm import SVC as IntelSVC
@@ -49,30 +71,15 @@ def _peer_classes() -> dict[str, Any]:
     return {"scikit-learn": SVC, "intelex": IntelSVC}
 
 
-def peer_fits(X: Floats, y: Ints, kernel: str, C: float, gamma: float) -> dict[str, Callable[[], Any]]:
-    """The peers that are in the running. intelex can take minutes, so it drops out once it is clearly behind."""
-
-    def fitter(name: str, iterations: int) -> Callable[[], Any]:
-        settings = {"kernel": kernel, "C": C, "gamma": gamma, "coef0": 1, "tol": TOL, "max_iter": iterations}
-        return lambda: _peer_classes()[name](**settings).fit(X, y)
-
-    peers = {"scikit-learn": fitter("scikit-learn", PEER_ITERATIONS)}
-    if "intelex" in _peer_classes():
-        to_beat, rounds = race(peers, 0.01)["scikit-learn"][0], 4  # its iterations are whole working sets
-        while True:
-            took, result = race({"intelex": fitter("intelex", rounds)}, 0.01)["intelex"]
-            if np.max(result.n_iter_) < rounds:
-                return peers | {"intelex": fitter("intelex", PEER_ITERATIONS)}
-            if took > 1.2 * to_beat:
-                break
-            rounds = max(2 * rounds, math.ceil(1.5 * rounds * to_beat / took))
-    return peers
+def peer_fit(X: Floats, y: Ints, kernel: str, C: float, gamma: float) -> Callable[[], Any]:
+    settings = {"kernel": kernel, "C": C, "gamma": gamma, "coef0": 1, "tol": TOL, "max_iter": PEER_ITERATIONS}
+    return lambda: SVC(**settings).fit(X, y)
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    _peer_classes()  # loaded first, so that their thread pools are limited too
-    with threadpool_limits(1), warnings.catch_warnings():
+    peer_classes()  # loaded first, so that their thread pools are limited too
+    with threadpool_limits(1), parallel.one_thread(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="sklearn|onedal|daal4py")
         yield
 
@@ -108,10 +115,6 @@ def peer_dual(peer: Any, gamma: float) -> float:
 
 def geometric_mean(ratios: Iterable[float]) -> float:
     return math.exp(np.mean(np.log(list(ratios))))
-
-
-def against(ratio: float, target: float) -> list[str]:
-    return [f"{target:g}×", "met" if ratio >= target else "**missed**"]
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

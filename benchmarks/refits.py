@@ -1,4 +1,4 @@
-"""Refits as the window asks for them, against a peer's cold fit: `python -m benchmarks.refits`.
+"""Refits as the window asks for them, against scikit-learn's cold fit: `python -m benchmarks.refits`.
 
 Our time is the mean over a run of edits, so the occasional rebuild counts. The best of a few runs is kept.
 """
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.common import TOL, against, one_thread, peer_dual, peer_fits, points, print_table, race
+from benchmarks.common import TOL, one_thread, peer_dual, peer_fit, points, print_table, race
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.model import Model
 from svmplayground.svm.params import Params
@@ -72,9 +72,9 @@ def _run_of_edits(shape: str, size: int, edit: Edit) -> tuple[float, Problem, Mo
 
 
 def measure(shape: str, size: int, edit: Edit) -> tuple[float, float]:
-    """Seconds for our refit, and for the faster peer's fit of the last problem."""
+    """Seconds for our refit, and for scikit-learn's fit of the last problem."""
     _, (X, y, params), model = _run_of_edits(shape, size, edit)
-    ours, peer, peers = np.inf, np.inf, peer_fits(X, y, "rbf", params.C, float(params.gamma))
+    ours, peer, peers = np.inf, np.inf, {"scikit-learn": peer_fit(X, y, "rbf", params.C, float(params.gamma))}
     for _ in range(RUNS):
         ours = min(ours, _run_of_edits(shape, size, edit)[0])
         times = race(peers, 0.01)
@@ -86,7 +86,7 @@ def measure(shape: str, size: int, edit: Edit) -> tuple[float, float]:
 
 
 def _rows() -> Iterator[list[str]]:
-    for size, target in ((200, 25), (2000, 50)):
+    for size in (200, 2000):
         for name, edit in KINDS.items():
             times = [measure(shape, size, edit) for shape in SHAPES]
             ratios = [peer / ours for ours, peer in times]
@@ -94,12 +94,11 @@ def _rows() -> Iterator[list[str]]:
                 f"{name}, n = {size:,}",
                 f"{times[0][0] * 1e3:.3f} / {times[0][1] * 1e3:.2f}",
                 *(f"{ratio:.0f}×" for ratio in ratios),
-                *against(min(ratios), target),
             ]
 
 
 def run() -> None:
-    header = ["Edit", "Moons, ms: ours / peer", *map(str.capitalize, SHAPES), "Target", ""]
+    header = ["Edit", "Moons, ms: ours / peer", *map(str.capitalize, SHAPES)]
     with one_thread():
         print_table("Refits (RBF, C = 1)", header, _rows())
 

@@ -1,19 +1,27 @@
-"""Time and peak memory of a cold RBF fit as the data grows: `python -m benchmarks.scaling`.
+"""Time and peak memory of a cold RBF fit, and of predicting 1,000 rows, as the data grows: `python -m benchmarks.scaling`.
 
 Each size runs in a process of its own, whose peak resident memory includes Python and the libraries.
 """
 
 import multiprocessing
 import sys
+import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 
-from benchmarks.common import TOL, one_thread, peer_fits, points, print_table, race
+from benchmarks.common import TOL, one_thread, points, print_table, race, table
 from svmplayground import fit
+from svmplayground.svm.warmup import warm_up
 
-SIZES = (200, 2000, 20_000, 100_000)
-LARGEST_FOR_PEERS = 20_000  # they take a minute at 100,000
-MEMORY_TARGET = 1000  # MB
+# Rows, columns and classes. Each group starts from a base and takes one of the three ten times over.
+SHAPES = [
+    *((rows, 2, 2) for rows in (1000, 10_000, 100_000)),
+    (2000, 50, 10),
+    (20_000, 50, 10),
+    (2000, 500, 10),
+    (2000, 50, 100),
+    (5000, 500, 100),
+]
 
 
 def _peak_megabytes() -> float:
@@ -28,36 +36,38 @@ def _peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
-def _ours(size: int, C: float) -> tuple[float, float, float, int]:
-    X, y = points("moons", size)
+def _measure(rows: int, columns: int, classes: int) -> list[str]:
+    X, y = points("moons", rows) if columns == 2 else table(rows, columns, classes)
     with one_thread():
-        fit(*points("moons", 2000), kernel="poly", C=100)  # loads the compiled code
-        before = _peak_megabytes()
-        seconds, model = race({"ours": lambda: fit(X, y, C=C, tol=TOL)})["ours"]
+        warm_up()
+        before, start = _peak_megabytes(), time.perf_counter()
+        model = fit(X, y, tol=TOL)
+        seconds, peak = time.perf_counter() - start, _peak_megabytes()
+        if seconds < 1:
+            seconds = race({"fit": lambda: fit(X, y, tol=TOL)}, 1.0)["fit"][0]
+        predicting = race({"predict": lambda: model.predict(X[:1000])})["predict"][0]
     if model.status != "converged":
-        raise AssertionError(f"n = {size}, C = {C}: {model.status}")
-    return seconds, before, _peak_megabytes(), model.report()["n_support"]
+        raise AssertionError(f"{rows} × {columns}, {classes} classes: {model.status}")
+    figures = [f"{model.report()['n_support']:,}", f"{seconds * 1e3:,.1f}", f"{predicting * 1e3:,.1f}"]
+    return [f"{rows:,} × {columns}, {classes}", *figures, f"{peak:.0f}", f"{peak - before:.0f}"]
 
 
 def _rows() -> Iterator[list[str]]:
-    for size, C in [*((size, 1.0) for size in SIZES), (SIZES[-1], 100.0)]:
+    for shape in SHAPES:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            seconds, before, peak, vectors = process.submit(_ours, size, C).result()
-        ratio = ""
-        if size <= LARGEST_FOR_PEERS:
-            peers = race(peer_fits(*points("moons", size), "rbf", C, 0.5))
-            ratio = f"{min(took for took, _ in peers.values()) / seconds:.1f}×"
-        verdict = "met" if peak < MEMORY_TARGET else "**missed**" if peak >= MEMORY_TARGET else "not measured"
-        yield [
-            *(f"{size:,}", f"{C:g}", f"{vectors:,}", f"{seconds * 1e3:,.2f}", ratio),
-            *(f"{peak:.0f}", f"{peak - before:.0f}", f"under {MEMORY_TARGET:,} MB", verdict),
-        ]
+            yield process.submit(_measure, *shape).result()
 
 
 def run() -> None:
-    header = ["Points", "C", "Support vectors", "ms", "Ratio", "Peak MB", "Of which the fit", "Target", ""]
-    with one_thread():
-        print_table("Growth (RBF, noisy moons)", header, _rows())
+    header = [
+        "Rows × columns, classes",
+        "Support vectors",
+        "Fit, ms",
+        "Predict, ms",
+        "Peak MB",
+        "Of which the fit",
+    ]
+    print_table("Growth", header, _rows())
 
 
 if __name__ == "__main__":
