@@ -24,6 +24,7 @@ def watched(canvas, event):
 Canvas.paintEvent = watched
 main(["sample:moons"])
 """
+WARM_UP = "from svmplayground.svm.warmup import warm_up; warm_up()"
 PEER = "from sklearn.svm import SVC; SVC().fit([[0], [1]], [0, 1])"
 
 
@@ -40,19 +41,25 @@ def peer_seconds() -> float:
     return time.perf_counter() - start
 
 
-def run() -> None:
-    peer = min(peer_seconds() for _ in range(3))
-    print(
-        f"| Launch | Window, s | First boundary, s | Against importing scikit-learn and fitting ({peer:.1f} s) |"
-    )
-    print("|---|--:|--:|--:|")
+def first_launch() -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
-        first = launch(folder)
-        for name, (window, boundary) in (
-            ("first time", first),
-            ("cached", min(launch(folder) for _ in range(3))),
-        ):
-            print(f"| {name} | {window:.1f} | {boundary:.1f} | {boundary / peer:.1f}× the time |")
+        return launch(folder)
+
+
+def run() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        # A window that closes at its first boundary leaves the cache empty.
+        subprocess.check_call([sys.executable, "-c", WARM_UP], env=os.environ | {"NUMBA_CACHE_DIR": folder})
+        rounds = [(first_launch(), launch(folder), peer_seconds()) for _ in range(3)]
+    first, cached, peer = (min(column) for column in zip(*rounds, strict=True))
+    print(
+        "| Launch | Window, s | First boundary, s | Against a cached launch "
+        f"| Against importing scikit-learn and fitting ({peer:.1f} s) |"
+    )
+    print("|---|--:|--:|--:|--:|")
+    for name, (window, boundary) in (("first time", first), ("cached", cached)):
+        ratios = f"{boundary / cached[1]:.2f}× the time | {boundary / peer:.1f}× the time"
+        print(f"| {name} | {window:.2f} | {boundary:.2f} | {ratios} |")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The standard kernels summed over a grid. Each splits along the two axes, which is far cheaper than cell by cell."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,6 +12,7 @@ from svmplayground.svm.kernel_values import kernel_sum
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.kernels.standard import Poly
 from svmplayground.svm.outcome import Pause
+from svmplayground.svm.plain.fields import affine_parts, polynomial_factors
 from svmplayground.svm.plane import ScaledPlane
 
 _VECTORS_AT_ONCE = 128  # their tables then stay in the processor's cache
@@ -53,23 +53,6 @@ def add_bells(
         add_products(down, across, weights, grid)
 
 
-def _affine_parts(kernel: Kernel, vectors: Floats, plane: ScaledPlane) -> tuple[Floats, Floats, Floats]:
-    """γ·vᵀz + c₀ = constant + x·per_x + y·per_y, for each vector v."""
-    gamma = kernel.gamma
-    return (
-        gamma * (vectors @ plane.origin) + kernel.coef0,
-        gamma * (vectors @ plane.right),
-        gamma * (vectors @ plane.up),
-    )
-
-
-def _powers(values: Floats, degree: int) -> Floats:
-    powers = np.ones((degree + 1, len(values)))
-    for power in range(degree):
-        np.multiply(powers[power], values, out=powers[power + 1])
-    return powers
-
-
 def add_plane(
     kernel: Kernel, vectors: Floats, coef: Floats, plane: ScaledPlane, grid: Floats, pause: Pause
 ) -> None:
@@ -79,16 +62,8 @@ def add_plane(
 def add_polynomial(
     kernel: Kernel, vectors: Floats, coef: Floats, plane: ScaledPlane, grid: Floats, pause: Pause
 ) -> None:
-    """By the multinomial theorem the whole sum is one polynomial in x and y."""
-    degree = kernel.degree
-    constant, per_x, per_y = (_powers(part, degree) for part in _affine_parts(kernel, vectors, plane))
-    monomials = np.zeros((degree + 1, degree + 1))
-    for a in range(degree + 1):
-        weighted = coef * per_x[a] * math.comb(degree, a)
-        for b in range(degree + 1 - a):
-            monomials[a, b] = math.comb(degree - a, b) * (weighted @ (per_y[b] * constant[degree - a - b]))
-    down = in_columns((monomials @ _powers(plane.ys, degree)).T)
-    add_products(down, in_columns(_powers(plane.xs, degree).T), np.ones(degree + 1), grid)
+    down, across = polynomial_factors(kernel, vectors, coef, plane)
+    add_products(in_columns(down.T), in_columns(across.T), np.ones(len(down)), grid)
 
 
 def add_sigmoids(
@@ -101,7 +76,7 @@ def add_sigmoids(
 
 def _add_by_tables(kernel: Kernel, vectors: Floats, coef: Floats, plane: ScaledPlane, grid: Floats) -> bool:
     """tanh(u + v) = 1 − 2 / (1 + e²ᵘe²ᵛ). False where the factors would overflow."""
-    constant, per_x, per_y = _affine_parts(kernel, vectors, plane)
+    constant, per_x, per_y = affine_parts(kernel, vectors, plane)
     xs, ys = _table_axis(plane.xs), _table_axis(plane.ys)
     across, down = 2 * per_x[:, None] * xs + constant[:, None], 2 * per_y[:, None] * ys + constant[:, None]
     if not max(np.abs(across).max(), np.abs(down).max()) < _LARGEST_EXPONENT:

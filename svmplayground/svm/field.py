@@ -21,7 +21,9 @@ def term_cost(kernel: Kernel) -> float:
     """Of one support vector at one grid point, as a multiple of the compiled RBF kernel's."""
     if kernel.has_weights:
         return 0.0
-    return min(kernel.field_cost, _PLAIN_COST) if engine.is_compiled() else _PLAIN_COST
+    return (
+        min(kernel.field_cost, _PLAIN_COST) if engine.is_compiled() or kernel.plain_field() else _PLAIN_COST
+    )
 
 
 def decision_grid(model: Model, plane: GridPlane, pause: Pause = lambda: None) -> Floats:
@@ -32,7 +34,8 @@ def decision_grid(model: Model, plane: GridPlane, pause: Pause = lambda: None) -
 
         grids = empty_grids(len(model.machines), scaled)
     else:
-        paint, grids = _add_by_formula, np.empty((len(model.machines), len(plane.ys), len(plane.xs)))
+        paint = kernel.plain_field() or _add_by_formula
+        grids = np.empty((len(model.machines), len(plane.ys), len(plane.xs)))
     with np.errstate(over="ignore", invalid="ignore", under="ignore"):
         for machine, grid in zip(model.machines, grids, strict=True):
             pause()

@@ -7,9 +7,13 @@ import numpy as np
 
 from svmplayground.svm import engine
 from svmplayground.svm.field import decision_grid
+from svmplayground.svm.gram import StoredGram
+from svmplayground.svm.kernel_rows import KernelRows
+from svmplayground.svm.kernel_values import kernel_matrix
 from svmplayground.svm.params import Params
 from svmplayground.svm.plane import GridPlane
 from svmplayground.svm.scaling import Scaling
+from svmplayground.svm.solving.choice import solver_for
 from svmplayground.svm.train import Trainer
 
 
@@ -28,8 +32,22 @@ def warm_up() -> None:
     _exercise("linear", "ovo", 30, 2)
     _exercise("poly", "ovo", 2000, 2)  # slow enough for a head start and shrinking
     _exercise("sigmoid", "joint", 30, 3)
-    _exercise("rbf", "ovo", 60, 12, warm=False)  # a stored matrix, and small machines
+    _exercise("rbf", "ovo", 60, 12, warm=False)  # small machines
+    _exercise_the_rest()
     gc.freeze()  # numba's many objects would make every full collection a visible stall
+
+
+def _exercise_the_rest() -> None:
+    """Loops that only wide data, an ill-conditioned problem or a view calls for."""
+    from svmplayground.svm.solving.primal import solve_primal
+
+    points, sign, kernel = np.eye(2), np.array([-1.0, 1.0]), Params(gamma=1.0).make_kernel()
+    StoredGram.of(kernel, points, lambda: None)
+    kernel_matrix(kernel, points, points)
+    solve_primal(points, sign, np.ones(2), 1e-3, lambda: None)
+    solver = solver_for(KernelRows(kernel, points), Params().formulation.dual(sign, np.ones(2)))
+    solver.choose_pair()
+    solver.advance(1, 1e-3)
 
 
 def _exercise(

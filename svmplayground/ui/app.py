@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 from svmplayground.lessons import loading
 from svmplayground.scene import samples
 from svmplayground.scene.scene import Scene
+from svmplayground.svm import engine, parallel
 from svmplayground.ui.faults import FaultReporter
 from svmplayground.ui.files.restoring import is_quick_to_read, restore_last_work
 from svmplayground.ui.window import Window
@@ -76,6 +77,8 @@ def run(source: str | None) -> int:
     application.setApplicationName("svmplayground")
     prepare_the_interpreter(application)
     home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
+    parallel.reserve_a_core()
+    engine.start_plainly()
     window = open_window(source, home)
     sys.excepthook = FaultReporter(window, home / "faults.log").report
     for stop in (signal.SIGINT, signal.SIGTERM):

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QTimer
 
 from svmplayground.scene.scene import Scene
+from svmplayground.svm import engine
+from svmplayground.svm.warmup import warm_up
 from svmplayground.ui.background import Background
 from svmplayground.ui.store import Store
 from svmplayground.work.fit import Fit
 from svmplayground.work.runner import Job
-from svmplayground.work.solving import Solving
+from svmplayground.work.solving import Solving, suits_plain_numpy
 
 LATE_MILLISECONDS = 250
 
@@ -25,10 +27,14 @@ class Scheduler(QObject):
         self._spare = Background("warm-up", self)
         self._solving = Solving(self.background.runner, self._publish)
         self._patience = QTimer(self, interval=LATE_MILLISECONDS)
-        self._patience.timeout.connect(lambda: store.set_fit(store.fit, late=True))
+        self._patience.timeout.connect(self._be_late)
         self.background.failed.connect(self._give_up)
         store.scene_changed.connect(self._follow)
         self._follow()
+
+    @property
+    def is_held_up_by_compiling(self) -> bool:
+        return engine.is_compiling() and (self._solving.is_waiting or engine.is_compiled())
 
     def stop(self) -> None:
         self._solving.stop()
@@ -47,10 +53,11 @@ class Scheduler(QObject):
             not before or before.document is not scene.document or before.params.kernel != scene.params.kernel
         )
         self._solving.request(scene, abandon_running=unrelated or not solvable)
+        if not (solvable and suits_plain_numpy(scene.problem)):
+            self._warm_up()  # otherwise the first picture goes first
         if not solvable:
             self._patience.stop()
             self._store.set_fit(None, late=False)
-            self._warm_up()
         elif not self._patience.isActive():
             self._patience.start()
 
@@ -71,7 +78,12 @@ class Scheduler(QObject):
             self._warm_up()
         store.set_fit(fit, late=fit.running)
 
+    def _be_late(self) -> None:
+        self._warm_up()
+        self._store.set_fit(self._store.fit, late=True)
+
     def _give_up(self, reason: str) -> None:
+        self._warm_up()
         self._patience.stop()
         self._store.set_fit(None, late=False)
         self._store.notice.emit(reason)
@@ -82,7 +94,14 @@ class Scheduler(QObject):
             self._spare.runner.submit(_warm_up)
 
 
-def _warm_up(_: Job) -> None:
-    from svmplayground.svm.warmup import warm_up
+def _warm_up(job: Job) -> None:
+    if not engine.is_standing_in():
+        warm_up()
+        return
+    try:
+        from svmplayground.svm.changeover import load_or_compile  # and with it numba
 
-    warm_up()
+        load_or_compile(job.pause)
+    finally:
+        if not job.cancelled:  # also after a fault, or a large problem would wait for ever
+            engine.change_over()

@@ -2,8 +2,11 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
+from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
+from svmplayground.svm import engine
 from svmplayground.svm.outcome import Interrupted, Stop
 from svmplayground.svm.train import Trainer
 from svmplayground.svm.warmup import load_the_solver
@@ -15,6 +18,17 @@ from svmplayground.work.runner import Job, Runner
 # A longer one shows a glimpse of itself this often, and gives way to the newer edit then.
 GLIMPSE_SECONDS = 0.15
 
+# Plain SMO solves this much in a fraction of a second.
+_MOST_PLAIN_POINTS, _MOST_PLAIN_CELLS, _MOST_PLAIN_CLASSES = 2000, 40_000, 10
+
+
+def suits_plain_numpy(problem: Problem) -> bool:
+    return (
+        len(problem.y) <= _MOST_PLAIN_POINTS
+        and problem.X.size <= _MOST_PLAIN_CELLS
+        and len(problem.classes) <= _MOST_PLAIN_CLASSES
+    )
+
 
 class Solving:
     """`publish` is called on the worker with each glimpse and each result."""
@@ -25,6 +39,7 @@ class Solving:
         self._document: object = None
         self._newest: Job | None = None
         self._to_stop: Job | None = None
+        self.is_waiting = False  # for the compiled loops
 
     def request(self, scene: Scene, abandon_running: bool = False) -> None:
         self._newest = self._runner.submit(lambda job: self._solve(scene, job), abandon_running)
@@ -36,7 +51,29 @@ class Solving:
     def _solve(self, scene: Scene, job: Job) -> None:
         if len(scene.problem.classes) < 2:
             return
-        load_the_solver()  # numba is imported here, on the worker, so that the window never waits for it
+        if not suits_plain_numpy(scene.problem):
+            self._wait_for_compiled_loops(job)
+        while not self._attempt(scene, job):
+            self._wait_for_compiled_loops(job)
+
+    def _wait_for_compiled_loops(self, job: Job) -> None:
+        """Stop ends the wait, and then the solve at its first pause."""
+
+        def pause() -> None:
+            if job.outdated or self._to_stop is job:
+                raise Interrupted
+
+        self.is_waiting = True
+        with suppress(Interrupted):
+            engine.wait_for_change_over(pause)
+        self.is_waiting = False
+        if engine.is_standing_in():
+            job.give_way()
+
+    def _attempt(self, scene: Scene, job: Job) -> bool:
+        """False where plain numpy began it, and the compiled solver must go on from there."""
+        if not (plain := engine.is_standing_in()):
+            load_the_solver()
         if self._trainer is None or scene.document is not self._document:
             self._trainer, self._document = Trainer(), scene.document
         trainer, start = self._trainer, time.perf_counter()
@@ -45,7 +82,7 @@ class Solving:
         def pause() -> None:
             nonlocal next_glimpse
             job.pause()
-            if self._to_stop is job:
+            if self._to_stop is job or (plain and not engine.is_standing_in()):
                 raise Interrupted
             if (now := time.perf_counter()) > next_glimpse:
                 self._publish(glimpse(scene, trainer.snapshot(), now - start, trainer.progress[0]))
@@ -56,7 +93,11 @@ class Solving:
         model = scene.problem.solve(trainer, pause)
         self._trainer = trainer
         if model.stop is Stop.UNFINISHED and job.outdated:
-            return
+            return True
+        # The compiled solver has shortcuts for problems that plain SMO gives up on.
+        if plain and model.stop not in (Stop.CONVERGED, Stop.NOT_SEPARABLE) and self._to_stop is not job:
+            return False
         fit = finished_fit(scene, model, time.perf_counter() - start, job.pause)
         job.pause()
         self._publish(fit)
+        return True

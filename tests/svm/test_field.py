@@ -3,6 +3,7 @@ import pytest
 from scipy.spatial import ConvexHull
 from sklearn.metrics.pairwise import pairwise_kernels
 
+from svmplayground.svm import engine
 from svmplayground.svm.field import decision_grid
 from svmplayground.svm.insight.hulls import convex_hull
 from svmplayground.svm.plane import GridPlane
@@ -10,13 +11,16 @@ from svmplayground.svm.train import Trainer
 from tests.driver import scene_of
 
 
+@pytest.mark.parametrize("compiled", [True, False])
 @pytest.mark.parametrize("scale", ["none", "standard"])
 @pytest.mark.parametrize("reach", [3.0, 3000.0])
 @pytest.mark.parametrize("features", [2, 5])
 @pytest.mark.parametrize(
     ("kernel", "degree"), [("linear", 1), ("poly", 3), ("poly", 10), ("poly", 14), ("rbf", 1), ("sigmoid", 1)]
 )
-def test_the_grid_equals_the_sum_over_support_vectors(kernel, degree, features, reach, scale):
+def test_the_grid_equals_the_sum_over_support_vectors(
+    kernel, degree, features, reach, scale, compiled, monkeypatch
+):
     random = np.random.default_rng(features)
     X = random.normal(0.5, 1.0, (300, features))
     scene = scene_of(
@@ -28,6 +32,7 @@ def test_the_grid_equals_the_sum_over_support_vectors(kernel, degree, features, 
         scale=scale,
     )
     model = scene.problem.solve(Trainer())
+    monkeypatch.setattr(engine, "is_compiled", lambda: compiled)
     xs, ys = np.linspace(-reach, reach, 37), np.linspace(-1, reach, 21)
     points = np.tile(X[0], (37 * 21, 1))
     points[:, [1, 0]] = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.svm.dual import Dual
+from svmplayground.svm.engine import wait_for_change_over
 from svmplayground.svm.insight.sampling import resized
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.outcome import Pause
@@ -26,6 +27,7 @@ class Cost(NamedTuple):
 
 def costs(source: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None) -> Iterator[Cost]:
     """One for each of SIZES, ending early at the first solve that outlasts the patience."""
+    wait_for_change_over(pause)  # a change of solver halfway would bend the curve
     for size in SIZES:
         sample, rows = resized(source.points, (dual.sign > 0).astype(np.int64), size, between=dual.is_hard)
         runs: list[Cost] = []

@@ -92,6 +92,10 @@ class Kernel:
         """A compiled way to sum it over a grid."""
         return None
 
+    def plain_field(self) -> "Painter | None":
+        """A way in numpy that is nearly as quick."""
+        return None
+
     @property
     def field_cost(self) -> float:
         """Of one term at one grid point by its fast field, as a multiple of the RBF kernel's."""

@@ -60,6 +60,11 @@ class Poly(Kernel):
 
         return add_polynomial if self.degree <= _HIGHEST_EXPANDED_DEGREE else add_cell_by_cell
 
+    def plain_field(self) -> "Painter | None":
+        from svmplayground.svm.plain.fields import add_polynomial
+
+        return add_polynomial if self.degree <= _HIGHEST_EXPANDED_DEGREE else None
+
     @property
     def field_cost(self) -> float:
         return 0.0 if self.degree <= _HIGHEST_EXPANDED_DEGREE else 8.0
@@ -79,6 +84,11 @@ class RBF(Kernel):
 
     def fast_field(self) -> "Painter":
         from svmplayground.svm.fast_fields import add_bells
+
+        return add_bells
+
+    def plain_field(self) -> "Painter":
+        from svmplayground.svm.plain.fields import add_bells
 
         return add_bells
 

@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.engine import is_compiling
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.tools import TOOLS
 from svmplayground.ui.scheduler import Scheduler
@@ -101,7 +100,7 @@ class Banner(QFrame):
             return Message(self._notice)
         if sentence := missing_data(store.scene):
             return Message(self._expected or sentence)
-        if store.late and is_compiling():
+        if store.late and self._scheduler.is_held_up_by_compiling:
             return Message(
                 "Compiling the solver for this computer. It happens once, and takes under a minute."
             )

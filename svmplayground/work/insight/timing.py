@@ -7,6 +7,7 @@ import numpy as np
 
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.engine import wait_for_change_over
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.solving.choice import solver_for
@@ -19,6 +20,7 @@ _ENOUGH_SECONDS = 0.1  # a model that has had this much is not run again
 
 def cold_seconds(scenes: Sequence[Scene], pause: Pause = lambda: None) -> list[float]:
     """The quickest of a few fits of each. They take turns, so that a busy moment is shared."""
+    wait_for_change_over(pause)  # plain numpy's times would not be the solver's
     warm_up()
     runs: list[list[float]] = [[] for _ in scenes]
     for _ in range(ROUNDS):
