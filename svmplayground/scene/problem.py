@@ -59,10 +59,7 @@ class Problem:
 
     @property
     def own_prices(self) -> bool:
-        """Whether weights give each point a Cᵢ of its own."""
-        return not self.params.hard_margin and (
-            self.params.class_weight != "none" or self.weights is not None
-        )
+        return self.params.gives_own_prices(self.weights is not None)
 
     def tasks(self) -> list[Task]:
         """Each machine's points."""

@@ -61,6 +61,10 @@ class Params:
     def hard_margin(self) -> bool:
         return math.isinf(self.C)
 
+    def gives_own_prices(self, has_row_weights: bool) -> bool:
+        """Whether weights give each point a Cᵢ of its own."""
+        return not self.hard_margin and (self.class_weight != "none" or has_row_weights)
+
     @property
     def kernel_kind(self) -> type[Kernel]:
         if isinstance(self.kernel, str):

@@ -61,7 +61,7 @@ def _duels(rows: Ints, y: Ints, price: Floats, classes: int) -> list[Task]:
 def _prices(y: Ints, classes: Sequence[str], params: Params, weights: Floats | None) -> Floats:
     price = np.empty(len(y))
     price.fill(params.C if params.hard_margin else min(params.C, _HIGHEST_PRICE))
-    if params.hard_margin or (params.class_weight == "none" and weights is None):
+    if not params.gives_own_prices(weights is not None):
         return price
     with np.errstate(over="ignore", under="ignore"):
         if params.class_weight == "balanced":  # by the rows' count, not by their weights

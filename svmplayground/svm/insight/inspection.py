@@ -70,9 +70,7 @@ class Inspection:
 
     @property
     def own_prices(self) -> bool:
-        """Whether weights give each point a Cᵢ of its own."""
-        model = self.model
-        return not self.hard and (model.params.class_weight != "none" or model.weight_name is not None)
+        return self.model.params.gives_own_prices(self.model.weight_name is not None)
 
     @property
     def primal(self) -> float:
