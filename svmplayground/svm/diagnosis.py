@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.model import Model
+from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.outcome import NO_ROWS, Stop
 from svmplayground.svm.remedies import STANDARDISE, USE_RBF, Remedy, raised_c, within_float64
 from svmplayground.svm.scaling import moments, spread_ratio
 from svmplayground.svm.separability import contradictions
 
 _LOPSIDED_RATIO = 30.0
+_HELD_BACK = 0.1
 _UNFINISHED = {
     Stop.UNFINISHED: "The solve was stopped",
     Stop.OUT_OF_TIME: "The time limit ended the solve",
@@ -119,11 +120,29 @@ def _one_class_takes_all(model: Model, X: Floats, y: Ints, predicted: Ints | Non
         predicted = model.predict(X) if (first == first[0]).all() else first
     if (predicted != predicted[0]).any() or model.params.hard_margin or not model.kernel.keeps_dual_convex:
         return None
-    sentence = (
-        f"C = {model.params.C:.3g} makes errors so cheap that the widest margin wins, "
-        f"and every point is predicted as {model.classes[predicted[0]]}."
-    )
-    return Finding("one_class_takes_all", sentence, raised_c(model))
+    outcome = f"every point is predicted as {model.classes[predicted[0]]}."
+    if not model.kernel.is_radial and not any(_is_held_back_by_c(model, each) for each in model.machines):
+        sentence = f"With this kernel a boundary among the points costs more than it saves, so {outcome}"
+        return Finding("one_class_takes_all", sentence, USE_RBF)
+    weighted = ", times the weights," * model.params.gives_own_prices(model.weight_name is not None)
+    cause = f"C = {model.params.C:.3g}{weighted} makes errors so cheap that the widest margin wins"
+    return Finding("one_class_takes_all", f"{cause}, and {outcome}", raised_c(model))
+
+
+def _is_held_back_by_c(model: Model, machine: Machine) -> bool:
+    """Where a kernel is too weak the hinge gives w = 0, but the squared hinge a short w that no C lengthens.
+
+    Without ½‖w‖², a Newton step would lengthen w by the fraction ‖w‖² over the loss's curvature along w.
+    """
+    task, solution = machine.task, machine.solution
+    if task is None or solution.f is None or model.scheme.is_joint:
+        return True
+    ridge = model.params.formulation.dual(task.sign, task.price).ridge[solution.support]
+    if not ridge.any():
+        return True
+    f, stiffness = solution.f[solution.support], ridge.min() / ridge
+    curvature = stiffness @ (f - np.average(f, weights=stiffness)) ** 2
+    return bool((solution.norm_squared or 0.0) * ridge.min() >= _HELD_BACK * curvature)
 
 
 def _lopsided_columns(model: Model, X: Floats) -> Finding | None:

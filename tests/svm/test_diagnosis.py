@@ -54,6 +54,11 @@ SITUATIONS = [
     ("one_class_takes_all", _unbalanced, {"C": 1e-9}),
     ("one_class_takes_all", lambda: _unbalanced(1e-5), {"kernel": "linear"}),
     ("one_class_takes_all", _unbalanced, {"gamma": 1e-7}),
+    ("one_class_takes_all", _unbalanced, {"C": 1e-3, "loss": "squared"}),
+    ("one_class_takes_all", _unbalanced, {"kernel": "linear", "C": 1e-5, "loss": "squared"}),
+    ("one_class_takes_all", _ring_round_a_few, {"kernel": "linear", "loss": "squared"}),
+    ("one_class_takes_all", _ring_round_a_few, {"kernel": "linear", "C": 1e6, "loss": "squared"}),
+    ("unbounded", _data, {"kernel": "sigmoid", "gamma": 1, "C": 100, "loss": "squared"}),
     ("lopsided_columns", lambda: _data(np.array([1e3, 1])), {}),
 ]
 
@@ -90,6 +95,14 @@ def test_flat_means_that_every_point_of_the_smaller_class_pays_in_full():
     model = train(X, y, kernel="linear", C=3)
     assert model.machines[0].solution.primal == pytest.approx(3 * 2 * y.sum())
     assert np.unique(model.decision(X)) == pytest.approx([-1])
+
+
+def test_cheap_errors_are_not_laid_on_c_alone_where_there_are_weights():
+    X, y = _unbalanced()
+    light = dict.fromkeys(train(X, y).classes, 1e-4)
+    finding = _findings(X, y, {"class_weight": light})["one_class_takes_all"]
+    assert finding.sentence.startswith("C = 1, times the weights, makes")
+    assert not _findings(X, y, {"class_weight": light} | finding.remedy.changes)
 
 
 def test_contradiction_names_its_rows():
