@@ -146,6 +146,15 @@ def test_row_weights_are_named_listed_and_priced(app):
     assert "2 points of weight 0" in margins.note.text()
 
 
+def test_the_points_table_has_room_for_the_weights_in_a_small_window(app):
+    scene = sample_scene("overlap", size=40)
+    data = replace(scene.data, X=scene.data.X.round(4), class_names=("no", "yes"))
+    app.window.resize(1280, 720)
+    app.load(with_weights(replace(scene, data=data), np.arange(40) / 2))
+    table = app.open_view("points").table
+    assert table.horizontalHeader().length() <= table.viewport().width()
+
+
 def test_folds_are_trained_with_the_row_weights(app):
     scene = sample_scene("overlap", size=60).with_params(kernel="linear", scale="none")
     X, y = scene.problem.X, scene.problem.y

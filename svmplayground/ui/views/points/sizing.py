@@ -9,6 +9,7 @@ from svmplayground.ui.text import one_line
 from svmplayground.ui.views.points.sheet import CLASS, PREDICTED, Sheet
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 12, 20
+_SPARE_PADDING = 3  # pixels that a column can give up and still show its text
 
 
 class Sizer:
@@ -28,7 +29,9 @@ class Sizer:
         down.setDefaultSectionSize(round(24 * theme.scale))
         across.setDefaultSectionSize(round(84 * theme.scale))
         widths = [self._width(column) for column in range(min(len(sheet.fields), _MEASURED_COLUMNS))]
-        spare = max(room - sum(widths), 0) // len(widths)
+        spare = (room - sum(widths)) // len(widths)
+        if spare < -_SPARE_PADDING:  # it will scroll anyway
+            spare = 0
         for column, width in enumerate(widths):
             across.resizeSection(column, width + spare)
         down.setFixedWidth(round(text_metrics(theme).horizontalAdvance(str(sheet.last_row)) + 16))
