@@ -60,7 +60,7 @@ def _why_no_solution(model: Model, X: Floats, y: Ints) -> Finding:
             cause = f"the classes' convex hulls overlap in the feature space of the {kernel.name} kernel"
         return Finding("not_separable", f"No hard margin exists{where}: {cause}.", remedy, rows)
     if model.stop is Stop.UNBOUNDED:
-        whose = "hard margin's" if params.hard_margin else f"{params.formulation.title.lower()} loss's"
+        whose = "hard margin's" if params.hard_margin else f"{params.formulation.loss_name}'s"
         sentence = f"The {kernel.name} kernel is indefinite here, so the {whose} dual is unbounded."
         remedy = remedy if params.hard_margin else Remedy("Use the hinge loss", {"loss": "hinge"})
         return Finding("unbounded", sentence, remedy)

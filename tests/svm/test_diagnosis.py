@@ -105,6 +105,11 @@ def test_cheap_errors_are_not_laid_on_c_alone_where_there_are_weights():
     assert not _findings(X, y, {"class_weight": light} | finding.remedy.changes)
 
 
+def test_an_unbounded_dual_names_its_loss():
+    settings = {"kernel": "sigmoid", "gamma": 1, "C": 100, "loss": "squared"}
+    assert "the squared hinge's dual" in _findings(*_data(), settings)["unbounded"].sentence
+
+
 def test_contradiction_names_its_rows():
     X, y = _data()
     X[4], X[11] = [0.0, 2.5], [-0.0, 2.5]
