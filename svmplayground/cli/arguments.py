@@ -3,8 +3,9 @@
 import difflib
 import os
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from dataclasses import fields
+from typing import Any
 
 from svmplayground import __version__
 from svmplayground.svm.class_weights import PRESETS
@@ -91,13 +92,21 @@ def _command_parser(command: str) -> ArgumentParser:
     return parser
 
 
+class _JoinNamedWeights(Action):
+    """Weights by name add up over repeats of the option. A preset replaces what came before."""
+
+    def __call__(self, parser: ArgumentParser, args: Namespace, value: Any, flag: str | None = None) -> None:
+        before = getattr(args, self.dest) or ""
+        setattr(args, self.dest, f"{before},{value}" if "=" in before and "=" in value else value)
+
+
 def _add_options(parser: ArgumentParser, command: str) -> None:
-    def option(flag: str, value: str, meaning: str, default: object = None) -> None:
+    def option(flag: str, value: str, meaning: str, default: object = None, **how: Any) -> None:
         name = flag.lstrip("-").replace("-", "_")
         if command == "tune" and name in ("C", "gamma"):
             default = "searched"
         shown = getattr(Params, name) if default is None else default
-        group.add_argument(flag, metavar=value, help=f"{meaning} (default: {shown})")
+        group.add_argument(flag, metavar=value, help=f"{meaning} (default: {shown})", **how)
 
     group = parser.add_argument_group("OPTIONS, which override a scene's settings")
     option("--label", "COLUMN", "a name, or a number from 1", "detected")
@@ -111,7 +120,12 @@ def _add_options(parser: ArgumentParser, command: str) -> None:
     option("--coef0", "NUMBER", "the kernel's constant term", "1 for poly, 0 for sigmoid")
     option("--multiclass", "MODE", ", ".join(SCHEMES))
     option("--scale", "KIND", ", ".join(SCALES))
-    option("--class-weight", "KIND", f"{', '.join(PRESETS)}, or by name as in yes=5,no=1")
+    option(
+        "--class-weight",
+        "KIND",
+        f"{', '.join(PRESETS)}, or by name as in yes=5,no=1",
+        action=_JoinNamedWeights,
+    )
     option("--tol", "NUMBER", "the largest KKT violation to accept")
     group.add_argument("--seed", metavar="N", type=int, default=0, help="for samples and folds (default: 0)")
     group.add_argument("--max-seconds", metavar="S", type=_seconds, help="a time limit for the solve")

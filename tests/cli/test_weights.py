@@ -57,6 +57,11 @@ def test_class_weights_multiply_row_weights(command):
     np.testing.assert_allclose(f_of(command), expected, atol=1e-4)
 
 
+def test_class_weights_may_come_one_an_option(command):
+    report = command("train plain.csv --class-weight yes=5 --class-weight no=0.5 --json").report
+    assert report["params"]["class_weight"] == {"yes": 5, "no": 0.5}
+
+
 def test_the_squared_hinge_is_a_hard_margin_with_a_ridge(command):
     report = command("train data.csv --weights w --loss squared --json -o m.json", EXACT).report
     assert report["params"]["loss"] == "squared"
