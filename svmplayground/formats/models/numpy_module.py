@@ -3,9 +3,12 @@
 import numpy as np
 
 from svmplayground.formats.kernel_source import kernel_source
+from svmplayground.formats.models.distances import may_expand_squares
 from svmplayground.formats.models.labels import label_type, label_values
 from svmplayground.formats.source_code import from_template, table_source
 from svmplayground.svm.model import Model
+
+_FEW_FEATURES = 4  # up to here, exact differences cost little more than a matrix product
 
 
 def module_bytes(model: Model, labels: np.ndarray) -> bytes:
@@ -34,10 +37,11 @@ def _machines(model: Model) -> str:
     if model.kernel.has_weights:
         weights = np.array([machine.w for machine in model.machines])
         return from_template("linear_machines.py.txt", weights=table_source(weights))
+    expand = len(model.feature_names) > _FEW_FEATURES and may_expand_squares(model)
     terms = [np.column_stack([model.places_of(machine), machine.coef]) for machine in model.machines]
     return from_template(
         "kernel_machines.py.txt",
-        kernel=kernel_source(model.kernel, "_kernel"),
+        kernel=kernel_source(model.kernel, "_kernel", expand),
         vectors=table_source(model.vectors),
         terms=table_source(np.concatenate(terms)),
         starts=np.cumsum([0, *map(len, terms[:-1])]).tolist(),

@@ -9,8 +9,9 @@ import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from svmplayground import __version__
-from svmplayground.arrays import Floats
+from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
+from svmplayground.formats.models.distances import may_expand_squares
 from svmplayground.formats.models.labels import label_values
 from svmplayground.svm.kernels.expression import DOT, L1, SQUARED_DISTANCE, Term
 from svmplayground.svm.model import Model
@@ -18,7 +19,6 @@ from svmplayground.svm.model import Model
 # Old enough for every onnxruntime in use; the onnx package's defaults are often too new for all of them.
 _OPSET, _IR_VERSION = 13, 7
 _MOST_NUMBERS = 240_000_000  # a protobuf message holds 2 GB
-_HARMLESS = 1e-9  # an error in f
 _OPERATORS = {"subtract": "Sub", "multiply": "Mul", "divide": "Div", "power": "Pow", "negative": "Neg"}
 
 
@@ -33,6 +33,13 @@ class _Graph:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
+
+    def split(self, matrix: str, widths: list[int]) -> list[str]:
+        """Into runs of columns."""
+        outputs = [f"Split_{len(self.nodes)}_{part}" for part in range(len(widths))]
+        inputs = [matrix, self._constant(np.array(widths, np.int64))]
+        self.nodes.append(helper.make_node("Split", inputs, outputs, axis=1))
+        return outputs
 
     def _constant(self, value: Any) -> str:
         self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant_{len(self.constants)}"))
@@ -76,26 +83,77 @@ def _sums(graph: _Graph, model: Model, rows: str) -> str:
     """Each machine's f without its bias."""
     if model.kernel.has_weights:
         return graph.add("MatMul", rows, np.array([machine.w for machine in model.machines]).T)
-    if len(model.support) * (len(model.machines) + len(model.feature_names)) > _MOST_NUMBERS:
+    terms, by_class = model.terms, model.scheme.by_votes and len(model.vectors) > 0
+    width = len(model.classes) if by_class else len(model.machines)
+    coefficients = min(len(terms.vectors) * width, 1.5 * len(terms.coef))
+    if terms.vectors.size + coefficients > _MOST_NUMBERS:
         raise InputError(
             "This model is too large for an ONNX file, which holds 2 GB. Export it as .json or .py."
         )
-    coef = np.zeros((len(model.machines), len(model.support)))
-    for own, machine in zip(coef, model.machines, strict=True):
-        own[model.places_of(machine)] = machine.coef
-    return graph.add("MatMul", _kernel(graph, model, rows, float(np.abs(coef).sum(axis=1).max())), coef.T)
+    machines = np.repeat(np.arange(len(model.machines)), np.diff(terms.starts))
+    if by_class:
+        return _duel_sums(graph, model, rows, machines)
+    coef = _matrix(graph, (len(terms.vectors), width), terms.places, machines, terms.coef)
+    return graph.add("MatMul", _kernel(graph, model, rows, terms.vectors), coef)
 
 
-def _kernel(graph: _Graph, model: Model, rows: str, heaviest: float) -> str:
-    """Rows × vectors. `heaviest` is the largest Σ |coef| of a machine."""
-    kernel, vectors = model.kernel, model.vectors
+def _duel_sums(graph: _Graph, model: Model, rows: str, machines: Ints) -> str:
+    """LIBSVM's layout: a class's vectors have a coefficient against each class, and a duel adds two sums.
+
+    `machines` has the machine of each term.
+    """
+    terms, count = model.terms, len(model.classes)
+    positive, negative = sides = _sides(model)
+    own, rival = np.where(terms.coef > 0, sides[:, machines], sides[::-1, machines])
+    present = np.unique(own)
+    groups, blocks = [], []
+    for mine in (np.flatnonzero(own == index) for index in present):
+        group, places = np.unique(terms.places[mine], return_inverse=True)
+        groups.append(group)
+        blocks.append(_matrix(graph, (len(group), count), places, rival[mine], terms.coef[mine]))
+    values = _kernel(graph, model, rows, terms.vectors[np.concatenate(groups)])
+    parts = graph.split(values, [len(group) for group in groups])
+    sums = graph.add(
+        "Concat", *(graph.add("MatMul", *pair) for pair in zip(parts, blocks, strict=True)), axis=1
+    )
+    # A class without vectors reads the first class's sum against itself, which is 0.
+    column = np.full((count, count), present[0], dtype=np.int32)
+    column[present] = np.arange(len(present) * count).reshape(-1, count)
+    halves = column[positive, negative], column[negative, positive]
+    return graph.add("Add", *(graph.add("Gather", sums, half, axis=1) for half in halves))
+
+
+def _sides(model: Model) -> Ints:
+    """Two rows: each duel's positive class, and its negative one."""
+    return np.array([(machine.positive, machine.negative) for machine in model.machines]).T
+
+
+def _matrix(graph: _Graph, shape: tuple[int, int], rows: Ints, columns: Ints, values: Floats) -> str | Floats:
+    """Zero but for these entries. One that is mostly zeros is stored as its entries, and built on loading."""
+    size = shape[0] * shape[1]
+    if size <= 2 * len(values) + 100:
+        dense = np.zeros(shape)
+        dense[rows, columns] = values
+        return dense
+    zeros = graph.add(
+        "ConstantOfShape", np.array([size], np.int64), value=numpy_helper.from_array(np.zeros(1))
+    )
+    places = (rows * shape[1] + columns).astype(np.int32 if size < 2**31 else np.int64)
+    return graph.add(
+        "Reshape", graph.add("ScatterElements", zeros, places, values), np.array(shape, np.int64)
+    )
+
+
+def _kernel(graph: _Graph, model: Model, rows: str, vectors: Floats) -> str:
+    """Rows × vectors."""
+    kernel = model.kernel
 
     @cache
     def leaf(term: Term) -> str | float:
         if term == DOT:
             return graph.add("MatMul", rows, vectors.T)
         if term == SQUARED_DISTANCE:
-            return _squared_distances(graph, rows, vectors, heaviest * kernel.distance_sensitivity)
+            return _squared_distances(graph, rows, vectors, may_expand_squares(model))
         if term == L1:
             return _sum_over_features(graph, rows, vectors, lambda gap: graph.add("Abs", gap))
         return float(kernel.parameters.get(term.name, term.value))
@@ -108,11 +166,10 @@ def _kernel(graph: _Graph, model: Model, rows: str, heaviest: float) -> str:
     return str(kernel.formula.walk(leaf, operation))
 
 
-def _squared_distances(graph: _Graph, rows: str, vectors: Floats, reach: float) -> str:
-    """`reach` bounds how far f moves for an error of 1 in every squared distance."""
-    centre = vectors.sum(axis=0) / max(len(vectors), 1)  # a huge tol leaves no vectors
-    norms = np.square(vectors - centre).sum(axis=1)
-    if reach * float(norms.max(initial=0)) * np.finfo(float).eps < _HARMLESS:
+def _squared_distances(graph: _Graph, rows: str, vectors: Floats, expand: bool) -> str:
+    if expand:
+        centre = vectors.mean(axis=0)
+        norms = np.square(vectors - centre).sum(axis=1)
         rows = graph.add("Sub", rows, centre)
         own_norms = graph.add("MatMul", graph.add("Mul", rows, rows), np.ones((len(centre), 1)))
         products = graph.add("MatMul", rows, -2 * (vectors - centre).T)
@@ -131,8 +188,9 @@ def _sum_over_features(graph: _Graph, rows: str, vectors: Floats, share: Callabl
 
 def _votes(graph: _Graph, model: Model, scores: str) -> str:
     """Each machine votes for its positive class, unless f < 0 moves the vote to its negative one."""
-    one_hot = np.eye(len(model.classes))
-    positive = one_hot[[machine.positive for machine in model.machines]]
-    negative = one_hot[np.array([machine.negative for machine in model.machines])]
-    below = graph.add("Cast", graph.add("Less", scores, 0.0), to=TensorProto.DOUBLE)
-    return graph.add("Add", graph.add("MatMul", below, negative - positive), positive.sum(axis=0))
+    below = graph.add("Less", scores, 0.0)
+    wins = graph.add("Concat", graph.add("Not", below), below, axis=1)
+    by_class = np.argsort(_sides(model).ravel(), kind="stable").astype(np.int32)
+    own = graph.add("Gather", wins, by_class.reshape(len(model.classes), -1), axis=1)
+    ones = np.ones(len(model.classes) - 1, dtype=np.float32)
+    return graph.add("MatMul", graph.add("Cast", own, to=TensorProto.FLOAT), ones)
