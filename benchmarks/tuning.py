@@ -1,6 +1,6 @@
 """The C × γ search against scikit-learn's GridSearchCV, on the same grid, folds and cores.
 
-python -m benchmarks.tuning [FILE]...    tables to search; by default two samples
+python -m benchmarks.tuning [FILE]...    tables to search; by default two samples, and 20,000 rows of noise
 """
 
 import sys
@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -18,6 +19,7 @@ from svmplayground.formats.tables import read_table, to_dataset
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.evaluation.progress import Progress
 from svmplayground.svm.evaluation.tuning import Grid, default_grid, search
 from svmplayground.svm.parallel import usable_cores
 from svmplayground.svm.params import Params
@@ -55,6 +57,34 @@ def compare(scene: Scene) -> str:
     )
 
 
+def on_noise(rows: int = 20_000) -> str:
+    """Random labels, where large C and γ cost the most. GridSearchCV is not run on them."""
+    random = np.random.default_rng(0)
+    X, y, classes = random.standard_normal((rows, 5)), random.integers(0, 2, rows), ("a", "b")
+    search(X[:500], y[:500], classes, PARAMS, Grid((1.0,), (1.0,)))  # loads compiled code
+    start, cpu = time.perf_counter(), time.process_time()
+    reached, scored = {0: start}, []
+
+    def note(progress: Progress) -> None:
+        reached.setdefault(
+            round(1000 * progress.share), time.perf_counter()
+        )  # the bar shows tenths of a percent
+
+    result = search(
+        X,
+        y,
+        classes,
+        PARAMS,
+        workers=CORES,
+        on_progress=note,
+        on_cell=lambda _: scored.append(time.perf_counter()),
+    )
+    seconds, still = time.perf_counter() - start, np.diff(list(reached.values())).max()
+    times = f"{seconds:.1f} | {time.process_time() - cpu:.1f} | {scored[0] - start:.1f} | {still:.1f}"
+    skipped = sum(cell.skipped for cell in result.cells)
+    return f"| Noise | {rows:,} × 5 | {skipped} of {result.grid.size} | {times} |"
+
+
 def run(files: Sequence[str] = ()) -> None:
     scenes = [Scene.of(to_dataset(read_table(name)).dataset, title=Path(name).name) for name in files]
     samples = [
@@ -65,6 +95,12 @@ def run(files: Sequence[str] = ()) -> None:
     print("|---|---:|---:|---:|---:|---:|---:|---:|")
     for scene in scenes or samples:
         print(compare(scene), flush=True)
+    if not files:
+        print(
+            "\n| Data | Shape | Cells skipped | Seconds | CPU seconds | First cell, s | Longest still bar, s |"
+        )
+        print("|---|---:|---:|---:|---:|---:|---:|")
+        print(on_noise(), flush=True)
     print(f"\nRBF kernel, 5 folds with the columns standardised in each, {CORES} cores.")
 
 

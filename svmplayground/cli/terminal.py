@@ -10,13 +10,14 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
-from typing import TextIO
+from typing import Any, TextIO
 
 from svmplayground.errors import InputError
 
 _IN_ASCII = {"γ": "gamma", "α": "alpha", "‖": "||", "−": "-", "×": "x", "…": "...", "“": '"', "”": '"'}
 _ONE_PART = "{desc} {elapsed} (Ctrl+C stops)"
 _MANY_PARTS = "{desc} [{bar:20}] {n}/{total} {elapsed}, {remaining} left (Ctrl+C stops)"
+_ESTIMATED = "{desc} [{bar:20}] {percentage:.1f}% {elapsed}{postfix} (Ctrl+C stops)"
 
 
 class Exit(IntEnum):
@@ -65,8 +66,36 @@ def warn(sentences: Iterable[str]) -> None:
 @contextlib.contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     """Gives a function to call with (done, total). It draws only on a terminal, and leaves nothing behind."""
+    with _bar(title) as bar:
+
+        def show(done: int, total: int) -> None:
+            if bar is not None:
+                bar.total, bar.bar_format = total, _MANY_PARTS if total > 1 else _ONE_PART
+                bar.update(done - bar.n)
+
+        yield show
+
+
+@contextlib.contextmanager
+def estimate_bar(title: str) -> Iterator[Callable[[float, float | None], None]]:
+    """Likewise for work in unequal parts: call it with the share done and the seconds left, if known."""
+    with _bar(title) as bar:
+
+        def show(share: float, seconds_left: float | None) -> None:
+            if bar is not None:
+                bar.total, bar.bar_format = 1, _ESTIMATED
+                bar.postfix = (
+                    "" if seconds_left is None else f"about {bar.format_interval(seconds_left)} left"
+                )
+                bar.update(share - bar.n)
+
+        yield show
+
+
+@contextlib.contextmanager
+def _bar(title: str) -> Iterator[Any]:
     if sys.stderr is None or not sys.stderr.isatty():
-        yield lambda done, total: None
+        yield None
         return
 
     from tqdm import tqdm
@@ -77,13 +106,8 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     bar = tqdm(
         desc=title, bar_format=_ONE_PART, leave=False, miniters=0, smoothing=0, ncols=columns - 1, nrows=lines
     )
-
-    def show(done: int, total: int) -> None:
-        bar.total, bar.bar_format = total, _MANY_PARTS if total > 1 else _ONE_PART
-        bar.update(done - bar.n)
-
     try:
-        yield show
+        yield bar
     finally:
         bar.close()
         tell(f"\r{'':{columns - 1}}\r", end="")  # an echoed ^C too

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from svmplayground.cli.terminal import Exit, progress_bar
+from svmplayground.cli.terminal import Exit, estimate_bar
 from svmplayground.cli.training import Training
-from svmplayground.svm.evaluation.tuning import Cell, Grid, best_cell, default_grid, search
+from svmplayground.svm.evaluation.tuning import Cell, Grid, best_cell, default_grid, left_out_notes, search
 from svmplayground.svm.outcome import Interrupted, Stop
 from svmplayground.svm.parallel import usable_cores
 from svmplayground.svm.warmup import warm_up
@@ -40,12 +40,7 @@ def _search(training: Training, grid: Grid, seed: int) -> Cell | None:
     problem, limit = training.scene.problem, training.interrupter.timed()
     cells: list[Cell] = []
     try:
-        with progress_bar("Searching") as show:
-
-            def pause() -> None:
-                limit()
-                show(len(cells), grid.size)
-
+        with estimate_bar("Searching") as show:
             result = search(
                 problem.X,
                 problem.y,
@@ -54,15 +49,17 @@ def _search(training: Training, grid: Grid, seed: int) -> Cell | None:
                 grid,
                 seed=seed,
                 on_cell=cells.append,
-                pause=pause,
+                pause=limit,
                 workers=usable_cores(),
                 weights=problem.weights,
+                on_progress=lambda progress: show(*progress),
             )
     except Interrupted as interruption:
         if interruption.stop is Stop.OUT_OF_TIME:
             training.warnings.append(
                 f"The time limit ended the search after {len(cells)} of {grid.size} settings."
             )
+        training.warnings += left_out_notes(cells, grid)
         return best_cell(cells)
     training.warnings += result.notes
     return result.best

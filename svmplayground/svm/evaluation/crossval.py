@@ -8,6 +8,7 @@ import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
+from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Interrupted, Pause, Stop
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import resolve
@@ -45,19 +46,29 @@ class Fold:
         self._classes = tuple(classes[index] for index in self._present)
         self._params, self._scaling = resolve(params, self._X)
         self._trainer = Trainer(warm)
+        self._model: Model | None = None
+        self.truth = y[held_out]
 
     def predict(self, pause: Pause, **changes: Any) -> Ints | None:
         """Under these changes to the settings. None without a solution; Interrupted is passed on."""
         if len(self._classes) < 2:
             return np.full(len(self._test), self._present[0]) if self._classes else None
         params = replace(self._params, **changes)
-        model = self._trainer.train(
+        self._model = None
+        self._model = model = self._trainer.train(
             self._X, self._y, self._classes, params, self._scaling, None, pause, self._weights
         )
         for machine in model.machines:
             if machine.solution.stop in (Stop.UNFINISHED, Stop.OUT_OF_TIME):
                 raise Interrupted(machine.solution.stop)
         return self._present[model.predict(self._test, pause)] if model.stop is Stop.CONVERGED else None
+
+    def training_score(self, pause: Pause) -> float:
+        """The last model's accuracy on about as many of its training rows as are held out."""
+        if self._model is None:  # there was one class only
+            return 1.0
+        step = max(len(self._X) // len(self._test), 1)
+        return float((self._model.predict(self._X[::step], pause) == self._y[::step]).mean())
 
 
 def cross_validate(

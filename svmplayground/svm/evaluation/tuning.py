@@ -1,28 +1,25 @@
-"""Cross-validates a grid of C and γ.
-
-The unit of work is a path: one γ and one fold, solved for each C in rising order by one warm trainer, which
-keeps its multipliers and kernel rows. Paths share nothing, so no result depends on the threads' timing.
-"""
+"""Cross-validates a grid of C and γ."""
 
 import math
+import time
 from collections import defaultdict
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.evaluation.crossval import Fold
-from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, Folds, stratified_folds
+from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
+from svmplayground.svm.evaluation.paths import NoScore, Paths
+from svmplayground.svm.evaluation.progress import Progress, Workload
 from svmplayground.svm.kernels.base import LADDER
-from svmplayground.svm.outcome import Interrupted, Pause
-from svmplayground.svm.parallel import one_thread, usable_cores
+from svmplayground.svm.outcome import Pause
+from svmplayground.svm.parallel import usable_cores
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import resolve
 
-_SECONDS_BETWEEN_PAUSES = 0.02
+_SECONDS_BETWEEN_REPORTS = 0.1
 
 
 class Grid(NamedTuple):
@@ -39,7 +36,8 @@ class Cell(NamedTuple):
     column: int  # an index into Grid.Cs
     C: float
     gamma: float | None
-    accuracy: float | None  # None: a fold did not converge, here or at a smaller C
+    accuracy: float | None  # None: skipped, or a fold did not converge, here or at a smaller C
+    skipped: bool = False  # a smaller C at this γ already overfits
 
     @property
     def changes(self) -> dict[str, float]:
@@ -57,7 +55,7 @@ class Search(NamedTuple):
 
 def default_grid(X: Floats, params: Params) -> Grid:
     """Multiples of the variance γ, which suit any units. Without a γ, C carries the units instead."""
-    unit = float(resolve(replace(params, gamma="variance"), X)[0].gamma)
+    unit = _variance_gamma(X, params)
     if "gamma" not in params.kernel_kind.parameter_names():
         return Grid(_multiples(10.0 ** math.ceil(math.log10(unit) - 1e-9), LADDER), (None,))
     return Grid(LADDER, _multiples(unit, params.kernel_kind.gamma_multiples))
@@ -75,29 +73,63 @@ def search(
     pause: Pause = lambda: None,
     workers: int | None = None,
     weights: Floats | None = None,
+    on_progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Search:
-    """`on_cell` and `pause` run on this thread. What they raise stops the workers and is passed on.
+    """`on_cell`, `on_progress` and `pause` run on this thread. What they raise stops the workers and is passed on.
 
     By default there is a worker for each core but one.
     """
     params = replace(params, scale=resolve(params, X)[0].scale)  # a γ means one thing only under one scaling
     grid = grid or default_grid(X, params)
     split = stratified_folds(y, classes, folds, seed)
-    paths = _Paths(X, y, classes, params, grid, split, weights)
+    gammas = [gamma or 1.0 for gamma in grid.gammas]
+
+    def fold_at(row: int, index: int) -> Fold:
+        settings = replace(params, gamma=gammas[row])
+        return Fold(X, y, classes, split.of_row == index, settings, warm=True, weights=weights)
+
+    workload = Workload(len(gammas), split.size, len(grid.Cs) * (2 + len(y) ** 2 / 4e6))
+    # Weights trade plain accuracy away on purpose, so a low one proves nothing.
+    may_skip = weights is None and params.class_weight == "none"
+    paths = Paths(fold_at, grid.Cs, workload, _patience(len(y), len(classes)), may_skip)
     workers = max(usable_cores() - 1 if workers is None else workers, 1)
-    hits: dict[tuple[int, int], list[int | None]] = defaultdict(list)
+    start, reported = time.perf_counter(), -math.inf
+
+    def report_and_pause() -> None:
+        nonlocal reported
+        if (seconds := time.perf_counter() - start) > reported + _SECONDS_BETWEEN_REPORTS:
+            reported = seconds
+            on_progress(workload.progress(seconds))
+        pause()
+
+    hits: dict[tuple[int, int], list[int | NoScore]] = defaultdict(list)
     cells = []
-    with closing(paths.scores(workers, pause)) as scores:
+    order = _promising_first(gammas, _variance_gamma(X, params))
+    with closing(paths.scores(order, workers, report_and_pause)) as scores:
         for row, column, correct in scores:
             (found := hits[row, column]).append(correct)
             if len(found) == split.size:
-                accuracy = None if None in found else sum(filter(None, found)) / len(y)
-                cells.append(Cell(row, column, grid.Cs[column], grid.gammas[row], accuracy))
+                counts = [count for count in found if isinstance(count, int)]
+                accuracy = sum(counts) / len(y) if len(counts) == split.size else None
+                skipped = set(found) == {NoScore.SKIPPED}
+                cells.append(Cell(row, column, grid.Cs[column], grid.gammas[row], accuracy, skipped))
                 on_cell(cells[-1])
-    notes = split.notes
-    if failed := sum(cell.accuracy is None for cell in cells):
-        notes += (f"Left out the settings at which the solver did not converge: {failed} of {grid.size}.",)
+    on_progress(Progress(1.0, 0.0))
+    notes = split.notes + left_out_notes(cells, grid)
     return Search(grid, tuple(sorted(cells)), best_cell(cells), split.size, notes)
+
+
+def left_out_notes(cells: Iterable[Cell], grid: Grid) -> tuple[str, ...]:
+    """Why some cells have no score."""
+    skips = [cell.skipped for cell in cells if cell.accuracy is None]
+    notes = []
+    if failed := skips.count(False):
+        notes.append(f"Left out the settings at which the solver did not converge: {failed} of {grid.size}.")
+    if skipped := skips.count(True):
+        notes.append(
+            f"Skipped the slow settings at which a smaller C already overfits: {skipped} of {grid.size}."
+        )
+    return tuple(notes)
 
 
 def best_cell(cells: Sequence[Cell]) -> Cell | None:
@@ -112,6 +144,16 @@ def best_cell(cells: Sequence[Cell]) -> Cell | None:
     return max(scored, key=merit, default=None)
 
 
+def _variance_gamma(X: Floats, params: Params) -> float:
+    return float(resolve(replace(params, gamma="variance"), X)[0].gamma)
+
+
+def _promising_first(gammas: Sequence[float], usual: float) -> list[int]:
+    """Outwards from the usual γ, and more slowly upwards, where solves cost more."""
+    steps = [math.log(gamma) - math.log(usual) for gamma in gammas]
+    return sorted(range(len(gammas)), key=lambda row: max(-steps[row], 2.5 * steps[row]))
+
+
 def _multiples(unit: float, factors: Sequence[float]) -> tuple[float, ...]:
     """Short enough to be typed back exactly."""
     return tuple(float(f"{unit * factor:.3g}") for factor in factors)
@@ -120,81 +162,3 @@ def _multiples(unit: float, factors: Sequence[float]) -> tuple[float, ...]:
 def _patience(rows: int, classes: int) -> int:
     """The solver's pauses that one solve may take. They count work, not time, so a verdict is repeatable."""
     return (1500 + rows // 2) * (classes - 1) + 5 * classes**2
-
-
-_Score = tuple[int, int, int | None]  # a cell's row and column, and how many rows of one fold it got right
-
-
-class _Paths:
-    def __init__(
-        self,
-        X: Floats,
-        y: Ints,
-        classes: tuple[str, ...],
-        params: Params,
-        grid: Grid,
-        split: Folds,
-        weights: Floats | None,
-    ) -> None:
-        self._X, self._y, self._classes, self._weights = X, y, classes, weights
-        self._params, self._grid, self._split = params, grid, split
-        self._results: SimpleQueue[_Score | BaseException] = SimpleQueue()
-        self._cancelled = False
-        # Cells that some fold has lost already. The other folds save their effort there.
-        self._lost: set[tuple[int, int]] = set()
-
-    def scores(self, workers: int, pause: Pause) -> Generator[_Score, None, None]:
-        """One for every cell and fold, as they come."""
-        pool = ThreadPoolExecutor(workers, "search")
-        try:
-            for row in range(len(self._grid.gammas)):
-                for fold in range(self._split.size):
-                    pool.submit(self._walk, row, fold).add_done_callback(self._pass_on_error)
-            waiting = self._grid.size * self._split.size
-            while waiting:
-                pause()
-                try:
-                    result = self._results.get(timeout=_SECONDS_BETWEEN_PAUSES)
-                except Empty:
-                    continue
-                if isinstance(result, BaseException):
-                    raise result
-                waiting -= 1
-                yield result
-        finally:
-            self._cancelled = True
-            pool.shutdown(cancel_futures=True)
-
-    def _pass_on_error(self, path: Future[None]) -> None:
-        if not path.cancelled() and (error := path.exception()):
-            self._results.put(error)
-
-    def _walk(self, row: int, index: int) -> None:
-        held_out = self._split.of_row == index
-        params = replace(self._params, gamma=self._grid.gammas[row] or 1.0)
-        fold = Fold(self._X, self._y, self._classes, held_out, params, warm=True, weights=self._weights)
-        truth = self._y[held_out]
-        for column, C in enumerate(self._grid.Cs):
-            try:
-                (pause := self._limit(row, column))()
-                with one_thread():
-                    predicted = fold.predict(pause, C=C)
-            except Interrupted:
-                predicted = None
-            if predicted is None:  # a larger C is harder still
-                self._lost.add((row, column))
-                for rest in range(column, len(self._grid.Cs)):
-                    self._results.put((row, rest, None))
-                return
-            self._results.put((row, column, int((predicted == truth).sum())))
-
-    def _limit(self, row: int, column: int) -> Pause:
-        left = _patience(len(self._y), len(self._classes))
-
-        def pause() -> None:
-            nonlocal left
-            left -= 1
-            if left < 0 or self._cancelled or (row, column) in self._lost:
-                raise Interrupted
-
-        return pause

@@ -8,9 +8,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svmplayground.scene.samples import generate
-from svmplayground.svm.evaluation import tuning
+from svmplayground.svm.evaluation import paths, tuning
 from svmplayground.svm.evaluation.crossval import Fold
 from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.evaluation.progress import Workload
 from svmplayground.svm.evaluation.tuning import Cell, Grid, best_cell, default_grid, search
 from svmplayground.svm.outcome import Interrupted
 from svmplayground.svm.params import Params
@@ -51,6 +52,51 @@ def test_a_solve_that_outlasts_its_patience_is_marked_whatever_the_threads(monke
     assert alone.cells[-1].accuracy is None
     assert alone.best.accuracy is not None
     assert "did not converge" in alone.notes[0]
+
+
+def noise(rows=1200):
+    random = np.random.default_rng(0)
+    return random.standard_normal((rows, 5)), random.integers(0, 2, rows), ("a", "b")
+
+
+def test_the_hopeless_corner_is_skipped_whatever_the_threads_and_other_scores_stay(monkeypatch):
+    monkeypatch.setattr(paths, "_COSTLY", 0)
+    grid = Grid((0.1, 0.3, 1.0, 3.0, 10.0), (0.002, 2.0))
+    alone, together = (search(*noise(), Params(), grid, workers=count) for count in (1, 8))
+    assert alone == together
+    skipped = [cell for cell in alone.cells if cell.skipped]
+    assert {(cell.gamma, cell.accuracy) for cell in skipped} == {(2.0, None)}
+    assert alone.notes == (
+        f"Skipped the slow settings at which a smaller C already overfits: {len(skipped)} of 10.",
+    )
+    assert not search(*noise(), Params(class_weight="balanced"), grid).notes
+    monkeypatch.setattr(paths, "_COSTLY", np.inf)
+    assert set(alone.cells) - set(search(*noise(), Params(), grid).cells) == set(skipped)
+
+
+def test_chance_scores_from_too_smooth_a_model_skip_nothing(monkeypatch):
+    monkeypatch.setattr(paths, "_COSTLY", 0)
+    X = noise()[0][:, :2].copy()
+    grid = Grid((0.1, 0.3, 1.0, 3.0, 1e5), (0.001,))
+    cells = search(X, (X.prod(axis=1) > 0).astype(int), ("a", "b"), Params(), grid).cells
+    assert cells[3].accuracy < 0.6
+    assert cells[4].accuracy > 0.9
+
+
+def test_the_usual_gamma_comes_first_and_the_largest_last():
+    seen, grid = [], default_grid(MOONS.X, Params())._replace(Cs=(1.0,))
+    search(*PROBLEM, Params(), grid, on_cell=seen.append, workers=1)
+    assert (seen[0].gamma, seen[-1].gamma) == (grid.gammas[4], grid.gammas[-1])
+
+
+def test_progress_follows_the_work_and_never_falls():
+    work = Workload(1, 4, first_guess=10)
+    work.spent[0][0], work.ended[0][0] = 100, True
+    assert work.progress(5.0) == pytest.approx((0.25, 15.0))
+    shares = [0.25]
+    for work.spent[0][1] in (50, 100, 1000):  # far past its estimate
+        shares.append(work.progress(6.0).share)
+    assert (np.diff([*shares, 1]) > 0).all()
 
 
 def test_nothing_is_chosen_where_nothing_converges():

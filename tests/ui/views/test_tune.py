@@ -93,6 +93,17 @@ def test_it_fills_in_live_beside_the_solver_and_cancel_keeps_what_was_found(moon
     assert view.state()["cells"] == 99
 
 
+def test_a_skipped_cell_says_why_it_has_no_score(moons, monkeypatch):
+    monkeypatch.setattr("svmplayground.svm.evaluation.paths._COSTLY", 0)
+    monkeypatch.setattr(
+        "svmplayground.svm.evaluation.paths.is_hopeless", lambda scores, *_: len(scores) == 10
+    )
+    view = moons.open_view("tune")
+    assert hover_cell(view.map, 0, 10).endswith(": skipped, a smaller C overfits")
+    assert "already overfits: 9 of 99." in view.note.text()
+    assert "converge" not in view.note.text()
+
+
 def test_closing_the_view_stops_the_search_and_large_data_waits_to_be_asked(moons, monkeypatch):
     with gated(monkeypatch, Fold, "predict"):
         moons.key("Ctrl+9")

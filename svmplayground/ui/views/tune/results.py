@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.evaluation.progress import Progress
 from svmplayground.svm.evaluation.tuning import Cell, Grid
 
 
@@ -12,6 +13,7 @@ class Results:
     running: bool = True
     grid: Grid | None = None
     cells: "dict[tuple[int, int], Cell]" = field(default_factory=dict)  # by index into the gammas and the Cs
+    progress: Progress = field(default_factory=Progress)
     best: Cell | None = None  # known once the search has ended
     folds: int = 0  # likewise
     notes: tuple[str, ...] = ()

@@ -75,13 +75,12 @@ class ScoreMap(CellGrid):
 
     def describe(self, row: int, column: int) -> str:
         cell, grid = self.cell(row, column), self._grid
-        score = (
-            "not scored"
-            if not cell
-            else "did not converge"
-            if cell.accuracy is None
-            else percent(cell.accuracy)
-        )
+        if cell is None:
+            score = "not scored"
+        elif cell.accuracy is None:
+            score = "skipped, a smaller C overfits" if cell.skipped else "did not converge"
+        else:
+            score = percent(cell.accuracy)
         return f"{self.setting(grid.Cs[column], grid.gammas[-1 - row])}: {score}"
 
     def plot(self) -> QRectF:
@@ -134,7 +133,9 @@ class ScoreMap(CellGrid):
             for column in range(self.shape[1]):
                 cell, box = self.cell(row, column), self.cell_rect(row, column, plot)
                 fill, ink, text = tinted(theme.rule, 0.35), theme.muted, NOTHING if cell else ""
-                if cell and cell.accuracy is not None:
+                if cell and cell.skipped:
+                    text = "skip" if roomy else "·"
+                elif cell and cell.accuracy is not None:
                     level = shade(cell.accuracy, span)
                     fill, ink = _viridis()[round(100 * level)], "black" if level > 0.5 else "white"
                     text = percent(cell.accuracy).rstrip("%") if roomy else ""

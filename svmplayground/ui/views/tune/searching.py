@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from svmplayground.scene.problem import Problem
 from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.evaluation.progress import Progress
 from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, default_grid, search
 from svmplayground.work.runner import Job
 
@@ -28,7 +29,13 @@ class Searching:
         """From any thread."""
         self._resume_at = time.perf_counter() + _QUIET_SECONDS
 
-    def run(self, job: Job, on_grid: Callable[[Grid], None], on_cell: Callable[[Cell], None]) -> Search:
+    def run(
+        self,
+        job: Job,
+        on_grid: Callable[[Grid], None],
+        on_cell: Callable[[Cell], None],
+        on_progress: Callable[[Progress], None] = lambda progress: None,
+    ) -> Search:
         problem = self._problem
         X, y, classes, params = problem.X, problem.y, problem.classes, problem.params
         on_grid(grid := default_grid(X, params))
@@ -38,6 +45,13 @@ class Searching:
             cell = cell._replace(row=grid.gammas.index(cell.gamma))
             cells[cell.row, cell.column] = cell
             on_cell(cell)
+
+        share = before = 0.0
+
+        def advance(progress: Progress) -> None:
+            nonlocal share
+            share = before + (1 - before) * progress.share
+            on_progress(progress._replace(share=share))
 
         def pause() -> None:
             job.pause()
@@ -49,6 +63,7 @@ class Searching:
 
         while left := tuple(gamma for row, gamma in enumerate(grid.gammas) if not is_finished(row)):
             job.still_newest_after(max(self._resume_at - time.perf_counter(), 0))
+            before = share
             with suppress(_StandAside):
                 pause()
                 search(
@@ -60,6 +75,7 @@ class Searching:
                     on_cell=keep,
                     pause=pause,
                     weights=problem.weights,
+                    on_progress=advance,
                 )
         found, split = tuple(sorted(cells.values())), stratified_folds(y, classes)
         return Search(grid, found, best_cell(found), split.size, split.notes)

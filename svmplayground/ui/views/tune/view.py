@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QProgressBar
 
-from svmplayground.formats.tables.phrases import counted
-from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell
+from svmplayground.svm.evaluation.progress import Progress
+from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, left_out_notes
 from svmplayground.ui.background import Background
 from svmplayground.ui.text import percent
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_two_classes
@@ -15,6 +15,8 @@ from svmplayground.ui.views.tune.searching import Searching
 from svmplayground.ui.widgets.basics import SPACER, button, column, explained, label, row, set_role
 from svmplayground.work.insight.validity import is_small, what_changed
 from svmplayground.work.runner import Job
+
+_BAR_STEPS = 1000
 
 
 class TuneView(DrawerView):
@@ -30,7 +32,9 @@ class TuneView(DrawerView):
         self.map = ScoreMap()
         self.map.chosen.connect(lambda row, column: self._apply(self.map.cell(row, column)))
         self.progress = explained(
-            QProgressBar(textVisible=False), "Search progress", "The settings scored so far."
+            QProgressBar(textVisible=False),
+            "Search progress",
+            "The share of the estimated work that is done.",
         )
         self.summary, self.note = label(), label(role="note")
         self.apply_best = button(
@@ -99,7 +103,9 @@ class TuneView(DrawerView):
         post = self.background.post_for
 
         def work(job: Job) -> Search:
-            return searching.run(job, partial(post, job, lay_out), partial(post, job, add))
+            return searching.run(
+                job, partial(post, job, lay_out), partial(post, job, add), partial(post, job, advance)
+            )
 
         def lay_out(grid: Grid) -> None:
             results.grid = grid
@@ -108,6 +114,12 @@ class TuneView(DrawerView):
         def add(cell: Cell) -> None:
             results.cells[cell.row, cell.column] = cell
             self.changed.emit()
+
+        def advance(progress: Progress) -> None:
+            results.progress = progress
+            if results is self.results and results.running:
+                self._show_progress()
+                self.summary.setText(self._summary())
 
         def finish(found: Search) -> None:
             results.running, results.best = False, found.best
@@ -131,8 +143,7 @@ class TuneView(DrawerView):
         running = bool(results and results.running)
         self.map.present(results, self.store.display, None if outdated else self.store.scene.params)
         self.progress.setVisible(running)
-        self.progress.setMaximum(results.grid.size if results and results.grid else 0)
-        self.progress.setValue(len(results.cells) if results else 0)
+        self._show_progress()
         self.cancel.setVisible(running)
         self.search.setVisible(not running and (not results or not results.complete or bool(outdated)))
         self.search.setText("Search again" if results else "Search")
@@ -144,12 +155,17 @@ class TuneView(DrawerView):
         self.note.setText(" ".join(notes))
         self.note.setVisible(bool(notes))
 
+    def _show_progress(self) -> None:
+        results = self.results
+        self.progress.setMaximum(_BAR_STEPS if results and results.grid else 0)
+        self.progress.setValue(round(_BAR_STEPS * results.progress.share) if results else 0)
+
     def _summary(self) -> str:
         if (results := self.results) is None:
             return "The search trains hundreds of models. On this much data it may take minutes."
         done = f"{len(results.cells)} of {results.grid.size} settings" if results.grid else ""
         if results.running:
-            return f"Searching: {done}" if done else "Starting the search…"
+            return f"Searching: {done}{_time_left(results.progress)}" if done else "Starting the search…"
         if (best := results.best) is None or best.accuracy is None:
             return "No setting converged." if results.complete else "Cancelled before any setting was scored."
         found = f"{percent(best.accuracy)} at {self.map.setting(best.C, best.gamma)}"
@@ -163,8 +179,19 @@ class TuneView(DrawerView):
             f"{results.folds}-fold cross-validation. The best of many scores flatters a little.",
             *results.notes,
         ]
-        if failed := sum(cell.accuracy is None for cell in results.cells.values()):
-            notes.append(f"Left out: {counted(failed, 'setting')} at which the solver did not converge.")
+        if results.grid:
+            notes += left_out_notes(results.cells.values(), results.grid)
         if self.map.current_place() is None:
             notes.append("The current setting is off the map.")
         return notes
+
+
+def _time_left(progress: Progress) -> str:
+    """Rounded, since it is an estimate and should not flicker."""
+    if (seconds := progress.seconds_left) is None:
+        return ""
+    return (
+        f", about {5 * int(seconds / 5 + 1)} s left"
+        if seconds < 90
+        else f", about {seconds / 60:.0f} min left"
+    )
