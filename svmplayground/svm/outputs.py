@@ -1,11 +1,14 @@
 """From the machines' values to a class. f = 0 counts for the later class, and a tie goes to the earliest."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+
+_MANY_PLACES = 2000
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,9 @@ class Largest(Output):
     def scores(self, decision: Floats) -> Floats:
         return decision
 
+    def winners(self, decision: Floats) -> Ints:
+        return _first_largest(np.moveaxis(decision, -1, 0))
+
 
 class Vote(Output):
     python_source = (
@@ -44,7 +50,7 @@ class Vote(Output):
         return np.moveaxis(self._votes(decision), 0, -1).astype(np.float64, order="C")
 
     def winners(self, decision: Floats) -> Ints:
-        return self._votes(decision).argmax(axis=0)
+        return _first_largest(self._votes(decision))
 
     def _votes(self, decision: Floats) -> np.ndarray:
         """Classes first."""
@@ -63,3 +69,24 @@ class Sign(Vote):
 
     def winners(self, decision: Floats) -> Ints:
         return (decision[..., 0] >= 0).astype(np.int64)
+
+
+@lru_cache(maxsize=4)
+def duels_by_class(classes: int) -> Ints:
+    """For each class, its one-vs-one machines, in the order of its opponents."""
+    table = np.zeros((classes, classes), dtype=np.int64)
+    table[np.triu_indices(classes, 1)] = np.arange(classes * (classes - 1) // 2)
+    return (table + table.T)[~np.eye(classes, dtype=bool)].reshape(classes, -1)
+
+
+def _first_largest(scores: np.ndarray) -> Ints:
+    """argmax over the first axis. numpy's goes place by place, which is slow where each class lies in one piece."""
+    if scores[0].size < _MANY_PLACES or scores.strides[0] == scores.itemsize:
+        return scores.argmax(axis=0)
+    top = scores.max(axis=0)
+    all_behind = scores[0] < top
+    passed = all_behind.astype(np.min_scalar_type(len(scores)))
+    for score in scores[1:-1]:
+        all_behind &= score < top
+        passed += all_behind.view(np.uint8)
+    return passed.astype(np.int64)

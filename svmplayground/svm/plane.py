@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.scaling import Scaling
+from svmplayground.svm.terms import Terms
 
 
 class ScaledPlane(NamedTuple):
@@ -45,5 +45,5 @@ class GridPlane(NamedTuple):
         return ScaledPlane(origin, directions[0], directions[1], axes[0], axes[1])
 
 
-# Adds Σ coefₛ·K(vectorsₛ, ·) to a grid of ys × xs, which a fast one wants padded to whole groups of lanes.
-Painter = Callable[[Kernel, Floats, Floats, ScaledPlane, Floats, Pause], None]
+# Adds each machine's terms to its grid of ys × xs, which a compiled one wants padded to whole groups of lanes.
+Painter = Callable[[Terms, ScaledPlane, Floats, Pause], None]

@@ -6,6 +6,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from svmplayground.svm import engine
 from svmplayground.svm.field import decision_grid
 from svmplayground.svm.insight.hulls import convex_hull
+from svmplayground.svm.plain import fields, formula_field
 from svmplayground.svm.plane import GridPlane
 from svmplayground.svm.train import Trainer
 from tests.driver import scene_of
@@ -42,6 +43,27 @@ def test_the_grid_equals_the_sum_over_support_vectors(
     )
     error = decision_grid(model, GridPlane(X[0], 1, 0, xs, ys)).ravel() - (K @ machine.coef + machine.bias)
     assert (np.abs(error) <= 1e-10 * (1 + np.abs(K) @ np.abs(machine.coef))).all()
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "sigmoid"])
+@pytest.mark.parametrize(("mode", "classes"), [("ovo", 3), ("ovo", 24), ("ovr", 4), ("joint", 3)])
+def test_machines_that_share_vectors_each_get_their_own_sum(monkeypatch, mode, classes, kernel, compiled):
+    X = np.random.default_rng(0).normal(size=(160, 20))
+    scene = scene_of(X, np.arange(160) % classes, kernel=kernel, gamma=0.01, multiclass=mode, scale="none")
+    model = scene.problem.solve(Trainer())
+    if not compiled:
+        monkeypatch.setattr(engine, "is_compiled", lambda: False)
+    monkeypatch.setattr(fields, "_TABLE_VALUES", 2500)  # several batches of vectors
+    monkeypatch.setattr(formula_field, "_VALUES_AT_ONCE", 300)  # and several bands of rows
+    xs, ys = np.linspace(-3, 3, 9), np.linspace(-1, 2, 7)
+    points = np.tile(X[0], (9 * 7, 1))
+    points[:, [4, 2]] = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    K = pairwise_kernels(points, X, kernel, filter_params=True, gamma=0.01, coef0=scene.params.offset)
+    sums = [K[:, m.support] @ m.coef if m.w is None else points @ m.w for m in model.machines]
+    expected = np.array(sums) + [[machine.bias] for machine in model.machines]
+    grids = decision_grid(model, GridPlane(X[0], 4, 2, xs, ys))
+    np.testing.assert_allclose(grids.reshape(expected.shape), expected, atol=1e-9)
 
 
 def test_the_hull_is_that_of_qhull():

@@ -28,8 +28,9 @@ class Linear(Kernel):
 
     def fast_field(self) -> "Painter":
         from svmplayground.svm.fast_fields import add_plane
+        from svmplayground.svm.plain.fields import by_inner_products
 
-        return add_plane
+        return by_inner_products(add_plane)
 
 
 class Poly(Kernel):
@@ -57,13 +58,15 @@ class Poly(Kernel):
 
     def fast_field(self) -> "Painter":
         from svmplayground.svm.fast_fields import add_cell_by_cell, add_polynomial
+        from svmplayground.svm.plain.fields import by_inner_products
 
-        return add_polynomial if self.degree <= _HIGHEST_EXPANDED_DEGREE else add_cell_by_cell
+        is_expanded = self.degree <= _HIGHEST_EXPANDED_DEGREE
+        return by_inner_products(add_polynomial if is_expanded else add_cell_by_cell)
 
     def plain_field(self) -> "Painter | None":
-        from svmplayground.svm.plain.fields import add_polynomial
+        from svmplayground.svm.plain.fields import add_polynomial, by_inner_products
 
-        return add_polynomial if self.degree <= _HIGHEST_EXPANDED_DEGREE else None
+        return by_inner_products(add_polynomial) if self.degree <= _HIGHEST_EXPANDED_DEGREE else None
 
     @property
     def field_cost(self) -> float:
@@ -102,5 +105,6 @@ class Sigmoid(Kernel):
 
     def fast_field(self) -> "Painter":
         from svmplayground.svm.fast_fields import add_sigmoids
+        from svmplayground.svm.plain.fields import by_inner_products
 
-        return add_sigmoids
+        return by_inner_products(add_sigmoids)

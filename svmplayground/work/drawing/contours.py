@@ -8,9 +8,11 @@ from contourpy import ContourGenerator, LineType, contour_generator
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
+from svmplayground.svm.outputs import duels_by_class
 
 _PATCH_EDGE = 3
-_VALUES_AT_ONCE = 2_000_000
+_VALUES_AT_ONCE = 500_000
+_STEPS_TO_A_JUNCTION = 8
 
 # Lines here are vertices × 2, in grid coordinates: column, then row.
 
@@ -22,27 +24,27 @@ def level_lines(values: Floats, *levels: float) -> list[list[Floats]]:
 
 def class_boundaries(model: Model, values: Floats, winner: Ints, pause: Pause) -> list[Floats]:
     """The stretches of the machines' own smooth zero lines along which the predicted class changes."""
-    pieces = []
-    for duel, rows, columns in _deciding_duels(model, values, winner):
+    values = _in_one_piece(values, pause)
+    lines, duels = [], []
+    for duel, rows, columns in _deciding_duels(model, values, winner, pause):
         pause()
         # Only around where it decides: with many classes that is a small patch of the grid.
         top, left = max(rows.min() - _PATCH_EDGE, 0), max(columns.min() - _PATCH_EDGE, 0)
         patch = values[:, top : rows.max() + _PATCH_EDGE + 2, left : columns.max() + _PATCH_EDGE + 2]
-        [lines] = level_lines(patch[duel[0]] if model.scheme.by_duels else patch[duel[0]] - patch[duel[1]], 0)
-        pieces += [(duel, line + np.array([left, top])) for line in lines]
-    if not pieces:
-        return []
-    lengths = [len(line) for _, line in pieces]
-    duels = np.repeat([duel for duel, _ in pieces], lengths, axis=0)
-    vertices = np.concatenate([line for _, line in pieces])
-    by_point = np.ascontiguousarray(np.moveaxis(values, 0, -1))
-    deciding, batch = np.empty(len(duels), dtype=bool), _VALUES_AT_ONCE // len(values)
-    for first in range(0, len(duels), batch):
+        [found] = level_lines(patch[duel[0]] if model.scheme.by_duels else patch[duel[0]] - patch[duel[1]], 0)
+        lines += [line + np.array([left, top]) for line in found]
+        duels += [duel] * len(found)
+    return _deciding_stretches(model, values, lines, np.array(duels), pause) if lines else []
+
+
+def _in_one_piece(values: Floats, pause: Pause) -> Floats:
+    if values.flags.c_contiguous:
+        return values
+    copy = np.empty(values.shape)
+    for own, f in zip(copy, values, strict=True):
         pause()
-        some = slice(first, first + batch)
-        deciding[some] = _decides(model, _interpolated(by_point, vertices[some]), duels[some])
-    kept = np.split(deciding, np.cumsum(lengths)[:-1])
-    return [run for (_, line), keep in zip(pieces, kept, strict=True) for run in _runs(line, keep)]
+        own[:] = f
+    return copy
 
 
 def _tracer(values: Floats) -> ContourGenerator:
@@ -50,51 +52,77 @@ def _tracer(values: Floats) -> ContourGenerator:
 
 
 def _deciding_duels(
-    model: Model, values: Floats, winner: Ints
+    model: Model, values: Floats, winner: Ints, pause: Pause
 ) -> Iterator[tuple[tuple[int, int], Ints, Ints]]:
     """For one-vs-one a machine (twice over), else a pair of classes, with the grid points where it may decide."""
-    rows, columns = np.nonzero(winner[:, 1:] != winner[:, :-1])
-    upper_rows, upper_columns = np.nonzero(winner[1:] != winner[:-1])
-    here = np.r_[rows, upper_rows], np.r_[columns, upper_columns]
-    there = np.r_[rows, upper_rows + 1], np.r_[columns + 1, upper_columns]
-    first, second = np.sort([winner[here], winner[there]], axis=0)
-    if not model.scheme.by_duels:
-        for pair in sorted(set(zip(first.tolist(), second.tolist(), strict=True))):
-            meet = (first == pair[0]) & (second == pair[1])
-            yield pair, here[0][meet], here[1][meet]
-        return
-    duellists = np.array([(machine.positive, machine.negative) for machine in model.machines])[:, :, None]
-    involved = ((duellists == first) | (duellists == second)).any(axis=1)
-    deciding = involved & ((values[:, here[0], here[1]] >= 0) != (values[:, there[0], there[1]] >= 0))
-    for machine in np.flatnonzero(deciding.any(axis=1)).tolist():
-        yield (machine, machine), here[0][deciding[machine]], here[1][deciding[machine]]
+    width, winner, classes = winner.shape[1], winner.ravel(), len(model.classes)
+    beside = np.flatnonzero(winner[1:] != winner[:-1])
+    beside = beside[beside % width < width - 1]
+    below = np.flatnonzero(winner[width:] != winner[:-width])
+    here, there = np.concatenate([beside, below]), np.concatenate([beside + 1, below + width])
+    first, second = winner[here], winner[there]
+    if model.scheme.by_duels:
+        own = duels_by_class(classes)
+        machines = np.concatenate([own[first], own[second]], axis=1)
+        starts = machines * len(winner)
+        pause()
+        turning = (values.take(starts + here[:, None]) >= 0) != (values.take(starts + there[:, None]) >= 0)
+        keys, here = machines[turning], here[turning.nonzero()[0]]
+    else:
+        keys = np.minimum(first, second) * classes + np.maximum(first, second)
+    rows, columns = np.divmod(here, width)
+    for key in np.flatnonzero(np.bincount(keys)).tolist():
+        meet = keys == key
+        yield (key, key) if model.scheme.by_duels else divmod(key, classes), rows[meet], columns[meet]
 
 
-def _decides(model: Model, decision: Floats, duels: Ints) -> Bools:
+def _deciding_stretches(
+    model: Model, values: Floats, lines: list[Floats], duels: Ints, pause: Pause
+) -> list[Floats]:
+    """A stretch that ends within a segment runs on as far as it decides, so that they meet at a junction."""
+    lengths = np.array([len(line) for line in lines])
+    vertices, duels = np.concatenate(lines), duels.repeat(lengths, axis=0)
+    kept = _decides(model, values, vertices, duels, pause)
+    opens = np.zeros(len(kept) + 1, dtype=bool)  # whether a line begins at this vertex
+    opens[0] = opens[lengths.cumsum()] = True
+    joined = np.concatenate([[False], kept[:-1] & kept[1:], [False]]) & ~opens
+    starts, ends = np.flatnonzero(kept & ~joined[:-1]), np.flatnonzero(kept & ~joined[1:])
+    last = np.concatenate([starts, ends])
+    beyond = np.concatenate([starts - ~opens[starts], ends + ~opens[ends + 1]])
+    step = (vertices[beyond] - vertices[last]) / _STEPS_TO_A_JUNCTION
+    probes = vertices[last, None] + step[:, None] * np.arange(1, _STEPS_TO_A_JUNCTION)[:, None]
+    deciding = _decides(model, values, probes.reshape(-1, 2), duels[last].repeat(probes.shape[1], 0), pause)
+    tips = vertices[last] + step * (deciding.reshape(probes.shape[:2]).sum(axis=1, keepdims=True) + 0.5)
+    return [
+        np.concatenate([head, vertices[start : end + 1], tail])
+        for start, end, head, tail in zip(starts, ends, *tips.reshape(2, len(starts), 1, 2), strict=True)
+    ]
+
+
+def _decides(model: Model, values: Floats, vertices: Floats, duels: Ints, pause: Pause) -> Bools:
     """Whether, at each vertex, the predicted class hangs on the duel whose line it is."""
-    if not model.scheme.by_duels:
-        return (decision.argmax(axis=1)[:, None] == duels).any(axis=1)
-    outcomes = []
-    for side in (1.0, -1.0):
-        decision[np.arange(len(duels)), duels[:, 0]] = side
-        outcomes.append(model.winners(decision))
-    return outcomes[0] != outcomes[1]
+    deciding, batch = np.empty(len(duels), dtype=bool), _VALUES_AT_ONCE // len(values) + 1
+    for first in range(0, len(duels), batch):
+        pause()
+        some = slice(first, first + batch)
+        decision, (one, other) = _interpolated(values, vertices[some]), duels[some].T
+        if model.scheme.by_duels:
+            own = one, np.arange(len(one))
+            decision[own] = 1.0
+            if_won = model.winners(decision.T)
+            decision[own] = -1.0
+            deciding[some] = if_won != model.winners(decision.T)
+        else:
+            winner = model.winners(decision.T)
+            deciding[some] = (winner == one) | (winner == other)
+    return deciding
 
 
-def _interpolated(by_point: Floats, vertices: Floats) -> Floats:
-    """From rows × columns × machines to vertices × machines."""
-    corner = np.minimum(vertices.astype(np.int64), [by_point.shape[1] - 2, by_point.shape[0] - 2])
-    (column, row), (across, up) = corner.T, (vertices - corner).T[:, :, None]
-    lower = by_point[row, column] * (1 - across) + by_point[row, column + 1] * across
-    upper = by_point[row + 1, column] * (1 - across) + by_point[row + 1, column + 1] * across
-    return lower * (1 - up) + upper * up
-
-
-def _runs(line: Floats, keep: np.ndarray) -> list[Floats]:
-    """The kept stretches, each run on half a segment at both ends so that they meet at a junction."""
-    edges = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2)
-    runs = []
-    for start, end in edges.tolist():
-        before, after = line[max(start - 1, 0)], line[min(end, len(line) - 1)]
-        runs.append(np.vstack([(before + line[start]) / 2, line[start:end], (after + line[end - 1]) / 2]))
-    return runs
+def _interpolated(values: Floats, vertices: Floats) -> Floats:
+    """From machines × rows × columns to machines × vertices."""
+    count, height, width = values.shape
+    corner = np.minimum(vertices.astype(np.int64), [width - 2, height - 2])
+    across, up = (vertices - corner).T
+    around = corner[:, 1] * width + corner[:, 0] + np.array([[0], [1], [width], [width + 1]])
+    weights = np.array([(1 - across) * (1 - up), across * (1 - up), (1 - across) * up, across * up])
+    return np.einsum("mcv,cv->mv", values.reshape(count, -1).take(around, axis=1), weights)

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.model import Model
+from svmplayground.svm.outcome import Pause
+from svmplayground.svm.outputs import duels_by_class
 from svmplayground.work.drawing.frame import Colour
 
 _LEVELS = 128
@@ -23,19 +25,38 @@ def shade_by_sign(f: Floats, negative: int, positive: int, ramps: NDArray[np.uin
 
 
 def shade_by_winner(
-    model: Model, values: Floats, winner: Ints, slots: Ints, ramps: NDArray[np.uint32]
+    model: Model, values: Floats, winner: Ints, slots: Ints, ramps: NDArray[np.uint32], pause: Pause
 ) -> NDArray[np.uint32]:
     """Confidence is the winner's narrowest duel, or its lead over the runner-up."""
-    confidence = np.full(winner.shape, _FULL_CONFIDENCE)
-    top = None if model.scheme.by_duels else values.max(axis=0)
-    for machine, f in zip(model.machines, values, strict=True):
-        if top is None:
-            np.minimum(confidence, f, out=confidence, where=winner == machine.positive)
-            np.minimum(confidence, -f, out=confidence, where=winner == machine.negative)
-        else:
-            np.minimum(confidence, top - f, out=confidence, where=winner != machine.positive)
-    level = np.clip(confidence * (_LEVELS / _FULL_CONFIDENCE), 0, _LEVELS - 1).astype(np.intp)
-    return ramps[slots].take(winner * _LEVELS + level)
+    level = _narrowest_duel(model, values, winner, pause) if model.scheme.by_duels else _lead(values, pause)
+    level *= _LEVELS / _FULL_CONFIDENCE
+    tint = np.clip(level, 0, _LEVELS - 1, out=level).astype(np.intp)
+    tint += winner * _LEVELS
+    return ramps[slots].take(tint, mode="clip")
+
+
+def _narrowest_duel(model: Model, values: Floats, winner: Ints, pause: Pause) -> Floats:
+    narrowest, own = np.empty(winner.shape), np.empty(winner.shape)
+    for index, duels in enumerate(duels_by_class(len(model.classes))):
+        pause()
+        # It is the positive side against the classes before it, and the negative side against the rest.
+        own.fill(-_FULL_CONFIDENCE)
+        for machine in duels[index:]:
+            np.maximum(own, values[machine], out=own)
+        np.negative(own, out=own)
+        for machine in duels[:index]:
+            np.minimum(own, values[machine], out=own)
+        np.copyto(narrowest, own, where=winner == index)
+    return narrowest
+
+
+def _lead(values: Floats, pause: Pause) -> Floats:
+    first, second = np.maximum(values[0], values[1]), np.minimum(values[0], values[1])
+    for f in values[2:]:
+        pause()
+        np.maximum(second, np.minimum(first, f), out=second)
+        np.maximum(first, f, out=first)
+    return np.subtract(first, second, out=first)
 
 
 @lru_cache(maxsize=8)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.field import decision_grid, term_cost
+from svmplayground.svm.field import decision_grid, point_cost
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.plane import GridPlane
@@ -16,7 +16,7 @@ from svmplayground.work.drawing.shading import colour_ramps, shade_by_sign, shad
 from svmplayground.work.fit import Fit
 
 # Grid points, grid points × support vectors, and grid points × machines: in motion, and at rest.
-_BUDGET = {False: (66_000, 1.2e8, 7e4), True: (2_500_000, 4e10, 2e7)}
+_BUDGET = {False: (66_000, 1.2e8, 1.3e5), True: (2_500_000, 4e10, 2e7)}
 _FEWEST_POINTS = 1200
 _LARGEST_VALUE = 1e100
 
@@ -37,11 +37,14 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
         values = np.clip(np.nan_to_num(values), -_LARGEST_VALUE, _LARGEST_VALUE)
 
     ramps = colour_ramps(lens.background, lens.colours, len(scene.data.class_names))
+    # A moving line is smooth enough with a vertex every few pixels, and costs half.
+    stride = 2 if down and not fine and lens.size[0] < SMALL_CELL * columns else 1
     if chosen is None:
         winner = model.winners(np.moveaxis(values, 0, -1))
-        image = shade_by_winner(model, values, winner, slots, ramps)
+        image = shade_by_winner(model, values, winner, slots, ramps, pause)
         pause()
-        boundary, margins = class_boundaries(model, values, winner, pause), []
+        stretches = class_boundaries(model, values[:, ::stride, ::stride], winner[::stride, ::stride], pause)
+        boundary, margins = [line * stride for line in stretches], []
     else:
         machine = model.machines[0]
         negative = -1 if machine.negative is None else slots[machine.negative]
@@ -49,8 +52,6 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
         pause()
         # The joint machine's margins lie between two classes' scores, not at ±1 of one.
         levels = (0.0,) if model.scheme.is_joint else (0.0, -1.0, 1.0)
-        # A moving line is smooth enough with a vertex every few pixels, and costs half.
-        stride = 2 if down and not fine and lens.size[0] < SMALL_CELL * columns else 1
         traced = level_lines(values[0, ::stride, ::stride], *levels)
         boundary, *sides = ([line * stride for line in lines] for lines in traced)
         margins = [line for side in sides for line in side]
@@ -73,10 +74,7 @@ def _grid_size(model: Model, lens: Lens, fine: bool) -> tuple[int, int]:
     if len(lens.axes) == 1:
         return width, 2
     most_points, most_terms, most_values = _BUDGET[fine]
-    vectors = sum(len(machine.coef) for machine in model.machines)
-    points = min(
-        most_points, most_terms / (1 + vectors * term_cost(model.kernel)), most_values / len(model.machines)
-    )
+    points = min(most_points, most_terms / (1 + point_cost(model)), most_values / len(model.machines))
     pixels_a_cell = max(1.0 if fine else 3.0, math.sqrt(width * height / max(points, _FEWEST_POINTS)))
     return max(3, round(width / pixels_a_cell) | 1), max(
         3, round(height / pixels_a_cell) | 1

@@ -4,6 +4,7 @@ from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Bounds
+from svmplayground.svm.outputs import Largest
 from svmplayground.svm.train import Trainer
 from svmplayground.work.assessment import finished_fit
 from svmplayground.work.drawing.frame import Lens
@@ -45,6 +46,39 @@ def test_regions_are_painted_as_predicted_and_outlined_exactly_where_they_change
     assert np.mean(np.ptp(around, axis=0) > 0) > 0.95
 
 
+@pytest.mark.parametrize("mode", ["ovo", "ovr", "joint"])
+def test_moving_boundaries_meet_at_their_junctions(mode):
+    scene = sample_scene("three-classes").with_params(multiclass=mode, kernel="linear")
+    frame = frame_of(scene, fine=False)
+    cell = frame.xs[1] - frame.xs[0], frame.ys[1] - frame.ys[0]
+    lines = [(line - (frame.xs[0], frame.ys[0])) / cell for line in frame.boundary]
+    traced = [np.linspace(line[:-1], line[1:], 30).reshape(-1, 2) for line in lines]
+    gaps = [
+        min(np.linalg.norm(other - tip, axis=1).min() for other in traced if other is not own)
+        for line, own in zip(lines, traced, strict=True)
+        for tip in line[[0, -1]]
+        if (tip > 0.01).all() and (tip[::-1] < np.array(frame.image.shape) - 1.01).all()
+    ]
+    assert len(gaps) >= 3
+    assert max(gaps) < 0.4
+
+
+@pytest.mark.parametrize("mode", ["ovo", "ovr"])
+def test_the_tint_follows_the_narrowest_duel_or_the_lead(mode):
+    X = np.random.default_rng(0).normal(size=(100, 2))
+    frame = frame_of(scene_of(X, np.digitize(X[:, 0], [-1, 0, 1]), multiclass=mode), size=(60, 45))
+    model = frame.fit.model
+    f, winner = model.decision(grid_points(frame)), model.predict(grid_points(frame))[:, None]
+    if mode == "ovo":
+        positive, negative = np.array([(m.positive, m.negative) for m in model.machines]).T
+        sure = np.where(winner == positive, f, np.where(winner == negative, -f, np.inf)).min(axis=1)
+    else:
+        sure = np.diff(np.sort(f))[:, -1]
+    strength = 0.75 * (0.11 + 0.23 * np.sin(np.clip(sure / 2.5, 0, 1) * np.pi / 2))
+    brightest = np.max([frame.image.ravel() >> shift & 255 for shift in (16, 8, 0)], axis=0)
+    assert brightest == pytest.approx(255 * strength, abs=1.1)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_tied_vote_is_painted_as_the_earliest_class(seed):
     data = case_scene("vote_tie.csv").data
@@ -52,6 +86,11 @@ def test_a_tied_vote_is_painted_as_the_earliest_class(seed):
     scene = scene_of(data.X[order], np.array(data.class_names)[data.y[order]], kernel="linear", C=100)
     frame = frame_of(scene, Bounds(4.312, 4.314, 4.136, 4.138))
     assert not painted_slots(frame).any()
+
+
+def test_a_tie_of_scores_on_a_grid_goes_to_the_earliest_class():
+    scores = np.random.default_rng(0).integers(3, size=(5, 60, 60)).astype(float)
+    assert np.array_equal(Largest(5).winners(np.moveaxis(scores, 0, -1)), scores.argmax(axis=0))
 
 
 def test_the_boundary_is_exact_at_any_zoom():

@@ -1,0 +1,57 @@
+"""Any kernel summed over a grid by its formula, with each vector's values worked out once for all machines."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.kernels.arithmetic import between, evaluate, share
+from svmplayground.svm.kernels.expression import Term
+from svmplayground.svm.outcome import Pause
+from svmplayground.svm.plane import ScaledPlane
+from svmplayground.svm.terms import Terms
+
+_VALUES_AT_ONCE = 60_000  # they then stay in the processor's cache
+_VECTORS_A_MACHINE, _MOST_VECTORS = 16, 64
+
+
+def add_by_formula(terms: Terms, groups: Ints, plane: ScaledPlane, grids: Floats, pause: Pause) -> None:
+    """Vectors of one group go together, so that their coefficients make a small and full matrix."""
+    count = min(_VECTORS_A_MACHINE * len(grids), _MOST_VECTORS)
+    machine_of = np.repeat(np.arange(len(grids)), np.diff(terms.starts))
+    group_of = groups[terms.places]
+    for group in np.unique(group_of):
+        own = np.flatnonzero(group_of == group)
+        machines, rows = np.unique(machine_of[own], return_inverse=True)
+        places, columns = np.unique(terms.places[own], return_inverse=True)
+        weights = np.zeros((len(machines), len(places)))
+        np.add.at(weights, (rows, columns), terms.coef[own])
+        for first in range(0, len(places), count):
+            some = slice(first, first + count)
+            for band, values in _bands(terms, places[some], plane):
+                pause()
+                grids[machines, band] += np.tensordot(weights[:, some], values, 1)
+
+
+def _bands(terms: Terms, places: Ints, plane: ScaledPlane) -> Iterator[tuple[slice, Floats]]:
+    """Kernel values, as vectors × a few of the grid's rows × its columns."""
+    kernel, vectors, hidden = terms.kernel, terms.vectors[places], (plane.right + plane.up) == 0
+
+    def along(term: Term, direction: Floats, steps: Floats) -> Floats:
+        return share(term, (vectors @ direction)[:, None], steps + plane.origin @ direction)
+
+    @cache
+    def tables(term: Term) -> tuple[Floats, Floats]:
+        """A measure is a sum over features: a part for the grid's row and the rest, and one for its column."""
+        rest = between(term, vectors[:, hidden], plane.origin[None, hidden])
+        return along(term, plane.up, plane.ys) + rest, along(term, plane.right, plane.xs)
+
+    def measure(term: Term) -> Floats:
+        down, across = tables(term)
+        return down[:, band, None] + across[:, None, :]
+
+    height = max(_VALUES_AT_ONCE // (len(vectors) * len(plane.xs)), 1)
+    for top in range(0, len(plane.ys), height):
+        band = slice(top, top + height)
+        yield band, evaluate(kernel.formula, kernel.parameters, measure)
