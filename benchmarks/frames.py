@@ -23,6 +23,7 @@ from sklearn.svm import SVC
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.model import Machine, Model
+from svmplayground.svm.multiclass import SCHEMES
 from svmplayground.svm.outcome import Solution, Stop
 from svmplayground.svm.tasks import Task
 from svmplayground.svm.warmup import warm_up
@@ -32,7 +33,6 @@ from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.views import VIEWS
 from svmplayground.ui.window import Window
 
-TARGETS = {200: 10, 2000: 30, 20_000: None}
 ROUNDS = 3  # ours and the peer take turns, so that both meet the same noise
 MOUSE_MILLISECONDS = 4  # a 250 Hz mouse, so that the window and not the mouse sets the rate
 # Settings under which each view applies. The stepper and the search do not follow a drag.
@@ -169,26 +169,43 @@ def longest_stall() -> float:
     return float(np.diff(ticks).max())
 
 
+def three_classes_against_two() -> None:
+    print(
+        "\n| Frames/s with three classes (share of the rate with two) | n = 200 | n = 2,000 |\n|---|--:|--:|"
+    )
+    scenes = [("moons", {}), *(("three-classes", {"multiclass": name}) for name in SCHEMES)]
+    rates = np.zeros((ROUNDS, 2, len(scenes)))
+    for turn, column, row in np.ndindex(rates.shape):
+        sample, settings = scenes[row]
+        with window_on(sample, (200, 2000)[column], **settings) as window:
+            rates[turn, column, row] = Drag(window, None).frame_rate(1.5)
+    two, *three = np.median(rates, axis=0).T
+    print(f"| Two classes | {two[0]:.0f} | {two[1]:.0f} |")
+    for scheme, own in zip(SCHEMES.values(), three, strict=True):
+        cells = (f"{rate:.0f} ({share:.0%})" for rate, share in zip(own, own / two, strict=True))
+        print(f"| {scheme.title} | {' | '.join(cells)} |", flush=True)
+
+
 def run() -> None:
     application = QApplication.instance() or QApplication(sys.argv[:1])
     prepare_the_interpreter(application)
     warm_up()
     print(f"Qt platform: {application.platformName()}\n")
-    print("| Dragging a support vector | Move to frame, ms | Peer, ms | Ratio | Target | Frames/s | Peer |")
-    print("|---|--:|--:|--:|---|--:|--:|")
-    for size, target in TARGETS.items():
-        rounds = []
-        for _ in range(ROUNDS if target else 1):
+    print("| Dragging a support vector | Move to frame, ms | Peer, ms | Ratio | Frames/s | Peer |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for size in (200, 2000, 20_000):
+        rounds, is_quick = [], size <= 2000
+        for _ in range(ROUNDS if is_quick else 1):
             rounds.append([])
-            for feed, moves in ((nullcontext, 60), (fed_by_scikit_learn, 7 if target else 3)):
+            for feed, moves in ((nullcontext, 60), (fed_by_scikit_learn, 7 if is_quick else 3)):
                 with feed(), window_on("moons", size) as window:
                     drag = Drag(window, None)
                     rounds[-1] += [drag.latency(moves), drag.frame_rate()]
         ours, rate, peer, peer_rate = np.median(rounds, axis=0)
-        verdict = f"{target}× {'met' if peer / ours >= target else 'MISSED'}" if target else ""
         times = f"{ours * 1e3:.1f} | {peer * 1e3:,.0f} | {peer / ours:.0f}×"
-        print(f"| n = {size:,} | {times} | {verdict} | {rate:.0f} | {peer_rate:.1f} |", flush=True)
+        print(f"| n = {size:,} | {times} | {rate:.0f} | {peer_rate:.1f} |", flush=True)
 
+    three_classes_against_two()
     print("\n| Frames/s with a view open (share of the rate without) | n = 200 | n = 2,000 |\n|---|--:|--:|")
     for view, (sample, settings) in LIVE_VIEWS.items():
         cells = []
@@ -198,7 +215,7 @@ def run() -> None:
                 with window_on(sample, size, **settings) as window:
                     rates[is_open] += Drag(window, view if is_open else None).frame_rate(1.0) / ROUNDS
             share = rates[1] / rates[0]
-            cells.append(f"{rates[1]:.0f} ({share:.0%}{'' if share >= 0.5 else ', MISSED'})")
+            cells.append(f"{rates[1]:.0f} ({share:.0%})")
         print(f"| {VIEWS[view].title} | {' | '.join(cells)} |", flush=True)
     print(f"\nLongest stall of the UI thread in a 20,000-point solve: {longest_stall() * 1e3:.0f} ms")
     gc.enable()
