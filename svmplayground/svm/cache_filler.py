@@ -51,7 +51,7 @@ def _beat() -> None:
 
 def _be_the_child() -> None:
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(5)  # any lower, and on a busy computer it would hardly get a turn
     threading.Thread(target=_beat, daemon=True).start()
     from svmplayground.svm.warmup import warm_up
 
