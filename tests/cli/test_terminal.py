@@ -5,7 +5,7 @@ import sys
 import pytest
 import tqdm.std
 
-from svmplayground.cli.terminal import emit, progress_bar
+from svmplayground.cli.terminal import emit, estimate_bar, progress_bar
 from svmplayground.errors import InputError
 
 
@@ -59,3 +59,14 @@ def test_only_on_windows_does_an_invalid_argument_mean_a_closed_pipe(monkeypatch
         patch.setattr(sys, "platform", "linux")
         with pytest.raises(InputError, match="Cannot write the results: Invalid argument"):
             emit("a")
+
+
+def test_an_estimate_shows_its_share_and_its_own_time_left(monkeypatch):
+    screen, now = Screen(), 0.0
+    monkeypatch.setattr(sys, "stderr", screen)
+    monkeypatch.setattr(tqdm.std, "time", lambda: now)
+    monkeypatch.setenv("COLUMNS", "80")
+    with estimate_bar("Searching") as show:
+        now = 10.0
+        show(0.25, 75)
+        assert screen.line == f"Searching [{'#####':20}] 25.0% 00:10, about 01:15 left (Ctrl+C stops)"
