@@ -8,8 +8,20 @@ import shutil
 import subprocess
 import sys
 
-NAMES = ("fits", "shapes", "refits", "scaling", "field", "tuning", "reading", "frames", "launch", "soak")
-ON_SCREEN = ("frames", "launch")
+NAMES = (
+    "fits",
+    "shapes",
+    "refits",
+    "scaling",
+    "field",
+    "tuning",
+    "reading",
+    "frames",
+    "stalls",
+    "launch",
+    "soak",
+)
+ON_SCREEN = ("frames", "stalls", "launch")
 
 
 def command(name: str) -> list[str]:

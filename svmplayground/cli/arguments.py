@@ -128,7 +128,9 @@ def _add_options(parser: ArgumentParser, command: str) -> None:
     )
     option("--tol", "NUMBER", "the largest KKT violation to accept")
     group.add_argument("--seed", metavar="N", type=int, default=0, help="for samples and folds (default: 0)")
-    group.add_argument("--max-seconds", metavar="S", type=_seconds, help="a time limit for the solve")
+    group.add_argument(
+        "--max-seconds", metavar="S", type=_seconds, help="a time limit for solving and scoring"
+    )
 
 
 def _with_negatives_attached(argv: list[str]) -> list[str]:

@@ -4,11 +4,11 @@ from argparse import Namespace
 
 from svmplayground.cli.outputs import checked_outputs
 from svmplayground.cli.qt_checks import require_qt
-from svmplayground.cli.solving import Interrupter, solve
+from svmplayground.cli.solving import Interrupter, phase, solve
 from svmplayground.cli.sources import training_input
 from svmplayground.cli.terminal import Exit, tell, warn
-from svmplayground.svm.diagnosis import diagnose
 from svmplayground.svm.outcome import Stop
+from svmplayground.work.assessment import finished_fit
 
 
 def run(args: Namespace) -> Exit:
@@ -16,8 +16,11 @@ def run(args: Namespace) -> Exit:
     scene, _, warnings = training_input(args)
     require_qt()
     with Interrupter(args.max_seconds) as interrupter:
-        model = solve(scene, interrupter)
-    warn([*(finding.sentence for finding in diagnose(model, scene.problem.X, scene.problem.y)), *warnings])
+        limit = interrupter.timed()
+        model = solve(scene, limit)
+        with phase("Scoring", limit) as pause:
+            fit = finished_fit(scene, model, pause=pause)
+    warn([*(finding.sentence for finding in fit.findings), *warnings])
     if interrupter.interrupted:
         tell("Stopped. No picture was written.")
         return Exit.NO_SOLUTION
@@ -26,5 +29,6 @@ def run(args: Namespace) -> Exit:
 
     # Why there is no solution is worth a picture too.
     for path in paths:
-        render_picture(scene, model, path, args.size)
+        with phase(f"Drawing {path.name}") as pause:
+            render_picture(fit, path, args.size, pause)
     return Exit.DONE if model.stop is Stop.CONVERGED else Exit.NO_SOLUTION

@@ -2,6 +2,8 @@
 
 import signal
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 from svmplayground.cli.terminal import progress_bar
@@ -50,8 +52,20 @@ class Interrupter:
         self.interrupted = True
 
 
-def solve(scene: Scene, interrupter: Interrupter) -> Model:
-    trainer, limit = Trainer(warm=False), interrupter.timed()
+@contextmanager
+def phase(title: str, limit: Pause = lambda: None) -> Iterator[Pause]:
+    """Names the work on a terminal. The pause that it gives keeps the clock there running."""
+    with progress_bar(title) as show:
+
+        def pause() -> None:
+            limit()
+            show(0, 1)
+
+        yield pause
+
+
+def solve(scene: Scene, limit: Pause) -> Model:
+    trainer = Trainer(warm=False)
     with progress_bar("Training") as show:
 
         def pause() -> None:

@@ -1,6 +1,5 @@
 """What `train` and `tune` share: read, solve, score, write and report."""
 
-import contextlib
 import json
 from argparse import Namespace
 from typing import Any
@@ -9,7 +8,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.cli.outputs import checked_outputs
-from svmplayground.cli.solving import Interrupter, solve
+from svmplayground.cli.solving import Interrupter, phase, solve
 from svmplayground.cli.sources import only_columns, rows_of, training_input
 from svmplayground.cli.summary import summary
 from svmplayground.cli.terminal import Exit, emit, tell, warn
@@ -17,9 +16,10 @@ from svmplayground.formats import scene_file
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.models import FORMATS, save_model
 from svmplayground.formats.tables import options_for, to_test_set
-from svmplayground.svm.diagnosis import diagnose
-from svmplayground.svm.outcome import Interrupted, Stop
+from svmplayground.svm.diagnosis import Finding, diagnose, evident_findings
+from svmplayground.svm.outcome import Interrupted, Pause, Stop
 from svmplayground.svm.report import model_report
+from svmplayground.work.assessment import CHECKING, SCORING_TEST, SCORING_TRAINING, left_out
 
 _SUFFIXES = (*FORMATS, scene_file.SUFFIX)
 
@@ -34,27 +34,38 @@ class Training:
         self.warnings = list(warnings)
         self._test = self._test_rows()
         self.interrupter = Interrupter(args.max_seconds)
+        self._scored = False
         self.scores: dict[str, float | None] = {"train_accuracy": None}
         if self._test:
             self.scores["test_accuracy"] = None
 
     def train(self) -> None:
-        """Only a converged model is scored."""
-        problem, check = self.scene.problem, self.interrupter.check
-        self.model = model = solve(self.scene, self.interrupter)
-        self._findings: list[str] = []
-        predicted = None
-        with contextlib.suppress(Interrupted):
-            if model.stop is Stop.CONVERGED:
-                predicted = model.predict(problem.X, check)
-                self.scores["train_accuracy"] = float((predicted == problem.y).mean())
-                if self._test:
-                    X, slots = self._test
-                    self.scores["test_accuracy"] = float(
-                        (problem.slots[model.predict(X, check)] == slots).mean()
-                    )
-            self._findings = [found.sentence for found in diagnose(model, problem.X, problem.y, predicted)]
+        """Only a converged model is scored. One time limit covers the solve and the scoring."""
+        problem, limit = self.scene.problem, self.interrupter.timed()
+        self.model = model = solve(self.scene, limit)
+        try:
+            found = (
+                self._score(limit) if model.stop is Stop.CONVERGED else diagnose(model, problem.X, problem.y)
+            )
+        except Interrupted as interruption:
+            found = evident_findings(model, problem.X)
+            if interruption.stop is Stop.OUT_OF_TIME:
+                self.warnings.insert(0, left_out(interruption.stop, self._scored))
+        self._findings = [finding.sentence for finding in found]
         self.warnings[:0] = self._findings
+
+    def _score(self, limit: Pause) -> list[Finding]:
+        problem, model = self.scene.problem, self.model
+        with phase(SCORING_TRAINING, limit) as pause:
+            predicted = model.predict(problem.X, pause)
+        self.scores["train_accuracy"] = float((predicted == problem.y).mean())
+        if self._test:
+            X, slots = self._test
+            with phase(SCORING_TEST, limit) as pause:
+                self.scores["test_accuracy"] = float((problem.slots[model.predict(X, pause)] == slots).mean())
+        self._scored = True
+        with phase(CHECKING, limit) as pause:
+            return diagnose(model, problem.X, problem.y, predicted, pause)
 
     @property
     def solved(self) -> bool:
@@ -84,10 +95,13 @@ class Training:
 
     def _write(self) -> None:
         for path in self._outputs:
-            if path.suffix.lower() == scene_file.SUFFIX:
-                write_atomically(path, scene_file.scene_bytes(self.scene))
-            else:
-                self.warnings += save_model(self.model, path, self._findings, probes=self.scene.problem.X)
+            with phase(f"Writing {path.name}") as pause:
+                if path.suffix.lower() == scene_file.SUFFIX:
+                    write_atomically(path, scene_file.scene_bytes(self.scene, pause))
+                else:
+                    self.warnings += save_model(
+                        self.model, path, self._findings, None, self.scene.problem.X, pause
+                    )
 
     def _report(self) -> dict[str, Any]:
         model, problem = self.model, self.scene.problem

@@ -11,6 +11,7 @@ import numpy as np
 from svmplayground.arrays import Floats
 from svmplayground.formats.tables.words import GUARD, guard_classes, guard_header, is_formula
 from svmplayground.scene.dataset import Dataset
+from svmplayground.svm.outcome import Pause, pausing
 
 Row = Sequence[str | float | None]
 
@@ -27,7 +28,7 @@ def csv_text(rows: Iterable[Row], texts: Iterable[str]) -> str:
     return text.getvalue()
 
 
-def points_csv(dataset: Dataset) -> bytes:
+def points_csv(dataset: Dataset, pause: Pause = lambda: None) -> bytes:
     """A header, then each point's features, weight if any, and class. The table reader gives the same points back."""
     names, numbers = list(dataset.feature_names), dataset.X
     label = _unused(dataset.label_name or "label", names)
@@ -38,7 +39,9 @@ def points_csv(dataset: Dataset) -> bytes:
     used = sorted(set(dataset.y.tolist()))
     classes = dict(zip(used, guard_classes([dataset.class_names[k] for k in used]), strict=True))
     rows = ([*point.tolist(), classes[k]] for point, k in zip(numbers, dataset.y.tolist(), strict=True))
-    return csv_text(chain([header], rows), [*header, *classes.values()]).encode("utf-8", "backslashreplace")
+    return csv_text(chain([header], pausing(rows, pause)), [*header, *classes.values()]).encode(
+        "utf-8", "backslashreplace"
+    )
 
 
 def _unused(name: str, taken: Sequence[str]) -> str:

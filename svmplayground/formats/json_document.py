@@ -10,16 +10,18 @@ from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from msgspec import Meta, Struct
+from msgspec.json import encode
 
 from svmplayground.errors import InputError
 from svmplayground.formats.document_limits import Progress, TooLargeError, check_bytes
 from svmplayground.formats.schema import LARGEST_WHOLE, checked
+from svmplayground.svm.outcome import Pause
 
 Saved = TypeVar("Saved", bound=Struct)
 T = TypeVar("T")
 
 _MAKER = "svmplayground "
-_NUMBERS_AT_ONCE = 2000  # about a millisecond, after which another thread can have the interpreter
+_NUMBERS_AT_ONCE = 8000  # about a millisecond, after which another thread can have the interpreter
 _BYTES_AT_ONCE = 1 << 20
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 
@@ -36,10 +38,11 @@ def format_name(kind: str) -> str:
     return _MAKER + kind
 
 
-def document_bytes(kind: str, version: int, fields: dict[str, Any]) -> bytes:
+def document_bytes(kind: str, version: int, fields: dict[str, Any], pause: Pause = lambda: None) -> bytes:
     pieces = chain(_pieces({"format": format_name(kind), "version": version, **fields}, "\n"), "\n")
     written = bytearray()
     for piece in pieces:
+        pause()
         written += piece.encode("utf-8", "backslashreplace")  # a lone surrogate becomes its JSON escape
     check_bytes(len(written), kind, "The file")  # it would not open again
     return bytes(written)
@@ -62,11 +65,18 @@ def _pieces(value: Any, margin: str) -> Iterator[str]:
         opening, between, closing = (inner, "," + inner, margin) if value.ndim == 2 else ("", ", ", "")
         yield "["
         for first in range(0, len(value), step):
-            text = _encode(value[first : first + step].tolist())[1:-1]
+            text = _numbers(value[first : first + step])
             yield (between if first else opening) + text.replace("], [", f"],{inner}[")
         yield closing + "]"
     else:
         yield _encode(value)
+
+
+def _numbers(block: np.ndarray) -> str:
+    """Without the outer brackets. msgspec finds the same shortest digits as `json`, several times faster."""
+    if not np.isfinite(block).all():
+        raise ValueError("JSON cannot hold a number that is not finite.")
+    return encode(block.tolist())[1:-1].decode().replace(",", ", ")
 
 
 def parse_document(

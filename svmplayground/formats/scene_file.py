@@ -31,6 +31,7 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import GENERATED
 from svmplayground.scene.scene import Bounds, Recipe, Scene, View
 from svmplayground.svm.labels import MAX_CLASSES
+from svmplayground.svm.outcome import Pause
 from svmplayground.svm.params import Params
 
 SUFFIX = ".svmplay"
@@ -86,7 +87,7 @@ class _SavedScene(SharedFields, kw_only=True):
     weights: NumberList | None = None
 
 
-def scene_bytes(scene: Scene) -> bytes:
+def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
     data, view, params = scene.data, scene.view, scene.params
     check_points(len(data), data.X.size, "The scene")  # it would not open again
     slice_row = -1 if view.slice_id is None else int(data.rows_of(view.slice_id))
@@ -112,7 +113,7 @@ def scene_bytes(scene: Scene) -> bytes:
         "held_out": np.flatnonzero(data.held_out),
         **({} if data.weights is None else {"weights": data.weights}),
     }
-    return document_bytes(_KIND, least_version(params, data.weights is not None), content)
+    return document_bytes(_KIND, least_version(params, data.weights is not None), content, pause)
 
 
 def _all_settings(params: Params) -> dict[str, Any]:

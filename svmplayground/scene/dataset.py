@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.svm.scaling import moments
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,10 +66,26 @@ class Dataset:
     def class_counts(self) -> Ints:
         return np.bincount(self.y, minlength=len(self.class_names))
 
+    @property
+    def training_points(self) -> Floats:
+        return self.X.compress(~self.held_out, axis=0) if self.held_out.any() else self.X
+
+    @cached_property
+    def training_mean(self) -> Floats:
+        training = ~self.held_out
+        return np.einsum("i,ij->j", training, self.X) / max(1, np.count_nonzero(training))
+
+    @cached_property
+    def training_moments(self) -> tuple[Floats, Floats] | None:
+        """Each column's mean and standard deviation, if there are training points."""
+        return None if self.held_out.all() else moments(self.training_points)
+
     def rows_of(self, ids: ArrayLike) -> Ints:
         """The row of each id, or −1 for a point that is not here."""
         wanted = np.asarray(ids, dtype=np.int64)
         if not len(self):
             return np.full(wanted.shape, -1)
+        if wanted is self.ids:
+            return np.arange(len(self))
         rows = np.minimum(np.searchsorted(self.ids, wanted), len(self) - 1)
         return np.where(self.ids[rows] == wanted, rows, -1)

@@ -46,7 +46,7 @@ def delete_points(data: Dataset, ids: ArrayLike) -> Dataset:
         return data
     return replace(
         data,
-        X=data.X[kept],
+        X=data.X.compress(kept, axis=0),
         y=data.y[kept],
         ids=data.ids[kept],
         held_out=data.held_out[kept],

@@ -1,6 +1,7 @@
 """What a scene asks the solver: the training rows and columns, with the classes in sorted order."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,7 +21,6 @@ class Problem:
     data: Dataset
     columns: tuple[int, ...]  # of the dataset
     rows: Ints  # of the dataset
-    X: Floats
     y: Ints  # an index into classes
     classes: tuple[str, ...]  # those that have a training point, sorted
     slots: Ints  # each one's position in data.class_names
@@ -39,12 +39,10 @@ class Problem:
         slots = np.array([data.class_names.index(name) for name in classes], dtype=np.int64)
         number = np.zeros(len(data.class_names), dtype=np.int64)
         number[slots] = np.arange(len(slots))
-        X = data.X.take(rows, axis=0).take(columns, axis=1)
         return cls(
             data,
             columns,
             rows,
-            X,
             number[labels],
             classes,
             slots,
@@ -52,6 +50,16 @@ class Problem:
             scaling.of_columns(columns),
             weights,
         )
+
+    @cached_property
+    def X(self) -> Floats:
+        """Left until it is needed, which is on a worker, and not copied where it is the whole table."""
+        X = self.data.X
+        if len(self.rows) < len(X):
+            X = X.take(self.rows, axis=0)
+        if self.columns != tuple(range(X.shape[1])):
+            X = X.take(self.columns, axis=1)
+        return np.require(X, np.float64, ("C", "A", "W"))
 
     @property
     def ids(self) -> Ints:

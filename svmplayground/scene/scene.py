@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Floats
+from svmplayground.arrays import Floats, Ints
+from svmplayground.errors import InputError
 from svmplayground.scene.axes import best_pair
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.problem import Problem
 from svmplayground.svm.class_weights import weight_by_class
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import Scaling, variance_gamma
+from svmplayground.svm.scaling import Scaling, gamma_for, variance_gamma
 
 
 class Bounds(NamedTuple):
@@ -68,7 +69,7 @@ class Scene:
         """Freshly loaded data."""
         params = params or Params()
         axes = best_pair(data)
-        view = View(axes, equal_aspect=_share_a_unit(data.X[:, axes]))
+        view = View(axes, equal_aspect=_share_a_unit(data, axes))
         unresolved = cls(data, params, Scaling.none(data.n_features), view=view, title=title, notes=notes)
         return unresolved.with_params(scale=params.scale, gamma=params.gamma)
 
@@ -109,31 +110,31 @@ class Scene:
         row = -1 if self.view.slice_id is None else int(self.data.rows_of(self.view.slice_id))
         if row >= 0:
             return self.data.X[row]
-        training = self.data.X[~self.data.held_out]
-        return training.mean(axis=0) if len(training) else np.zeros(self.data.n_features)
+        return self.data.training_mean
 
     def natural_gamma(self) -> float:
         """About the γ that the variance would give now; from a sample, so it is cheap."""
-        X = self.problem.X
-        return variance_gamma(self.problem.scaling.apply(X[:: len(X) // 1000 + 1])) if len(X) > 5 else 0.1
+        rows = self.problem.rows
+        sample = self.data.X[rows[:: len(rows) // 1000 + 1]].take(self.columns, axis=1)
+        return variance_gamma(self.problem.scaling.apply(sample)) if len(rows) > 5 else 0.1
 
-    def shown(self) -> Floats:
+    def shown(self, rows: Ints | slice = slice(None)) -> Floats:
         """Each point's place in the picture. A single feature lies on the line y = 0."""
-        places = np.zeros((len(self.data), 2))
-        places[:, : len(self.view.axes)] = self.data.X.take(self.view.axes, axis=1)
+        X = self.data.X[rows]
+        places = np.zeros((len(X), 2))
+        places[:, : len(self.view.axes)] = X.take(self.view.axes, axis=1)
         return places
 
     def fitted_bounds(self) -> Bounds:
         """A view of all the points, with some room around them and more on top, where sentences go."""
         if not len(self.data):
             return _EMPTY_BOUNDS
-        places = self.shown()
-        low, high = places.min(axis=0), places.max(axis=0)
+        low, high = _extremes(self.data, self.view.axes)
         extent = high / 2 - low / 2
         fallback = (
             extent.max() if self.view.equal_aspect and extent.max() else np.maximum(1.0, abs(low) * 1e-6)
         )
-        room = np.where(extent > 0, extent * (0.24 if len(places) > 20 else 0.7), fallback)
+        room = np.where(extent > 0, extent * (0.24 if len(self.data) > 20 else 0.7), fallback)
         left, bottom, right, top = map(float, np.r_[low - room, high + room * (1, 1.7)])
         return (
             Bounds(left, right, bottom, top) if len(self.view.axes) == 2 else Bounds(left, right, -3.0, 4.0)
@@ -153,17 +154,24 @@ class Scene:
         params, scaling = replace(self.params, **changes), self.scaling
         auto_gamma = params.gamma == "variance" if "gamma" in changes else self.auto_gamma
         if "scale" in changes or params.gamma == "variance":
-            training = self.data.X[~self.data.held_out]
             if "scale" in changes:
-                scaling = Scaling.fitted(params.scale, training)
-            gamma = variance_gamma(scaling.apply(training)[:, self.columns]) if auto_gamma else params.gamma
+                known = self.data.training_moments if params.scale in ("auto", "standard") else None
+                scaling = Scaling.fitted(params.scale, self.data.training_points, known)
+            gamma = self._variance_gamma(scaling) if auto_gamma else params.gamma
             params = replace(params, scale=scaling.kind, gamma=gamma)
         return replace(self, params=params, scaling=scaling, auto_gamma=auto_gamma)
+
+    def _variance_gamma(self, scaling: Scaling) -> float:
+        try:
+            known = self.data.training_moments
+        except InputError:  # a column is too wide for float64, but perhaps not once it is scaled or left out
+            return variance_gamma(scaling.apply(self.data.training_points)[:, self.columns])
+        return gamma_for((known[1] / scaling.spread).take(self.columns)) if known else 1.0
 
     def with_view(self, **changes: Any) -> "Scene":
         view = replace(self.view, **changes)
         if view.axes != self.view.axes:
-            view = replace(view, bounds=None, equal_aspect=_share_a_unit(self.data.X[:, view.axes]))
+            view = replace(view, bounds=None, equal_aspect=_share_a_unit(self.data, view.axes))
         scene = replace(self, view=view)
         return (
             scene.with_params(gamma="variance")
@@ -176,9 +184,18 @@ class Scene:
         return self.with_data(data).with_params(scale=self.params.scale)
 
 
-def _share_a_unit(shown: Floats) -> bool:
+def _extremes(data: Dataset, axes: tuple[int, ...]) -> Floats:
+    """The lowest and the highest place in the picture. Column by column is many times faster."""
+    extremes = np.zeros((2, 2))
+    for at, axis in enumerate(axes):
+        extremes[:, at] = data.X[:, axis].min(), data.X[:, axis].max()
+    return extremes
+
+
+def _share_a_unit(data: Dataset, axes: tuple[int, ...]) -> bool:
     """Columns of like extent are drawn at equal aspect, so that distances and right angles are true."""
-    if shown.shape[1] < 2 or not len(shown):
-        return shown.shape[1] == 2
-    width, height = (shown.max(axis=0) / 2 - shown.min(axis=0) / 2).tolist()
+    if len(axes) < 2 or not len(data):
+        return len(axes) == 2
+    low, high = _extremes(data, axes)
+    width, height = (high / 2 - low / 2).tolist()
     return bool(width == 0 or height == 0 or 1 / 2.5 < width / height < 3)

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.model import Machine, Model
-from svmplayground.svm.outcome import NO_ROWS, Stop
+from svmplayground.svm.outcome import NO_ROWS, Pause, Stop
 from svmplayground.svm.remedies import STANDARDISE, USE_RBF, Remedy, raised_c, within_float64
 from svmplayground.svm.scaling import moments, spread_ratio
 from svmplayground.svm.separability import contradictions
@@ -27,21 +27,25 @@ class Finding(NamedTuple):
     rows: Ints = NO_ROWS  # the training rows that it is about
 
 
-def diagnose(model: Model, X: Floats, y: Ints, predicted: Ints | None = None) -> list[Finding]:
+def diagnose(
+    model: Model, X: Floats, y: Ints, predicted: Ints | None = None, pause: Pause = lambda: None
+) -> list[Finding]:
     """What there is to say about a model trained on X and y, the most pressing first."""
     if not model.stop.has_boundary:
         return [_why_no_solution(model, X, y)]
     if model.stop is not Stop.CONVERGED:
         cause = _UNFINISHED[model.stop]
         return [Finding("unfinished", f"{cause} before it converged, so this is not the optimum.")]
-    findings = [
-        _indefinite(model),
-        _rounded(model, X),
-        _flat(model, X, y) or _one_class_takes_all(model, X, y, predicted),
-        _lopsided_columns(model, X),
-        _contradiction(model, X, y),
-    ]
+    findings: list[Finding | None] = [*evident_findings(model, X)]
+    findings.append(_flat(model, X, y, pause) or _one_class_takes_all(model, X, predicted, pause))
+    pause()
+    findings += [_lopsided_columns(model, X), _contradiction(model, X, y, pause)]
     return [finding for finding in findings if finding]
+
+
+def evident_findings(model: Model, X: Floats) -> list[Finding]:
+    """What the solve itself showed about a converged model, and must be said even where `diagnose` is stopped."""
+    return [finding for finding in (_indefinite(model), _rounded(model, X)) if finding]
 
 
 def _why_no_solution(model: Model, X: Floats, y: Ints) -> Finding:
@@ -102,7 +106,7 @@ def _rounded(model: Model, X: Floats) -> Finding | None:
     return Finding("rounded", sentence, remedy)
 
 
-def _flat(model: Model, X: Floats, y: Ints) -> Finding | None:
+def _flat(model: Model, X: Floats, y: Ints, pause: Pause) -> Finding | None:
     machine = next((machine for machine in model.machines if model.is_flat(machine)), None)
     if machine is None or model.scheme.is_joint:
         return None
@@ -110,14 +114,14 @@ def _flat(model: Model, X: Floats, y: Ints) -> Finding | None:
     sentence = (
         f"w = 0{where}: with this kernel no boundary does better than none, so f is the same everywhere."
     )
-    beyond_rbf = model.kernel.is_radial or len(contradictions(X, y)) == len(X)
+    beyond_rbf = model.kernel.is_radial or len(contradictions(X, y, pause)) == len(X)
     return Finding("flat", sentence, None if beyond_rbf else USE_RBF)
 
 
-def _one_class_takes_all(model: Model, X: Floats, y: Ints, predicted: Ints | None) -> Finding | None:
+def _one_class_takes_all(model: Model, X: Floats, predicted: Ints | None, pause: Pause) -> Finding | None:
     if predicted is None:
-        first = model.predict(X[:: len(X) // 64 + 1])
-        predicted = model.predict(X) if (first == first[0]).all() else first
+        first = model.predict(X[:: len(X) // 64 + 1], pause)
+        predicted = model.predict(X, pause) if (first == first[0]).all() else first
     if (predicted != predicted[0]).any() or model.params.hard_margin or not model.kernel.keeps_dual_convex:
         return None
     outcome = f"every point is predicted as {model.classes[predicted[0]]}."
@@ -160,14 +164,14 @@ def _lopsided_columns(model: Model, X: Floats) -> Finding | None:
     return Finding("lopsided_columns", sentence, STANDARDISE)
 
 
-def _contradiction(model: Model, X: Floats, y: Ints) -> Finding | None:
-    rows = contradictions(X, y)
+def _contradiction(model: Model, X: Floats, y: Ints, pause: Pause) -> Finding | None:
+    rows = contradictions(X, y, pause)
     if len(rows) and model.weight_name is not None:  # rows of weight 0 are in no task, and contradict nothing
         trained = np.zeros(len(y), dtype=bool)
         for machine in model.machines:
             trained[machine.task.rows if machine.task else NO_ROWS] = True
         rows = rows[trained[rows]]
-        rows = rows[contradictions(X[rows], y[rows])]
+        rows = rows[contradictions(X[rows], y[rows], pause)]
     if not len(rows):
         return None
     sentence = f"{len(rows):,} points share their place with a point of another class, so some must be wrong."

@@ -1,12 +1,14 @@
 """Why a solve ended, and what it found."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+
+T = TypeVar("T")
 
 # Called between short stretches of work. It may raise Interrupted.
 Pause = Callable[[], None]
@@ -36,6 +38,13 @@ class Stop(Enum):
 class Interrupted(Exception):
     def __init__(self, stop: Stop = Stop.UNFINISHED) -> None:
         self.stop = stop
+
+
+def pausing(items: Iterable[T], pause: Pause) -> Iterator[T]:
+    """The items, with a pause before each."""
+    for item in items:
+        pause()
+        yield item
 
 
 NO_ROWS: Ints = np.empty(0, dtype=np.int64)

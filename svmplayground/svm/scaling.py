@@ -101,10 +101,10 @@ def spread_ratio(deviation: Floats) -> float:
 
 def variance_gamma(scaled: Floats) -> float:
     """1 / the sum of the columns' variances, or 1 where nothing varies."""
-    return _gamma_for(moments(scaled)[1]) if len(scaled) else 1.0
+    return gamma_for(moments(scaled)[1]) if len(scaled) else 1.0
 
 
-def _gamma_for(deviation: Floats) -> float:
+def gamma_for(deviation: Floats) -> float:
     variance = sum([value * value for value in deviation.tolist()])
     return min(max(1 / variance, 1e-300), 1e300) if variance > 0 else 1.0
 
@@ -114,5 +114,5 @@ def resolve(params: Params, X: Floats) -> tuple[Params, Scaling]:
     known = moments(X) if len(X) and params.scale in ("auto", "standard") else None
     scaling, gamma = Scaling.fitted(params.scale, X, known), params.gamma
     if isinstance(gamma, str):
-        gamma = _gamma_for(known[1] / scaling.spread) if known else variance_gamma(scaling.apply(X))
+        gamma = gamma_for(known[1] / scaling.spread) if known else variance_gamma(scaling.apply(X))
     return params.resolved(gamma, scaling.kind), scaling

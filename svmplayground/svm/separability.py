@@ -5,11 +5,12 @@ that is a non-negative least-squares problem on explicit features (Lawson and Ha
 """
 
 import math
+from collections.abc import Iterator
 from itertools import combinations_with_replacement
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.outcome import NO_ROWS, Pause
 from svmplayground.svm.scaling import Scaling
@@ -18,28 +19,60 @@ QUICK_FEATURES = 64  # up to here the check is cheaper than a solve, and comes f
 _QUICK_WORK = 15_000_000  # points × features², so that the check can soon be stopped
 _MOST_FEATURES = 1000
 _MOST_CELLS = 40_000_000
+_CELLS_AT_ONCE = 500_000
+_FACTORED_AT_ONCE = 1_000_000_000  # rows × columns²
 _TOUCHING = 1e-12
 
 
-def contradictions(points: Floats, labels: np.ndarray) -> Ints:
+def contradictions(points: Floats, labels: np.ndarray, pause: Pause = lambda: None) -> Ints:
     """The rows that share their place with a row of another class."""
-    rows = _possible_repeats(points)
+    hashes = _hashes(points, pause)
+    ordered = np.sort(hashes)
+    if not (ordered[1:] == ordered[:-1]).any():
+        return NO_ROWS
+    pause()
+    order = np.argsort(hashes)
+    rows = order[_in_mixed_runs(ordered[1:] != ordered[:-1], labels[order])]
     if not len(rows):
         return NO_ROWS
-    order = rows[np.lexsort(points[rows].T)]
-    new_place = np.r_[True, (points[order[1:]] != points[order[:-1]]).any(axis=1)]
-    starts = np.flatnonzero(new_place)
-    mixed = np.minimum.reduceat(labels[order], starts) != np.maximum.reduceat(labels[order], starts)
-    return np.sort(order[mixed[np.cumsum(new_place) - 1]])
+    moved = _differs_from_the_last(points, rows, pause)
+    if (moved & (hashes[rows[1:]] == hashes[rows[:-1]])).any():  # two places share a hash
+        for column in points.T:
+            pause()
+            rows = rows[np.argsort(column[rows], kind="stable")]
+        moved = _differs_from_the_last(points, rows, pause)
+    return np.sort(rows[_in_mixed_runs(moved, labels[rows])])
 
 
-def _possible_repeats(points: Floats) -> Ints:
-    """The rows whose hash is not theirs alone. Sorting by every column would take far longer."""
-    bits = (points + 0.0).view(np.uint64)  # + 0.0 turns −0.0 into 0.0
-    bits ^= bits >> np.uint64(31)
-    hashes = bits @ np.cumprod(np.full(points.shape[1], 0x9E3779B97F4A7C15, dtype=np.uint64))
-    ordered = np.sort(hashes)
-    return np.flatnonzero(np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]]))
+def _blocks(rows: int, columns: int, pause: Pause) -> Iterator[slice]:
+    step = _CELLS_AT_ONCE // columns + 1
+    for first in range(0, max(rows, 1), step):
+        pause()
+        yield slice(first, first + step)
+
+
+def _hashes(points: Floats, pause: Pause) -> np.ndarray:
+    """One for each row. Sorting by every column would take far longer."""
+    factors = np.cumprod(np.full(points.shape[1], 0x9E3779B97F4A7C15, dtype=np.uint64))
+    hashes = np.empty(len(points), dtype=np.uint64)
+    for block in _blocks(len(points), points.shape[1], pause):
+        bits = (points[block] + 0.0).view(np.uint64)  # + 0.0 turns −0.0 into 0.0
+        bits ^= bits >> np.uint64(31)
+        hashes[block] = bits @ factors
+    return hashes
+
+
+def _differs_from_the_last(points: Floats, rows: Ints, pause: Pause) -> Bools:
+    blocks = _blocks(len(rows) - 1, points.shape[1], pause)
+    return np.concatenate([(points[rows[1:][at]] != points[rows[:-1][at]]).any(axis=1) for at in blocks])
+
+
+def _in_mixed_runs(breaks: Bools, labels: np.ndarray) -> Bools:
+    """For each label, whether its run holds another. `breaks` says between which neighbours a run ends."""
+    new_run = np.r_[True, breaks]
+    starts = np.flatnonzero(new_run)
+    mixed = np.minimum.reduceat(labels, starts) != np.maximum.reduceat(labels, starts)
+    return mixed[np.cumsum(new_run) - 1]
 
 
 def obstacles(
@@ -50,7 +83,7 @@ def obstacles(
     Labels count from 0. With three or more classes the question is that of the joint machine. A large feature
     space is searched only from `runaway`: the sizes, points × classes, of multipliers that grew without end.
     """
-    if len(clashing := contradictions(points, labels)):
+    if len(clashing := contradictions(points, labels, pause)):
         return clashing
     rows = np.arange(len(points)) if runaway is None else np.flatnonzero(runaway.any(axis=1))
     classes = int(labels.max()) + 1
@@ -76,7 +109,8 @@ def _witnesses(
     classes = int(labels.max()) + 1
     rivals = (labels[rows, None] + np.arange(1, classes)) % classes
     pause()
-    constraints = _margin_constraints(_whitened_features(kernel, points[rows]), labels[rows], rivals)
+    constraints = _margin_constraints(_whitened_features(kernel, points[rows], pause), labels[rows], rivals)
+    pause()
     lengths = np.linalg.norm(constraints, axis=1)
     weights = np.zeros(len(lengths))
     if start is not None:
@@ -86,7 +120,7 @@ def _witnesses(
     return NO_ROWS if found is None else np.unique(rows[np.flatnonzero(found) // (classes - 1)])
 
 
-def _whitened_features(kernel: Kernel, points: Floats) -> Floats:
+def _whitened_features(kernel: Kernel, points: Floats, pause: Pause) -> Floats:
     """An orthogonal basis of the functions that the machine can form, evaluated at the points."""
     top = kernel.polynomial_degree or 1
     homogeneous = kernel.is_homogeneous and top > 1
@@ -96,19 +130,35 @@ def _whitened_features(kernel: Kernel, points: Floats) -> Floats:
         points = Scaling.fitted("minmax", points).apply(points)
     if top > 1:
         # A linear map leaves the polynomials the same, and keeps the powers of nearly equal columns apart.
-        points = _orthogonal(points) * math.sqrt(len(points))
-    columns = [np.ones(len(points))] + [
-        points[:, factors].prod(axis=1)
-        for degree in range(top if homogeneous else 1, top + 1)
-        for factors in combinations_with_replacement(range(points.shape[1]), degree)
-    ]
-    matrix = np.column_stack(columns)
-    return _orthogonal(matrix / np.maximum(np.abs(matrix).max(axis=0), 1.0))
+        points = _orthogonal(points, pause) * math.sqrt(len(points))
+    columns = [np.ones(len(points))]
+    for degree in range(top if homogeneous else 1, top + 1):
+        for factors in combinations_with_replacement(range(points.shape[1]), degree):
+            pause()
+            column = points[:, factors].prod(axis=1)
+            columns.append(column / max(np.abs(column).max(), 1.0))
+    return _orthogonal(np.array(columns).T, pause)
 
 
-def _orthogonal(columns: Floats) -> Floats:
-    basis, strength, _ = np.linalg.svd(columns, full_matrices=False)
-    return basis[:, strength > 1e-13 * strength[0]]
+def _orthogonal(columns: Floats, pause: Pause) -> Floats:
+    """The left singular vectors. A tall matrix is first reduced to a triangle, a block of rows at a time."""
+    width = columns.shape[1]
+    step = max(width, min(_FACTORED_AT_ONCE // width**2, 4 * _CELLS_AT_ONCE // width))
+    reduced, rotations = columns[:step], []
+    for first in range(step, len(columns), step):
+        pause()
+        rotation, triangle = np.linalg.qr(np.vstack([reduced, columns[first : first + step]]))
+        rotations.append(np.split(rotation, [len(reduced)]))
+        reduced = triangle
+    pause()
+    basis, strength, _ = np.linalg.svd(reduced, full_matrices=False)
+    basis, later = basis[:, strength > 1e-13 * strength[0]], []
+    while rotations:
+        pause()
+        of_earlier_rows, of_the_block = rotations.pop()
+        later.append(of_the_block @ basis)
+        basis = of_earlier_rows @ basis
+    return np.vstack([basis, *later[::-1]])
 
 
 def _margin_constraints(features: Floats, labels: Ints, rivals: Ints) -> Floats:

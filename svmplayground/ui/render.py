@@ -25,8 +25,6 @@ from PySide6.QtSvg import QSvgGenerator
 
 from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
-from svmplayground.scene.scene import Scene
-from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.legend import Entry, legend_entries, paint_legend
@@ -36,8 +34,8 @@ from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display
 from svmplayground.ui.theme import tinted
-from svmplayground.work.assessment import finished_fit
 from svmplayground.work.drawing.tracing import trace
+from svmplayground.work.fit import Fit
 
 SMALLEST_SIDE, LARGEST_SIDE = 100, 16_000
 _LAYOUT_SIZE = (900, 600)  # a larger picture is this one magnified, so that text and lines keep their weight
@@ -69,7 +67,7 @@ def composed(picture: Picture, size: tuple[int, int], pause: Pause = lambda: Non
         )
     zoom = _magnification(size)
     layout = QSize(*(math.ceil(side / zoom - 1e-6) for side in size))
-    picture = replace(picture, size=layout, standalone=True, frame=None)
+    picture = replace(picture, size=layout, standalone=True, frame=None, pause=pause)
     if rows := _class_rows(picture):
         picture = replace(picture, size=layout - QSize(0, len(rows) * _KEY_ROW), standalone=False)
     fit = picture.fit
@@ -207,7 +205,7 @@ def _paint_warning(painter: QPainter, picture: Picture, sentence: str) -> None:
     painter.drawText(room, flags, sentence)
 
 
-def render_picture(scene: Scene, model: Model, path: Path, size: tuple[int, int]) -> None:
+def render_picture(fit: Fit, path: Path, size: tuple[int, int], pause: Pause = lambda: None) -> None:
     """For the `render` command, which needs no display."""
     global _application
     if QGuiApplication.instance() is None:
@@ -215,5 +213,5 @@ def render_picture(scene: Scene, model: Model, path: Path, size: tuple[int, int]
         _application = QGuiApplication(
             ["svmplayground", *([] if os.name == "nt" else ["-platform", "offscreen"])]
         )
-    picture = composed(Picture(scene, QSize(), Display(), finished_fit(scene, model)), size)
+    picture = composed(Picture(fit.scene, QSize(), Display(), fit), size, pause)
     write_atomically(path, picture_bytes(picture, size, path.suffix.lower()))

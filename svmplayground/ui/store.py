@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -41,11 +41,19 @@ class Display:
         return (self.with_sigma and kind.sigma_formula) or kind.formula
 
 
+class Chore(NamedTuple):
+    """Background work other than a solve, which Stop ends."""
+
+    sentence: str
+    stop: Callable[[], object]
+
+
 class Store(QObject):
     scene_changed = Signal()
     fit_changed = Signal()  # the fit, or whether it is late
     selection_changed = Signal()
     display_changed = Signal()
+    chore_changed = Signal()
     cursor_moved = Signal()
     notice = Signal(str)  # a sentence for the user that needs no answer
 
@@ -56,6 +64,7 @@ class Store(QObject):
         self.fit: Fit | None = None  # for this document, but it can be an edit behind
         self.stand_in: Fit | None = None  # shown instead of the fit, such as one step of SMO
         self.late = False  # a solve has been going on for long enough to say so
+        self.chore: Chore | None = None
         self.selection: Ints = np.empty(0, dtype=np.int64)  # point ids
         self.cursor: tuple[float, float] | None = None  # the last place pointed at, in the picture's units
         self._set_aside: History | None = None
@@ -70,10 +79,18 @@ class Store(QObject):
         return (self._set_aside or self.history).current
 
     @property
+    def phase(self) -> str:
+        """What is still being done to this scene's converged model, if anything is."""
+        fit = self.fit
+        return fit.phase if fit and fit.scene.asks_the_same(self.scene) else ""
+
+    @property
     def current_fit(self) -> Fit | None:
         """The converged fit of exactly this scene, if it has arrived."""
         fit = self.fit
-        return fit if fit and fit.converged and fit.scene.asks_the_same(self.scene) else None
+        return (
+            fit if fit and fit.converged and not fit.running and fit.scene.asks_the_same(self.scene) else None
+        )
 
     def is_relevant(self, fit: Fit) -> bool:
         """Whether a fit, though perhaps an edit behind, is about what the scene shows."""
@@ -139,6 +156,10 @@ class Store(QObject):
     def set_fit(self, fit: Fit | None, late: bool) -> None:
         self.fit, self.late = fit, late
         self.fit_changed.emit()
+
+    def set_chore(self, chore: Chore | None) -> None:
+        self.chore = chore
+        self.chore_changed.emit()
 
     def set_stand_in(self, fit: Fit | None) -> None:
         if fit is not self.stand_in:

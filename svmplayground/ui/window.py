@@ -79,6 +79,7 @@ class Window(QMainWindow):
         for signal in (
             store.selection_changed,
             store.display_changed,
+            store.chore_changed,
             self.drawer.opened,
         ):
             signal.connect(self.update_actions)
@@ -110,10 +111,17 @@ class Window(QMainWindow):
         title = one_line(path.name if path else self.store.scene.title).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{title} – {APP_NAME}")
 
+    def can_stop(self) -> bool:
+        return self.store.late or self.store.chore is not None
+
+    def stop(self) -> None:
+        """An export first, since the banner names that."""
+        (self.store.chore or self.scheduler).stop()
+
     def escape(self) -> None:
-        """Back out of one thing: a long solve, the selection, or presenting."""
-        if self.store.late:
-            self.scheduler.stop()
+        """Back out of one thing: long work, the selection, or presenting."""
+        if self.can_stop():
+            self.stop()
         elif len(self.store.selection):
             self.store.select([])
         elif self.store.display.presenting:
@@ -144,8 +152,8 @@ class Window(QMainWindow):
         # The scheduler has passed this fit on already, and perhaps a newer one since.
         if store.stand_in or store.fit is None or not self.scheduler.background.runner.busy:
             self.canvas.show_fit(store.stand_in or store.fit)
-        self.canvas.set_late(store.late)
-        self.named_actions["stop"].setEnabled(store.late)
+        self.canvas.set_late(store.late and not store.phase)
+        self.named_actions["stop"].setEnabled(self.can_stop())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

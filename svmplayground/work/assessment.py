@@ -1,38 +1,81 @@
 """Works out everything that a Fit says about a model."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.diagnosis import diagnose
+from svmplayground.svm.diagnosis import Finding, diagnose, evident_findings
 from svmplayground.svm.insight.hulls import convex_hull
 from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause, Stop
-from svmplayground.work.fit import Fit
+from svmplayground.svm.outcome import Interrupted, Pause, Stop
+from svmplayground.work.fit import UNSCORED, Fit
+
+SCORING_TRAINING, SCORING_TEST = "Scoring the training rows", "Scoring the test rows"
+CHECKING = "Checking the result"
 
 
-def glimpse(scene: Scene, model: Model, seconds: float = 0.0, machines_done: int = 0) -> Fit:
-    """A solve that is still going on."""
-    return Fit(scene, model, _titles(model), True, seconds=seconds, machines_done=machines_done)
+def glimpse(scene: Scene, model: Model, seconds: float = 0.0, machines_done: int = 0, phase: str = "") -> Fit:
+    """A solve that is still going on, or whose model is still being scored."""
+    return Fit(scene, model, _titles(model), True, seconds=seconds, machines_done=machines_done, phase=phase)
 
 
-def finished_fit(scene: Scene, model: Model, seconds: float = 0.0, pause: Pause = lambda: None) -> Fit:
-    """A solve that has ended, however it did."""
-    problem, data = scene.problem, scene.data
-    on_training, predicted = None, None
-    if model.stop is Stop.CONVERGED:
+def finished_fit(
+    scene: Scene,
+    model: Model,
+    seconds: float = 0.0,
+    pause: Pause = lambda: None,
+    begin: Callable[[str], object] = lambda phase: None,
+) -> Fit:
+    """A solve that has ended, however it did. `begin` is told each phase. An interruption keeps the model."""
+    problem, predicted = scene.problem, None
+    if model.stop is not Stop.CONVERGED:
+        findings = diagnose(model, problem.X, problem.y)
+        return Fit(
+            scene,
+            model,
+            _titles(model),
+            False,
+            None,
+            tuple(findings),
+            _overlapping_hulls(scene, model),
+            seconds,
+        )
+    try:
+        begin(SCORING_TRAINING)
         on_training = _training_predictions(problem, model, pause)
-        predicted = np.empty(len(data), dtype=np.int64)
-        predicted[problem.rows] = problem.slots[on_training]
-        if len(problem.rows) < len(data):
-            others = np.ones(len(data), dtype=bool)
-            others[problem.rows] = False
-            predicted[others] = problem.slots[model.predict(data.X[others][:, problem.columns], pause)]
-    findings = tuple(diagnose(model, problem.X, problem.y, on_training))
-    return Fit(
-        scene, model, _titles(model), False, predicted, findings, _overlapping_hulls(scene, model), seconds
+        begin(SCORING_TEST)
+        predicted = _of_all_rows(problem, model, on_training, pause)
+        begin(CHECKING)
+        findings = diagnose(model, problem.X, problem.y, on_training, pause)
+    except Interrupted as interruption:
+        cut_short = Finding(UNSCORED, left_out(interruption.stop, scored=predicted is not None))
+        findings = [cut_short, *evident_findings(model, problem.X)]
+    return Fit(scene, model, _titles(model), False, predicted, tuple(findings), (), seconds)
+
+
+def left_out(stop: Stop, scored: bool) -> str:
+    """The warning for work that was ended after the solve."""
+    work = "checking" if scored else "scoring"
+    cause = f"the time limit ended the {work}" if stop is Stop.OUT_OF_TIME else f"the {work} was stopped"
+    return (
+        f"The model has converged, but {cause}, so {'a warning may be' if scored else 'a score is'} left out."
     )
+
+
+def _of_all_rows(problem: Problem, model: Model, on_training: Ints, pause: Pause) -> Ints:
+    data = problem.data
+    predicted = np.empty(len(data), dtype=np.int64)
+    predicted[problem.rows] = problem.slots[on_training]
+    if len(problem.rows) < len(data):
+        others = np.ones(len(data), dtype=bool)
+        others[problem.rows] = False
+        predicted[others] = problem.slots[
+            model.predict(data.X[np.ix_(others, np.array(problem.columns))], pause)
+        ]
+    return predicted
 
 
 def _titles(model: Model) -> tuple[str, ...]:

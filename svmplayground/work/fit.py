@@ -10,6 +10,8 @@ from svmplayground.svm.diagnosis import Finding
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import NO_ROWS, Stop
 
+UNSCORED = "unscored"  # the kind of finding that says that scoring was cut short
+
 
 @dataclass(frozen=True, eq=False)
 class Fit:
@@ -19,15 +21,21 @@ class Fit:
     model: Model
     machine_titles: tuple[str, ...]
     running: bool = False  # a glimpse of a solve that goes on
-    predicted: Ints | None = None  # a class slot for each row of scene.data; None until the solve has ended
+    predicted: Ints | None = None  # a class slot for each row of scene.data; None until they are scored
     findings: tuple[Finding, ...] = ()
     hulls: tuple[tuple[int, Floats], ...] = ()  # class slot and corners, where they show why no line exists
     seconds: float = 0.0
     machines_done: int = 0
+    phase: str = ""  # what a running fit is busy with, once its model has converged
 
     @property
     def converged(self) -> bool:
         return self.model.stop is Stop.CONVERGED
+
+    @property
+    def is_cut_short(self) -> bool:
+        """The model has converged, but its scoring or checking was stopped."""
+        return any(finding.kind == UNSCORED for finding in self.findings)
 
     @property
     def has_boundary(self) -> bool:

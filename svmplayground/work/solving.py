@@ -7,6 +7,7 @@ from contextlib import suppress
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
 from svmplayground.svm import engine
+from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Interrupted, Stop
 from svmplayground.svm.train import Trainer
 from svmplayground.svm.warmup import load_the_solver
@@ -45,7 +46,7 @@ class Solving:
         self._newest = self._runner.submit(lambda job: self._solve(scene, job), abandon_running)
 
     def stop(self) -> None:
-        """End the solve, and publish where it got to. A new request resumes from there."""
+        """End the solve or the scoring, and publish where it got to. A new request resumes from there."""
         self._to_stop = self._newest
 
     def _solve(self, scene: Scene, job: Job) -> None:
@@ -97,7 +98,25 @@ class Solving:
         # The compiled solver has shortcuts for problems that plain SMO gives up on.
         if plain and model.stop not in (Stop.CONVERGED, Stop.NOT_SEPARABLE) and self._to_stop is not job:
             return False
-        fit = finished_fit(scene, model, time.perf_counter() - start, job.pause)
+        fit = self._assess(scene, model, time.perf_counter() - start, job)
         job.pause()
-        self._publish(fit)
+        if not (job.outdated and fit.is_cut_short):
+            self._publish(fit)
         return True
+
+    def _assess(self, scene: Scene, model: Model, seconds: float, job: Job) -> Fit:
+        """Slow scoring shows the model first, says what it is doing, and gives way to a newer edit."""
+        slow_from, phases, shown = time.perf_counter() + GLIMPSE_SECONDS, [""], ""
+
+        def pause() -> None:
+            nonlocal shown
+            job.pause()
+            if self._to_stop is job:
+                raise Interrupted
+            if time.perf_counter() > slow_from:
+                if shown != phases[-1]:
+                    shown = phases[-1]
+                    self._publish(glimpse(scene, model, seconds, phase=shown))
+                job.give_way()
+
+        return finished_fit(scene, model, seconds, pause, phases.append)

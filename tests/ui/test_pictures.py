@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontDatabase, QImage
 from svmplayground.svm.train import Trainer
 from svmplayground.ui.render import render_picture
 from svmplayground.ui.theme import LIGHT
+from svmplayground.work.assessment import finished_fit
 from tests.driver import scene_of
 from tests.paths import CASES
 
@@ -20,7 +21,9 @@ SVG = "{http://www.w3.org/2000/svg}"
 def drawn(qapp, tmp_path):
     def draw(names, suffix, size=(900, 600)):
         scene = scene_of([[k, k % 3] for k in range(len(names))], names)
-        render_picture(scene, scene.problem.solve(Trainer()), tmp_path / f"picture{suffix}", size)
+        render_picture(
+            finished_fit(scene, scene.problem.solve(Trainer())), tmp_path / f"picture{suffix}", size
+        )
         return tmp_path / f"picture{suffix}"
 
     return draw

@@ -34,7 +34,7 @@ from svmplayground.formats.shared_fields import (
 )
 from svmplayground.svm.labels import MAX_CLASSES
 from svmplayground.svm.model import Machine, Model
-from svmplayground.svm.outcome import Solution, Stop
+from svmplayground.svm.outcome import Pause, Solution, Stop
 
 VERSION = 2
 
@@ -66,7 +66,9 @@ class _SavedModel(SharedFields, kw_only=True):
     vectors: NumberList
 
 
-def json_bytes(model: Model, labels: np.ndarray, warnings: Sequence[str]) -> bytes:
+def json_bytes(
+    model: Model, labels: np.ndarray, warnings: Sequence[str], pause: Pause = lambda: None
+) -> bytes:
     content = {
         **column_fields(model),
         "classes": model.classes,
@@ -80,7 +82,7 @@ def json_bytes(model: Model, labels: np.ndarray, warnings: Sequence[str]) -> byt
         "support": model.support,
         "vectors": model.vectors,
     }
-    return document_bytes(_KIND, least_version(model.params, model.weight_name is not None), content)
+    return document_bytes(_KIND, least_version(model.params, model.weight_name is not None), content, pause)
 
 
 def _machine_fields(model: Model, machine: Machine) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import numpy as np
 from svmplayground.arrays import Floats
 from svmplayground.formats.models.libsvm_model import feature_indices, has_range, range_ends
 from svmplayground.svm.model import Model
+from svmplayground.svm.outcome import Pause
 from svmplayground.svm.scaling import Scaling
 
 _MOST_CELLS = 200_000
@@ -14,7 +15,7 @@ _MOST_ROWS = 1000
 _HARMLESS = 0.01  # a change in f, as a share of the way from the boundary to the margin, or of f beyond it
 
 
-def libsvm_caveats(model: Model, probes: Floats | None) -> list[str]:
+def libsvm_caveats(model: Model, probes: Floats | None, pause: Pause = lambda: None) -> list[str]:
     indices, caveats = feature_indices(model), []
     if not has_range(model):
         if model.kernel.is_radial and model.index_base is not None:
@@ -32,8 +33,10 @@ def libsvm_caveats(model: Model, probes: Floats | None) -> list[str]:
         probes = model.scaling.undo(model.vectors)
     rows = max(1, min(_MOST_ROWS, _MOST_CELLS // len(indices)))
     probes = probes[:: len(probes) // rows + 1]
-    exact = model.decision(probes)
-    rounded = replace(model, scaling=Scaling.none(len(indices))).decision(_through_svm_scale(model, probes))
+    exact = model.decision(probes, pause)
+    rounded = replace(model, scaling=Scaling.none(len(indices))).decision(
+        _through_svm_scale(model, probes), pause
+    )
     error = np.abs(rounded - exact)
     if not (error <= _HARMLESS * np.maximum(np.abs(exact), 1)).all():
         caveats.append(

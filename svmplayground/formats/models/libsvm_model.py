@@ -12,6 +12,7 @@ from svmplayground.formats.atomic import write_all
 from svmplayground.formats.csv_out import prediction_csv
 from svmplayground.formats.models.labels import as_integers
 from svmplayground.svm.model import Machine, Model
+from svmplayground.svm.outcome import Pause, pausing
 
 RANGE, LABELS = ".range", ".labels"
 
@@ -19,7 +20,7 @@ RANGE, LABELS = ".range", ".labels"
 Group = dict[int, tuple[Floats, Floats]]
 
 
-def save_libsvm(model: Model, path: Path) -> None:
+def save_libsvm(model: Model, path: Path, pause: Pause = lambda: None) -> None:
     if model.kernel.libsvm_name is None:
         raise InputError(
             f"Cannot write {path}: LIBSVM has no {model.kernel.title} kernel. Export as .json, .py or .onnx."
@@ -28,7 +29,9 @@ def save_libsvm(model: Model, path: Path) -> None:
         path.with_name(path.name + RANGE): _range_lines(model) if has_range(model) else None,
         path.with_name(path.name + LABELS): _label_lines(model) if has_labels(model) else None,
     }
-    files = {path: _model_lines(model)} | {side: lines for side, lines in beside.items() if lines}
+    files = {path: pausing(_model_lines(model, pause), pause)} | {
+        side: lines for side, lines in beside.items() if lines
+    }
     write_all({file: "".join(lines).encode("utf-8", "backslashreplace") for file, lines in files.items()})
     for stale in sorted(beside.keys() - files.keys()):
         try:
@@ -84,13 +87,13 @@ def _label_lines(model: Model) -> Iterator[str]:
         yield f"{number},{prediction_csv([name], None)}"
 
 
-def _model_lines(model: Model) -> Iterator[str]:
+def _model_lines(model: Model, pause: Pause) -> Iterator[str]:
     kernel, numbers = model.kernel, _class_numbers(model)
     if model.scheme.by_duels:
-        groups, rho = _by_votes(model)
+        groups, rho = _by_votes(model, pause)
     else:
         # LIBSVM gives a drawn pair to its second class, so with the classes reversed the earliest wins ties.
-        groups, rho = _by_largest_score(model, model.machines[::-1])
+        groups, rho = _by_largest_score(model, model.machines[::-1], pause)
         numbers.reverse()
     yield f"svm_type c_svc\nkernel_type {kernel.libsvm_name}\n"
     yield from (f"{name} {value:.17g}\n" for name, value in kernel.parameters.items())
@@ -111,24 +114,28 @@ def _terms(model: Model, machine: Machine, key_of_w: int = 0) -> Iterable[tuple[
     return zip(machine.support.tolist(), model.vectors_of(machine), machine.coef.tolist(), strict=True)
 
 
-def _by_votes(model: Model) -> tuple[list[Group], list[float]]:
+def _by_votes(model: Model, pause: Pause) -> tuple[list[Group], list[float]]:
     """LIBSVM's value for a pair is −f: positive for the earlier class, and 0 for the later."""
     groups: list[Group] = [{} for _ in model.classes]
     for index, machine in enumerate(model.machines):
         earlier, later = machine.negative, machine.positive
         assert earlier is not None
-        for key, vector, coef in _terms(model, machine, index):
+        for key, vector, coef in pausing(_terms(model, machine, index), pause):
             own, column = (later, earlier) if coef > 0 else (earlier, later - 1)
             groups[own].setdefault(key, (vector, np.zeros(len(groups) - 1)))[1][column] = -coef
     return groups, [machine.bias for machine in model.machines]
 
 
-def _by_largest_score(model: Model, machines: tuple[Machine, ...]) -> tuple[list[Group], list[float]]:
+def _by_largest_score(
+    model: Model, machines: tuple[Machine, ...], pause: Pause
+) -> tuple[list[Group], list[float]]:
     """The pair (i, j) is fᵢ − fⱼ, so the class with the largest f wins all of its pairs."""
     groups = []
     for own, machine in enumerate(machines):
         signs = np.where(np.arange(len(machines) - 1) < own, -1.0, 1.0)
-        groups.append({key: (vector, coef * signs) for key, vector, coef in _terms(model, machine)})
+        groups.append(
+            {key: (vector, coef * signs) for key, vector, coef in pausing(_terms(model, machine), pause)}
+        )
     return groups, [second.bias - first.bias for first, second in combinations(machines, 2)]
 
 

@@ -16,6 +16,7 @@ from svmplayground.formats.models.libsvm_caveats import libsvm_caveats
 from svmplayground.formats.models.libsvm_model import save_libsvm
 from svmplayground.formats.models.numpy_module import module_bytes
 from svmplayground.svm.model import Model
+from svmplayground.svm.outcome import Pause
 
 
 def save_model(
@@ -24,11 +25,13 @@ def save_model(
     warnings: Sequence[str] = (),
     labels: np.ndarray | None = None,
     probes: Floats | None = None,
+    pause: Pause = lambda: None,
 ) -> list[str]:
     """Returns caveats, as sentences for the user.
 
     `warnings` are kept for the report of the reloaded model. `labels` are what to return for each class.
     `probes` are training rows in their own units, on which a format's precision is judged.
+    If `pause` interrupts, no file is touched.
     """
     path = Path(path)
     suffix = model_format(path).suffix
@@ -40,8 +43,9 @@ def save_model(
         )
     caveats = [] if suffix == ".json" else _tied_regions(model)
     if suffix == ".model":
-        save_libsvm(model, path)
-        return caveats + libsvm_caveats(model, probes)
+        caveats += libsvm_caveats(model, probes, pause)
+        save_libsvm(model, path, pause)
+        return caveats
     if labels is None:
         labels = labels_from_names(model.classes)
     elif not are_portable(labels):
@@ -50,13 +54,14 @@ def save_model(
             f"{path.name} returns the classes as text: a file holds only text and numbers as labels."
         )
     if suffix == ".json":
-        content = json_bytes(model, labels, warnings or model.stored_warnings or ())
+        content = json_bytes(model, labels, warnings or model.stored_warnings or (), pause)
     elif suffix == ".py":
-        content = module_bytes(model, labels)
+        content = module_bytes(model, labels, pause)
     else:
         from svmplayground.formats.models.onnx_graph import onnx_bytes  # onnx is slow to import
 
         content = onnx_bytes(model, labels)
+    pause()
     write_atomically(path, content)
     return caveats
 

@@ -7,8 +7,9 @@ from svmplayground.arrays import Floats
 
 def convex_hull(points: Floats) -> Floats:
     """The corners, anticlockwise. One or two where the points have no area."""
-    order = np.lexsort((points[:, 1], points[:, 0]))
-    first, last = points[order[0]], points[order[-1]]
+    x = points[:, 0]
+    left, right = points[x == x.min()], points[x == x.max()]
+    first, last = left[left[:, 1].argmin()], right[right[:, 1].argmax()]
     if (first == last).all():
         return first[None, :]
     corners, pending = [], [(last, first, points), (first, last, points)]

@@ -64,6 +64,7 @@ class Banner(QFrame):
         store.notice.connect(self._tell)
         store.scene_changed.connect(self._on_edit)
         store.fit_changed.connect(self._refresh)
+        store.chore_changed.connect(self._refresh)
         store.display_changed.connect(self._on_display)
         self._refresh()
 
@@ -96,10 +97,14 @@ class Banner(QFrame):
 
     def _choose(self) -> Message | None:
         store, fit = self._store, self._store.fit
+        if store.chore:
+            return Message(store.chore.sentence, False, "Stop", store.chore.stop)
         if self._notice:
             return Message(self._notice)
         if sentence := missing_data(store.scene):
             return Message(self._expected or sentence)
+        if store.phase:
+            return Message(f"The model has converged. {store.phase}…", False, "Stop", self._scheduler.stop)
         if store.late and self._scheduler.is_held_up_by_compiling:
             return Message(
                 "Compiling the solver for this computer. It happens once, and takes under a minute."
@@ -117,8 +122,8 @@ class Banner(QFrame):
             and not (store.display.hide_model and fit.converged)
         ):
             kind, sentence, remedy, _ = fit.findings[0]
-            if kind == "unfinished":
-                return Message(sentence, True, "Resume", self._scheduler.resume)
+            if kind == "unfinished" or fit.is_cut_short:
+                return Message(sentence, not fit.converged, "Resume", self._scheduler.resume)
             if remedy:
                 return Message(
                     sentence, not fit.converged, remedy.label, partial(store.set_params, **remedy.changes)
@@ -152,7 +157,8 @@ class Banner(QFrame):
         self.setGeometry(min(at_top, at_top.translated(0, above_the_readout), key=self._points_covered))
 
     def _points_covered(self, area: QRect) -> int:
-        x, y = self._canvas.picture.pixels.T
+        pixels = self._canvas.picture.pixels
+        x, y = pixels[:: len(pixels) // 20_000 + 1].T
         return int(
             (
                 (abs(x - area.center().x()) < area.width() / 2)

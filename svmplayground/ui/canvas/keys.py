@@ -37,7 +37,7 @@ class Keys:
             store.look(bounds=viewport.panned(_ARROWS[key] * -PAN_STEP))
         elif key in _ARROWS and len(store.selection):
             step = _ARROWS[key] * (FINE_STEP if shift else STEP)
-            places = picture.scene.shown()[picture.scene.data.rows_of(store.selection)]
+            places = picture.scene.shown(picture.scene.data.rows_of(store.selection))
             moved = places + np.divide((step.x(), step.y()), viewport.pixels_per_unit)
             tools.shift_points(store, store.selection, moved, self._nudging)
             self.crosshair = None

@@ -10,6 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap, QPolygonF
 
 from svmplayground.arrays import Floats
+from svmplayground.svm.outcome import Pause
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.theme import Theme, tinted
 
@@ -86,10 +87,13 @@ def _sprite(mark: Mark, pixel_ratio: float) -> QPixmap:
     return sprite
 
 
-def stamp(painter: QPainter, mark: Mark, pixels: Floats, vector: bool = False) -> None:
+def stamp(
+    painter: QPainter, mark: Mark, pixels: Floats, vector: bool = False, pause: Pause = lambda: None
+) -> None:
     """Draw one mark at many places, in a single call unless `vector`."""
     if vector:
-        for x, y in pixels.tolist():
+        for x, y in pixels:
+            pause()
             draw_mark(painter, mark, QPointF(x, y))
         return
     if not len(pixels):

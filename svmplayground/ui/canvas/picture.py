@@ -9,7 +9,9 @@ from PySide6.QtGui import QColor
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.outcome import Pause
 from svmplayground.ui.canvas.axes import lay_out
+from svmplayground.ui.canvas.placement import Placement, placed
 from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.store import Display
 from svmplayground.ui.theme import Theme
@@ -29,6 +31,7 @@ class Picture:
     bare: bool = False  # a small copy: no axes, no legend
     standalone: bool = False  # an export: the legend names the classes too
     vector: bool = False  # draw markers as paths, not as stamps
+    pause: Pause = field(default=lambda: None)  # of an export, whose paths can take long
 
     @property
     def theme(self) -> Theme:
@@ -39,9 +42,13 @@ class Picture:
         return lay_out(self.scene, self.size, self.theme, self.bare)
 
     @cached_property
+    def placement(self) -> Placement:
+        return placed(self.scene.data.X, self.scene.view.axes, self.viewport)
+
+    @property
     def pixels(self) -> Floats:
         """Where each row of the scene's data is drawn."""
-        return self.viewport.to_pixels(self.scene.shown())
+        return self.placement.pixels
 
     def pixels_of(self, ids: Ints) -> Floats:
         """Of those of these points that still exist."""

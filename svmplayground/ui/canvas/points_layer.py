@@ -9,6 +9,7 @@ from svmplayground.ui.canvas.markers import Mark, stamp
 from svmplayground.ui.canvas.picture import Picture
 
 _FULL_STRENGTH = {"free": 300, "flagged": 300, "bounded": 1000, "wrong": 1000}
+_CROWD = 50_000  # so many marks are thinned out before their places are even gathered
 _ALPHA_SIZES = 8  # few sizes, so that each is stamped in one call
 
 
@@ -28,20 +29,22 @@ def marked_ids(picture: Picture) -> dict[str, Ints]:
 
 
 def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -> None:
-    data, theme, rect = picture.scene.data, picture.theme, picture.viewport.rect
-    x, y = picture.pixels.T
-    visible = (
-        (x > rect.left() - 30) & (x < rect.right() + 30) & (y > rect.top() - 30) & (y < rect.bottom() + 30)
-    )
+    data, theme, visible = picture.scene.data, picture.theme, picture.placement.visible
     radii = _radii_by_alpha(picture) if picture.display.size_by_alpha else None
 
     def paint(kind: str, rows: Ints, slot: int = 0) -> None:
         if not len(rows) or not len(data):
             return
+        if len(rows) > _CROWD and radii is None and not picture.vector:
+            rows = picture.placement.one_to_a_spot(rows[rows >= 0])
         rows = rows[(rows >= 0) & visible[rows]]
         if radii is None:
             stamp(
-                painter, Mark(kind, picture.marker_radius, theme, slot), picture.pixels[rows], picture.vector
+                painter,
+                Mark(kind, picture.marker_radius, theme, slot),
+                picture.pixels.take(rows, 0),
+                picture.vector,
+                picture.pause,
             )
             return
         for radius in np.unique(radii[rows]).tolist():
@@ -50,6 +53,7 @@ def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -
                 Mark(kind, radius, theme, slot),
                 picture.pixels[rows[radii[rows] == radius]],
                 picture.vector,
+                picture.pause,
             )
 
     def annotate(kind: str) -> None:
@@ -65,10 +69,10 @@ def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -
     annotate("bounded")
     faded = _outside_the_machine(picture)
     for slot in np.argsort(-data.class_counts(), kind="stable").tolist():  # small classes end up on top
-        rows = np.flatnonzero(data.y == slot)
+        members = data.y == slot
         painter.setOpacity(0.25 if slot in faded else 1.0)
-        paint("test", rows[data.held_out[rows]], slot)
-        paint("point", rows[~data.held_out[rows]], slot)
+        paint("test", np.flatnonzero(members & data.held_out), slot)
+        paint("point", np.flatnonzero(members & ~data.held_out), slot)
     painter.setOpacity(1.0)
     annotate("free")
     annotate("wrong")

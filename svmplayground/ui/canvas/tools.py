@@ -41,11 +41,10 @@ def brush_radius(picture: Picture, tool: str) -> float:
 
 def point_under(picture: Picture, at: QPointF) -> int | None:
     """The id of the nearest point within reach."""
-    if not len(picture.pixels):
-        return None
-    distance = np.hypot(*(picture.pixels - (at.x(), at.y())).T)
-    row = len(distance) - 1 - int(distance[::-1].argmin())  # of points on one spot, the newest
-    return int(picture.scene.data.ids[row]) if distance[row] <= picture.marker_radius + 3 else None
+    reach, x = picture.marker_radius + 3, picture.pixels[:, 0]
+    near = np.flatnonzero((x >= at.x() - reach) & (x <= at.x() + reach))[::-1]  # the newest wins a tie
+    distance = np.hypot(*(picture.pixels[near] - (at.x(), at.y())).T)
+    return int(picture.scene.data.ids[near[distance.argmin()]]) if (distance <= reach).any() else None
 
 
 def place_points(store: Store, places: Floats, name: str, gesture: object = None) -> None:
@@ -95,7 +94,7 @@ class _Carry(Drag):
             if hit not in store.selection:
                 store.select([hit])
             self._ids = store.selection
-        self._starts = store.scene.shown()[store.scene.data.rows_of(self._ids)]
+        self._starts = store.scene.shown(store.scene.data.rows_of(self._ids))
 
     def move(self, picture: Picture, to: QPointF) -> None:
         self._moving |= (to - self._pressed_at).manhattanLength() > _STILL_A_CLICK

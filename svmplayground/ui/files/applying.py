@@ -105,7 +105,7 @@ class Applier(QObject):
         )
 
     def _save(self, rows: Path, content: bytes, warnings: list[str], path: Path) -> None:
-        def write() -> list[str]:
+        def write(_: object) -> list[str]:
             if is_same_file(path, rows):
                 raise InputError(f"Cannot write {path}: that would overwrite the rows that were predicted.")
             write_atomically(path, content)

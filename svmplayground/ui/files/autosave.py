@@ -6,6 +6,7 @@ Each document has a file of its own. A window locks the one that it shows, so no
 import uuid
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -16,6 +17,7 @@ from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.scene_file import scene_bytes
 from svmplayground.scene.scene import Document, Scene
+from svmplayground.svm.outcome import Interrupted
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import complain, file_stem
 from svmplayground.ui.files.closing import BeforeClosing
@@ -66,7 +68,7 @@ class Autosave(QObject):
         self._lock: QLockFile | None = None
         self._scene = store.own_scene
         self._unwritten: dict[str, tuple[_Record, Scene]] = {}
-        self._complained = self._passed_over = False
+        self._complained = self._passed_over = self._hurried = False
         self.background = Background("autosave", self)
         self.background.failed.connect(self._complain)
         self._soon = QTimer(self, singleShot=True, interval=DELAY_MILLISECONDS)
@@ -109,7 +111,9 @@ class Autosave(QObject):
     def _write_now(self) -> str:
         """Why it failed, if it did."""
         self._soon.stop()
+        self._hurried = True
         self.background.runner.wait()
+        self._hurried = False
         try:
             self._write()
         except InputError as error:
@@ -156,7 +160,9 @@ class Autosave(QObject):
         for token, entry in list(self._unwritten.items()):
             record, scene = entry
             edited = record.edited
-            write_atomically(record.path(self._folder, edited), scene_bytes(scene))
+            write_atomically(
+                record.path(self._folder, edited), scene_bytes(scene, partial(self._give_way, token, entry))
+            )
             if edited:
                 record.path(self._folder, False).unlink(missing_ok=True)
             if self._unwritten.get(token) is entry:
@@ -165,6 +171,11 @@ class Autosave(QObject):
             for _, path in _newest_first(self._folder, kind)[kept:]:
                 if (lock := _claim(self._folder, _token(path))) and lock.isLocked():
                     path.unlink(missing_ok=True)
+
+    def _give_way(self, token: str, entry: tuple[_Record, Scene]) -> None:
+        """Quitting does not wait for a scene that has been edited since."""
+        if self._hurried and self._unwritten.get(token) is not entry:
+            raise Interrupted
 
     def _complain(self, reason: str) -> None:
         if not self._complained:

@@ -152,7 +152,8 @@ class ExportDialog(QDialog):
             self.usage.setPlainText(FORMATS[suffix].usage(name, fit.model))
             if suffix == ".model":
                 self._background.run(
-                    lambda _: " ".join(libsvm_caveats(fit.model, fit.scene.problem.X)), self._warn
+                    lambda job: " ".join(libsvm_caveats(fit.model, fit.scene.problem.X, job.pause)),
+                    self._warn,
                 )
 
     def _warn(self, sentence: str, role: str = "warning") -> None:

@@ -22,7 +22,7 @@ from svmplayground.ui.files.snapshots import Look, Snapshot
 from svmplayground.ui.files.writes import Writes
 from svmplayground.ui.scheduler import Scheduler
 from svmplayground.ui.store import Store
-from svmplayground.work.fit import Fit
+from svmplayground.work.fit import UNSCORED, Fit
 
 
 class Exporter(QObject):
@@ -88,14 +88,18 @@ class Exporter(QObject):
         elif suffix in PICTURES:
             self.readiness.when_solved(partial(self._write_picture, path))
         elif suffix == POINTS:
-            self.writes.add(path, lambda: write_atomically(path, points_csv(scene.data)))
+            self.writes.add(path, lambda pause: write_atomically(path, points_csv(scene.data, pause)))
         else:
-            self.writes.add(path, lambda: write_atomically(path, scene_file.scene_bytes(scene)))
+            self.writes.add(path, lambda pause: write_atomically(path, scene_file.scene_bytes(scene, pause)))
 
     def _write_model(self, path: Path, fit: Fit) -> None:
-        findings = [finding.sentence for finding in fit.findings]
-        self.writes.add(path, lambda: save_model(fit.model, path, findings, probes=fit.scene.problem.X))
+        findings = [finding.sentence for finding in fit.findings if finding.kind != UNSCORED]
+        self.writes.add(
+            path, lambda pause: save_model(fit.model, path, findings, None, fit.scene.problem.X, pause)
+        )
 
     def _write_picture(self, path: Path) -> None:
         snapshot = self._snapshot(self._look)
-        self.writes.add(path, lambda: write_atomically(path, snapshot.file_content(path.suffix.lower())))
+        self.writes.add(
+            path, lambda pause: write_atomically(path, snapshot.file_content(path.suffix.lower(), pause))
+        )

@@ -45,5 +45,5 @@ class Snapshot(NamedTuple):
     def image(self, pause: Pause) -> QImage:
         return picture_image(composed(self.picture, self.size, pause), self.size, self.overlays)
 
-    def file_content(self, suffix: str) -> bytes:
-        return picture_bytes(composed(self.picture, self.size), self.size, suffix, self.overlays)
+    def file_content(self, suffix: str, pause: Pause) -> bytes:
+        return picture_bytes(composed(self.picture, self.size, pause), self.size, suffix, self.overlays)

@@ -7,14 +7,15 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from svmplayground.svm.outcome import Interrupted, Pause
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import complain
 from svmplayground.ui.files.closing import BeforeClosing, finish_and_report
-from svmplayground.ui.store import Store
+from svmplayground.ui.store import Chore, Store
 from svmplayground.ui.text import one_line
 from svmplayground.work.runner import Job
 
-Write = Callable[[], Sequence[str] | None]  # it returns any caveats
+Write = Callable[[Pause], Sequence[str] | None]  # it returns any caveats
 
 
 class Writes(QObject):
@@ -22,24 +23,48 @@ class Writes(QObject):
         super().__init__(window)
         self._window, self._store = window, store
         self._queue: deque[tuple[Path, Write]] = deque()
+        self._unfinished: deque[Path] = deque()
+        self._to_stop: Path | None = None
         self.background = Background("export", self)
         self.background.failed.connect(self._fail)
         BeforeClosing(window, lambda: finish_and_report(self.background))
 
     def add(self, path: Path, write: Write) -> None:
-        self._store.notice.emit(f"Writing {one_line(path.name)}…")
         self._queue.append((path, write))
+        self._unfinished.append(path)
+        self._show_chore()
         self.background.runner.submit(self._write_next)
+
+    def _show_chore(self) -> None:
+        first = self._unfinished[0] if self._unfinished else None
+        self._store.set_chore(Chore(f"Writing {one_line(first.name)}…", self._stop) if first else None)
+
+    def _stop(self) -> None:
+        """Only the file that the banner names. Those behind it are still written."""
+        self._to_stop = self._unfinished[0]
 
     def _write_next(self, _: Job) -> None:
         if not self._queue:
             return
         path, write = self._queue.popleft()
+
+        def pause() -> None:
+            if self._to_stop is path:
+                raise Interrupted
+
         try:
-            self.background.post(self._report, path, write())
+            self.background.post(self._report, path, write(pause))
+        except Interrupted:
+            self.background.post(self._store.notice.emit, f"Stopped. {one_line(path.name)} was not written.")
         finally:
+            self.background.post(self._end)
             if self._queue:
                 self.background.runner.submit(self._write_next)
+
+    def _end(self) -> None:
+        self._unfinished.popleft()
+        self._to_stop = None
+        self._show_chore()
 
     def _report(self, path: Path, caveats: Sequence[str] | None) -> None:
         done = f"Wrote {one_line(path.name)}."

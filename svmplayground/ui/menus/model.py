@@ -57,7 +57,7 @@ def fill(menu: MenuBuilder) -> None:
     )
     menu.separate()
     menu.add("next-machine", "Show Next Machine", partial(_next_machine, store), "M")
-    menu.add("stop", "Stop Solving", window.scheduler.stop, "Ctrl+.", enabled=lambda: store.late)
+    menu.add("stop", "Stop", window.stop, "Ctrl+.", enabled=window.can_stop)
 
 
 def _add_choices(menu: MenuBuilder, setting: str, captions: dict[str, str]) -> None:

@@ -29,6 +29,8 @@ def status_parts(store: Store) -> list[str]:
             "Stepping through SMO",
             counted(len(store.stand_in.model.support), "support vector") + " so far",
         ]
+    if fit and store.phase:
+        return [f"Converged in {duration(fit.seconds)}", f"{store.phase}…"]
     if fit is None or store.late:
         return ["Solving…", *(_progress(fit) if fit and fit.running else [])]
     if not fit.converged:
@@ -47,6 +49,8 @@ def status_parts(store: Store) -> list[str]:
     for name, held_out in ((training, False), ("test", True)):
         if score := fit.score(held_out):
             parts.append(f"{name} accuracy {percent(*score)} ({score[0]:,} of {score[1]:,})")
+    if fit.predicted is None:
+        parts.append("not scored")
     parts += filter(None, [vocabulary.unusual_loss(model.params), vocabulary.row_weights(fit.scene.data)])
     return parts
 

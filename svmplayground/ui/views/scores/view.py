@@ -161,6 +161,8 @@ class ScoresView(DrawerView):
             return f"Cross-validating: {validation.done} of {validation.folds} folds done."
         if page == "folds":
             return "No score." if validation.scene else "Not cross-validated yet."
+        if (fit := self.store.fit) and fit.predicted is None:
+            return fit.findings[0].sentence
         if self.store.scene.data.held_out.any():
             return "Waiting for the solver…"
         return "There are no test points. Hold some out, or open a test file."
