@@ -40,7 +40,15 @@ def decision_grid(model: Model, plane: GridPlane, pause: Pause = lambda: None) -
     for machine, grid in zip(model.machines, grids, strict=True):
         if model.is_flat(machine):  # rounding would draw a boundary where there is none
             grid.fill(machine.bias)
-    return grids[:, : len(plane.ys), : len(plane.xs)]
+    wanted = grids[:, : len(plane.ys), : len(plane.xs)]
+    if len(grids) == 1 or not is_padded:
+        return wanted
+    # Closed up in place: tracing many machines wants them in one piece, and a copy would double the memory.
+    packed = grids.reshape(-1)[: wanted.size].reshape(wanted.shape)
+    for own, grid in zip(packed, wanted, strict=True):
+        pause()
+        own[:] = grid
+    return packed
 
 
 def _cheapest_way(model: Model) -> tuple[Painter | None, float, bool]:

@@ -24,7 +24,7 @@ def level_lines(values: Floats, *levels: float) -> list[list[Floats]]:
 
 def class_boundaries(model: Model, values: Floats, winner: Ints, pause: Pause) -> list[Floats]:
     """The stretches of the machines' own smooth zero lines along which the predicted class changes."""
-    values = _in_one_piece(values, pause)
+    values = np.ascontiguousarray(values)
     lines, duels = [], []
     for duel, rows, columns in _deciding_duels(model, values, winner, pause):
         pause()
@@ -35,16 +35,6 @@ def class_boundaries(model: Model, values: Floats, winner: Ints, pause: Pause) -
         lines += [line + np.array([left, top]) for line in found]
         duels += [duel] * len(found)
     return _deciding_stretches(model, values, lines, np.array(duels), pause) if lines else []
-
-
-def _in_one_piece(values: Floats, pause: Pause) -> Floats:
-    if values.flags.c_contiguous:
-        return values
-    copy = np.empty(values.shape)
-    for own, f in zip(copy, values, strict=True):
-        pause()
-        own[:] = f
-    return copy
 
 
 def _tracer(values: Floats) -> ContourGenerator:
