@@ -14,7 +14,7 @@ from svmplayground.ui.theme import Theme, tinted
 from svmplayground.work.drawing.frame import Frame
 from svmplayground.work.insight.contested import Regions, contested
 
-QUICK_VALUES = 130_000  # as many as a frame in motion has; more would hold up the painting
+QUICK_VALUES = 70_000  # more would hold up the painting
 _STYLES = {  # the key's words, and which ways the lines lean
     "tie": ("the vote is tied", (1, -1)),
     "several": ("several machines claim it", (1, -1)),

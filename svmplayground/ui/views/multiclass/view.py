@@ -107,7 +107,7 @@ class MulticlassView(DrawerView):
 
     def _trace_finely(self) -> None:
         frame = self.bench.canvas.picture.frame
-        if frame and frame.values.size > QUICK_VALUES:
+        if frame and frame.fine and frame.values.size > QUICK_VALUES:
             self._tracing.run(lambda _: contested(frame), partial(self._take, frame))
 
     def _take(self, frame: Frame, regions: Regions) -> None:
