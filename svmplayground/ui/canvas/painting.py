@@ -46,15 +46,17 @@ def paint_picture(painter: QPainter, picture: Picture, surround: CachedPainting 
         _paint_surround(painter, picture, entries)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.save()
-    painter.setClipRect(picture.viewport.rect.toRect())
-    paint_field(painter, picture)
-    crowded = len(picture.scene.data) > _CROWD  # the points would bury the lines
-    if not crowded:
-        paint_level_lines(painter, picture)
-    paint_points(painter, picture, marked)
-    if crowded:
-        paint_level_lines(painter, picture)
-    painter.restore()
+    try:
+        painter.setClipRect(picture.viewport.rect.toRect())
+        paint_field(painter, picture)
+        crowded = len(picture.scene.data) > _CROWD  # the points would bury the lines
+        if not crowded:
+            paint_level_lines(painter, picture)
+        paint_points(painter, picture, marked)
+        if crowded:
+            paint_level_lines(painter, picture)
+    finally:  # an export can be stopped among its points
+        painter.restore()
     if not picture.bare:
         paint_caption(painter, picture)
 
