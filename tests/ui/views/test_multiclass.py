@@ -118,7 +118,7 @@ def test_the_key_of_an_svg_is_not_clipped_away_with_the_hatching(app):
     app.load(sample_scene("five-classes").with_params(kernel="linear", multiclass="ovr"))
     app.open_view("multiclass")
     snapshot = Snapshot.of(app.store, app.store.fit, app.canvas.overlays, Look((900, 600)))
-    svg = ElementTree.fromstring(snapshot.file_content(".svg"))
+    svg = ElementTree.fromstring(snapshot.file_content(".svg", lambda: None))
     (group,) = (
         g for g in svg.iterfind(".//*[@clip-path]") if "no machine claims it" in "".join(g.itertext())
     )
