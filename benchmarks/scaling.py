@@ -1,4 +1,4 @@
-"""Time and peak memory of a cold RBF fit, and of predicting 1,000 rows, as the data grows: `python -m benchmarks.scaling`.
+"""A cold RBF fit, and predicting 1,000 rows, as the data grows: `python -m benchmarks.scaling`.
 
 Each size runs in a process of its own, whose peak resident memory includes Python and the libraries.
 """

@@ -62,7 +62,7 @@ def checked_weights(sample_weight: Any, rows: int) -> Floats:
     try:
         given = np.asarray(sample_weight)
         if given.dtype.kind in "cmMUS":
-            raise TypeError(f"it holds {given.dtype}")
+            raise TypeError(f"it holds {'text' if given.dtype.kind in 'US' else given.dtype}")
         weights = np.array(given, dtype=np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"sample_weight must hold one number a row: {error}") from None

@@ -1,6 +1,7 @@
 """The settings of a fit: validated once, then frozen. The defaults here are the only ones."""
 
 import math
+import reprlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
@@ -43,7 +44,9 @@ class Params:
             if name == "kernel" and callable(self.kernel):
                 continue
             if not isinstance(values[name], str) or values[name] not in choices:
-                raise InputError(f"{name} must be one of {', '.join(choices)}, not {values[name]!r}.")
+                raise InputError(
+                    f"{name} must be one of {', '.join(choices)}, not {reprlib.repr(values[name])}."
+                )
         values["class_weight"] = checked_class_weight(self.class_weight)
         values["C"] = _number("C", self.C, "a positive number, or inf for a hard margin", 0.0, math.inf)
         values["tol"] = _number("tol", self.tol, "a positive number", 0.0)

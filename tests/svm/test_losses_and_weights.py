@@ -188,6 +188,11 @@ def test_bad_input_is_named(settings, message):
         fit(*blobs(20), **settings)
 
 
+def test_a_function_of_two_points_is_told_what_it_gets():
+    with pytest.raises(ValueError, match="two sets of rows"):
+        fit(*blobs(20), kernel=np.dot)
+
+
 def test_a_constant_off_a_linear_kernel_breaks_mercers_condition_but_not_the_machine():
     X, y = blobs(40)
     shifted = fit(X, y, kernel="poly", degree=1, gamma=1, coef0=-1, scale="none", tol=1e-8).report()

@@ -24,7 +24,14 @@ class FunctionKernel(Kernel):
     def matrix(self, X: Floats, Z: Floats) -> Floats:
         if not len(X) or not len(Z):
             return np.zeros((len(X), len(Z)))
-        answer = self.function(X.copy(), Z.copy())  # it may write into what it is given
+        try:
+            answer = self.function(X.copy(), Z.copy())  # it may write into what it is given
+        except Exception as error:
+            error.add_note(
+                f"The kernel function was given two sets of rows, of shapes {X.shape} and {Z.shape}, and should "
+                "return the matrix of all their pairs, as A @ B.T does."
+            )
+            raise
         try:
             values = np.asarray(answer).astype(np.float64, order="C", casting="same_kind")
         except (TypeError, ValueError):
