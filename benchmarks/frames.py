@@ -57,7 +57,7 @@ def fed_by_scikit_learn() -> Iterator[None]:
         machines = (Machine(1, 0, support, solution, task),)
         return Model(
             params,
-            problem.scaling,
+            problem.encoder,
             problem.classes,
             machines,
             support,

@@ -12,9 +12,9 @@ import numpy as np
 
 from benchmarks.common import TOL, one_thread, peer_dual, peer_fit, points, print_table, race
 from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.encoder import resolve
 from svmplayground.svm.model import Model
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import resolve
 from svmplayground.svm.train import Trainer
 
 EDITS, RUNS = 48, 5
@@ -59,14 +59,14 @@ KINDS: dict[str, Edit] = {
 
 def _run_of_edits(shape: str, size: int, edit: Edit) -> tuple[float, Problem, Model]:
     X, y = points(shape, size)
-    params, scaling = resolve(Params(tol=TOL), X)
+    params, encoder = resolve(Params(tol=TOL), X)
     trainer, random, problem = Trainer(), np.random.default_rng(0), Problem(X, y, params)
-    model, spent = trainer.train(X, y, ("a", "b"), params, scaling, np.arange(size)), 0.0
+    model, spent = trainer.train(X, y, ("a", "b"), params, encoder, np.arange(size)), 0.0
     for turn in range(EDITS):
         problem = edit(problem, model, turn, random)
         ids = np.arange(len(problem.y))
         start = time.perf_counter()
-        model = trainer.train(problem.X, problem.y, ("a", "b"), problem.params, scaling, ids)
+        model = trainer.train(problem.X, problem.y, ("a", "b"), problem.params, encoder, ids)
         spent += time.perf_counter() - start
     return spent / EDITS, problem, model
 

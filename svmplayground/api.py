@@ -14,6 +14,7 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import ConvergenceWarning, InputError, NotSeparableError
 from svmplayground.svm.class_weights import refuse_unknown_classes
 from svmplayground.svm.diagnosis import diagnose
+from svmplayground.svm.encoder import resolve
 from svmplayground.svm.inputs import checked_labels, checked_points, checked_weights
 from svmplayground.svm.kernels.function import FunctionKernel
 from svmplayground.svm.limits import time_limit
@@ -21,7 +22,6 @@ from svmplayground.svm.model import Model, refuse_overflow
 from svmplayground.svm.outcome import Stop
 from svmplayground.svm.params import Params
 from svmplayground.svm.report import model_report
-from svmplayground.svm.scaling import resolve
 from svmplayground.svm.tasks import UNNAMED_WEIGHTS, in_weighted_classes
 from svmplayground.svm.train import Trainer
 
@@ -129,7 +129,7 @@ def fit(
     refuse_unknown_classes(params.class_weight, classes)
     names = _column_names(X)
     about: dict[str, Any] = {"feature_names": names, "named_features": True} if names else {}
-    params, scaling = resolve(params, points)
+    params, encoder = resolve(params, points)
     weights = rows = None
     if sample_weight is not None:
         weights, about["weight_name"] = checked_weights(sample_weight, len(points)), UNNAMED_WEIGHTS
@@ -143,9 +143,9 @@ def fit(
         numbers, labels = np.searchsorted(present, numbers[kept]), labels[present]
         classes = tuple(classes[index] for index in present)
     if isinstance(function := params.make_kernel(), FunctionKernel):
-        function.refuse_if_unsymmetric(scaling.apply(points))
+        function.refuse_if_unsymmetric(encoder.apply(points))
     model = Trainer(warm=False).train(
-        points, numbers, classes, params, scaling, None, time_limit(max_seconds), weights, **about
+        points, numbers, classes, params, encoder, None, time_limit(max_seconds), weights, **about
     )
     trained = TrainedModel(model, labels, (points, numbers), rows)
     if model.stop is Stop.NOT_SEPARABLE:

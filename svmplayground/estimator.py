@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError, NotSeparableError
 from svmplayground.svm.diagnosis import diagnose
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.inputs import checked_labels, checked_points
 from svmplayground.svm.outcome import Stop
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.train import Trainer
 
 try:
@@ -66,7 +66,7 @@ class SVC(ClassifierMixin, BaseEstimator):
             numbers,
             tuple(map(str, classes)),
             params,
-            Scaling.none(points.shape[1]),
+            Encoder.none(points.shape[1]),
             weights=weights[numbers],
         )
         if model.stop is not Stop.CONVERGED:

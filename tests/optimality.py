@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from svmplayground.svm.encoder import resolve
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import resolve
 from svmplayground.svm.train import Trainer
 from tests.paths import CASES
 
@@ -26,8 +26,8 @@ def names(y):
 
 
 def train(X, y, pause=lambda: None, weights=None, **settings):
-    params, scaling = resolve(Params(**{"scale": "none"} | settings), X)
-    return Trainer().train(np.ascontiguousarray(X), y, names(y), params, scaling, None, pause, weights)
+    params, encoder = resolve(Params(**{"scale": "none"} | settings), X)
+    return Trainer().train(np.ascontiguousarray(X), y, names(y), params, encoder, None, pause, weights)
 
 
 def gram(params, X, Z):
@@ -67,7 +67,7 @@ def _pull(model, machine, points, offset=0.0):
 def assert_optimal(model, X, y, weights=None):
     """The KKT conditions hold to tol, the duality gap is closed, and the reported numbers are these."""
     assert model.status == "converged"
-    points, bound = model.scaling.apply(X), _prices(model.params, y, weights)
+    points, bound = model.encoder.apply(X), _prices(model.params, y, weights)
     tol = 1.01 * model.params.tol
     if model.params.multiclass == "joint" and len(model.classes) > 2:
         _assert_jointly_optimal(model, X, y, points, bound, tol)

@@ -50,7 +50,10 @@ class Desktop:
 
     def launch(self, *arguments):
         self.process = subprocess.Popen([*COMMAND, *arguments], env=self.environment, cwd=self.home)
-        window = self.do("search --sync --onlyvisible --name SVM.Playground").split()[0]
+        self.focus("SVM.Playground")
+
+    def focus(self, title):
+        window = self.do(f"search --sync --onlyvisible --name {title}").split()[0]
         self.do(f"windowfocus --sync {window}")
 
     def boundary(self):
@@ -110,7 +113,7 @@ def test_quitting_in_mid_solve_exits_0(desktop, tmp_path):
     endless = sample_scene("overlap", size=60_000, noise=5).with_params(C=1e5, gamma=30.0)
     (tmp_path / "endless.svmplay").write_bytes(scene_bytes(endless))
     desktop.launch("endless.svmplay")
-    desktop.do("search --sync --name endless")
     eventually(lambda: list(tmp_path.glob("*/autosave/*.svmplay")))
+    desktop.focus("endless")  # a slow read shows a dialog, and no window manager gives the focus back
     desktop.do("key ctrl+q")
     assert desktop.process.wait(60) == 0

@@ -26,7 +26,16 @@ def _cv_accuracy(training: Training, folds: int, seed: int) -> float | None:
             show(0, min(folds, len(problem.y)))
             pause = training.interrupter.timed()
             result = cross_validate(
-                problem.X, problem.y, problem.classes, params, folds, seed, pause, show, problem.weights
+                problem.X,
+                problem.y,
+                problem.classes,
+                params,
+                folds,
+                seed,
+                pause,
+                show,
+                problem.weights,
+                problem.encoder.levels,
             )
     except Interrupted as interruption:
         if interruption.stop is Stop.OUT_OF_TIME:

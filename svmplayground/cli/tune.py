@@ -27,8 +27,8 @@ def run(args: Namespace) -> Exit:
 
 def _grid(training: Training, args: Namespace) -> Grid:
     """A C or γ given as an option is held, not searched."""
-    params = training.scene.params
-    grid = default_grid(training.scene.problem.X, params)
+    params, problem = training.scene.params, training.scene.problem
+    grid = default_grid(problem.X, params, problem.encoder.levels)
     if "C" in args.settings:
         grid = grid._replace(Cs=(params.C,))
     if "gamma" in args.settings and "gamma" in params.kernel_kind.parameter_names():
@@ -52,6 +52,7 @@ def _search(training: Training, grid: Grid, seed: int) -> Cell | None:
                 pause=limit,
                 workers=usable_cores(),
                 weights=problem.weights,
+                levels=problem.encoder.levels,
                 on_progress=lambda progress: show(*progress),
             )
     except Interrupted as interruption:

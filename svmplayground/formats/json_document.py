@@ -74,8 +74,8 @@ def _pieces(value: Any, margin: str) -> Iterator[str]:
 
 def _numbers(block: np.ndarray) -> str:
     """Without the outer brackets. msgspec finds the same shortest digits as `json`, several times faster."""
-    if not np.isfinite(block).all():
-        raise ValueError("JSON cannot hold a number that is not finite.")
+    if np.isinf(block).any():  # a gap becomes null
+        raise ValueError("JSON cannot hold an infinite number.")
     return encode(block.tolist())[1:-1].decode().replace(",", ", ")
 
 

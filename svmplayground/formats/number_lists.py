@@ -28,11 +28,12 @@ def indices(values: NumberList, place: str, below: int, count: int | None = None
     return _filled(np.empty(len(values), np.int64), values, Annotated[int, Meta(ge=0, le=below - 1)], place)
 
 
-def matrix(values: NumberList, place: str, rows: int | None, columns: int) -> Floats:
-    """Empties `values` from the end, since freeing millions of rows at once would stall too."""
+def matrix(values: NumberList, place: str, rows: int | None, columns: int, gaps: bool = False) -> Floats:
+    """Empties `values` from the end, since freeing millions of rows at once would stall too. A gap is null."""
     require_length(values, rows, place)
+    cell: Any = Finite | None if gaps else Finite
     row = Annotated[
-        list[Finite], Meta(min_length=columns, max_length=columns, description=f"a list of {columns}")
+        list[cell], Meta(min_length=columns, max_length=columns, description=f"a list of {columns}")
     ]
     for at, first in enumerate(values[:1]):  # before any room is taken for a shape that is not there
         checked(first, row, f"{place}[{at}]")

@@ -10,21 +10,23 @@ from typing import Annotated, Any
 import numpy as np
 from msgspec import Meta, Struct, structs
 
+from svmplayground.arrays import Floats
+from svmplayground.errors import InputError
 from svmplayground.formats import document_limits
 from svmplayground.formats.document_limits import Progress, check_points, file_bytes
 from svmplayground.formats.json_document import count_marks, document_bytes, format_name, parse_document
 from svmplayground.formats.number_lists import NumberList, indices, matrix, numbers
-from svmplayground.formats.schema import Count, Finite, checked, refuse, require_distinct
+from svmplayground.formats.schema import Count, Finite, checked, refuse, require_distinct, require_length
 from svmplayground.formats.shared_fields import (
     SavedParams,
     Setting,
     SharedFields,
     column_fields,
+    encoder_fields,
     least_version,
     read_columns,
+    read_encoder,
     read_params,
-    read_scaling,
-    scaling_field,
 )
 from svmplayground.formats.tables.limits import MAX_ROWS
 from svmplayground.scene.dataset import Dataset
@@ -85,6 +87,7 @@ class _SavedScene(SharedFields, kw_only=True):
     point_classes: NumberList
     held_out: NumberList
     weights: NumberList | None = None
+    levels: tuple[tuple[str, ...] | None, ...] = ()
 
 
 def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
@@ -100,7 +103,7 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
         "classes": data.class_names,
         "params": _all_settings(params),
         "auto_gamma": scene.auto_gamma,
-        "scaling": scaling_field(scene.scaling),
+        **encoder_fields(scene.encoder),
         "view": {
             "axes": [int(axis) for axis in view.axes],
             "train_on_all": bool(view.train_on_all),
@@ -108,6 +111,7 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
             "equal_aspect": bool(view.equal_aspect),
             "bounds": bounds and dict(zip(Bounds._fields, map(float, bounds), strict=True)),
         },
+        **({"levels": data.levels} if data.levels else {}),
         "points": data.X,
         "point_classes": data.y,
         "held_out": np.flatnonzero(data.held_out),
@@ -119,7 +123,11 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
 def _all_settings(params: Params) -> dict[str, Any]:
     in_use = params.in_use()
     settings = asdict(params) | {name: in_use[name] for name in ("C", "class_weight")}
-    return {name: value for name, value in settings.items() if name != "loss" or name in in_use}
+    return {
+        name: value
+        for name, value in settings.items()
+        if name not in ("loss", "text", "missing") or name in in_use
+    }
 
 
 def read_scene(path: Path | str, progress: Progress | None = None) -> Scene:
@@ -160,22 +168,38 @@ def is_scene(path: Path | str) -> bool:
 
 def _scene(saved: _SavedScene) -> Scene:
     data, params = _dataset(saved), read_params(saved.params)
-    scaling = read_scaling(saved.scaling, params.scale, data.n_features)
+    encoder = read_encoder(saved, params.scale, data.levels)
+    if data.has_gaps and np.isnan(encoder.filled(data.X)).any():
+        raise InputError("points has a null in a column whose gaps are not filled.")
     recipe = None
     if saved.recipe and saved.recipe.name in GENERATED:  # a later release's sample opens as plain points
         recipe = Recipe(**structs.asdict(saved.recipe))
     view = _view(saved.view, data)
-    return Scene(data, params, scaling, saved.auto_gamma, view, saved.title, saved.notes, recipe)
+    return Scene(data, params, encoder, saved.auto_gamma, view, saved.title, saved.notes, recipe)
 
 
 def _dataset(saved: _SavedScene) -> Dataset:
     require_distinct(saved.classes, "classes")
-    X = matrix(saved.points, "points", None, len(saved.features))
+    X = matrix(saved.points, "points", None, len(saved.features), gaps=saved.preparation is not None)
+    _check_levels(saved, X)
     held_out = np.zeros(len(X), dtype=bool)
     held_out[indices(saved.held_out, "held_out", len(X))] = True
     y = indices(saved.point_classes, "point_classes", len(saved.classes), len(X))
     weights = None if saved.weights is None else numbers(saved.weights, "weights", len(X), _NotNegative)
-    return replace(Dataset.of(X, y, saved.classes, weights=weights, **read_columns(saved)), held_out=held_out)
+    return replace(
+        Dataset.of(X, y, saved.classes, weights=weights, levels=saved.levels, **read_columns(saved)),
+        held_out=held_out,
+    )
+
+
+def _check_levels(saved: _SavedScene, X: Floats) -> None:
+    if saved.levels:
+        require_length(saved.levels, X.shape[1], "levels")
+    for column, levels in enumerate(saved.levels):
+        if levels is not None:
+            require_distinct(levels, f"levels[{column}]")
+            for row in np.flatnonzero(~np.isin(X[:, column], np.arange(len(levels))))[:1]:
+                refuse(f"points[{row}][{column}]", f"a position in levels[{column}]", float(X[row, column]))
 
 
 def _view(saved: _SavedView, data: Dataset) -> View:

@@ -2,15 +2,17 @@
 
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from svmplayground.errors import InputError
 from svmplayground.formats.number_lists import NumberList, numbers
-from svmplayground.formats.schema import Finite, Positive, refuse
+from svmplayground.formats.schema import Finite, Positive, refuse, require_distinct, require_length
 from svmplayground.scene.dataset import Dataset
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.model import Model
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import Scaling
+from svmplayground.svm.preparation import MOST_INDICATORS, Empty, Levels, Number, Preparation, Text
 
 _FIRST_KERNELS = ("linear", "poly", "rbf", "sigmoid")
 
@@ -30,11 +32,26 @@ class SavedParams(Struct, kw_only=True):
     class_weight: str | dict[str, Positive]
     tol: Setting
     loss: str | UnsetType = UNSET
+    text: str | UnsetType = UNSET
+    missing: str | UnsetType = UNSET
 
 
 class SavedScaling(Struct):
     shift: NumberList
     spread: NumberList
+
+
+class _SavedNumber(Struct, tag_field="kind", tag="number"):
+    fill: Finite | None
+    marks_gaps: bool
+
+
+class _SavedText(Struct, tag_field="kind", tag="text"):
+    values: Annotated[tuple[str, ...], Meta(max_length=MOST_INDICATORS)]
+
+
+class _SavedEmpty(Struct, tag_field="kind", tag="empty"):
+    pass
 
 
 class SharedFields(Struct, kw_only=True):
@@ -44,6 +61,7 @@ class SharedFields(Struct, kw_only=True):
     index_base: Literal[0, 1] | None
     scaling: SavedScaling | None
     weight_name: str | None = None
+    preparation: list[_SavedNumber | _SavedText | _SavedEmpty] | None = None
 
 
 def column_fields(owner: Dataset | Model) -> dict[str, Any]:
@@ -67,11 +85,14 @@ def read_columns(saved: SharedFields) -> dict[str, Any]:
     }
 
 
-def least_version(params: Params, weighted: bool) -> int:
+def least_version(params: Params, has_new_fields: bool) -> int:
     """A file is written in the oldest version that holds it, so that older programs open all that they can."""
+    has_new_fields |= (params.text, params.missing) != ("drop", "drop")
     named_weights = not isinstance(params.class_weight, str)
     return (
-        2 if weighted or named_weights or params.loss != "hinge" or params.kernel not in _FIRST_KERNELS else 1
+        2
+        if has_new_fields or named_weights or params.loss != "hinge" or params.kernel not in _FIRST_KERNELS
+        else 1
     )
 
 
@@ -87,16 +108,41 @@ def read_params(saved: SavedParams) -> Params:
     return params
 
 
-def scaling_field(scaling: Scaling) -> dict[str, Any] | None:
-    return None if scaling.kind == "none" else {"shift": scaling.shift, "spread": scaling.spread}
+def encoder_fields(encoder: Encoder) -> dict[str, Any]:
+    scaling = None if encoder.scale == "none" else {"shift": encoder.shift, "spread": encoder.spread}
+    preparation = [column.saved() for column in encoder.columns]
+    return {"scaling": scaling} | ({"preparation": preparation} if preparation else {})
 
 
-def read_scaling(saved: SavedScaling | None, kind: str, features: int) -> Scaling:
-    if kind == "none":
-        if saved is not None:
+def read_encoder(saved: SharedFields, scale: str, levels: Levels | None = None) -> Encoder:
+    """`levels` are a scene's. A model knows only the values that have indicators."""
+    columns: tuple[Preparation, ...] = ()
+    features = len(saved.features)
+    if saved.preparation is not None:
+        require_length(saved.preparation, features, "preparation")
+        columns = tuple(_preparation(own, at, levels) for at, own in enumerate(saved.preparation))
+    elif levels:
+        refuse("preparation", "a list where there are text columns", None)
+    if scale == "none":
+        if saved.scaling is not None:
             refuse("scaling", 'null where params.scale is "none"', {})
-        return Scaling.none(features)
-    if saved is None:
+        return Encoder(scale, np.zeros(features), np.ones(features), columns)
+    if saved.scaling is None:
         refuse("scaling", "an object", None)
-    shift = numbers(saved.shift, "scaling.shift", features)
-    return Scaling(kind, shift, numbers(saved.spread, "scaling.spread", features, Positive))
+    shift = numbers(saved.scaling.shift, "scaling.shift", features)
+    return Encoder(scale, shift, numbers(saved.scaling.spread, "scaling.spread", features, Positive), columns)
+
+
+def _preparation(
+    saved: _SavedNumber | _SavedText | _SavedEmpty, at: int, levels: Levels | None
+) -> Preparation:
+    own, place = levels[at] if levels else None, f"preparation[{at}]"
+    if levels is not None and isinstance(saved, _SavedText) != (own is not None):
+        raise InputError(f"{place} and levels disagree on whether the column is text.")
+    if isinstance(saved, _SavedText):
+        require_distinct(saved.values, f"{place}.values")
+        own = saved.values if own is None else own
+        if strangers := set(saved.values).difference(own):
+            refuse(f"{place}.values", "among the column's levels", min(strangers))
+        return Text(own, tuple(map(own.index, saved.values)))
+    return Number(saved.fill, saved.marks_gaps) if isinstance(saved, _SavedNumber) else Empty()

@@ -82,14 +82,14 @@ def _data(problem: Problem) -> str:
 
 
 def _scaling(problem: Problem) -> str:
-    scaling = problem.scaling
+    encoder = problem.encoder
     shift, spread = "0.0", "1.0"
-    if scaling.kind != "none":
-        shift, spread = (f"np.array({values.tolist()})" for values in (scaling.shift, scaling.spread))
+    if encoder.scale != "none":
+        shift, spread = (f"np.array({values.tolist()})" for values in (encoder.shift, encoder.spread))
     # These kernels ignore the origin, but scikit-learn loses digits far from it; joint mode is centred.
     if (kernel := problem.params.make_kernel()).has_weights or kernel.is_radial:
         shift = "X.mean(axis=0)"
-    return f"# Scaling: {scaling.kind}, as the playground holds it.\nshift = {shift}\nspread = {spread}"
+    return f"# Scaling: {encoder.scale}, as the playground holds it.\nshift = {shift}\nspread = {spread}"
 
 
 def _training(problem: Problem) -> dict[str, str]:

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from svmplayground.scene.dataset import Dataset
-from svmplayground.svm.scaling import Scaling
+from svmplayground.svm.encoder import Encoder
 
 _MOST_ROWS = 5000
 _SHORTLIST = 16
@@ -17,7 +17,9 @@ def best_pair(data: Dataset) -> tuple[int, ...]:
         return tuple(range(min(data.n_features, 2)))
     stride = len(data) // _MOST_ROWS + 1
     X, y = data.X[::stride], data.y[::stride]
-    X = Scaling.fitted("standard", X).apply(X)
+    if data.has_gaps:
+        X = Encoder.fitted("none", X, fills=True).filled(X)
+    X = Encoder.fitted("standard", X).apply(X)
     residual = X.copy()
     for slot in np.unique(y):
         residual[y == slot] -= X[y == slot].mean(axis=0)
@@ -30,5 +32,8 @@ def best_pair(data: Dataset) -> tuple[int, ...]:
         )
         return float(within / overall)
 
-    shortlist = sorted(np.argsort(alone, kind="stable")[:_SHORTLIST].tolist())
+    # Points pile up on the few levels of a text column, so numeric columns come first.
+    is_text = np.array([data.levels_of(column) is not None for column in range(data.n_features)])
+    ranked, numeric = np.lexsort((alone, is_text)).tolist(), int((~is_text).sum())
+    shortlist = sorted(ranked[: min(max(numeric, 2) if numeric else len(ranked), _SHORTLIST)])
     return min(combinations(shortlist, 2), key=wilks_lambda)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.svm.preparation import Levels
 from svmplayground.svm.scaling import moments
 
 
@@ -15,7 +16,7 @@ from svmplayground.svm.scaling import moments
 class Dataset:
     """Never changed in place: an edit makes a new one that shares the untouched arrays."""
 
-    X: Floats  # rows × features, finite, in the file's own units
+    X: Floats  # rows × features, in the file's own units; `preparation.py` says how gaps and text are held
     y: Ints  # an index into class_names
     ids: Ints  # increasing
     held_out: Bools  # test points, which are drawn and scored but never trained on
@@ -26,6 +27,7 @@ class Dataset:
     index_base: int | None = None  # the first feature's index, for data from a LIBSVM file
     weights: Floats | None = None  # one a row, finite and 0 or more; None where every row weighs 1
     weight_name: str | None = None  # the file's column that they came from
+    levels: Levels = ()  # the texts in each text column. New ones are only ever appended.
 
     @classmethod
     def of(
@@ -39,6 +41,7 @@ class Dataset:
         index_base: int | None = None,
         weights: ArrayLike | None = None,
         weight_name: str | None = None,
+        levels: Levels = (),
     ) -> "Dataset":
         labels = np.ascontiguousarray(y, dtype=np.int64)
         points = np.ascontiguousarray(X, dtype=np.float64).reshape(len(labels), len(feature_names))
@@ -54,6 +57,7 @@ class Dataset:
             index_base,
             None if weights is None else np.ascontiguousarray(weights, dtype=np.float64),
             weight_name,
+            levels if any(own is not None for own in levels) else (),
         )
 
     def __len__(self) -> int:
@@ -70,10 +74,27 @@ class Dataset:
     def training_points(self) -> Floats:
         return self.X.compress(~self.held_out, axis=0) if self.held_out.any() else self.X
 
+    def levels_of(self, column: int) -> tuple[str, ...] | None:
+        """None for a numeric column."""
+        return self.levels[column] if self.levels else None
+
     @cached_property
-    def training_mean(self) -> Floats:
+    def has_gaps(self) -> bool:
+        """In a numeric column."""
+        return bool(np.isnan(self.X.max(initial=0.0)))
+
+    @cached_property
+    def typical_point(self) -> Floats:
+        """The training rows' mean, with each text column at its commonest value."""
         training = ~self.held_out
-        return np.einsum("i,ij->j", training, self.X) / max(1, np.count_nonzero(training))
+        typical = np.einsum("i,ij->j", training, self.X) / max(1, np.count_nonzero(training))
+        for column in range(self.n_features) if self.levels or np.isnan(typical).any() else ():
+            values = self.X[training, column]
+            if self.levels_of(column) is not None:
+                typical[column] = np.bincount(values.astype(np.int64), minlength=1).argmax()
+            elif np.isnan(typical[column]):
+                typical[column] = np.nansum(values) / max(1, int((~np.isnan(values)).sum()))
+        return typical
 
     @cached_property
     def training_moments(self) -> tuple[Floats, Floats] | None:

@@ -37,7 +37,11 @@ def move_points(data: Dataset, ids: ArrayLike, columns: tuple[int, ...], values:
     present = rows >= 0
     X = data.X.copy()
     X[rows[present, None], columns] = np.reshape(values, (len(rows), len(columns)))[present]
-    return data if np.array_equal(X[rows[present]], data.X[rows[present]]) else replace(data, X=X)
+    return (
+        data
+        if np.array_equal(X[rows[present]], data.X[rows[present]], equal_nan=True)
+        else replace(data, X=X)
+    )
 
 
 def delete_points(data: Dataset, ids: ArrayLike) -> Dataset:
@@ -91,11 +95,12 @@ def hold_out(data: Dataset, test_rows: Bools) -> Dataset:
 
 
 def with_test_points(data: Dataset, test: Dataset) -> Dataset:
-    """Append a test set as held-out points. Its class names start with this dataset's."""
+    """Append a test set as held-out points. Its class names and levels start with this dataset's."""
     grown = add_points(data, test.X, 0)
     return replace(
         grown,
         y=np.concatenate([data.y, test.y]),
         held_out=np.concatenate([data.held_out, np.ones(len(test), dtype=bool)]),
         class_names=test.class_names,
+        levels=test.levels,
     )

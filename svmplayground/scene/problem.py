@@ -7,11 +7,11 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.dataset import Dataset
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.labels import sorted_names
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.tasks import UNNAMED_WEIGHTS, Task, in_weighted_classes, split_into_tasks
 from svmplayground.svm.train import Trainer
 
@@ -25,11 +25,11 @@ class Problem:
     classes: tuple[str, ...]  # those that have a training point, sorted
     slots: Ints  # each one's position in data.class_names
     params: Params
-    scaling: Scaling
+    encoder: Encoder
     weights: Floats | None = None
 
     @classmethod
-    def of(cls, data: Dataset, columns: tuple[int, ...], params: Params, scaling: Scaling) -> "Problem":
+    def of(cls, data: Dataset, columns: tuple[int, ...], params: Params, encoder: Encoder) -> "Problem":
         rows = np.flatnonzero(~data.held_out)
         if data.weights is not None:
             rows = rows[in_weighted_classes(data.y[rows], data.weights[rows])]
@@ -47,7 +47,7 @@ class Problem:
             classes,
             slots,
             params,
-            scaling.of_columns(columns),
+            encoder.of_columns(columns),
             weights,
         )
 
@@ -81,7 +81,7 @@ class Problem:
             self.y,
             self.classes,
             self.params,
-            self.scaling,
+            self.encoder,
             self.ids,
             pause,
             self.weights,

@@ -12,8 +12,9 @@ from svmplayground.scene.axes import best_pair
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.problem import Problem
 from svmplayground.svm.class_weights import weight_by_class
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import Scaling, gamma_for, variance_gamma
+from svmplayground.svm.scaling import fitted_scaling, gamma_for, variance_gamma
 
 
 class Bounds(NamedTuple):
@@ -50,11 +51,11 @@ class View:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """γ and the scaling are resolved when data is loaded or a setting asks for it, and held through edits."""
+    """γ and the encoder are resolved when data is loaded or a setting asks for it, and held through edits."""
 
     data: Dataset
     params: Params  # with gamma and scale resolved
-    scaling: Scaling  # for every column of the data
+    encoder: Encoder  # for every column of the data
     auto_gamma: bool = True  # γ came from the variance, so it is resolved again with the scaling
     view: View = field(default_factory=View)
     title: str = "Untitled"
@@ -67,10 +68,12 @@ class Scene:
         cls, data: Dataset, params: Params | None = None, title: str = "Untitled", notes: tuple[str, ...] = ()
     ) -> "Scene":
         """Freshly loaded data."""
-        params = params or Params()
+        params = replace(params or Params(), text="encode" if data.levels else "drop")
+        if data.has_gaps:
+            params = replace(params, missing="fill")
         axes = best_pair(data)
         view = View(axes, equal_aspect=_share_a_unit(data, axes))
-        unresolved = cls(data, params, Scaling.none(data.n_features), view=view, title=title, notes=notes)
+        unresolved = cls(data, params, Encoder.none(data.n_features), view=view, title=title, notes=notes)
         return unresolved.with_params(scale=params.scale, gamma=params.gamma)
 
     @classmethod
@@ -78,7 +81,7 @@ class Scene:
         """A canvas on which a few clicks in two classes give a good picture."""
         data = Dataset.of(np.empty((0, 2)), [], ("A", "B"))
         params = Params(C=10.0, gamma=0.1, scale="none")
-        return cls(data, params, Scaling.none(2), False, View(bounds=_EMPTY_BOUNDS))
+        return cls(data, params, Encoder.none(2), False, View(bounds=_EMPTY_BOUNDS))
 
     @property
     def columns(self) -> tuple[int, ...]:
@@ -92,7 +95,7 @@ class Scene:
 
     @cached_property
     def problem(self) -> Problem:
-        return Problem.of(self.data, self.columns, self.params, self.scaling)
+        return Problem.of(self.data, self.columns, self.params, self.encoder)
 
     @property
     def unresolved_params(self) -> Params:
@@ -101,7 +104,7 @@ class Scene:
 
     def asks_the_same(self, other: "Scene") -> bool:
         """Whether one fit answers both scenes."""
-        same_settings = self.params == other.params and self.scaling is other.scaling
+        same_settings = self.params == other.params and self.encoder is other.encoder
         same_points = self.document is other.document and self.data is other.data
         return same_points and same_settings and self.columns == other.columns
 
@@ -110,19 +113,21 @@ class Scene:
         row = -1 if self.view.slice_id is None else int(self.data.rows_of(self.view.slice_id))
         if row >= 0:
             return self.data.X[row]
-        return self.data.training_mean
+        return self.data.typical_point
 
     def natural_gamma(self) -> float:
         """About the γ that the variance would give now; from a sample, so it is cheap."""
         rows = self.problem.rows
         sample = self.data.X[rows[:: len(rows) // 1000 + 1]].take(self.columns, axis=1)
-        return variance_gamma(self.problem.scaling.apply(sample)) if len(rows) > 5 else 0.1
+        return variance_gamma(self.problem.encoder.apply(sample)) if len(rows) > 5 else 0.1
 
     def shown(self, rows: Ints | slice = slice(None)) -> Floats:
-        """Each point's place in the picture. A single feature lies on the line y = 0."""
+        """Each point's place in the picture. A single feature lies on the line y = 0, and a gap where it is filled."""
         X = self.data.X[rows]
         places = np.zeros((len(X), 2))
-        places[:, : len(self.view.axes)] = X.take(self.view.axes, axis=1)
+        places[:, : len(self.view.axes)] = self.encoder.of_columns(self.view.axes).filled(
+            X.take(self.view.axes, axis=1)
+        )
         return places
 
     def fitted_bounds(self) -> Bounds:
@@ -150,23 +155,31 @@ class Scene:
         return replace(self, data=data, params=replace(self.params, class_weight=kept))  # type: ignore[arg-type]
 
     def with_params(self, **changes: Any) -> "Scene":
-        """Naming `scale` fits the scaling again, and `gamma="variance"` resolves γ again."""
-        params, scaling = replace(self.params, **changes), self.scaling
+        """Naming `scale` or `missing` fits the encoder again, and `gamma="variance"` resolves γ again."""
+        params, encoder, data = replace(self.params, **changes), self.encoder, self.data
         auto_gamma = params.gamma == "variance" if "gamma" in changes else self.auto_gamma
-        if "scale" in changes or params.gamma == "variance":
-            if "scale" in changes:
-                known = self.data.training_moments if params.scale in ("auto", "standard") else None
-                scaling = Scaling.fitted(params.scale, self.data.training_points, known)
-            gamma = self._variance_gamma(scaling) if auto_gamma else params.gamma
-            params = replace(params, scale=scaling.kind, gamma=gamma)
-        return replace(self, params=params, scaling=scaling, auto_gamma=auto_gamma)
+        if "text" in changes:
+            if data.levels and params.text != "encode":
+                raise InputError(
+                    "Text columns are among the features. Leave them out by choosing the features."
+                )
+            params = replace(params, text="encode" if data.levels else "drop")
+        if refit := "scale" in changes or "missing" in changes:
+            encoder = _fitted_encoder(data, params)
+        if refit or params.gamma == "variance":
+            gamma = self._variance_gamma(encoder) if auto_gamma else params.gamma
+            params = replace(params, scale=encoder.scale, gamma=gamma)
+        return replace(self, params=params, encoder=encoder, auto_gamma=auto_gamma)
 
-    def _variance_gamma(self, scaling: Scaling) -> float:
+    def _variance_gamma(self, encoder: Encoder) -> float:
+        if encoder.columns:
+            points = self.data.training_points.take(self.columns, axis=1)
+            return variance_gamma(encoder.of_columns(self.columns).apply(points))
         try:
             known = self.data.training_moments
         except InputError:  # a column is too wide for float64, but perhaps not once it is scaled or left out
-            return variance_gamma(scaling.apply(self.data.training_points)[:, self.columns])
-        return gamma_for((known[1] / scaling.spread).take(self.columns)) if known else 1.0
+            return variance_gamma(encoder.apply(self.data.training_points)[:, self.columns])
+        return gamma_for((known[1] / encoder.spread).take(self.columns)) if known else 1.0
 
     def with_view(self, **changes: Any) -> "Scene":
         view = replace(self.view, **changes)
@@ -184,16 +197,30 @@ class Scene:
         return self.with_data(data).with_params(scale=self.params.scale)
 
 
+def _fitted_encoder(data: Dataset, params: Params) -> Encoder:
+    fills = params.missing == "fill"
+    if not fills and data.has_gaps:
+        raise InputError("The features have gaps, so those must be filled, or their rows deleted first.")
+    if fills or data.levels:
+        return Encoder.fitted(params.scale, data.training_points, data.levels, fills)
+    known = data.training_moments if params.scale in ("auto", "standard") else None
+    return Encoder(*fitted_scaling(params.scale, data.training_points, known))
+
+
 def _extremes(data: Dataset, axes: tuple[int, ...]) -> Floats:
     """The lowest and the highest place in the picture. Column by column is many times faster."""
     extremes = np.zeros((2, 2))
     for at, axis in enumerate(axes):
-        extremes[:, at] = data.X[:, axis].min(), data.X[:, axis].max()
-    return extremes
+        extremes[:, at] = np.fmin.reduce(data.X[:, axis]), np.fmax.reduce(data.X[:, axis])
+        if data.levels_of(axis) is not None:  # each level has a band
+            extremes[:, at] += -0.4, 0.4
+    return np.nan_to_num(extremes)
 
 
 def _share_a_unit(data: Dataset, axes: tuple[int, ...]) -> bool:
     """Columns of like extent are drawn at equal aspect, so that distances and right angles are true."""
+    if any(data.levels_of(axis) is not None for axis in axes):
+        return False
     if len(axes) < 2 or not len(data):
         return len(axes) == 2
     low, high = _extremes(data, axes)

@@ -50,7 +50,7 @@ def evident_findings(model: Model, X: Floats) -> list[Finding]:
 
 def _why_no_solution(model: Model, X: Floats, y: Ints) -> Finding:
     params, kernel, scheme, rows = model.params, model.kernel, model.scheme, model.offenders()
-    remedy = within_float64(params, X)
+    remedy = within_float64(model, X)
     if model.stop is Stop.NOT_SEPARABLE:
         machine = next(m for m in model.machines if m.solution.stop is Stop.NOT_SEPARABLE)
         where = "" if scheme.is_single or scheme.is_joint else f" ({model.title_of(machine)})"
@@ -102,7 +102,7 @@ def _rounded(model: Model, X: Floats) -> Finding | None:
         f"float64 resolves this problem only so far: the KKT conditions hold to about {violation:.1g}, "
         f"not to tol = {model.params.tol:g}."
     )
-    remedy = Remedy("Loosen tol", {"tol": 1e-3}) if violation <= 1e-3 else within_float64(model.params, X)
+    remedy = Remedy("Loosen tol", {"tol": 1e-3}) if violation <= 1e-3 else within_float64(model, X)
     return Finding("rounded", sentence, remedy)
 
 
@@ -152,7 +152,8 @@ def _is_held_back_by_c(model: Model, machine: Machine) -> bool:
 def _lopsided_columns(model: Model, X: Floats) -> Finding | None:
     if model.params.scale != "none" or len(X) < 10:
         return None
-    deviation = moments(X)[1]
+    deviation = moments(model.encoder.filled(X))[1]
+    deviation[[model.encoder.is_text(column) for column in range(X.shape[1])]] = 0.0
     if (ratio := spread_ratio(deviation)) < _LOPSIDED_RATIO:
         return None
     wide, narrow = deviation.argmax(), np.where(deviation > 0, deviation, np.inf).argmin()

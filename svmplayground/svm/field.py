@@ -10,6 +10,7 @@ from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.plain.formula_field import add_by_formula
 from svmplayground.svm.plane import GridPlane, Painter
+from svmplayground.svm.preparation import UNSEEN
 
 _FORMULA_COST = 100.0
 
@@ -21,7 +22,10 @@ def point_cost(model: Model) -> float:
 
 def decision_grid(model: Model, plane: GridPlane, pause: Pause = lambda: None) -> Floats:
     """Each machine's f, as machines × len(ys) × len(xs)."""
-    terms, scaled = model.terms, plane.scaled(model.scaling)
+    for axis, column in enumerate((plane.across, plane.down)):
+        if column is not None and model.encoder.is_text(column):
+            return _in_bands(model, plane, axis, column, pause)
+    terms, scaled = model.terms, plane.scaled(model.encoder)
     paint, _, is_padded = _cheapest_way(model)
     if is_padded:
         from svmplayground.svm.fast_fields import empty_grids
@@ -49,6 +53,22 @@ def decision_grid(model: Model, plane: GridPlane, pause: Pause = lambda: None) -
         pause()
         own[:] = grid
     return packed
+
+
+def _in_bands(model: Model, plane: GridPlane, axis: int, column: int, pause: Pause) -> Floats:
+    """Along a text column f has one value for each level, which holds as far as halfway to the next."""
+    last = len(model.encoder.levels[column] or ()) - 1
+    codes, band = np.unique(np.rint((plane.xs, plane.ys)[axis]).clip(0, max(last, 0)), return_inverse=True)
+    line = plane._replace(down=None, ys=np.zeros(1)) if axis else plane._replace(across=None, xs=np.zeros(1))
+    unseen = model.encoder.unseen(np.where(np.arange(len(plane.anchor)) == column, codes[:, None], 0.0))[
+        :, column
+    ]
+    codes, same = np.unique(np.where(unseen, UNSEEN, codes), return_inverse=True)
+    lines = []
+    for code in codes:
+        anchor = np.where(np.arange(len(plane.anchor)) == column, code, plane.anchor)
+        lines.append(decision_grid(model, line._replace(anchor=anchor), pause))
+    return np.concatenate(lines, axis=2 - axis).take(same[band], axis=2 - axis)
 
 
 def _cheapest_way(model: Model) -> tuple[Painter | None, float, bool]:

@@ -10,13 +10,13 @@ import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.errors import InputError
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.multiclass import Scheme
 from svmplayground.svm.outcome import NO_ROWS, WORK_PER_PAUSE, Pause, Solution, Stop
 from svmplayground.svm.outputs import Output
 from svmplayground.svm.parallel import for_each
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.tasks import Task
 from svmplayground.svm.terms import Terms
 
@@ -49,7 +49,7 @@ class Machine(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Model:
     params: Params  # with gamma and scale resolved
-    scaling: Scaling
+    encoder: Encoder
     classes: tuple[str, ...]  # sorted
     machines: tuple[Machine, ...]
     support: Ints  # the training rows that are a support vector of any machine, increasing
@@ -195,7 +195,7 @@ class Model:
 
         def work(first: int, _: Pause) -> None:
             with np.errstate(over="ignore", invalid="ignore"):
-                take(slice(first, first + step), terms.values(self.scaling.apply(X[first : first + step])).T)
+                take(slice(first, first + step), terms.values(self.encoder.apply(X[first : first + step])).T)
 
         pause()
         for_each(range(0, len(X), step), work, cost if self.kernel.is_thread_safe else 0, pause)

@@ -15,6 +15,7 @@ from svmplayground.svm.kernels import KERNELS, Kernel
 from svmplayground.svm.multiclass import BINARY, SCHEMES, Scheme
 
 SCALES = ("auto", "none", "standard", "minmax")
+TEXT_CHOICES, MISSING_CHOICES = ("drop", "encode"), ("drop", "fill")
 MAX_DEGREE = 100
 
 _CHOICES: dict[str, Collection[str]] = {
@@ -22,6 +23,8 @@ _CHOICES: dict[str, Collection[str]] = {
     "multiclass": SCHEMES,
     "scale": SCALES,
     "loss": LOSSES,
+    "text": TEXT_CHOICES,
+    "missing": MISSING_CHOICES,
 }
 
 
@@ -37,6 +40,8 @@ class Params:
     class_weight: str | NamedWeights = "none"
     tol: float = 1e-3
     loss: str = "hinge"
+    text: str = "drop"
+    missing: str = "drop"
 
     def __post_init__(self) -> None:
         values = self.__dict__  # frozen, so numbers are put in their one type through the back door
@@ -115,6 +120,8 @@ class Params:
             if isinstance(self.class_weight, str)
             else dict(self.class_weight),
             "tol": self.tol,
+            **({} if self.text == Params.text else {"text": self.text}),
+            **({} if self.missing == Params.missing else {"missing": self.missing}),
         }
 
 

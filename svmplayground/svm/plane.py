@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.outcome import Pause
-from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.terms import Terms
 
 
@@ -25,23 +25,29 @@ class GridPlane(NamedTuple):
     """In the data's own units: `anchor`, with one feature run through xs and another through ys."""
 
     anchor: Floats
-    across: int
+    across: int | None
     down: int | None  # None for a model of one feature: every grid row is then the same
     xs: Floats
     ys: Floats
 
-    def scaled(self, scaling: Scaling) -> ScaledPlane:
-        origin = np.array(scaling.apply(self.anchor), dtype=np.float64)
+    def scaled(self, encoder: Encoder) -> ScaledPlane:
+        """Its axes must be numeric columns."""
+        anchor = self.anchor.astype(np.float64)
+        anchor[[axis for axis in (self.across, self.down) if axis is not None]] = (
+            0.0  # along an axis is no gap
+        )
+        origin = encoder.apply(anchor)
         directions, axes = np.zeros((2, len(origin))), []
         for direction, feature, values in zip(directions, (self.across, self.down), self[3:], strict=True):
-            if feature is None:
+            if feature is None or encoder.starts[feature] == encoder.starts[feature + 1]:
                 axes.append(np.zeros(len(values)))
                 continue
-            along = (values - scaling.shift[feature]) / scaling.spread[feature]
+            along = (values - encoder.shift[feature]) / encoder.spread[feature]
             # Measured from the spot in view nearest to 0, so that neither an offset nor a wide view costs digits.
-            origin[feature] = min(max(0.0, along.min()), along.max())
-            direction[feature] = 1.0
-            axes.append(along - origin[feature])
+            made = encoder.starts[feature]
+            origin[made] = min(max(0.0, along.min()), along.max())
+            direction[made] = 1.0
+            axes.append(along - origin[made])
         return ScaledPlane(origin, directions[0], directions[1], axes[0], axes[1])
 
 

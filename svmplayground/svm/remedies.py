@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats
+from svmplayground.svm.encoder import resolve
 from svmplayground.svm.model import Model
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import resolve
+from svmplayground.svm.preparation import Levels
 
 _SAFE_PRODUCT = 1e10  # of C, √n and the largest kernel value: rounding then moves f by a few millionths
 
@@ -23,11 +24,12 @@ STANDARDISE = Remedy("Standardise the columns", {"scale": "standard", "gamma": "
 USE_RBF = Remedy("Use the RBF kernel", {"kernel": "rbf", "gamma": "variance"})
 
 
-def within_float64(params: Params, X: Floats) -> Remedy:
+def within_float64(model: Model, X: Floats) -> Remedy:
     """The mildest change that gives a soft margin whose multipliers float64 can resolve."""
+    params = model.params
     steps = [Remedy("Use a soft margin" if params.hard_margin else "Lower C", {}), STANDARDISE, USE_RBF]
     for step in steps:
-        safe = _largest_safe_c(replace(params, **step.changes), X)
+        safe = _largest_safe_c(replace(params, **step.changes), X, model.encoder.levels)
         C = 1.0 if params.hard_margin else min(params.C, safe)
         if min(params.C, 1.0) <= safe and (step.changes or params.C != C):
             break
@@ -37,10 +39,10 @@ def within_float64(params: Params, X: Floats) -> Remedy:
     return Remedy(step.label + also, step.changes | {"C": C})
 
 
-def _largest_safe_c(params: Params, X: Floats) -> float:
-    params, scaling = resolve(params, X)
+def _largest_safe_c(params: Params, X: Floats, levels: Levels) -> float:
+    params, encoder = resolve(params, X, levels)
     with np.errstate(over="ignore", invalid="ignore"):
-        points = scaling.apply(X)
+        points = encoder.apply(X)
         kernel = params.make_kernel()
         centred = points - points.mean(axis=0) if kernel.has_weights else points
         farthest = centred[None, np.nan_to_num((centred * centred).sum(axis=1), nan=np.inf).argmax()]

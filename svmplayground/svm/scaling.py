@@ -1,57 +1,55 @@
-"""The encoder, which scales the columns, and the two settings that are resolved from the data: `scale="auto"` and γ."""
+"""Column scaling, and the two settings that follow from the columns' spread: `scale="auto"` and γ."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.errors import InputError
-from svmplayground.svm.params import Params
 
 AUTO_SCALE_RATIO = 10.0
+_ROUNDING = 5e-15  # of a value; a spreadsheet keeps fifteen digits
 _WIDE, _CELLS_AT_ONCE = 16, 50_000
 
 
-@dataclass(frozen=True, eq=False)
-class Scaling:
-    """x ↦ (x − shift) / spread. A constant column is shifted to 0 and has spread 1."""
+def fitted_scaling(
+    scale: str, X: Floats, known: tuple[Floats, Floats] | None = None
+) -> tuple[str, Floats, Floats]:
+    """The kind, shift and spread for x ↦ (x − shift) / spread. `known` is `moments(X)`, where the caller has it."""
+    none = np.zeros(X.shape[1]), np.ones(X.shape[1])
+    if scale == "none" or not len(X):
+        return scale.replace("auto", "none"), *none
+    if scale == "minmax":
+        low, high = X.min(axis=0) / 2, X.max(axis=0) / 2
+        return scale, low + high, _usable_spread(_without_rounding(high - low, low + high), X)
+    mean, deviation = known or moments(X)
+    if scale == "auto" and spread_ratio(deviation) <= AUTO_SCALE_RATIO:
+        return "none", *none
+    return "standard", mean, _usable_spread(deviation, X)
 
-    kind: str  # none, standard or minmax
-    shift: Floats
-    spread: Floats
 
-    @classmethod
-    def none(cls, features: int) -> "Scaling":
-        return cls("none", np.zeros(features), np.ones(features))
+def _usable_spread(spread: Floats, X: Floats) -> Floats:
+    """A constant column is shifted to 0 and has spread 1, unless even its rounding would show at that."""
+    if spread.all():
+        return spread
+    spread, constant = spread.copy(), np.flatnonzero(spread == 0)
+    spread[constant] = np.maximum(np.ptp(X[:, constant], axis=0) * 1e12, 1.0)
+    return spread
 
-    @classmethod
-    def fitted(cls, kind: str, X: Floats, known: tuple[Floats, Floats] | None = None) -> "Scaling":
-        """`known` is `moments(X)`, where the caller has it."""
-        if kind == "none" or not len(X):
-            return cls(kind.replace("auto", "none"), np.zeros(X.shape[1]), np.ones(X.shape[1]))
-        if kind == "minmax":
-            low, high = X.min(axis=0) / 2, X.max(axis=0) / 2
-            return cls(kind, low + high, np.where(high > low, high - low, 1.0))
-        mean, deviation = known or moments(X)
-        if kind == "auto" and spread_ratio(deviation) <= AUTO_SCALE_RATIO:
-            return cls.none(X.shape[1])
-        return cls("standard", mean, np.where(deviation > 0, deviation, 1.0))
 
-    def apply(self, X: Floats) -> Floats:
-        return X if self.kind == "none" else (X - self.shift) / self.spread
-
-    def undo(self, scaled: Floats) -> Floats:
-        """Back in the data's own units."""
-        return scaled if self.kind == "none" else scaled * self.spread + self.shift
-
-    def of_columns(self, columns: Sequence[int]) -> "Scaling":
-        return Scaling(self.kind, self.shift.take(columns), self.spread.take(columns))
+def _without_rounding(spread: Floats, centre: Floats) -> Floats:
+    """0.3 beside 0.30000000000000004 is constant."""
+    spread[spread <= _ROUNDING * np.abs(centre)] = 0.0
+    return spread
 
 
 def moments(X: Floats) -> tuple[Floats, Floats]:
     """Each column's mean and standard deviation (divisor n); the latter is exactly 0 for a constant column."""
+    mean, deviation = _exact_moments(X)
+    return mean, _without_rounding(deviation, mean)
+
+
+def _exact_moments(X: Floats) -> tuple[Floats, Floats]:
     with np.errstate(over="ignore", invalid="ignore"):
         if X.shape[1] < _WIDE:
             mean, deviation = _row_moments(np.subtract(X.T, X[0][:, None], order="C"))
@@ -107,12 +105,3 @@ def variance_gamma(scaled: Floats) -> float:
 def gamma_for(deviation: Floats) -> float:
     variance = sum([value * value for value in deviation.tolist()])
     return min(max(1 / variance, 1e-300), 1e300) if variance > 0 else 1.0
-
-
-def resolve(params: Params, X: Floats) -> tuple[Params, Scaling]:
-    """The settings with `scale` and `gamma` made definite for this data, and the scaling fitted to it."""
-    known = moments(X) if len(X) and params.scale in ("auto", "standard") else None
-    scaling, gamma = Scaling.fitted(params.scale, X, known), params.gamma
-    if isinstance(gamma, str):
-        gamma = gamma_for(known[1] / scaling.spread) if known else variance_gamma(scaling.apply(X))
-    return params.resolved(gamma, scaling.kind), scaling

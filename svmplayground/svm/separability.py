@@ -11,9 +11,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.outcome import NO_ROWS, Pause
-from svmplayground.svm.scaling import Scaling
 
 QUICK_FEATURES = 64  # up to here the check is cheaper than a solve, and comes first
 _QUICK_WORK = 15_000_000  # points × features², so that the check can soon be stopped
@@ -127,7 +127,7 @@ def _whitened_features(kernel: Kernel, points: Floats, pause: Pause) -> Floats:
     if homogeneous:
         points = points / np.maximum(np.abs(points).max(axis=0), 1e-300)
     else:
-        points = Scaling.fitted("minmax", points).apply(points)
+        points = Encoder.fitted("minmax", points).apply(points)
     if top > 1:
         # A linear map leaves the polynomials the same, and keeps the powers of nearly equal columns apart.
         points = _orthogonal(points, pause) * math.sqrt(len(points))

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any, cast
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.machines import MachineSolves
@@ -12,7 +13,6 @@ from svmplayground.svm.model import Machine, Model, support_among
 from svmplayground.svm.multiclass import Pair
 from svmplayground.svm.outcome import Interrupted, Pause, Solution, Stop
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.solving.warm_starts import WarmStarts
 from svmplayground.svm.tasks import Task, split_into_tasks
 
@@ -24,7 +24,7 @@ class Trainer:
         self._warm = warm
         self._starts: WarmStarts | None = None
         self._split: tuple[Ints, Floats | None, tuple[Any, ...], dict[Pair, Task]] | None = None
-        self._source: tuple[Floats, Scaling, KernelRows] | None = None
+        self._source: tuple[Floats, Encoder, KernelRows] | None = None
         self._kind: tuple[Any, ...] = ()
         self._solves: MachineSolves | None = None
 
@@ -34,7 +34,7 @@ class Trainer:
         y: Ints,
         classes: tuple[str, ...],
         params: Params,
-        scaling: Scaling,
+        encoder: Encoder,
         ids: Ints | None = None,
         pause: Pause = lambda: None,
         weights: Floats | None = None,
@@ -46,23 +46,23 @@ class Trainer:
         `pause` is called every few milliseconds. It may look at `snapshot()`, or raise Interrupted.
         """
         kernel = params.make_kernel()
-        kind = (kernel.name, X.shape[1], classes, params.multiclass, params.loss)
+        kind = (kernel.name, encoder.width, classes, params.multiclass, params.loss)
         if kind != self._kind:
             self._kind, self._starts = kind, WarmStarts() if self._warm else None
         about_columns.setdefault("feature_names", _positions(X.shape[1]))
-        self._params, self._scaling, self._classes, self._about = params, scaling, classes, about_columns
+        self._params, self._scaling, self._classes, self._about = params, encoder, classes, about_columns
         self._tasks, self._joint = (
             self._tasks_for(y, classes, params, weights),
             params.scheme(len(classes)).is_joint,
         )
-        rows = self._rows_for(kernel, X, scaling)
+        rows = self._rows_for(kernel, X, encoder)
         self._solves = solves = MachineSolves(rows, list(self._tasks.values()), params, ids, self._starts)
         try:
             solves.run(y, self._joint, pause)
         except Interrupted as interruption:
             return self.snapshot(interruption.stop)
         if solves.rows.gram and self._warm:
-            self._source = X, scaling, solves.rows
+            self._source = X, encoder, solves.rows
         return self._model(solves.rows, cast("list[Solution]", solves.solutions))
 
     @property
@@ -84,12 +84,12 @@ class Trainer:
             self._split = last = y, weights, settings, split_into_tasks(y, classes, params, weights)
         return last[3]
 
-    def _rows_for(self, kernel: Kernel, X: Floats, scaling: Scaling) -> KernelRows:
+    def _rows_for(self, kernel: Kernel, X: Floats, encoder: Encoder) -> KernelRows:
         """A new C keeps the stored matrix."""
         last, self._source, self._solves = self._source, None, None
-        if last and last[0] is X and last[1] is scaling and last[2].kernel == kernel:
+        if last and last[0] is X and last[1] is encoder and last[2].kernel == kernel:
             return last[2]
-        return KernelRows(kernel, scaling.apply(X))
+        return KernelRows(kernel, encoder.apply(X))
 
     def _model(self, rows: KernelRows, solutions: list[Solution]) -> Model:
         points, machines = rows.all_points, []

@@ -6,13 +6,13 @@ from functools import cache
 import numpy as np
 
 from svmplayground.svm import engine
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.field import decision_grid
 from svmplayground.svm.gram import StoredGram
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.kernel_values import kernel_matrix
 from svmplayground.svm.params import Params
 from svmplayground.svm.plane import GridPlane
-from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.solving.choice import solver_for
 from svmplayground.svm.train import Trainer
 
@@ -57,6 +57,6 @@ def _exercise(
     X = np.random.default_rng(0).standard_normal((count, 2)) + y[:, None]
     trainer, params = Trainer(warm), Params(kernel, gamma=0.1, multiclass=multiclass, scale="none")
     for rows in (count - 1, count, count - 1) if refits else (count,):  # cold, a point added, one deleted
-        model = trainer.train(X[:rows], y[:rows], tuple(map(str, range(classes))), params, Scaling.none(2))
+        model = trainer.train(X[:rows], y[:rows], tuple(map(str, range(classes))), params, Encoder.none(2))
     model.predict(X[:1])
     decision_grid(model, GridPlane(np.zeros(2), 0, 1, np.arange(2.0), np.arange(2.0)))

@@ -97,7 +97,7 @@ def _training_predictions(problem: Problem, model: Model, pause: Pause) -> Ints:
 
 
 def _overlapping_hulls(scene: Scene, model: Model) -> tuple[tuple[int, Floats], ...]:
-    flat_picture = len(scene.view.axes) == 2 and not scene.is_slice
+    flat_picture = len(scene.view.axes) == 2 and not scene.is_slice and model.encoder.keeps_columns
     if model.stop is not Stop.NOT_SEPARABLE or not model.kernel.has_weights or not flat_picture:
         return ()
     machine = next(m for m in model.machines if m.solution.stop is Stop.NOT_SEPARABLE)

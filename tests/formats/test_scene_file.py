@@ -43,8 +43,8 @@ def edited_scene():
 )
 def test_everything_comes_back_exactly(scene):
     loaded = parse_scene(scene_bytes(scene), "file")
-    for owner, original in ((loaded.data, scene.data), (loaded.scaling, scene.scaling), (loaded, scene)):
-        for name in {field.name for field in fields(owner)} - {"ids", "data", "scaling", "view", "document"}:
+    for owner, original in ((loaded.data, scene.data), (loaded.encoder, scene.encoder), (loaded, scene)):
+        for name in {field.name for field in fields(owner)} - {"ids", "data", "encoder", "view", "document"}:
             ours, theirs = getattr(owner, name), getattr(original, name)
             if isinstance(ours, np.ndarray):
                 assert (ours.shape, ours.dtype, ours.tobytes()) == (
@@ -77,7 +77,7 @@ def test_a_view_that_has_no_meaning_is_saved_as_the_default():
         (["classes", 1], "=1+1", r"classes\[1\] repeats classes\[0\]"),
         (["params", "C"], -1, "params.C must be a positive number"),
         (["params", "gamma"], "variance", "params.gamma must be a finite number"),
-        (["scaling", "spread", 1], 0, r"scaling.spread\[1\] must be a positive number"),
+        (["encoder", "spread", 1], 0, r"scaling.spread\[1\] must be a positive number"),
         (["view", "axes"], ..., "view.axes is missing"),
     ],
 )

@@ -29,7 +29,7 @@ def test_scene(version):
     assert (data.class_names, data.feature_names, data.label_name) == (("no", "yes"), ("a", "b"), "answer")
     assert scene.params == Params(gamma=0.5, degree=2, scale="minmax", **SETTINGS[version])
     assert (data.weight_name, None if data.weights is None else data.weights.tolist()) == ROW_WEIGHTS[version]
-    assert (scene.scaling.shift.tolist(), scene.scaling.spread.tolist()) == ([2, 4], [2, 4])
+    assert (scene.encoder.shift.tolist(), scene.encoder.spread.tolist()) == ([2, 4], [2, 4])
     assert scene.view == View((1, 0), True, 1, False, Bounds(-1, 9, -2, 5))
     assert (scene.title, scene.notes, scene.auto_gamma) == ("Two points", ("A note.",), True)
 

@@ -38,15 +38,15 @@ def test_gamma_and_scaling_are_held_through_edits_until_asked_for():
     assert scene.params.gamma == pytest.approx(0.5)
     edited = scene.with_data(edits.add_points(scene.data, np.array([[40.0, 40.0]]), 0)).with_params(C=3.0)
     assert edited.params.gamma == scene.params.gamma
-    assert edited.scaling is scene.scaling
-    assert edited.with_params(scale="standard").scaling.shift == pytest.approx(edited.data.X.mean(axis=0))
+    assert edited.encoder is scene.encoder
+    assert edited.with_params(scale="standard").encoder.shift == pytest.approx(edited.data.X.mean(axis=0))
 
 
 def test_test_points_do_not_leak_into_the_scaling():
     scene = sample_scene("penguins")
     test = np.arange(342) % 2 == 0
     split = scene.with_held_out(edits.hold_out(scene.data, test))
-    assert split.scaling.spread == pytest.approx(scene.data.X[~test].std(axis=0))
+    assert split.encoder.spread == pytest.approx(scene.data.X[~test].std(axis=0))
     assert np.array_equal(split.problem.X, scene.data.X[~test])
 
 

@@ -39,7 +39,7 @@ def test_the_grid_equals_the_sum_over_support_vectors(
     points[:, [1, 0]] = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     machine, settings = model.machines[0], {"gamma": 0.05, "degree": degree, "coef0": scene.params.offset}
     K = pairwise_kernels(
-        model.scaling.apply(points), model.vectors_of(machine), kernel, filter_params=True, **settings
+        model.encoder.apply(points), model.vectors_of(machine), kernel, filter_params=True, **settings
     )
     error = decision_grid(model, GridPlane(X[0], 1, 0, xs, ys)).ravel() - (K @ machine.coef + machine.bias)
     assert (np.abs(error) <= 1e-10 * (1 + np.abs(K) @ np.abs(machine.coef))).all()

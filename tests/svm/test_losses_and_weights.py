@@ -9,8 +9,8 @@ from sklearn.svm import SVC
 from svmplayground import fit, load_model
 from svmplayground.errors import InputError
 from svmplayground.svm import gram
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.train import Trainer
 from tests.optimality import assert_optimal, blobs, names
 
@@ -69,7 +69,7 @@ def test_the_squared_hinge_follows_edits_and_a_new_c():
         X = X.copy()
         X[random.integers(90)] += random.normal(size=2)
         count, params = 60 + step, Params(C=1 + step // 10, loss="squared", gamma=0.4, scale="none")
-        model = trainer.train(X[:count], y[:count], names(y), params, Scaling.none(2))
+        model = trainer.train(X[:count], y[:count], names(y), params, Encoder.none(2))
         assert_optimal(model, X[:count], y[:count])
 
 

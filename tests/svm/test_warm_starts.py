@@ -6,10 +6,10 @@ from itertools import count
 import numpy as np
 import pytest
 
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.outcome import Interrupted, Stop
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.solving.solver import CompiledSolver
 from svmplayground.svm.train import Trainer
 from tests.optimality import assert_optimal, blobs, gram, names, train
@@ -51,7 +51,7 @@ class Session:
 
     def solve(self, pause=lambda: None, trainer=None):
         trainer = trainer or self.trainer
-        return trainer.train(self.X, self.y, names(self.y), self.params, Scaling.none(2), self.ids, pause)
+        return trainer.train(self.X, self.y, names(self.y), self.params, Encoder.none(2), self.ids, pause)
 
     def assert_equals_cold(self, model):
         assert_optimal(model, self.X, self.y)
@@ -103,7 +103,7 @@ def test_a_long_drag_does_not_drift():
     for turn in range(3000):
         X = X.copy()
         X[0] = np.cos(turn / 20), np.sin(turn / 31)
-        model = trainer.train(X, y, names(y), params, Scaling.none(2))
+        model = trainer.train(X, y, names(y), params, Encoder.none(2))
     assert_optimal(model, X, y)
 
 

@@ -7,19 +7,20 @@ import pytest
 
 from svmplayground import fit
 from svmplayground.svm import machines, parallel
+from svmplayground.svm.encoder import resolve
 from svmplayground.svm.gram import StoredGram
 from svmplayground.svm.kernel_values import kernel_matrix
 from svmplayground.svm.outcome import Interrupted, Stop
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import moments, resolve
+from svmplayground.svm.scaling import moments
 from svmplayground.svm.solving import solver
 from svmplayground.svm.train import Trainer
 from tests.optimality import assert_optimal, blobs, names, train
 
 
 def train_cold(X, y, pause=lambda: None, **settings):
-    params, scaling = resolve(Params(**{"scale": "none"} | settings), X)
-    return Trainer(warm=False).train(X, y, names(y), params, scaling, None, pause)
+    params, encoder = resolve(Params(**{"scale": "none"} | settings), X)
+    return Trainer(warm=False).train(X, y, names(y), params, encoder, None, pause)
 
 
 @pytest.fixture
@@ -72,9 +73,9 @@ def test_a_new_c_keeps_the_stored_matrix(monkeypatch):
     made, make = [], StoredGram.of
     monkeypatch.setattr(StoredGram, "of", lambda *given: made.append(1) or make(*given))
     (X, y), trainer = blobs(120, 300, 3), Trainer()
-    _, scaling = resolve(Params(), X)
+    _, encoder = resolve(Params(), X)
     for C, gamma in ((1, 0.003), (10, 0.003), (10, 0.001)):
-        assert_optimal(trainer.train(X, y, names(y), Params(C=C, gamma=gamma, scale="none"), scaling), X, y)
+        assert_optimal(trainer.train(X, y, names(y), Params(C=C, gamma=gamma, scale="none"), encoder), X, y)
     assert len(made) == 2
 
 

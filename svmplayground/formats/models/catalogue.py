@@ -30,7 +30,7 @@ def _example_rows(model: Model) -> str:
     names = [repr(name) for name in model.feature_names]
     row = f"np.zeros((1, {len(names)}))"
     if len(names) <= _MOST_SHOWN:
-        point = model.scaling.undo(model.vectors_of(model.machines[0])[:1])
+        point = model.encoder.undo(model.vectors_of(model.machines[0])[:1])
         values = [float(f"{x:.4g}") if abs(x) < 1000 else float(round(x)) for x in point.ravel().tolist()]
         row = f"np.array([{values}])" if values else row
     return f"# Columns, in the data's own units: {_listed(names)}\nX = {row}\n"

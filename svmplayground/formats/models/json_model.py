@@ -26,11 +26,11 @@ from svmplayground.formats.shared_fields import (
     SavedParams,
     SharedFields,
     column_fields,
+    encoder_fields,
     least_version,
     read_columns,
+    read_encoder,
     read_params,
-    read_scaling,
-    scaling_field,
 )
 from svmplayground.svm.labels import MAX_CLASSES
 from svmplayground.svm.model import Machine, Model
@@ -75,7 +75,7 @@ def json_bytes(
         "class_values": label_values(labels),
         "class_type": label_type(labels),
         "params": model.params.in_use(),
-        "scaling": scaling_field(model.scaling),
+        **encoder_fields(model.encoder),
         "indefinite": bool(model.indefinite),
         "warnings": tuple(warnings),
         "machines": [_machine_fields(model, machine) for machine in model.machines],
@@ -113,10 +113,11 @@ def read_model(path: Path | str, progress: Progress | None = None) -> tuple[Mode
 
 def _model(saved: _SavedModel) -> tuple[Model, np.ndarray]:
     require_distinct(saved.classes, "classes")
-    count, features, params = len(saved.classes), len(saved.features), read_params(saved.params)
+    count, params = len(saved.classes), read_params(saved.params)
+    encoder = read_encoder(saved, params.scale)
     support = indices(saved.support, "support", LARGEST_WHOLE)
     require_distinct(saved.support, "support")
-    vectors = matrix(saved.vectors, "vectors", len(support), features)
+    vectors = matrix(saved.vectors, "vectors", len(support), encoder.width)
     pairs = params.scheme(count).pairs(count)
     require_length(saved.machines, len(pairs), "machines")
     machines = tuple(
@@ -127,7 +128,7 @@ def _model(saved: _SavedModel) -> tuple[Model, np.ndarray]:
     order = np.argsort(support)
     model = Model(
         params,
-        read_scaling(saved.scaling, params.scale, features),
+        encoder,
         saved.classes,
         machines,
         used,

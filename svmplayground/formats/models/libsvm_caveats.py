@@ -6,9 +6,9 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.formats.models.libsvm_model import feature_indices, has_range, range_ends
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
-from svmplayground.svm.scaling import Scaling
 
 _MOST_CELLS = 200_000
 _MOST_ROWS = 1000
@@ -24,17 +24,17 @@ def libsvm_caveats(model: Model, probes: Floats | None, pause: Pause = lambda: N
                 f"{max(indices)}, remove them before running svm-predict."
             )
         return caveats
-    if 0 in indices and model.scaling.shift[indices.index(0)] != 0:
+    if 0 in indices and model.encoder.shift[indices.index(0)] != 0:
         caveats.append(
             "svm-scale does not scale feature 0 in a row that leaves it out: write 0:0 in such rows, "
             "or export as .onnx, .py or .json."
         )
     if probes is None:
-        probes = model.scaling.undo(model.vectors)
+        probes = model.encoder.undo(model.vectors)
     rows = max(1, min(_MOST_ROWS, _MOST_CELLS // len(indices)))
     probes = probes[:: len(probes) // rows + 1]
     exact = model.decision(probes, pause)
-    rounded = replace(model, scaling=Scaling.none(len(indices))).decision(
+    rounded = replace(model, encoder=Encoder.none(len(indices))).decision(
         _through_svm_scale(model, probes), pause
     )
     error = np.abs(rounded - exact)

@@ -25,6 +25,11 @@ def save_libsvm(model: Model, path: Path, pause: Pause = lambda: None) -> None:
         raise InputError(
             f"Cannot write {path}: LIBSVM has no {model.kernel.title} kernel. Export as .json, .py or .onnx."
         )
+    if not model.encoder.keeps_columns:
+        raise InputError(
+            f"Cannot write {path}: LIBSVM cannot make the indicators for text columns and gaps. "
+            "Export as .json, .py or .onnx."
+        )
     beside = {
         path.with_name(path.name + RANGE): _range_lines(model) if has_range(model) else None,
         path.with_name(path.name + LABELS): _label_lines(model) if has_labels(model) else None,
@@ -57,7 +62,7 @@ def has_range(model: Model) -> bool:
     indices = feature_indices(model)
     first = 0 if model.index_base == 0 else 1
     skips_features = max(indices) - first >= len(indices)
-    return model.scaling.kind != "none" or (model.kernel.is_radial and skips_features)
+    return model.encoder.scale != "none" or (model.kernel.is_radial and skips_features)
 
 
 def has_labels(model: Model) -> bool:
@@ -66,8 +71,8 @@ def has_labels(model: Model) -> bool:
 
 def range_ends(model: Model) -> tuple[Floats, Floats]:
     """The values that svm-scale maps to −1 and 1."""
-    scaling = model.scaling
-    return scaling.shift - scaling.spread, scaling.shift + scaling.spread
+    encoder = model.encoder
+    return encoder.shift - encoder.spread, encoder.shift + encoder.spread
 
 
 def _range_lines(model: Model) -> Iterator[str]:

@@ -49,8 +49,8 @@ class _Graph:
 def onnx_bytes(model: Model, labels: np.ndarray) -> bytes:
     graph, labels = _Graph(), _in_one_type(labels, model.classes)
     rows = "X"
-    if model.scaling.kind != "none":
-        rows = graph.add("Div", graph.add("Sub", rows, model.scaling.shift), model.scaling.spread)
+    if model.encoder.scale != "none":
+        rows = graph.add("Div", graph.add("Sub", rows, model.encoder.shift), model.encoder.spread)
     biases = np.array([machine.bias for machine in model.machines])
     scores = graph.add("Add", _sums(graph, model, rows), biases, output="scores")
     ranks = _votes(graph, model, scores) if model.scheme.by_duels else scores

@@ -72,7 +72,7 @@ def _tied_regions(model: Model) -> list[str]:
         return []
     flat = [machine for machine in model.machines if len(machine.support) and model.is_flat(machine)]
     for first, second in combinations(flat, 2):
-        f = model.decision(model.scaling.undo(model.vectors_of(first)[:1]))[0]
+        f = model.decision(model.encoder.undo(model.vectors_of(first)[:1]))[0]
         if abs(f[first.positive] - f[second.positive]) < 1e-6:
             return [
                 f"The machines of {model.classes[first.positive]} and {model.classes[second.positive]} have "

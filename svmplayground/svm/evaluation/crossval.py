@@ -1,4 +1,4 @@
-"""Scores every row with a model that never saw it. Scaling and γ are fitted inside each fold."""
+"""Scores every row with a model that never saw it. The encoder and γ are fitted inside each fold."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.svm.encoder import resolve
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Interrupted, Pause, Stop
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import resolve
+from svmplayground.svm.preparation import Levels
 from svmplayground.svm.tasks import in_weighted_classes
 from svmplayground.svm.train import Trainer
 
@@ -37,6 +38,7 @@ class Fold:
         params: Params,
         warm: bool = False,
         weights: Floats | None = None,
+        levels: Levels = (),
     ) -> None:
         rows = np.flatnonzero(~held_out)
         if weights is not None:
@@ -44,7 +46,7 @@ class Fold:
         self._X, self._test, self._weights = X[rows], X[held_out], None if weights is None else weights[rows]
         self._present, self._y = np.unique(y[rows], return_inverse=True)
         self._classes = tuple(classes[index] for index in self._present)
-        self._params, self._scaling = resolve(params, self._X)
+        self._params, self._scaling = resolve(params, self._X, levels)
         self._trainer = Trainer(warm)
         self._model: Model | None = None
         self.truth = y[held_out]
@@ -81,6 +83,7 @@ def cross_validate(
     pause: Pause = lambda: None,
     on_fold: Callable[[int, int], None] = lambda done, total: None,
     weights: Floats | None = None,
+    levels: Levels = (),
 ) -> CrossValidation:
     """`params` are unresolved. An Interrupted that `pause` raises is passed on.
 
@@ -91,7 +94,7 @@ def cross_validate(
     for index in range(split.size):
         pause()
         held_out = split.of_row == index
-        answer = Fold(X, y, classes, held_out, params, weights=weights).predict(pause)
+        answer = Fold(X, y, classes, held_out, params, weights=weights, levels=levels).predict(pause)
         if answer is None:
             note = (
                 f"Fold {index + 1} has no solution with these settings, so there is no cross-validated score."

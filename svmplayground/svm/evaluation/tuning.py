@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.encoder import resolve
 from svmplayground.svm.evaluation.crossval import Fold
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
 from svmplayground.svm.evaluation.paths import NoScore, Paths
@@ -17,7 +18,7 @@ from svmplayground.svm.kernels.base import LADDER
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.parallel import usable_cores
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import resolve
+from svmplayground.svm.preparation import Levels
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 
@@ -53,9 +54,9 @@ class Search(NamedTuple):
     notes: tuple[str, ...]
 
 
-def default_grid(X: Floats, params: Params) -> Grid:
+def default_grid(X: Floats, params: Params, levels: Levels = ()) -> Grid:
     """Multiples of the variance γ, which suit any units. Without a γ, C carries the units instead."""
-    unit = _variance_gamma(X, params)
+    unit = _variance_gamma(X, params, levels)
     if "gamma" not in params.kernel_kind.parameter_names():
         return Grid(_multiples(10.0 ** math.ceil(math.log10(unit) - 1e-9), LADDER), (None,))
     return Grid(LADDER, _multiples(unit, params.kernel_kind.gamma_multiples))
@@ -74,19 +75,22 @@ def search(
     workers: int | None = None,
     weights: Floats | None = None,
     on_progress: Callable[[Progress], None] = lambda progress: None,
+    levels: Levels = (),
 ) -> Search:
     """`on_cell`, `on_progress` and `pause` run on this thread. What they raise stops the workers and is passed on.
 
     By default there is a worker for each core but one.
     """
-    params = replace(params, scale=resolve(params, X)[0].scale)  # a γ means one thing only under one scaling
-    grid = grid or default_grid(X, params)
+    params = replace(
+        params, scale=resolve(params, X, levels)[0].scale
+    )  # a γ means one thing only under one scaling
+    grid = grid or default_grid(X, params, levels)
     split = stratified_folds(y, classes, folds, seed)
     gammas = [gamma or 1.0 for gamma in grid.gammas]
 
     def fold_at(row: int, index: int) -> Fold:
         settings = replace(params, gamma=gammas[row])
-        return Fold(X, y, classes, split.of_row == index, settings, warm=True, weights=weights)
+        return Fold(X, y, classes, split.of_row == index, settings, warm=True, weights=weights, levels=levels)
 
     workload = Workload(len(gammas), split.size, len(grid.Cs) * (2 + len(y) ** 2 / 4e6))
     # Weights trade plain accuracy away on purpose, so a low one proves nothing.
@@ -104,7 +108,7 @@ def search(
 
     hits: dict[tuple[int, int], list[int | NoScore]] = defaultdict(list)
     cells = []
-    order = _promising_first(gammas, _variance_gamma(X, params))
+    order = _promising_first(gammas, _variance_gamma(X, params, levels))
     with closing(paths.scores(order, workers, report_and_pause)) as scores:
         for row, column, correct in scores:
             (found := hits[row, column]).append(correct)
@@ -144,8 +148,8 @@ def best_cell(cells: Sequence[Cell]) -> Cell | None:
     return max(scored, key=merit, default=None)
 
 
-def _variance_gamma(X: Floats, params: Params) -> float:
-    return float(resolve(replace(params, gamma="variance"), X)[0].gamma)
+def _variance_gamma(X: Floats, params: Params, levels: Levels = ()) -> float:
+    return float(resolve(replace(params, gamma="variance"), X, levels)[0].gamma)
 
 
 def _promising_first(gammas: Sequence[float], usual: float) -> list[int]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.kernel_values import kernel_matrix
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.mercer import eigenvalues_of, zero_band
-from svmplayground.svm.scaling import Scaling
 
 MOST_POINTS = 200
 
@@ -20,11 +20,11 @@ class Gram:
     eigenvalues: Floats  # largest first; none where the kernel overflows
 
     @classmethod
-    def of(cls, kernel: Kernel, X: Floats, y: Ints, scaling: Scaling) -> "Gram":
+    def of(cls, kernel: Kernel, X: Floats, y: Ints, encoder: Encoder) -> "Gram":
         by_class = np.lexsort((X[:, 0], y))  # and within a class from left to right, so that neighbours meet
         rows = by_class[np.linspace(0, len(y) - 1, min(len(y), MOST_POINTS)).round().astype(np.int64)]
         with np.errstate(over="ignore", invalid="ignore"):
-            points = scaling.apply(X[rows])
+            points = encoder.apply(X[rows])
             matrix = kernel_matrix(kernel, points, points)
         return cls(rows, matrix, eigenvalues_of(matrix))
 

@@ -105,7 +105,7 @@ def inspect(model: Model, machine: Machine, X: Floats) -> Inspection:
     rows, sign, price = machine.task
     formulation = model.params.formulation
     dual = formulation.dual(sign, price)
-    points = model.scaling.apply(X.take(rows, axis=0))
+    points = model.encoder.apply(X.take(rows, axis=0))
     alpha = np.zeros(len(rows))
     alpha[solution.support] = np.abs(machine.coef)
     bounded = np.zeros(len(rows), dtype=bool)

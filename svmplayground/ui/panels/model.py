@@ -116,7 +116,7 @@ class ModelPanel(QWidget):
             params,
             scene.auto_gamma,
             scene.document,
-            scene.scaling,
+            scene.encoder,
             display,
             titles,
             many,

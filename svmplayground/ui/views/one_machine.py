@@ -46,12 +46,12 @@ def distortion(store: Store) -> Obstacle | None:
 
     def undo_it() -> None:
         true = store.scene.with_view(equal_aspect=True, bounds=None)
-        if true.scaling.kind == "none":
+        if true.encoder.scale == "none":
             store.look(equal_aspect=True, bounds=None)
         else:
             store.apply(true.with_params(scale="none"), "Change Settings")
 
-    if scene.scaling.kind != "none":
+    if scene.encoder.scale != "none":
         return Obstacle("The features are scaled, so right angles look skewed.", "Unscale", undo_it)
     if not scene.view.equal_aspect:
         return Obstacle("The axes differ in scale, so right angles look skewed.", "Equal aspect", undo_it)
@@ -65,12 +65,12 @@ def to_pixels(picture: Picture, scaled: ArrayLike) -> Floats:
 def to_scaled(scene: Scene, places: ArrayLike) -> Floats:
     """From places in the picture to the model's two scaled features, which need not be in the axes' order."""
     return _swapped(
-        scene, scene.scaling.of_columns(scene.view.axes).apply(np.asarray(places, dtype=np.float64))
+        scene, scene.encoder.of_columns(scene.view.axes).apply(np.asarray(places, dtype=np.float64))
     )
 
 
 def to_places(scene: Scene, scaled: ArrayLike) -> Floats:
-    return scene.scaling.of_columns(scene.view.axes).undo(_swapped(scene, scaled))
+    return scene.encoder.of_columns(scene.view.axes).undo(_swapped(scene, scaled))
 
 
 def _swapped(scene: Scene, pairs: ArrayLike) -> Floats:

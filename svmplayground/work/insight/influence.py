@@ -48,7 +48,7 @@ def influence_at(
     index = fit.machine_index(machine)
     index = _deciding_machine(fit, decision) if index is None else index
     own = model.machines[index]
-    similarity = kernel_matrix(model.kernel, model.scaling.apply(point), model.vectors_of(own))[0]
+    similarity = kernel_matrix(model.kernel, model.encoder.apply(point), model.vectors_of(own))[0]
     field = _kernel_around(fit, scene, point, bounds)
     if not (np.isfinite(field).all() and np.isfinite(similarity).all()):
         return None
@@ -79,7 +79,7 @@ def _deciding_machine(fit: Fit, decision: Floats) -> int:
 def _kernel_around(fit: Fit, scene: Scene, point: Floats, bounds: Bounds) -> Floats:
     """K(x, ·) is the f of a machine whose only vector is x."""
     model = fit.model
-    vector = model.scaling.apply(point)
+    vector = model.encoder.apply(point)
     w = vector[0] if model.kernel.has_weights else None
     alone = Solution(Stop.CONVERGED, np.zeros(1, dtype=np.int64), np.ones(1), 0.0, 0, w)
     machine = model.machines[0]._replace(support=alone.support, solution=alone)

@@ -9,12 +9,12 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.scene.scene import Bounds, Scene
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.field import decision_grid
 from svmplayground.svm.insight.feature_maps import FEATURE_MAPS
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import NO_ROWS, Pause, Stop
 from svmplayground.svm.plane import GridPlane
-from svmplayground.svm.scaling import Scaling
 from svmplayground.svm.train import Trainer
 from svmplayground.work.drawing.contours import level_lines
 from svmplayground.work.drawing.frame import Lines
@@ -76,7 +76,7 @@ class Lift:
 
 def features(scene: Scene, places: Floats) -> Floats:
     """Places in the picture as the kernel sees them: in the order of the columns, and scaled."""
-    return scene.problem.scaling.apply(_in_column_order(scene, places))
+    return scene.problem.encoder.apply(_in_column_order(scene, places))
 
 
 class PlaneTrainer:
@@ -97,7 +97,7 @@ class PlaneTrainer:
         params = replace(problem.params, kernel="linear", scale="none", multiclass=mode)
         lifted = _phi(scene, kind, scene.shown()[problem.rows])
         model = trainer.train(
-            lifted, problem.y, problem.classes, params, Scaling.none(3), problem.ids, pause, problem.weights
+            lifted, problem.y, problem.classes, params, Encoder.none(3), problem.ids, pause, problem.weights
         )
         self._trainer, self._last = trainer, (scene, kind, model)
         return model
@@ -206,7 +206,7 @@ def _ellipse_around(scene: Scene) -> tuple[Floats, Floats]:
     """Its centre and radii. Where the kernel's origin is amid the points, a circle about that, for a level rim."""
     places, axes = scene.shown(), list(scene.view.axes)
     centre, half = _extent(places)
-    origin, unit = scene.scaling.shift[axes], scene.scaling.spread[axes]
+    origin, unit = scene.encoder.shift[axes], scene.encoder.spread[axes]
     if (np.abs(origin - centre) < half / 2).all() and np.ptp(np.log(half / unit)) < 1:
         centre, half = origin, unit
     reach = float(np.hypot(*((places - centre) / half).T).max())

@@ -16,7 +16,7 @@ def machine_problem(fit: Fit, index: int) -> tuple[KernelRows, Dual, float]:
     """What this machine was solved with."""
     problem, task = fit.scene.problem, fit.model.machines[index].task
     assert task is not None
-    rows = KernelRows(fit.model.kernel, problem.scaling.apply(problem.X)[task.rows])
+    rows = KernelRows(fit.model.kernel, problem.encoder.apply(problem.X)[task.rows])
     return rows, problem.params.formulation.dual(task.sign, task.price), problem.params.tol
 
 

@@ -32,7 +32,7 @@ def cold_seconds(scenes: Sequence[Scene], pause: Pause = lambda: None) -> list[f
 
 def _solving_time(problem: Problem, pause: Pause) -> float:
     """The solvers alone. A Trainer also checks some kernels' eigenvalues, which can take longer than the fit."""
-    params, points = problem.params, problem.scaling.apply(problem.X)
+    params, points = problem.params, problem.encoder.apply(problem.X)
     tasks, dual, start = problem.tasks(), params.formulation.dual, time.perf_counter()
     rows = KernelRows(params.make_kernel(), points).stored_if_needed(pause)
     if params.scheme(len(problem.classes)).is_joint:

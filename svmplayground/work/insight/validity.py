@@ -34,6 +34,6 @@ def _same_training_points(then: Scene, now: Scene) -> bool:
         one.classes == other.classes
         and np.array_equal(one.ids, other.ids)
         and np.array_equal(one.y, other.y)
-        and np.array_equal(one.X, other.X)
+        and np.array_equal(one.X, other.X, equal_nan=True)
         and np.array_equal(one.weights, other.weights)  # type: ignore[arg-type]
     )

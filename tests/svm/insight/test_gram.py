@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import sigmoid_kernel
 
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.insight.gram import MOST_POINTS, Gram
 from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import Scaling
 
 
 def gram_of(X, y=None, **params):
     X = np.array(X, dtype=float)
     y = np.zeros(len(X), dtype=int) if y is None else y
-    return Gram.of(Params(**{"gamma": 1.0} | params).make_kernel(), X, y, Scaling.none(X.shape[1]))
+    return Gram.of(Params(**{"gamma": 1.0} | params).make_kernel(), X, y, Encoder.none(X.shape[1]))
 
 
 def test_two_points_disprove_a_polynomial_with_a_negative_offset():

@@ -78,7 +78,7 @@ def test_three_modes_show_cold_times_and_never_stale_ones(app, monkeypatch):
     assert titles(view) == ["One vs one", "One vs rest", "Joint"]
     assert [time.text() for time in view.times[:3]] == ["12 ms", "34 ms", "2.5 s"]
     problem = app.store.scene.problem
-    X, machine = problem.scaling.apply(problem.X), SVC(gamma=problem.params.gamma)
+    X, machine = problem.encoder.apply(problem.X), SVC(gamma=problem.params.gamma)
     for tile, oracle in zip(view.wall.tiles, (machine, OneVsRestClassifier(machine)), strict=False):
         assert tile.score.text().endswith(percent(oracle.fit(X, problem.y).score(X, problem.y)))
     gate.clear()

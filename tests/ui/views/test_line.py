@@ -142,13 +142,13 @@ def test_soft_objectives_on_scaled_features_in_both_notations(app, axes):
     shown = figures(view.guess)
     assert list(map(value, shown["Objective"])) == pytest.approx([own, best], rel=1e-3)
     assert value(shown["Share"][0]) == pytest.approx(100 * best / own, abs=0.1)
-    assert np.array(view.lines[0])[:, axes.index(0)] == pytest.approx(scene.scaling.shift[0])
+    assert np.array(view.lines[0])[:, axes.index(0)] == pytest.approx(scene.encoder.shift[0])
     app.store.show(with_half=False)
     app.settle()
     assert list(map(value, figures(view.guess)["Objective"])) == pytest.approx([2 * own, 2 * best], rel=1e-3)
     app.press(view.skew.way_out)
     app.settle()
-    assert (app.store.scene.scaling.kind, view.skew.isVisible()) == ("none", False)
+    assert (app.store.scene.encoder.scale, view.skew.isVisible()) == ("none", False)
 
 
 def test_each_obstacle_offers_its_step(app):

@@ -62,10 +62,10 @@ class SolutionOverlay(Overlay):
         drawing, scene = self.drawing, picture.scene
         if len(scene.view.axes) < 2 or scene.is_slice:
             return
-        if drawing.slack and picture.fit and picture.fit.scene.scaling is scene.scaling:
+        if drawing.slack and picture.fit and picture.fit.scene.encoder is scene.encoder:
             _paint_slack(painter, picture)
         found = drawing.hulls
-        if found and (found.fit.scene.scaling, found.fit.scene.columns) == (scene.scaling, scene.columns):
+        if found and (found.fit.scene.encoder, found.fit.scene.columns) == (scene.encoder, scene.columns):
             _paint_hulls(painter, picture, found)
 
 

@@ -86,7 +86,7 @@ class ProgramsPage(Page):
             "dual": f"Q holds yᵢ yⱼ K(xᵢ, xⱼ) for each pair of points{ridge}.",
             "w": f"Each term is {notation.weight} · y · {'φ(x)' if found.w is None else 'x'} for one support vector.",
         }[part]
-        self.note.setText(note + " The features are scaled." * (found.model.scaling.kind != "none"))
+        self.note.setText(note + " The features are scaled." * (found.model.encoder.scale != "none"))
         self.note.setVisible(obstacle is None)
 
     def _obstacle(self, findings: Findings) -> Obstacle | None:

@@ -86,7 +86,7 @@ def _notes(found: Inspection) -> list[str]:
         notes.append("This kernel is no inner product here, so ‖w‖, the margin and the gap have no meaning.")
     elif found.margin is None:
         notes.append("w = 0: f is the same everywhere, so there is no margin.")
-    if model.scaling.kind != "none":
+    if model.encoder.scale != "none":
         notes.append("The figures are for the scaled features.")
     if not found.support_counts[0]:
         notes.append("No support vector is free, so b is the middle of an interval of equally good values.")

@@ -90,7 +90,7 @@ class CursorPage(QWidget):
         if len(seen.fit.model.machines) > 1 and store.display.machine is None:
             duel = seen.fit.model.scheme.by_votes
             notes.append(f"This is the winning class's {'narrowest duel' if duel else 'machine'} at x.")
-        if scene.scaling.kind != "none":
+        if scene.encoder.scale != "none":
             notes.append("K is taken after scaling.")
         if scene.is_slice:
             notes.append("x and the shading lie in the slice; the shares use every column.")

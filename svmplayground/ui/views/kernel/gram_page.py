@@ -164,13 +164,13 @@ class GramPage(QWidget):
 
 def _gram_of(scene: Scene) -> Gram:
     problem = scene.problem
-    return Gram.of(problem.params.make_kernel(), problem.X, problem.y, problem.scaling)
+    return Gram.of(problem.params.make_kernel(), problem.X, problem.y, problem.encoder)
 
 
 def _sample_note(scene: Scene, gram: Gram) -> str:
     total, taken = len(scene.problem.rows), len(gram.rows)
     which = f"All {total:,}" if taken == total else f"An even sample: {taken} of {total:,}"
-    scaled = "" if scene.scaling.kind == "none" else ", scaled"
+    scaled = "" if scene.encoder.scale == "none" else ", scaled"
     return (
         f"{which} training points{scaled}. "
         f"Eigenvalues within {number(gram.tolerance, 1)} of 0 count as rounding, and have no bar."

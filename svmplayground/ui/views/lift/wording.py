@@ -106,7 +106,7 @@ def pair_lines(lift: Lift, pair: tuple[int, ...]) -> tuple[str, str]:
     """The two points with their images, and the two ways to their kernel value."""
     scene = lift.scene
     x, z = points = features(scene, scene.data.X[np.ix_(pair, scene.view.axes)])
-    scaled = "" if scene.scaling.kind == "none" else ", scaled"
+    scaled = "" if scene.encoder.scale == "none" else ", scaled"
     if lift.kind == SURFACE:
         assert lift.f is not None
         images = [

@@ -42,7 +42,7 @@ class LineCoordinates(NamedTuple):
     @classmethod
     def of(cls, scene: Scene) -> "LineCoordinates":
         problem = scene.problem
-        sample = problem.scaling.apply(problem.X[:: len(problem.X) // 1000 + 1])
+        sample = problem.encoder.apply(problem.X[:: len(problem.X) // 1000 + 1])
         low, high = sample.min(axis=0), sample.max(axis=0)
         middle = low / 2 + high / 2
         return cls(scene, middle, max(math.hypot(*(high - middle)), 1e-9 * np.abs(middle).max()) or 1.0)
@@ -72,7 +72,7 @@ class Contest:
     def of(cls, scene: Scene, machine: int, lines: tuple[Line, ...], fit: Fit | None) -> "Contest":
         problem = scene.problem
         rows, sign, price = problem.tasks()[machine]
-        points = problem.scaling.apply(problem.X.take(rows, axis=0))
+        points = problem.encoder.apply(problem.X.take(rows, axis=0))
         ends = [to_scaled(scene, line) for line in lines]
         verdicts = tuple(
             score_line(start, end, points, sign, price, problem.params.formulation) for start, end in ends

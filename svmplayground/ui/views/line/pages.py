@@ -50,7 +50,7 @@ def _widened(low: float, high: float, place: float) -> tuple[float, float]:
 
 
 def _units(store: Store) -> str:
-    return "" if store.scene.scaling.kind == "none" else " The figures are for the scaled features."
+    return "" if store.scene.encoder.scale == "none" else " The figures are for the scaled features."
 
 
 class LinesPage(QWidget):

@@ -24,7 +24,7 @@ class LineScorer:
         # In a drag, score on the scene that the solver has answered, so the SVM's column does not blink.
         if fit is None and revealed and (behind := self._fit_of_a_moment_ago()):
             scene, fit = behind.scene, behind
-        if (asked := (scene.data, scene.params, scene.scaling, machine, lines, fit)) != self._asked:
+        if (asked := (scene.data, scene.params, scene.encoder, machine, lines, fit)) != self._asked:
             self._asked = asked
             self._background.run(lambda _: Contest.of(scene, machine, lines, fit), self._deliver, False)
 
@@ -39,5 +39,5 @@ class LineScorer:
 
 
 def _only_points_differ(one: Scene, other: Scene) -> bool:
-    same_settings = one.params == other.params and one.scaling is other.scaling
+    same_settings = one.params == other.params and one.encoder is other.encoder
     return same_settings and one.view.axes == other.view.axes and one.problem.classes == other.problem.classes

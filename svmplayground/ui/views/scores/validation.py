@@ -41,6 +41,7 @@ class Validation(QObject):
                 pause=job.pause,
                 on_fold=lambda done, total: self.background.post_for(job, self._advance, done, total),
                 weights=problem.weights,
+                levels=problem.encoder.levels,
             )
             if result.predicted is None:
                 return None, result.notes

@@ -38,7 +38,7 @@ class Searching:
     ) -> Search:
         problem = self._problem
         X, y, classes, params = problem.X, problem.y, problem.classes, problem.params
-        on_grid(grid := default_grid(X, params))
+        on_grid(grid := default_grid(X, params, problem.encoder.levels))
         cells: dict[tuple[int, int], Cell] = {}
 
         def keep(cell: Cell) -> None:
@@ -76,6 +76,7 @@ class Searching:
                     pause=pause,
                     weights=problem.weights,
                     on_progress=advance,
+                    levels=problem.encoder.levels,
                 )
         found, split = tuple(sorted(cells.values())), stratified_folds(y, classes)
         return Search(grid, found, best_cell(found), split.size, split.notes)

@@ -1,0 +1,120 @@
+"""What each column of a table becomes before the kernel sees it.
+
+Tables are held as numbers throughout. A gap in a numeric column is NaN. A text column holds each cell's position
+among the column's `Levels`, in which a gap is the empty text; any other number is a value never seen.
+"""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+
+MOST_INDICATORS = 50
+GAP = ""
+UNSEEN = -1
+
+Levels = tuple[tuple[str, ...] | None, ...]  # for each column; None for a numeric one, and () if all are
+
+
+@dataclass(frozen=True)
+class Number:
+    """The value itself, to be scaled. `fill` stands in for a gap."""
+
+    fill: float | None = None
+    marks_gaps: bool = False  # it had gaps in training, so an indicator of them follows it
+
+    levels = None
+
+    @property
+    def width(self) -> int:
+        return 1 + self.marks_gaps
+
+    def filled(self, values: Floats) -> Floats:
+        return values if self.fill is None else np.where(np.isnan(values), self.fill, values)
+
+    def encode(self, values: Floats, shift: float, spread: float, out: Floats) -> None:
+        out[:, 0] = (self.filled(values) - shift) / spread
+        if self.marks_gaps:
+            out[:, 1] = np.isnan(values)
+
+    def decode(self, encoded: Floats, shift: float, spread: float) -> Floats:
+        values = encoded[:, 0] * spread + shift
+        return np.where(encoded[:, 1] > 0.5, np.nan, values) if self.marks_gaps else values
+
+    def names(self, column: str) -> list[str]:
+        return [column, f"{column} is missing"][: self.width]
+
+    def saved(self) -> dict[str, Any]:
+        return {"kind": "number", "fill": self.fill, "marks_gaps": self.marks_gaps}
+
+
+@dataclass(frozen=True)
+class Text:
+    """A 0/1 indicator for each value seen in training. Any other value gives zeros."""
+
+    levels: tuple[str, ...]
+    seen: tuple[int, ...]  # among the levels, in the indicators' order
+
+    @property
+    def width(self) -> int:
+        return len(self.seen)
+
+    @property
+    def values(self) -> list[str]:
+        return [self.levels[code] for code in self.seen]
+
+    def filled(self, values: Floats) -> Floats:
+        return values
+
+    def encode(self, values: Floats, shift: float, spread: float, out: Floats) -> None:
+        out[:] = np.rint(values)[:, None] == self.seen
+
+    def decode(self, encoded: Floats, shift: float, spread: float) -> Floats:
+        return encoded @ (np.array(self.seen, dtype=np.float64) - UNSEEN) + UNSEEN
+
+    def names(self, column: str) -> list[str]:
+        return [f"{column} is missing" if value == GAP else f"{column} = {value}" for value in self.values]
+
+    def saved(self) -> dict[str, Any]:
+        return {"kind": "text", "values": tuple(self.values)}
+
+
+@dataclass(frozen=True)
+class Empty:
+    """A numeric column with no value at all in training is left out."""
+
+    levels, width = None, 0
+
+    def filled(self, values: Floats) -> Floats:
+        return np.nan_to_num(values)
+
+    def encode(self, values: Floats, shift: float, spread: float, out: Floats) -> None:
+        """It makes nothing."""
+
+    def decode(self, encoded: Floats, shift: float, spread: float) -> Floats:
+        return np.full(len(encoded), np.nan)
+
+    def names(self, column: str) -> list[str]:
+        return []
+
+    def saved(self) -> dict[str, Any]:
+        return {"kind": "empty"}
+
+
+Preparation: TypeAlias = Number | Text | Empty
+
+
+def fitted_preparation(values: Floats, levels: tuple[str, ...] | None, fills: bool) -> Preparation:
+    if levels is not None:
+        counts = np.bincount(values[values >= 0].astype(np.int64), minlength=len(levels))
+        present = sorted(np.flatnonzero(counts).tolist(), key=lambda code: (-counts[code], levels[code]))
+        return Text(levels, tuple(sorted(present[:MOST_INDICATORS], key=levels.__getitem__)))
+    if not fills:
+        return Number()
+    known = values[~np.isnan(values)]
+    if len(values) and not len(known):
+        return Empty()
+    # Halved, since the mean of the middle two could overflow.
+    return Number(2 * float(np.median(known / 2)) if len(known) else 0.0, len(known) < len(values))
