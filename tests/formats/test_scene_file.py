@@ -77,7 +77,7 @@ def test_a_view_that_has_no_meaning_is_saved_as_the_default():
         (["classes", 1], "=1+1", r"classes\[1\] repeats classes\[0\]"),
         (["params", "C"], -1, "params.C must be a positive number"),
         (["params", "gamma"], "variance", "params.gamma must be a finite number"),
-        (["encoder", "spread", 1], 0, r"scaling.spread\[1\] must be a positive number"),
+        (["scaling", "spread", 1], 0, r"scaling.spread\[1\] must be a positive number"),
         (["view", "axes"], ..., "view.axes is missing"),
     ],
 )
