@@ -69,7 +69,7 @@ def _absent(column: Column, counts: Counter[str], known: Sequence[str]) -> set[s
         others = set(column.words) - absent
         if sum(counts[word] for word in others) <= counts.total() / 20:
             absent |= others
-    return absent.difference(filter(None, known))
+    return absent.difference(filter(None, known), column.declared)
 
 
 def _merge(

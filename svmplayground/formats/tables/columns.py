@@ -12,6 +12,7 @@ from svmplayground.formats.tables.decimal_mark import Marks
 from svmplayground.formats.tables.limits import check_size
 from svmplayground.formats.tables.numerals import parse_dressed, parse_number, parse_plain
 from svmplayground.formats.tables.phrases import quoted
+from svmplayground.formats.tables.spelling import Spelling
 from svmplayground.formats.tables.table import PREVIEW_ROWS, Batch, Column, Kind, Progress
 from svmplayground.formats.tables.words import clean, is_placeholder, is_summary, name_words, unguard_header
 
@@ -42,8 +43,10 @@ class ColumnBuilder:
         self._values = array("d")
         self._codes = array("i")  # stays empty until there is a word
         self._words: dict[str, int] = {}
+        self._spelling = Spelling()
 
     def extend(self, cells: Sequence[str]) -> None:
+        self._spelling.extend(cells)
         if (plain := parse_plain(cells, self.mark)) is not None:
             self._values.frombytes(plain.tobytes())
             return
@@ -64,9 +67,10 @@ class ColumnBuilder:
         """Not yet classified."""
         values = np.frombuffer(self._values, dtype=np.float64)
         if not self._words:
-            return Column(name, Kind.NUMBER, values)
+            return Column(name, Kind.NUMBER, values, spelling=self._spelling)
         self._pad_codes()
-        return Column(name, Kind.NUMBER, values, np.frombuffer(self._codes, np.int32), tuple(self._words))
+        codes = np.frombuffer(self._codes, np.int32)
+        return Column(name, Kind.NUMBER, values, codes, tuple(self._words), spelling=self._spelling)
 
 
 def gather(

@@ -15,7 +15,7 @@ from svmplayground.formats.tables.libsvm import looks_like_libsvm, read_libsvm
 from svmplayground.formats.tables.limits import check_bytes
 from svmplayground.formats.tables.source import BLOCK, DecodedText, Line, decode
 from svmplayground.formats.tables.table import Progress, ReadOptions, Table
-from svmplayground.formats.tables.words import COMMENT_MARKS
+from svmplayground.formats.tables.words import COMMENT_MARKS, could_be_class
 from svmplayground.formats.tables.workbook import read_workbook
 
 _GUESS = ReadOptions()
@@ -98,7 +98,14 @@ def _read(name: str, data: bytes, options: ReadOptions, progress: Progress) -> T
         table = _read_text(name, source, options, progress)
         table = replace(table, notes=source.notes + table.notes)
     progress(1.0)
-    return table
+    return _keeping_na(table) if options.na_is_class else table
+
+
+def _keeping_na(table: Table) -> Table:
+    columns = tuple(
+        replace(c, declared=c.declared | set(filter(could_be_class, c.words))) for c in table.columns
+    )
+    return replace(table, columns=columns, options=replace(table.options, na_is_class=True))
 
 
 def _read_text(name: str, source: DecodedText, options: ReadOptions, progress: Progress) -> Table:

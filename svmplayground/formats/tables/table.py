@@ -4,17 +4,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.formats.tables.spelling import Spelling
 from svmplayground.formats.tables.words import is_missing
 from svmplayground.svm.labels import class_name
 
 PREVIEW_ROWS = 100
 
 Progress = Callable[[float], object]
+SuggestedRole = Literal["label", "weight", "carried", "ignored"]
 Row = tuple[int, list[str]]  # the line on which a row starts, and its cells
 Batch = tuple[Sequence[int], Sequence[Sequence[str]]]  # the lines of some rows, and their cells by column
 
@@ -31,6 +34,7 @@ class ReadOptions:
     sheet: str | None = None
     index_base: int | None = None  # 0 or 1, for LIBSVM data
     expected_names: frozenset[str] = frozenset()  # a top row with all these is the header, even of numbers
+    na_is_class: bool = False  # the label NA is a class, such as North America, and not a gap
 
 
 class Kind(StrEnum):
@@ -50,6 +54,9 @@ class Column:
     numeric: bool = True  # can be a feature; true of most ids too
     named: bool = False
     notes: tuple[str, ...] = ()  # for whoever uses it as a feature
+    spelling: Spelling | None = None  # None where the file stores numbers, not their text
+    declared: frozenset[str] = frozenset()  # as labels, these are classes exactly as they are spelt
+    suggested_role: SuggestedRole | None = None  # where the file itself says what the column is for
 
     def rows_with(self, test: Callable[[str], bool]) -> Bools:
         """The rows that hold a word which passes the test."""
@@ -79,6 +86,16 @@ class Column:
         if self.codes is not None and self.codes[row] >= 0:
             return self.words[self.codes[row]]
         return class_name(self.values[row])
+
+    def spelt(self, rows: Sequence[int] | Ints | None = None) -> list[str]:
+        """The cells of these rows, or of all, as the file spells them. Ask for many at once."""
+        count = len(self.values)
+        wanted = np.arange(count) if rows is None else np.asarray(rows, dtype=np.int64)
+        if wanted.size and not -count <= wanted.min() <= wanted.max() < count:
+            raise IndexError(f"The column has {count} rows.")
+        if self.spelling is not None:
+            return self.spelling.at(wanted % count)
+        return ["" if (cell := self.text(row)) == "nan" else cell for row in wanted.tolist()]
 
 
 @dataclass(frozen=True, eq=False)

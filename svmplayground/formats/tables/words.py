@@ -51,6 +51,11 @@ def is_missing(word: str) -> bool:
     return word.lower() in _MISSING and word not in ("Na", "Nan")  # sodium, and a name
 
 
+def could_be_class(word: str) -> bool:
+    """A mark for a gap that is also a name: North America, Namibia, not applicable."""
+    return word.upper() in ("NA", "N/A", "N.A.") and is_missing(word)
+
+
 def is_placeholder(word: str) -> bool:
     return is_missing(word) or word.lower() in _PLACEHOLDERS
 

@@ -1,0 +1,35 @@
+"""A column's cells as the file spells them, which their values cannot tell: 007, 1.10, a key of 20 digits."""
+
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+
+from svmplayground.arrays import Ints
+
+
+class Spelling:
+    """One string for each batch of cells: a string for each cell would take several times the memory."""
+
+    def __init__(self) -> None:
+        self._batches: list[str] = []
+        self._starts = array("q", [0])
+
+    def extend(self, cells: Sequence[str]) -> None:
+        joined = "\0".join(cells)
+        if joined.count("\0") >= len(cells):
+            joined = "\0".join(cell.replace("\0", "") for cell in cells)
+        self._batches.append(joined)
+        self._starts.append(self._starts[-1] + len(cells))
+
+    def at(self, rows: Ints) -> list[str]:
+        """Each batch is split once, in whatever order the rows come."""
+        starts = np.frombuffer(self._starts, np.int64)
+        batches = np.searchsorted(starts, rows, side="right") - 1
+        order = np.argsort(batches, kind="stable")
+        found = np.empty(len(rows), dtype=object)
+        for places in np.split(order, np.flatnonzero(np.diff(batches[order])) + 1) if len(rows) else ():
+            batch = batches[places[0]]
+            cells = self._batches[batch].split("\0")
+            found[places] = [cells[row].strip() for row in (rows[places] - starts[batch]).tolist()]
+        return found.tolist()
