@@ -56,13 +56,20 @@ def rows_of(name: str, options: ReadOptions, seed: int = 0) -> Table:
         return read_table(name, options)
     if not len(scene.data):
         raise InputError(f"{name}: The scene has no points.")
-    text = points_csv(replace(scene.data, weights=None)).decode()  # no prediction needs them
+    text = points_csv(replace(scene.data, weights=None), identity=False).decode()  # no prediction needs them
     return replace(read_pasted(text, ReadOptions(",", ".", header=True, skip_lines=0)), source=name)
 
 
 def only_columns(data: Dataset, columns: tuple[int, ...]) -> Dataset:
     names = tuple(data.feature_names[column] for column in columns)
-    return replace(data, X=data.X.take(columns, axis=1), feature_names=names)
+    levels = tuple(data.levels_of(column) for column in columns)
+    return replace(
+        data,
+        X=data.X.take(columns, axis=1),
+        feature_names=names,
+        levels=levels if any(levels) else (),
+        origin=None,
+    )
 
 
 def _ready_made(name: str, seed: int) -> Scene | None:

@@ -3,19 +3,22 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.formats.tables.words import GUARD, guard_classes, guard_header, is_formula
+from svmplayground.formats.tables.words import GUARD, LARGEST_EXACT, guard_classes, guard_header, is_formula
+from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.outcome import Pause, pausing
 
 Row = Sequence[str | float | None]
 
 _NEEDS_QUOTES = re.compile(r"""[,;|"'\t\r\n]|\A\Z""")  # any reader's separator, not only ours
+_ACTS = re.compile(r"\A\s*=|[(|!]")  # a formula needs one of these to call or fetch anything
+_CELLS_AT_ONCE = 20_000
 
 
 def csv_text(rows: Iterable[Row], texts: Iterable[str]) -> str:
@@ -28,20 +31,54 @@ def csv_text(rows: Iterable[Row], texts: Iterable[str]) -> str:
     return text.getvalue()
 
 
-def points_csv(dataset: Dataset, pause: Pause = lambda: None) -> bytes:
-    """A header, then each point's features, weight if any, and class. The table reader gives the same points back."""
-    names, numbers = list(dataset.feature_names), dataset.X
-    label = _unused(dataset.label_name or "label", names)
+def points_csv(dataset: Dataset, pause: Pause = lambda: None, identity: bool = True) -> bytes:
+    """A header, then each point's row in the file, carried columns, features, weight if any, and class.
+
+    The table reader gives the same points back. Without `identity` the first two are left out.
+    """
+    columns = [*dataset.carried * identity, *dataset.features]
+    label = _unused(dataset.label_column, [own.name for own in columns])
     if dataset.weights is not None:
-        names.append(_unused(dataset.weight_name or "weight", [*names, label]))
-        numbers = np.column_stack([numbers, dataset.weights])
-    header = [guard_header(name) for name in (*names, label)]
+        name = _unused(dataset.weight_name or "weight", [*(own.name for own in columns), label])
+        columns.append(Cells(name, Role.WEIGHT, dataset.weights))
+    if identity and dataset.is_from_file:
+        name = _unused("row", [*(own.name for own in columns), label])
+        numbers = np.where(dataset.file_rows > 0, dataset.file_rows, np.nan)
+        columns.insert(0, Cells(name, Role.CARRIED, numbers))
+    header = [guard_header(name) for name in (*(own.name for own in columns), label)]
     used = sorted(set(dataset.y.tolist()))
     classes = dict(zip(used, guard_classes([dataset.class_names[k] for k in used]), strict=True))
-    rows = ([*point.tolist(), classes[k]] for point, k in zip(numbers, dataset.y.tolist(), strict=True))
-    return csv_text(chain([header], pausing(rows, pause)), [*header, *classes.values()]).encode(
-        "utf-8", "backslashreplace"
-    )
+    texts = [own.levels and [*map(_guarded, own.levels)] for own in columns]
+
+    def rows() -> Iterator[Row]:
+        step = max(1, _CELLS_AT_ONCE // len(columns))
+        for first in range(0, len(dataset), step):
+            block = slice(first, first + step)
+            cells = [_written(own, block, words) for own, words in zip(columns, texts, strict=True)]
+            yield from zip(*cells, map(classes.__getitem__, dataset.y[block].tolist()), strict=True)
+
+    every_text = chain(header, classes.values(), *filter(None, texts))
+    return csv_text(chain([header], pausing(rows(), pause)), every_text).encode("utf-8", "backslashreplace")
+
+
+def _written(column: Cells, block: slice, texts: Sequence[str] | None) -> Row:
+    values = column.values[block].tolist()
+    if texts:
+        return [texts[int(code)] or None for code in values]
+    if column.role is Role.CARRIED:  # an id has no decimal point
+        values = [
+            int(value) if value.is_integer() and abs(value) < LARGEST_EXACT else value for value in values
+        ]
+    return [None if value != value else value for value in values] if column.gaps else values
+
+
+def _guarded(text: str) -> str:
+    return GUARD + text if is_formula(text) else text
+
+
+def copied_cell(text: str) -> str:
+    """As it is spelt, like the id -x7 or the number -1,5, unless a spreadsheet could run it."""
+    return _guarded(text) if _ACTS.search(text) else text
 
 
 def _unused(name: str, taken: Sequence[str]) -> str:
@@ -50,12 +87,15 @@ def _unused(name: str, taken: Sequence[str]) -> str:
     return name
 
 
-def prediction_csv(names: Sequence[str | None], decision: Floats | None) -> str:
-    """One line per row: the class, then each machine's f. A row whose name is None has empty cells."""
-    cells = {name: GUARD + name if is_formula(name) else name for name in set(names) if name is not None}
+def prediction_csv(
+    names: Sequence[str | None], decision: Floats | None, kept: Sequence[Sequence[str]] = ()
+) -> str:
+    """One line per row: its cell of each kept column, the class, then each machine's f. None has empty cells."""
+    cells = {name: _guarded(name) for name in set(names) if name is not None}
 
     def row(at: int, name: str | None) -> Row:
         values = [] if decision is None else decision[at].ravel().tolist()
-        return [None] * (1 + len(values)) if name is None else [cells[name], *values]
+        answer = [None] * (1 + len(values)) if name is None else [cells[name], *values]
+        return [*(column[at] or None for column in kept), *answer] if kept else answer
 
-    return csv_text((row(at, name) for at, name in enumerate(names)), cells.values())
+    return csv_text((row(at, name) for at, name in enumerate(names)), chain(cells.values(), *kept))

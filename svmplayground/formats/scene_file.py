@@ -16,6 +16,7 @@ from svmplayground.formats import document_limits
 from svmplayground.formats.document_limits import Progress, check_points, file_bytes
 from svmplayground.formats.json_document import count_marks, document_bytes, format_name, parse_document
 from svmplayground.formats.number_lists import NumberList, indices, matrix, numbers
+from svmplayground.formats.scene_origin import SavedOrigin, origin_fields, read_origin
 from svmplayground.formats.schema import Count, Finite, checked, refuse, require_distinct, require_length
 from svmplayground.formats.shared_fields import (
     SavedParams,
@@ -88,6 +89,7 @@ class _SavedScene(SharedFields, kw_only=True):
     held_out: NumberList
     weights: NumberList | None = None
     levels: tuple[tuple[str, ...] | None, ...] = ()
+    table: SavedOrigin | None = None
 
 
 def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
@@ -116,6 +118,7 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
         "point_classes": data.y,
         "held_out": np.flatnonzero(data.held_out),
         **({} if data.weights is None else {"weights": data.weights}),
+        **({} if data.origin is None else {"table": origin_fields(data.origin)}),
     }
     return document_bytes(_KIND, least_version(params, data.weights is not None), content, pause)
 
@@ -186,10 +189,11 @@ def _dataset(saved: _SavedScene) -> Dataset:
     held_out[indices(saved.held_out, "held_out", len(X))] = True
     y = indices(saved.point_classes, "point_classes", len(saved.classes), len(X))
     weights = None if saved.weights is None else numbers(saved.weights, "weights", len(X), _NotNegative)
-    return replace(
+    data = replace(
         Dataset.of(X, y, saved.classes, weights=weights, levels=saved.levels, **read_columns(saved)),
         held_out=held_out,
     )
+    return data if saved.table is None else replace(data, origin=read_origin(saved.table, data))
 
 
 def _check_levels(saved: _SavedScene, X: Floats) -> None:

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.scene.cells import Cells, Role
+from svmplayground.scene.origin import Origin
 from svmplayground.svm.preparation import Levels
 from svmplayground.svm.scaling import moments
 
@@ -28,6 +30,7 @@ class Dataset:
     weights: Floats | None = None  # one a row, finite and 0 or more; None where every row weighs 1
     weight_name: str | None = None  # the file's column that they came from
     levels: Levels = ()  # the texts in each text column. New ones are only ever appended.
+    origin: Origin | None = None  # None for a sample or a drawing
 
     @classmethod
     def of(
@@ -66,6 +69,50 @@ class Dataset:
     @property
     def n_features(self) -> int:
         return self.X.shape[1]
+
+    @property
+    def is_from_file(self) -> bool:
+        return self.origin is not None and self.origin.is_file
+
+    @cached_property
+    def file_rows(self) -> Ints:
+        """Each point's row in the file, as a spreadsheet numbers it; 0 if it has none, and negated in a test file."""
+        return np.zeros(len(self), dtype=np.int64) if self.origin is None else self.origin.points.numbers
+
+    @property
+    def spare(self) -> tuple[Cells, ...]:
+        """The columns that are carried along or ignored."""
+        return () if self.origin is None else self.origin.points.columns
+
+    @property
+    def carried(self) -> tuple[Cells, ...]:
+        return tuple(column for column in self.spare if column.role is Role.CARRIED)
+
+    @cached_property
+    def differs_from_file(self) -> str:
+        """How, as in "1 point added and 2 moved". Empty if it does not, or if there is no file."""
+        return "" if self.origin is None else self.origin.differences()
+
+    @property
+    def label_column(self) -> str:
+        return self.label_name or "label"
+
+    @property
+    def features(self) -> list[Cells]:
+        return [
+            Cells(name, Role.FEATURE, self.X[:, at], self.levels_of(at))
+            for at, name in enumerate(self.feature_names)
+        ]
+
+    @cached_property
+    def table(self) -> tuple[Cells, ...]:
+        """Every column, in the file's order."""
+        columns = self.features
+        if self.weights is not None:
+            columns.append(Cells(self.weight_name or "weight", Role.WEIGHT, self.weights))
+        columns += [Cells.of_classes(self.label_column, self.y, self.class_names), *self.spare]
+        place = {name: at for at, name in enumerate(self.origin.order if self.origin else ())}
+        return tuple(sorted(columns, key=lambda column: place.get(column.name, len(place))))
 
     def class_counts(self) -> Ints:
         return np.bincount(self.y, minlength=len(self.class_names))

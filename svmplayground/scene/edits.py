@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from svmplayground.arrays import Bools, Floats
 from svmplayground.errors import InputError
 from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.origin import MOVED, RELABELLED, Rows
 from svmplayground.svm.labels import MAX_CLASSES, as_number
 
 # Shared by all datasets, so that the id of a deleted point never comes back as another's.
@@ -28,6 +29,7 @@ def add_points(data: Dataset, X: Floats, slot: int) -> Dataset:
         ids=np.concatenate([data.ids, np.arange(first, first + len(X))]),
         held_out=np.concatenate([data.held_out, np.zeros(len(X), dtype=bool)]),
         weights=None if data.weights is None else np.concatenate([data.weights, np.ones(len(X))]),
+        origin=data.origin and data.origin.with_added(len(X)),
     )
 
 
@@ -37,11 +39,11 @@ def move_points(data: Dataset, ids: ArrayLike, columns: tuple[int, ...], values:
     present = rows >= 0
     X = data.X.copy()
     X[rows[present, None], columns] = np.reshape(values, (len(rows), len(columns)))[present]
-    return (
-        data
-        if np.array_equal(X[rows[present]], data.X[rows[present]], equal_nan=True)
-        else replace(data, X=X)
-    )
+    rows = rows[present]
+    moved = rows[((X[rows] != data.X[rows]) & ~(np.isnan(X[rows]) & np.isnan(data.X[rows]))).any(axis=1)]
+    if not moved.size:
+        return data
+    return replace(data, X=X, origin=data.origin and data.origin.with_edit(moved, MOVED))
 
 
 def delete_points(data: Dataset, ids: ArrayLike) -> Dataset:
@@ -55,12 +57,16 @@ def delete_points(data: Dataset, ids: ArrayLike) -> Dataset:
         ids=data.ids[kept],
         held_out=data.held_out[kept],
         weights=None if data.weights is None else data.weights[kept],
+        origin=data.origin and data.origin.with_only(kept),
     )
 
 
 def relabel_points(data: Dataset, ids: ArrayLike, slot: int) -> Dataset:
     y = np.where(np.isin(data.ids, ids), slot, data.y)
-    return data if np.array_equal(y, data.y) else replace(with_class(data, slot), y=y)
+    if np.array_equal(y, data.y):
+        return data
+    origin = data.origin and data.origin.with_edit(y != data.y, RELABELLED)
+    return replace(with_class(data, slot), y=y, origin=origin)
 
 
 def with_class(data: Dataset, slot: int) -> Dataset:
@@ -87,7 +93,9 @@ def rename_class(data: Dataset, slot: int, name: str) -> Dataset:
         raise InputError("A class needs a name.")
     if name in data.class_names:
         raise InputError(f"There is a class called “{name}” already.")
-    return replace(data, class_names=(*data.class_names[:slot], name, *data.class_names[slot + 1 :]))
+    names = (*data.class_names[:slot], name, *data.class_names[slot + 1 :])
+    origin = data.origin and data.origin.with_class_renamed(data.class_names[slot], name)
+    return replace(data, class_names=names, origin=origin)
 
 
 def hold_out(data: Dataset, test_rows: Bools) -> Dataset:
@@ -97,10 +105,13 @@ def hold_out(data: Dataset, test_rows: Bools) -> Dataset:
 def with_test_points(data: Dataset, test: Dataset) -> Dataset:
     """Append a test set as held-out points. Its class names and levels start with this dataset's."""
     grown = add_points(data, test.X, 0)
+    rows = test.origin.points if test.origin else Rows.unedited(np.arange(1, len(test) + 1))
+    rows = replace(rows, numbers=-rows.numbers)
     return replace(
         grown,
         y=np.concatenate([data.y, test.y]),
         held_out=np.concatenate([data.held_out, np.ones(len(test), dtype=bool)]),
         class_names=test.class_names,
         levels=test.levels,
+        origin=data.origin and replace(data.origin, points=data.origin.points.joined(rows)),
     )

@@ -47,6 +47,10 @@ class History:
 
     def _forget_the_oldest(self) -> None:
         del self._past[:-_MOST_STEPS]
-        # A scene that has been solved holds a second copy of its points.
-        while len(self._past) > 3 and 2 * sum(scene.data.X.nbytes for scene, _ in self._past) > _MOST_BYTES:
+        while len(self._past) > 3 and sum(_bytes(scene) for scene, _ in self._past) > _MOST_BYTES:
             del self._past[0]
+
+
+def _bytes(scene: Scene) -> int:
+    """A scene that has been solved holds a second copy of its points."""
+    return 2 * scene.data.X.nbytes + 8 * len(scene.data) * len(scene.data.spare)

@@ -2,25 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.errors import InputError
+from svmplayground.formats.tables.cells import coded
+from svmplayground.formats.tables.features import require_numbers
 from svmplayground.formats.tables.label_guess import could_be_label, guess_label
-from svmplayground.formats.tables.loading import (
-    Loaded,
-    clear_label,
-    column_named,
-    labelled_rows,
-    no_such_column,
-    require_numbers,
-)
+from svmplayground.formats.tables.lookup import column_named, no_such_column
 from svmplayground.formats.tables.phrases import counted, listed, quoted
 from svmplayground.formats.tables.table import Column, Kind, ReadOptions, Table
 from svmplayground.formats.tables.weighted_layout import Places, fitting_places, is_label_like
-from svmplayground.formats.tables.weights import with_columns_hidden
-from svmplayground.scene.dataset import Dataset
+from svmplayground.svm.encoder import Encoder
+from svmplayground.svm.preparation import Levels
 
 
 def options_for(feature_names: Sequence[str], named_features: bool) -> ReadOptions:
@@ -36,51 +32,42 @@ def match_features(
     label_name: str | None = None,
     weight_name: str | None = None,
     classes: Sequence[str] = (),
+    levels: Levels = (),
 ) -> Floats:
-    """One row for each row of the table, with NaN where a value is missing."""
-    columns = _match(table, feature_names, named_features, index_base, label_name, weight_name, classes)
-    return np.column_stack([column.values for column in columns])
-
-
-def to_test_set(table: Table, training: Dataset) -> Loaded:
-    """The table's rows with the training set's features and classes, then any classes of its own."""
-    if places := _labelled_places(table, training):
-        features, label = [table.columns[index] for index in places[0]], table.columns[places[1]]
-    else:
-        features = _match(
-            table,
-            training.feature_names,
-            training.named_features,
-            training.index_base,
-            training.label_name,
-            training.weight_name,
-            training.class_names,
-        )
-        label = _label(table, training, features)
-    X, classes, dropped, notes = labelled_rows(table, features, label, training.class_names)
-    if unseen := classes.names[len(training.class_names) :]:
-        notes.append(
-            f"The training data has no class {listed([*map(quoted, unseen)])}, so those rows count as wrong."
-        )
-    others = [c for c in table.columns if c not in (*features, label) and c.name != training.weight_name]
-    if table.format == "libsvm" and (unused := sum(bool(c.values.any()) for c in others)):
-        notes.append(f"Ignored {counted(unused, 'feature')} that the training data does not have.")
-    points = Dataset.of(X, classes.y[classes.y >= 0], classes.names, training.feature_names)
-    dataset = replace(
-        training,
-        X=points.X,
-        y=points.y,
-        ids=points.ids,
-        held_out=points.held_out,
-        class_names=classes.names,
-        weights=None,
-        weight_name=None,
+    """One row for each row of the table, with NaN where a number is missing."""
+    columns = matching_columns(
+        table, feature_names, named_features, index_base, label_name, weight_name, classes, levels
     )
-    notes = [*table.notes, *notes]
-    return Loaded(dataset, dropped, tuple(notes), training.n_features == 2 and not notes)
+    return np.column_stack(feature_values(columns, levels)[0])
 
 
-def _match(
+def feature_values(columns: list[Column], levels: Levels) -> tuple[list[Floats], Levels]:
+    """Each column as a dataset holds it, and the levels with any new texts appended."""
+    pairs = [
+        (column.values, None) if known is None else coded(column, known)
+        for column, known in zip_longest(columns, levels)
+    ]
+    return [values for values, _ in pairs], tuple(own for _, own in pairs) if levels else ()
+
+
+def unseen_values(X: Floats, names: Sequence[str], levels: Levels, encoder: Encoder) -> list[str]:
+    """A warning on the texts that have no indicator, if there are any."""
+    if not any(levels):
+        return []
+    unseen, places = encoder.unseen(X), []
+    for at in np.flatnonzero(unseen.any(axis=0)).tolist():
+        texts = [(levels[at] or ())[int(code)] for code in np.unique(X[unseen[:, at], at])]
+        shown = [quoted(text) if text else "a gap" for text in texts]
+        places.append(f"{unseen[:, at].sum():,} in {quoted(names[at])} ({listed(shown, 3)})")
+    if not places:
+        return []
+    rows = counted(int(unseen.any(axis=1).sum()), "row has", "rows have")
+    return [
+        f"{rows} a value unseen in training, which sets none of its column's indicators: {listed(places)}."
+    ]
+
+
+def matching_columns(
     table: Table,
     names: Sequence[str],
     named: bool,
@@ -88,8 +75,9 @@ def _match(
     label: str | None,
     weights: str | None,
     classes: Sequence[str],
+    levels: Levels,
 ) -> list[Column]:
-    positions = [] if named else _positions(names)
+    positions = [] if named else positions_of(names)
     if table.format == "libsvm":
         return _in_libsvm(table, len(names), positions, base)
     present = {column.name for column in table.columns}
@@ -97,28 +85,35 @@ def _match(
     if table.named and (named or (present.issuperset(names) and "0" not in present)):
         columns = _by_name(table, names)
     else:
+        layout = _with_text_as_features(table) if any(levels) else table
         if weights is not None and len(table.columns) > len(names):
-            indices = _beside_weights(table, len(names), _places(positions, label, weights), classes)
+            indices = _beside_weights(layout, len(names), training_places(positions, label, weights), classes)
         else:
-            label_at = _positions([label]) if label and positions else []
-            indices = _by_position(table, len(names), positions, label_at[0] if label_at else None)
+            label_at = positions_of([label]) if label and positions else []
+            indices = _by_position(layout, len(names), positions, label_at[0] if label_at else None)
         columns = [table.columns[i] if i < len(table.columns) else _constant(table, np.nan) for i in indices]
-    for column in columns:
+    for column in (column for column, known in zip_longest(columns, levels) if known is None):
         # A short file may have one bad cell and little else in a column.
         if len(column.values) - column.missing > 1 or not (named and table.named):
             require_numbers(table, column)
     return columns
 
 
-def _positions(names: Sequence[str]) -> list[int]:
+def _with_text_as_features(table: Table) -> Table:
+    """For working out places: where a model reads text, text no longer rules a column out."""
+    columns = (replace(own, kind=Kind.NUMBER) if own.kind == Kind.TEXT else own for own in table.columns)
+    return replace(table, columns=tuple(columns))
+
+
+def positions_of(names: Sequence[str]) -> list[int]:
     """Where nameless columns stood in the training file, from 0."""
     numbered = all(name.isdecimal() and len(name) < 10 and int(name) > 0 for name in names)
     return [int(name) - 1 for name in names] if numbered else []
 
 
-def _places(positions: list[int], label: str | None, weights: str) -> Places | None:
+def training_places(positions: list[int], label: str | None, weights: str) -> Places | None:
     """The layout of a nameless training file with weights, if it is known."""
-    others = _positions([label or "", weights])
+    others = positions_of([label or "", weights])
     return Places(tuple(positions), *others) if positions and others else None
 
 
@@ -224,46 +219,3 @@ def _as_in_training(table: Table, positions: list[int], label: int) -> list[int]
 
 def _holds_classes(column: Column) -> bool:
     return could_be_label(column) or (column.whole and len(column.values) < 20)
-
-
-def _label(table: Table, training: Dataset, features: list[Column]) -> Column:
-    if table.format == "libsvm":
-        return table.columns[clear_label(table)]
-    by_name = table.named and training.named_features
-    if training.weight_name is not None:
-        table = _without_weights(table, training, training.weight_name)
-    spare = [column for column in table.columns if column not in features and column.kind != Kind.EMPTY]
-    name = training.label_name
-    if name is not None and table.named == training.named_features:
-        index = column_named(table, name)
-        if index is not None and table.columns[index] in spare:
-            return table.columns[index]
-    known = set(training.class_names)
-    fitting = [c for c in spare if known.intersection(map(c.text, range(min(table.n_rows, 200))))]
-    guess = guess_label(table)
-    if guess is not None and table.columns[guess] in fitting and (not by_name or len(spare) == 1):
-        return table.columns[guess]
-    if len(spare) == 1 and not by_name:
-        return spare[0]
-    raise InputError(
-        f"{table.source}: A test file needs the label column{f' {quoted(name)}' if name else ''}."
-    )
-
-
-def _without_weights(table: Table, training: Dataset, weight_name: str) -> Table:
-    """Hides whatever may be the weights, so that they never pass for the label."""
-    if table.named and training.named_features:
-        index = column_named(table, weight_name)
-        is_label = index == column_named(table, training.label_name or "")
-        return table if index is None or is_label else with_columns_hidden(table, {index})
-    others = {i for i, column in enumerate(table.columns) if not is_label_like(column, training.class_names)}
-    return with_columns_hidden(table, others)
-
-
-def _labelled_places(table: Table, training: Dataset) -> tuple[tuple[int, ...], int] | None:
-    """A test file has a label, which can settle whether a nameless one has weights as well."""
-    if training.weight_name is None or training.named_features or table.named or table.format == "libsvm":
-        return None
-    places = _places(_positions(training.feature_names), training.label_name, training.weight_name)
-    ways = fitting_places(table, places, training.class_names) if places else []
-    return next(((way.features, way.label) for way in ways if way.label is not None), None)

@@ -121,8 +121,8 @@ def _needs(names: list[str], named: bool) -> str:
 def _predict(model: "Model", with_decision: bool, rows: Path, progress: Progress) -> tuple[bytes, list[str]]:
     options = options_for(model.feature_names, model.named_features)
     table = read_table(rows, options, lambda fraction: progress(_READING_SHARE * fraction))
-    predictions = Predictions(model, table, with_decision)
-    pieces = [predictions.header()]
+    predictions = Predictions(model, table, with_decision, header=True)
+    pieces = []
     for lines, fraction in predictions.pieces():
         pieces.append(lines)
         progress(_READING_SHARE + (1 - _READING_SHARE) * fraction)

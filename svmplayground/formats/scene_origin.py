@@ -1,0 +1,106 @@
+"""The `table` field of a scene file: what ties its points to the file that they came from."""
+
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from svmplayground.errors import InputError
+from svmplayground.formats.number_lists import NumberList, indices, numbers
+from svmplayground.formats.schema import Count, Finite, checked, require_distinct
+from svmplayground.scene.cells import Cells, Role
+from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.origin import HELD_OUT, MOVED, RELABELLED, Origin, Rows
+
+_RowNumber = Annotated[int, Meta(ge=-(2**53), le=2**53)]
+_SpareRole = Literal["carried", "ignored"]
+_EDITS = {"moved": MOVED, "relabelled": RELABELLED, "held_out": HELD_OUT}
+
+
+class _SavedColumn(Struct):
+    name: str
+    role: Literal["label", "feature", "weight", "carried", "ignored"]
+    values: NumberList
+    levels: tuple[str, ...] | None = None
+    is_id: bool = False
+
+
+class _SavedRows(Struct):
+    rows: NumberList
+    columns: list[_SavedColumn]
+    moved: NumberList = []
+    relabelled: NumberList = []
+    held_out: NumberList = []
+
+
+class SavedOrigin(_SavedRows, kw_only=True):
+    order: tuple[str, ...]
+    aside: _SavedRows | None
+    is_file: bool
+    drops_gaps: bool
+    label_was: Literal["feature", "carried", "ignored"]
+    notes: tuple[str, ...]
+    deleted: Count
+    renamed: bool
+
+
+def origin_fields(origin: Origin) -> dict[str, Any]:
+    plain = ("order", "is_file", "drops_gaps", "label_was", "notes", "deleted", "renamed")
+    return {
+        **{name: getattr(origin, name) for name in plain},
+        **_row_fields(origin.points),
+        "aside": None if origin.aside is None else _row_fields(origin.aside),
+    }
+
+
+def _row_fields(rows: Rows) -> dict[str, Any]:
+    edits = {name: at for name, bit in _EDITS.items() if (at := np.flatnonzero(rows.edits & bit)).size}
+    return {"rows": rows.numbers, **edits, "columns": [*map(_column_fields, rows.columns)]}
+
+
+def _column_fields(column: Cells) -> dict[str, Any]:
+    fields = {"name": column.name, "role": column.role, "is_id": column.is_id, "values": column.values}
+    if column.levels is None:
+        return fields
+    column = column.as_text()  # the texts of deleted rows go with them
+    return fields | {"values": column.values.astype(np.int64), "levels": column.levels}
+
+
+def read_origin(saved: SavedOrigin, data: Dataset) -> Origin:
+    points = _rows(saved, "table", len(data))
+    for at, column in enumerate(points.columns):
+        checked(column.role.value, _SpareRole, f"table.columns[{at}].role")
+    names = [column.name for column in (*data.table, *points.columns)]
+    if sorted(names) != sorted(saved.order):
+        raise InputError("table.order must name each of the scene's columns once.")
+    aside = saved.aside and _rows(saved.aside, "table.aside", len(saved.aside.rows))
+    if aside and sorted(column.name for column in aside.columns) != sorted(names):
+        raise InputError("table.aside.columns must have each of the scene's columns once.")
+    return Origin(
+        points,
+        saved.order,
+        aside or None,
+        saved.is_file,
+        saved.drops_gaps,
+        Role(saved.label_was),
+        saved.notes,
+        saved.deleted,
+        saved.renamed,
+    )
+
+
+def _rows(saved: _SavedRows, place: str, count: int) -> Rows:
+    columns = [_column(own, f"{place}.columns[{at}]", count) for at, own in enumerate(saved.columns)]
+    rows = Rows.unedited(numbers(saved.rows, f"{place}.rows", count, _RowNumber).astype(np.int64), columns)
+    for name, bit in _EDITS.items():
+        rows.edits[indices(getattr(saved, name), f"{place}.{name}", count)] |= bit
+    return rows
+
+
+def _column(saved: _SavedColumn, place: str, count: int) -> Cells:
+    if saved.levels is None:
+        values = numbers(saved.values, f"{place}.values", count, Finite | None)
+    else:
+        require_distinct(saved.levels, f"{place}.levels")
+        values = indices(saved.values, f"{place}.values", len(saved.levels), count).astype(np.float64)
+    return Cells(saved.name, Role(saved.role), values, saved.levels, saved.is_id)

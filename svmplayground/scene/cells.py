@@ -1,0 +1,110 @@
+"""One column of a table, in a form that can take any role."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.svm.labels import as_number, class_name, sorted_names
+from svmplayground.svm.preparation import GAP
+
+
+class Role(StrEnum):
+    LABEL = "label"
+    FEATURE = "feature"
+    WEIGHT = "weight"
+    CARRIED = "carried"  # shown and exported with each point, but never trained on
+    IGNORED = "ignored"
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    name: str
+    role: Role
+    values: Floats  # one a row: a number or NaN, or in a text column a position in `levels`
+    levels: tuple[str, ...] | None = None
+    is_id: bool = False
+
+    @classmethod
+    def of_classes(cls, name: str, y: Ints, names: Sequence[str]) -> "Cells":
+        """Numeric if that loses no spelling. A row without a class has −1."""
+        numbers = [as_number(own) for own in names]
+        if all(
+            number is not None and class_name(number) == own
+            for number, own in zip(numbers, names, strict=True)
+        ):
+            return cls(name, Role.LABEL, np.array([*numbers, np.nan])[y])
+        return cls(name, Role.LABEL, np.where(y < 0, len(names), y).astype(np.float64), (*names, GAP))
+
+    @property
+    def kind(self) -> str:
+        """One of "number", "text", "id" and "empty"."""
+        if self.is_id:
+            return "id"
+        return "empty" if 0 < self.gaps == len(self.values) else "number" if self.levels is None else "text"
+
+    @cached_property
+    def is_gap(self) -> Bools:
+        if self.levels is None:
+            return np.isnan(self.values)
+        return self.values == (self.levels.index(GAP) if GAP in self.levels else -1)
+
+    @cached_property
+    def gaps(self) -> int:
+        return int(self.is_gap.sum())
+
+    @cached_property
+    def distinct(self) -> int:
+        """How many different values it has, gaps aside."""
+        return len(np.unique(self.values[~self.is_gap]))
+
+    def text(self, row: int) -> str:
+        """Empty for a gap."""
+        value = float(self.values[row])
+        if self.levels is not None:
+            return self.levels[int(value)]
+        return GAP if np.isnan(value) else class_name(value)
+
+    def taken(self, rows: Ints | Bools) -> "Cells":
+        return replace(self, values=self.values[rows])
+
+    def padded(self, count: int) -> "Cells":
+        """With so many gaps at its end."""
+        if self.levels is None:
+            return replace(self, values=np.r_[self.values, np.full(count, np.nan)])
+        levels = self.levels if GAP in self.levels else (*self.levels, GAP)
+        return replace(self, values=np.r_[self.values, np.full(count, levels.index(GAP))], levels=levels)
+
+    def joined(self, other: "Cells") -> "Cells":
+        """The other's rows below its own. Its own levels keep their positions."""
+        if self.levels is None and other.levels is None:
+            return replace(self, values=np.r_[self.values, other.values])
+        own, levels = self._coded()
+        more, others = other._coded()
+        position = {level: at for at, level in enumerate(dict.fromkeys((*levels, *others)))}
+        moved = np.array([position[level] for level in others], dtype=np.float64)[more]
+        return replace(self, values=np.r_[own, moved], levels=tuple(position))
+
+    def as_text(self) -> "Cells":
+        """With just the levels that occur, sorted, and the gap last."""
+        codes, levels = self._coded()
+        present = {levels[code] for code in np.flatnonzero(np.bincount(codes)).tolist()}
+        tidy = (*sorted_names(present - {GAP}), *(present & {GAP}))
+        position = {level: at for at, level in enumerate(tidy)}
+        moved = np.array([position.get(level, -1) for level in levels], dtype=np.float64)
+        return replace(self, values=moved[codes], levels=tidy)
+
+    def renamed(self, old: str, new: str) -> "Cells":
+        """With one value spelt anew."""
+        codes, levels = self._coded()
+        levels = tuple(new if level == old else level for level in levels)
+        return replace(self, values=codes.astype(np.float64), levels=levels).as_text()
+
+    def _coded(self) -> tuple[Ints, tuple[str, ...]]:
+        if self.levels is not None:
+            return self.values.astype(np.int64), self.levels
+        numbers, codes = np.unique(self.values, return_inverse=True)
+        return codes, tuple(GAP if np.isnan(number) else class_name(number) for number in numbers)
