@@ -71,7 +71,7 @@ class Predictions:
             self._answered[rows] &= np.isfinite(decision).all(axis=1)
             winners = zip(model.winners(decision).tolist(), self._answered[rows].tolist(), strict=True)
             names = [model.classes[winner] if known else None for winner, known in winners]
-            kept = [self._copied([column.text(row) for row in range(len(X))[rows]]) for column in self._kept]
+            kept = [self._copied(column.spelt(range(len(X))[rows])) for column in self._kept]
             lines = prediction_csv(names, decision if self._with_decision else None, kept)
             yield lines, min(1, rows.stop / len(X))
 

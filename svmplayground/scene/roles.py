@@ -72,7 +72,7 @@ def _rebuilt(scene: Scene, origin: Origin, roles: list[Role], missing: str | Non
     notes += [
         f'Column "{name}" has {len(levels):,} values, so only its {MOST_INDICATORS} commonest get indicators.'
         for name, levels in zip(data.feature_names, data.levels, strict=False)
-        if len(levels or ()) > MOST_INDICATORS
+        if levels and len(levels) > MOST_INDICATORS
     ]
     params = replace(_params(scene, data), missing=missing or scene.params.missing)
     return _with_view_of(scene, Scene.of(data, params, scene.title, (*origin.notes, *notes)))
@@ -135,8 +135,8 @@ def _dataset(old: Dataset, rows: Rows, origin: Origin, aside: Rows) -> Dataset:
         old.label_name if is_same_label else label.name,
         old.named_features,
         old.index_base,
-        weights and weights.values,
-        weights and weights.name,
+        weights.values if weights else None,
+        weights.name if weights else None,
         tuple(own.levels for own in features),
     )
     points = Rows(rows.numbers, rows.edits & ~HELD_OUT, tuple(having(Role.CARRIED, Role.IGNORED)))

@@ -30,7 +30,7 @@ def coded(column: Column, known: Sequence[str] = ()) -> tuple[Floats, tuple[str,
     if column.codes is not None:
         values = np.array([*map(place, column.words), -1.0])[column.codes]
     numbers = np.flatnonzero(values < 0)
-    values[numbers] = [place(column.text(row)) for row in numbers]
+    values[numbers] = [place(cell.strip()) for cell in column.spelt(numbers)]
     return values, tuple(position)
 
 

@@ -162,7 +162,6 @@ def test_columns_by_name_number_or_index():
         ("a", None, "limit is 100 classes"),
         (None, "a,label", "is the label"),
         (None, "a,1", "twice"),
-        (None, "t", "holds text.*line 2"),
     ],
 )
 def test_bad_choice(label, features, message):

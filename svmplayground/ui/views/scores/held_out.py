@@ -107,7 +107,7 @@ class HeldOutControls(QWidget):
 
         def work(job: Job) -> Loaded:
             options = options_for(scene.data.feature_names, scene.data.named_features)
-            return to_test_set(read_table(path, options, lambda _: job.pause()), scene.data)
+            return to_test_set(read_table(path, options, lambda _: job.pause()), scene.data, scene.encoder)
 
         def add(loaded: Loaded) -> None:
             now, self.reading = self._store.scene, False
