@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmplayground.errors import InputError
+from svmplayground.formats.encoder_source import as_cells, encoder_source
 from svmplayground.formats.kernel_source import kernel_source
 from svmplayground.formats.source_code import from_template, table_source
 from svmplayground.formats.tables.words import guard_classes
@@ -36,8 +37,8 @@ def sklearn_script(scene: Scene) -> str:
         features=repr([problem.data.feature_names[column] for column in problem.columns]),
         classes=repr(list(problem.classes)),
         data=_data(problem),
-        scaling=_scaling(problem),
         weights=_weights(problem),
+        **_encoding(problem),
         **_training(problem),
     )
 
@@ -64,7 +65,7 @@ def _weights(problem: Problem) -> str:
 def _data(problem: Problem) -> str:
     if problem.X.size + len(problem.y) <= _MOST_INLINE_CELLS:
         weights = "" if problem.weights is None else f"\nrow_weights = np.array({problem.weights.tolist()})"
-        return f"X = {table_source(problem.X)}\ny = np.array({problem.y.tolist()}){weights}"
+        return f"X = {_inline_rows(problem)}\ny = np.array({problem.y.tolist()}){weights}"
     data, weights = problem.data, "\nrow_weights = table[:, -2].astype(float)" * (problem.weights is not None)
     used = np.unique(data.y).tolist()
     spelling = dict(zip(used, guard_classes([data.class_names[slot] for slot in used]), strict=True))
@@ -75,21 +76,38 @@ def _data(problem: Problem) -> str:
             rows=len(data),
             held_out=np.setdiff1d(np.arange(len(data)), problem.rows).tolist(),
             columns=list(problem.columns),
+            conversion="" if problem.encoder.columns else ".astype(float)",
             numbers={spelling[slot]: number for number, slot in enumerate(problem.slots.tolist())},
         ).rstrip()
         + weights
     )
 
 
-def _scaling(problem: Problem) -> str:
-    encoder = problem.encoder
+def _inline_rows(problem: Problem) -> str:
+    if not problem.encoder.columns:
+        return table_source(problem.X)
+    levels = tuple(map(problem.data.levels_of, problem.columns))
+    rows = "".join(f"    {row!r},\n" for row in as_cells(problem.X, levels))
+    return f"np.array([\n{rows}], dtype=object)"
+
+
+def _encoding(problem: Problem) -> dict[str, str]:
+    encoder, data, kernel = problem.encoder, problem.data, problem.params.make_kernel()
+    # These kernels ignore the origin, but scikit-learn loses digits far from it; joint mode is centred.
+    centred = kernel.has_weights or kernel.is_radial
+    note = f"# Scaling: {encoder.scale}, as the playground holds it."
+    if encoder.columns:
+        names = [data.feature_names[column] for column in problem.columns]
+        source = encoder_source(encoder, names, data.named_features, "features")
+        centre = "prepared(X).mean(axis=0)" if centred else "0.0"
+        return {"scaling": f"\n{note}\n{source}\n\ncentre = {centre}", "scaled": "prepared(X) - centre"}
     shift, spread = "0.0", "1.0"
     if encoder.scale != "none":
         shift, spread = (f"np.array({values.tolist()})" for values in (encoder.shift, encoder.spread))
-    # These kernels ignore the origin, but scikit-learn loses digits far from it; joint mode is centred.
-    if (kernel := problem.params.make_kernel()).has_weights or kernel.is_radial:
-        shift = "X.mean(axis=0)"
-    return f"# Scaling: {encoder.scale}, as the playground holds it.\nshift = {shift}\nspread = {spread}"
+    return {
+        "scaling": f"{note}\nshift = {'X.mean(axis=0)' if centred else shift}\nspread = {spread}",
+        "scaled": "(np.asarray(X, dtype=float) - shift) / spread",
+    }
 
 
 def _training(problem: Problem) -> dict[str, str]:

@@ -1,6 +1,11 @@
 """Pieces of generated Python. Names reach it only through `repr`, so they stay text."""
 
+import ast
+import inspect
+from collections.abc import Callable
+from functools import cache
 from string import Template
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +15,35 @@ from svmplayground.svm.outcome import Pause, pausing
 
 def from_template(name: str, **pieces: object) -> str:
     return Template(resource("templates", name).read_text(encoding="utf-8")).substitute(pieces)
+
+
+@cache
+def standalone_source(*functions: Callable[..., Any]) -> str:
+    """These functions with the functions, constants and modules that they use, so that no rule is written twice."""
+    imports, constants, definitions = set(), {}, {}
+    waiting = list(functions)
+    for function in waiting:
+        tree = ast.parse(inspect.getsource(function))
+        for node in ast.walk(tree):  # annotations would need our own types
+            if isinstance(node, ast.arg):
+                node.annotation = None
+            elif isinstance(node, ast.FunctionDef):
+                node.returns = None
+        definitions[function.__name__] = ast.unparse(tree)
+        used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        for name in sorted(used.intersection(function.__globals__) - {"np"}):
+            value = function.__globals__[name]
+            if inspect.ismodule(value):
+                imports.add(name)
+            elif inspect.isfunction(value):
+                waiting += [value] * (value not in waiting)
+            else:
+                constants[name] = (
+                    f"set({sorted(value)})" if isinstance(value, set | frozenset) else repr(value)
+                )
+    head = [f"import {name}" for name in sorted({*imports, "re"})]
+    head += ["", *(f"{name} = {value}" for name, value in constants.items())]
+    return "\n\n\n".join(["\n".join(head), *definitions.values()])
 
 
 def table_source(rows: np.ndarray, pause: Pause = lambda: None) -> str:

@@ -8,29 +8,39 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.svm.labels import MAX_CLASSES, class_name, sorted_names
 
+_ABOUT_GAPS = 'To fill gaps, train with missing="fill".'
 
-def checked_points(X: Any, features: int | None = None) -> Floats:
+
+class NotNumbersError(InputError):
+    """Some cells are not plain numbers. They may yet be text or gaps."""
+
+
+def checked_points(X: Any, features: int | None = None, gaps: bool = False) -> Floats:
+    """`gaps` allows NaN."""
     if type(X) is not np.ndarray:
         if hasattr(X, "toarray"):
             raise InputError("X is a sparse matrix; pass X.toarray().")
         if np.ma.is_masked(X):
-            raise InputError("X has masked values; drop or fill those rows first.")
+            raise (NotNumbersError if gaps else InputError)(f"X has masked values. {_ABOUT_GAPS}")
+    failure: type[InputError] = InputError
     try:
         given = np.asarray(X)
         if given.dtype.kind in "cmM":
             raise TypeError(f"it holds {given.dtype}")
+        failure = NotNumbersError
         points = np.asarray(given, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(f"X must be a table of real numbers, rows × features: {error}") from None
+        raise failure(f"X must be a table of real numbers, rows × features: {error}") from None
     if points.ndim != 2 or not points.shape[1]:
         hint = " For a single feature pass X.reshape(-1, 1)." if points.ndim == 1 else ""
         raise InputError(f"X must be rows × features, but its shape is {points.shape}.{hint}")
     if features is not None and points.shape[1] != features:
         raise InputError(f"X has {points.shape[1]} features, but the model takes {features}.")
-    if not np.isfinite(points).all():
-        row, column = np.argwhere(~np.isfinite(points))[0]
-        value = "NaN" if np.isnan(points[row, column]) else "infinite"
-        raise InputError(f"X[{row}, {column}] is {value}; every value must be a finite number.")
+    if not (usable := ~np.isinf(points) if gaps else np.isfinite(points)).all():
+        row, column = np.argwhere(~usable)[0]
+        if np.isnan(points[row, column]):
+            raise InputError(f"X[{row}, {column}] is NaN. {_ABOUT_GAPS}")
+        raise InputError(f"X[{row}, {column}] is infinite; every value must be a finite number.")
     # A read-only or unaligned array would be compiled for separately.
     return points if points.flags.behaved else points.copy()
 

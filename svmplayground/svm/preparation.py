@@ -4,6 +4,7 @@ Tables are held as numbers throughout. A gap in a numeric column is NaN. A text 
 among the column's `Levels`, in which a gap is the empty text; any other number is a value never seen.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -16,6 +17,7 @@ GAP = ""
 UNSEEN = -1
 
 Levels = tuple[tuple[str, ...] | None, ...]  # for each column; None for a numeric one, and () if all are
+AddNode = Callable[..., str]  # from an ONNX operator and its inputs to the name of its result
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,22 @@ class Number:
     def saved(self) -> dict[str, Any]:
         return {"kind": "number", "fill": self.fill, "marks_gaps": self.marks_gaps}
 
+    def python_source(self, cells: str, name: str, shift: float, spread: float) -> list[str]:
+        """Lines that append what it makes to the list `made`."""
+        filled = "x" if self.fill is None else f"np.where(np.isnan(x), {self.fill!r}, x)"
+        return [
+            f"x = numbers_in({cells}, {name!r}, gaps={self.fill is not None})",
+            f"made.append(({filled} - {shift!r}) / {spread!r})",
+            *["made.append(np.isnan(x))"] * self.marks_gaps,
+        ]
+
+    def onnx_nodes(self, add: AddNode, values: str, shift: float, spread: float) -> list[str]:
+        """From rows × 1 values, which for text are positions among `values`, to blocks of any type."""
+        known = add("Equal", values, values) if self.fill is not None or self.marks_gaps else None
+        filled = values if self.fill is None else add("Where", known, values, self.fill)
+        scaled = add("Div", add("Sub", filled, shift), spread)
+        return [scaled, add("Not", known)] if self.marks_gaps else [scaled]
+
 
 @dataclass(frozen=True)
 class Text:
@@ -80,6 +98,15 @@ class Text:
     def saved(self) -> dict[str, Any]:
         return {"kind": "text", "values": tuple(self.values)}
 
+    def python_source(self, cells: str, name: str, shift: float, spread: float) -> list[str]:
+        return [
+            f"x = positions_in({cells}, {self.values!r})  # {name!r}",
+            f"made.append(x[:, None] == np.arange({self.width}))",
+        ]
+
+    def onnx_nodes(self, add: AddNode, values: str, shift: float, spread: float) -> list[str]:
+        return [add("Equal", values, np.arange(self.width, dtype=np.int64))]
+
 
 @dataclass(frozen=True)
 class Empty:
@@ -101,6 +128,12 @@ class Empty:
 
     def saved(self) -> dict[str, Any]:
         return {"kind": "empty"}
+
+    def python_source(self, cells: str, name: str, shift: float, spread: float) -> list[str]:
+        return []
+
+    def onnx_nodes(self, add: AddNode, values: str, shift: float, spread: float) -> list[str]:
+        return []
 
 
 Preparation: TypeAlias = Number | Text | Empty

@@ -3,12 +3,16 @@
 import keyword
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from svmplayground.errors import InputError
+from svmplayground.formats.encoder_source import as_cells
 from svmplayground.formats.models.libsvm_model import LABELS, RANGE, feature_indices, has_labels, has_range
+from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.model import Model
 
 _MOST_SHOWN = 8
@@ -26,14 +30,24 @@ def _listed(items: list[str]) -> str:
     return ", ".join(items if len(items) <= _MOST_SHOWN else [*items[: _MOST_SHOWN - 1], "…", items[-1]])
 
 
-def _example_rows(model: Model) -> str:
-    names = [repr(name) for name in model.feature_names]
+def _example_rows(model: Model, variable: str = "X", columns: Sequence[int] | None = None) -> str:
+    encoder = model.encoder
+    columns = range(len(model.feature_names)) if columns is None else columns
+    names, has_text = [repr(model.feature_names[at]) for at in columns], any(map(encoder.is_text, columns))
     row = f"np.zeros((1, {len(names)}))"
-    if len(names) <= _MOST_SHOWN:
-        point = model.encoder.undo(model.vectors_of(model.machines[0])[:1])
-        values = [float(f"{x:.4g}") if abs(x) < 1000 else float(round(x)) for x in point.ravel().tolist()]
-        row = f"np.array([{values}])" if values else row
-    return f"# Columns, in the data's own units: {_listed(names)}\nX = {row}\n"
+    if len(names) <= _MOST_SHOWN or has_text:
+        point = encoder.filled(
+            encoder.undo(np.vstack([model.vectors_of(model.machines[0])[:1], np.zeros(encoder.width)]))
+        )
+        cells = as_cells(point, encoder.levels or (None,) * point.shape[1])[0]
+        row = f"np.array([{[_rounded(cells[at]) for at in columns]}]{', dtype=object' * has_text})"
+    return f"# Columns, in the data's own units: {_listed(names)}\n{variable} = {row}\n"
+
+
+def _rounded(cell: float | str) -> float | str:
+    if isinstance(cell, str):
+        return cell
+    return float(f"{cell:.4g}") if abs(cell) < 1000 else float(round(cell))
 
 
 def _json_usage(name: str, model: Model) -> str:
@@ -53,11 +67,22 @@ def _python_usage(name: str, model: Model) -> str:
     return f"{loading}\n{_example_rows(model)}print(predict(X))\n"
 
 
+def onnx_inputs(encoder: Encoder) -> dict[str, list[int]]:
+    """The table's columns in each input. One with no column is no input."""
+    inputs: dict[str, list[int]] = {"X": [], "T": []}
+    for at in range(len(encoder.shift)):
+        inputs["T" if encoder.is_text(at) else "X"].append(at)
+    return {name: columns for name, columns in inputs.items() if columns}
+
+
 def _onnx_usage(name: str, model: Model) -> str:
+    inputs = onnx_inputs(model.encoder)
+    rows = "".join(_example_rows(model, key, columns) for key, columns in inputs.items())
+    feed = ", ".join(f'"{key}": {key}' for key in inputs)
     return (
-        f"import numpy as np\nimport onnxruntime\n\n{_example_rows(model)}"
+        f"import numpy as np\nimport onnxruntime\n\n{rows}"
         f"session = onnxruntime.InferenceSession({name!r})\n"
-        'label, scores = session.run(["label", "scores"], {"X": X})\nprint(label)\n'
+        f'label, scores = session.run(["label", "scores"], {{{feed}}})\nprint(label)\n'
     )
 
 

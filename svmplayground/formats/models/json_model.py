@@ -82,7 +82,8 @@ def json_bytes(
         "support": model.support,
         "vectors": model.vectors,
     }
-    return document_bytes(_KIND, least_version(model.params, model.weight_name is not None), content, pause)
+    has_new_fields = model.weight_name is not None or bool(model.encoder.columns)
+    return document_bytes(_KIND, least_version(model.params, has_new_fields), content, pause)
 
 
 def _machine_fields(model: Model, machine: Machine) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svmplayground.formats.encoder_source import encoder_source
 from svmplayground.formats.kernel_source import kernel_source
 from svmplayground.formats.models.distances import may_expand_squares
 from svmplayground.formats.models.labels import label_type, label_values
@@ -17,15 +18,27 @@ def module_bytes(model: Model, labels: np.ndarray, pause: Pause = lambda: None) 
         "module.py.txt",
         settings=_settings(model),
         features=repr(list(model.feature_names)),
-        by_name=model.named_features,
         classes=f"np.array({label_values(labels)!r}, dtype={label_type(labels)!r})",
-        shift=model.encoder.shift.tolist(),
-        spread=model.encoder.spread.tolist(),
         bias=[float(machine.bias) for machine in model.machines],
         rule=model.output.python_source.replace("\n", "\n    "),
         machines=_machines(model, pause),
+        **_encoding(model),
     )
     return source.encode()
+
+
+def _encoding(model: Model) -> dict[str, str]:
+    encoder = model.encoder
+    if encoder.columns:
+        preparation = encoder_source(encoder, model.feature_names, model.named_features, "FEATURES")
+        decision = "    f = _sums(prepared(X)) + BIAS"
+        return {"by_name": "", "scaling": "", "decision": decision, "preparation": f"{preparation}\n\n"}
+    return {
+        "by_name": f"FIND_COLUMNS_BY_NAME = {model.named_features}  # in a data frame\n",
+        "scaling": f"SHIFT = np.array({encoder.shift.tolist()})\nSPREAD = np.array({encoder.spread.tolist()})\n",
+        "decision": from_template("module_scaling.py.txt").rstrip(),
+        "preparation": "",
+    }
 
 
 def _settings(model: Model) -> str:
@@ -38,7 +51,7 @@ def _machines(model: Model, pause: Pause) -> str:
     if model.kernel.has_weights:
         weights = np.array([machine.w for machine in model.machines])
         return from_template("linear_machines.py.txt", weights=table_source(weights, pause))
-    expand = len(model.feature_names) > _FEW_FEATURES and may_expand_squares(model)
+    expand = model.encoder.width > _FEW_FEATURES and may_expand_squares(model)
     terms = [np.column_stack([model.places_of(machine), machine.coef]) for machine in model.machines]
     return from_template(
         "kernel_machines.py.txt",

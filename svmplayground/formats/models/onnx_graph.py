@@ -3,71 +3,48 @@
 import json
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import numpy as np
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper, numpy_helper
 
 from svmplayground import __version__
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.formats.models.distances import may_expand_squares
 from svmplayground.formats.models.labels import label_values
+from svmplayground.formats.models.onnx_encoder import encoded_rows, graph_inputs
+from svmplayground.formats.models.onnx_nodes import Graph
 from svmplayground.svm.kernels.expression import DOT, L1, SQUARED_DISTANCE, Term
 from svmplayground.svm.model import Model
 
 # Old enough for every onnxruntime in use; the onnx package's defaults are often too new for all of them.
-_OPSET, _IR_VERSION = 13, 7
+_OPSETS, _IR_VERSION = {"": 13, "ai.onnx.ml": 2}, 7
 _MOST_NUMBERS = 240_000_000  # a protobuf message holds 2 GB
 _OPERATORS = {"subtract": "Sub", "multiply": "Mul", "divide": "Div", "power": "Pow", "negative": "Neg"}
 
 
-class _Graph:
-    def __init__(self) -> None:
-        self.nodes: list[NodeProto] = []
-        self.constants: list[TensorProto] = []
-
-    def add(self, operator: str, *inputs: Any, output: str | None = None, **attributes: Any) -> str:
-        """An input is the name of an earlier result, or a constant. Returns the name of this result."""
-        output = output or f"{operator}_{len(self.nodes)}"
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
-        return output
-
-    def split(self, matrix: str, widths: list[int]) -> list[str]:
-        """Into runs of columns."""
-        outputs = [f"Split_{len(self.nodes)}_{part}" for part in range(len(widths))]
-        inputs = [matrix, self._constant(np.array(widths, np.int64))]
-        self.nodes.append(helper.make_node("Split", inputs, outputs, axis=1))
-        return outputs
-
-    def _constant(self, value: Any) -> str:
-        self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant_{len(self.constants)}"))
-        return self.constants[-1].name
-
-
 def onnx_bytes(model: Model, labels: np.ndarray) -> bytes:
-    graph, labels = _Graph(), _in_one_type(labels, model.classes)
-    rows = "X"
-    if model.encoder.scale != "none":
-        rows = graph.add("Div", graph.add("Sub", rows, model.encoder.shift), model.encoder.spread)
+    graph, labels = Graph(), _in_one_type(labels, model.classes)
+    rows = encoded_rows(graph, model.encoder)
     biases = np.array([machine.bias for machine in model.machines])
     scores = graph.add("Add", _sums(graph, model, rows), biases, output="scores")
     ranks = _votes(graph, model, scores) if model.scheme.by_duels else scores
     graph.add("Gather", labels, graph.add("ArgMax", ranks, axis=1, keepdims=0), output="label")
-    inputs = [helper.make_tensor_value_info("X", TensorProto.DOUBLE, ["rows", len(model.feature_names)])]
     outputs = [
         helper.make_tensor_value_info("label", helper.np_dtype_to_tensor_dtype(labels.dtype), ["rows"]),
         helper.make_tensor_value_info(scores, TensorProto.DOUBLE, ["rows", len(biases)]),
     ]
+    domains = sorted({node.domain for node in graph.nodes})
     proto = helper.make_model(
-        helper.make_graph(graph.nodes, "svm", inputs, outputs, graph.constants),
-        opset_imports=[helper.make_opsetid("", _OPSET)],
+        helper.make_graph(graph.nodes, "svm", graph_inputs(model.encoder), outputs, graph.constants),
+        opset_imports=[helper.make_opsetid(domain, _OPSETS[domain]) for domain in domains],
         ir_version=_IR_VERSION,
         producer_name="svmplayground",
         producer_version=__version__,
     )
     about = {"features": model.feature_names, "classes": model.classes, "params": model.settings()}
+    if texts := [name for at, name in enumerate(model.feature_names) if model.encoder.is_text(at)]:
+        about["text_features"] = tuple(texts)
     helper.set_model_props(proto, {key: json.dumps(value) for key, value in about.items()})
     return bytes(proto.SerializeToString())
 
@@ -79,7 +56,7 @@ def _in_one_type(labels: np.ndarray, names: tuple[str, ...]) -> np.ndarray:
     return np.array([name.encode("utf-8", "backslashreplace") for name in names], dtype=object)
 
 
-def _sums(graph: _Graph, model: Model, rows: str) -> str:
+def _sums(graph: Graph, model: Model, rows: str) -> str:
     """Each machine's f without its bias."""
     if model.kernel.has_weights:
         return graph.add("MatMul", rows, np.array([machine.w for machine in model.machines]).T)
@@ -97,7 +74,7 @@ def _sums(graph: _Graph, model: Model, rows: str) -> str:
     return graph.add("MatMul", _kernel(graph, model, rows, terms.vectors), coef)
 
 
-def _duel_sums(graph: _Graph, model: Model, rows: str, machines: Ints) -> str:
+def _duel_sums(graph: Graph, model: Model, rows: str, machines: Ints) -> str:
     """LIBSVM's layout: a class's vectors have a coefficient against each class, and a duel adds two sums.
 
     `machines` has the machine of each term.
@@ -128,7 +105,7 @@ def _sides(model: Model) -> Ints:
     return np.array([(machine.positive, machine.negative) for machine in model.machines]).T
 
 
-def _matrix(graph: _Graph, shape: tuple[int, int], rows: Ints, columns: Ints, values: Floats) -> str | Floats:
+def _matrix(graph: Graph, shape: tuple[int, int], rows: Ints, columns: Ints, values: Floats) -> str | Floats:
     """Zero but for these entries. One that is mostly zeros is stored as its entries, and built on loading."""
     size = shape[0] * shape[1]
     if size <= 2 * len(values) + 100:
@@ -144,7 +121,7 @@ def _matrix(graph: _Graph, shape: tuple[int, int], rows: Ints, columns: Ints, va
     )
 
 
-def _kernel(graph: _Graph, model: Model, rows: str, vectors: Floats) -> str:
+def _kernel(graph: Graph, model: Model, rows: str, vectors: Floats) -> str:
     """Rows × vectors."""
     kernel = model.kernel
 
@@ -166,7 +143,7 @@ def _kernel(graph: _Graph, model: Model, rows: str, vectors: Floats) -> str:
     return str(kernel.formula.walk(leaf, operation))
 
 
-def _squared_distances(graph: _Graph, rows: str, vectors: Floats, expand: bool) -> str:
+def _squared_distances(graph: Graph, rows: str, vectors: Floats, expand: bool) -> str:
     if expand:
         centre = vectors.mean(axis=0)
         norms = np.square(vectors - centre).sum(axis=1)
@@ -178,7 +155,7 @@ def _squared_distances(graph: _Graph, rows: str, vectors: Floats, expand: bool) 
     return _sum_over_features(graph, rows, vectors, lambda gap: graph.add("Mul", gap, gap))
 
 
-def _sum_over_features(graph: _Graph, rows: str, vectors: Floats, share: Callable[[str], str]) -> str:
+def _sum_over_features(graph: Graph, rows: str, vectors: Floats, share: Callable[[str], str]) -> str:
     total = ""
     for feature, column in enumerate(vectors.T):
         gap = graph.add("Sub", graph.add("Gather", rows, np.array([feature], dtype=np.int64), axis=1), column)
@@ -186,7 +163,7 @@ def _sum_over_features(graph: _Graph, rows: str, vectors: Floats, share: Callabl
     return total
 
 
-def _votes(graph: _Graph, model: Model, scores: str) -> str:
+def _votes(graph: Graph, model: Model, scores: str) -> str:
     """Each machine votes for its positive class, unless f < 0 moves the vote to its negative one."""
     below = graph.add("Less", scores, 0.0)
     wins = graph.add("Concat", graph.add("Not", below), below, axis=1)
