@@ -67,6 +67,7 @@ def _data(problem: Problem) -> str:
         weights = "" if problem.weights is None else f"\nrow_weights = np.array({problem.weights.tolist()})"
         return f"X = {_inline_rows(problem)}\ny = np.array({problem.y.tolist()}){weights}"
     data, weights = problem.data, "\nrow_weights = table[:, -2].astype(float)" * (problem.weights is not None)
+    following = 1 + (problem.weights is not None)  # counted from the end, since carried columns come first
     used = np.unique(data.y).tolist()
     spelling = dict(zip(used, guard_classes([data.class_names[slot] for slot in used]), strict=True))
     return (
@@ -75,7 +76,7 @@ def _data(problem: Problem) -> str:
             file=repr(POINTS_FILE),
             rows=len(data),
             held_out=np.setdiff1d(np.arange(len(data)), problem.rows).tolist(),
-            columns=list(problem.columns),
+            columns=[column - data.n_features - following for column in problem.columns],
             conversion="" if problem.encoder.columns else ".astype(float)",
             numbers={spelling[slot]: number for number, slot in enumerate(problem.slots.tolist())},
         ).rstrip()

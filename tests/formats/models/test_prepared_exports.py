@@ -4,6 +4,7 @@ import json
 import runpy
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -11,9 +12,11 @@ import numpy as np
 import pytest
 
 from svmplayground import fit, load_model
+from svmplayground.formats.csv_out import points_csv
 from svmplayground.formats.models import FORMATS, read_model
-from svmplayground.formats.sklearn_script import sklearn_script
+from svmplayground.formats.sklearn_script import POINTS_FILE, sklearn_script
 from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.origin import Origin, Rows
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.params import Params
 from svmplayground.svm.train import Trainer
@@ -139,3 +142,17 @@ def test_the_scikit_learn_script_agrees(kernel, mode):
     np.testing.assert_allclose(script["decision_function"](X), ours, atol=2e-3)
     model = fit(X, np.array(["a", "b", "c"])[y], text="encode", missing="fill", tol=1e-7, **settings)
     assert script["predict"](probes()).tolist() == model.predict(probes()).tolist()
+
+
+def test_the_script_reads_text_and_gaps_from_the_points_file(tmp_path, monkeypatch):
+    require("sklearn")
+    monkeypatch.chdir(tmp_path)
+    X, y = table(400)
+    scene, script = scene_of(X, y), {}
+    scene = scene.with_data(replace(scene.data, origin=Origin(Rows.unedited(np.arange(400) + 2), ())))
+    (tmp_path / POINTS_FILE).write_bytes(points_csv(scene.data))
+    assert (tmp_path / POINTS_FILE).read_text().lstrip('"').startswith("row")
+    assert POINTS_FILE in sklearn_script(scene)
+    exec(sklearn_script(scene), script)
+    ours = scene.problem.solve(Trainer()).decision(scene.data.X)
+    np.testing.assert_allclose(script["decision_function"](X), ours, atol=2e-3)

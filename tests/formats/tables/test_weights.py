@@ -50,7 +50,9 @@ def test_a_missing_weight_drops_its_row_and_zero_does_not():
     loaded = to_dataset(read_pasted("x,w,label\n1,0,a\n2,,b\n,,\n3,NA,b\n4,0.5,b\n"), weights="w")
     assert (loaded.dataset.X.tolist(), loaded.dataset.weights.tolist()) == ([[1], [4]], [0, 0.5])
     assert loaded.dropped_rows == 2
-    assert loaded.notes == ('Left out 2 rows with a missing value: 2 in "w" (lines 3, 5). By class: 2 of 3 "b".',)
+    assert loaded.notes == (
+        'Left out 2 rows with a missing value: 2 in "w" (lines 3, 5). By class: 2 of 3 "b".',
+    )
 
 
 @pytest.mark.parametrize(
