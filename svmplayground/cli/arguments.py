@@ -22,6 +22,8 @@ COMMANDS = {
     "render": "draw the boundary to a picture; needs no display",
 }
 _FILE = "a table, a scene (.svmplay) or a sample (sample:moons)"
+_SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "bar": "|", "space": " ", "spaces": " "}
+_DECIMALS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 _SIDES = range(64, 10_001)
 
 
@@ -71,6 +73,9 @@ def _command_parser(command: str) -> ArgumentParser:
         add("model", metavar="MODEL.json", help="a model from train -o, tune -o or the window")
         add("file", metavar="FILE", help=_FILE)
         add("--decision", action="store_true", help="also print each machine's f")
+        add("--keep", metavar="A,B,...", default=(), help="columns of FILE to copy first; implies --header")
+        add("--header", action="store_true", help="start with a line of column names")
+        _add_reading_options(parser)
         return parser
     add("file", metavar="FILE", help=_FILE)
     if command == "render":
@@ -89,6 +94,7 @@ def _command_parser(command: str) -> ArgumentParser:
         suffixes = ".json, .model (LIBSVM), .onnx, .py or .svmplay; may be repeated"
         add("-o", dest="outputs", metavar="OUT", action="append", default=[], help=suffixes)
     _add_options(parser, command)
+    _add_reading_options(parser)
     return parser
 
 
@@ -112,6 +118,8 @@ def _add_options(parser: ArgumentParser, command: str) -> None:
     option("--label", "COLUMN", "a name, or a number from 1", "detected")
     option("--features", "A,B,...", "names, or numbers from 1", "every numeric column but the label and ids")
     option("--weights", "COLUMN", "a column of row weights, each 0 or more, which multiply C", "none")
+    option("--text", "HOW", "drop text columns, or encode them as features")
+    option("--missing", "HOW", "drop rows with a gap, or fill the gaps")
     option("--kernel", "NAME", ", ".join(KERNELS))
     option("-C", "NUMBER", "the price of a margin violation, or inf for a hard margin")
     option("--loss", "NAME", f"how a violation is priced: {', '.join(LOSSES)}")
@@ -133,6 +141,15 @@ def _add_options(parser: ArgumentParser, command: str) -> None:
     )
 
 
+def _add_reading_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("How to read tables, where the guess is wrong").add_argument
+    add("--encoding", metavar="NAME", help="such as utf-8, cp1252 or cp1251")
+    add("--separator", metavar="CHAR", type=_separator, help=f"one character, or {', '.join(_SEPARATORS)}")
+    add("--decimal", metavar="MARK", type=_decimal, help="point or comma, or that character")
+    add("--sheet", metavar="NAME", help="which table of a workbook or an archive")
+    add("--na-is-class", action="store_true", help="the label NA is a class, and not a gap")
+
+
 def _with_negatives_attached(argv: list[str]) -> list[str]:
     """argparse takes -1e-3 for an option unless it is written --coef0=-1e-3."""
     words: list[str] = []
@@ -142,6 +159,21 @@ def _with_negatives_attached(argv: list[str]) -> list[str]:
         else:
             words.append(word)
     return words
+
+
+def _separator(text: str) -> str:
+    separator = "\t" if text == "\\t" else _SEPARATORS.get(text.lower(), text)
+    if (len(separator) != 1 and separator != "  ") or separator in '"\r\n':
+        raise ArgumentTypeError(
+            f"must be one character but a quote, or {', '.join(_SEPARATORS)}, not {text!r}"
+        )
+    return separator
+
+
+def _decimal(text: str) -> str:
+    if text.lower() not in _DECIMALS:
+        raise ArgumentTypeError(f"must be point or comma, not {text!r}")
+    return _DECIMALS[text.lower()]
 
 
 def _folds(text: str) -> int:

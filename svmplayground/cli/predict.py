@@ -12,8 +12,8 @@ from svmplayground.formats.tables import options_for
 
 def run(args: Namespace) -> Exit:
     model, _ = read_model(Path(args.model))
-    table = rows_of(args.file, options_for(model.feature_names, model.named_features))
-    predictions = Predictions(model, table, args.decision)
+    table = rows_of(args.file, args, options_for(model.feature_names, model.named_features), bool(args.keep))
+    predictions = Predictions(model, table, args.decision, args.keep, args.header)
     warn(table.notes)
     if all(emit(lines) for lines, _ in predictions.pieces()):
         warn(predictions.warnings())

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,10 +12,12 @@ from svmplayground.formats.csv_out import points_csv
 from svmplayground.formats.scene_file import is_scene, read_scene
 from svmplayground.formats.tables import ReadOptions, Table, read_pasted, read_table, to_dataset
 from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.roles import Role, with_missing, with_role
 from svmplayground.scene.samples import PREFIX, sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.class_weights import refuse_unknown_classes
 from svmplayground.svm.params import Params
+from svmplayground.svm.preparation import MOST_INDICATORS
 
 
 class TrainingInput(NamedTuple):
@@ -27,10 +29,14 @@ class TrainingInput(NamedTuple):
 def training_input(args: Namespace) -> TrainingInput:
     """FILE under the options given, with two classes or more to train on."""
     if scene := _ready_made(args.file, args.seed):
-        source = TrainingInput(_with_columns(scene, args).with_params(**args.settings))
+        prepared = _prepared(scene, args.settings)
+        lost = max(0, len(scene.data) - len(prepared.data))
+        notes = tuple(note for note in prepared.notes if note not in scene.notes)
+        source = TrainingInput(_with_columns(prepared, args).with_params(**args.settings), lost, notes)
     else:
-        loaded = to_dataset(read_table(args.file), args.label, args.features, args.weights)
-        scene = Scene.of(loaded.dataset, Params(**args.settings), Path(args.file).name, loaded.notes)
+        params, table = Params(**args.settings), read_table(args.file, _as_told(ReadOptions(), args))
+        loaded = to_dataset(table, args.label, args.features, args.weights, params.text, params.missing)
+        scene = Scene.of(loaded.dataset, params, Path(args.file).name, loaded.notes)
         source = TrainingInput(scene, loaded.dropped_rows, loaded.notes)
     classes, weightless = source.scene.problem.classes, _weightless_classes(source.scene)
     notes = [f"Left out the class “{name}”: all its rows have the weight 0." for name in weightless]
@@ -49,15 +55,22 @@ def _weightless_classes(scene: Scene) -> list[str]:
     return [data.class_names[slot] for slot in np.setdiff1d(data.y[~data.held_out], scene.problem.slots)]
 
 
-def rows_of(name: str, options: ReadOptions, seed: int = 0) -> Table:
-    """Any FILE as a table, so that its columns can be matched to a model's."""
-    scene = _ready_made(name, seed)
+def rows_of(name: str, args: Namespace, options: ReadOptions, identity: bool = False) -> Table:
+    """Any FILE as a table, so that its columns can be matched to a model's. `identity` is for a scene's carried columns."""
+    scene = _ready_made(name, getattr(args, "seed", 0))
     if scene is None:
-        return read_table(name, options)
+        return read_table(name, _as_told(options, args))
     if not len(scene.data):
         raise InputError(f"{name}: The scene has no points.")
-    text = points_csv(replace(scene.data, weights=None), identity=False).decode()  # no prediction needs them
+    text = points_csv(
+        replace(scene.data, weights=None), identity=identity
+    ).decode()  # no prediction needs them
     return replace(read_pasted(text, ReadOptions(",", ".", header=True, skip_lines=0)), source=name)
+
+
+def _as_told(options: ReadOptions, args: Namespace) -> ReadOptions:
+    told = ("encoding", "separator", "decimal", "sheet", "na_is_class")
+    return replace(options, **{name: getattr(args, name) for name in told})
 
 
 def only_columns(data: Dataset, columns: tuple[int, ...]) -> Dataset:
@@ -78,6 +91,19 @@ def _ready_made(name: str, seed: int) -> Scene | None:
     if name.startswith("lesson:"):
         raise InputError(f"A lesson opens only in the window: svmplayground {name}")
     return read_scene(Path(name)) if is_scene(Path(name)) else None
+
+
+def _prepared(scene: Scene, settings: dict[str, Any]) -> Scene:
+    """A scene keeps the rows and the text that it does not train on, so options can bring them back."""
+    data, missing = scene.data, settings.get("missing", scene.params.missing)
+    if missing != scene.params.missing and (data.has_gaps or (data.origin and data.origin.aside)):
+        scene = with_missing(scene, missing)
+    if settings.get("text") == "encode" and not data.levels:
+        for column in data.spare:
+            is_plain = column.kind == "text" and column.distinct + bool(column.gaps) <= MOST_INDICATORS
+            if is_plain and column.role is Role.IGNORED:
+                scene = with_role(scene, column.name, Role.FEATURE)
+    return scene
 
 
 def _with_columns(scene: Scene, args: Namespace) -> Scene:
@@ -128,6 +154,8 @@ def _weighted_by(data: Dataset, column: int, features: tuple[int, ...], file: st
         raise InputError(f"{file}: “{name}” holds the weights, so it cannot be a feature.")
     if not features:
         raise InputError(f"{file}: With “{name}” as the weights, no feature is left.")
+    if data.levels_of(column) is not None or np.isnan(weights).any():
+        raise InputError(f"{file}: “{name}” has text or gaps. A weight must be a number, 0 or more.")
     if (negative := np.flatnonzero(weights < 0)).size:
         raise InputError(
             f"{file}: “{name}” is {weights[negative[0]]:g} at point {negative[0] + 1:,}. "

@@ -89,7 +89,7 @@ class Training:
         if self._args.test is None:
             return (data.X[data.held_out], data.y[data.held_out]) if data.held_out.any() else None
         options = options_for(data.feature_names, data.named_features)
-        loaded = to_test_set(rows_of(self._args.test, options, self._args.seed), data)
+        loaded = to_test_set(rows_of(self._args.test, self._args, options), data, self.scene.problem.encoder)
         self.warnings += [f"In the test file: {note}" for note in loaded.notes]
         return loaded.dataset.X, loaded.dataset.y
 

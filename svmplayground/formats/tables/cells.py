@@ -1,5 +1,6 @@
 """A column that was read, as the numbers or the texts that a dataset holds."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,11 +11,13 @@ from svmplayground.formats.tables.words import GUARD, is_formula, is_missing
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.svm.preparation import GAP
 
+_NO_PLAIN_NUMBER = re.compile(r"^(0\d|\+|-?\d{16})", re.MULTILINE)
+
 
 def cells_of(column: Column, role: Role) -> Cells:
-    """An id such as 007 is text, since a number would lose its spelling."""
+    """A carried column with cells such as 007 is text, since a number would lose its spelling."""
     is_id = column.kind == Kind.ID
-    if column.numeric and not (is_id and role is not Role.FEATURE and _is_respelt(column)):
+    if column.numeric and not (role is Role.CARRIED and _is_respelt(column)):
         return Cells(column.name, role, column.values, None, is_id)
     return Cells(column.name, role, *coded(column), is_id)
 
@@ -46,4 +49,4 @@ def _level(word: str) -> str:
 
 
 def _is_respelt(column: Column) -> bool:
-    return not all(map(is_missing, column.words))
+    return not all(map(is_missing, column.words)) or bool(_NO_PLAIN_NUMBER.search("\n".join(column.spelt())))

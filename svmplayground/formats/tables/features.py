@@ -16,7 +16,9 @@ from svmplayground.svm.preparation import MOST_INDICATORS
 
 def default_features(table: Table, label: int | None, text: str = "drop") -> list[int]:
     """Text columns too, if they are asked for or there is nothing else."""
-    others = [(i, column) for i, column in enumerate(table.columns) if i != label]
+    others = [
+        (i, column) for i, column in enumerate(table.columns) if i != label and not column.suggested_role
+    ]
     numbers = [i for i, column in others if column.kind == Kind.NUMBER]
     if numbers and text == "drop":
         return numbers
@@ -31,6 +33,7 @@ def default_carried(table: Table) -> list[int]:
         index
         for index, column in enumerate(table.columns)
         if column.kind == Kind.ID
+        or column.suggested_role in ("carried", "weight")
         or (column.kind == Kind.TEXT and len(column.frequencies) > 0.9 * table.n_rows)
     ]
 
@@ -64,8 +67,16 @@ def notes_on_chosen(table: Table, chosen: list[int]) -> list[str]:
 def notes_on_defaults(table: Table, label: int, chosen: list[int]) -> list[str]:
     used = {label, *chosen}
     others = [c for i, c in enumerate(table.columns) if i not in used and (c.named or c.kind != Kind.EMPTY)]
+    marked = [column for column in others if column.suggested_role]
+    others = [column for column in others if not column.suggested_role]
     texts = [column for column in others if column.kind == Kind.TEXT]
     reasons = {
+        "the file marks weights, which count only if they are chosen (--weights)": [
+            column for column in marked if column.suggested_role == "weight"
+        ],
+        "the file marks another use (--features overrules it)": [
+            c for c in marked if c.suggested_role != "weight"
+        ],
         "row ids are not measurements": [column for column in others if column.kind == Kind.ID],
         "text is a feature only if it is encoded (--text encode)": [c for c in texts if not _is_varied(c)],
         f"text with over {MOST_INDICATORS} values is a feature only if it is chosen (--features)": [
