@@ -31,8 +31,8 @@ def training_input(args: Namespace) -> TrainingInput:
     if scene := _ready_made(args.file, args.seed):
         prepared = _prepared(scene, args.settings)
         lost = max(0, len(scene.data) - len(prepared.data))
-        notes = tuple(note for note in prepared.notes if note not in scene.notes)
-        source = TrainingInput(_with_columns(prepared, args).with_params(**args.settings), lost, notes)
+        news = tuple(note for note in prepared.notes if note not in scene.notes)
+        source = TrainingInput(_with_columns(prepared, args).with_params(**args.settings), lost, news)
     else:
         params, table = Params(**args.settings), read_table(args.file, _as_told(ReadOptions(), args))
         loaded = to_dataset(table, args.label, args.features, args.weights, params.text, params.missing)
@@ -56,7 +56,7 @@ def _weightless_classes(scene: Scene) -> list[str]:
 
 
 def rows_of(name: str, args: Namespace, options: ReadOptions, identity: bool = False) -> Table:
-    """Any FILE as a table, so that its columns can be matched to a model's. `identity` is for a scene's carried columns."""
+    """Any FILE as a table, to be matched to a model. With `identity` a scene gives its carried columns too."""
     scene = _ready_made(name, getattr(args, "seed", 0))
     if scene is None:
         return read_table(name, _as_told(options, args))

@@ -193,7 +193,7 @@ def test_a_model_is_applied_to_an_unlabelled_file(three, tmp_path, saved):
     enter(three, three.dialog(QFileDialog))
     assert "missing feature (line 3)" in answer(three, QMessageBox)
     header, *rows = csv.reader((tmp_path / "new_predictions.csv").read_text().splitlines())
-    assert (header[0], len(header), [row[0] for row in rows]) == ("predicted", 2, ["1", "", "-1"])
+    assert (header[0], len(header), [row[0] for row in rows]) == ("label", 2, ["1", "", "-1"])
     assert [float(row[1]) for row in rows if row[0]] == pytest.approx(F_AT_PROBES)
 
 
