@@ -80,7 +80,7 @@ class Cells:
 
     def joined(self, other: "Cells") -> "Cells":
         """The other's rows below its own. Its own levels keep their positions."""
-        if self.levels is None and other.levels is None:
+        if self.levels == other.levels:
             return replace(self, values=np.r_[self.values, other.values])
         own, levels = self._coded()
         more, others = other._coded()
