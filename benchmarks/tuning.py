@@ -31,7 +31,7 @@ CORES = min(usable_cores(), 8)  # the most that the search will use
 def ours(scene: Scene, grid: Grid) -> list[float]:
     problem = scene.problem
     result = search(problem.X, problem.y, problem.classes, PARAMS, grid, workers=CORES)
-    return [cell.accuracy or 0.0 for cell in sorted(result.cells, key=lambda cell: (cell.C, cell.gamma))]
+    return [cell.score or 0.0 for cell in sorted(result.cells, key=lambda cell: (cell.C, cell.gamma))]
 
 
 def theirs(scene: Scene, grid: Grid) -> list[float]:

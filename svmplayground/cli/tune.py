@@ -20,7 +20,7 @@ def run(args: Namespace) -> Exit:
             training.scene = training.scene.with_params(**best.changes)
         elif not training.interrupter.interrupted:
             training.warnings.append("The search scored no setting, so C and γ are not tuned.")
-        training.scores["cv_accuracy"] = best.accuracy if best else None
+        training.scores["cv_accuracy"] = best.score if best else None
         training.train()
     return training.finish()
 

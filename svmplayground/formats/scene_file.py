@@ -2,7 +2,6 @@
 
 import math
 import re
-import sys
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,8 +16,17 @@ from svmplayground.formats.document_limits import Progress, check_points, file_b
 from svmplayground.formats.json_document import count_marks, document_bytes, format_name, parse_document
 from svmplayground.formats.number_lists import NumberList, indices, matrix, numbers
 from svmplayground.formats.scene_origin import SavedOrigin, origin_fields, read_origin
-from svmplayground.formats.schema import Count, Finite, checked, refuse, require_distinct, require_length
+from svmplayground.formats.schema import (
+    Count,
+    Finite,
+    NotNegative,
+    checked,
+    refuse,
+    require_distinct,
+    require_length,
+)
 from svmplayground.formats.shared_fields import (
+    LATER_SETTINGS,
     SavedParams,
     Setting,
     SharedFields,
@@ -43,8 +51,6 @@ VERSION = 2
 _KIND = "scene"
 _MARK = re.compile(rf'\{{.*?"format"\s*:\s*"{format_name(_KIND)}"'.encode(), re.DOTALL)
 
-_NotNegative = Annotated[float, Meta(ge=0, le=sys.float_info.max, description="a finite number, 0 or more")]
-
 
 class _SceneParams(SavedParams, kw_only=True):
     """A scene also keeps the settings that its kernel does not use."""
@@ -58,7 +64,7 @@ class _SavedRecipe(Struct):
     name: str
     seed: int  # of any size
     size: Annotated[int, Meta(ge=0, le=MAX_ROWS)]
-    noise: _NotNegative
+    noise: NotNegative
 
 
 class _SavedBounds(Struct):
@@ -126,11 +132,8 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
 def _all_settings(params: Params) -> dict[str, Any]:
     in_use = params.in_use()
     settings = asdict(params) | {name: in_use[name] for name in ("C", "class_weight")}
-    return {
-        name: value
-        for name, value in settings.items()
-        if name not in ("loss", "text", "missing") or name in in_use
-    }
+    unused = set(LATER_SETTINGS).difference(params.not_default(*LATER_SETTINGS))
+    return {name: value for name, value in settings.items() if name not in unused}
 
 
 def read_scene(path: Path | str, progress: Progress | None = None) -> Scene:
@@ -188,7 +191,7 @@ def _dataset(saved: _SavedScene) -> Dataset:
     held_out = np.zeros(len(X), dtype=bool)
     held_out[indices(saved.held_out, "held_out", len(X))] = True
     y = indices(saved.point_classes, "point_classes", len(saved.classes), len(X))
-    weights = None if saved.weights is None else numbers(saved.weights, "weights", len(X), _NotNegative)
+    weights = None if saved.weights is None else numbers(saved.weights, "weights", len(X), NotNegative)
     data = replace(
         Dataset.of(X, y, saved.classes, weights=weights, levels=saved.levels, **read_columns(saved)),
         held_out=held_out,

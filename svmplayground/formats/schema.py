@@ -16,6 +16,7 @@ LARGEST_WHOLE = 2**63 - 1
 
 Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max, description="a finite number")]
 Positive = Annotated[float, Meta(gt=0, le=sys.float_info.max, description="a positive number")]
+NotNegative = Annotated[float, Meta(ge=0, le=sys.float_info.max, description="a finite number, 0 or more")]
 Count = Annotated[int, Meta(ge=0, le=LARGEST_WHOLE)]
 
 _FAULT = re.compile(

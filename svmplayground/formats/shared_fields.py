@@ -15,6 +15,7 @@ from svmplayground.svm.params import Params
 from svmplayground.svm.preparation import MOST_INDICATORS, Empty, Levels, Number, Preparation, Text
 
 _FIRST_KERNELS = ("linear", "poly", "rbf", "sigmoid")
+LATER_SETTINGS = ("loss", "text", "missing", "threshold", "probability")  # version 1 lacks them
 
 Setting = Finite | str  # such as "inf"; `Params` judges the value
 
@@ -34,6 +35,8 @@ class SavedParams(Struct, kw_only=True):
     loss: str | UnsetType = UNSET
     text: str | UnsetType = UNSET
     missing: str | UnsetType = UNSET
+    threshold: Finite | UnsetType = UNSET
+    probability: bool | UnsetType = UNSET
 
 
 class SavedScaling(Struct):
@@ -87,13 +90,8 @@ def read_columns(saved: SharedFields) -> dict[str, Any]:
 
 def least_version(params: Params, has_new_fields: bool) -> int:
     """A file is written in the oldest version that holds it, so that older programs open all that they can."""
-    has_new_fields |= (params.text, params.missing) != ("drop", "drop")
-    named_weights = not isinstance(params.class_weight, str)
-    return (
-        2
-        if has_new_fields or named_weights or params.loss != "hinge" or params.kernel not in _FIRST_KERNELS
-        else 1
-    )
+    has_new_fields |= bool(params.not_default(*LATER_SETTINGS)) or not isinstance(params.class_weight, str)
+    return 2 if has_new_fields or params.kernel not in _FIRST_KERNELS else 1
 
 
 def read_params(saved: SavedParams) -> Params:

@@ -17,6 +17,7 @@ from svmplayground.svm.outcome import NO_ROWS, WORK_PER_PAUSE, Pause, Solution, 
 from svmplayground.svm.outputs import Output
 from svmplayground.svm.parallel import for_each
 from svmplayground.svm.params import Params
+from svmplayground.svm.probability import Sigmoids
 from svmplayground.svm.tasks import Task
 from svmplayground.svm.terms import Terms
 
@@ -61,6 +62,7 @@ class Model:
     weight_name: str | None = None  # of the row weights, where there were any
     indefinite: bool = False  # the Gram matrix was found to have a negative eigenvalue
     stored_warnings: tuple[str, ...] | None = None  # in a model read from a file
+    sigmoids: Sigmoids | None = None  # where probabilities were fitted
 
     @cached_property
     def kernel(self) -> Kernel:
@@ -72,11 +74,16 @@ class Model:
 
     @cached_property
     def output(self) -> Output:
-        return self.scheme.output(len(self.classes))
+        return self.scheme.output(len(self.classes), self.params.threshold)
 
     def settings(self) -> dict[str, Any]:
         """All that it was trained with, as strict JSON values."""
-        return self.params.in_use() | ({} if self.weight_name is None else {"weights": self.weight_name})
+        return self.own_params.in_use() | ({} if self.weight_name is None else {"weights": self.weight_name})
+
+    @property
+    def own_params(self) -> Params:
+        """Without what was asked for and does not hold: a threshold among many classes, probabilities not fitted."""
+        return replace(self.params, threshold=self.output.threshold, probability=self.sigmoids is not None)
 
     def title_of(self, machine: Machine) -> str:
         return self.scheme.machine_title(self.classes, machine.positive, machine.negative)
@@ -170,17 +177,39 @@ class Model:
 
     def predict(self, X: Floats, pause: Pause = lambda: None) -> Ints:
         predicted = np.empty(len(X), dtype=np.int64)
+        self._fill(X, pause, (predicted, self.winners))
+        return predicted
+
+    def predict_and_rank(self, X: Floats, pause: Pause = lambda: None) -> tuple[Ints, Floats]:
+        predicted, ranking = np.empty(len(X), dtype=np.int64), np.empty((len(X), len(self.classes)))
+        self._fill(X, pause, (predicted, self.winners), (ranking, self.output.ranking))
+        return predicted, ranking
+
+    def probabilities(self, X: Floats, pause: Pause = lambda: None) -> Floats:
+        """Rows × classes. Needs `sigmoids`."""
+        shares = np.empty((len(X), len(self.classes)))
+        self._fill(X, pause, (shares, self.probabilities_at))
+        return shares
+
+    def probabilities_at(self, decision: Floats) -> Floats:
+        """For rows × machines of f."""
+        assert self.sigmoids is not None
+        return self.output.probabilities(self.sigmoids.of(decision))
+
+    def _fill(self, X: Floats, pause: Pause, *wanted: tuple[np.ndarray, Callable[[Floats], Any]]) -> None:
+        """Fills each array with its function of the decision values, which are never all held at once."""
         overflows: list[int] = []
 
         def take(rows: slice, decision: Floats) -> None:
-            predicted[rows] = self.winners(decision)
-            if not math.isfinite(decision.sum()):
-                overflows.extend(rows.start + np.flatnonzero(~np.isfinite(decision).all(axis=1))[:1])
+            if not math.isfinite(decision.sum()) and not (finite := np.isfinite(decision).all(axis=1)).all():
+                overflows.append(rows.start + int(finite.argmin()))
+                return
+            for array, function in wanted:
+                array[rows] = function(decision)
 
         self._in_batches(X, take, pause)
         if overflows:
             raise _overflow_at(min(overflows))
-        return predicted
 
     @cached_property
     def rows_per_pause(self) -> int:

@@ -45,10 +45,10 @@ class Scheme:
             return f"{classes[positive]} vs the rest"
         return f"{classes[negative]} vs {classes[positive]}"
 
-    def output(self, classes: int) -> "Output":
+    def output(self, classes: int, threshold: float = 0.0) -> "Output":
         from svmplayground.svm.outputs import Largest, Sign, Vote
 
-        return (Sign if self.is_single else Vote if self.by_duels else Largest)(classes)
+        return Sign(classes, threshold) if self.is_single else (Vote if self.by_duels else Largest)(classes)
 
 
 class Binary(Scheme):

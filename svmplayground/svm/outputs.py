@@ -1,4 +1,4 @@
-"""From the machines' values to a class. f = 0 counts for the later class, and a tie goes to the earliest."""
+"""From the machines' values to an answer. f = 0 counts for the later class, and a tie goes to the earliest."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.probability import LEAST_PROBABILITY, coupled, normalised
 
 _MANY_PLACES = 2000
 
@@ -16,6 +17,7 @@ class Output:
     """Decision values have the machines along their last axis."""
 
     classes: int
+    threshold: float = 0.0  # of a single machine
 
     python_source: ClassVar[str]  # the same rule, as the body of a function of `f` and `CLASSES`
 
@@ -25,6 +27,14 @@ class Output:
 
     def winners(self, decision: Floats) -> Ints:
         return self.scores(decision).argmax(axis=-1)
+
+    def ranking(self, decision: Floats) -> Floats:
+        """Rows × classes: how strongly each row leans to each class, with as few ties as may be."""
+        return self.scores(decision)
+
+    def probabilities(self, positive: Floats) -> Floats:
+        """Rows × classes, from the probability of each machine's positive side."""
+        return normalised(positive.clip(LEAST_PROBABILITY))
 
 
 class Largest(Output):
@@ -52,6 +62,16 @@ class Vote(Output):
     def winners(self, decision: Floats) -> Ints:
         return _first_largest(self._votes(decision))
 
+    def ranking(self, decision: Floats) -> Floats:
+        """The votes, moved by under a third for the duels' summed f, as scikit-learn does."""
+        own = np.arange(self.classes)[:, None]
+        is_later = np.arange(self.classes - 1) < own
+        leaning = (decision[:, duels_by_class(self.classes)] * np.where(is_later, 1.0, -1.0)).sum(axis=2)
+        return self.scores(decision) + leaning / (3 * (np.abs(leaning) + 1))
+
+    def probabilities(self, positive: Floats) -> Floats:
+        return coupled(positive.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY), self.classes)
+
     def _votes(self, decision: Floats) -> np.ndarray:
         """Classes first."""
         later_wins = np.ascontiguousarray(np.moveaxis(decision, -1, 0) >= 0).view(np.uint8)
@@ -64,11 +84,22 @@ class Vote(Output):
         return votes
 
 
-class Sign(Vote):
-    python_source = "return CLASSES[(f >= 0).astype(int)]"
+class Sign(Output):
+    @property
+    def python_source(self) -> str:  # type: ignore[override]
+        return f"return CLASSES[(f >= {self.threshold or 0!r}).astype(int)]"
+
+    def scores(self, decision: Floats) -> Floats:
+        return (self.winners(decision)[..., None] == np.arange(2)).astype(np.float64)
 
     def winners(self, decision: Floats) -> Ints:
-        return (decision[..., 0] >= 0).astype(np.int64)
+        return (decision[..., 0] >= self.threshold).astype(np.int64)
+
+    def ranking(self, decision: Floats) -> Floats:
+        return np.hstack([-decision, decision])
+
+    def probabilities(self, positive: Floats) -> Floats:
+        return np.hstack([1 - positive, positive])
 
 
 @lru_cache(maxsize=4)

@@ -16,6 +16,7 @@ from svmplayground.svm.multiclass import BINARY, SCHEMES, Scheme
 
 SCALES = ("auto", "none", "standard", "minmax")
 TEXT_CHOICES, MISSING_CHOICES = ("drop", "encode"), ("drop", "fill")
+METRICS = ("accuracy", "balanced", "f1", "auc")
 MAX_DEGREE = 100
 
 _CHOICES: dict[str, Collection[str]] = {
@@ -42,6 +43,8 @@ class Params:
     loss: str = "hinge"
     text: str = "drop"
     missing: str = "drop"
+    threshold: float = 0.0  # with two classes, the later is predicted where f is at least this
+    probability: bool = False
 
     def __post_init__(self) -> None:
         values = self.__dict__  # frozen, so numbers are put in their one type through the back door
@@ -59,6 +62,10 @@ class Params:
             values["gamma"] = _number("gamma", self.gamma, "a positive number, or variance", 0.0)
         if self.coef0 is not None:
             values["coef0"] = _number("coef0", self.coef0, "a finite number", -math.inf)
+        values["threshold"] = _number("threshold", self.threshold, "a finite number", -math.inf)
+        if str(self.probability) not in ("False", "True"):  # numpy's pair will do too
+            raise InputError(f"probability must be True or False, not {reprlib.repr(self.probability)}.")
+        values["probability"] = str(self.probability) == "True"
         whole = f"a whole number from 1 to {MAX_DEGREE}"
         degree = _number("degree", self.degree, whole, 0.0, MAX_DEGREE)
         if not degree.is_integer():
@@ -112,7 +119,7 @@ class Params:
         return {
             "kernel": self.kernel_kind.name,
             "C": "inf" if self.hard_margin else self.C,
-            **({} if self.loss == Params.loss else {"loss": self.loss}),
+            **self.not_default("loss"),
             **self.make_kernel().parameters,
             "multiclass": self.multiclass,
             "scale": self.scale,
@@ -120,9 +127,11 @@ class Params:
             if isinstance(self.class_weight, str)
             else dict(self.class_weight),
             "tol": self.tol,
-            **({} if self.text == Params.text else {"text": self.text}),
-            **({} if self.missing == Params.missing else {"missing": self.missing}),
+            **self.not_default("text", "missing", "threshold", "probability"),
         }
+
+    def not_default(self, *names: str) -> dict[str, Any]:
+        return {name: own for name in names if (own := getattr(self, name)) != getattr(Params, name)}
 
 
 @lru_cache(maxsize=32)

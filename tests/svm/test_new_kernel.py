@@ -69,7 +69,7 @@ def test_it_is_drawn_tuned_and_kept_in_scenes():
     np.testing.assert_allclose(decision_grid(model, GridPlane(np.zeros(2), 0, 1, xs, ys)).ravel(), expected)
     exec(sklearn_script(scene), script := {})
     np.testing.assert_allclose(script["decision_function"](places), expected, atol=1e-4)
-    assert search(problem.X, problem.y, problem.classes, problem.params, folds=2).best.accuracy > 0.85
+    assert search(problem.X, problem.y, problem.classes, problem.params, folds=2).best.score > 0.85
 
 
 @pytest.mark.parametrize(

@@ -169,7 +169,7 @@ def test_folds_are_trained_with_the_row_weights(app):
     app.settle()
     assert scores.state()["accuracy"] == pytest.approx(right / 60)
     cell = next(cell for cell in app.open_view("tune").results.cells.values() if cell.C == 1)
-    assert cell.accuracy == pytest.approx(right / 60)
+    assert cell.score == pytest.approx(right / 60)
 
 
 @pytest.mark.parametrize("scheme", ["ovo", "ovr", "joint"])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,6 +19,7 @@ from svmplayground.formats.schema import (
     LARGEST_WHOLE,
     Count,
     Finite,
+    NotNegative,
     refuse,
     require_distinct,
     require_length,
@@ -35,6 +37,7 @@ from svmplayground.formats.shared_fields import (
 from svmplayground.svm.labels import MAX_CLASSES
 from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.outcome import Pause, Solution, Stop
+from svmplayground.svm.probability import Sigmoids
 
 VERSION = 2
 
@@ -54,6 +57,11 @@ class _SavedMachine(Struct, kw_only=True):
     iterations: Count
 
 
+class _SavedSigmoids(Struct):
+    slope: NumberList
+    offset: NumberList
+
+
 class _SavedModel(SharedFields, kw_only=True):
     classes: Annotated[tuple[str, ...], Meta(min_length=2, max_length=MAX_CLASSES)]
     class_values: list[Any]
@@ -64,6 +72,7 @@ class _SavedModel(SharedFields, kw_only=True):
     machines: list[_SavedMachine]
     support: NumberList
     vectors: NumberList
+    sigmoids: _SavedSigmoids | None = None
 
 
 def json_bytes(
@@ -74,16 +83,17 @@ def json_bytes(
         "classes": model.classes,
         "class_values": label_values(labels),
         "class_type": label_type(labels),
-        "params": model.params.in_use(),
+        "params": model.own_params.in_use(),
         **encoder_fields(model.encoder),
         "indefinite": bool(model.indefinite),
         "warnings": tuple(warnings),
         "machines": [_machine_fields(model, machine) for machine in model.machines],
+        **({} if model.sigmoids is None else {"sigmoids": asdict(model.sigmoids)}),
         "support": model.support,
         "vectors": model.vectors,
     }
     has_new_fields = model.weight_name is not None or bool(model.encoder.columns)
-    return document_bytes(_KIND, least_version(model.params, has_new_fields), content, pause)
+    return document_bytes(_KIND, least_version(model.own_params, has_new_fields), content, pause)
 
 
 def _machine_fields(model: Model, machine: Machine) -> dict[str, Any]:
@@ -136,9 +146,19 @@ def _model(saved: _SavedModel) -> tuple[Model, np.ndarray]:
         vectors[order[np.searchsorted(support[order], used)]],
         indefinite=saved.indefinite,
         stored_warnings=saved.warnings,
+        sigmoids=_sigmoids(saved, params.probability),
         **read_columns(saved),
     )
     return model, read_labels(saved.class_values, saved.class_type, count)
+
+
+def _sigmoids(saved: _SavedModel, expected: bool) -> Sigmoids | None:
+    if (saved.sigmoids is not None) != expected:
+        raise InputError("sigmoids must be there if params.probability is true, and only then.")
+    if saved.sigmoids is None:
+        return None
+    slope = numbers(saved.sigmoids.slope, "sigmoids.slope", len(saved.machines), NotNegative)
+    return Sigmoids(slope, numbers(saved.sigmoids.offset, "sigmoids.offset", len(saved.machines)))
 
 
 def _machine(

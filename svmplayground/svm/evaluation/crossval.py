@@ -1,6 +1,6 @@
 """Scores every row with a model that never saw it. The encoder and γ are fitted inside each fold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.svm.encoder import resolve
-from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
+from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, Folds, stratified_folds
+from svmplayground.svm.evaluation.metrics import Answers
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Interrupted, Pause, Stop
 from svmplayground.svm.params import Params
@@ -18,12 +19,17 @@ from svmplayground.svm.train import Trainer
 
 
 class CrossValidation(NamedTuple):
-    """`predicted` and `accuracy` are None where a fold has no solution; a note then says so."""
-
-    predicted: Ints | None  # an index into the classes, for each row
-    accuracy: float | None
+    answers: Answers | None  # for each row; None where a fold has no solution, and a note then says so
     folds: int
     notes: tuple[str, ...]
+
+    @property
+    def predicted(self) -> Ints | None:
+        return self.answers and self.answers.predicted
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.answers and self.answers.confusion.accuracy
 
 
 class Fold:
@@ -43,34 +49,70 @@ class Fold:
         rows = np.flatnonzero(~held_out)
         if weights is not None:
             rows = rows[in_weighted_classes(y[rows], weights[rows])]
-        self._X, self._test, self._weights = X[rows], X[held_out], None if weights is None else weights[rows]
-        self._present, self._y = np.unique(y[rows], return_inverse=True)
-        self._classes = tuple(classes[index] for index in self._present)
-        self._params, self._scaling = resolve(params, self._X, levels)
+        self._X, self._weights = X[rows], None if weights is None else weights[rows]
+        self.present, self._y = np.unique(y[rows], return_inverse=True)  # the classes that it is trained on
+        self._all_classes, self._classes = classes, tuple(classes[index] for index in self.present)
+        self._params, self._encoder = resolve(params, self._X, levels)
         self._trainer = Trainer(warm)
-        self._model: Model | None = None
-        self.truth = y[held_out]
+        self.model: Model | None = None  # None where there is one class only
+        self.held_out, self.test, self.truth = held_out, X[held_out], y[held_out]
 
-    def predict(self, pause: Pause, **changes: Any) -> Ints | None:
-        """Under these changes to the settings. None without a solution; Interrupted is passed on."""
+    def train(self, pause: Pause, **changes: Any) -> bool:
+        """Under these changes to the settings. False without a solution; Interrupted is passed on."""
+        self.model = None
         if len(self._classes) < 2:
-            return np.full(len(self._test), self._present[0]) if self._classes else None
+            return bool(self._classes)
         params = replace(self._params, **changes)
-        self._model = None
-        self._model = model = self._trainer.train(
-            self._X, self._y, self._classes, params, self._scaling, None, pause, self._weights
+        self.model = model = self._trainer.train(
+            self._X, self._y, self._classes, params, self._encoder, None, pause, self._weights
         )
         for machine in model.machines:
             if machine.solution.stop in (Stop.UNFINISHED, Stop.OUT_OF_TIME):
                 raise Interrupted(machine.solution.stop)
-        return self._present[model.predict(self._test, pause)] if model.stop is Stop.CONVERGED else None
+        return model.stop is Stop.CONVERGED
+
+    def answers(self, pause: Pause, ranked: bool = True, test: Floats | None = None) -> Answers:
+        """About the held-out rows, or a `test` that stands in for them. A class never seen ranks last."""
+        test = self.test if test is None else test
+        ranking = np.full((len(test), len(self._all_classes)), -np.inf) if ranked else None
+        if self.model is None:
+            predicted, own = np.zeros(len(test), dtype=np.int64), np.full((len(test), 1), np.inf)
+        elif ranked:
+            predicted, own = self.model.predict_and_rank(test, pause)
+        else:
+            predicted = self.model.predict(test, pause)
+        if ranking is not None:
+            ranking[:, self.present] = own
+        return Answers(self.truth, self.present[predicted], self._all_classes, ranking)
 
     def training_score(self, pause: Pause) -> float:
         """The last model's accuracy on about as many of its training rows as are held out."""
-        if self._model is None:  # there was one class only
+        if self.model is None:
             return 1.0
-        step = max(len(self._X) // len(self._test), 1)
-        return float((self._model.predict(self._X[::step], pause) == self._y[::step]).mean())
+        step = max(len(self._X) // len(self.test), 1)
+        return float((self.model.predict(self._X[::step], pause) == self._y[::step]).mean())
+
+
+def each_fold(
+    X: Floats,
+    y: Ints,
+    classes: tuple[str, ...],
+    params: Params,
+    split: Folds,
+    weights: Floats | None = None,
+    levels: Levels = (),
+) -> Iterator[Fold]:
+    """Not yet trained. `params` are unresolved."""
+    for index in range(split.size):
+        yield Fold(X, y, classes, split.of_row == index, params, weights=weights, levels=levels)
+
+
+def pooled(parts: Sequence[Answers], split: Folds) -> Answers:
+    """The folds' answers, in the folds' order, put back in the order of the rows."""
+    places = np.argsort(np.argsort(split.of_row, kind="stable"))
+    arrays = [name for name, value in vars(parts[0]).items() if isinstance(value, np.ndarray)]
+    joined = {name: np.concatenate([getattr(part, name) for part in parts])[places] for name in arrays}
+    return replace(parts[0], **joined)
 
 
 def cross_validate(
@@ -89,17 +131,12 @@ def cross_validate(
 
     Row weights bear on the training; in the score every row counts once.
     """
-    split = stratified_folds(y, classes, folds, seed)
-    predicted = np.empty(len(y), dtype=np.int64)
-    for index in range(split.size):
+    split, parts = stratified_folds(y, classes, folds, seed), []
+    for number, fold in enumerate(each_fold(X, y, classes, params, split, weights, levels), 1):
         pause()
-        held_out = split.of_row == index
-        answer = Fold(X, y, classes, held_out, params, weights=weights, levels=levels).predict(pause)
-        if answer is None:
-            note = (
-                f"Fold {index + 1} has no solution with these settings, so there is no cross-validated score."
-            )
-            return CrossValidation(None, None, split.size, (note, *split.notes))
-        predicted[held_out] = answer
-        on_fold(index + 1, split.size)
-    return CrossValidation(predicted, float((predicted == y).mean()), split.size, split.notes)
+        if not fold.train(pause):
+            note = f"Fold {number} has no solution with these settings, so there is no cross-validated score."
+            return CrossValidation(None, split.size, (note, *split.notes))
+        parts.append(fold.answers(pause))
+        on_fold(number, split.size)
+    return CrossValidation(pooled(parts, split), split.size, split.notes)

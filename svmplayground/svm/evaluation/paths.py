@@ -13,6 +13,7 @@ from queue import Empty, SimpleQueue
 
 from svmplayground.svm.evaluation.crossval import Fold
 from svmplayground.svm.evaluation.hopeless import is_hopeless
+from svmplayground.svm.evaluation.metrics import Answers
 from svmplayground.svm.evaluation.progress import Workload
 from svmplayground.svm.outcome import Interrupted, Pause
 from svmplayground.svm.parallel import one_thread
@@ -26,7 +27,7 @@ class NoScore(Enum):
     SKIPPED = auto()
 
 
-Score = tuple[int, int, int | NoScore]  # a cell's row and column, and how many rows of one fold it got right
+Score = tuple[int, int, int, Answers | NoScore]  # a cell's row and column, a fold's number, and what it said
 
 
 class Paths:
@@ -37,10 +38,11 @@ class Paths:
         workload: Workload,
         patience: int,
         may_skip: bool,
+        ranked: bool,
     ) -> None:
         """`fold_at` takes a row of the grid and a fold's number. `patience` is in pauses, for each solve."""
         self._fold_at, self._Cs, self._workload = fold_at, Cs, workload
-        self._patience, self._may_skip = patience, may_skip
+        self._patience, self._may_skip, self._ranked = patience, may_skip, ranked
         self._results: SimpleQueue[Score | BaseException] = SimpleQueue()
         self._cancelled = False
         # Cells that some fold has lost already. The other folds save their effort there.
@@ -94,20 +96,20 @@ class Paths:
                 self._decided[row][column].set()
             self._decided[row][column].wait()
             if self._first_skipped.get(row) == column:
-                self._leave_out(row, column, NoScore.SKIPPED)
+                self._leave_out(row, column, index, NoScore.SKIPPED)
                 return
             try:
                 (pause := self._limit(row, column, index))()
-                predicted = fold.predict(pause, C=C)
+                answers = fold.answers(pause, self._ranked) if fold.train(pause, C=C) else None
             except Interrupted:
-                predicted = None
-            if predicted is None:  # a larger C is harder still
+                answers = None
+            if answers is None:  # a larger C is harder still
                 self._lost.add((row, column))
-                self._leave_out(row, column, NoScore.FAILED)
+                self._leave_out(row, column, index, NoScore.FAILED)
                 return
-            correct = int((predicted == fold.truth).sum())
-            scores.append(correct / len(predicted))
-            self._results.put((row, column, correct))
+            if self._may_skip:
+                scores.append(answers.confusion.accuracy or 0.0)
+            self._results.put((row, column, index, answers))
 
     def _gives_up(self, row: int, column: int, fold: Fold, scores: list[float]) -> bool:
         # Under C = 1 the bias can outweigh a narrow kernel, which then looks like chance.
@@ -119,9 +121,9 @@ class Paths:
             and is_hopeless(scores, fold.truth, lambda: fold.training_score(self._end_if_cancelled))
         )
 
-    def _leave_out(self, row: int, first: int, reason: NoScore) -> None:
+    def _leave_out(self, row: int, first: int, index: int, reason: NoScore) -> None:
         for column in range(first, len(self._Cs)):
-            self._results.put((row, column, reason))
+            self._results.put((row, column, index, reason))
 
     def _end_if_cancelled(self) -> None:
         if self._cancelled:

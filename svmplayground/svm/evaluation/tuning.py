@@ -6,12 +6,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.encoder import resolve
-from svmplayground.svm.evaluation.crossval import Fold
+from svmplayground.svm.evaluation.crossval import Fold, cross_validate, pooled
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
+from svmplayground.svm.evaluation.metrics import ACCURACY, Answers, Metric
 from svmplayground.svm.evaluation.paths import NoScore, Paths
 from svmplayground.svm.evaluation.progress import Progress, Workload
 from svmplayground.svm.kernels.base import LADDER
@@ -21,6 +22,9 @@ from svmplayground.svm.params import Params
 from svmplayground.svm.preparation import Levels
 
 _SECONDS_BETWEEN_REPORTS = 0.1
+_MOST_RANKED_CELLS = (
+    2_000_000  # past it, ranking each cell's rows would slow the search, so only the best's are
+)
 
 
 class Grid(NamedTuple):
@@ -37,11 +41,13 @@ class Cell(NamedTuple):
     column: int  # an index into Grid.Cs
     C: float
     gamma: float | None
-    accuracy: float | None  # None: skipped, or a fold did not converge, here or at a smaller C
+    score: (
+        float | None
+    )  # by the search's metric. None: skipped, or a fold did not converge, here or at a smaller C
     skipped: bool = False  # a smaller C at this γ already overfits
 
     @property
-    def changes(self) -> dict[str, float]:
+    def changes(self) -> dict[str, Any]:
         """To Params, to apply this cell."""
         return {"C": self.C} if self.gamma is None else {"C": self.C, "gamma": self.gamma}
 
@@ -52,6 +58,8 @@ class Search(NamedTuple):
     best: Cell | None  # None where no cell converged
     folds: int
     notes: tuple[str, ...]
+    metric: Metric = ACCURACY
+    answers: Answers | None = None  # of the best cell, for each row
 
 
 def default_grid(X: Floats, params: Params, levels: Levels = ()) -> Grid:
@@ -76,6 +84,7 @@ def search(
     weights: Floats | None = None,
     on_progress: Callable[[Progress], None] = lambda progress: None,
     levels: Levels = (),
+    metric: Metric = ACCURACY,
 ) -> Search:
     """`on_cell`, `on_progress` and `pause` run on this thread. What they raise stops the workers and is passed on.
 
@@ -94,8 +103,16 @@ def search(
 
     workload = Workload(len(gammas), split.size, len(grid.Cs) * (2 + len(y) ** 2 / 4e6))
     # Weights trade plain accuracy away on purpose, so a low one proves nothing.
-    may_skip = weights is None and params.class_weight == "none"
-    paths = Paths(fold_at, grid.Cs, workload, _patience(len(y), len(classes)), may_skip)
+    may_skip = weights is None and params.class_weight == "none" and metric is ACCURACY
+    is_cheap_to_rank = len(y) * len(classes) ** 2 <= _MOST_RANKED_CELLS
+    paths = Paths(
+        fold_at,
+        grid.Cs,
+        workload,
+        _patience(len(y), len(classes)),
+        may_skip,
+        metric.needs_ranking or is_cheap_to_rank,
+    )
     workers = max(usable_cores() - 1 if workers is None else workers, 1)
     start, reported = time.perf_counter(), -math.inf
 
@@ -106,26 +123,40 @@ def search(
             on_progress(workload.progress(seconds))
         pause()
 
-    hits: dict[tuple[int, int], list[int | NoScore]] = defaultdict(list)
-    cells = []
+    said: dict[tuple[int, int], dict[int, Answers | NoScore]] = defaultdict(dict)
+    cells: list[Cell] = []
+    leaders: dict[Cell, Answers] = {}  # the cells that may yet be the best
     order = _promising_first(gammas, _variance_gamma(X, params, levels))
     with closing(paths.scores(order, workers, report_and_pause)) as scores:
-        for row, column, correct in scores:
-            (found := hits[row, column]).append(correct)
-            if len(found) == split.size:
-                counts = [count for count in found if isinstance(count, int)]
-                accuracy = sum(counts) / len(y) if len(counts) == split.size else None
-                skipped = set(found) == {NoScore.SKIPPED}
-                cells.append(Cell(row, column, grid.Cs[column], grid.gammas[row], accuracy, skipped))
-                on_cell(cells[-1])
+        for row, column, index, outcome in scores:
+            said[row, column][index] = outcome
+            if len(said[row, column]) < split.size:
+                continue
+            found = [outcome for _, outcome in sorted(said.pop((row, column)).items())]
+            parts = [part for part in found if not isinstance(part, NoScore)]
+            answers = pooled(parts, split) if len(parts) == split.size else None
+            score, skipped = answers and metric.of(answers), set(found) == {NoScore.SKIPPED}
+            cells.append(cell := Cell(row, column, grid.Cs[column], grid.gammas[row], score, skipped))
+            if answers and score is not None:
+                leaders[cell] = answers
+                top = max(leader.score or 0.0 for leader in leaders)
+                leaders = {leader: own for leader, own in leaders.items() if leader.score == top}
+            on_cell(cell)
+    best = best_cell(cells)
+    answers = leaders[best] if best else None
+    if best and answers and answers.ranking is None:
+        again = cross_validate(
+            X, y, classes, replace(params, **best.changes), folds, seed, pause, weights=weights, levels=levels
+        )
+        answers = replace(answers, ranking=again.answers and again.answers.ranking)
     on_progress(Progress(1.0, 0.0))
     notes = split.notes + left_out_notes(cells, grid)
-    return Search(grid, tuple(sorted(cells)), best_cell(cells), split.size, notes)
+    return Search(grid, tuple(sorted(cells)), best, split.size, notes, metric, answers)
 
 
 def left_out_notes(cells: Iterable[Cell], grid: Grid) -> tuple[str, ...]:
     """Why some cells have no score."""
-    skips = [cell.skipped for cell in cells if cell.accuracy is None]
+    skips = [cell.skipped for cell in cells if cell.score is None]
     notes = []
     if failed := skips.count(False):
         notes.append(f"Left out the settings at which the solver did not converge: {failed} of {grid.size}.")
@@ -137,13 +168,13 @@ def left_out_notes(cells: Iterable[Cell], grid: Grid) -> tuple[str, ...]:
 
 
 def best_cell(cells: Sequence[Cell]) -> Cell | None:
-    """The most accurate. Of equals, the one whose neighbours do best, since the middle of a plateau is safer
+    """The highest score. Of equals, the one whose neighbours do best, since the middle of a plateau is safer
     than its edge; then the smoothest, with the smallest C and γ."""
-    scored = sorted(cell for cell in cells if cell.accuracy is not None)
+    scored = sorted(cell for cell in cells if cell.score is not None)
 
     def merit(cell: Cell) -> tuple[float, ...]:
-        near = [c.accuracy or 0.0 for c in scored if abs(c.row - cell.row) + abs(c.column - cell.column) <= 1]
-        return cell.accuracy or 0.0, round(sum(near) / len(near), 12), -cell.column, -cell.row
+        near = [c.score or 0.0 for c in scored if abs(c.row - cell.row) + abs(c.column - cell.column) <= 1]
+        return cell.score or 0.0, round(sum(near) / len(near), 12), -cell.column, -cell.row
 
     return max(scored, key=merit, default=None)
 

@@ -9,8 +9,9 @@ from sklearn.svm import SVC
 
 from svmplayground.scene.samples import generate
 from svmplayground.svm.evaluation import paths, tuning
-from svmplayground.svm.evaluation.crossval import Fold
+from svmplayground.svm.evaluation.crossval import Fold, cross_validate
 from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.evaluation.metrics import AUC, BALANCED, F1
 from svmplayground.svm.evaluation.progress import Workload
 from svmplayground.svm.evaluation.tuning import Cell, Grid, best_cell, default_grid, search
 from svmplayground.svm.outcome import Interrupted
@@ -33,7 +34,7 @@ def test_every_cell_agrees_with_scikit_learn(kernel):
     assert len(result.cells) == grid.size
     for cell in result.cells:
         peer = make_pipeline(StandardScaler(), SVC(kernel=kernel, coef0=1, tol=1e-7, **cell.changes))
-        assert cell.accuracy == pytest.approx(cross_val_score(peer, *PROBLEM[:2], cv=folds).mean())
+        assert cell.score == pytest.approx(cross_val_score(peer, *PROBLEM[:2], cv=folds).mean())
 
 
 def test_each_cell_is_reported_once_on_the_callers_thread():
@@ -49,8 +50,8 @@ def test_a_solve_that_outlasts_its_patience_is_marked_whatever_the_threads(monke
     grid = Grid((0.01, 1.0, 1e3, 1e6), (0.1, 10.0))
     alone, together = (search(*problem, Params(), grid, workers=count) for count in (1, 8))
     assert alone == together
-    assert alone.cells[-1].accuracy is None
-    assert alone.best.accuracy is not None
+    assert alone.cells[-1].score is None
+    assert alone.best.score is not None
     assert "did not converge" in alone.notes[0]
 
 
@@ -65,7 +66,7 @@ def test_the_hopeless_corner_is_skipped_whatever_the_threads_and_other_scores_st
     alone, together = (search(*noise(), Params(), grid, workers=count) for count in (1, 8))
     assert alone == together
     skipped = [cell for cell in alone.cells if cell.skipped]
-    assert {(cell.gamma, cell.accuracy) for cell in skipped} == {(2.0, None)}
+    assert {(cell.gamma, cell.score) for cell in skipped} == {(2.0, None)}
     assert alone.notes == (
         f"Skipped the slow settings at which a smaller C already overfits: {len(skipped)} of 10.",
     )
@@ -79,8 +80,8 @@ def test_chance_scores_from_too_smooth_a_model_skip_nothing(monkeypatch):
     X = noise()[0][:, :2].copy()
     grid = Grid((0.1, 0.3, 1.0, 3.0, 1e5), (0.001,))
     cells = search(X, (X.prod(axis=1) > 0).astype(int), ("a", "b"), Params(), grid).cells
-    assert cells[3].accuracy < 0.6
-    assert cells[4].accuracy > 0.9
+    assert cells[3].score < 0.6
+    assert cells[4].score > 0.9
 
 
 def test_the_usual_gamma_comes_first_and_the_largest_last():
@@ -102,14 +103,14 @@ def test_progress_follows_the_work_and_never_falls():
 def test_nothing_is_chosen_where_nothing_converges():
     result = search(MOONS.X * 1e100, *PROBLEM[1:], Params("poly", scale="none"), SMALL)
     assert result.best is None
-    assert [cell.accuracy for cell in result.cells] == [None] * 6
+    assert [cell.score for cell in result.cells] == [None] * 6
 
 
 @pytest.mark.parametrize("kernel", ["rbf", "linear"])
 def test_the_grid_follows_the_units(kernel):
     params = Params(kernel, scale="none", tol=1e-7)
     metres, millimetres = (search(MOONS.X * unit, *PROBLEM[1:], params) for unit in (1, 1000))
-    assert [cell.accuracy for cell in metres.cells] == [cell.accuracy for cell in millimetres.cells]
+    assert [cell.score for cell in metres.cells] == [cell.score for cell in millimetres.cells]
     assert (default_grid(MOONS.X, params).gammas == (None,)) == (kernel == "linear")
 
 
@@ -153,3 +154,14 @@ def test_a_workers_error_reaches_the_caller(monkeypatch):
 def test_the_best_cell(table, expected):
     cells = [Cell(r, c, 1.0, 1.0, value) for r, row in enumerate(table) for c, value in enumerate(row)]
     assert best_cell(cells)[:2] == best_cell(cells[::-1])[:2] == expected
+
+
+@pytest.mark.parametrize("metric", [BALANCED, F1, AUC])
+@pytest.mark.parametrize("cheap", [0, 10**6])
+def test_the_search_maximises_the_chosen_metric(metric, cheap, monkeypatch):
+    monkeypatch.setattr("svmplayground.svm.evaluation.tuning._MOST_RANKED_CELLS", cheap)
+    result = search(*PROBLEM, Params(tol=1e-7), SMALL, metric=metric)
+    again = cross_validate(*PROBLEM, Params(tol=1e-7, **result.best.changes)).answers
+    assert result.best.score == max(cell.score for cell in result.cells) == pytest.approx(metric.of(again))
+    assert result.answers.predicted.tolist() == again.predicted.tolist()
+    assert result.answers.auc == pytest.approx(again.auc)

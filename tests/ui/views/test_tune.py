@@ -37,7 +37,7 @@ def test_it_searches_on_opening_and_cells_apply_what_they_show(moons):
     assert store.scene.params.gamma > 2 * params.gamma
     moons.press(view.apply_best)
     moons.settle()
-    top = max(cell.accuracy for cell in view.results.cells.values())
+    top = max(cell.score for cell in view.results.cells.values())
     assert view.summary.text().startswith(f"Best: {oracle(store.scene)} at")
     assert oracle(store.scene) == f"{top:.1%}"
     assert view.state()["best_applied"]

@@ -25,5 +25,5 @@ class Results:
     @property
     def span(self) -> tuple[float, float] | None:
         """The lowest and the highest accuracy so far."""
-        scores = [cell.accuracy for cell in self.cells.values() if cell.accuracy is not None]
+        scores = [cell.score for cell in self.cells.values() if cell.score is not None]
         return (min(scores), max(scores)) if scores else None

@@ -77,10 +77,10 @@ class ScoreMap(CellGrid):
         cell, grid = self.cell(row, column), self._grid
         if cell is None:
             score = "not scored"
-        elif cell.accuracy is None:
+        elif cell.score is None:
             score = "skipped, a smaller C overfits" if cell.skipped else "did not converge"
         else:
-            score = percent(cell.accuracy)
+            score = percent(cell.score)
         return f"{self.setting(grid.Cs[column], grid.gammas[-1 - row])}: {score}"
 
     def plot(self) -> QRectF:
@@ -135,10 +135,10 @@ class ScoreMap(CellGrid):
                 fill, ink, text = tinted(theme.rule, 0.35), theme.muted, NOTHING if cell else ""
                 if cell and cell.skipped:
                     text = "skip" if roomy else "·"
-                elif cell and cell.accuracy is not None:
-                    level = shade(cell.accuracy, span)
+                elif cell and cell.score is not None:
+                    level = shade(cell.score, span)
                     fill, ink = _viridis()[round(100 * level)], "black" if level > 0.5 else "white"
-                    text = percent(cell.accuracy).rstrip("%") if roomy else ""
+                    text = percent(cell.score).rstrip("%") if roomy else ""
                 painter.fillRect(box.adjusted(0.5, 0.5, -0.5, -0.5), fill)
                 if cell and cell == self._results.best:
                     self.write(painter, box, "★", colour=ink, size=1.3)
@@ -173,9 +173,9 @@ class ScoreMap(CellGrid):
             painter.drawLine(QLineF(plot.left(), height(score), plot.right(), height(score)))
             self.write(painter, QRectF(0, height(score) - line / 2, plot.left() - 4, line), f"{text}%", RIGHT)
         dots = {
-            column: QPointF(self.cell_rect(0, column, plot).center().x(), height(100 * cell.accuracy))
+            column: QPointF(self.cell_rect(0, column, plot).center().x(), height(100 * cell.score))
             for (_, column), cell in sorted(self._results.cells.items())
-            if cell.accuracy is not None
+            if cell.score is not None
         }
         painter.setPen(pen(theme.accent, 2 * theme.scale))
         painter.setBrush(QColor(theme.accent))

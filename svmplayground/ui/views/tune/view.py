@@ -56,7 +56,7 @@ class TuneView(DrawerView):
             "complete": bool(results and results.complete),
             "outdated": outdated,
             "cells": len(results.cells) if results else 0,
-            "best_accuracy": (best.accuracy or 0.0) if best else 0.0,
+            "best_accuracy": (best.score or 0.0) if best else 0.0,
             "best_applied": not outdated and best is not None and self._is_current(best),
         }
 
@@ -166,9 +166,9 @@ class TuneView(DrawerView):
         done = f"{len(results.cells)} of {results.grid.size} settings" if results.grid else ""
         if results.running:
             return f"Searching: {done}{_time_left(results.progress)}" if done else "Starting the search…"
-        if (best := results.best) is None or best.accuracy is None:
+        if (best := results.best) is None or best.score is None:
             return "No setting converged." if results.complete else "Cancelled before any setting was scored."
-        found = f"{percent(best.accuracy)} at {self.map.setting(best.C, best.gamma)}"
+        found = f"{percent(best.score)} at {self.map.setting(best.C, best.gamma)}"
         found += ", now in use." if self._is_current(best) else "."
         return f"Best: {found}" if results.complete else f"Cancelled after {done}. Best so far: {found}"
 

@@ -1,0 +1,72 @@
+"""Fits a model's probabilities to values of f from models that never saw the row."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.evaluation.crossval import Fold, each_fold
+from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.model import Model
+from svmplayground.svm.outcome import Pause, pausing
+from svmplayground.svm.outputs import duels_by_class
+from svmplayground.svm.probability import Sigmoids, fitted_sigmoid
+
+_CELLS_AT_ONCE = 2_000_000
+
+
+def calibrated(
+    model: Model,
+    X: Floats,
+    y: Ints,
+    weights: Floats | None = None,
+    seed: int = 0,
+    pause: Pause = lambda: None,
+    on_fold: Callable[[int, int], None] = lambda done, total: None,
+) -> Model:
+    """The model that was trained on these rows, with sigmoids. Interrupted is passed on.
+
+    The folds keep the model's γ, so that their f is on its scale. Class weights do not bear on the sigmoids,
+    which give the true frequencies.
+    """
+    count, by_duels = len(model.classes), model.scheme.by_duels
+    # A row needs only the machines that train on it.
+    machines_of = duels_by_class(count) if by_duels else np.tile(np.arange(count), (count, 1))
+    f = np.full((len(y), machines_of.shape[1]), np.nan)
+    split = stratified_folds(y, model.classes, seed=seed)
+    folds = each_fold(X, y, model.classes, model.params, split, weights, model.encoder.levels)
+    for number, fold in enumerate(pausing(folds, pause), 1):
+        if fold.train(pause):
+            f[fold.held_out] = _held_out_values(model, fold, machines_of, pause)
+        on_fold(number, split.size)
+    members = [np.flatnonzero(y == own) for own in range(count)]
+    fitted = []
+    for machine in pausing(model.machines, pause):
+        if machine.negative is None:
+            rows, column = np.arange(len(y)), np.full(len(y), machine.positive)
+        else:
+            rows = np.concatenate([members[machine.positive], members[machine.negative]])
+            column = np.where(y[rows] == machine.positive, machine.negative, machine.positive - 1)
+        known = np.isfinite(own := f[rows, column])
+        counted = known * (1.0 if weights is None else weights[rows])
+        fitted.append(fitted_sigmoid(np.where(known, own, 0.0), y[rows] == machine.positive, counted))
+    return replace(model, sigmoids=Sigmoids(*np.array(fitted).T.copy()))
+
+
+def _held_out_values(model: Model, fold: Fold, machines_of: Ints, pause: Pause) -> Floats:
+    """NaN for a machine that the fold lacks, having no row of one of its classes."""
+    values = np.full((len(fold.truth), machines_of.shape[1]), np.nan)
+    if fold.model is None or fold.model.scheme.by_duels != model.scheme.by_duels:
+        return values
+    number = {(machine.positive, machine.negative): at for at, machine in enumerate(model.machines)}
+    place = np.full(len(number), -1)
+    for at, (positive, negative, *_) in enumerate(fold.model.machines):
+        place[number[fold.present[positive], None if negative is None else fold.present[negative]]] = at
+    step = _CELLS_AT_ONCE // len(place) + 1
+    for first in range(0, len(values), step):
+        rows = slice(first, first + step)
+        wanted = place[machines_of[fold.truth[rows]]]
+        found = np.take_along_axis(fold.model.decision(fold.test[rows], pause), wanted, axis=1)
+        values[rows] = np.where(wanted >= 0, found, np.nan)
+    return values
