@@ -16,7 +16,6 @@ from svmplayground.svm.class_weights import refuse_unknown_classes
 from svmplayground.svm.diagnosis import diagnose
 from svmplayground.svm.encoder import resolve
 from svmplayground.svm.inputs import checked_labels, checked_points, checked_weights
-from svmplayground.svm.kernels.function import FunctionKernel
 from svmplayground.svm.limits import time_limit
 from svmplayground.svm.model import Model, refuse_overflow
 from svmplayground.svm.outcome import Stop
@@ -162,8 +161,6 @@ def fit(
         points, weights = points[kept], weights[kept]
         numbers, labels = np.searchsorted(present, numbers[kept]), labels[present]
         classes = tuple(classes[index] for index in present)
-    if isinstance(function := params.make_kernel(), FunctionKernel):
-        function.refuse_if_unsymmetric(encoder.apply(points))
     model = Trainer(warm=False).train(
         points, numbers, classes, params, encoder, None, time_limit(max_seconds), weights, **about
     )

@@ -15,7 +15,15 @@ from svmplayground.svm.params import Params
 from svmplayground.svm.preparation import MOST_INDICATORS, Empty, Levels, Number, Preparation, Text
 
 _FIRST_KERNELS = ("linear", "poly", "rbf", "sigmoid")
-LATER_SETTINGS = ("loss", "text", "missing", "threshold", "probability")  # version 1 lacks them
+LATER_SETTINGS = (
+    "loss",
+    "text",
+    "missing",
+    "threshold",
+    "probability",
+    "formula",
+    "map",
+)  # version 1 lacks them
 
 Setting = Finite | str  # such as "inf"; `Params` judges the value
 
@@ -37,6 +45,8 @@ class SavedParams(Struct, kw_only=True):
     missing: str | UnsetType = UNSET
     threshold: Finite | UnsetType = UNSET
     probability: bool | UnsetType = UNSET
+    formula: str | UnsetType = UNSET
+    map: str | UnsetType = UNSET
 
 
 class SavedScaling(Struct):

@@ -66,7 +66,7 @@ def _by_numpy(kernel: Kernel, points: Floats, pause: Pause) -> Floats:
     for first in range(0, len(points), step):
         pause()
         last = min(first + step, len(points))
-        strip = kernel.matrix(points[first:last], points[:last])
+        strip = kernel.training_matrix(points[first:last], points[:last])
         gram[first:last, :first], gram[:first, first:last] = strip[:, :first], strip[:, :first].T
         gram[first:last, first:last] = np.tril(strip[:, first:]) + np.tril(strip[:, first:], -1).T
     return gram

@@ -53,7 +53,7 @@ class KernelRows(NamedTuple):
             return self.gram.values.diagonal()[self.gram.places[self.numbers]]
         points = self.points
         blocks = (points[first : first + _DIAGONAL_BLOCK] for first in range(0, len(points), _DIAGONAL_BLOCK))
-        return np.concatenate([self.kernel.matrix(block, block).diagonal() for block in blocks])
+        return np.concatenate([self.kernel.training_matrix(block, block).diagonal() for block in blocks])
 
     def weighted_sum(self, coef: Floats, pause: Pause) -> Floats:
         """Σⱼ coefⱼ·K(xᵢ, xⱼ) at each member."""

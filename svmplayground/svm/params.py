@@ -12,6 +12,7 @@ from svmplayground.errors import InputError
 from svmplayground.svm.class_weights import NamedWeights, checked_class_weight
 from svmplayground.svm.formulations import LOSSES, Formulation
 from svmplayground.svm.kernels import KERNELS, Kernel
+from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.multiclass import BINARY, SCHEMES, Scheme
 
 SCALES = ("auto", "none", "standard", "minmax")
@@ -20,7 +21,7 @@ METRICS = ("accuracy", "balanced", "f1", "auc")
 MAX_DEGREE = 100
 
 _CHOICES: dict[str, Collection[str]] = {
-    "kernel": KERNELS,
+    "kernel": (*KERNELS, *TYPED),
     "multiclass": SCHEMES,
     "scale": SCALES,
     "loss": LOSSES,
@@ -45,6 +46,8 @@ class Params:
     missing: str = "drop"
     threshold: float = 0.0  # with two classes, the later is predicted where f is at least this
     probability: bool = False
+    formula: str | None = None  # the texts of the typed kernels, each under its kernel's name
+    map: str | None = None
 
     def __post_init__(self) -> None:
         values = self.__dict__  # frozen, so numbers are put in their one type through the back door
@@ -55,6 +58,11 @@ class Params:
                 raise InputError(
                     f"{name} must be one of {', '.join(choices)}, not {reprlib.repr(values[name])}."
                 )
+        for name, kind_of in TYPED.items():
+            if isinstance(values[name], str):
+                kind_of(values[name])
+            elif values[name] is not None or self.kernel == name:
+                raise InputError(f"{name} must be the text of a {name}, not {reprlib.repr(values[name])}.")
         values["class_weight"] = checked_class_weight(self.class_weight)
         values["C"] = _number("C", self.C, "a positive number, or inf for a hard margin", 0.0, math.inf)
         values["tol"] = _number("tol", self.tol, "a positive number", 0.0)
@@ -83,7 +91,7 @@ class Params:
     @property
     def kernel_kind(self) -> type[Kernel]:
         if isinstance(self.kernel, str):
-            return KERNELS[self.kernel]
+            return KERNELS.get(self.kernel) or TYPED[self.kernel](getattr(self, self.kernel))
         from svmplayground.svm.kernels.function import FunctionKernel
 
         return FunctionKernel
@@ -111,13 +119,14 @@ class Params:
     def make_kernel(self) -> Kernel:
         """Needs γ resolved to a number, if the kernel has one."""
         if isinstance(self.kernel, str):
-            return _kernel_of(self.kernel, self.gamma, self.degree, self.coef0)
+            return _kernel_of(self.kernel_kind, self.gamma, self.degree, self.coef0)
         return self.kernel_kind(function=self.kernel)  # type: ignore[call-arg]
 
     def in_use(self) -> dict[str, Any]:
         """The settings that bear on the model, as strict JSON values. `Params(**in_use())` reads them back."""
         return {
             "kernel": self.kernel_kind.name,
+            **self.not_default(*(name for name in TYPED if name == self.kernel)),
             "C": "inf" if self.hard_margin else self.C,
             **self.not_default("loss"),
             **self.make_kernel().parameters,
@@ -134,9 +143,17 @@ class Params:
         return {name: own for name in names if (own := getattr(self, name)) != getattr(Params, name)}
 
 
+def with_typed_kernel(given: dict[str, Any]) -> dict[str, Any]:
+    """Among the settings that a caller gave, a formula or a map chooses the kernel."""
+    typed = [name for name in TYPED if given.get(name) is not None]
+    if len(typed) > 1 or (typed and given.get("kernel", typed[0]) != typed[0]):
+        first, second = [*typed, "kernel"][:2]
+        raise InputError(f"Give a {first} or a {second}, not both.")
+    return given | {"kernel": typed[0]} if typed else given
+
+
 @lru_cache(maxsize=32)
-def _kernel_of(name: str, gamma: Any, degree: int, coef0: float | None) -> Kernel:
-    kind = KERNELS[name]
+def _kernel_of(kind: type[Kernel], gamma: Any, degree: int, coef0: float | None) -> Kernel:
     own = {"gamma": gamma, "degree": degree, "coef0": kind.default_coef0 if coef0 is None else coef0}
     return kind(**{key: own[key] for key in kind.parameter_names()})
 

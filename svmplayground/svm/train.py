@@ -46,7 +46,7 @@ class Trainer:
         `pause` is called every few milliseconds. It may look at `snapshot()`, or raise Interrupted.
         """
         kernel = params.make_kernel()
-        kind = (kernel.name, encoder.width, classes, params.multiclass, params.loss)
+        kind = (type(kernel), encoder.width, classes, params.multiclass, params.loss)
         if kind != self._kind:
             self._kind, self._starts = kind, WarmStarts() if self._warm else None
         about_columns.setdefault("feature_names", _positions(X.shape[1]))
@@ -89,12 +89,17 @@ class Trainer:
         last, self._source, self._solves = self._source, None, None
         if last and last[0] is X and last[1] is encoder and last[2].kernel == kernel:
             return last[2]
-        return KernelRows(kernel, encoder.apply(X))
+        self._points = points = encoder.apply(X)
+        kernel.check(points)
+        # The joint machine centres a linear kernel's points, which would change another kernel's bias.
+        return KernelRows(*((kernel, points) if self._joint else kernel.as_solved(points)))
 
     def _model(self, rows: KernelRows, solutions: list[Solution]) -> Model:
-        points, machines = rows.all_points, []
+        points, machines, has_weights = self._points, [], self._params.kernel_kind.has_weights
         for ((positive, negative), task), solution in zip(self._tasks.items(), solutions, strict=True):
             support = solution.support if len(task.rows) == len(points) else task.rows[solution.support]
+            if solution.w is not None and not has_weights:
+                solution = solution._replace(w=None)
             machines.append(Machine(positive, negative, support, solution, task))
         return Model(
             self._params,
@@ -102,7 +107,7 @@ class Trainer:
             self._classes,
             tuple(machines),
             *support_among(points, machines),
-            indefinite=is_indefinite(rows.kernel, points, solutions, self._joint),
+            indefinite=is_indefinite(rows.kernel, rows.all_points, solutions, self._joint),
             **self._about,
         )
 

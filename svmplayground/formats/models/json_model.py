@@ -37,6 +37,7 @@ from svmplayground.formats.shared_fields import (
 from svmplayground.svm.labels import MAX_CLASSES
 from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.outcome import Pause, Solution, Stop
+from svmplayground.svm.params import Params
 from svmplayground.svm.probability import Sigmoids
 
 VERSION = 2
@@ -93,7 +94,7 @@ def json_bytes(
         "vectors": model.vectors,
     }
     has_new_fields = model.weight_name is not None or bool(model.encoder.columns)
-    return document_bytes(_KIND, least_version(model.own_params, has_new_fields), content, pause)
+    return document_bytes(_KIND, least_version(Params(**model.own_params.in_use()), has_new_fields), content, pause)
 
 
 def _machine_fields(model: Model, machine: Machine) -> dict[str, Any]:

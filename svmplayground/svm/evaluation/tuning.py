@@ -104,14 +104,14 @@ def search(
     workload = Workload(len(gammas), split.size, len(grid.Cs) * (2 + len(y) ** 2 / 4e6))
     # Weights trade plain accuracy away on purpose, so a low one proves nothing.
     may_skip = weights is None and params.class_weight == "none" and metric is ACCURACY
-    is_cheap_to_rank = len(y) * len(classes) ** 2 <= _MOST_RANKED_CELLS
+    ranked = metric.needs_ranking or len(y) * len(classes) ** 2 <= _MOST_RANKED_CELLS
     paths = Paths(
         fold_at,
         grid.Cs,
         workload,
         _patience(len(y), len(classes)),
         may_skip,
-        metric.needs_ranking or is_cheap_to_rank,
+        ranked,
     )
     workers = max(usable_cores() - 1 if workers is None else workers, 1)
     start, reported = time.perf_counter(), -math.inf

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.kernels.expression import DOT, L1, MEASURES, Term
+from svmplayground.svm.kernels.expression import COORDINATES, DOT, L1, Term
 
 _DIFFERENCES_AT_ONCE = 500_000
 
 
 def evaluate(formula: Term, parameters: dict[str, float], measure: Callable[[Term], Floats]) -> Floats:
-    """`measure` gives the values of one of the MEASURES, and is asked once for each."""
+    """`measure` gives the values of a measure or a coordinate, and is asked once for each."""
     measured = cache(measure)
 
     def leaf(term: Term) -> Any:
-        return measured(term) if term in MEASURES else parameters.get(term.name, term.value)
+        return measured(term) if term.is_of_points else float(parameters.get(term.name, term.value))
 
     with np.errstate(all="ignore"):  # callers look for what is not finite
         values: Floats = formula.walk(leaf, lambda name, operands: getattr(np, name)(*operands))
@@ -33,7 +33,9 @@ def share(measure: Term, x: Floats, z: Floats) -> Floats:
 
 
 def between(measure: Term, X: Floats, Z: Floats) -> Floats:
-    """The measure of each row of X with each row of Z."""
+    """The measure of each row of X with each row of Z. A coordinate comes as one column or one row."""
+    if measure.name in COORDINATES:
+        return X[:, measure.index, None] if measure.name == "x" else Z[None, :, measure.index]
     if measure == DOT:
         return X @ Z.T
     values = np.zeros((len(X), len(Z)))

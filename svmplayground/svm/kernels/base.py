@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
-from svmplayground.svm.kernels.expression import DOT, PARAMETERS, Term
+from svmplayground.svm.kernels.expression import COORDINATES, DOT, PARAMETERS, Term
 
 if TYPE_CHECKING:
     from svmplayground.arrays import Floats
@@ -38,7 +38,7 @@ class Kernel:
     libsvm_name: ClassVar[str | None] = None  # where LIBSVM and scikit-learn have it built in
 
     @classmethod
-    @cache
+    @lru_cache(maxsize=128)
     def parameter_names(cls) -> tuple[str, ...]:
         return tuple(term.name for term in PARAMETERS if term in cls.formula.leaves())
 
@@ -59,7 +59,7 @@ class Kernel:
     @property
     def is_radial(self) -> bool:
         """Whether it depends on x − z alone."""
-        return DOT not in self.formula.leaves()
+        return not any(leaf == DOT or leaf.name in COORDINATES for leaf in self.formula.leaves())
 
     @property
     def polynomial_degree(self) -> int | None:
@@ -84,9 +84,37 @@ class Kernel:
 
     def matrix(self, X: "Floats", Z: "Floats") -> "Floats":
         """K(xᵢ, zⱼ) in plain numpy, as len(X) × len(Z)."""
+        import numpy as np
+
         from svmplayground.svm.kernels.arithmetic import between, evaluate
 
-        return evaluate(self.formula, self.parameters, lambda measure: between(measure, X, Z))
+        values = evaluate(self.formula, self.parameters, lambda measure: between(measure, X, Z))
+        is_whole = values.shape == (len(X), len(Z)) and values.flags.owndata
+        return values if is_whole else np.broadcast_to(values, (len(X), len(Z))).copy()
+
+    def training_matrix(self, X: "Floats", Z: "Floats") -> "Floats":
+        """The same for a solver. A kernel that can be undefined at some points raises InputError there."""
+        return self.matrix(X, Z)
+
+    def as_solved(self, points: "Floats") -> tuple["Kernel", "Floats"]:
+        """A kernel and points with the same Gram matrix, on which the solver does best."""
+        return self, points
+
+    def check(self, points: "Floats") -> None:
+        """Raises InputError where it cannot serve these scaled training points."""
+
+    def asymmetry(self, points: "Floats") -> str:
+        """An example from a sample, if there is one. SMO need not end where K(x, z) ≠ K(z, x)."""
+        step = len(points) // 100 + 1
+        gram = self.training_matrix(points[::step], points[::step])
+        mismatch = abs(gram - gram.T) - 1e-6 * abs(gram).max()
+        if not mismatch.max() > 0:
+            return ""
+        i, j = divmod(int(mismatch.argmax()), len(gram))
+        return (
+            f"for rows {i * step + 1} and {j * step + 1} it gives {gram[i, j]:.6g} one way round "
+            f"and {gram[j, i]:.6g} the other"
+        )
 
     def fast_field(self) -> "Painter | None":
         """A compiled way to sum it over a grid."""

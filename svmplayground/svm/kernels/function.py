@@ -48,14 +48,6 @@ class FunctionKernel(Kernel):
             raise InputError("The kernel function returned a value that is NaN or infinite.")
         return values
 
-    def refuse_if_unsymmetric(self, points: Floats) -> None:
-        """Judged on a sample. SMO need not end where K(x, z) ≠ K(z, x)."""
-        step = len(points) // 200 + 1
-        gram = self.matrix(points[::step], points[::step])
-        mismatch = np.abs(gram - gram.T)
-        if mismatch.max() > 1e-6 * np.abs(gram).max():
-            i, j = np.unravel_index(mismatch.argmax(), gram.shape)
-            raise InputError(
-                f"The kernel function is not symmetric: for X[{i * step}] and X[{j * step}] it gives "
-                f"{gram[i, j]:.6g} one way round and {gram[j, i]:.6g} the other."
-            )
+    def check(self, points: Floats) -> None:
+        if asymmetry := self.asymmetry(points):
+            raise InputError(f"The kernel function is not symmetric: {asymmetry}.")

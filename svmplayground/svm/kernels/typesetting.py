@@ -8,7 +8,7 @@ _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(5)  # how tightly a piece holds tog
 
 
 class Script(NamedTuple):
-    """Patterns for `str.format`. A leaf's are given x and z, and an operation's its operands."""
+    """Patterns for `str.format`. A leaf's get x, z and a coordinate's number k; an operation's, its operands."""
 
     leaves: dict[str, str]
     operations: dict[str, str]
@@ -24,6 +24,9 @@ LATEX = Script(
         "sigma": r"\sigma",
         "degree": "p",
         "coef0": "c_0",
+        "pi": r"\pi",
+        "x": "{{{x}}}_{{{k}}}",
+        "z": "{{{z}}}_{{{k}}}",
     },
     {
         "add": "{} + {}",
@@ -35,6 +38,12 @@ LATEX = Script(
         "exp": r"\exp({})",
         "tanh": r"\tanh({})",
         "sqrt": r"\sqrt{{{}}}",
+        "log": r"\log({})",
+        "sin": r"\sin({})",
+        "cos": r"\cos({})",
+        "abs": "|{}|",
+        "minimum": r"\min({}, {})",
+        "maximum": r"\max({}, {})",
     },
 )
 RICH_TEXT = Script(
@@ -47,6 +56,9 @@ RICH_TEXT = Script(
         "sigma": "<i>σ</i>",
         "degree": "<i>p</i>",
         "coef0": "<i>c</i><sub>0</sub>",
+        "pi": "<i>π</i>",
+        "x": "<i>{x}</i><sub>{k}</sub>",
+        "z": "<i>{z}</i><sub>{k}</sub>",
     },
     {
         "add": "{} + {}",
@@ -58,6 +70,12 @@ RICH_TEXT = Script(
         "exp": "exp({})",
         "tanh": "tanh({})",
         "sqrt": "√({})",
+        "log": "log({})",
+        "sin": "sin({})",
+        "cos": "cos({})",
+        "abs": "|{}|",
+        "minimum": "min({}, {})",
+        "maximum": "max({}, {})",
     },
 )
 
@@ -78,14 +96,14 @@ def typeset(formula: Term, script: Script, x: str = "x", z: str = "z") -> str:
 
     def leaf(term: Term) -> tuple[str, int]:
         if term.name == "number":
-            return f"{term.value:g}", _ATOM if term.value >= 0 else _SIGN
+            return f"{term.value:.12g}", _ATOM if term.value >= 0 else _SIGN
         has_script = term.name in ("dot", "squared_distance")
-        return script.leaves[term.name].format(x=x, z=z), _POWER if has_script else _ATOM
+        return script.leaves[term.name].format(x=x, z=z, k=term.index + 1), _POWER if has_script else _ATOM
 
     def operation(name: str, operands: list[tuple[str, int]]) -> tuple[str, int]:
         if name == "sqrt" and operands[0][0] == squared_distance:
             return script.leaves["distance"].format(x=x, z=z), _ATOM
-        needed, binding = _BINDING.get(name, ((_SUM,), _ATOM))
+        needed, binding = _BINDING.get(name, ((_SUM,) * len(operands), _ATOM))
         texts = [
             text if own >= least else f"({text})" for (text, own), least in zip(operands, needed, strict=True)
         ]

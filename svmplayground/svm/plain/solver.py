@@ -45,7 +45,7 @@ def cached_rows(rows: KernelRows) -> Callable[[int], Floats]:
 
     @lru_cache(maxsize=max(_CACHE_BYTES // (8 * len(points)), 2))
     def kernel_row(i: int) -> Floats:
-        return rows.kernel.matrix(points[i : i + 1], points)[0]
+        return rows.kernel.training_matrix(points[i : i + 1], points)[0]
 
     return kernel_row
 
