@@ -43,7 +43,7 @@ from svmplayground.scene.samples import GENERATED
 from svmplayground.scene.scene import Bounds, Recipe, Scene, View
 from svmplayground.svm.labels import MAX_CLASSES
 from svmplayground.svm.outcome import Pause
-from svmplayground.svm.params import Params
+from svmplayground.svm.params import CLASSIFY, Params
 
 SUFFIX = ".svmplay"
 VERSION = 2
@@ -130,7 +130,7 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
 
 
 def _all_settings(params: Params) -> dict[str, Any]:
-    in_use = params.in_use()
+    in_use = replace(params, task=CLASSIFY, nu=None).in_use()  # as JSON spells them
     settings = asdict(params) | {name: in_use[name] for name in ("C", "class_weight")}
     unused = set(LATER_SETTINGS).difference(params.not_default(*LATER_SETTINGS))
     return {name: value for name, value in settings.items() if name not in unused}

@@ -15,6 +15,7 @@ from svmplayground.svm.params import Params
 from svmplayground.svm.preparation import MOST_INDICATORS, Empty, Levels, Number, Preparation, Text
 
 _FIRST_KERNELS = ("linear", "poly", "rbf", "sigmoid")
+# Those that version 1 lacks.
 LATER_SETTINGS = (
     "loss",
     "text",
@@ -23,7 +24,10 @@ LATER_SETTINGS = (
     "probability",
     "formula",
     "map",
-)  # version 1 lacks them
+    "task",
+    "nu",
+    "epsilon",
+)
 
 Setting = Finite | str  # such as "inf"; `Params` judges the value
 
@@ -32,13 +36,13 @@ class SavedParams(Struct, kw_only=True):
     """A field that an older file may lack needs a default. UNSET stands for that of `Params`."""
 
     kernel: str
-    C: Setting
+    C: Setting | UnsetType = UNSET
     gamma: Finite | UnsetType = UNSET
     degree: Setting | UnsetType = UNSET
     coef0: Setting | UnsetType | None = UNSET
-    multiclass: str
+    multiclass: str | UnsetType = UNSET
     scale: Literal["none", "standard", "minmax"]
-    class_weight: str | dict[str, Positive]
+    class_weight: str | dict[str, Positive] | UnsetType = UNSET
     tol: Setting
     loss: str | UnsetType = UNSET
     text: str | UnsetType = UNSET
@@ -47,6 +51,9 @@ class SavedParams(Struct, kw_only=True):
     probability: bool | UnsetType = UNSET
     formula: str | UnsetType = UNSET
     map: str | UnsetType = UNSET
+    task: str | UnsetType = UNSET
+    nu: Finite | UnsetType = UNSET
+    epsilon: Finite | UnsetType = UNSET
 
 
 class SavedScaling(Struct):
@@ -110,8 +117,8 @@ def read_params(saved: SavedParams) -> Params:
         params = Params(**given)
     except InputError as error:
         raise InputError(f"params.{error}") from None
-    for name in ("gamma", "degree", "coef0"):
-        if name in params.in_use() and name not in given:
+    for name in params.in_use():
+        if name not in given:
             raise InputError(f"params.{name} is missing.")
     return params
 

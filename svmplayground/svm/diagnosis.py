@@ -1,10 +1,13 @@
 """One plain sentence for each failure and each surprising but correct result, with a remedy if there is one."""
 
+import math
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Floats, Ints, Truth
+from svmplayground.svm.formulations.nu import largest_nu
 from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.outcome import NO_ROWS, Pause, Stop
 from svmplayground.svm.remedies import STANDARDISE, USE_RBF, Remedy, raised_c, within_float64
@@ -37,6 +40,9 @@ def diagnose(
         cause = _UNFINISHED[model.stop]
         return [Finding("unfinished", f"{cause} before it converged, so this is not the optimum.")]
     findings: list[Finding | None] = [*evident_findings(model, X)]
+    if not model.params.classifies:
+        findings += [_level_f(model, y), _lopsided_columns(model, X)]
+        return [finding for finding in findings if finding]
     findings.append(_flat(model, X, y, pause) or _one_class_takes_all(model, X, predicted, pause))
     pause()
     findings += [_lopsided_columns(model, X), _contradiction(model, X, y, pause)]
@@ -50,6 +56,8 @@ def evident_findings(model: Model, X: Floats) -> list[Finding]:
 
 def _why_no_solution(model: Model, X: Floats, y: Ints) -> Finding:
     params, kernel, scheme, rows = model.params, model.kernel, model.scheme, model.offenders()
+    if model.stop in (Stop.NU_TOO_LARGE, Stop.NO_MARGIN):
+        return _unfit_nu(model)
     remedy = within_float64(model, X)
     if model.stop is Stop.NOT_SEPARABLE:
         machine = next(m for m in model.machines if m.solution.stop is Stop.NOT_SEPARABLE)
@@ -78,10 +86,53 @@ def _why_no_solution(model: Model, X: Floats, y: Ints) -> Finding:
             "so no hard margin was found."
         )
         return Finding("too_thin", sentence, remedy, rows)
+    if not params.formulation.has_C:
+        sentence = (
+            f"With the {kernel.name} kernel float64 cannot resolve this ν: scale the columns, or use RBF."
+        )
+        return Finding("precision", sentence, remedy)
     sentence = (
         "C times the kernel's values is too large for float64 to resolve: scale the columns or lower C."
     )
     return Finding("precision", sentence, remedy)
+
+
+def _unfit_nu(model: Model) -> Finding:
+    nu = model.params.nu or 0.0
+    largest, tightest = min(((largest_nu(m.task), m) for m in model.machines if m.task), key=itemgetter(0))
+    digits = 2 - math.floor(math.log10(max(largest, 1e-300)))
+    most = math.floor(largest * (1 + 1e-13) * 10.0**digits) / 10.0**digits
+    too_large = nu > largest * (1 + 1e-12)
+    machine = tightest if too_large else next(m for m in model.machines if m.solution.stop is Stop.NO_MARGIN)
+    where = "" if model.scheme.is_single else f" ({model.title_of(machine)})"
+    if too_large:
+        sentence = f"ν = {nu:g} is infeasible{where}. The largest possible is {most:g}, twice the smaller side's share."
+        return Finding("nu_too_large", sentence, Remedy(f"Use ν = {most:g}", {"nu": most}))
+    sentence = (
+        f"At ν = {nu:g} the margin ρ is 0{where}, or too thin for float64, so there is no boundary: with this "
+        "kernel the classes overlap by more than ν allows."
+    )
+    raised = min(float(f"{max(2 * nu, (2 * nu + most) / 3):.2g}"), most)
+    return Finding("no_margin", sentence, Remedy("Raise ν", {"nu": raised}) if raised > nu else USE_RBF)
+
+
+def _level_f(model: Model, y: Truth) -> Finding | None:
+    """Of regression and outliers."""
+    solution = model.machines[0].solution
+    if model.classes:
+        if model.kernel.is_radial or solution.f is None or np.abs(solution.f).max() > 10 * model.params.tol:
+            return None
+        sentence = (
+            f"f is about 0 at every point: the {model.kernel.name} kernel can only cut the points off from the "
+            "origin, and that lies among them."
+        )
+        return Finding("flat", sentence, USE_RBF)
+    if not (deviation := float(moments(y[:, None])[1][0])):
+        return Finding("flat", f"The target is {y[0]:g} in every row, so f is that everywhere.")
+    if len(solution.support):
+        return None
+    sentence = "The tube is wide enough to hold every point, so there is no support vector and f is level."
+    return Finding("flat", sentence, Remedy("Narrow the tube", {"epsilon": deviation / 10}))
 
 
 def _indefinite(model: Model) -> Finding | None:
@@ -125,6 +176,8 @@ def _one_class_takes_all(model: Model, X: Floats, predicted: Ints | None, pause:
     if (predicted != predicted[0]).any() or model.params.hard_margin or not model.kernel.keeps_dual_convex:
         return None
     outcome = f"every point is predicted as {model.classes[predicted[0]]}."
+    if not model.params.formulation.has_C:
+        return Finding("one_class_takes_all", f"At ν = {model.params.nu:g}, {outcome}")
     if not model.kernel.is_radial and not any(_is_held_back_by_c(model, each) for each in model.machines):
         sentence = f"With this kernel a boundary among the points costs more than it saves, so {outcome}"
         return Finding("one_class_takes_all", sentence, USE_RBF)

@@ -11,7 +11,7 @@ class Dual(NamedTuple):
     """In signed multipliers aᵢ = signᵢ·αᵢ, so that no loop branches on a label:
 
         maximise   Σ aᵢ·linearᵢ − ½ Σᵢ Σⱼ aᵢaⱼK(xᵢ, xⱼ) − ½ Σ ridgeᵢ·aᵢ²
-        subject to 0 ≤ αᵢ ≤ boundᵢ and Σ aᵢ = 0.
+        subject to 0 ≤ αᵢ ≤ boundᵢ and Σ aᵢ = total.
 
     The machine is f = Σ aᵢK(xᵢ, ·) + b, and a point's slack is max(0, signᵢ·(linearᵢ − f(xᵢ))). Bounds are all
     finite or all infinite, and ridges all 0 or all positive. Each array is C-contiguous float64.
@@ -21,6 +21,7 @@ class Dual(NamedTuple):
     bound: "Floats"
     linear: "Floats"
     ridge: "Floats"
+    total: float = 0.0  # where it is not 0, every sign is +1
 
     @property
     def is_unbounded(self) -> bool:
@@ -34,7 +35,12 @@ class Dual(NamedTuple):
     @property
     def is_hinge(self) -> bool:
         """Whether it is the textbook's C-SVM, the one problem that some accelerators serve."""
-        return not self.ridge[0] and (self.linear is self.sign or bool((self.linear == self.sign).all()))
+        return not self.ridge[0] and self.has_margin
+
+    @property
+    def has_margin(self) -> bool:
+        """Whether each point asks for y·f ≥ 1."""
+        return self.linear is self.sign or bool((self.linear == self.sign).all())
 
     def gain(self, a: "Floats") -> float:
         """The objective without its −½‖w‖²."""
@@ -47,4 +53,6 @@ class Dual(NamedTuple):
         return float(alpha @ (slack - ridge * alpha / 2 if self.ridge[0] else slack))
 
     def of_points(self, chosen: "Ints") -> "Dual":
-        return Dual(*(values[chosen] for values in self))
+        return Dual(
+            self.sign[chosen], self.bound[chosen], self.linear[chosen], self.ridge[chosen], self.total
+        )

@@ -41,6 +41,9 @@ class KernelRows(NamedTuple):
         """`members` are increasing rows of all the points."""
         return self if len(members) == len(self.all_points) else self._replace(members=members)
 
+    def repeated(self, copies: int) -> "KernelRows":
+        return self if copies == 1 else self._replace(members=self.numbers.repeat(copies))
+
     def stored_if_needed(self, pause: Pause) -> "KernelRows":
         """A stored matrix lets the compiled solver serve a kernel that it cannot work out."""
         if self.can_be_compiled or not engine.is_compiled() or len(self.numbers) > stored.MOST_STORED_POINTS:

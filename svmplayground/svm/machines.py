@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmplayground.arrays import Ints
+from svmplayground.svm.formulations import Posed
 from svmplayground.svm.gram import StoredGram, storing_pays
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.kernel_values import has_compiled_values, value_cost
@@ -32,7 +33,7 @@ class MachineSolves:
     ) -> None:
         self.rows, self._tasks, self._params, self._ids = rows, tasks, params, ids
         self.solutions: list[Solution | None] = [None] * len(tasks)
-        self._running: tuple[int, Solver | JointSolver] | None = None
+        self._running: tuple[int, Posed, Solver | JointSolver] | None = None
         self._thread, self._starts = threading.get_ident(), starts
 
     def run(self, y: Ints, joint: bool, pause: Pause) -> None:
@@ -55,8 +56,9 @@ class MachineSolves:
         """Machines that this thread has not started say 0 everywhere."""
         solutions = list(self.solutions)
         if self._running:
-            index, running = self._running[0], self._running[1].snapshot(stop, self._params.tol)
-            found = running if isinstance(running, list) else [running]
+            index, posed, solver = self._running
+            running = solver.snapshot(stop, posed.tol)
+            found = running if isinstance(running, list) else [posed.read(running)]
             solutions[index : index + len(found)] = found
         w = np.zeros(self.rows.all_points.shape[1]) if self.rows.kernel.has_weights else None
         waiting = no_solution(stop)._replace(w=w)
@@ -80,6 +82,7 @@ class MachineSolves:
         small &= (
             rows.can_be_compiled
             and self._starts is None
+            and self._params.formulation.is_one_dual
             and not rows.kernel.has_weights
             and cost < _WORK_A_JOB * count
         )
@@ -105,32 +108,45 @@ class MachineSolves:
         rows = self.rows.among(task.rows)
         if rows.kernel.compiled_kind is None:
             rows = rows.stored_if_needed(pause)
-        dual, run = params.formulation.dual(task.sign, task.price), partial(self._run, index, pause)
-        if (
-            self._starts and rows.gram is self.rows.gram
-        ):  # a matrix for each machine would be too much to hold
-            share = 1 / len(self._tasks)
-            self.solutions[index] = self._starts.solve(
-                index, rows, dual, self._ids_of(task), share, params.tol, run
-            )
-        else:
-            self.solutions[index] = run(solver_for(rows, dual))
+        # A matrix for each machine would be too much to hold.
+        starts = self._starts if rows.gram is self.rows.gram else None
+        formulation, share = params.formulation, 1 / len(self._tasks) if starts else 1.0
+        if not (starts or formulation.is_one_dual):  # it may solve several, each near the last
+            starts = WarmStarts()
+
+        def solve(posed: Posed) -> Solution:
+            own, run = rows.repeated(posed.copies), partial(self._run, index, pause, posed)
+            if starts is None:
+                return posed.read(run(solver_for(own, posed.dual)))
+            ids = self._ids_of(task, posed.copies)
+            return posed.read(starts.solve(index, own, posed.dual, ids, share, posed.tol, run))
+
+        last = starts.answers.pop(index, None) if starts else None
+        self.solutions[index] = solution = formulation.solve(task, rows, params.tol, solve, last)
+        if starts and solution.stop is Stop.CONVERGED:
+            starts.answers[index] = solution
 
     def _solve_jointly(self, y: Ints, pause: Pause) -> None:
         task, params, starts = self._tasks[0], self._params, self._starts or WarmStarts()
         rows, dual = self.rows.among(task.rows), params.formulation.dual(np.ones(len(task.rows)), task.price)
         self.solutions[:] = starts.solve_jointly(
-            rows, y[task.rows], dual, self._ids_of(task), params.tol, partial(self._run, 0, pause)
+            rows,
+            y[task.rows],
+            dual,
+            self._ids_of(task),
+            params.tol,
+            partial(self._run, 0, pause, Posed(dual, params.tol)),
         )
 
-    def _run(self, index: int, pause: Pause, solver: Any) -> Any:
+    def _run(self, index: int, pause: Pause, posed: Posed, solver: Any) -> Any:
         if threading.get_ident() != self._thread:
-            return solver.solve(self._params.tol, pause)
-        self._running = index, solver
-        found = solver.solve(self._params.tol, pause)
+            return solver.solve(posed.tol, pause)
+        self._running = index, posed, solver
+        found = solver.solve(posed.tol, pause)
         self._running = None
         return found
 
-    def _ids_of(self, task: Task) -> Ints:
+    def _ids_of(self, task: Task, copies: int = 1) -> Ints:
         ids = self._ids
-        return task.rows if ids is None else ids if len(ids) == len(task.rows) else ids[task.rows]
+        ids = task.rows if ids is None else ids if len(ids) == len(task.rows) else ids[task.rows]
+        return ids if copies == 1 else (copies * ids[:, None] + np.arange(copies)).ravel()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.arrays import Bools, Floats, Ints, Truth
 from svmplayground.errors import InputError
 from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.kernels import Kernel
@@ -51,7 +51,7 @@ class Machine(NamedTuple):
 class Model:
     params: Params  # with gamma and scale resolved
     encoder: Encoder
-    classes: tuple[str, ...]  # sorted
+    classes: tuple[str, ...]  # sorted; none in regression, and for outliers `one_class.CLASSES`
     machines: tuple[Machine, ...]
     support: Ints  # the training rows that are a support vector of any machine, increasing
     vectors: Floats  # those rows, scaled
@@ -74,7 +74,7 @@ class Model:
 
     @cached_property
     def output(self) -> Output:
-        return self.scheme.output(len(self.classes), self.params.threshold)
+        return self.scheme.output(len(self.classes), self.params.threshold * self.params.classifies)
 
     def settings(self) -> dict[str, Any]:
         """All that it was trained with, as strict JSON values."""
@@ -129,16 +129,15 @@ class Model:
     def margin(self, machine: Machine) -> float | None:
         """The width 2/‖w‖, where it has a meaning."""
         norm = machine.solution.norm_squared
-        if norm is None or norm <= 0 or self.indefinite or self.scheme.is_joint:
+        if norm is None or norm <= 0 or self.indefinite or self.scheme.is_joint or not self.params.classifies:
             return None
         return 2 / math.sqrt(norm)
 
     def at_bound(self, machine: Machine) -> Bools:
         """For each of the machine's support vectors, whether α is at its upper bound."""
         assert machine.task is not None
-        own = machine.solution.support
-        bound = self.params.formulation.dual(machine.task.sign[own], machine.task.price[own]).bound
-        return np.abs(machine.coef) >= bound * (1 - 1e-12)
+        capped = self.params.formulation.caps_alpha
+        return capped & (np.abs(machine.coef) >= machine.task.price[machine.solution.support] * (1 - 1e-12))
 
     @cached_property
     def terms(self) -> Terms:
@@ -175,8 +174,9 @@ class Model:
         """An index into `classes` for each row of decision values. Ties go to the earliest class."""
         return self.output.winners(decision)
 
-    def predict(self, X: Floats, pause: Pause = lambda: None) -> Ints:
-        predicted = np.empty(len(X), dtype=np.int64)
+    def predict(self, X: Floats, pause: Pause = lambda: None) -> Truth:
+        """An index into `classes` for each row; in regression, f."""
+        predicted: Truth = np.empty(len(X), dtype=self.output.dtype)
         self._fill(X, pause, (predicted, self.winners))
         return predicted
 

@@ -58,6 +58,24 @@ class Binary(Scheme):
     is_single = by_duels = True
 
 
+class Value(Scheme):
+    """Regression has one machine, whose f is the answer."""
+
+    name, title = "value", "Regression"
+    is_single = True
+
+    def pairs(self, classes: int) -> list[Pair]:
+        return [(0, None)]
+
+    def machine_title(self, classes: Sequence[str], positive: int, negative: int | None) -> str:
+        return self.title
+
+    def output(self, classes: int, threshold: float = 0.0) -> "Output":
+        from svmplayground.svm.outputs import Identity
+
+        return Identity(classes)
+
+
 class OneVsOne(Scheme):
     name, title = "ovo", "One vs one"
     contested = ("tie",)
@@ -108,5 +126,5 @@ class Joint(Scheme):
         return f"Score of {classes[positive]}"
 
 
-BINARY = Binary()
+BINARY, VALUE = Binary(), Value()
 SCHEMES = {scheme.name: scheme for scheme in (OneVsOne(), OneVsRest(), Joint())}

@@ -24,6 +24,8 @@ class Stop(Enum):
     PRECISION = "precision"  # float64 cannot resolve the answer
     UNBOUNDED = "unbounded"  # multipliers with no upper bound, under an indefinite kernel
     OVERFLOW = "overflow"
+    NU_TOO_LARGE = "nu_too_large"  # for the smaller class
+    NO_MARGIN = "no_margin"  # ν is so small that ρ = 0
 
     @property
     def status(self) -> str:
@@ -65,6 +67,7 @@ class Solution(NamedTuple):
     dual: float | None = None
     violation: float | None = None  # the largest KKT violation, or the rounding error where that is larger
     offenders: Ints = NO_ROWS  # the points that stand in a hard margin's way
+    price_factor: float = 1.0  # under ν, the C that gives this machine
 
 
 def no_solution(stop: Stop, iterations: int = 0, offenders: Ints = NO_ROWS) -> Solution:

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.svm.probability import LEAST_PROBABILITY, coupled, normalised
 
 _MANY_PLACES = 2000
@@ -19,6 +19,7 @@ class Output:
     classes: int
     threshold: float = 0.0  # of a single machine
 
+    dtype: ClassVar[type] = np.int64  # of its answers
     python_source: ClassVar[str]  # the same rule, as the body of a function of `f` and `CLASSES`
 
     def scores(self, decision: Floats) -> Floats:
@@ -35,6 +36,14 @@ class Output:
     def probabilities(self, positive: Floats) -> Floats:
         """Rows × classes, from the probability of each machine's positive side."""
         return normalised(positive.clip(LEAST_PROBABILITY))
+
+
+class Identity(Output):
+    dtype = np.float64
+    python_source = "return f"
+
+    def winners(self, decision: Floats) -> Truth:
+        return decision[..., 0]
 
 
 class Largest(Output):

@@ -13,11 +13,13 @@ from svmplayground.svm.class_weights import NamedWeights, checked_class_weight
 from svmplayground.svm.formulations import LOSSES, Formulation
 from svmplayground.svm.kernels import KERNELS, Kernel
 from svmplayground.svm.kernels.typed import TYPED
-from svmplayground.svm.multiclass import BINARY, SCHEMES, Scheme
+from svmplayground.svm.multiclass import BINARY, SCHEMES, VALUE, Scheme
 
 SCALES = ("auto", "none", "standard", "minmax")
 TEXT_CHOICES, MISSING_CHOICES = ("drop", "encode"), ("drop", "fill")
-METRICS = ("accuracy", "balanced", "f1", "auc")
+METRICS = ("accuracy", "balanced", "f1", "auc", "r2")
+TASKS = CLASSIFY, REGRESS, OUTLIERS = ("classify", "regress", "outliers")
+OUTLIER_NU = 0.1
 MAX_DEGREE = 100
 
 _CHOICES: dict[str, Collection[str]] = {
@@ -27,6 +29,7 @@ _CHOICES: dict[str, Collection[str]] = {
     "loss": LOSSES,
     "text": TEXT_CHOICES,
     "missing": MISSING_CHOICES,
+    "task": TASKS,
 }
 
 
@@ -48,6 +51,9 @@ class Params:
     probability: bool = False
     formula: str | None = None  # the texts of the typed kernels, each under its kernel's name
     map: str | None = None
+    task: str = CLASSIFY
+    nu: float | None = None  # in classification it replaces C
+    epsilon: float | None = None  # None: a tenth of the target's deviation
 
     def __post_init__(self) -> None:
         values = self.__dict__  # frozen, so numbers are put in their one type through the back door
@@ -79,14 +85,28 @@ class Params:
         if not degree.is_integer():
             raise InputError(f"degree must be {whole}, not {self.degree!r}.")
         values["degree"] = int(degree)
+        if self.nu is not None or self.task == OUTLIERS:
+            values["nu"] = _number(
+                "nu", OUTLIER_NU if self.nu is None else self.nu, "over 0 and at most 1", 0.0, 1.0
+            )
+        if self.epsilon is not None:
+            values["epsilon"] = _number("epsilon", self.epsilon, "a finite number, 0 or more", -5e-324) + 0.0
+        if self.task == REGRESS and math.isinf(self.C):
+            raise InputError("C must be finite in regression: with no slack there may be no solution.")
+        if self.classifies and self.nu is not None and self.multiclass == "joint":
+            raise InputError("nu needs machines with a margin each: use multiclass ovo or ovr.")
+
+    @property
+    def classifies(self) -> bool:
+        return self.task == CLASSIFY
 
     @property
     def hard_margin(self) -> bool:
-        return math.isinf(self.C)
+        return math.isinf(self.C) and self.nu is None
 
     def gives_own_prices(self, has_row_weights: bool) -> bool:
         """Whether weights give each point a Cᵢ of its own."""
-        return not self.hard_margin and (self.class_weight != "none" or has_row_weights)
+        return not self.hard_margin and (has_row_weights or (self.class_weight != "none" and self.classifies))
 
     @property
     def kernel_kind(self) -> type[Kernel]:
@@ -98,10 +118,12 @@ class Params:
 
     @property
     def formulation(self) -> Formulation:
-        return LOSSES[self.loss]
+        if self.task == CLASSIFY and self.nu is None:
+            return LOSSES[self.loss]
+        return _formulation_of(self.task, self.nu, self.epsilon)
 
     def scheme(self, classes: int) -> Scheme:
-        return BINARY if classes <= 2 else SCHEMES[self.multiclass]
+        return VALUE if self.task == REGRESS else BINARY if classes <= 2 else SCHEMES[self.multiclass]
 
     @property
     def offset(self) -> float:
@@ -119,16 +141,27 @@ class Params:
     def make_kernel(self) -> Kernel:
         """Needs γ resolved to a number, if the kernel has one."""
         if isinstance(self.kernel, str):
-            return _kernel_of(self.kernel_kind, self.gamma, self.degree, self.coef0)
+            kind: Any = self.kernel_kind
+            return _kernel_of(kind, self.gamma, self.degree, self.coef0)
         return self.kernel_kind(function=self.kernel)  # type: ignore[call-arg]
+
+    def idle(self) -> set[str]:
+        """The settings that this task, or ν, has no use for. A scene remembers them."""
+        idle = (
+            set() if self.classifies else {"multiclass", "class_weight", "threshold", "probability", "loss"}
+        )
+        if self.task == REGRESS:
+            return idle | {"nu"}
+        return idle | {"epsilon"} | (set() if self.nu is None else {"C", "loss"})
 
     def in_use(self) -> dict[str, Any]:
         """The settings that bear on the model, as strict JSON values. `Params(**in_use())` reads them back."""
-        return {
+        settings = {
+            **self.not_default("task"),
             "kernel": self.kernel_kind.name,
             **self.not_default(*(name for name in TYPED if name == self.kernel)),
-            "C": "inf" if self.hard_margin else self.C,
-            **self.not_default("loss"),
+            "C": "inf" if math.isinf(self.C) else self.C,
+            **self.not_default("nu", "epsilon", "loss"),
             **self.make_kernel().parameters,
             "multiclass": self.multiclass,
             "scale": self.scale,
@@ -138,6 +171,8 @@ class Params:
             "tol": self.tol,
             **self.not_default("text", "missing", "threshold", "probability"),
         }
+        idle = self.idle()
+        return {name: value for name, value in settings.items() if name not in idle}
 
     def not_default(self, *names: str) -> dict[str, Any]:
         return {name: own for name in names if (own := getattr(self, name)) != getattr(Params, name)}
@@ -150,6 +185,15 @@ def with_typed_kernel(given: dict[str, Any]) -> dict[str, Any]:
         first, second = [*typed, "kernel"][:2]
         raise InputError(f"Give a {first} or a {second}, not both.")
     return given | {"kernel": typed[0]} if typed else given
+
+
+@lru_cache(maxsize=8)
+def _formulation_of(task: str, nu: Any, epsilon: float | None) -> Formulation:
+    from svmplayground.svm.formulations.nu import Nu
+    from svmplayground.svm.formulations.one_class import OneClass
+    from svmplayground.svm.formulations.regression import Regression
+
+    return Regression(epsilon) if task == REGRESS else OneClass(nu) if task == OUTLIERS else Nu(nu)
 
 
 @lru_cache(maxsize=32)

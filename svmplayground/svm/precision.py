@@ -1,5 +1,6 @@
 """When a solution is good enough, where float64 runs out, and what is said then."""
 
+import math
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -30,6 +31,13 @@ class Measures(NamedTuple):
     penalty: float  # the primal without its ½‖w‖²
     worst_slack: float
     span: float  # max f − min f
+
+    def under(self, dual: Dual) -> "Measures":
+        """The loops measure a classifier. Elsewhere stretching f clears no slack, and a level f may have w ≠ 0."""
+        if dual.has_margin:
+            return self
+        span = math.inf if dual.total else self.span
+        return self._replace(penalty=self.penalty + self.bias * dual.total, worst_slack=math.inf, span=span)
 
 
 class Verdict(Enum):

@@ -27,6 +27,8 @@ USE_RBF = Remedy("Use the RBF kernel", {"kernel": "rbf", "gamma": "variance"})
 def within_float64(model: Model, X: Floats) -> Remedy:
     """The mildest change that gives a soft margin whose multipliers float64 can resolve."""
     params = model.params
+    if not params.formulation.has_C:
+        return STANDARDISE if params.scale == "none" else USE_RBF
     steps = [Remedy("Use a soft margin" if params.hard_margin else "Lower C", {}), STANDARDISE, USE_RBF]
     for step in steps:
         safe = _largest_safe_c(replace(params, **step.changes), X, model.encoder.levels)

@@ -23,12 +23,16 @@ def model_report(model: Model, warnings: Sequence[str]) -> dict[str, Any]:
 def _machine_report(model: Model, machine: Machine) -> dict[str, Any]:
     solution = machine.solution
     entry: dict[str, Any] = {
-        "positive": model.classes[machine.positive],
+        "positive": model.classes[machine.positive] if model.classes else None,
         "negative": None if machine.negative is None else model.classes[machine.negative],
         "support": machine.support.tolist(),
-        "alpha": (machine.coef if model.scheme.is_joint else np.abs(machine.coef)).tolist(),
+        "alpha": (
+            np.abs(machine.coef) if model.classes and not model.scheme.is_joint else machine.coef
+        ).tolist(),
         "b": _finite(machine.bias) if solution.stop.has_boundary else None,
     }
+    if model.params.classifies and not model.params.formulation.has_C:
+        entry["C"] = _finite(solution.price_factor) if solution.stop.has_boundary else None
     if model.kernel.has_weights:
         entry["w"] = None if machine.w is None else (machine.w + 0.0).tolist()
     return entry | {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.arrays import Bools, Floats, Ints, Truth
 from svmplayground.svm.class_weights import weight_by_class
 from svmplayground.svm.multiclass import Pair
 from svmplayground.svm.params import Params
@@ -22,15 +22,16 @@ class Task(NamedTuple):
     rows: Ints  # of the training set; a row of weight 0 is in no task
     sign: Floats
     price: Floats  # Cᵢ: C times the weights of the point and of its class
+    target: Floats | None = None  # in regression, where every sign is +1
 
 
-def in_weighted_classes(y: Ints, weights: Floats) -> Bools:
+def in_weighted_classes(y: Truth, weights: Floats) -> Bools:
     """A class whose rows all weigh 0 is absent. Callers leave its rows out."""
-    return (np.bincount(y, weights > 0) > 0)[y]
+    return np.full(len(y), weights.any()) if y.dtype.kind == "f" else (np.bincount(y, weights > 0) > 0)[y]
 
 
 def split_into_tasks(
-    y: Ints, classes: Sequence[str], params: Params, weights: Floats | None = None
+    y: Truth, classes: Sequence[str], params: Params, weights: Floats | None = None
 ) -> dict[Pair, Task]:
     """In the order in which machines are reported."""
     price, scheme = _prices(y, classes, params, weights), params.scheme(len(classes))
@@ -38,6 +39,8 @@ def split_into_tasks(
     if weights is not None and not weights.all():
         rows = np.flatnonzero(weights)
         y, price = y[rows], price[rows]
+    if not classes:
+        return {(0, None): Task(rows, np.ones(len(y)), price, y)}
     if scheme.is_single:
         return {(1, 0): Task(rows, _SIGNS.take(y), price)}
     pairs = scheme.pairs(len(classes))
@@ -60,14 +63,16 @@ def _duels(rows: Ints, y: Ints, price: Floats, classes: int) -> list[Task]:
 
 def _prices(y: Ints, classes: Sequence[str], params: Params, weights: Floats | None) -> Floats:
     price = np.empty(len(y))
-    price.fill(params.C if params.hard_margin else min(params.C, _HIGHEST_PRICE))
+    C = params.C if params.formulation.has_C else 1.0
+    price.fill(C if params.hard_margin else min(C, _HIGHEST_PRICE))
     if not params.gives_own_prices(weights is not None):
         return price
     with np.errstate(over="ignore", under="ignore"):
-        if params.class_weight == "balanced":  # by the rows' count, not by their weights
+        by_class = params.class_weight if params.classifies else "none"
+        if by_class == "balanced":  # by the rows' count, not by their weights
             price *= (len(y) / (len(classes) * np.bincount(y)))[y]
-        elif not isinstance(params.class_weight, str):
-            price *= np.array(weight_by_class(params.class_weight, classes))[y]
+        elif not isinstance(by_class, str):
+            price *= np.array(weight_by_class(by_class, classes))[y]
         if weights is not None:
             price = np.minimum(price, _HIGHEST_PRICE) * weights
     return price.clip(_LEAST_PRICE, _HIGHEST_PRICE)

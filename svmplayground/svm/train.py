@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any, cast
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.kernels import Kernel
@@ -31,7 +31,7 @@ class Trainer:
     def train(
         self,
         X: Floats,
-        y: Ints,
+        y: Truth,
         classes: tuple[str, ...],
         params: Params,
         encoder: Encoder,
@@ -43,10 +43,12 @@ class Trainer:
         """X is C-contiguous and finite, y indexes the sorted `classes`, each of which has a point of some
         weight, and `params` are resolved. Increasing `ids` say which points are the same as last time.
 
+        In regression y is the target, and there are no classes. For outliers every point is an inlier.
+
         `pause` is called every few milliseconds. It may look at `snapshot()`, or raise Interrupted.
         """
         kernel = params.make_kernel()
-        kind = (type(kernel), encoder.width, classes, params.multiclass, params.loss)
+        kind = (type(kernel), encoder.width, classes, params.multiclass, params.formulation.name)
         if kind != self._kind:
             self._kind, self._starts = kind, WarmStarts() if self._warm else None
         about_columns.setdefault("feature_names", _positions(X.shape[1]))
@@ -79,7 +81,10 @@ class Trainer:
     def _tasks_for(
         self, y: Ints, classes: tuple[str, ...], params: Params, weights: Floats | None
     ) -> dict[Pair, Task]:
-        settings, last = (classes, params.C, params.class_weight, params.multiclass), self._split
+        settings, last = (
+            (classes, params.C, params.class_weight, params.multiclass, params.formulation.name),
+            self._split,
+        )
         if not (last and last[0] is y and last[1] is weights and last[2] == settings):
             self._split = last = y, weights, settings, split_into_tasks(y, classes, params, weights)
         return last[3]
@@ -100,6 +105,8 @@ class Trainer:
             support = solution.support if len(task.rows) == len(points) else task.rows[solution.support]
             if solution.w is not None and not has_weights:
                 solution = solution._replace(w=None)
+            if solution.price_factor != 1:
+                task = task._replace(price=task.price * solution.price_factor)
             machines.append(Machine(positive, negative, support, solution, task))
         return Model(
             self._params,

@@ -20,6 +20,7 @@ from svmplayground.formats.schema import (
     Count,
     Finite,
     NotNegative,
+    Positive,
     refuse,
     require_distinct,
     require_length,
@@ -37,7 +38,7 @@ from svmplayground.formats.shared_fields import (
 from svmplayground.svm.labels import MAX_CLASSES
 from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.outcome import Pause, Solution, Stop
-from svmplayground.svm.params import Params
+from svmplayground.svm.params import REGRESS, Params
 from svmplayground.svm.probability import Sigmoids
 
 VERSION = 2
@@ -56,6 +57,7 @@ class _SavedMachine(Struct, kw_only=True):
     primal: Finite | None
     dual: Finite | None
     iterations: Count
+    C: Positive = 1.0
 
 
 class _SavedSigmoids(Struct):
@@ -64,7 +66,7 @@ class _SavedSigmoids(Struct):
 
 
 class _SavedModel(SharedFields, kw_only=True):
-    classes: Annotated[tuple[str, ...], Meta(min_length=2, max_length=MAX_CLASSES)]
+    classes: Annotated[tuple[str, ...], Meta(max_length=MAX_CLASSES)]
     class_values: list[Any]
     class_type: str
     params: SavedParams
@@ -111,6 +113,7 @@ def _machine_fields(model: Model, machine: Machine) -> dict[str, Any]:
         "w": machine.w,
         **{name: x if x is not None and math.isfinite(x) else None for name, x in figures.items()},
         "iterations": int(solution.iterations),
+        **({} if solution.price_factor == 1 else {"C": solution.price_factor}),
     }
 
 
@@ -126,6 +129,8 @@ def read_model(path: Path | str, progress: Progress | None = None) -> tuple[Mode
 def _model(saved: _SavedModel) -> tuple[Model, np.ndarray]:
     require_distinct(saved.classes, "classes")
     count, params = len(saved.classes), read_params(saved.params)
+    if (count > 0) if params.task == REGRESS else (count < 2):
+        refuse("classes", "empty in regression, and otherwise a list of at least 2", list(saved.classes))
     encoder = read_encoder(saved, params.scale)
     support = indices(saved.support, "support", LARGEST_WHOLE)
     require_distinct(saved.support, "support")
@@ -188,5 +193,6 @@ def _machine(
         norm_squared=saved.norm_squared,
         primal=saved.primal,
         dual=saved.dual,
+        price_factor=saved.C,
     )
     return Machine(*pair, support[places], solution)

@@ -68,6 +68,7 @@ def assess(table: Floats, fresh: bool) -> MeasureValues:
         norm, gain = fma(a, kernel_sum, norm), fma(a, fma(give, -0.5, linear), gain)
         highest = larger(if_greater(y * y, 0.0, kernel_sum, -np.inf), highest)
         minus_lowest = larger(if_greater(y * y, 0.0, 0.0 - kernel_sum, -np.inf), minus_lowest)
+    top = top if top > -np.inf else bottom  # at ν = 1 no multiplier may rise
     bias = total(free_sum) / total(free) if total(free) > 0 else (top + bottom) / 2
     for k in range(0, table.shape[1], LANES):
         ridge, bound = load(table, RIDGE, k), load(table, HIGH, k) - load(table, LOW, k)

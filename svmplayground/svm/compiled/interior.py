@@ -4,7 +4,7 @@ It takes a few dozen iterations whatever C is. `rows` is features × points, eac
 is the labels themselves, so that v = (b, w) and y·f = vᵀrows. Rows of zeros fill it up to whole blocks.
 
 Each point has two pairs of positive numbers whose products are driven to 0 together: α with the surplus
-y·f + ξ − 1, and the spare C − α with the slack ξ.
+y·f + ξ − margin, and the spare C − α with the slack ξ. A classifier's margin is 1.
 """
 
 from typing import NamedTuple
@@ -34,7 +34,7 @@ _CHUNK = 512  # points whose weighted block stays in the fastest cache
 # Rows of Interior.at: the four unknowns, their changes as shares of themselves, and working values.
 ALPHA, SURPLUS, SPARE, SLACK = range(4)
 _CHANGE = 4
-WEIGHT, _INVERSE, _SHORTFALL, _RESIDUAL, _FORCE = range(8, 13)
+WEIGHT, _INVERSE, _SHORTFALL, _RESIDUAL, _FORCE, MARGIN = range(8, 14)
 # Rows of Interior.v
 V, _STEP, _TARGET = range(3)
 
@@ -54,9 +54,9 @@ def whole_blocks(rows: int) -> int:
 
 def new_interior(rows: Floats, bound: Floats) -> Interior:
     """Starts in the middle of the box, with f = 0. Padding points take the first point's bound."""
-    at = aligned(_FORCE + 1, rows.shape[1])
+    at = aligned(MARGIN + 1, rows.shape[1])
     at[ALPHA, : len(bound)], at[ALPHA, len(bound) :] = bound / 2, bound[0] / 2
-    at[SURPLUS], at[SPARE], at[SLACK] = 1.0, at[ALPHA], 2.0
+    at[SURPLUS], at[SPARE], at[SLACK], at[MARGIN] = 1.0, at[ALPHA], 2.0, 1.0
     normal, root = square_for(len(rows)), square_for(len(rows))
     return Interior(rows, at, np.zeros((3, root.shape[1])), normal, root, aligned(_BLOCK, _CHUNK))
 
@@ -83,7 +83,7 @@ def weigh(problem: Interior) -> None:
         inverse = 1.0 / fma(slack, alpha, surplus * spare)
         store(at, _INVERSE, k, inverse)
         store(at, WEIGHT, k, alpha * spare * inverse)
-        store(at, _SHORTFALL, k, 1.0 + surplus - slack - _combined(problem, V, k))
+        store(at, _SHORTFALL, k, load(at, MARGIN, k) + surplus - slack - _combined(problem, V, k))
         store(at, _CHANGE + ALPHA, k, spread(0.0))
         store(at, _CHANGE + SURPLUS, k, spread(0.0))
         store(at, _CHANGE + SPARE, k, spread(0.0))

@@ -80,7 +80,7 @@ def new_state(
         np.zeros(TALLIES, dtype=np.int64),
         np.empty((min(_ROWS_AHEAD, slots // 4), features)) if look_ahead else block[:0],
     )
-    _fill_state(state, points, *dual)
+    _fill_state(state, points, *dual[:4])
     return state
 
 

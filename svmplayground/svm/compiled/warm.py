@@ -47,7 +47,14 @@ _MOST_PATCHES = 8
 
 @compiled
 def follow(
-    state: State, points: Floats, origin: Floats, sign: Floats, bound: Floats, linear: Floats, ridge: Floats
+    state: State,
+    points: Floats,
+    origin: Floats,
+    sign: Floats,
+    bound: Floats,
+    linear: Floats,
+    ridge: Floats,
+    wanted_total: float,
 ) -> int:
     """Patch the state for a few moved, relabelled or appended points, and for new bounds."""
     table, changed = state.table, np.empty(_MOST_PATCHES, np.int64)
@@ -83,8 +90,10 @@ def follow(
     if new_bounds:
         found = MULTIPLIERS_MOVED
         _rescale(state, bound)
+    if wanted_total != 0:  # it moves with ν and with each new point
+        found = MULTIPLIERS_MOVED
     if found == MULTIPLIERS_MOVED:
-        restore_balance(state, True)
+        restore_balance(state, wanted_total, True)
         newton_if_cheap(state)  # a small edit mostly leaves the same multipliers free
     return found
 
@@ -191,30 +200,30 @@ def _rescale(state: State, bound: Floats) -> None:
 
 
 @hot_loop
-def restore_balance(state: State, with_gradient: bool) -> None:
-    """Bring Σ a back to 0, from the free multipliers where they suffice and else from the heavier class."""
+def restore_balance(state: State, wanted_total: float, with_gradient: bool) -> None:
+    """Bring Σ a to its total: by the free multipliers where they suffice, then by shrinking others, then by any."""
     table = state.table
     net, gross = spread(0.0), spread(0.0)
     for k in range(0, table.shape[1], LANES):
         net, gross = net + load(table, A, k), fma(load(table, A, k), load(table, SIGN, k), gross)
-    excess, negligible = total(net), 1e-15 * total(gross)
-    for free_only in (True, False):
+    excess, negligible = total(net) - wanted_total, 1e-15 * total(gross)
+    for turn in range(3):
         for i in range(table.shape[1]):
             if abs(excess) <= negligible:
                 return
             a = table[A, i]
-            if (table[LOW, i] < a < table[HIGH, i]) if free_only else a * excess > 0:
+            if turn == 2 or (a * excess > 0 if turn else table[LOW, i] < a < table[HIGH, i]):
                 value = within(a - excess, table[LOW, i], table[HIGH, i], 0.0)
                 set_multiplier(table, i, value)
                 excess += value - a
-                if with_gradient:
+                if with_gradient and value != a:
                     update_gradient(state, i, value - a)
 
 
 @hot_loop
-def start_from(state: State, alpha: Floats) -> None:
+def start_from(state: State, alpha: Floats, wanted_total: float) -> None:
     """Take these multipliers, made feasible. The gradient must be recomputed afterwards."""
     table = state.table
     for i in range(len(alpha)):
         set_multiplier(table, i, within(alpha[i] * table[SIGN, i], table[LOW, i], table[HIGH, i], 0.0))
-    restore_balance(state, False)
+    restore_balance(state, wanted_total, False)

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.arrays import Bools, Floats, Ints, Truth
 from svmplayground.svm.encoder import resolve
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, Folds, stratified_folds
-from svmplayground.svm.evaluation.metrics import Answers
+from svmplayground.svm.evaluation.metrics import Answers, Estimates, Said
 from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Interrupted, Pause, Stop
+from svmplayground.svm.outcome import NO_ROWS, Interrupted, Pause, Stop
 from svmplayground.svm.params import Params
 from svmplayground.svm.preparation import Levels
 from svmplayground.svm.tasks import in_weighted_classes
@@ -19,17 +19,17 @@ from svmplayground.svm.train import Trainer
 
 
 class CrossValidation(NamedTuple):
-    answers: Answers | None  # for each row; None where a fold has no solution, and a note then says so
+    answers: Said | None  # for each row; None where a fold has no solution, and a note then says so
     folds: int
     notes: tuple[str, ...]
 
     @property
-    def predicted(self) -> Ints | None:
-        return self.answers and self.answers.predicted
+    def predicted(self) -> Truth | None:
+        return self.answers.predicted if self.answers else None
 
     @property
     def accuracy(self) -> float | None:
-        return self.answers and self.answers.confusion.accuracy
+        return self.answers.confusion.accuracy if isinstance(self.answers, Answers) else None
 
 
 class Fold:
@@ -38,7 +38,7 @@ class Fold:
     def __init__(
         self,
         X: Floats,
-        y: Ints,
+        y: Truth,
         classes: tuple[str, ...],
         held_out: Bools,
         params: Params,
@@ -50,7 +50,10 @@ class Fold:
         if weights is not None:
             rows = rows[in_weighted_classes(y[rows], weights[rows])]
         self._X, self._weights = X[rows], None if weights is None else weights[rows]
-        self.present, self._y = np.unique(y[rows], return_inverse=True)  # the classes that it is trained on
+        self._y: Truth = y[rows]
+        self.present: Ints = NO_ROWS  # the classes that it is trained on
+        if classes:
+            self.present, self._y = np.unique(self._y, return_inverse=True)
         self._all_classes, self._classes = classes, tuple(classes[index] for index in self.present)
         self._params, self._encoder = resolve(params, self._X, levels)
         self._trainer = Trainer(warm)
@@ -60,7 +63,7 @@ class Fold:
     def train(self, pause: Pause, **changes: Any) -> bool:
         """Under these changes to the settings. False without a solution; Interrupted is passed on."""
         self.model = None
-        if len(self._classes) < 2:
+        if len(self._classes) == 1 or not len(self._y):
             return bool(self._classes)
         params = replace(self._params, **changes)
         self.model = model = self._trainer.train(
@@ -71,9 +74,11 @@ class Fold:
                 raise Interrupted(machine.solution.stop)
         return model.stop is Stop.CONVERGED
 
-    def answers(self, pause: Pause, ranked: bool = True, test: Floats | None = None) -> Answers:
+    def answers(self, pause: Pause, ranked: bool = True, test: Floats | None = None) -> Said:
         """About the held-out rows, or a `test` that stands in for them. A class never seen ranks last."""
         test = self.test if test is None else test
+        if self.model and not self._classes:
+            return Estimates(self.truth, self.model.predict(test, pause))
         ranking = np.full((len(test), len(self._all_classes)), -np.inf) if ranked else None
         if self.model is None:
             predicted, own = np.zeros(len(test), dtype=np.int64), np.full((len(test), 1), np.inf)
@@ -95,7 +100,7 @@ class Fold:
 
 def each_fold(
     X: Floats,
-    y: Ints,
+    y: Truth,
     classes: tuple[str, ...],
     params: Params,
     split: Folds,
@@ -107,17 +112,17 @@ def each_fold(
         yield Fold(X, y, classes, split.of_row == index, params, weights=weights, levels=levels)
 
 
-def pooled(parts: Sequence[Answers], split: Folds) -> Answers:
+def pooled(parts: Sequence[Said], split: Folds) -> Said:
     """The folds' answers, in the folds' order, put back in the order of the rows."""
     places = np.argsort(np.argsort(split.of_row, kind="stable"))
     arrays = [name for name, value in vars(parts[0]).items() if isinstance(value, np.ndarray)]
-    joined = {name: np.concatenate([getattr(part, name) for part in parts])[places] for name in arrays}
+    joined: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts])[places] for name in arrays}
     return replace(parts[0], **joined)
 
 
 def cross_validate(
     X: Floats,
-    y: Ints,
+    y: Truth,
     classes: tuple[str, ...],
     params: Params,
     folds: int = DEFAULT_FOLDS,

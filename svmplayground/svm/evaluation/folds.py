@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Bools, Ints
+from svmplayground.arrays import Bools, Ints, Truth
 from svmplayground.errors import InputError
 
 DEFAULT_FOLDS = 5
@@ -18,8 +18,10 @@ class Folds(NamedTuple):
     notes: tuple[str, ...]
 
 
-def stratified_folds(y: Ints, classes: Sequence[str], folds: int = DEFAULT_FOLDS, seed: int = 0) -> Folds:
+def stratified_folds(y: Truth, classes: Sequence[str], folds: int = DEFAULT_FOLDS, seed: int = 0) -> Folds:
     """Deal the shuffled rows out like cards, class after class, so that folds differ by one row at most."""
+    if not classes:
+        y = np.zeros(len(y), dtype=np.int64)
     if folds < 2:
         raise InputError(f"Cross-validation needs at least 2 folds, not {folds}.")
     if len(y) < 2:
@@ -33,7 +35,7 @@ def stratified_folds(y: Ints, classes: Sequence[str], folds: int = DEFAULT_FOLDS
     counts = np.bincount(y, minlength=len(classes))
     if (few := (counts > 1) & (counts < folds)).any() and folds < len(y):
         notes.append(f"{_have(classes, few)} fewer rows than the {folds} folds, so some folds score none.")
-    if (single := counts == 1).any():
+    if (single := counts == 1).any() and classes:
         notes.append(
             f"{_have(classes, single)} only one row, which counts as wrong: "
             "the model that scores it has never seen its class."

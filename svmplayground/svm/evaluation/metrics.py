@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.svm.params import Params
+from svmplayground.svm.params import REGRESS, Params
+from svmplayground.svm.scaling import moments
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,19 +96,58 @@ class Answers:
         }
 
 
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """What a regression said about some rows."""
+
+    truth: Floats
+    predicted: Floats
+
+    @property
+    def residuals(self) -> Floats:
+        return self.truth - self.predicted
+
+    @cached_property
+    def rmse(self) -> float | None:
+        largest = float(np.abs(self.residuals).max(initial=0.0)) or 1.0  # or the squares could overflow
+        return (
+            largest * float(np.sqrt(np.square(self.residuals / largest).mean())) if len(self.truth) else None
+        )
+
+    @property
+    def mae(self) -> float | None:
+        return float(np.abs(self.residuals).mean()) if len(self.truth) else None
+
+    @property
+    def r2(self) -> float | None:
+        """None for a constant target."""
+        deviation = float(moments(self.truth[:, None])[1][0]) if len(self.truth) else 0.0
+        return 1 - min((self.rmse or 0.0) / deviation, 1e150) ** 2 if deviation else None
+
+    def baseline(self) -> "Estimates":
+        """Always the mean."""
+        return Estimates(self.truth, np.full(len(self.truth), (self.truth / len(self.truth)).sum()))
+
+    def scores(self) -> dict[str, Any]:
+        return {"rows": len(self.truth), "r2": self.r2, "rmse": self.rmse, "mae": self.mae}
+
+
+Said: TypeAlias = Answers | Estimates
+
+
 class Metric(NamedTuple):
     """Higher is better."""
 
     name: str  # in options and reports
     title: str  # within a sentence
-    of: Callable[[Answers], float | None]
+    of: Callable[[Any], float | None]
     is_share: bool = True  # so it reads as a percentage
     needs_ranking: bool = False
 
     def text(self, value: float | None) -> str:
         return "–" if value is None else f"{value:.1%}" if self.is_share else f"{value:.3f}"
 
-    def beats_baseline(self, answers: Answers) -> bool:
+    def beats_baseline(self, answers: Said) -> bool:
         """True also where there is no score to judge by."""
         score, baseline = self.of(answers), self.of(answers.baseline())
         return score is None or baseline is None or score > baseline + 1e-12
@@ -117,17 +157,19 @@ ACCURACY = Metric("accuracy", "accuracy", lambda answers: answers.confusion.accu
 BALANCED = Metric("balanced", "balanced accuracy", lambda answers: answers.confusion.balanced)
 F1 = Metric("f1", "F1", lambda answers: answers.confusion.f1, is_share=False)
 AUC = Metric("auc", "AUC", lambda answers: answers.auc, is_share=False, needs_ranking=True)
+R2 = Metric("r2", "R²", lambda estimates: estimates.r2, is_share=False)
 
 
 def metrics_for(params: Params) -> dict[str, Metric]:
-    return {metric.name: metric for metric in (ACCURACY, BALANCED, F1, AUC)}
+    offered = (R2,) if params.task == REGRESS else (ACCURACY, BALANCED, F1, AUC)
+    return {metric.name: metric for metric in offered}
 
 
 def chosen_metric(name: str | None, params: Params) -> Metric:
     """Maximising plain accuracy would undo class weights, so under those the default is balanced accuracy."""
     offered = metrics_for(params)
     if name is None:
-        return ACCURACY if params.class_weight == "none" else BALANCED
+        return R2 if params.task == REGRESS else ACCURACY if params.class_weight == "none" else BALANCED
     if not isinstance(name, str) or name not in offered:
         raise InputError(f"metric must be one of {', '.join(offered)}, not {name!r}.")
     return offered[name]

@@ -13,7 +13,7 @@ from queue import Empty, SimpleQueue
 
 from svmplayground.svm.evaluation.crossval import Fold
 from svmplayground.svm.evaluation.hopeless import is_hopeless
-from svmplayground.svm.evaluation.metrics import Answers
+from svmplayground.svm.evaluation.metrics import Answers, Said
 from svmplayground.svm.evaluation.progress import Workload
 from svmplayground.svm.outcome import Interrupted, Pause
 from svmplayground.svm.parallel import one_thread
@@ -27,7 +27,7 @@ class NoScore(Enum):
     SKIPPED = auto()
 
 
-Score = tuple[int, int, int, Answers | NoScore]  # a cell's row and column, a fold's number, and what it said
+Score = tuple[int, int, int, Said | NoScore]  # a cell's row and column, a fold's number, and what it said
 
 
 class Paths:
@@ -107,7 +107,7 @@ class Paths:
                 self._lost.add((row, column))
                 self._leave_out(row, column, index, NoScore.FAILED)
                 return
-            if self._may_skip:
+            if self._may_skip and isinstance(answers, Answers):
                 scores.append(answers.confusion.accuracy or 0.0)
             self._results.put((row, column, index, answers))
 

@@ -8,17 +8,18 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Floats, Truth
 from svmplayground.svm.encoder import resolve
 from svmplayground.svm.evaluation.crossval import Fold, cross_validate, pooled
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
-from svmplayground.svm.evaluation.metrics import ACCURACY, Answers, Metric
+from svmplayground.svm.evaluation.metrics import ACCURACY, Answers, Metric, Said
 from svmplayground.svm.evaluation.paths import NoScore, Paths
 from svmplayground.svm.evaluation.progress import Progress, Workload
+from svmplayground.svm.formulations.regression import deviation_of
 from svmplayground.svm.kernels.base import LADDER
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.parallel import usable_cores
-from svmplayground.svm.params import Params
+from svmplayground.svm.params import REGRESS, Params
 from svmplayground.svm.preparation import Levels
 
 _SECONDS_BETWEEN_REPORTS = 0.1
@@ -59,20 +60,24 @@ class Search(NamedTuple):
     folds: int
     notes: tuple[str, ...]
     metric: Metric = ACCURACY
-    answers: Answers | None = None  # of the best cell, for each row
+    answers: Said | None = None  # of the best cell, for each row
 
 
-def default_grid(X: Floats, params: Params, levels: Levels = ()) -> Grid:
-    """Multiples of the variance γ, which suit any units. Without a γ, C carries the units instead."""
+def default_grid(X: Floats, params: Params, levels: Levels = (), y: Truth | None = None) -> Grid:
+    """Multiples of the variance γ, which suit any units. Without a γ, C carries the units instead.
+
+    In regression C also carries those of the target y.
+    """
     unit = _variance_gamma(X, params, levels)
+    deviation = deviation_of(y) if y is not None and params.task == REGRESS else 1.0
     if "gamma" not in params.kernel_kind.parameter_names():
-        return Grid(_multiples(10.0 ** math.ceil(math.log10(unit) - 1e-9), LADDER), (None,))
-    return Grid(LADDER, _multiples(unit, params.kernel_kind.gamma_multiples))
+        return Grid(_multiples(deviation * 10.0 ** math.ceil(math.log10(unit) - 1e-9), LADDER), (None,))
+    return Grid(_multiples(deviation, LADDER), _multiples(unit, params.kernel_kind.gamma_multiples))
 
 
 def search(
     X: Floats,
-    y: Ints,
+    y: Truth,
     classes: tuple[str, ...],
     params: Params,
     grid: Grid | None = None,
@@ -93,7 +98,7 @@ def search(
     params = replace(
         params, scale=resolve(params, X, levels)[0].scale
     )  # a γ means one thing only under one scaling
-    grid = grid or default_grid(X, params, levels)
+    grid = grid or default_grid(X, params, levels, y)
     split = stratified_folds(y, classes, folds, seed)
     gammas = [gamma or 1.0 for gamma in grid.gammas]
 
@@ -109,7 +114,7 @@ def search(
         fold_at,
         grid.Cs,
         workload,
-        _patience(len(y), len(classes)),
+        _patience(len(y), max(len(classes), 2)),
         may_skip,
         ranked,
     )
@@ -123,9 +128,9 @@ def search(
             on_progress(workload.progress(seconds))
         pause()
 
-    said: dict[tuple[int, int], dict[int, Answers | NoScore]] = defaultdict(dict)
+    said: dict[tuple[int, int], dict[int, Said | NoScore]] = defaultdict(dict)
     cells: list[Cell] = []
-    leaders: dict[Cell, Answers] = {}  # the cells that may yet be the best
+    leaders: dict[Cell, Said] = {}  # the cells that may yet be the best
     order = _promising_first(gammas, _variance_gamma(X, params, levels))
     with closing(paths.scores(order, workers, report_and_pause)) as scores:
         for row, column, index, outcome in scores:
@@ -135,7 +140,7 @@ def search(
             found = [outcome for _, outcome in sorted(said.pop((row, column)).items())]
             parts = [part for part in found if not isinstance(part, NoScore)]
             answers = pooled(parts, split) if len(parts) == split.size else None
-            score, skipped = answers and metric.of(answers), set(found) == {NoScore.SKIPPED}
+            score, skipped = metric.of(answers) if answers else None, set(found) == {NoScore.SKIPPED}
             cells.append(cell := Cell(row, column, grid.Cs[column], grid.gammas[row], score, skipped))
             if answers and score is not None:
                 leaders[cell] = answers
@@ -144,11 +149,13 @@ def search(
             on_cell(cell)
     best = best_cell(cells)
     answers = leaders[best] if best else None
-    if best and answers and answers.ranking is None:
+    if best and isinstance(answers, Answers) and answers.ranking is None:
         again = cross_validate(
             X, y, classes, replace(params, **best.changes), folds, seed, pause, weights=weights, levels=levels
         )
-        answers = replace(answers, ranking=again.answers and again.answers.ranking)
+        answers = replace(
+            answers, ranking=again.answers.ranking if isinstance(again.answers, Answers) else None
+        )
     on_progress(Progress(1.0, 0.0))
     notes = split.notes + left_out_notes(cells, grid)
     return Search(grid, tuple(sorted(cells)), best, split.size, notes, metric, answers)

@@ -102,7 +102,7 @@ def inspect(model: Model, machine: Machine, X: Floats) -> Inspection:
     assert machine.task is not None
     assert solution.f is not None
     assert solution.norm_squared is not None
-    rows, sign, price = machine.task
+    rows, sign, price, _ = machine.task
     formulation = model.params.formulation
     dual = formulation.dual(sign, price)
     points = model.encoder.apply(X.take(rows, axis=0))

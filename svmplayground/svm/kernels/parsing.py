@@ -106,7 +106,8 @@ class _Parser:
         self._features, self._features_span = 0, (0, 0)
 
     def whole(self) -> Parsed:
-        terms, spans = [], []
+        terms: list[Term] = []
+        spans = []
         while not terms or (self._is_map and self._take(",")):
             start = self._next.start
             terms.append(self._sum())

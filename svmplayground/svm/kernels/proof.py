@@ -55,8 +55,8 @@ def _combined(name: str, operands: list[_Known]) -> _Known:
             return MERCER if name == "multiply" else GAP
         case "negative", Shape() as shape:
             return _NEGATED.get(shape, UNKNOWN)
-        case "subtract", first, second:
-            return _combined("add", [first, _combined("negative", [second])])
+        case "subtract", _, _:
+            return _combined("add", [operands[0], _combined("negative", operands[1:])])
         case ("multiply", float(c), Shape() as shape) | ("multiply" | "divide", Shape() as shape, float(c)):
             return shape if c >= 0 else _NEGATED.get(shape, UNKNOWN)
         case ("add", float(c), Shape() as shape) | ("add", Shape() as shape, float(c)):

@@ -1,7 +1,7 @@
 """Sequential minimal optimisation (Platt 1998) as a textbook has it, for any `Dual` and any kernel.
 
 At the optimum no multiplier that may rise has a larger gradient than one that may fall. Until then, pick two
-that break this, and move weight from one to the other as far as pays and the box allows. Σ a stays 0.
+that break this, and move weight from one to the other as far as pays and the box allows. Σ a stays as it was.
 """
 
 from collections.abc import Callable
@@ -72,4 +72,5 @@ class SMO:
     def bias(self) -> float:
         """From the free multipliers, whose points lie on the margin. With none, the middle of what is allowed."""
         free = (self.low < self.a) & (self.a < self.high)
-        return float(self.gradient[free].mean()) if free.any() else sum(self.bias_range()) / 2
+        ends = [end for end in self.bias_range() if np.isfinite(end)] or [np.nan]
+        return float(np.mean(self.gradient[free] if free.any() else ends))

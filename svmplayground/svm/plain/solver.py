@@ -55,7 +55,7 @@ class PlainSolver:
         """`alpha` are the multipliers of a similar problem."""
         self._dual, self._given, self._start = dual, rows.points, alpha
         # The linear kernel loses digits far from the origin, and its answer does not depend on the origin.
-        self._origin = self._given.mean(axis=0) if rows.kernel.has_weights else 0.0
+        self._origin = self._given.mean(axis=0) if rows.kernel.has_weights and not dual.total else 0.0
         self._rows = KernelRows(rows.kernel, self._given - self._origin)
         self.steps_per_pause = steps_per_pause(self._given)
         self._diagonal = self._rows.diagonal()
@@ -120,6 +120,8 @@ class PlainSolver:
         start, self._start, sign = self._start, None, self._dual.sign
         if start is None:
             return self._refreshed(self._smo.a, pause)
+        if self._dual.total:  # `solver_for` has made it feasible
+            return self._refreshed(start, pause)
         alpha = np.minimum(start, self._dual.bound)
         sides = alpha[sign < 0].sum(), alpha[sign > 0].sum()
         shares = [min(sides) / side if side else 0.0 for side in sides]
@@ -153,7 +155,7 @@ class PlainSolver:
             dual.penalty(slack),
             float(slack.max()),
             float(np.ptp(sums)),
-        )
-        support, shift = np.flatnonzero(a), 0.0 if w is None else float(w @ self._origin)
+        ).under(dual)
+        support, shift = np.flatnonzero(a), 0.0 if w is None else float((w * self._origin).sum())
         steps = self._smo.steps
         return solution_from(stop, support, a[support], sums + bias, w, shift, measures, steps, tol), measures

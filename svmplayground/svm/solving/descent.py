@@ -49,8 +49,8 @@ class Descent:
         self._may_guess = True
         self.bias = 0.0  # the latest estimate, for a snapshot while the gradient is stale
 
-    def start_from(self, alpha: Floats, bias: float) -> None:
-        warm.start_from(self.state, alpha)
+    def start_from(self, alpha: Floats, bias: float, total: float = 0.0) -> None:
+        warm.start_from(self.state, alpha, total)
         self.stale, self.fresh, self.bias = True, False, bias
 
     def begin(self) -> None:

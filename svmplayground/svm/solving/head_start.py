@@ -13,7 +13,7 @@ from svmplayground.arrays import Floats
 from svmplayground.svm.compiled import interior, low_rank
 from svmplayground.svm.compiled.certificate import steepest_diagonal
 from svmplayground.svm.compiled.interior import whole_blocks
-from svmplayground.svm.compiled.state import DIAGONAL, SIGN, State, aligned, row_cost
+from svmplayground.svm.compiled.state import DIAGONAL, LINEAR_TERM, SIGN, State, aligned, row_cost
 from svmplayground.svm.dual import Dual
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.kernels import Kernel
@@ -55,7 +55,7 @@ class HeadStart:
 
     @staticmethod
     def serves(kernel: Kernel, dual: Dual) -> bool:
-        return kernel.is_mercer and dual.is_hinge
+        return kernel.is_mercer and not dual.ridge[0] and not dual.total
 
     def _expect(self, features: int) -> None:
         """The likelier the guess is to pay, the less of its cost SMO must have spent first."""
@@ -71,7 +71,8 @@ class HeadStart:
         if (posed := self.pose(pause)) is None:
             return None
         rows, bound, gap = posed
-        problem = interior.new_interior(rows, bound)
+        problem, table = interior.new_interior(rows, bound), self._state.table[:, : len(bound)]
+        problem.at[interior.MARGIN, : len(bound)] = table[SIGN] * table[LINEAR_TERM]
         batch = min(WORK_PER_PAUSE // self._cost(*rows.shape) + 1, _MOST_ITERATIONS)
         for _ in range(_MOST_ITERATIONS // batch):
             if interior.iterate(problem, batch, gap):

@@ -17,12 +17,12 @@ def quick_solutions(
     rows: KernelRows, tasks: Sequence[Task], formulation: Formulation, tol: float
 ) -> Iterator[Solution | None]:
     """One for each task, under the usual certificate; None where the full solver is needed."""
-    members, sign, price = map(np.concatenate, zip(*tasks, strict=True))
+    members, sign, price = (np.concatenate([task[part] for task in tasks]) for part in range(3))
     starts = np.cumsum([0, *(len(task.rows) for task in tasks)])
     points, dual = loop_points(rows._replace(members=members)), formulation.dual(sign, price)
     # About what the whole of a machine's Gram matrix would take. A harder solve needs the other shortcuts.
     work = 300_000 + (len(members) // len(tasks)) ** 2 * (3 + points.shape[1] // 16)
-    a, f, measured, steps = solve_each(loop_code(rows), points, starts, *dual, tol, work)
+    a, f, measured, steps = solve_each(loop_code(rows), points, starts, *dual[:4], tol, work)
     support = np.flatnonzero(a)
     coef, ends = a[support], np.searchsorted(support, starts)
     support -= np.repeat(starts[:-1], np.diff(ends))

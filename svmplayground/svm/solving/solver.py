@@ -39,7 +39,7 @@ class CompiledSolver:
         code, points = loop_code(rows), loop_points(rows)
         self.state = new_state(code, points, dual, cache_bytes(points.shape[1], cache_share))
         self._origin = np.zeros(points.shape[1])
-        if rows.kernel.has_weights:
+        if rows.kernel.has_weights and not dual.total:
             # It loses digits far from the origin, and its answer does not depend on the origin.
             _centre(self.state, len(points), self._origin)
         self._descent = Descent(self.state)
@@ -49,7 +49,7 @@ class CompiledSolver:
         self._primal_tried = False
         self._offenders: Ints | None = None
         if alpha is not None:
-            self._descent.start_from(alpha, 0.0)
+            self._descent.start_from(alpha, 0.0, dual.total)
 
     @property
     def coef(self) -> Floats:
@@ -176,7 +176,7 @@ class CompiledSolver:
             np.empty(len(self._origin)),
         )
         found, shift, values = _read_out(self.state, self._origin, descent.fresh, support, coef, f, w)
-        support, coef, measures = support[:found], coef[:found], Measures(*values)
+        support, coef, measures = support[:found], coef[:found], Measures(*values).under(self._dual)
         weights = w if self._rows.kernel.has_weights else None
         if descent.stale:
             return Solution(stop, support, coef, descent.bias - shift, steps, weights), measures

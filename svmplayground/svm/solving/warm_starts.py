@@ -17,6 +17,7 @@ class WarmStarts:
 
     def __init__(self) -> None:
         self._solvers: dict[int, tuple[Solver, Ints]] = {}
+        self.answers: dict[int, Solution] = {}  # each machine's last, where it converged
         self._joint: tuple[JointSolver, Ints] | None = None
 
     def solve(

@@ -3,15 +3,13 @@
 import time
 from collections.abc import Sequence
 
-import numpy as np
-
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.engine import wait_for_change_over
 from svmplayground.svm.kernel_rows import KernelRows
+from svmplayground.svm.machines import MachineSolves
 from svmplayground.svm.outcome import Pause
-from svmplayground.svm.solving.choice import solver_for
-from svmplayground.svm.solving.joint import JointSolver
+from svmplayground.svm.parallel import one_thread
 from svmplayground.svm.warmup import warm_up
 
 ROUNDS = 5
@@ -33,13 +31,9 @@ def cold_seconds(scenes: Sequence[Scene], pause: Pause = lambda: None) -> list[f
 def _solving_time(problem: Problem, pause: Pause) -> float:
     """The solvers alone. A Trainer also checks some kernels' eigenvalues, which can take longer than the fit."""
     params, points = problem.params, problem.encoder.apply(problem.X)
-    tasks, dual, start = problem.tasks(), params.formulation.dual, time.perf_counter()
-    rows = KernelRows(params.make_kernel(), points).stored_if_needed(pause)
-    if params.scheme(len(problem.classes)).is_joint:
-        own, _, price = tasks[0]
-        JointSolver(rows.among(own), problem.y[own], dual(np.ones(len(own)), price)).solve(params.tol, pause)
-    else:
-        for task in tasks:
-            pause()
-            solver_for(rows.among(task.rows), dual(task.sign, task.price)).solve(params.tol, pause)
+    tasks, start = problem.tasks(), time.perf_counter()
+    joint, kernel = params.scheme(len(problem.classes)).is_joint, params.make_kernel()
+    rows = KernelRows(*((kernel, points) if joint else kernel.as_solved(points)))
+    with one_thread():
+        MachineSolves(rows, tasks, params, None, None).run(problem.y, joint, pause)
     return time.perf_counter() - start

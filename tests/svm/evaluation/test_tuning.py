@@ -49,7 +49,8 @@ def test_a_solve_that_outlasts_its_patience_is_marked_whatever_the_threads(monke
     problem = random.standard_normal((300, 2)), random.integers(0, 2, 300), ("a", "b")
     grid = Grid((0.01, 1.0, 1e3, 1e6), (0.1, 10.0))
     alone, together = (search(*problem, Params(), grid, workers=count) for count in (1, 8))
-    assert alone == together
+    assert alone[:-1] == together[:-1]
+    assert (alone.answers.ranking == together.answers.ranking).all()
     assert alone.cells[-1].score is None
     assert alone.best.score is not None
     assert "did not converge" in alone.notes[0]
@@ -64,7 +65,8 @@ def test_the_hopeless_corner_is_skipped_whatever_the_threads_and_other_scores_st
     monkeypatch.setattr(paths, "_COSTLY", 0)
     grid = Grid((0.1, 0.3, 1.0, 3.0, 10.0), (0.002, 2.0))
     alone, together = (search(*noise(), Params(), grid, workers=count) for count in (1, 8))
-    assert alone == together
+    assert alone[:-1] == together[:-1]
+    assert (alone.answers.ranking == together.answers.ranking).all()
     skipped = [cell for cell in alone.cells if cell.skipped]
     assert {(cell.gamma, cell.score) for cell in skipped} == {(2.0, None)}
     assert alone.notes == (
@@ -127,7 +129,7 @@ def test_cancelling_stops_solves_that_would_never_end(monkeypatch, error):
         assert running.wait(30)
         raise error
 
-    monkeypatch.setattr(Fold, "predict", endless)
+    monkeypatch.setattr(Fold, "train", endless)
     monkeypatch.setattr(tuning, "_patience", lambda rows, classes: 10**15)
     with pytest.raises(error):
         search(*PROBLEM, Params(), pause=cancel, workers=2)
@@ -135,7 +137,7 @@ def test_cancelling_stops_solves_that_would_never_end(monkeypatch, error):
 
 
 def test_a_workers_error_reaches_the_caller(monkeypatch):
-    monkeypatch.setattr(Fold, "predict", lambda *args, **changes: 1 / 0)
+    monkeypatch.setattr(Fold, "train", lambda *args, **changes: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         search(*PROBLEM, Params(), workers=2)
     assert not workers_alive()

@@ -1,12 +1,27 @@
-"""What slack costs, and the dual that follows. Importing this loads no numpy."""
+"""What every formulation answers."""
 
-import math
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
 
 from svmplayground.svm.dual import Dual
 
 if TYPE_CHECKING:
     from svmplayground.arrays import Floats
+    from svmplayground.svm.kernel_rows import KernelRows
+    from svmplayground.svm.outcome import Solution
+    from svmplayground.svm.tasks import Task
+
+
+class Posed(NamedTuple):
+    """A machine's problem as the solvers take it, and the way back from their answer."""
+
+    dual: Dual
+    tol: float
+    copies: int = 1  # of each point, side by side, with a multiplier each
+    read: Callable[["Solution"], "Solution"] = lambda solution: solution
+
+
+Solve = Callable[[Posed], "Solution"]
 
 
 class Formulation:
@@ -18,6 +33,8 @@ class Formulation:
     power: int
     ridge_source = "0 * {C}"  # the dual's ridge, as Python
     caps_alpha = True  # at a finite C; else α has no upper bound, and grows with the slack
+    has_C = True
+    is_one_dual = True  # `dual` is all that there is to solve, so that many machines can go in one batch
 
     # Its words. Those with braces are for `str.format`.
     loss_name: str  # within a sentence
@@ -27,6 +44,16 @@ class Formulation:
 
     def dual(self, sign: "Floats", price: "Floats") -> Dual:
         raise NotImplementedError
+
+    def pose(self, task: "Task", tol: float) -> Posed:
+        """The task of a trained machine gives the dual that its solution solves."""
+        return Posed(self.dual(task.sign, task.price), tol)
+
+    def solve(
+        self, task: "Task", rows: "KernelRows", tol: float, solve: Solve, last: "Solution | None"
+    ) -> "Solution":
+        """`solve` takes a dual over these rows to its end. `last` answered a similar task."""
+        return solve(self.pose(task, tol))
 
     def loss(self, agreement: "Floats") -> "Floats":
         """At each y·f, before the price."""
@@ -44,37 +71,3 @@ class Formulation:
     def _flat_at(self, clearance: "Floats", price: "Floats") -> "Floats":
         """For each point, the ‖w‖ at which the slope is 0 if just it and the nearer ones have slack."""
         raise NotImplementedError
-
-
-class Hinge(Formulation):
-    name, title, power = "hinge", "Hinge", 1
-    summary = "Slack costs C·ξ. No point pulls harder than C, however far it strays."
-    loss_name = "hinge"
-
-    def dual(self, sign: "Floats", price: "Floats") -> Dual:
-        return Dual(sign, price, sign, sign - sign)
-
-    def _flat_at(self, clearance: "Floats", price: "Floats") -> "Floats":
-        return (price * clearance).cumsum()
-
-
-class SquaredHinge(Formulation):
-    """Its dual is the hard margin's, on K + δᵢⱼ / 2Cᵢ. So α has no upper bound, and ξᵢ = αᵢ / 2Cᵢ."""
-
-    name, title, power = "squared", "Squared", 2
-    summary = "Slack costs C·ξ². Small slack is nearly free, and a far outlier pulls hard."
-    ridge_source = "0.5 / {C}"
-    caps_alpha = False
-    loss_name = "squared hinge"
-    exponent, exponent_tex = "²", "^2"
-    slack_from_alpha = "{alpha}/2{C}"
-    ridge_divisors = ("2{C}", "{C}")
-
-    def dual(self, sign: "Floats", price: "Floats") -> Dual:
-        return Dual(sign, price + math.inf, sign, 0.5 / price.clip(1e-300))
-
-    def _flat_at(self, clearance: "Floats", price: "Floats") -> "Floats":
-        return (price * clearance).cumsum() / (0.5 + (price * clearance**2).cumsum())
-
-
-LOSSES = {formulation.name: formulation for formulation in (Hinge(), SquaredHinge())}

@@ -1,0 +1,44 @@
+"""The prices of slack for a classifier with a C."""
+
+import math
+from typing import TYPE_CHECKING
+
+from svmplayground.svm.dual import Dual
+from svmplayground.svm.formulations.base import Formulation
+
+if TYPE_CHECKING:
+    from svmplayground.arrays import Floats
+
+
+class Hinge(Formulation):
+    name, title, power = "hinge", "Hinge", 1
+    summary = "Slack costs C·ξ. No point pulls harder than C, however far it strays."
+    loss_name = "hinge"
+
+    def dual(self, sign: "Floats", price: "Floats") -> Dual:
+        return Dual(sign, price, sign, sign - sign)
+
+    def _flat_at(self, clearance: "Floats", price: "Floats") -> "Floats":
+        return (price * clearance).cumsum()
+
+
+class SquaredHinge(Formulation):
+    """Its dual is the hard margin's, on K + δᵢⱼ / 2Cᵢ. So α has no upper bound, and ξᵢ = αᵢ / 2Cᵢ."""
+
+    name, title, power = "squared", "Squared", 2
+    summary = "Slack costs C·ξ². Small slack is nearly free, and a far outlier pulls hard."
+    ridge_source = "0.5 / {C}"
+    caps_alpha = False
+    loss_name = "squared hinge"
+    exponent, exponent_tex = "²", "^2"
+    slack_from_alpha = "{alpha}/2{C}"
+    ridge_divisors = ("2{C}", "{C}")
+
+    def dual(self, sign: "Floats", price: "Floats") -> Dual:
+        return Dual(sign, price + math.inf, sign, 0.5 / price.clip(1e-300))
+
+    def _flat_at(self, clearance: "Floats", price: "Floats") -> "Floats":
+        return (price * clearance).cumsum() / (0.5 + (price * clearance**2).cumsum())
+
+
+LOSSES = {formulation.name: formulation for formulation in (Hinge(), SquaredHinge())}

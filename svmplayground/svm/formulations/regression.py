@@ -1,0 +1,79 @@
+"""Regression with a tube in which errors are free (Vapnik 1995)."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.svm.dual import Dual
+from svmplayground.svm.formulations.base import Formulation, Posed
+from svmplayground.svm.outcome import Solution
+from svmplayground.svm.scaling import moments
+from svmplayground.svm.tasks import Task
+
+_WIDEST_TUBE = 1e100
+
+
+def deviation_of(target: Floats) -> float:
+    """The unit of the defaults and of `tol`. A constant target has none of its own."""
+    return (float(moments(target[:, None])[1][0]) if len(target) else 0.0) or 1.0
+
+
+def default_settings(target: Floats) -> dict[str, float]:
+    deviation = deviation_of(target)
+    return {"C": deviation, "epsilon": deviation / 10}
+
+
+@dataclass(frozen=True)
+class Regression(Formulation):
+    """Minimise ½‖w‖² + Σ Cᵢ·max(0, |yᵢ − f(xᵢ)| − ε). A point has α for lying above the tube, and α* for below."""
+
+    epsilon: float | None  # None: the default for the target
+
+    name, title, power, loss_name = "regression", "Regression", 1, "ε-insensitive loss"
+    summary = "Errors of up to ε are free, and beyond that they cost C a unit."
+    is_one_dual = False
+
+    def pose(self, task: Task, tol: float) -> Posed:
+        """In a unit near the target's deviation, from an origin near its mean. Both are round, so that an edit
+        mostly leaves them, and with them the warm start, as they were."""
+        target = task.target
+        assert target is not None
+        deviation = deviation_of(target)
+        unit = math.ldexp(1.0, min(math.frexp(deviation)[1], 1000))
+        origin = float(np.rint((target / len(target)).sum() / unit / 4)) * unit * 4
+        epsilon = min((deviation / 10 if self.epsilon is None else self.epsilon) / unit, _WIDEST_TUBE)
+        sign = np.ones(2 * len(target))
+        sign[1::2] = -1.0
+        linear = np.repeat((target - origin) / unit, 2) - sign * epsilon
+        with np.errstate(over="ignore", under="ignore"):
+            bound = np.repeat(task.price / unit, 2).clip(5e-324, 1e290)
+        read = partial(_in_target_units, origin=origin, unit=unit, deviation=deviation)
+        return Posed(Dual(sign, bound, linear, sign - sign), tol * deviation / unit, 2, read)
+
+    def loss(self, agreement: Floats) -> Floats:
+        """At each y − f."""
+        return (np.abs(agreement) - (self.epsilon or 0.0)).clip(0.0)
+
+
+def _in_target_units(solution: Solution, origin: float, unit: float, deviation: float) -> Solution:
+    """With one coefficient a point, β = α − α*."""
+    beta = np.bincount(solution.support // 2, solution.coef * unit).astype(np.float64)
+    support = np.flatnonzero(beta)
+
+    def squared(value: float | None) -> float | None:
+        return None if value is None else value * unit * unit
+
+    return solution._replace(
+        support=support,
+        coef=beta[support],
+        bias=solution.bias * unit + origin,
+        w=None if solution.w is None else solution.w * unit,
+        f=None if solution.f is None else solution.f[::2] * unit + origin,
+        norm_squared=squared(solution.norm_squared),
+        primal=squared(solution.primal),
+        dual=squared(solution.dual),
+        violation=None if solution.violation is None else solution.violation * unit / deviation,
+    )
