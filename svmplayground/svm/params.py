@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+from collections import ChainMap
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
@@ -23,7 +24,7 @@ OUTLIER_NU = 0.1
 MAX_DEGREE = 100
 
 _CHOICES: dict[str, Collection[str]] = {
-    "kernel": (*KERNELS, *TYPED),
+    "kernel": ChainMap(TYPED, KERNELS),  # type: ignore[arg-type]
     "multiclass": SCHEMES,
     "scale": SCALES,
     "loss": LOSSES,

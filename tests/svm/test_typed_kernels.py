@@ -136,7 +136,7 @@ def test_whatever_is_proved_mercer_has_no_negative_eigenvalue():
         return rng.choice(shapes).format(formula(depth - 1), formula(0)) if depth else rng.choice(leaves)
 
     proved = 0
-    for text in {formula(rng.randrange(1, 5)) for _ in range(1500)}:
+    for text in {formula(rng.randrange(1, 5)) for _ in range(4000)}:
         if any(name in text for name in ("d", "l1", "x1")):
             kernel = typed(text).make_kernel()
             if kernel.is_mercer and np.isfinite(gram := kernel.matrix(X[:30], X[:30])).all():

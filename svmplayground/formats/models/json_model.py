@@ -96,7 +96,9 @@ def json_bytes(
         "vectors": model.vectors,
     }
     has_new_fields = model.weight_name is not None or bool(model.encoder.columns)
-    return document_bytes(_KIND, least_version(Params(**model.own_params.in_use()), has_new_fields), content, pause)
+    return document_bytes(
+        _KIND, least_version(Params(**model.own_params.in_use()), has_new_fields), content, pause
+    )
 
 
 def _machine_fields(model: Model, machine: Machine) -> dict[str, Any]:

@@ -116,7 +116,9 @@ def pooled(parts: Sequence[Said], split: Folds) -> Said:
     """The folds' answers, in the folds' order, put back in the order of the rows."""
     places = np.argsort(np.argsort(split.of_row, kind="stable"))
     arrays = [name for name, value in vars(parts[0]).items() if isinstance(value, np.ndarray)]
-    joined: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts])[places] for name in arrays}
+    joined: dict[str, Any] = {
+        name: np.concatenate([getattr(part, name) for part in parts])[places] for name in arrays
+    }
     return replace(parts[0], **joined)
 
 

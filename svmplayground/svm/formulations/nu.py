@@ -21,7 +21,7 @@ from svmplayground.svm.precision import LARGEST_ROUNDING, objectives
 from svmplayground.svm.tasks import Task
 
 _MOST_TRIALS = 120
-_LEAST_RHO = 1e-12  # as a share of the points' variance in feature space; less counts as 0
+_LEAST_RHO = 1e-10  # as a share of the points' variance in feature space; less counts as 0
 _USUAL_SLOPE = -0.3  # of log ν against log C
 
 
