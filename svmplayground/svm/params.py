@@ -24,7 +24,7 @@ OUTLIER_NU = 0.1
 MAX_DEGREE = 100
 
 _CHOICES: dict[str, Collection[str]] = {
-    "kernel": ChainMap(TYPED, KERNELS),  # type: ignore[arg-type]
+    "kernel": ChainMap[str, Any](TYPED, KERNELS),
     "multiclass": SCHEMES,
     "scale": SCALES,
     "loss": LOSSES,

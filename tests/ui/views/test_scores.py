@@ -120,7 +120,7 @@ def test_cross_validation_matches_a_pipeline_and_an_edit_outdates_it(app, view):
 
 
 def test_cross_validation_shows_progress_and_can_be_cancelled(app, view, monkeypatch):
-    with gated(monkeypatch, Fold, "predict", free_calls=2):
+    with gated(monkeypatch, Fold, "train", free_calls=2):
         app.press(view.pages.buttons["folds"])
         app.wait_until(lambda: "2 of 5" in view.headline.text())
         app.press(view.cancel)

@@ -77,7 +77,7 @@ def test_the_linear_kernel_gets_a_curve_over_C(moons):
 
 
 def test_it_fills_in_live_beside_the_solver_and_cancel_keeps_what_was_found(moons, monkeypatch):
-    with gated(monkeypatch, Fold, "predict", free_calls=400):
+    with gated(monkeypatch, Fold, "train", free_calls=400):
         moons.key("Ctrl+9")
         view = moons.window.drawer.view
         moons.wait_until(lambda: view.progress.value() > 0)
@@ -105,7 +105,7 @@ def test_a_skipped_cell_says_why_it_has_no_score(moons, monkeypatch):
 
 
 def test_closing_the_view_stops_the_search_and_large_data_waits_to_be_asked(moons, monkeypatch):
-    with gated(monkeypatch, Fold, "predict"):
+    with gated(monkeypatch, Fold, "train"):
         moons.key("Ctrl+9")
         view = moons.window.drawer.view
         moons.wait_until(lambda: view.results.grid)
