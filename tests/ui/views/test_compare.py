@@ -89,16 +89,13 @@ def test_three_modes_show_cold_times_and_never_stale_ones(app, monkeypatch):
     assert shown == ["…"] * 3
 
 
-@pytest.mark.parametrize(
-    ("mode", "solver", "count"),
-    [("ovo", "solver_for", 10), ("ovr", "solver_for", 5), ("joint", "JointSolver", 1)],
-)
-def test_each_timed_fit_builds_its_solvers_anew(monkeypatch, mode, solver, count):
-    built, real = [], getattr(timing, solver)
-    monkeypatch.setattr(timing, solver, lambda *given: built.append(given) or real(*given))
+@pytest.mark.parametrize("mode", ["ovo", "ovr", "joint"])
+def test_each_timed_fit_starts_from_nothing(monkeypatch, mode):
+    starts, real = [], timing.MachineSolves
+    monkeypatch.setattr(timing, "MachineSolves", lambda *given: starts.append(given[-1]) or real(*given))
     monkeypatch.setattr(timing, "_ENOUGH_SECONDS", math.inf)
     timing.cold_seconds([sample_scene("five-classes", size=30).with_params(multiclass=mode)])
-    assert len(built) == count * timing.ROUNDS
+    assert starts == [None] * timing.ROUNDS
 
 
 def test_a_pin_keeps_its_settings_until_it_is_unpinned(app):
