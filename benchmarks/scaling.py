@@ -1,6 +1,6 @@
 """A cold RBF fit, and predicting 1,000 rows, as the data grows: `python -m benchmarks.scaling`.
 
-Each size runs in a process of its own, whose peak resident memory includes Python and the libraries.
+Each size runs in a process of its own, whose peak resident memory includes Python and the libraries, scikit-learn too.
 """
 
 import multiprocessing
@@ -9,8 +9,11 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 
-from benchmarks.common import TOL, one_thread, points, print_table, race, table
+from threadpoolctl import threadpool_limits
+
+from benchmarks.common import TOL, points, print_table, race, table
 from svmplayground import fit
+from svmplayground.svm import parallel
 from svmplayground.svm.warmup import warm_up
 
 # Rows, columns and classes. Each group starts from a base and takes one of the three ten times over.
@@ -38,7 +41,7 @@ def _peak_megabytes() -> float:
 
 def _measure(rows: int, columns: int, classes: int) -> list[str]:
     X, y = points("moons", rows) if columns == 2 else table(rows, columns, classes)
-    with one_thread():
+    with threadpool_limits(1), parallel.one_thread():
         warm_up()
         before, start = _peak_megabytes(), time.perf_counter()
         model = fit(X, y, tol=TOL)

@@ -17,10 +17,13 @@ LATE_MILLISECONDS = 250
 
 
 class Scheduler(QObject):
-    def __init__(self, store: Store, draw: Callable[[Fit], None], parent: QObject) -> None:
-        """`draw` is called on the worker, so that tracing a frame need not wait for the UI thread."""
+    def __init__(
+        self, store: Store, draw: Callable[[Fit], None], wait: Callable[[], None], parent: QObject
+    ) -> None:
+        """`draw` is called on the worker, so that tracing a frame need not wait for the UI thread. `wait` then
+        holds the next solve until that frame is painted."""
         super().__init__(parent)
-        self._store, self._draw = store, draw
+        self._store, self._draw, self._wait = store, draw, wait
         self._asked: Scene | None = None
         self._warmed_up = False
         self.background = Background("solve", self)
@@ -65,6 +68,8 @@ class Scheduler(QObject):
         if self._store.stand_in is None:
             self._draw(fit)
         self.background.post(self._receive, fit)
+        if not fit.running:
+            self._wait()
 
     def _receive(self, fit: Fit) -> None:
         store = self._store

@@ -49,7 +49,7 @@ class Window(QMainWindow):
         self.store = store = Store(scene, self)
         self.appearance = Appearance(self, store, self.settings)
         self.canvas = Canvas(store)
-        self.scheduler = Scheduler(store, self.canvas.show_fit, self)
+        self.scheduler = Scheduler(store, self.canvas.show_fit, self.canvas.wait_until_painted, self)
         self.banner = Banner(store, self.canvas, self.scheduler)
         self.stage = Stage(self.canvas)
         self.model_panel, self.data_panel = ModelPanel(store), DataPanel(store)

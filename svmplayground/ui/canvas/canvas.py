@@ -66,6 +66,10 @@ class Canvas(QWidget):
             self._fit = self._frame = None
             self._refresh()
 
+    def wait_until_painted(self) -> None:
+        """For a worker, and only for a moment."""
+        self._framing.wait_until_seen()
+
     def set_late(self, late: bool) -> None:
         """Whether the fit shown has been outdated for long enough to fade it."""
         if late != self._late:
@@ -135,6 +139,7 @@ class Canvas(QWidget):
                 layer.paint(painter, picture)
                 painter.restore()
             self._paint_pointer(painter, picture)
+        self._framing.mark_as_seen(self._fit)
 
     def _paint_pointer(self, painter: QPainter, picture: Picture) -> None:
         tool, theme, rect = picture.display.tool, picture.theme, picture.viewport.rect

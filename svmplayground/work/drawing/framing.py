@@ -9,6 +9,7 @@ from svmplayground.work.fit import Fit
 from svmplayground.work.runner import Job, Runner
 
 REST_SECONDS = 0.12
+LONGEST_WAIT_SECONDS = 0.015
 
 
 class Framing:
@@ -19,6 +20,7 @@ class Framing:
         self._lock = threading.Lock()
         self._fit: Fit | None = None
         self._lens: Lens | None = None
+        self._seen = threading.Event()
 
     @property
     def is_showing(self) -> bool:
@@ -28,7 +30,17 @@ class Framing:
         with self._lock:
             if fit is not self._fit:
                 self._fit = fit
+                self._seen.clear()
                 self._submit()
+
+    def mark_as_seen(self, fit: Fit | None) -> None:
+        if fit is self._fit:
+            self._seen.set()
+
+    def wait_until_seen(self) -> None:
+        """For the solver's thread. Fits that came faster than they are painted would only slow the painting."""
+        if self._lens and self._fit:
+            self._seen.wait(LONGEST_WAIT_SECONDS)
 
     def look(self, lens: Lens | None) -> None:
         """None while nobody can see the picture."""
