@@ -2,32 +2,24 @@
 
 import math
 from operator import itemgetter
-from typing import NamedTuple
 
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.svm.formulations.nu import largest_nu
-from svmplayground.svm.model import Machine, Model
+from svmplayground.svm.model import Model
+from svmplayground.svm.one_sided import one_sided
 from svmplayground.svm.outcome import NO_ROWS, Pause, Stop
-from svmplayground.svm.remedies import STANDARDISE, USE_RBF, Remedy, raised_c, within_float64
+from svmplayground.svm.remedies import STANDARDISE, USE_RBF, Finding, Remedy, within_float64
 from svmplayground.svm.scaling import moments, spread_ratio
 from svmplayground.svm.separability import contradictions
 
 _LOPSIDED_RATIO = 30.0
-_HELD_BACK = 0.1
 _UNFINISHED = {
     Stop.UNFINISHED: "The solve was stopped",
     Stop.OUT_OF_TIME: "The time limit ended the solve",
     Stop.OUT_OF_STEPS: "Plain SMO reached its limit of steps",
 }
-
-
-class Finding(NamedTuple):
-    kind: str
-    sentence: str
-    remedy: Remedy | None = None
-    rows: Ints = NO_ROWS  # the training rows that it is about
 
 
 def diagnose(
@@ -43,7 +35,7 @@ def diagnose(
     if not model.params.classifies:
         findings += [_level_f(model, y), _lopsided_columns(model, X)]
         return [finding for finding in findings if finding]
-    findings.append(_flat(model, X, y, pause) or _one_class_takes_all(model, X, predicted, pause))
+    findings.append(one_sided(model, X, y, predicted, pause))
     pause()
     findings += [_lopsided_columns(model, X), _contradiction(model, X, y, pause)]
     return [finding for finding in findings if finding]
@@ -155,51 +147,6 @@ def _rounded(model: Model, X: Floats) -> Finding | None:
     )
     remedy = Remedy("Loosen tol", {"tol": 1e-3}) if violation <= 1e-3 else within_float64(model, X)
     return Finding("rounded", sentence, remedy)
-
-
-def _flat(model: Model, X: Floats, y: Ints, pause: Pause) -> Finding | None:
-    machine = next((machine for machine in model.machines if model.is_flat(machine)), None)
-    if machine is None or model.scheme.is_joint:
-        return None
-    where = "" if model.scheme.is_single else f" for {model.title_of(machine)}"
-    sentence = (
-        f"w = 0{where}: with this kernel no boundary does better than none, so f is the same everywhere."
-    )
-    beyond_rbf = model.kernel.is_radial or len(contradictions(X, y, pause)) == len(X)
-    return Finding("flat", sentence, None if beyond_rbf else USE_RBF)
-
-
-def _one_class_takes_all(model: Model, X: Floats, predicted: Ints | None, pause: Pause) -> Finding | None:
-    if predicted is None:
-        first = model.predict(X[:: len(X) // 64 + 1], pause)
-        predicted = model.predict(X, pause) if (first == first[0]).all() else first
-    if (predicted != predicted[0]).any() or model.params.hard_margin or not model.kernel.keeps_dual_convex:
-        return None
-    outcome = f"every point is predicted as {model.classes[predicted[0]]}."
-    if not model.params.formulation.has_C:
-        return Finding("one_class_takes_all", f"At ν = {model.params.nu:g}, {outcome}")
-    if not model.kernel.is_radial and not any(_is_held_back_by_c(model, each) for each in model.machines):
-        sentence = f"With this kernel a boundary among the points costs more than it saves, so {outcome}"
-        return Finding("one_class_takes_all", sentence, USE_RBF)
-    weighted = ", times the weights," * model.params.gives_own_prices(model.weight_name is not None)
-    cause = f"C = {model.params.C:.3g}{weighted} makes errors so cheap that the widest margin wins"
-    return Finding("one_class_takes_all", f"{cause}, and {outcome}", raised_c(model))
-
-
-def _is_held_back_by_c(model: Model, machine: Machine) -> bool:
-    """Where a kernel is too weak the hinge gives w = 0, but the squared hinge a short w that no C lengthens.
-
-    Without ½‖w‖², a Newton step would lengthen w by the fraction ‖w‖² over the loss's curvature along w.
-    """
-    task, solution = machine.task, machine.solution
-    if task is None or solution.f is None or model.scheme.is_joint:
-        return True
-    ridge = model.params.formulation.dual(task.sign, task.price).ridge[solution.support]
-    if not ridge.any():
-        return True
-    f, stiffness = solution.f[solution.support], ridge.min() / ridge
-    curvature = stiffness @ (f - np.average(f, weights=stiffness)) ** 2
-    return bool((solution.norm_squared or 0.0) * ridge.min() >= _HELD_BACK * curvature)
 
 
 def _lopsided_columns(model: Model, X: Floats) -> Finding | None:

@@ -1,4 +1,4 @@
-"""Changes to the settings that cure what `diagnosis.py` finds."""
+"""What a finding is, and the changes to the settings that cure one."""
 
 import math
 from dataclasses import replace
@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Floats
+from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.encoder import resolve
 from svmplayground.svm.model import Model
+from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.svm.params import Params
 from svmplayground.svm.preparation import Levels
 
@@ -20,6 +21,14 @@ class Remedy(NamedTuple):
     changes: dict[str, Any]  # to Params
 
 
+class Finding(NamedTuple):
+    kind: str
+    sentence: str
+    remedy: Remedy | None = None
+    rows: Ints = NO_ROWS  # the training rows that it is about
+
+
+BALANCE = Remedy("Balance the class weights", {"class_weight": "balanced"})
 STANDARDISE = Remedy("Standardise the columns", {"scale": "standard", "gamma": "variance"})
 USE_RBF = Remedy("Use the RBF kernel", {"kernel": "rbf", "gamma": "variance"})
 

@@ -89,7 +89,11 @@ def _training_predictions(problem: Problem, model: Model, pause: Pause) -> Ints:
     # The solver knows f already. Only near a tie could its rounding differ from that of `predict`.
     f = np.array(known).T
     predicted = model.winners(f)
-    lead = np.abs(f[:, 0]) if model.scheme.is_single else np.diff(np.sort(f, axis=1)[:, -2:])[:, 0]
+    lead = (
+        np.abs(f[:, 0] - model.output.threshold)
+        if model.scheme.is_single
+        else np.diff(np.sort(f, axis=1)[:, -2:])[:, 0]
+    )
     close = lead <= 2 * max(machine.solution.violation or 0.0 for machine in model.machines) + 1e-6
     if close.any():
         predicted[close] = model.predict(problem.X[close], pause)

@@ -1,7 +1,7 @@
 """Scores every row with a model that never saw it. The encoder and γ are fitted inside each fold."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import NO_ROWS, Interrupted, Pause, Stop
 from svmplayground.svm.params import Params
 from svmplayground.svm.preparation import Levels
+from svmplayground.svm.probability import Sigmoids
 from svmplayground.svm.tasks import in_weighted_classes
 from svmplayground.svm.train import Trainer
 
@@ -112,14 +113,18 @@ def each_fold(
         yield Fold(X, y, classes, split.of_row == index, params, weights=weights, levels=levels)
 
 
+def joined(parts: Sequence[Said], order: Ints | slice = slice(None)) -> Said:
+    """One after another. What any part lacks is left out."""
+    arrays: dict[str, Any] = {}
+    for name in (field.name for field in fields(parts[0]) if field.name != "classes"):
+        own = [getattr(part, name) for part in parts]
+        arrays[name] = None if any(each is None for each in own) else np.concatenate(own)[order]
+    return replace(parts[0], **arrays)
+
+
 def pooled(parts: Sequence[Said], split: Folds) -> Said:
     """The folds' answers, in the folds' order, put back in the order of the rows."""
-    places = np.argsort(np.argsort(split.of_row, kind="stable"))
-    arrays = [name for name, value in vars(parts[0]).items() if isinstance(value, np.ndarray)]
-    joined: dict[str, Any] = {
-        name: np.concatenate([getattr(part, name) for part in parts])[places] for name in arrays
-    }
-    return replace(parts[0], **joined)
+    return joined(parts, np.argsort(np.argsort(split.of_row, kind="stable")))
 
 
 def cross_validate(
@@ -133,10 +138,12 @@ def cross_validate(
     on_fold: Callable[[int, int], None] = lambda done, total: None,
     weights: Floats | None = None,
     levels: Levels = (),
+    sigmoids: Sigmoids | None = None,
 ) -> CrossValidation:
     """`params` are unresolved. An Interrupted that `pause` raises is passed on.
 
-    Row weights bear on the training; in the score every row counts once.
+    Row weights bear on the training; in the score every row counts once. With the whole model's `sigmoids`
+    the answers have probabilities, unless a fold lacks a class.
     """
     split, parts = stratified_folds(y, classes, folds, seed), []
     for number, fold in enumerate(each_fold(X, y, classes, params, split, weights, levels), 1):
@@ -144,6 +151,10 @@ def cross_validate(
         if not fold.train(pause):
             note = f"Fold {number} has no solution with these settings, so there is no cross-validated score."
             return CrossValidation(None, split.size, (note, *split.notes))
-        parts.append(fold.answers(pause))
+        said = fold.answers(pause)
+        if sigmoids and fold.model and isinstance(said, Answers) and len(fold.present) == len(classes):
+            shares = replace(fold.model, sigmoids=sigmoids).probabilities(fold.test, pause)
+            said = replace(said, probabilities=shares)
+        parts.append(said)
         on_fold(number, split.size)
     return CrossValidation(pooled(parts, split), split.size, split.notes)

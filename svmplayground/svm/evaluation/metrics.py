@@ -62,6 +62,7 @@ class Answers:
     predicted: Ints
     classes: Sequence[str]
     ranking: Floats | None = None  # rows × classes, from `Output.ranking`; with two, the later column is f
+    probabilities: Floats | None = None  # rows × classes, where they were asked for
 
     @cached_property
     def confusion(self) -> Confusion:

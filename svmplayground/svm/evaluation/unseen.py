@@ -1,0 +1,43 @@
+"""Labelled rows that a finished model never saw. It answers as a fold of cross-validation does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints, Truth
+from svmplayground.svm.evaluation.metrics import Answers, Estimates, Said
+from svmplayground.svm.model import Model
+from svmplayground.svm.outcome import Pause
+
+
+@dataclass(frozen=True, eq=False)
+class Unseen:
+    model: Model
+    test: Floats
+    truth: Truth  # an index into classes
+    classes: tuple[str, ...]  # the model's, and then any that only these rows have
+
+    @classmethod
+    def of(cls, model: Model, X: Floats, labels: Ints, names: Sequence[str]) -> "Unseen":
+        """`labels` index `names`, which may be in any order."""
+        strangers = [names[at] for at in np.unique(labels) if names[at] not in model.classes]
+        classes = (*model.classes, *strangers)
+        place = np.array([classes.index(name) if name in classes else -1 for name in names], dtype=np.int64)
+        return cls(model, X, place[labels], classes)
+
+    def answers(self, pause: Pause, ranked: bool = True, test: Floats | None = None) -> Said:
+        """About its rows, or a `test` that stands in for them. A class never seen ranks last."""
+        model, rows = self.model, self.test if test is None else test
+        if not self.classes:
+            return Estimates(self.truth, model.predict(rows, pause))
+        if not ranked:
+            return Answers(self.truth, model.predict(rows, pause), self.classes)
+        predicted, ranking = model.predict_and_rank(rows, pause)
+        strangers = (0, 0), (0, len(self.classes) - len(model.classes))
+        shares = (
+            np.pad(model.probabilities(rows, pause), strangers) if model.sigmoids and test is None else None
+        )
+        return Answers(
+            self.truth, predicted, self.classes, np.pad(ranking, strangers, constant_values=-np.inf), shares
+        )

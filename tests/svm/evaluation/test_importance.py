@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from sklearn.inspection import permutation_importance as peer_importance
+from sklearn.svm import SVC
+
+from svmplayground.errors import InputError
+from svmplayground.svm.encoder import resolve
+from svmplayground.svm.evaluation import importance
+from svmplayground.svm.evaluation.crossval import each_fold
+from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.evaluation.importance import own_weights, permutation_importance
+from svmplayground.svm.evaluation.metrics import ACCURACY, AUC
+from svmplayground.svm.evaluation.unseen import Unseen
+from svmplayground.svm.outcome import Interrupted
+from svmplayground.svm.params import Params
+from svmplayground.svm.train import Trainer
+from tests.optimality import train
+
+X = np.random.default_rng(0).normal(size=(1200, 4))
+Y = (X @ [3, 0, 1, 2] > 0).astype(np.int64)
+
+
+def _folds(rows=400):
+    return each_fold(X[:rows], Y[:rows], ("a", "b"), Params(), stratified_folds(Y[:rows], ("a", "b")))
+
+
+@pytest.mark.parametrize("metric", [ACCURACY, AUC])
+def test_noise_ranks_last_and_the_same_seed_repeats(metric):
+    found = permutation_importance(_folds(), metric)
+    assert found.order.tolist() == [0, 3, 2, 1] and found.rows == 400 and found.spread.all()
+    assert (found.drops == permutation_importance(_folds(), metric).drops).all()
+
+
+def test_it_agrees_with_scikit_learn_on_a_test_set():
+    model = train(X[:200], Y[:200], gamma=0.25)
+    ours = permutation_importance([Unseen.of(model, X[200:], Y[200:], model.classes)], ACCURACY)
+    peer = peer_importance(SVC(gamma=0.25).fit(X[:200], Y[:200]), X[200:], Y[200:], random_state=0)
+    assert ours.mean == pytest.approx(peer.importances_mean, abs=0.02)
+
+
+def test_dear_data_takes_a_sample_of_one_fold(monkeypatch):
+    monkeypatch.setattr(importance, "_BUDGET", 1.0)
+    folds = _folds(1200)
+    assert permutation_importance(folds, AUC).rows == 200
+    assert len(list(folds)) == 4
+
+
+def test_it_stops_and_refuses_too_many_columns(monkeypatch):
+    def stop(done, total):
+        raise Interrupted
+
+    with pytest.raises(Interrupted):
+        permutation_importance(_folds(), AUC, on_progress=stop)
+    monkeypatch.setattr(importance, "MOST_COLUMNS", 3)
+    with pytest.raises(InputError, match="up to 3 columns, not 4"):
+        permutation_importance(_folds(), AUC)
+
+
+def test_w_in_the_files_units_gives_f():
+    rows = np.c_[X[:90, 2] > 0, X[:90, 0] * 1000 + 5e4, X[:90, 3]]
+    params, encoder = resolve(Params("linear", text="encode"), rows, (("no", "yes"), None, None))
+    model = Trainer().train(rows, Y[:90], ("a", "b"), params, encoder, feature_names=("t", "u", "v"))
+    names, w, b = own_weights(model, model.machines[0])
+    assert names == ["t = no", "t = yes", "u", "v"]
+    assert np.c_[1 - rows[:, 0], rows] @ w + b == pytest.approx(model.decision(rows)[:, 0])
