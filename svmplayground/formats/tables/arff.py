@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from svmplayground.errors import InputError
 from svmplayground.formats.tables.batches import batches_of_rows
@@ -11,7 +12,8 @@ from svmplayground.formats.tables.decimal_mark import Marks
 from svmplayground.formats.tables.limits import check_size
 from svmplayground.formats.tables.phrases import counted, quoted
 from svmplayground.formats.tables.source import DecodedText, Line
-from svmplayground.formats.tables.table import Kind, Progress, ReadOptions, Row, Table
+from svmplayground.formats.tables.table import Column, Kind, Progress, ReadOptions, Row, Table
+from svmplayground.formats.tables.words import clean
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+(?![^\s{{]))\s*(\S.*)", re.IGNORECASE)
@@ -25,6 +27,7 @@ class _Attribute:
     name: str
     numeric: bool
     omitted: str  # its value where a sparse row leaves it out
+    declared: frozenset[str]
 
 
 def looks_like_arff(source: DecodedText) -> bool:
@@ -41,14 +44,17 @@ def read_arff(name: str, source: DecodedText, options: ReadOptions, progress: Pr
     names = [attribute.name for attribute in attributes]
     batches = batches_of_rows(_rows(lines, attributes), len(names))
     found = gather(batches, len(names), names, Marks("."), progress)
-    columns = tuple(
-        replace(column, kind=Kind.TEXT, numeric=False)
-        if column.kind == Kind.NUMBER and not attribute.numeric
-        else column
-        for column, attribute in zip(found.columns, attributes, strict=False)
-    )
+    columns = tuple(map(_as_declared, found.columns, attributes))
     used = ReadOptions(skip_lines=options.skip_lines or 0, encoding=source.encoding)
     return Table(name, "arff", used, columns, found.lines, True, found.notes, found.head)
+
+
+def _as_declared(column: Column, attribute: _Attribute) -> Column:
+    column = replace(column, declared=attribute.declared)
+    filled = column.kind == Kind.NUMBER or (
+        column.kind == Kind.EMPTY and attribute.declared & {*column.words}
+    )
+    return replace(column, kind=Kind.TEXT, numeric=False) if filled and not attribute.numeric else column
 
 
 def _read_header(lines: Iterator[Line]) -> tuple[list[_Attribute], int]:
@@ -66,23 +72,29 @@ def _read_header(lines: Iterator[Line]) -> tuple[list[_Attribute], int]:
         if kind.startswith("relational"):
             raise InputError(f"Line {number} declares a relational attribute, which cannot be read.")
         numeric = kind.startswith(("numeric", "real", "integer"))
-        values = _TOKEN.findall(found[2])[1:2] if kind.startswith("{") else []
+        tokens = _TOKEN.findall(found[2]) if kind.startswith("{") else []
+        values = [_unquoted(token) for token in takewhile("}".__ne__, tokens[1:]) if token != ","]
+        omitted = "0" if numeric else "".join(values[:1])
         attributes.append(
-            _Attribute(_unquoted(found[1]), numeric, "0" if numeric else _unquoted("".join(values)))
+            _Attribute(_unquoted(found[1]), numeric, omitted, frozenset(map(clean, values)) - {""})
         )
     raise InputError("The ARFF header is not followed by @data.")
 
 
 def _rows(lines: Iterator[Line], attributes: list[_Attribute]) -> Iterator[Row]:
     width = len(attributes)
+    # Where a quoted ? is a value, the bare one must look different.
+    gap = "" if any("?" in attribute.declared for attribute in attributes) else "?"
     for number, text in lines:
         cells = text.split(",")
-        if len(cells) != width or _SPECIAL.search(text):
+        if len(cells) != width or not gap or _SPECIAL.search(text):
             tokens = [token for token in _TOKEN.findall(text) if not token.startswith("%")]
             sparse = text.startswith("{")
             if "{" in tokens[sparse:]:
                 raise InputError(f"Line {number} has a row weight or a stray brace, which cannot be read.")
-            values = [_unquoted(token) for token in tokens if token not in (",", "{", "}")]
+            values = [
+                gap if token == "?" else _unquoted(token) for token in tokens if token not in (",", "{", "}")
+            ]
             cells = _spread(values, attributes, number) if sparse else values
         if len(cells) != width:
             raise InputError(

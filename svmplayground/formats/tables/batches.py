@@ -1,11 +1,12 @@
 """Turns rows into columns of cells, some hundreds at a time. Ordinary lines need no look at each row."""
 
+import csv
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, repeat
+from itertools import islice
 
 from svmplayground.formats.tables.layout import ODD_STARTS, Irregular, Layout, data_rows
 from svmplayground.formats.tables.source import Line
-from svmplayground.formats.tables.splitting import split_rows
+from svmplayground.formats.tables.splitting import split_cells, split_rows
 from svmplayground.formats.tables.table import Batch, Row
 
 
@@ -40,22 +41,18 @@ def _batch_size(width: int) -> int:
     return max(16, min(500, 100_000 // width))
 
 
-def _split_at_once(lines: Sequence[str], separator: str, quote: str, width: int) -> list[list[str]] | None:
-    """None unless the lines are equally wide, and quotes only ever surround a whole cell."""
-    if set(map(str.count, lines, repeat(separator))) != {width - 1}:
+def _split_at_once(
+    lines: Sequence[str], separator: str, quote: str, width: int
+) -> list[Sequence[str]] | None:
+    """None unless each line is one well-formed row of the right width."""
+    try:
+        rows = list(split_cells(lines, separator, quote, strict=True))
+    except csv.Error:
         return None
-    text = separator.join(map(str.rstrip, lines, repeat("\r\n")))
-    cells = text.split(separator)
-    if quote in text:
-        bare = text.replace(quote, "").split(separator)
-        pairs = zip(cells, bare, strict=True)
-        if f"{separator} " in text or any(a != b and a != f"{quote}{b}{quote}" for a, b in pairs):
-            return None
-        cells = bare
-    return [cells[index::width] for index in range(width)]
+    return list(zip(*rows, strict=True)) if len(rows) == len(lines) and {*map(len, rows)} == {width} else None
 
 
-def _all_are_data(columns: list[list[str]], layout: Layout) -> bool:
+def _all_are_data(columns: list[Sequence[str]], layout: Layout) -> bool:
     """Whether `data_rows` would pass every row as it is."""
     first = set(columns[0])
     repeats_header = layout.header is not None and layout.header[0] in first

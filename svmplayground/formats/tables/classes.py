@@ -1,5 +1,6 @@
 """Turns a label column into classes."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,12 +13,15 @@ from svmplayground.formats.tables.phrases import listed, quoted
 from svmplayground.formats.tables.table import Column
 from svmplayground.formats.tables.words import (
     LARGEST_EXACT,
+    could_be_class,
     folded,
     guarded_classes,
     is_missing,
     is_placeholder,
 )
-from svmplayground.svm.labels import MAX_CLASSES, class_name, sorted_names
+from svmplayground.svm.labels import MAX_CLASSES, as_number, class_name, sorted_names
+
+_ZERO_PADDED = re.compile(r"-?0[0-9]+")
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,28 @@ class Classes:
 
 def read_classes(column: Column, usable: Bools, known: Sequence[str] = ()) -> Classes:
     """The classes of the usable rows. Known names come first, and other spellings join them."""
-    spellings, codes = _spellings(column)
-    counts = Counter(dict(zip(spellings, np.bincount(codes, minlength=len(spellings)).tolist(), strict=True)))
-    guarded = guarded_classes([word for word in spellings if word.startswith("'") or not is_missing(word)])
-    absent = _absent(column, counts, known) - guarded
-    meaning = {word: word[1:] for word in guarded}
-    notes = _merge([word for word in counts if word not in absent | guarded], counts, known, meaning)
+    # A model's own classes decide what its test file's labels mean.
+    exact = frozenset(known) or column.declared
+    spellings, codes, values = _spellings(column)
+    counts: Counter[str] = Counter()
+    for word, count in zip(spellings, np.bincount(codes, minlength=len(spellings)).tolist(), strict=True):
+        counts[word] += count
+    numbers, notes = _name_numbers(values, counts, known, exact)
+    words = [word for word in counts if word not in values]
+    guarded = (
+        guarded_classes(
+            [*{*numbers.values()}, *(word for word in words if word.startswith("'") or not is_missing(word))]
+        )
+        - column.declared
+    )
+    absent = _absent(words, counts).difference(filter(None, exact), guarded)
+    meaning = {word: word[1:] for word in guarded} | numbers
+    if not known:
+        meaning |= {word: word for word in words if word in exact}
+        notes += _lost_class(absent, counts) if not values else []
+    notes += _merge(
+        [word for word in words if word not in absent and word not in meaning], counts, known, meaning
+    )
 
     present = {meaning[spellings[code]] for code in np.unique(codes[usable]) if spellings[code] in meaning}
     names = (*known, *sorted_names(present.difference(known)))
@@ -47,29 +67,83 @@ def read_classes(column: Column, usable: Bools, known: Sequence[str] = ()) -> Cl
     return Classes(names, np.where(usable, y, -1), unlabelled, notes)
 
 
-def _spellings(column: Column) -> tuple[list[str], Ints]:
-    """The distinct cells, with 1 and 1.0 as one, and which of them each row holds."""
+def respelt(classes: Sequence[str]) -> set[str]:
+    """The names, and also as `Column.text` gives them: 7 beside 007."""
+    return {*classes, *(class_name(value) for value in map(as_number, classes) if value is not None)}
+
+
+def _spellings(column: Column) -> tuple[list[str], Ints, dict[str, float]]:
+    """The distinct cells, which of them each row holds, and the values of those that are numbers."""
     codes = np.full(len(column.values), -1) if column.codes is None else column.codes.astype(np.int64)
-    numbers, which = np.unique(column.values[codes < 0], return_inverse=True)
+    rows = np.flatnonzero(codes < 0)
+    numbers, which = np.unique(column.values[rows], return_inverse=True)
     if len(numbers) + len(column.words) > 10 * MAX_CLASSES:
         raise _too_many(column, len(numbers) + len(column.words))
     if (np.abs(numbers) >= LARGEST_EXACT).any():
         raise InputError(
             f"The numbers in column {quoted(column.name)} are too long to tell apart as classes."
         )
-    codes[codes < 0] = which + len(column.words)
-    return [*column.words, *map(class_name, numbers)], codes
+    cells = [*map(class_name, numbers)]
+    if column.spelling is not None and rows.size:
+        distinct, held = column.spelling.coded()
+        used, first, which = np.unique(held[rows], return_index=True, return_inverse=True)
+        cells, numbers = [distinct[code] for code in used], column.values[rows[first]]
+    codes[rows] = which + len(column.words)
+    return [*column.words, *cells], codes, dict(zip(cells, numbers.tolist(), strict=True))
 
 
-def _absent(column: Column, counts: Counter[str], known: Sequence[str]) -> set[str]:
+def _name_numbers(
+    values: dict[str, float], counts: Counter[str], known: Sequence[str], exact: frozenset[str]
+) -> tuple[dict[str, str], list[str]]:
+    """The class of each cell. Spellings of a whole number merge; a fraction is a code, such as 1.10."""
+    known_as = {as_number(name): name for name in reversed(known)}
+    groups = defaultdict(list)
+    for cell in sorted(values, key=lambda cell: (-counts[cell], cell)):
+        groups[values[cell]].append(cell)
+    meaning, notes = {}, []
+    for value, group in groups.items():
+        padded = [*filter(_ZERO_PADDED.fullmatch, group)]
+        for cell in group:
+            pointed = cell.replace(",", ".")
+            if as_number(pointed) != value:
+                pointed = class_name(value)
+            if cell in exact or (value % 1 and pointed in exact):
+                meaning[cell] = cell if cell in exact else pointed
+            elif value in known_as:
+                meaning[cell] = known_as[value]
+            elif value % 1:
+                meaning[cell] = pointed
+            else:
+                meaning[cell] = group[0] if group[0] in padded else class_name(value)
+        names = sorted({meaning[cell] for cell in group})
+        if len(names) > 1 and not exact:
+            notes.append(
+                f"The labels {listed([*map(quoted, names)])} are equal as numbers, but were kept apart."
+            )
+        elif len(names) == 1 and len(group) > 1 and (padded or value % 1):
+            others = [quoted(cell) for cell in group if cell != names[0]]
+            notes.append(f"Counted {listed(others)} as the class {quoted(names[0])}.")
+    return meaning, notes
+
+
+def _absent(words: list[str], counts: Counter[str]) -> set[str]:
     """The words that stand for no class. Among numbers, that includes any rare word."""
-    absent = set(filter(is_missing, column.words))
-    if len(counts) > len(column.words):
-        absent.update(filter(is_placeholder, column.words))
-        others = set(column.words) - absent
+    absent = set(filter(is_missing, words))
+    if len(counts) > len(words):
+        absent.update(filter(is_placeholder, words))
+        others = set(words) - absent
         if sum(counts[word] for word in others) <= counts.total() / 20:
             absent |= others
-    return absent.difference(filter(None, known), column.declared)
+    return absent
+
+
+def _lost_class(absent: set[str], counts: Counter[str]) -> list[str]:
+    return [
+        f"{counts[word]:,} of the {counts.total():,} rows ({counts[word] / counts.total():.0%}) "
+        f"{'has' if counts[word] == 1 else 'have'} the label {word}, which counts as missing. To keep it as a "
+        f"class, tick that in the import dialog, or write it with an apostrophe in the file: '{word}."
+        for word in sorted(filter(could_be_class, absent))
+    ]
 
 
 def _merge(

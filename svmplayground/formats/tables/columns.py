@@ -6,24 +6,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Ints
 from svmplayground.errors import InputError
 from svmplayground.formats.tables.decimal_mark import Marks
 from svmplayground.formats.tables.limits import check_size
 from svmplayground.formats.tables.numerals import parse_dressed, parse_number, parse_plain
 from svmplayground.formats.tables.phrases import quoted
+from svmplayground.formats.tables.row_ids import is_id
 from svmplayground.formats.tables.spelling import Spelling
 from svmplayground.formats.tables.table import PREVIEW_ROWS, Batch, Column, Kind, Progress
-from svmplayground.formats.tables.words import clean, is_placeholder, is_summary, name_words, unguard_header
-
-_ID_WORDS = {"id", "uuid", "guid", "rowid", "userid", "customerid", "passengerid", "patientid"}
-_ID_NAMES = {"samplecodenumber", "samplenumber", "sampleno", "serialnumber", "serialno"}
-# These can name a measurement too, so the values must also be whole and distinct.
-_COUNTER_NAMES = {
-    *("", "index", "idx", "row", "rownames", "rowname", "rownumber", "rownum", "no", "nr", "obs", "unnamed0"),
-    *("serial", "sno", "slno", "srno", "sample"),
-}
-_SHORTEST_COUNT = 20
+from svmplayground.formats.tables.words import (
+    clean,
+    is_missing,
+    is_placeholder,
+    is_summary,
+    is_truth,
+    unguard_header,
+)
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ def gather(
         raise InputError("There are no rows of data below the header.")
 
     given = [unguard_header(word) for word in header] if header else [""] * width
-    names, notes = _unique_names(given)
+    names, notes = unique_names(given)
     columns = [builder.column(name) for builder, name in zip(builders, names, strict=True)]
     kept = np.frombuffer(lines, dtype=np.int64)
     if (total := _total_row(columns)) is not None:
@@ -100,20 +99,42 @@ def gather(
         kept, head = kept[:total], head[:total]
     for index, column in enumerate(columns):
         progress(1.0)
-        column = _classified(_undressed(column, builders[index].mark))
-        if column.kind != Kind.EMPTY and _is_id(column, given[index] if header else None, index):
-            column = replace(column, kind=Kind.ID)
-        columns[index] = replace(column, named=bool(given[index]))
+        columns[index] = described(column, builders[index].mark, given[index] if header else None, index)
     while len(columns) > 1 and not columns[-1].named and _is_blank(columns[-1]):
         columns.pop()
     return Gathered(tuple(columns), kept, tuple(head), tuple(notes), width - len(columns))
+
+
+def described(column: Column, mark: str, header: str | None, index: int) -> Column:
+    """With its kind. The header is None in a file without names."""
+    column = replace(column, named=bool(header))
+    if truths := _as_truths(column):
+        return truths
+    column = _classified(_undressed(column, mark))
+    return (
+        replace(column, kind=Kind.ID)
+        if column.kind != Kind.EMPTY and is_id(column, header, index)
+        else column
+    )
+
+
+def _as_truths(column: Column) -> Column | None:
+    """True and False as 1 and 0. The words stay, to name classes."""
+    if not all(is_truth(word) or is_missing(word) for word in column.words) or all(
+        map(is_missing, column.words)
+    ):
+        return None
+    values = np.where(
+        column.rows_with(is_truth), column.rows_with(lambda word: word.lower() == "true"), column.values
+    )
+    return replace(column, values=values) if np.isin(values[~np.isnan(values)], (0, 1)).all() else None
 
 
 def _is_blank(column: Column) -> bool:
     return column.kind == Kind.EMPTY and not any(column.words)
 
 
-def _unique_names(given: list[str]) -> tuple[list[str], list[str]]:
+def unique_names(given: list[str]) -> tuple[list[str], list[str]]:
     taken = set(given)
     seen: set[str] = set()
     copies: dict[str, int] = {}
@@ -188,22 +209,3 @@ def _classified(column: Column) -> Column:
     if numbers and rare and numbers >= len(strays):
         return column
     return replace(column, kind=Kind.TEXT, numeric=False)
-
-
-def _is_id(column: Column, header: str | None, index: int) -> bool:
-    if header is not None and column.whole:
-        words = name_words(header)
-        if header == "" and index == 0:
-            return True
-        if _ID_WORDS.intersection(words[:1] + words[-1:]) or "".join(words) in _ID_NAMES:
-            return True
-        numbering = words[-1:] in (["no"], ["nr"], ["number"]) and len(column.values) >= _SHORTEST_COUNT
-        if numbering or ("".join(words) in _COUNTER_NAMES and (words or header in ("", "#"))):
-            return column.frequencies.max(initial=0) == 1
-    return column.numeric and _counts_up(column.values[~np.isnan(column.values)])
-
-
-def _counts_up(values: Floats) -> bool:
-    return (
-        len(values) >= _SHORTEST_COUNT and values[0] % 1 == 0 and bool((values[1:] - 1 == values[:-1]).all())
-    )

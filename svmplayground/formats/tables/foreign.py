@@ -3,8 +3,9 @@
 import re
 
 _SIGNATURES = {
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd": "a compressed file. Unpack it first",
-    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as xlsx or CSV",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd": "a compressed file, but not zip or gzip. Unpack it first",
+    rb"(?s).{257}ustar[\0 ]": "a tar archive. Unpack it first",
+    rb"MATLAB 7\.3 MAT": "a MATLAB 7.3 file. Save it again with save -v7",
     rb"%PDF-|\x89PNG|\xff\xd8\xff": "a picture or a PDF, not a table",
     rb"""\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[""": "JSON, not a table. Save the data as CSV",
     rb"(?i)\s*<(!doctype|html|\?xml)": "a web page or XML, not a table. Download the raw file",
@@ -15,4 +16,4 @@ _SIGNATURES = {
 
 def describe_foreign(data: bytes) -> str | None:
     """What the data is and what to do about it, if it starts like something other than a table."""
-    return next((text for signature, text in _SIGNATURES.items() if re.match(signature, data[:200])), None)
+    return next((text for signature, text in _SIGNATURES.items() if re.match(signature, data[:300])), None)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 
 from svmplayground.errors import InputError
 from svmplayground.formats.tables.batches import batches_of_lines, batches_of_rows
@@ -11,6 +11,7 @@ from svmplayground.formats.tables.columns import gather
 from svmplayground.formats.tables.decimal_mark import Marks, guess_marks
 from svmplayground.formats.tables.layout import Irregular, Layout, data_rows, find_layout
 from svmplayground.formats.tables.limits import check_size
+from svmplayground.formats.tables.orange import Declaration, declared_below, declared_in_names
 from svmplayground.formats.tables.source import DecodedText, Line
 from svmplayground.formats.tables.splitting import SEPARATORS, guess_quote, guess_separator, split_rows
 from svmplayground.formats.tables.table import Batch, Progress, ReadOptions, Row, Table
@@ -55,7 +56,7 @@ def read_grid(
     def waiting(_: float) -> None:
         progress(0.0)
 
-    layout = find_layout(_sample(rows(waiting)), options)
+    layout, declarations = _layout(_sample(rows(waiting)), options)
     check_size(n_lines - layout.start, layout.width)
     if options.decimal:
         marks = Marks(options.decimal)
@@ -66,13 +67,30 @@ def read_grid(
         body = batches(layout, irregular)
     else:
         body = batches_of_rows(data_rows(rows(progress), layout, irregular), layout.width)
-    found = gather(body, layout.width, layout.header, marks, progress)
+    names = layout.header
+    # A model may know the columns by their flagged names.
+    if names and not declarations and not any("#" in name for name in options.expected_names & {*names}):
+        names, declarations = declared_in_names(names)
+    found = gather(body, layout.width, names, marks, progress)
+    columns = tuple(
+        declaration.applied(column, for_model=bool(options.expected_names)) if declaration else column
+        for column, declaration in zip_longest(found.columns, declarations[: len(found.columns)])
+    )
     named = layout.header is not None
     used = replace(options, decimal=marks.usual, header=named, skip_lines=layout.top - 1, index_base=None)
     notes = (*layout.notes, *irregular.notes(), *marks.notes, *found.notes)
     return Table(
-        name, format_name, used, found.columns, found.lines, named, notes, found.head, trimmed=found.trimmed
+        name, format_name, used, columns, found.lines, named, notes, found.head, trimmed=found.trimmed
     )
+
+
+def _layout(sample: list[Row], options: ReadOptions) -> tuple[Layout, list[Declaration]]:
+    if options.header is False or not (declarations := declared_below(sample)):
+        return find_layout(sample, options), []
+    top = sample[0][0]
+    rest = [sample[0], *(row for row in sample if row[0] > top + 2)]
+    layout = find_layout(rest, replace(options, header=True, skip_lines=top - 1))
+    return replace(layout, start=max(layout.start, top + 3)), declarations
 
 
 def _sample(rows: Iterable[Row]) -> list[Row]:

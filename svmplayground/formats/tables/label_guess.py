@@ -36,6 +36,8 @@ def guess_label(table: Table) -> int | None:
     if not ranked or ranked[0][1] < 1 or (len(ranked) > 1 and ranked[0][1] - ranked[1][1] < 1):
         return None
     best = table.columns[ranked[0][0]]
+    if best.suggested_role == "label":
+        return ranked[0][0]
     # A column called "target" that holds no classes means that the file is about something else.
     overruled = not is_label_name(best.name) and any(is_label_name(column.name) for column in table.columns)
     if overruled:
@@ -50,7 +52,7 @@ def guess_label(table: Table) -> int | None:
 
 def is_unannounced(table: Table, label: int) -> bool:
     """Whether nothing in the file says that this is the label: not its name or, without names, its place."""
-    if table.format == "libsvm":
+    if table.format == "libsvm" or table.columns[label].suggested_role == "label":
         return False
     return not (_name_score(table, table.columns[label]) if table.named else is_at_edge(table, label))
 
@@ -66,7 +68,7 @@ def could_be_label(column: Column) -> bool:
         return False
     if rows >= _TINY:
         return distinct <= rows / 2 and (column.whole or distinct <= 10 or is_label_name(column.name))
-    if is_label_name(column.name) or not column.numeric:
+    if is_label_name(column.name) or column.worded:
         return True
     return (distinct < rows or rows <= 2) if column.whole else distinct <= rows / 2
 
@@ -75,10 +77,14 @@ def _ranked(table: Table) -> list[tuple[int, float]]:
     if table.format == "libsvm":
         return [] if table.fixed_label is None else [(table.fixed_label, 1.0)]
     columns = table.columns
+    if flagged := [(index, 1.0) for index, column in enumerate(columns) if column.suggested_role == "label"]:
+        return flagged
     content = _content(table)
     scores = {}
     for index, column in enumerate(columns):
         by_name = _name_score(table, column)
+        if column.suggested_role:
+            continue
         if (column.kind == Kind.ID and column.frequencies.max(initial=0) < 2) or not could_be_label(column):
             continue
         place = 2 if content[-1:] == [index] else 1 if content[:1] == [index] else 0
@@ -87,7 +93,7 @@ def _ranked(table: Table) -> list[tuple[int, float]]:
         scores[index] = by_name + place + _content_score(column, at_edge=place > 0)
     if content and content[0] in scores and content[-1] in scores and not table.named:
         first, last = columns[content[0]], columns[content[-1]]
-        if first.numeric and last.numeric and len(first.frequencies) < len(last.frequencies):
+        if not (first.worded or last.worded) and len(first.frequencies) < len(last.frequencies):
             scores[content[0]] += 0.5
     # One value throughout is a class only if its name says so, or if no words vary.
     varied = {
@@ -95,7 +101,7 @@ def _ranked(table: Table) -> list[tuple[int, float]]:
         for i, s in scores.items()
         if len(columns[i].frequencies) > 1 or _name_score(table, columns[i]) >= 2
     }
-    textual = any(not columns[index].numeric for index in varied)
+    textual = any(columns[index].worded for index in varied)
     return sorted((varied if textual else scores).items(), key=lambda item: -item[1])
 
 
@@ -116,7 +122,7 @@ def _name_score(table: Table, column: Column) -> float:
 
 def _content_score(column: Column, at_edge: bool) -> float:
     distinct, rows = len(column.frequencies), column.frequencies.sum()
-    if not column.numeric:
+    if column.worded:
         return 1.5 if distinct == 2 else 0 if distinct == rows > 3 else 1
     if rows >= _TINY and column.frequencies.max() > 0.99 * rows:
         return -1

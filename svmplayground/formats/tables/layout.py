@@ -122,10 +122,10 @@ def find_layout(sample: list[Row], options: ReadOptions) -> Layout:
     body = _Body([cells for _, cells in rows])
     first = next((i for i, (_, cells) in enumerate(rows) if body.is_data(cells)), len(rows))
     header = _find_header(rows, first, body, options)
-    if options.header and (commented := _commented_header(filled, rows[0][0], body)) and first == 0:
+    if options.header and (commented := _commented_header(filled, rows[0][0], body, options)) and first == 0:
         header = commented
     if header is None and options.header is None:
-        header = _commented_header(filled, rows[0][0], body)
+        header = _commented_header(filled, rows[0][0], body, options)
     if header is None:
         if options.header is None:
             _refuse_misfit_header(rows, first, body, options.separator)
@@ -180,15 +180,23 @@ def _best(candidates: list[Row]) -> Row | None:
     return max(candidates, key=merit, default=None)
 
 
-def _commented_header(filled: list[Row], first_line: int, body: _Body) -> Row | None:
+def _commented_header(filled: list[Row], first_line: int, body: _Body, options: ReadOptions) -> Row | None:
     """As numpy writes it: # x,y,label."""
     for line, cells in filled:
         if line == first_line - 1:
             names = [cells[0].lstrip("#%/ "), *cells[1:]]
             names = names[1:] if not names[0] and len(names) > body.width else names
             if len(names) == body.width > 1 and body.is_header(names) and not any(map(is_number, names)):
-                return line, names
+                return line, cells if len(cells) == len(names) and _is_name(cells, options) else names
     return None
+
+
+def _is_name(cells: list[str], options: ReadOptions) -> bool:
+    """Whether a leading # or % belongs to the first name: "# of rooms", one of several, or in a worksheet."""
+    alike = any(cell.startswith(cells[0][:1]) for cell in cells[1:])
+    return (
+        alike or options.separator is None or bool(re.match(r"[#%] (of|in|per) \w", cells[0], re.IGNORECASE))
+    )
 
 
 def _refuse_misfit_header(rows: list[Row], first: int, body: _Body, separator: str | None) -> None:

@@ -59,7 +59,7 @@ def read_libsvm(name: str, source: DecodedText, options: ReadOptions, progress: 
             rows, indices, values = _parse_pairs(pairs, lines)
             blocks.append((rows, indices, values))
             lowest, highest = int(indices.min(initial=lowest)), int(indices.max(initial=highest))
-            check_size(len(lines), highest + 1)
+            check_size(len(lines), max(highest, 1))
     base = lowest if options.index_base is None else options.index_base
     if lowest < base:
         raise InputError("A feature has index 0, so the indices cannot start at 1.")
@@ -71,6 +71,12 @@ def read_libsvm(name: str, source: DecodedText, options: ReadOptions, progress: 
     columns = [Column(str(position), Kind.NUMBER, values) for position, values in enumerate(matrix, 1)]
     label_column = labels.column("label")
     labelled = label_column.words != ("",) or not np.isnan(label_column.values).all()
+    notes = [f"Skipped {counted(len(titles), 'line')} above the data ({on_lines(titles)})."] if titles else []
+    if base == 0 and len(lines) > 2 and np.array_equal(np.sort(matrix[0]), np.arange(len(lines)) + 1):
+        notes.append(
+            "Index 0 counts the rows, which marks a precomputed kernel. Its entries were read as "
+            "ordinary features, so the model is not the one that LIBSVM trains with -t 4."
+        )
     return Table(
         name,
         "libsvm",
@@ -78,9 +84,7 @@ def read_libsvm(name: str, source: DecodedText, options: ReadOptions, progress: 
         (*columns, label_column) if labelled else tuple(columns),
         np.frombuffer(lines, dtype=np.int64),
         named=False,
-        notes=(f"Skipped {counted(len(titles), 'line')} above the data ({on_lines(titles)}).",)
-        if titles
-        else (),
+        notes=tuple(notes),
         fixed_label=len(columns) if labelled else None,
     )
 

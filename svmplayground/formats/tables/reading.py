@@ -8,17 +8,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from svmplayground.errors import InputError
+from svmplayground.formats.tables.archives import GZIP, ZIP, files_in, gunzipped, tables_among, unzipped
 from svmplayground.formats.tables.arff import looks_like_arff, read_arff
 from svmplayground.formats.tables.foreign import describe_foreign
 from svmplayground.formats.tables.grid import SAMPLE_ROWS, read_delimited
 from svmplayground.formats.tables.libsvm import looks_like_libsvm, read_libsvm
 from svmplayground.formats.tables.limits import check_bytes
+from svmplayground.formats.tables.matlab import MATLAB, read_matlab
+from svmplayground.formats.tables.parquet import looks_like_parquet, read_parquet
+from svmplayground.formats.tables.phrases import quoted
+from svmplayground.formats.tables.sheets import choice_note, no_such
 from svmplayground.formats.tables.source import BLOCK, DecodedText, Line, decode
 from svmplayground.formats.tables.table import Progress, ReadOptions, Table
 from svmplayground.formats.tables.words import COMMENT_MARKS, could_be_class
-from svmplayground.formats.tables.workbook import read_workbook
+from svmplayground.formats.tables.workbook import read_workbook, workbook_format
 
 _GUESS = ReadOptions()
+_DEEPEST_PACKING = 2
 
 
 def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progress | None = None) -> Table:
@@ -26,7 +32,7 @@ def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progre
     path = Path(path)
     report = _yielding(progress)
     with _blaming(str(path)):
-        return _read(path.name, _load(path, report), options, report)
+        return _read(path.name, _load(_blocks(path), report), options, report)
 
 
 def read_pasted(text: str, options: ReadOptions = _GUESS, progress: Progress | None = None) -> Table:
@@ -63,11 +69,11 @@ def _blaming(name: str) -> Iterator[None]:
         raise InputError(f"{name}: There is not enough memory to read it.") from None
 
 
-def _load(path: Path, progress: Progress) -> bytes:
+def _load(blocks: Iterator[bytes], progress: Progress) -> bytes:
     data = io.BytesIO()
-    for block in _blocks(path):
+    for block in blocks:
         data.write(block)
-        check_bytes(data.tell())  # a pipe has no size to check beforehand
+        check_bytes(data.tell())  # a pipe or a gzip file has no size to check beforehand
         progress(0.0)
     return data.getvalue()
 
@@ -89,16 +95,54 @@ def _read(name: str, data: bytes, options: ReadOptions, progress: Progress) -> T
         raise InputError("Feature indices must start at 0 or 1.")
     if (options.skip_lines or 0) < 0:
         raise InputError("The number of lines to skip cannot be negative.")
-    if description := describe_foreign(data):
-        raise InputError(f"This is {description}.")
-    if data.startswith(b"PK\x03\x04"):
-        table = read_workbook(name, data, options, progress)
-    else:
-        source = decode(data, options.encoding, progress)
-        table = _read_text(name, source, options, progress)
-        table = replace(table, notes=source.notes + table.notes)
+    table = _read_content(name, data, options, progress, 0)
     progress(1.0)
     return _keeping_na(table) if options.na_is_class else table
+
+
+def _read_content(name: str, data: bytes, options: ReadOptions, progress: Progress, depth: int) -> Table:
+    if description := describe_foreign(data):
+        raise InputError(f"This is {description}.")
+    if format_name := workbook_format(data):
+        return read_workbook(name, format_name, data, options, progress)
+    if data.startswith((GZIP, ZIP)) and depth == _DEEPEST_PACKING:
+        raise InputError("This is an archive inside other archives. Unpack it first.")
+    if data.startswith(GZIP):
+        return _read_content(name, _load(gunzipped(data), progress), options, progress, depth + 1)
+    if data.startswith(ZIP):
+        return _read_archive(name, data, options, progress, depth + 1)
+    if data.startswith(MATLAB):
+        return read_matlab(name, data, options, progress)
+    if looks_like_parquet(data):
+        return read_parquet(name, data, progress)
+    source = decode(data, options.encoding, progress)
+    table = _read_text(name, source, options, progress)
+    return replace(table, notes=source.notes + table.notes)
+
+
+def _read_archive(name: str, data: bytes, options: ReadOptions, progress: Progress, depth: int) -> Table:
+    """The option `sheet` names a file, a sheet of the likeliest file, or both: book.xlsx/Sheet2."""
+    files = files_in(io.BytesIO(data))
+    wanted = options.sheet or ""
+    named = [
+        file for file in files if wanted in (file, file.rpartition("/")[2]) or wanted.startswith(f"{file}/")
+    ]
+    tables = tables_among(files)
+    chosen = wanted if wanted in files else (named or tables)[0]
+    inner = (wanted.partition(f"{chosen}/")[2] if named else wanted) or None
+    note = () if named else choice_note("file", chosen, tables[1:])
+    try:
+        content = _load(unzipped(data, chosen), progress)
+        table = _read_content(name, content, replace(options, sheet=inner), progress, depth)
+    except InputError as error:
+        raise InputError(" ".join([f"{quoted(chosen)}: {error}", *note])) from error
+    if inner and not table.sheets:
+        raise no_such("file", wanted, tables)
+    if len(tables) == 1:
+        return table
+    sheets = (*tables, *(f"{chosen}/{sheet}" for sheet in table.sheets if len(table.sheets) > 1))
+    used = replace(table.options, sheet=f"{chosen}/{inner}" if inner else chosen)
+    return replace(table, options=used, sheets=sheets, notes=note + table.notes)
 
 
 def _keeping_na(table: Table) -> Table:

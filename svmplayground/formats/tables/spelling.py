@@ -22,6 +22,16 @@ class Spelling:
         self._batches.append(joined)
         self._starts.append(self._starts[-1] + len(cells))
 
+    def coded(self) -> tuple[list[str], Ints]:
+        """The distinct cells, and which of them each row holds."""
+        distinct: dict[str, int] = {}
+        codes = array("q")
+        for batch in self._batches:
+            cells = batch.split("\0")
+            own = {cell: distinct.setdefault(cell.strip(), len(distinct)) for cell in dict.fromkeys(cells)}
+            codes.extend(map(own.__getitem__, cells))
+        return list(distinct), np.frombuffer(codes, np.int64)
+
     def at(self, rows: Ints) -> list[str]:
         """Each batch is split once, in whatever order the rows come."""
         starts = np.frombuffer(self._starts, np.int64)

@@ -5,7 +5,6 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from svmplayground.errors import InputError
 from svmplayground.formats.tables.numerals import looks_numeric
@@ -31,45 +30,54 @@ def split_rows(
     lines: Iterable[Line], separator: str, quote: str = '"', more: Iterable[Line] = ()
 ) -> Iterator[Row]:
     """A blank line gives a row of no cells. A quoted cell may run on into the lines of `more`."""
-    lines = iter(lines)
-    spaced = None
     if separator in _BETWEEN_SPACES:
-        inside = rf"{quote}((?:[^{quote}]|{quote}{quote})*){quote}(?!\S)"
-        spaced = re.compile(rf"{inside}|({_BETWEEN_SPACES[separator]})")
+        return _split_at_spaces(lines, separator, quote)
+    return _split_delimited(lines, separator, quote, iter(more))
+
+
+def split_cells(lines: Iterable[str], separator: str, quote: str, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=strict)
+
+
+def _split_at_spaces(lines: Iterable[Line], separator: str, quote: str) -> Iterator[Row]:
+    """Aligned columns, which the csv module has no dialect for."""
+    inside = rf"{quote}((?:[^{quote}]|{quote}{quote})*){quote}(?!\S)"
+    spaced = re.compile(rf"{inside}|({_BETWEEN_SPACES[separator]})")
     for number, line in lines:
         if separator == " " and quote not in line:
             yield number, line.split()
-        elif spaced:
-            yield number, [bare or text.replace(quote * 2, quote) for text, bare in spaced.findall(line)]
-        elif quote in line and not line.startswith("# "):
-            yield number, _split_quoted(number, line, chain(lines, more), separator, quote)
-        elif separator in line or line.strip(" \t\r\n\x1a\xa0"):
-            yield number, line.rstrip("\r\n").split(separator)
         else:
-            yield number, []
+            yield number, [bare or text.replace(quote * 2, quote) for text, bare in spaced.findall(line)]
 
 
-def _split_quoted(number: int, first: str, rest: Iterator[Line], separator: str, quote: str) -> list[str]:
-    taken = [first]
+def _split_delimited(
+    lines: Iterable[Line], separator: str, quote: str, more: Iterator[Line]
+) -> Iterator[Row]:
+    taken: list[Line] = []  # the lines of the row being read
 
     def feed() -> Iterator[str]:
-        yield first
-        for _, line in rest:
-            taken.append(line)
-            yield line
-
-    def parse(lines: Iterable[str], strict: bool) -> list[str]:
-        reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=strict)
-        return next(reader)
+        for number, line in lines:
+            remark = not taken and line.startswith("# ") and line.count(quote) % 2
+            taken.append((number, line))
+            yield line.replace(quote, "") if remark else line
+        while taken and (following := next(more, None)):
+            taken.append(following)
+            yield following[1]
 
     try:
-        cells = parse(feed(), strict=False)
-        if len(taken) > 1:
-            # A stray quote swallows the lines after it, so a row of several lines must be well formed.
-            parse([line.replace(quote + " ", quote + separator) for line in taken], strict=True)
+        for cells in split_cells(feed(), separator, quote, strict=False):
+            number, first = taken[0]
+            if len(taken) > 1:
+                # A stray quote swallows the lines after it, so a row of several lines must be well formed.
+                closed = [line.replace(quote + " ", quote + separator) for _, line in taken]
+                next(split_cells(closed, separator, quote, strict=True))
+            taken.clear()
+            yield number, cells if len(cells) > 1 or first.strip(" \t\r\n\x1a\xa0") else []
     except csv.Error:
-        raise InputError(f"A quote opened on line {number} is never properly closed.") from None
-    return cells
+        number, first = taken[0]
+        if quote in first:
+            raise InputError(f"A quote opened on line {number} is never properly closed.") from None
+        raise InputError(f"Line {number} has a cell of over {csv.field_size_limit():,} characters.") from None
 
 
 def guess_quote(sample: list[Line]) -> str:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.formats.tables.spelling import Spelling
-from svmplayground.formats.tables.words import is_missing
+from svmplayground.formats.tables.words import is_missing, is_truth
 from svmplayground.svm.labels import class_name
 
 PREVIEW_ROWS = 100
@@ -31,7 +31,7 @@ class ReadOptions:
     header: bool | None = None
     skip_lines: int | None = None  # above the header, or above the data where there is none
     encoding: str | None = None
-    sheet: str | None = None
+    sheet: str | None = None  # a worksheet, a file in an archive, or a MATLAB matrix
     index_base: int | None = None  # 0 or 1, for LIBSVM data
     expected_names: frozenset[str] = frozenset()  # a top row with all these is the header, even of numbers
     na_is_class: bool = False  # the label NA is a class, such as North America, and not a gap
@@ -64,9 +64,19 @@ class Column:
             return np.zeros(len(self.values), dtype=bool)
         return np.array([*map(test, self.words), False])[self.codes]
 
+    def is_gap(self, word: str) -> bool:
+        return is_missing(word) and word not in self.declared
+
+    @cached_property
+    def worded(self) -> bool:
+        """Whether the cells are words, even if they count as numbers, as True and False do."""
+        return not self.numeric or (
+            any(map(is_truth, self.words)) and bool(self.rows_with(is_truth).mean() > 0.5)
+        )
+
     @cached_property
     def missing(self) -> int:
-        return int((np.isnan(self.values) if self.numeric else self.rows_with(is_missing)).sum())
+        return int((np.isnan(self.values) if self.numeric else self.rows_with(self.is_gap)).sum())
 
     @cached_property
     def frequencies(self) -> Ints:
@@ -74,7 +84,7 @@ class Column:
         if self.numeric or self.codes is None:
             return np.unique(self.values[~np.isnan(self.values)], return_counts=True)[1]
         numbers = np.unique(self.values[self.codes < 0], return_counts=True)[1]
-        words = np.bincount(self.codes[(self.codes >= 0) & ~self.rows_with(is_missing)])
+        words = np.bincount(self.codes[(self.codes >= 0) & ~self.rows_with(self.is_gap)])
         return np.concatenate([numbers, words[words > 0]])
 
     @cached_property
@@ -101,7 +111,7 @@ class Column:
 @dataclass(frozen=True, eq=False)
 class Table:
     source: str  # what messages call the file
-    format: str  # "text", "xlsx", "arff" or "libsvm"
+    format: str  # "text", "xlsx", "xls", "ods", "arff", "libsvm", "matlab" or "parquet"
     options: ReadOptions  # as used
     columns: tuple[Column, ...]
     lines: Ints  # where each row is in the file, from 1

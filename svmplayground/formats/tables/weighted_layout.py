@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from svmplayground.formats.tables.classes import respelt
 from svmplayground.formats.tables.label_guess import could_be_label
 from svmplayground.formats.tables.table import Column, Kind, Table
 from svmplayground.formats.tables.weights import could_be_weights
@@ -53,9 +54,9 @@ def _fits(columns: Sequence[Column], places: Places, classes: Sequence[str]) -> 
 
 def is_label_like(column: Column, classes: Sequence[str]) -> bool:
     """Words are never weights. Numbers pass for the label only if most of them name a class."""
-    if not column.numeric:
+    if column.worded:
         return True
-    known = set(map(folded, classes))
+    known = set(map(folded, respelt(classes)))
     cells = map(column.text, range(min(len(column.values), _ROWS_LOOKED_AT)))
     named = [folded(cell) in known for cell in cells if not is_placeholder(cell)]
     return not named or sum(named) > len(named) / 2

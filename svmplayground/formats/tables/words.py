@@ -60,6 +60,10 @@ def is_placeholder(word: str) -> bool:
     return is_missing(word) or word.lower() in _PLACEHOLDERS
 
 
+def is_truth(word: str) -> bool:
+    return word.lower() in ("true", "false")
+
+
 def is_summary(word: str) -> bool:
     return bool(_SUMMARY.fullmatch(word))
 

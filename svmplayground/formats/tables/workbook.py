@@ -1,59 +1,91 @@
-"""Excel workbooks."""
+"""Workbooks: xlsx, xls and ods."""
 
-import contextlib
 import io
-import re
-import zipfile
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from svmplayground.errors import InputError
+from svmplayground.formats.tables.archives import ZIP, files_in
+from svmplayground.formats.tables.damage import damage_explained
 from svmplayground.formats.tables.decimal_mark import guess_marks
+from svmplayground.formats.tables.extents import Merged, check_ods, check_xlsx
 from svmplayground.formats.tables.grid import SAMPLE_ROWS, read_grid
-from svmplayground.formats.tables.limits import check_bytes, check_size
+from svmplayground.formats.tables.limits import check_bytes
 from svmplayground.formats.tables.numerals import is_number
-from svmplayground.formats.tables.phrases import listed, quoted
-from svmplayground.formats.tables.source import BLOCK
+from svmplayground.formats.tables.sheets import choice_note, no_such
 from svmplayground.formats.tables.table import Progress, ReadOptions, Row, Table
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)(\d{1,18})["'][^<>]*(?<!/)>""")
+XLS = b"\xd0\xcf\x11\xe0"
 
 
-def read_workbook(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
+def workbook_format(data: bytes) -> str | None:
+    if not data.startswith(ZIP):
+        return "xls" if data.startswith(XLS) else None
+    files = files_in(io.BytesIO(data))
+    if "xl/workbook.bin" in files:
+        raise InputError("This is a binary workbook. Save it as xlsx or CSV.")
+    return (
+        "xlsx" if "xl/workbook.xml" in files else "ods" if {"mimetype", "content.xml"} <= {*files} else None
+    )
+
+
+def read_workbook(
+    name: str, format_name: str, data: bytes, options: ReadOptions, progress: Progress
+) -> Table:
     from python_calamine import CalamineWorkbook
 
-    for rows, columns in _extents(data):
-        progress(0.0)
-        check_size(rows, columns)
-    with _damage_explained():
+    if format_name != "xls":
+        check_bytes(sum(files_in(io.BytesIO(data)).values()))
+    if format_name == "xlsx":
+        check_xlsx(data, progress)
+    merged = check_ods(data, progress) if format_name == "ods" else {}
+    with damage_explained("workbook"):
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    names = book.sheet_names
-    if options.sheet is not None and options.sheet not in names:
-        raise InputError(f"There is no sheet {quoted(options.sheet)}, only {listed([*map(quoted, names)])}.")
-    chosen, most, with_numbers = None, -1, 0
-    for title in names if options.sheet is None else [options.sheet]:
+    if options.sheet is not None and options.sheet not in book.sheet_names:
+        raise no_such("sheet", options.sheet, book.sheet_names)
+    sheet, others = _choose(book, options.sheet, progress)
+    spans = sheet.merged_cell_ranges or merged.get(sheet.name, [])
+    table = _read_sheet(name, format_name, sheet, spans, options, progress)
+    notes = choice_note("sheet", sheet.name, others)
+    return replace(table, sheets=tuple(book.sheet_names), notes=notes + table.notes)
+
+
+def _choose(
+    book: "CalamineWorkbook", wanted: str | None, progress: Progress
+) -> tuple["CalamineSheet", list[str]]:
+    """The first visible sheet, unless it is mere notes beside a later one; and the others with a table."""
+    from python_calamine import SheetVisibleEnum
+
+    hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
+    chosen, most, tables = None, -1, []
+    for title in sorted(book.sheet_names, key=hidden.__contains__) if wanted is None else [wanted]:
         progress(0.0)
-        with _damage_explained():
+        with damage_explained("workbook"):
             candidate = book.get_sheet_by_name(title)
         numbers = sum(is_number(str(cell)) for _, cells in _top(candidate) for cell in cells[:50])
-        with_numbers += numbers > 3
-        if candidate.height and numbers > 4 * most:  # the first, unless it is mere notes beside a later one
+        if numbers > 3 or (candidate.height > 5 and candidate.width > 1):
+            tables.append(title)
+        if candidate.height and numbers > 4 * most and (title not in hidden or chosen is None):
             chosen, most = candidate, numbers
     if chosen is None:
         raise InputError("There are no rows of data.")
-    table = _read_sheet(name, chosen, options, progress)
-    notes = (
-        (f"Read only the sheet {quoted(chosen.name)}; others hold numbers too.",) if with_numbers > 1 else ()
-    )
-    return replace(table, sheets=tuple(names), notes=notes + table.notes)
+    return chosen, [title for title in tables if title != chosen.name]
 
 
-def _read_sheet(name: str, sheet: "CalamineSheet", options: ReadOptions, progress: Progress) -> Table:
+def _read_sheet(
+    name: str,
+    format_name: str,
+    sheet: "CalamineSheet",
+    merged: Sequence[Merged],
+    options: ReadOptions,
+    progress: Progress,
+) -> Table:
     # Only numbers typed as text have a decimal mark to guess; true numbers are then spelled to match.
     typed = ((line, [cell for cell in cells if isinstance(cell, str)]) for line, cells in _top(sheet))
     marks = guess_marks(typed, None)
@@ -65,7 +97,7 @@ def _read_sheet(name: str, sheet: "CalamineSheet", options: ReadOptions, progres
         return str(cell)
 
     def rows(report: Progress) -> Iterator[Row]:
-        for line, cells in _cells(sheet):
+        for line, cells in _filled_down(sheet, merged):
             if line % 100 == 0:
                 report(min(1.0, line / (sheet.total_height + 1)))
             if line > (options.skip_lines or 0):
@@ -73,13 +105,13 @@ def _read_sheet(name: str, sheet: "CalamineSheet", options: ReadOptions, progres
                 yield line, texts if any(texts) or line > (sheet.start or (0, 0))[0] else []
 
     used = replace(options, separator=None, encoding=None, decimal=mark, sheet=sheet.name)
-    table = read_grid(name, "xlsx", rows, sheet.height, used, progress)
+    table = read_grid(name, format_name, rows, sheet.height, used, progress)
     return table if options.decimal else replace(table, notes=table.notes + marks.notes)
 
 
 def _cells(sheet: "CalamineSheet") -> Iterator[tuple[int, list]]:
     if sheet.height:
-        with _damage_explained():
+        with damage_explained("workbook"):
             yield from enumerate(sheet.iter_rows(), 1)
 
 
@@ -87,36 +119,18 @@ def _top(sheet: "CalamineSheet") -> Iterator[tuple[int, list]]:
     return islice(_cells(sheet), SAMPLE_ROWS)
 
 
-def _extents(data: bytes) -> Iterator[tuple[int, int]]:
-    """How far each sheet reaches. One far-flung cell would make the library allocate the whole rectangle."""
-    with _damage_explained(), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError("This archive is not an xlsx workbook. Unpack it, or save it as xlsx or CSV.")
-        check_bytes(sum(part.file_size for part in archive.infolist()))
-        for part in archive.namelist():
-            rows = columns = 0
-            tail = b""
-            with archive.open(part) as stream:
-                while (
-                    part.endswith(".xml") and "calcChain" not in part and (block := stream.read(BLOCK // 8))
-                ):
-                    if found := _FILLED_CELL.findall(tail + block):
-                        letters, digits = zip(*found, strict=True)
-                        columns = max(columns, *map(_column_number, set(letters)))
-                        rows = max(rows, *map(int, set(digits)))
-                    tail = block[-200:]
-                    yield rows, columns
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[:-9:-1]))
-
-
-@contextlib.contextmanager
-def _damage_explained() -> Iterator[None]:
-    try:
-        yield
-    except (InputError, GeneratorExit, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # the library's panics are not Exceptions
-        raise InputError(f"The workbook is damaged ({error}).") from error
+def _filled_down(sheet: "CalamineSheet", merged: Sequence[Merged]) -> Iterator[tuple[int, list]]:
+    """A merged cell counts for each row that it covers."""
+    left = (sheet.start or (0, 0))[1]
+    starting = defaultdict(list)
+    for (top, column), (bottom, _) in merged:
+        if 0 <= column - left < sheet.width:
+            starting[top + 1].append((column - left, bottom + 1))
+    covering: dict[int, tuple[int, object]] = {}  # by column: the last line, and the value
+    for line, cells in _cells(sheet):
+        for column, last in starting.get(line, ()):
+            covering[column] = last, cells[column]
+        for column, (last, value) in covering.items():
+            if line <= last:
+                cells[column] = value
+        yield line, cells

@@ -1,6 +1,8 @@
 """Where a table comes from, and what can be told about a file without reading all of it."""
 
+import io
 import re
+import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -9,9 +11,13 @@ from typing import NamedTuple
 from svmplayground.errors import InputError
 from svmplayground.formats.json_document import format_name
 from svmplayground.formats.tables import Progress, ReadOptions, Table, read_pasted, read_table
+from svmplayground.formats.tables.archives import GZIP, ZIP, files_in, tables_among
+from svmplayground.formats.tables.damage import damage_explained
+from svmplayground.formats.tables.extents import check_ods
 from svmplayground.formats.tables.foreign import describe_foreign
 from svmplayground.formats.tables.limits import check_bytes
 from svmplayground.formats.tables.source import decode
+from svmplayground.formats.tables.workbook import XLS, workbook_format
 from svmplayground.lessons.loading import SUFFIX as LESSON_SUFFIX
 
 _START_BYTES = 1 << 16
@@ -63,17 +69,24 @@ def _start_of(path: Path) -> bytes:
 
 def _peek_into(path: Path) -> Peek | None:
     start = _start_of(path)
-    return _sheets_of(path) if start.startswith(b"PK\x03\x04") else _first_lines(start)
-
-
-def _sheets_of(path: Path) -> Peek | None:
-    from python_calamine import CalamineError, CalamineWorkbook
-
     try:
-        with path.open("rb") as file:
-            return Peek(sheets=tuple(CalamineWorkbook.from_filelike(file).sheet_names))
-    except (OSError, CalamineError):
+        if start.startswith(GZIP):
+            return _first_lines(zlib.decompressobj(wbits=31).decompress(start, _START_BYTES))
+        return _sheets_of(path) if start.startswith((ZIP, XLS)) else _first_lines(start)
+    except (OSError, InputError, zlib.error):
         return None
+
+
+def _sheets_of(path: Path) -> Peek:
+    from python_calamine import CalamineWorkbook
+
+    data = path.read_bytes()
+    if not (kind := workbook_format(data)):
+        return Peek(sheets=tuple(tables_among(files_in(io.BytesIO(data)))))
+    if kind == "ods":  # opening one loads every sheet
+        check_ods(data, lambda _: None)
+    with damage_explained("workbook"):
+        return Peek(sheets=tuple(CalamineWorkbook.from_filelike(io.BytesIO(data)).sheet_names))
 
 
 def _first_lines(start: bytes) -> Peek | None:

@@ -1,0 +1,35 @@
+"""Tells a column that names the rows from one that measures them."""
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.formats.tables.table import Column
+from svmplayground.formats.tables.words import name_words
+
+_ID_WORDS = {"id", "uuid", "guid", "rowid", "userid", "customerid", "passengerid", "patientid"}
+_ID_NAMES = {"samplecodenumber", "samplenumber", "sampleno", "serialnumber", "serialno"}
+# These can name a measurement too, so the values must also be whole and distinct.
+_COUNTER_NAMES = {
+    *("", "index", "idx", "row", "rownames", "rowname", "rownumber", "rownum", "no", "nr", "obs", "unnamed0"),
+    *("serial", "sno", "slno", "srno", "sample"),
+}
+_SHORTEST_COUNT = 20
+
+
+def is_id(column: Column, header: str | None, index: int) -> bool:
+    if header is not None and column.whole:
+        words = name_words(header)
+        if header == "" and index == 0:
+            return True
+        if _ID_WORDS.intersection(words[:1] + words[-1:]) or "".join(words) in _ID_NAMES:
+            return True
+        numbering = words[-1:] in (["no"], ["nr"], ["number"]) and len(column.values) >= _SHORTEST_COUNT
+        if numbering or ("".join(words) in _COUNTER_NAMES and (words or header in ("", "#"))):
+            return column.frequencies.max(initial=0) == 1
+    return column.numeric and _counts_up(column.values[~np.isnan(column.values)])
+
+
+def _counts_up(values: Floats) -> bool:
+    return (
+        len(values) >= _SHORTEST_COUNT and values[0] % 1 == 0 and bool((values[1:] - 1 == values[:-1]).all())
+    )
