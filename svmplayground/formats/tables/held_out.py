@@ -6,6 +6,7 @@ import numpy as np
 
 from svmplayground.errors import InputError
 from svmplayground.formats.tables.cells import cells_of
+from svmplayground.formats.tables.classes import respelt
 from svmplayground.formats.tables.label_guess import guess_label
 from svmplayground.formats.tables.loading import Loaded, clear_label
 from svmplayground.formats.tables.lookup import column_named
@@ -89,7 +90,7 @@ def _label(table: Table, training: Dataset, features: list[Column]) -> Column:
         index = column_named(table, name)
         if index is not None and table.columns[index] in spare:
             return table.columns[index]
-    known = set(training.class_names)
+    known = respelt(training.class_names)
     fitting = [c for c in spare if known.intersection(map(c.text, range(min(table.n_rows, 200))))]
     guess = guess_label(table)
     if guess is not None and table.columns[guess] in fitting and (not by_name or len(spare) == 1):

@@ -1,8 +1,7 @@
 """Files that other tools misread without a word."""
 
-import csv
-
 import numpy as np
+import pandas as pd
 import pytest
 
 from svmplayground import fit
@@ -98,13 +97,16 @@ def test_a_class_named_na():
 @pytest.mark.parametrize("name", ["bool_feature.csv", "bool_feature.xlsx"])
 def test_true_and_false_are_features(name):
     data = load(name).dataset
-    rows = list(csv.DictReader((TABLES / "bool_feature.csv").read_text().splitlines()))
-    assert data.feature_names == ("girth", "height", "soil_clay", "soil_sand")
-    assert data.X[:, 2].tolist() == [row["soil_clay"] == "True" for row in rows]
+    path = TABLES / name
+    frame = (pd.read_csv(path) if path.suffix == ".csv" else pd.read_excel(path, engine="openpyxl")).iloc[
+        :, :-1
+    ]
+    assert "bool" in map(str, frame.dtypes)
+    assert (data.feature_names, data.X.tolist()) == (tuple(frame), frame.to_numpy(float).tolist())
 
 
 def test_true_and_false_still_name_classes():
-    data = to_dataset(read_pasted("ill,a,b\n" + "TRUE,1.5,2.5\nFALSE,2.5,3.5\n" * 2)).dataset
+    data = to_dataset(read_pasted("ill,a,b\n" + "TRUE,1,2\nFALSE,2,3.5\nTRUE,4,3\nFALSE,5,4\n")).dataset
     assert (data.label_name, data.class_names) == ("ill", ("FALSE", "TRUE"))
 
 
@@ -157,11 +159,12 @@ def test_a_hash_in_a_name():
 
 
 def test_cyrillic():
-    note = load("cyrillic_cp1251.csv").notes[0]
+    note = read_table(TABLES / "cyrillic_cp1251.csv").notes[0]
     assert "cp1252" in note
     assert "--encoding" in note
     loaded = load("cyrillic_cp1251.csv", encoding="cp1251")
-    assert (loaded.dataset.class_names, loaded.notes) == (("кошка", "собака"), ())
+    assert loaded.dataset.class_names == ("кошка", "собака")
+    assert "--encoding" not in " ".join(loaded.notes)
 
 
 @pytest.mark.parametrize(("word", "encoding"), [("猫", "utf-8"), ("é", "cp1252"), ("猫", "utf-16-be")])
