@@ -95,6 +95,7 @@ def actions(window: Window, scene: Scene) -> dict[str, Callable[[], object]]:
     return {
         "Show the data, and solve": lambda: (
             store.apply(scene, "Open"),
+            store.show(tool="points"),
             wait_until(lambda: store.current_fit),
         ),
         "Add a point": add,

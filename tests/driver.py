@@ -138,6 +138,15 @@ class Driver:
         QTest.keyClick(view, Qt.Key.Key_Return)
         self.refocus()
 
+    def give_role(self, listing, title, role):
+        """Click a line of a list of columns, and choose from its menu."""
+        index = listing.model().index(listing.listed.index(listing.columns.titles.index(title)))
+        listing.scrollTo(index)
+        QTest.mouseClick(listing.viewport(), LEFT, pos=listing.visualRect(index).center())
+        QTest.keyClick(listing.menu, role[0])
+        assert not listing.menu.isVisible()
+        self.refocus()
+
     def refocus(self):
         """After a pop-up or a dialog; there is no window manager to do it."""
         self.window.activateWindow()

@@ -7,12 +7,11 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from svmplayground.ui.background import Background
-from svmplayground.ui.views import GROUPS, VIEWS
+from svmplayground.ui.views import DATA, GROUPS, VIEWS
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
 from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, holding, label, row, scrolling
 from svmplayground.ui.widgets.segments import Segments
 
-_CLOSED = "Data"
 _SHORTEST_REST_MILLISECONDS = 30
 
 
@@ -28,10 +27,7 @@ class Drawer(QWidget):
         self._last_in_group = {listing.group: key for key, listing in reversed(VIEWS.items())}
         self._active: DrawerView | None = None
         self.obstacle: Obstacle | None = None
-        tabs = [(_CLOSED, _CLOSED, "Samples, columns, scaling and class weights.")]
-        self.tabs = Segments(
-            tabs + [(group, group, about) for group, about in GROUPS.items()], self._open_group
-        )
+        self.tabs = Segments([(group, group, about) for group, about in GROUPS.items()], self._open_group)
         self.picker = Choice("View", "The view shown below.", self.open)
         self.header = holding(row(self.tabs, self.picker))
         self.reason = label()
@@ -79,14 +75,13 @@ class Drawer(QWidget):
         if key:
             self.built(key)
         self.key = key
-        group = VIEWS[key].group if key else _CLOSED
+        group = VIEWS[key].group if key else DATA
         self.tabs.set_value(group)
         self.picker.setVisible(key is not None)
         if key:
             self._last_in_group[group] = key
-            self.picker.set_options(
-                (k, listing.title) for k, listing in VIEWS.items() if listing.group == group
-            )
+            views = [(k, listing.title) for k, listing in VIEWS.items() if listing.group == group]
+            self.picker.set_options([*[(None, "Settings")] * (group == DATA), *views])
             self.picker.set_value(key)
         self.opened.emit()
         self.refresh()
@@ -135,7 +130,7 @@ class Drawer(QWidget):
         self._pages.addWidget(self._views[key][1])
 
     def _open_group(self, group: str) -> None:
-        self.open(self._last_in_group.get(group))
+        self.open(None if group == DATA else self._last_in_group[group])
 
     def _refresh_soon(self) -> None:
         if self.key and not self._soon.isActive():

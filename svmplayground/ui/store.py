@@ -18,6 +18,9 @@ from svmplayground.svm.params import Params
 from svmplayground.ui.theme import LIGHT, Theme
 from svmplayground.work.fit import Fit
 
+_LOOKING_TOOLS = ("select", "pan")
+_PROTECTED = "The table stays as it is while you select. To change it, take the Points tool (P)."
+
 
 @dataclass(frozen=True)
 class Display:
@@ -55,12 +58,13 @@ class Store(QObject):
     display_changed = Signal()
     chore_changed = Signal()
     cursor_moved = Signal()
+    succeeded = Signal(object, object)  # a document, and the one that is about to carry its work on
     notice = Signal(str)  # a sentence for the user that needs no answer
 
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.history = History(_framed(scene))
-        self.display = Display()
+        self.display = Display(tool="select" if is_table(scene.data) else "points")
         self.fit: Fit | None = None  # for this document, but it can be an edit behind
         self.stand_in: Fit | None = None  # shown instead of the fit, such as one step of SMO
         self.late = False  # a solve has been going on for long enough to say so
@@ -77,6 +81,11 @@ class Store(QObject):
     def own_scene(self) -> Scene:
         """The user's work, also while a lesson has the canvas."""
         return (self._set_aside or self.history).current
+
+    @property
+    def is_protected(self) -> bool:
+        """A table is safe from edits until an editing tool is taken. A lesson's points are there to be moved."""
+        return self.display.tool in _LOOKING_TOOLS and is_table(self.scene.data) and not self._set_aside
 
     @property
     def phase(self) -> str:
@@ -104,7 +113,22 @@ class Store(QObject):
         self.history.record(_framed(scene), name, gesture)
         self._scene_replaced(before)
 
+    def carry_on_with(self, scene: Scene, name: str) -> None:
+        """The same work as a new document, whose points have other ids."""
+        self.succeeded.emit(self.scene.document, scene.document)
+        self.apply(scene, name)
+
     def edit(self, name: str, change: Callable[[Dataset], Dataset], gesture: object = None) -> None:
+        """What a click or a key does to the points."""
+        if self.is_protected:
+            self.notice.emit(_PROTECTED)
+        else:
+            self.edit_deliberately(name, change, gesture)
+
+    def edit_deliberately(
+        self, name: str, change: Callable[[Dataset], Dataset], gesture: object = None
+    ) -> None:
+        """What no stray click or key can do, so that a protected table allows it too."""
         try:
             data = change(self.scene.data)
         except InputError as error:
@@ -196,6 +220,8 @@ class Store(QObject):
         self.selection = selection[(scene.data.rows_of(selection) >= 0) & same_document]
         if not same_document or scene.view.axes != before.view.axes:
             self.cursor = None
+        if not same_document and (is_table(scene.data) or display.tool == "select"):
+            self.display = replace(self.display, tool="select" if is_table(scene.data) else "points")
         if not same_document or display.slot >= len(scene.data.class_names):
             self.display = replace(self.display, slot=0)
         if display.machine is not None and not (same_document and _same_machines(scene, before)):
@@ -207,6 +233,11 @@ class Store(QObject):
             self.selection_changed.emit()
         if self.display is not display:
             self.display_changed.emit()
+
+
+def is_table(data: Dataset) -> bool:
+    """Measured rows, as against points that were drawn in a plane."""
+    return data.is_from_file or data.n_features + len(data.spare) > 2
 
 
 def _framed(scene: Scene) -> Scene:

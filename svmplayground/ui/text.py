@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable
 
 NOTHING = "–"
+MISSING = "(missing)"
 _SUPERSCRIPT = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
@@ -66,6 +67,11 @@ def parse_number(text: str) -> float | None:
 def one_line(text: str, longest: int | None = None) -> str:
     line = " ".join(text.split())
     return line if longest is None or len(line) <= longest else line[: longest - 1] + "…"
+
+
+def level_name(level: str) -> str:
+    """A text column's value, of which the empty one is a gap."""
+    return one_line(level, 200) or MISSING
 
 
 def caption(text: str) -> str:

@@ -1,5 +1,8 @@
 """Captions and explanations that both the panels and the menus use."""
 
+import re
+
+from svmplayground.scene.cells import Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.multiclass import SCHEMES
 from svmplayground.svm.params import Params
@@ -7,6 +10,20 @@ from svmplayground.ui.text import number, one_line
 
 SCALES = {"none": "None", "standard": "Standardise", "minmax": "To −1 … 1"}
 CLASS_WEIGHTS = {"none": "Equal", "balanced": "Balanced"}
+GAPS = {"fill": "Fill the gaps", "drop": "Leave out rows with gaps"}
+ROLES = {
+    Role.LABEL: ("Label", "The classes to predict."),
+    Role.FEATURE: ("Feature", "Trained on. Text gives a 0/1 indicator for each value."),
+    Role.WEIGHT: ("Weight", "Multiplies C for its row."),
+    Role.CARRIED: (
+        "Carried",
+        "Never trained on, but shown and exported with each point, as a name or an id is.",
+    ),
+    Role.IGNORED: ("Ignored", "Neither trained on nor shown."),
+}
+_OPTION = re.compile(
+    r" \(--(?:missing|text|features|weights)\b[a-z ]*\)| with --(?:sheet|encoding) or(?= in the)"
+)
 
 HARD_MARGIN = (
     "A hard margin, C = ∞: no point may be inside it. It exists only if the classes can be separated."
@@ -17,6 +34,10 @@ ABOUT_MACHINE = "Show one machine alone, with its margins and support vectors."
 ABOUT_SCALING = (
     "Puts the columns on one scale before the kernel sees them; the axes keep your units. "
     "It is fitted when you choose it, and held while you edit points."
+)
+ABOUT_GAPS = (
+    "A gap in a column of numbers takes the column's median, and an indicator tells the model of it; or else "
+    "its row is left out. In a text column a gap is one more value."
 )
 ABOUT_WEIGHTS = (
     "A class's weight multiplies C for its points. Balanced makes an error on a small class cost more, "
@@ -43,3 +64,26 @@ def row_weights(data: Dataset) -> str:
     if data.weights is None:
         return ""
     return "rows weighted" + (f" by “{one_line(data.weight_name, 30)}”" if data.weight_name else "")
+
+
+def row_name(data: Dataset, row: int) -> str:
+    """As the file numbers it, if it is from one."""
+    number = int(data.file_rows[row])
+    if not number:
+        return "added point" if data.is_from_file else f"point {row + 1}"
+    return f"row {number}" if number > 0 else f"row {-number} of the test file"
+
+
+def difference(data: Dataset) -> str:
+    """Empty where the points are the file's, or there is no file."""
+    return data.differs_from_file and f"The data differs from the file: {data.differs_from_file}."
+
+
+def without_options(note: str) -> str:
+    """The reader names the commands' options, and the window has controls in their place."""
+    return _OPTION.sub("", note)
+
+
+def typical_name(data: Dataset) -> str:
+    """Text has no mean, so there a slice takes the commonest value."""
+    return "a typical row" if data.levels else "the mean"

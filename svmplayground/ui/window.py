@@ -62,6 +62,8 @@ class Window(QMainWindow):
         self.opener = Opener(self, store, self.recent, self.saver)
         self.exporter = Exporter(self, store, self.canvas, self.scheduler)
         self.applier = Applier(self, store, self.exporter.readiness, self.exporter.writes)
+        self.data_panel.columns_wanted.connect(lambda: self.drawer.open("columns"))
+        store.succeeded.connect(self.saver.hand_on)
         self.opener.model_opened.connect(self.applier.offer_saved)
         self.opener.lesson_opened.connect(self._start_lesson)
         self.opener.busy_with.connect(self.banner.expect_data)
@@ -149,8 +151,10 @@ class Window(QMainWindow):
 
     def _show_fit(self) -> None:
         store = self.store
-        # The scheduler has passed this fit on already, and perhaps a newer one since.
-        if store.stand_in or store.fit is None or not self.scheduler.background.runner.busy:
+        # The scheduler has passed this fit on already, and perhaps a newer one since. But a quick fit of new
+        # data can get there before the old data's is cleared away, and go with it.
+        is_passed_on = self.scheduler.background.runner.busy and self.canvas.has_fit
+        if store.stand_in or store.fit is None or not is_passed_on:
             self.canvas.show_fit(store.stand_in or store.fit)
         self.canvas.set_late(store.late and not store.phase)
         self.named_actions["stop"].setEnabled(self.can_stop())

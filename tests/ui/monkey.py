@@ -25,6 +25,7 @@ from svmplayground.svm.train import Trainer
 from svmplayground.ui.canvas.canvas import Canvas
 from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT
 from tests.paths import CASES
+from tests.ui.passengers import passengers
 
 TYPED = ["0.01", "0.3", "1", "2", "7", "50", "1000", "-1", "0", "inf", "x", "", "<b>"]
 KEYS = [
@@ -52,10 +53,14 @@ class Monkey:
         (folder / "large.csv").write_bytes(points_csv(generate("overlap", 0, 1200)))
         (folder / "wide.csv").write_bytes(points_csv(sample_scene("penguins").data))
         (folder / "line.csv").write_text("x,label\n1,a\n2,a\n4,b\n5,b\n6,a\n")
+        (folder / "mixed.csv").write_text(passengers())
         self.files = [*sorted(folder.glob("*.csv")), *sorted(CASES.iterdir())]
 
     def act(self):
-        if dialog := QApplication.activeModalWidget():
+        if popup := QApplication.activePopupWidget():
+            QTest.keyClick(popup, self.chance.choice("lfwci"))
+            popup.close()
+        elif dialog := QApplication.activeModalWidget():
             self._answer(dialog)
         else:
             actions = {
@@ -65,6 +70,7 @@ class Monkey:
                 self._key: 10,
                 self._open: 2,
                 self._reprice: 3,
+                self._change_role: 3,
             }
             self.chance.choices(list(actions), list(actions.values()))[0]()
         for _ in range(self.chance.choice([1, 1, 3])):
@@ -75,6 +81,8 @@ class Monkey:
 
     def check(self):
         """At rest, the picture is that of a cold fit of the scene."""
+        while popup := QApplication.activePopupWidget():
+            popup.close()
         while dialog := QApplication.activeModalWidget():
             dialog.reject()
         view = self.window.drawer.view
@@ -157,7 +165,7 @@ class Monkey:
             actions[name].trigger()
 
     def _reprice(self):
-        """The loss and weights, more often than the menus alone would reach them. No control sets a row's."""
+        """The loss and weights, more often than the menus alone would reach them."""
         scene, what = self.app.store.scene, self.chance.choice(["loss", "classes", "rows"])
         if what == "loss":
             self.window.named_actions["loss-squared"].trigger()
@@ -168,12 +176,24 @@ class Monkey:
             weights = np.array(self.chance.choices([0.0, 0.5, 1.0, 3.0], k=len(scene.data)))
             self.app.store.edit("Weigh", lambda data: replace(data, weights=weights, weight_name="<b>"))
 
+    def _change_role(self):
+        """And come back to the view that was open, which must follow."""
+        drawer, key = self.window.drawer, self.window.drawer.key
+        drawer.open("columns")
+        listing = drawer.view.list
+        if listing.listed and listing.isVisible():
+            index = listing.model().index(self.chance.randrange(len(listing.listed)))
+            listing.setCurrentIndex(index)
+            QTest.keyClick(listing, Qt.Key.Key_Space)
+            QTest.keyClick(listing.menu, self.chance.choice("lffwci"))
+        drawer.open(key)
+
     def _key(self):
         self.app.key(*self.chance.choices(KEYS, k=2))
 
     def _open(self):
         self.window.opener.open_path(
-            self.chance.choice(self.files[:3] if self.chance.random() < 0.5 else self.files)
+            self.chance.choice(self.files[:4] if self.chance.random() < 0.5 else self.files)
         )
 
     def _answer(self, dialog: QDialog):

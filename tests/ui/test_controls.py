@@ -11,6 +11,11 @@ from svmplayground.scene.samples import sample_scene
 from tests.driver import LEFT, case_scene, scene_of
 
 
+def test_no_two_actions_share_a_shortcut(app):
+    keys = [key.toString() for action in app.window.named_actions.values() for key in action.shortcuts()]
+    assert sorted(keys) == sorted(set(keys))
+
+
 def test_the_boundary_follows_a_moving_C_slider_which_is_one_step_to_undo(app):
     slider, data, seen = app.window.model_panel.C.slider, app.store.scene.data, []
     QTest.mousePress(slider, LEFT, pos=QPoint(20, 10))
@@ -162,6 +167,7 @@ def test_a_point_placed_on_a_slice_takes_the_hidden_columns_of_the_slice(app):
     app.load(sample_scene("penguins"))
     app.store.select([7])
     app.choose(app.window.data_panel.slice, "Point 8")
+    app.key("P")
     app.click((57, 13.2))
     X = app.store.scene.data.X
     assert X[-1] == pytest.approx([57, 13.2, *X[7, 2:]], abs=0.05)

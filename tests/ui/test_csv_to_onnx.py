@@ -65,6 +65,13 @@ def test_it_takes_under_ten_clicks(launch, tmp_path, public):
     about = {key: json.loads(value) for key, value in session.get_modelmeta().custom_metadata_map.items()}
     params = app.store.scene.params
     assert (about["params"]["C"], about["params"]["gamma"]) == (params.C, params.gamma)
-    rows = [row for row in csv.DictReader(text.splitlines()) if row[about["features"][0]] != "NA"]
-    X = np.array([[float(row[name]) for name in about["features"]] for row in rows])
-    assert np.mean(session.run(["label"], {"X": X})[0] == [row["species"] for row in rows]) > 0.98
+    rows = [
+        {name: cell.replace("NA", "") for name, cell in row.items()}
+        for row in csv.DictReader(text.splitlines())
+    ]
+    texts = [name for name in about["features"] if name in ("island", "sex")]
+    X = np.array(
+        [[float(row[name] or "nan") for name in about["features"] if name not in texts] for row in rows]
+    )
+    T = np.array([[row[name] for name in texts] for row in rows], dtype=object)
+    assert np.mean(session.run(["label"], {"X": X, "T": T})[0] == [row["species"] for row in rows]) > 0.98

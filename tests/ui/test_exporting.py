@@ -15,6 +15,7 @@ from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.files import exporting
 from svmplayground.ui.files.applying import ApplyDialog
 from svmplayground.ui.files.export_dialog import ExportDialog
+from svmplayground.ui.files.predictions_dialog import PredictionsDialog
 from svmplayground.ui.files.waiting import WaitDialog
 from tests.driver import case_scene, scene_of
 from tests.file_dialogs import answer, dismiss, enter, name_file
@@ -187,9 +188,11 @@ def test_a_model_is_applied_to_an_unlabelled_file(three, tmp_path, saved):
         three.key("Ctrl+Shift+A")
     dialog = three.dialog(ApplyDialog)
     assert '"x1", "x2"' in dialog.text.text()
-    three.press(dialog.with_decision)
     enter(three, dialog)
     name_file(three, tmp_path / "new.csv")
+    choosing = three.dialog(PredictionsDialog)
+    three.press(choosing.with_decision)
+    enter(three, choosing)
     enter(three, three.dialog(QFileDialog))
     assert "missing feature (line 3)" in answer(three, QMessageBox)
     header, *rows = csv.reader((tmp_path / "new_predictions.csv").read_text().splitlines())

@@ -94,3 +94,14 @@ def test_a_fault_on_the_worker_is_shown_and_logged_and_the_work_survives(app, mo
     app.click((1, 0.2))
     app.settle()
     assert len(app.store.current_fit.scene.data) == 62
+
+
+def test_a_fit_that_arrives_before_the_old_one_is_cleared_is_still_drawn(app, monkeypatch):
+    drawn, released = threading.Event(), threading.Event()
+    monkeypatch.setattr(app.window.scheduler, "_wait", lambda: (drawn.set(), released.wait(60)))
+    app.store.scene_changed.connect(lambda: drawn.wait(60))
+    app.store.apply(sample_scene("xor", size=20), "Open")
+    app.wait_until(lambda: app.store.current_fit)
+    released.set()
+    app.settle()
+    assert app.canvas.picture.fit is app.store.fit

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QFileDialog, QMessageBox
 
 from svmplayground.formats.tables import ReadOptions, read_table
 from svmplayground.ui.files import sources
@@ -63,12 +63,6 @@ def choose(app, choice, text):
 
 def counts(data):
     return dict(zip(data.class_names, data.class_counts().tolist(), strict=True))
-
-
-def tick(dialog, at):
-    view = dialog.features.view
-    view.setCurrentIndex(dialog.features.index(at, 0))
-    QTest.keyClick(view, Qt.Key.Key_Space)
 
 
 def test_a_clean_file_just_opens_and_one_undo_brings_the_work_back(app):
@@ -128,7 +122,11 @@ def test_a_slow_read_shows_progress_and_can_be_cancelled(app, gate):
 
 def test_the_dialog_accounts_for_what_is_left_out_and_enter_accepts(app, importing):
     before, dialog = app.store.scene, importing(MESSY)
+    assert dialog.summary.text() == "30 rows in 2 classes: x (15), y (15)"
+    choose(app, dialog.text, "Leave text columns out")
+    choose(app, dialog.gaps, "Leave out rows with gaps")
     assert dialog.summary.text() == "29 rows in 2 classes: x (14), y (15)"
+    assert 'By class: 1 of 15 "x". To keep it, fill the gaps.' in dialog.notes.text()
     assert all(part in dialog.notes.text() for part in ('"id": row ids', '"note": text', '"c" (line 6)'))
     assert dialog.scaling.currentText() == "Automatic: standardise"
     assert app.store.scene is before
@@ -138,18 +136,21 @@ def test_the_dialog_accounts_for_what_is_left_out_and_enter_accepts(app, importi
     assert app.store.current_fit
 
 
-def test_unticking_a_column_brings_its_rows_back_even_with_enter_straight_after(app, importing):
+def test_ignoring_a_column_brings_its_rows_back_even_with_enter_straight_after(app, importing):
     dialog = importing(MESSY)
-    tick(dialog, 2)  # text, which cannot be ticked
-    tick(dialog, 5)
+    choose(app, dialog.gaps, "Leave out rows with gaps")
+    app.give_role(dialog.columns, "note", "Carried")
+    app.give_role(dialog.columns, "c", "Ignored")
     enter(app, dialog)
     scene = app.store.scene
     assert (scene.data.feature_names, len(scene.data)) == (("a", "b"), 30)
     assert '"c"' in scene.notes[0]
+    assert [own.name for own in scene.data.carried] == ["id", "note"]
 
 
 def test_scaling_and_the_best_two_are_applied(app, importing):
     dialog = importing(MESSY)
+    choose(app, dialog.text, "Leave text columns out")
     choose(app, dialog.scaling, "None")
     choose(app, dialog.train_on, "The best two: a, c")
     enter(app, dialog)
@@ -204,11 +205,11 @@ def test_features_are_found_among_thousands(app, importing):
     X = np.random.default_rng(0).normal(size=(12, 3000)).round(2)
     lines = [[*(f"g{k}" for k in range(3000)), "label"], *([*row, "ab"[k % 2]] for k, row in enumerate(X))]
     dialog = importing("\n".join(",".join(map(str, cells)) for cells in lines))
-    app.press(dialog.features.none)
+    app.press(dialog.none)
     app.settle()
     assert not dialog.confirm.isEnabled()
-    QTest.keyClicks(dialog.features.filter, "g299")
-    app.press(dialog.features.all)
+    QTest.keyClicks(dialog.columns.filter, "g299")
+    app.press(dialog.all)
     enter(app, dialog)
     assert app.store.scene.data.X.tolist() == X[:, [299, *range(2990, 3000)]].tolist()
 
@@ -265,8 +266,10 @@ def test_every_public_file_opens_as_expected(app):
         app.window.opener.open_path(PUBLIC_DATA / name)
         app.settle()
         for dialog in filter(QDialog.isVisible, app.window.findChildren(ImportDialog)):
+            for choice in filter(QComboBox.isVisible, (dialog.text, dialog.gaps)):
+                choose(app, choice, choice.itemText(1))  # the reference leaves out text and gaps
             if name == "penguins.csv":
-                tick(dialog, 7)  # the year is a number, but no measurement
+                app.give_role(dialog.columns, "year", "Ignored")  # a number, but no measurement
             enter(app, dialog)
         scene, label = app.store.scene, expected["label"]
         assert (scene.title, len(scene.data)) == (name, expected["rows"])

@@ -95,7 +95,7 @@ def notes_on_defaults(table: Table, label: int, chosen: list[int]) -> list[str]:
     return notes + [
         f"Column {quoted(column.name)} is used as a feature, but looks like row ids."
         for column in (table.columns[index] for index in chosen[:1])
-        if _might_be_ids(column)
+        if column.numeric and _might_be_ids(column)
     ]
 
 

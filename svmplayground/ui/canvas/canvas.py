@@ -13,8 +13,9 @@ from svmplayground.ui.canvas.overlay import Drag, Overlay
 from svmplayground.ui.canvas.painting import CachedPainting, paint_picture
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.readout import readout
+from svmplayground.ui.canvas.row_card import paint_card
 from svmplayground.ui.canvas.strokes import label_box, paint_label, pen
-from svmplayground.ui.store import Store
+from svmplayground.ui.store import Store, is_table
 from svmplayground.work.drawing.frame import Frame
 from svmplayground.work.drawing.framing import Framing
 from svmplayground.work.fit import Fit
@@ -66,6 +67,10 @@ class Canvas(QWidget):
             self._fit = self._frame = None
             self._refresh()
 
+    @property
+    def has_fit(self) -> bool:
+        return self._framing.is_showing
+
     def wait_until_painted(self) -> None:
         """For a worker, and only for a moment."""
         self._framing.wait_until_seen()
@@ -100,6 +105,15 @@ class Canvas(QWidget):
         """The text in the corner: where the pointer is, and what the model says there."""
         cursor, pointing = self._store.cursor, self._mouse or self._keys.crosshair
         return readout(self.picture, cursor) if cursor and pointing and not self._drag else ""
+
+    def row_pointed_at(self) -> int | None:
+        """The row of a table that gets a card."""
+        picture, at = self.picture, self._keys.crosshair or self._mouse
+        data, is_brushing = picture.scene.data, picture.display.tool in tools.BRUSHES
+        if at is None or self._drag or self._bare or is_brushing or not is_table(data):
+            return None
+        point = tools.point_under(picture, at)
+        return None if point is None else int(data.rows_of(point))
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         viewport = self.picture.viewport
@@ -151,7 +165,9 @@ class Canvas(QWidget):
             )
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(at, radius, radius)
-        if text := self.readout():
+        if (row := self.row_pointed_at()) is not None:
+            paint_card(painter, picture, row)
+        elif text := self.readout():
             above_caption = picture.scene.data.n_features > 2 or picture.display.machine is not None
             lift = label_box(theme, text).height() * (1.9 if above_caption else 0)
             paint_label(painter, theme, text, rect.bottomLeft() - QPointF(0, lift), rect)
@@ -214,6 +230,7 @@ class Canvas(QWidget):
     def _choose_cursor(self, picture: Picture, at: QPointF) -> None:
         shape, tool = Qt.CursorShape, picture.display.tool
         grabs = tool == "pan" or (tool == "points" and tools.point_under(picture, at) is not None)
+        is_plain = not self._mouse or tool == "select"
         self.setCursor(
-            shape.ArrowCursor if not self._mouse else shape.OpenHandCursor if grabs else shape.CrossCursor
+            shape.ArrowCursor if is_plain else shape.OpenHandCursor if grabs else shape.CrossCursor
         )

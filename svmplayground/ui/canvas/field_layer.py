@@ -1,13 +1,18 @@
 """The class regions, the margins and the boundary."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPen
 
+from svmplayground.ui.canvas.axes import axis_levels
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.theme import Theme, tinted
 from svmplayground.work.drawing.frame import SMALL_CELL, Frame, Lines
+
+_NARROWEST_BAND = 8  # pixels
 
 
 def boundary_pen(theme: Theme) -> QPen:
@@ -24,6 +29,7 @@ def paint_field(painter: QPainter, picture: Picture) -> None:
         painter.setOpacity(0.45 if picture.provisional else 1.0)
         paint_cells(painter, picture, frame, frame.image)
         painter.setOpacity(1.0)
+    _paint_band_edges(painter, picture)
     if len(picture.scene.view.axes) == 1:
         _paint_number_line(painter, picture)
     for slot, corners in picture.fit.hulls if picture.fit else ():
@@ -65,6 +71,22 @@ def _paint_lines(painter: QPainter, picture: Picture, lines: Lines, stroke: QPen
     painter.setPen(stroke)
     for line in lines:
         painter.drawPolyline(polygon(picture.viewport.to_pixels(line)))
+
+
+def _paint_band_edges(painter: QPainter, picture: Picture) -> None:
+    """Each value of a text axis has a band, within which the position means nothing."""
+    viewport, rect = picture.viewport, picture.viewport.rect
+    for at, per_band in enumerate(viewport.pixels_per_unit):
+        levels = axis_levels(picture.scene, at)
+        if not levels or abs(per_band) < _NARROWEST_BAND:
+            continue
+        low, high = viewport.bounds[2 * at : 2 * at + 2]
+        painter.setPen(pen(picture.theme.paper, min(5.0 * picture.theme.scale, abs(per_band) / 8)))
+        for edge in range(max(1, math.floor(low)), min(len(levels) - 1, math.ceil(high)) + 1):
+            x, y = viewport.to_pixels((edge - 0.5, edge - 0.5)).tolist()
+            painter.drawLine(
+                QLineF(rect.left(), y, rect.right(), y) if at else QLineF(x, rect.top(), x, rect.bottom())
+            )
 
 
 def _paint_number_line(painter: QPainter, picture: Picture) -> None:

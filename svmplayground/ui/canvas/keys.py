@@ -35,7 +35,7 @@ class Keys:
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if key in _ARROWS and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             store.look(bounds=viewport.panned(_ARROWS[key] * -PAN_STEP))
-        elif key in _ARROWS and len(store.selection):
+        elif key in _ARROWS and len(store.selection) and not store.is_protected:
             step = _ARROWS[key] * (FINE_STEP if shift else STEP)
             places = picture.scene.shown(picture.scene.data.rows_of(store.selection))
             moved = places + np.divide((step.x(), step.y()), viewport.pixels_per_unit)

@@ -14,6 +14,7 @@ from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import paint_label
 from svmplayground.ui.text import one_line
+from svmplayground.ui.vocabulary import row_name, typical_name
 
 
 class Entry(NamedTuple):
@@ -90,7 +91,7 @@ def plane_caption(scene: Scene) -> str:
     if not scene.is_slice:
         return f"Trained on these two of {scene.data.n_features} columns"
     row = -1 if scene.view.slice_id is None else int(scene.data.rows_of(scene.view.slice_id))
-    through = "the mean" if row < 0 else f"point {row + 1}"
+    through = typical_name(scene.data) if row < 0 else row_name(scene.data, row)
     return f"Slice through {through} in {counted(hidden, 'other column')}; marks follow the full model"
 
 

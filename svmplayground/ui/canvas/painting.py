@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
-from svmplayground.ui.canvas.axes import axis_title, paint_axes
+from svmplayground.ui.canvas.axes import axis_levels, axis_title, paint_axes
 from svmplayground.ui.canvas.field_layer import paint_field, paint_level_lines
 from svmplayground.ui.canvas.legend import Entry, legend_entries, paint_caption, paint_legend
 from svmplayground.ui.canvas.picture import Picture
@@ -39,7 +39,7 @@ def paint_picture(painter: QPainter, picture: Picture, surround: CachedPainting 
     marked = marked_ids(picture)
     entries = [] if picture.bare else legend_entries(picture, marked)
     if surround:
-        titles = axis_title(picture.scene, 0), axis_title(picture.scene, 1)
+        titles = [(axis_title(picture.scene, at), axis_levels(picture.scene, at)) for at in (0, 1)]
         shown = picture.viewport, picture.theme, titles, entries
         surround.draw(painter, picture.size, shown, lambda own: _paint_surround(own, picture, entries))
     else:

@@ -43,7 +43,7 @@ class Picture:
 
     @cached_property
     def placement(self) -> Placement:
-        return placed(self.scene.data.X, self.scene.view.axes, self.viewport)
+        return placed(self.scene, self.viewport)
 
     @property
     def pixels(self) -> Floats:

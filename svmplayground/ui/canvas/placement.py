@@ -6,17 +6,21 @@ from functools import cached_property
 import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.scene.scene import Scene
 from svmplayground.ui.canvas.viewport import Viewport
 
 _ROWS_AT_ONCE = 16_384  # they then stay in the processor's cache
 _REACH = 30  # pixels: a mark this far outside the plot can still show in it
 _SPOT = 2  # pixels: of like marks within a square this wide, one is enough
 _KEPT = 3  # for the canvas, a small copy and a preview
+_JITTER_WIDTH = 0.7  # of a band
+_JITTER_STEPS = 0.7548776662466927, 0.5698402909980532  # Roberts's R2 sequence, which fills a square evenly
 
 
 class Placement:
-    def __init__(self, X: Floats, axes: tuple[int, ...], viewport: Viewport) -> None:
-        self._points, self._axes, self._viewport = weakref.ref(X), axes, viewport
+    def __init__(self, scene: Scene, viewport: Viewport) -> None:
+        data, axes, X = scene.data, scene.view.axes, scene.data.X
+        self._points, self._how, self._viewport = weakref.ref(X), _how_shown(scene), viewport
         self.pixels: Floats = np.empty((len(X), 2))
         self.visible: Bools = np.empty(len(X), dtype=bool)
         area = self._area = viewport.rect.adjusted(-_REACH, -_REACH, _REACH, _REACH)
@@ -24,15 +28,20 @@ class Placement:
             rows = slice(first, first + _ROWS_AT_ONCE)
             places = np.zeros((len(X[rows]), 2), order="F")  # numpy is slow along rows of two
             for at, axis in enumerate(axes):
-                places[:, at] = X[rows, axis]
+                values = X[rows, axis]
+                places[:, at] = (
+                    scene.encoder.columns[axis].filled(values) if scene.encoder.columns else values
+                )
+                if data.levels_of(axis) is not None:
+                    places[:, at] += _jitter(data.ids[rows], at)
             x, y = viewport.to_pixels(places).T
             self.pixels[rows, 0], self.pixels[rows, 1] = x, y
             self.visible[rows] = (
                 (x > area.left()) & (x < area.right()) & (y > area.top()) & (y < area.bottom())
             )
 
-    def is_of(self, X: Floats, axes: tuple[int, ...], viewport: Viewport) -> bool:
-        return self._points() is X and (self._axes, self._viewport) == (axes, viewport)
+    def is_of(self, scene: Scene, viewport: Viewport) -> bool:
+        return self._points() is scene.data.X and (self._how, self._viewport) == (_how_shown(scene), viewport)
 
     def one_to_a_spot(self, rows: Ints) -> Ints:
         """Of these rows the visible ones that no later one covers."""
@@ -54,14 +63,25 @@ class Placement:
         return spots, across * down
 
 
+def _how_shown(scene: Scene) -> tuple[object, ...]:
+    """The axes, and what stands in for their gaps."""
+    columns = scene.encoder.columns
+    return scene.view.axes, [columns[axis] for axis in scene.view.axes if columns]
+
+
+def _jitter(ids: Ints, direction: int) -> Floats:
+    """Spreads the rows of one text value across its band. It goes by id, so an edit moves no other point."""
+    return (ids * _JITTER_STEPS[direction] % 1 - 0.5) * _JITTER_WIDTH
+
+
 _latest: list[Placement] = []
 
 
-def placed(X: Floats, axes: tuple[int, ...], viewport: Viewport) -> Placement:
+def placed(scene: Scene, viewport: Viewport) -> Placement:
     """Any thread may call it."""
     earlier = _latest[:]
-    found = next((each for each in earlier if each.is_of(X, axes, viewport)), None) or Placement(
-        X, axes, viewport
+    found = next((each for each in earlier if each.is_of(scene, viewport)), None) or Placement(
+        scene, viewport
     )
     _latest[:] = [found, *(each for each in earlier if each is not found)][:_KEPT]
     return found

@@ -5,17 +5,34 @@ import math
 import numpy as np
 
 from svmplayground.arrays import Floats
+from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.ui.canvas.picture import Picture
-from svmplayground.ui.text import fixed, number, one_line
+from svmplayground.ui.text import fixed, level_name, number, one_line
 from svmplayground.work.fit import Fit
+
+
+def values_at(scene: Scene, places: Floats) -> Floats:
+    """The shown columns' values at these places. Along a text axis that is the nearest band's."""
+    values = places[:, : len(scene.view.axes)].copy()
+    for at, axis in enumerate(scene.view.axes):
+        if levels := scene.data.levels_of(axis):
+            values[:, at] = np.clip(np.rint(values[:, at]), 0, len(levels) - 1)
+    return values
 
 
 def full_point(scene: Scene, place: tuple[float, float]) -> Floats:
     """A place in the picture as one row of the columns trained on."""
     point = scene.anchor().copy() if scene.is_slice else np.zeros(scene.data.n_features)
-    point[list(scene.view.axes)] = place[: len(scene.view.axes)]
+    point[list(scene.view.axes)] = values_at(scene, np.array([place]))[0]
     return point.take(scene.columns)[None, :]
+
+
+def position_name(data: Dataset, axis: int, position: float) -> str:
+    """What a position along an axis stands for."""
+    if (levels := data.levels_of(axis)) is None:
+        return number(position)
+    return one_line(level_name(levels[min(max(round(position), 0), len(levels) - 1)]), 30)
 
 
 def readout(picture: Picture, place: tuple[float, float]) -> str:
@@ -25,6 +42,9 @@ def readout(picture: Picture, place: tuple[float, float]) -> str:
         fixed(value, max(places, 0)) if abs(places) < 12 else number(value, 4)
         for value, places in zip(place[: len(scene.view.axes)], decimals, strict=False)
     ]
+    for at, axis in enumerate(scene.view.axes):
+        if scene.data.levels_of(axis) is not None:
+            coordinates[at] = position_name(scene.data, axis, place[at])
     where = f"({', '.join(coordinates)})"
     if fit is None or not fit.converged or picture.provisional:
         return where

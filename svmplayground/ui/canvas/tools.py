@@ -10,6 +10,7 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.scene import edits
 from svmplayground.ui.canvas.overlay import Drag
 from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.canvas.readout import values_at
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Store
 from svmplayground.ui.theme import tinted
@@ -22,6 +23,9 @@ class Tool(NamedTuple):
 
 
 TOOLS = {
+    "select": Tool(
+        "Select", "V", "Point at a row to read it, and click or drag to select. To edit, press P."
+    ),
     "points": Tool(
         "Points", "P", "Click to add a point, drag to move, right-click to delete. Keys 1–9 pick the class."
     ),
@@ -51,15 +55,17 @@ def place_points(store: Store, places: Floats, name: str, gesture: object = None
     """New points of the current class. Columns that are not shown come from the slice."""
     scene = store.scene
     X = np.tile(scene.anchor(), (len(places), 1))
-    X[:, scene.view.axes] = places[:, : len(scene.view.axes)]
+    X[:, scene.view.axes] = values_at(scene, places)
     store.edit(name, lambda data: edits.add_points(data, X, store.display.slot), gesture)
 
 
 def shift_points(store: Store, ids: Ints, places: Floats, gesture: object) -> None:
-    axes = store.scene.view.axes
-    store.edit(
-        "Move Points", lambda data: edits.move_points(data, ids, axes, places[:, : len(axes)]), gesture
-    )
+    scene, axes, rows = store.scene, store.scene.view.axes, store.scene.data.rows_of(ids)
+    values = values_at(scene, places)
+    if scene.data.has_gaps:  # a gap stays one unless the point moves along that axis
+        unmoved = values == scene.shown(rows)[:, : len(axes)]
+        values = np.where(unmoved, scene.data.X[rows[:, None], axes], values)
+    store.edit("Move Points", lambda data: edits.move_points(data, ids, axes, values), gesture)
 
 
 def begin(store: Store, picture: Picture, at: QPointF, button: Qt.MouseButton, shift: bool) -> Drag:
@@ -73,8 +79,8 @@ def begin(store: Store, picture: Picture, at: QPointF, button: Qt.MouseButton, s
         return _Pan(store, at)
     if button != Qt.MouseButton.LeftButton:
         return Drag()
-    if shift:
-        return _Lasso(store, at, hit)
+    if shift or tool == "select":
+        return _Lasso(store, at, hit, shift)
     if tool in BRUSHES:
         return _Brush(store, picture, at)
     return _Carry(store, picture, at, hit)
@@ -141,16 +147,16 @@ class _Brush(Drag):
 
 
 class _Lasso(Drag):
-    """Shift-click adds a point to the selection or takes it out; shift-drag selects a rectangle."""
+    """A drag selects a rectangle, and a click a point. Shift-click adds a point or takes it out."""
 
-    def __init__(self, store: Store, at: QPointF, hit: int | None) -> None:
-        self._store, self._box, self._hit = store, QRectF(at, at), hit
+    def __init__(self, store: Store, at: QPointF, hit: int | None, shift: bool) -> None:
+        self._store, self._box, self._hit, self._shift = store, QRectF(at, at), hit, shift
 
     def move(self, picture: Picture, to: QPointF) -> None:
         self._box.setBottomRight(to)
 
     def release(self, picture: Picture) -> None:
-        box, selection = self._box.normalized(), self._store.selection
+        box, selection = self._box.normalized(), self._store.selection[: None if self._shift else 0]
         if self._hit is not None and box.width() + box.height() <= _STILL_A_CLICK:
             others = selection[selection != self._hit]
             self._store.select(others if len(others) < len(selection) else np.append(selection, self._hit))

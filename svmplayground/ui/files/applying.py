@@ -1,5 +1,6 @@
 """Applies the current model, or a saved one, to the rows of a file, and saves the predictions."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,21 +12,21 @@ from svmplayground.errors import InputError
 from svmplayground.formats.atomic import is_same_file, write_atomically
 from svmplayground.formats.models import read_model
 from svmplayground.formats.predictions import Predictions
-from svmplayground.formats.tables import Progress, options_for, read_table
+from svmplayground.formats.tables import Progress, Table, options_for, read_table
 from svmplayground.formats.tables.phrases import counted, listed, quoted
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, ask_to_save, complain, file_stem, pop_up
+from svmplayground.ui.files.predictions_dialog import PredictionsDialog
 from svmplayground.ui.files.readiness import Readiness
 from svmplayground.ui.files.waiting import WorkDialog
 from svmplayground.ui.files.writes import Writes
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
-from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, label, row
+from svmplayground.ui.vocabulary import without_options
+from svmplayground.ui.widgets.basics import SPACER, button, column, label, row
 
 if TYPE_CHECKING:
     from svmplayground.svm.model import Model
-
-_READING_SHARE = 0.3  # of the progress bar
 
 
 class ApplyDialog(QDialog):
@@ -33,17 +34,15 @@ class ApplyDialog(QDialog):
         super().__init__(window)
         self.setWindowTitle("Apply a Model to a File")
         self.text = label(objection or description, "warning" if objection else "")
-        self.with_decision = check_box(
-            "Add each machine's f", "The decision values. They are not probabilities.", lambda _: None
-        )
         self.saved = button("Use a Saved Model…", "A model that was exported as .json.", self.reject)
         self.confirm = button("Choose the File…", "The table whose rows get a class.", self.accept, "primary")
         self.confirm.setEnabled(not objection)
         note = label(
-            "The file needs no label column. You get a CSV file with one class for each row.", "note"
+            "The file needs no label column. You get a CSV file with each row's class and the columns that you keep.",
+            "note",
         )
         buttons = row(self.saved, SPACER, button("Cancel", "Apply nothing.", self.reject), self.confirm)
-        self.setLayout(column(self.text, note, self.with_decision, SPACER, buttons, margin=14, spacing=10))
+        self.setLayout(column(self.text, note, SPACER, buttons, margin=14, spacing=10))
         self.setMinimumWidth(540)
         first = self.saved if objection else self.confirm
         first.setDefault(True)
@@ -74,8 +73,9 @@ class Applier(QObject):
 
     def _offer(self, model: "Model | None", description: str, objection: str = "") -> None:
         def ask_for_rows() -> None:
-            apply = partial(self._apply, model, dialog.with_decision.isChecked())
-            ask_to_open(self._window, "Choose the Rows to Predict", "All files (*)", apply)
+            ask_to_open(
+                self._window, "Choose the Rows to Predict", "All files (*)", partial(self._apply, model)
+            )
 
         dialog = ApplyDialog(self._window, description, objection)
         dialog.accepted.connect(ask_for_rows)
@@ -91,18 +91,26 @@ class Applier(QObject):
 
         ask_to_open(self._window, "Open a Model", "Models (*.json);;All files (*)", read)
 
-    def _apply(self, model: "Model | None", with_decision: bool, rows: Path) -> None:
+    def _apply(self, model: "Model | None", rows: Path) -> None:
         if model is None:
-            self._readiness.with_converged_fit(lambda fit: self._apply(fit.model, with_decision, rows))
-            return
+            self._readiness.with_converged_fit(lambda fit: self._apply(fit.model, rows))
+        else:
+            choose = partial(self._choose_columns, model, rows)
+            self._work_dialog.run(f"Opening {rows.name}…", partial(_read, model, rows), choose)
+
+    def _choose_columns(self, model: "Model", rows: Path, table: Table) -> None:
+        def predict() -> None:
+            self._work_dialog.run(
+                f"Predicting {rows.name}…", partial(_predict, dialog.chosen(), table), ask_where
+            )
 
         def ask_where(result: tuple[bytes, list[str]]) -> None:
             name = f"{file_stem(rows.name)}_predictions.csv"
             ask_to_save(self._window, "Save the Predictions", name, partial(self._save, rows, *result))
 
-        self._work_dialog.run(
-            f"Predicting {rows.name}…", partial(_predict, model, with_decision, rows), ask_where
-        )
+        dialog = PredictionsDialog(self._window, model, table)
+        dialog.accepted.connect(predict)
+        pop_up(dialog)
 
     def _save(self, rows: Path, content: bytes, warnings: list[str], path: Path) -> None:
         def write(_: object) -> list[str]:
@@ -118,12 +126,16 @@ def _needs(names: list[str], named: bool) -> str:
     return f"reads {counted(len(names), 'column')}" + (f" ({listed([*map(quoted, names)])})" if named else "")
 
 
-def _predict(model: "Model", with_decision: bool, rows: Path, progress: Progress) -> tuple[bytes, list[str]]:
-    options = options_for(model.feature_names, model.named_features)
-    table = read_table(rows, options, lambda fraction: progress(_READING_SHARE * fraction))
-    predictions = Predictions(model, table, with_decision, header=True)
-    pieces = []
+def _read(model: "Model", rows: Path, progress: Progress) -> Table:
+    table = read_table(rows, options_for(model.feature_names, model.named_features), progress)
+    Predictions(model, table)  # a file without the features is refused before anything is chosen
+    return table
+
+
+def _predict(chosen: Callable[[], Predictions], table: Table, progress: Progress) -> tuple[bytes, list[str]]:
+    predictions, pieces = chosen(), []
     for lines, fraction in predictions.pieces():
         pieces.append(lines)
-        progress(_READING_SHARE + (1 - _READING_SHARE) * fraction)
-    return "".join(pieces).encode("utf-8", "backslashreplace"), [*table.notes, *predictions.warnings()]
+        progress(fraction)
+    warnings = map(without_options, [*table.notes, *predictions.warnings()])
+    return "".join(pieces).encode("utf-8", "backslashreplace"), [*warnings]

@@ -1,5 +1,6 @@
 """What a table would become under the user's choices. Made on a worker."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from svmplayground.errors import InputError
@@ -8,11 +9,13 @@ from svmplayground.formats.tables import (
     Progress,
     ReadOptions,
     Table,
+    default_carried,
     default_features,
     to_dataset,
 )
 from svmplayground.formats.tables.loading import clear_label
 from svmplayground.formats.tables.phrases import listed, quoted
+from svmplayground.scene.cells import Role
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.params import Params
 from svmplayground.ui.files.sources import Peek, TableInput
@@ -24,7 +27,9 @@ class Choices:
 
     reading: ReadOptions = field(default_factory=ReadOptions)
     label: int | None = None
-    features: tuple[int, ...] | None = None
+    roles: Mapping[int, Role] = field(default_factory=dict)  # of the other columns, by position
+    text: str = "encode"
+    missing: str = "fill"
     scale: str = "auto"
     train_on_all: bool = True
 
@@ -37,10 +42,13 @@ class Draft:
     table: Table | None = None
     peek: Peek | None = None  # where there is no table
     label: int | None = None
-    features: tuple[int, ...] = ()
+    roles: tuple[Role, ...] = ()  # for each of the table's columns
     scene: Scene | None = None
     problem: str = ""
     clean: bool = False  # there is nothing to confirm
+
+    def having(self, role: Role) -> list[int]:
+        return [at for at, own in enumerate(self.roles) if own is role]
 
 
 def make_draft(source: TableInput, choices: Choices, earlier: Draft | None, progress: Progress) -> Draft:
@@ -53,7 +61,7 @@ def make_draft(source: TableInput, choices: Choices, earlier: Draft | None, prog
         except InputError as error:
             return Draft(choices, peek=source.peek(), problem=str(error))
         if before is None or _names(before) != _names(table):
-            choices = replace(choices, label=None, features=None)
+            choices = replace(choices, label=None, roles={})
     label, problem = choices.label, ""
     if label is None:
         try:
@@ -62,12 +70,11 @@ def make_draft(source: TableInput, choices: Choices, earlier: Draft | None, prog
             problem = "No column is clearly the label. Choose the one that holds the classes."
         except InputError as error:
             problem = str(error)
-    wanted = default_features(table, label) if choices.features is None else choices.features
-    draft = Draft(choices, table, None, label, tuple(i for i in wanted if i != label), problem=problem)
+    draft = Draft(choices, table, None, label, _roles(table, label, choices), problem=problem)
     if problem:
         return draft
-    if not draft.features and choices.features is not None:
-        return replace(draft, problem="Tick at least one feature.")
+    if Role.FEATURE not in draft.roles and choices.roles:
+        return replace(draft, problem="Make at least one column a feature.")
     try:
         return _with_scene(draft, table, source.title, progress)
     except InputError as error:
@@ -82,16 +89,38 @@ def ready_to_show(scene: Scene) -> Scene:
     return scene
 
 
+def _roles(table: Table, label: int | None, choices: Choices) -> tuple[Role, ...]:
+    roles = dict.fromkeys(default_carried(table), Role.CARRIED)
+    if Role.WEIGHT not in choices.roles.values():
+        roles |= {at: Role.WEIGHT for at, own in enumerate(table.columns) if own.suggested_role == "weight"}
+    roles |= dict.fromkeys(default_features(table, label, choices.text), Role.FEATURE) | dict(choices.roles)
+    return tuple(
+        Role.LABEL if at == label else roles.get(at, Role.IGNORED) for at in range(len(table.columns))
+    )
+
+
 def _with_scene(draft: Draft, table: Table, title: str, progress: Progress) -> Draft:
-    choices = draft.choices
-    guessed = list(draft.features) == default_features(table, draft.label)
-    loaded = to_dataset(table, choices.label, None if guessed else draft.features)
+    choices, features, weights = draft.choices, draft.having(Role.FEATURE), draft.having(Role.WEIGHT)
+    guessed = features == [
+        at for at in default_features(table, draft.label, choices.text) if at not in weights
+    ]
+    loaded = to_dataset(
+        table,
+        draft.label if weights else choices.label,
+        None if guessed else features,
+        weights[0] if weights else None,
+        choices.text,
+        choices.missing,
+        draft.having(Role.CARRIED),
+    )
     progress(1.0)
-    notes = loaded.notes
-    used = {draft.label, *draft.features}
-    if not guessed and (unused := [quoted(name) for i, name in enumerate(_names(table)) if i not in used]):
+    notes, names = loaded.notes, _names(table)
+    unused = [quoted(names[at]) for at in sorted(draft.having(Role.CARRIED) + draft.having(Role.IGNORED))]
+    if unused and not guessed:
         notes = (f"Not used as features: {listed(unused, 20)}.", *notes)
-    scene = Scene.of(loaded.dataset, Params(scale=choices.scale), title, notes)
+    # A clean table needs no filling, and without it its model suits every export.
+    params = Params(scale=choices.scale, missing=choices.missing if loaded.dataset.levels else "drop")
+    scene = Scene.of(loaded.dataset, params, title, notes)
     progress(1.0)
     if not choices.train_on_all and scene.is_slice:
         scene = scene.with_view(train_on_all=False)

@@ -16,6 +16,7 @@ from svmplayground.ui.files.readiness import Readiness
 from svmplayground.ui.files.snapshots import Look, Snapshot
 from svmplayground.ui.render import LARGEST_SIDE, SMALLEST_SIDE, preview_size
 from svmplayground.ui.store import Store
+from svmplayground.ui.vocabulary import difference
 from svmplayground.ui.widgets.basics import (
     SPACER,
     button,
@@ -74,6 +75,7 @@ class ExportDialog(QDialog):
         self.formats.setSpacing(3)
         self.formats.setCurrentRow(0)
         self.purpose, self.remark = label(), label()
+        self.difference = label(role="warning")
         self.usage = explained(
             QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Usage", "Lines that use the exported file."
         )
@@ -113,7 +115,7 @@ class ExportDialog(QDialog):
         self._code = holding(column(label("To use it:", "note"), self.usage, spacing=3))
         self._picture = holding(column(size, self.thumbnail))
         self._picture.layout().setStretch(1, 1)  # type: ignore[union-attr]
-        details = column(self.purpose, self._code, self._picture, self.remark, spacing=10)
+        details = column(self.purpose, self._code, self._picture, self.remark, self.difference, spacing=10)
         details.setStretch(1, 1)
         details.setStretch(2, 1)
         buttons = row(SPACER, self.cancel, self.confirm)
@@ -135,6 +137,8 @@ class ExportDialog(QDialog):
             objection = "There are no points yet."
         self._background.cancel()
         self.purpose.setText(OFFERS[suffix].purpose)
+        self.difference.setText(difference(scene.data))
+        self.difference.setVisible(bool(self.difference.text()))
         self._code.setVisible(suffix not in PICTURES)
         self._picture.setVisible(suffix in PICTURES)
         self.confirm.setEnabled(not objection)

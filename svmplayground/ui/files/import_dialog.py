@@ -1,26 +1,43 @@
 """Shows how a table was understood, and lets the user correct it before it is opened."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
-from svmplayground.formats.tables import Table, label_candidates
+from svmplayground.formats.tables import Column, Kind, Table, label_candidates
 from svmplayground.formats.tables.phrases import counted
+from svmplayground.formats.tables.words import could_be_class
+from svmplayground.scene.cells import Role
 from svmplayground.scene.scene import Scene
 from svmplayground.ui import vocabulary
 from svmplayground.ui.background import Background
+from svmplayground.ui.columns.describing import column_title, of_table
+from svmplayground.ui.columns.listing import ColumnList
 from svmplayground.ui.files.drafts import Draft, make_draft
-from svmplayground.ui.files.feature_list import FeatureList, column_title
 from svmplayground.ui.files.preview import Preview
 from svmplayground.ui.files.reading_bar import ReadingBar
 from svmplayground.ui.files.sources import TableInput
 from svmplayground.ui.files.waiting import Meter
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import Theme
-from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, holding, label, row, scrolling
+from svmplayground.ui.widgets.basics import (
+    SPACER,
+    Choice,
+    button,
+    check_box,
+    column,
+    holding,
+    label,
+    row,
+    scrolling,
+)
 
 _MOST_CLASSES_LISTED = 12
+_MOST_WORDS = 1000  # a column with more is no label
+_TEXT = {"encode": "Encode as indicators", "drop": "Leave text columns out"}
+_ABOUT_TEXT = "A text column becomes a 0/1 indicator for each of its values."
 
 
 class ImportDialog(QDialog):
@@ -46,7 +63,18 @@ class ImportDialog(QDialog):
             "model is usually better, and the picture is a slice through it.",
             lambda everything: self._choose(train_on_all=everything),
         )
-        self.features = FeatureList(lambda ticked: self._choose(features=ticked))
+        self.na_is_class = check_box(
+            "NA is a class, not a gap",
+            "As in North America. Otherwise those rows are left out.",
+            self.reading.keep_na,
+        )
+        self.gaps = Choice(
+            "Gaps", vocabulary.ABOUT_GAPS, lambda how: self._choose(missing=how), vocabulary.GAPS.items()
+        )
+        self.text = Choice("Text", _ABOUT_TEXT, self._choose_text, _TEXT.items())
+        self.columns, self.heading = ColumnList(theme, self._choose_role), label(role="heading", wrap=False)
+        self.all = button("All", "Make every listed column of numbers a feature.", self._use_listed)
+        self.none = button("None", "Ignore every listed feature.", self._ignore_listed)
         self.problem, self.summary, self.notes = label(role="warning"), label(), label(role="note")
         self._meter = Meter()
         self.cancel = button("Cancel", "Leave the open work as it is.", self.reject)
@@ -55,8 +83,8 @@ class ImportDialog(QDialog):
         )
         self._lay_out()
         self.resize(
-            min(round(900 * theme.scale), window.width() - 40),
-            min(round(620 * theme.scale), window.height() - 40),
+            min(round(980 * theme.scale), window.width() - 40),
+            min(round(700 * theme.scale), window.height() - 40),
         )
         background.failed.connect(self._fail)
         self.finished.connect(self._stop)
@@ -66,18 +94,20 @@ class ImportDialog(QDialog):
     def _lay_out(self) -> None:
         self._form = QFormLayout(verticalSpacing=6, horizontalSpacing=8)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for choice in (self.label, self.scaling, self.train_on):
+        for choice in (self.label, self.text, self.gaps, self.scaling, self.train_on):
             self._form.addRow(choice.accessibleName(), choice)
+        self._form.insertRow(1, "", self.na_is_class)
+        listing = column(row(self.heading, SPACER, self.columns.filter, self.all, self.none), self.columns)
         account = scrolling(holding(column(self.summary, self.notes, SPACER)))
-        halves = row(column(self._form, account, spacing=10), self.features.panel, spacing=18)
-        halves.setStretch(0, 4)
-        halves.setStretch(1, 3)
+        halves = row(column(self._form, account, spacing=10), listing, spacing=18)
+        halves.setStretch(0, 1)
+        halves.setStretch(1, 1)
         self._columns = holding(halves)
         buttons = row(self._meter, SPACER, self.cancel, self.confirm)
         layout = column(
             self.reading, self.preview.view, self._columns, self.problem, buttons, margin=14, spacing=10
         )
-        layout.setStretch(1, 4)
+        layout.setStretch(1, 2)
         layout.setStretch(2, 5)
         self.setLayout(layout)
         self.confirm.setDefault(True)
@@ -96,6 +126,47 @@ class ImportDialog(QDialog):
         self._meter.follow(
             self._background, lambda report: make_draft(source, choices, earlier, report), self._show
         )
+
+    def _choose_role(self, at: int, role: Role) -> None:
+        if role is Role.LABEL:
+            self._choose(label=at)
+        elif at == self.draft.label:
+            self._show_problem("That column is the label. Make another column the label first.")
+        else:
+            roles = self._choices.roles
+            if role is Role.WEIGHT:  # there is only one
+                roles = {other: Role.CARRIED if own is role else own for other, own in roles.items()}
+            self._choose(roles={**roles, at: role})
+
+    def _choose_text(self, how: str) -> None:
+        """It overrules what was chosen for single text columns."""
+        if table := self.draft.table:
+            roles = {
+                at: role for at, role in self._choices.roles.items() if table.columns[at].kind != Kind.TEXT
+            }
+            self._choose(text=how, roles=roles)
+
+    def _use_listed(self) -> None:
+        """Row ids leak the class, so they only ever become features one at a time."""
+        if table := self.draft.table:
+            self._give_listed(Role.FEATURE, lambda at: table.columns[at].kind == Kind.NUMBER)
+
+    def _ignore_listed(self) -> None:
+        self._give_listed(
+            Role.IGNORED, lambda at: self._choices.roles.get(at, self.draft.roles[at]) is Role.FEATURE
+        )
+
+    def _give_listed(self, role: Role, test: Callable[[int], bool]) -> None:
+        chosen = (
+            at
+            for at in self.columns.listed
+            if self.draft.roles[at] not in (Role.LABEL, Role.WEIGHT) and test(at)
+        )
+        self._choose(roles={**self._choices.roles, **dict.fromkeys(chosen, role)})
+
+    def _show_problem(self, sentence: str) -> None:
+        self.problem.setText(vocabulary.without_options(sentence))
+        self.problem.setVisible(bool(sentence))
 
     def _set_pending(self, pending: bool) -> None:
         self._pending = pending
@@ -116,16 +187,19 @@ class ImportDialog(QDialog):
         self._set_pending(False)
         self.reading.show_draft(draft)
         self.preview.show_draft(draft)
-        self.features.show_draft(draft)
+        listed = of_table(draft.table, draft.roles, scene.data if scene else None) if draft.table else None
+        self.columns.show_columns(listed, self.columns.theme)
+        self.heading.setText(self.columns.summary())
         self._columns.setEnabled(True)
         self._columns.setVisible(draft.table is not None)
         if draft.table:
             self._show_label(draft.table)
+            self._show_preparing(draft.table)
         self._show_training(scene)
-        self.problem.setText(draft.problem)
-        self.problem.setVisible(bool(draft.problem))
+        self._show_problem(draft.problem)
         self.summary.setText(_class_counts(scene) if scene else "")
-        self.notes.setText("\n".join(scene.notes or ["Nothing was left out."]) if scene else "")
+        notes = map(vocabulary.without_options, scene.notes or ["Nothing was left out."]) if scene else ()
+        self.notes.setText("\n".join(notes))
         if self._open_when_ready:
             self.accept()
 
@@ -133,17 +207,35 @@ class ImportDialog(QDialog):
         if table is not self._listed_table:
             self._listed_table = table
             likely = {
-                at: f"{column_title(table.columns[at])} ({counted(len(table.columns[at].frequencies), 'value')})"
+                at: f"{_title(table.columns[at])} ({counted(len(table.columns[at].frequencies), 'value')})"
                 for at in label_candidates(table)
             }
             fixed = table.format == "libsvm"
-            others = ((at, column_title(each)) for at, each in enumerate(table.columns) if at not in likely)
+            others = ((at, _title(each)) for at, each in enumerate(table.columns) if at not in likely)
             self.label.set_options([*likely.items(), *(() if fixed else others)])
             self._form.setRowVisible(self.label, not fixed)
         self.label.set_value(self.draft.label)
 
+    def _show_preparing(self, table: Table) -> None:
+        """Each choice shows only where it makes a difference."""
+        draft, choices = self.draft, self._choices
+        features = (table.columns[at] for at in draft.having(Role.FEATURE))
+        labels = () if draft.label is None else table.columns[draft.label].words
+        self.text.set_value(choices.text)
+        self.gaps.set_value(choices.missing)
+        self.na_is_class.setChecked(choices.reading.na_is_class)
+        for control, matters in (
+            (
+                self.text,
+                any(own.kind == Kind.TEXT for at, own in enumerate(table.columns) if at != draft.label),
+            ),
+            (self.gaps, any(own.numeric and own.missing for own in features)),
+            (self.na_is_class, choices.reading.na_is_class or any(map(could_be_class, labels[:_MOST_WORDS]))),
+        ):
+            self._form.setRowVisible(control, matters)
+
     def _show_training(self, scene: Scene | None) -> None:
-        choices, count = self._choices, len(self.draft.features)
+        choices, count = self._choices, self.draft.roles.count(Role.FEATURE)
         found = (
             f": {vocabulary.SCALES[scene.params.scale].lower()}" if scene and choices.scale == "auto" else ""
         )
@@ -151,11 +243,15 @@ class ImportDialog(QDialog):
         self.scaling.set_value(choices.scale)
         table, two = self.draft.table, "The best two"
         if scene and table:
-            shown = (table.columns[self.draft.features[axis]] for axis in scene.view.axes)
-            two += f": {', '.join(map(column_title, shown))}"
+            shown = (table.columns[self.draft.having(Role.FEATURE)[axis]] for axis in scene.view.axes)
+            two += f": {', '.join(map(_title, shown))}"
         self.train_on.set_options([(True, f"All {count:,} features"), (False, two)])
         self.train_on.set_value(choices.train_on_all)
         self._form.setRowVisible(self.train_on, count > 2)
+
+
+def _title(own: Column) -> str:
+    return column_title(own.name, own.named)
 
 
 def _class_counts(scene: Scene) -> str:

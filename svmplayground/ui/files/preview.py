@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
 from svmplayground.formats.tables.table import PREVIEW_ROWS
+from svmplayground.scene import cells
 from svmplayground.ui.files.drafts import Draft
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import Theme, tinted
@@ -46,7 +47,7 @@ class Preview(QAbstractTableModel):
 
     def show_draft(self, draft: Draft) -> None:
         table, same_cells = draft.table, self._shape[0] and draft.table and draft.table is self._draft.table
-        self._features = set(draft.features)
+        self._features = set(draft.having(cells.Role.FEATURE) + draft.having(cells.Role.WEIGHT))
         if same_cells:
             self._draft = draft
             self.view.viewport().update()

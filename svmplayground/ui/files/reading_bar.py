@@ -28,7 +28,7 @@ _ENCODINGS = {
 }
 # A field of ReadOptions: its title, its explanation, and the captions of its values.
 _FIELDS: dict[str, tuple[str, str, dict[Any, str]]] = {
-    "sheet": ("Sheet", "The worksheet that holds the table.", {}),
+    "sheet": ("Sheet", "The worksheet, or the table in an archive, that is read.", {}),
     "separator": ("Separator", "What stands between the cells of a row.", SEPARATORS),
     "decimal": ("Decimal mark", "Whether one and a half is 1.5 or 1,5.", {".": "point", ",": "comma"}),
     "header": ("Header", "Whether the first row names the columns.", {True: "yes", False: "no"}),
@@ -82,6 +82,9 @@ class ReadingBar(QWidget):
             self._cells[name].setVisible(own is not None or self._applies(name, found, bool(table)))
         guessed = table is not None and self._options.skip_lines is None
         self.skip.setSpecialValueText(f"{used.skip_lines or 0} (guessed)" if guessed else "guess")
+
+    def keep_na(self, as_class: bool) -> None:
+        self._set("na_is_class", as_class)
 
     def _applies(self, name: str, found: object, was_read: bool) -> bool:
         if name == "encoding" and self._pasted:

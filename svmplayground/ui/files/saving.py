@@ -37,6 +37,10 @@ class Saver(QObject):
     def save_as(self) -> None:
         ask_to_save(self._window, "Save Scene", f"{file_stem(self._store.scene.title)}.svmplay", self._write)
 
+    def hand_on(self, document: Document, successor: Document) -> None:
+        if path := self.paths.get(document):
+            self.paths[successor] = path
+
     def _write(self, path: Path) -> None:
         self._queue.append((self._store.scene, path))  # a save is never replaced by a later one
         self.background.runner.submit(self._write_next)

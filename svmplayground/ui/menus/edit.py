@@ -108,7 +108,7 @@ def _add_classes(menu: MenuBuilder) -> None:
 def _rename_class(store: Store, slot: int, name: str) -> None:
     """The class keeps its weight."""
     before, step = store.scene, object()
-    store.edit("Rename Class", lambda data: edits.rename_class(data, slot, name), step)
+    store.edit_deliberately("Rename Class", lambda data: edits.rename_class(data, slot, name), step)
     if store.scene is not before and not isinstance(given := before.params.class_weight, str):
         weights = zip(
             store.scene.data.class_names, weight_by_class(given, before.data.class_names), strict=True

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from svmplayground.formats.tables.phrases import counted
@@ -11,7 +12,7 @@ from svmplayground.scene.scene import Recipe
 from svmplayground.svm.class_weights import NamedWeights
 from svmplayground.ui import vocabulary
 from svmplayground.ui.panels.class_weights import ask_class_weights
-from svmplayground.ui.store import Store
+from svmplayground.ui.store import Store, is_table
 from svmplayground.ui.text import one_line
 from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, label, row
 from svmplayground.ui.widgets.number_slider import NumberSlider
@@ -37,6 +38,8 @@ def _about_row_weights(data: Dataset) -> list[str]:
 
 
 class DataPanel(QWidget):
+    columns_wanted = Signal()
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
@@ -50,6 +53,11 @@ class DataPanel(QWidget):
             "Points", "How many points the sample has.", self._resize, 10, 20_000, True
         )
         self.noise = NumberSlider("Noise", "The spread added to each point.", self._set_noise, 0, 2, steps=40)
+        self.columns = button(
+            "Columns…",
+            "See every column, and choose the label, the features and the weights.",
+            self.columns_wanted.emit,
+        )
         self.x_axis = Choice("Horizontal axis", "The column drawn across.", lambda c: self._set_axis(0, c))
         self.y_axis = Choice("Vertical axis", "The column drawn upwards.", lambda c: self._set_axis(1, c))
         self.train_on = Choice(
@@ -75,6 +83,7 @@ class DataPanel(QWidget):
         for name, widget in (
             ("Points", self.size_slider),
             ("Noise", self.noise),
+            ("Columns", self.columns),
             ("Across", self.x_axis),
             ("Up", self.y_axis),
             ("Train on", self.train_on),
@@ -154,7 +163,8 @@ class DataPanel(QWidget):
             tested,
             data.class_names,
         )
-        shown += (*_about_row_weights(data),)
+        remarks = [*filter(None, [vocabulary.difference(data)]), *_about_row_weights(data)]
+        shown += (*remarks,)
         if shown == self._shown:
             return
         self._shown = shown
@@ -165,12 +175,14 @@ class DataPanel(QWidget):
         if recipe:
             self.size_slider.set_value(recipe.size)
             self.noise.set_value(recipe.noise)
+        self.columns.setText(f"{counted(data.n_features, 'feature')}: choose…")
         wide = data.n_features > 2
         if wide:
             self._refresh_columns(selected)
         for widgets, visible in (
             ((self.size_slider, self.noise), bool(recipe)),
             ((self.x_axis, self.y_axis, self.train_on), wide),
+            ((self.columns,), is_table(data)),
             ((self.slice,), scene.is_slice),
         ):
             for widget in widgets:
@@ -184,7 +196,7 @@ class DataPanel(QWidget):
         listed = ", ".join(classes[:8] + ["…"] * (len(classes) > 8))
         held_out = f", {tested:,} held out" if tested else ""
         self.summary.setText(f"{counted(len(data), 'point')}{held_out}: {listed}" if len(data) else "")
-        self.notes.setText("\n".join([*_about_row_weights(data), *scene.notes]))
+        self.notes.setText("\n".join([*remarks, *map(vocabulary.without_options, scene.notes)]))
 
     def _refresh_columns(self, selected: list[int]) -> None:
         scene = self._store.scene
@@ -196,6 +208,12 @@ class DataPanel(QWidget):
         self.train_on.set_options([(True, f"All {data.n_features} columns"), (False, "The two shown")])
         self.train_on.set_value(view.train_on_all)
         offered = dict.fromkeys(([] if view.slice_id is None else [view.slice_id]) + selected)
-        points = [(each, f"Point {row + 1}") for each in offered if (row := int(data.rows_of(each))) >= 0]
-        self.slice.set_options([(None, "The mean" if points else "The mean (or select a point)"), *points])
+        points = [
+            (each, vocabulary.row_name(data, row).capitalize())
+            for each in offered
+            if (row := int(data.rows_of(each))) >= 0
+        ]
+        typical = vocabulary.typical_name(data).capitalize()
+        hint = "" if points else " (or select one)" if data.levels else " (or select a point)"
+        self.slice.set_options([(None, typical + hint), *points])
         self.slice.set_value(view.slice_id if view.slice_id in dict(points) else None)

@@ -75,10 +75,13 @@ class StatusLine(QStatusBar):
         self._busy.setMaximumWidth(140)
         self._busy.setAccessibleName("Solving")
         self.addPermanentWidget(self.text, 1)
+        self.difference = label("Differs from the file", "warning", wrap=False)
+        self.difference.setContentsMargins(8, 0, 8, 0)
+        self.addPermanentWidget(self.difference)
         self.addPermanentWidget(self._busy)
         self._soon = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
         self._soon.timeout.connect(self._refresh)
-        for signal in (store.fit_changed, store.display_changed):
+        for signal in (store.fit_changed, store.display_changed, store.scene_changed):
             signal.connect(lambda: self._soon.isActive() or self._soon.start())
         self._refresh()
 
@@ -88,4 +91,6 @@ class StatusLine(QStatusBar):
 
     def _refresh(self) -> None:
         self.text.setText("   ·   ".join(status_parts(self._store)))
+        difference = vocabulary.difference(self._store.scene.data)
+        explained(self.difference, "Differs from the file", difference).setVisible(bool(difference))
         self._busy.setVisible(self._store.late)

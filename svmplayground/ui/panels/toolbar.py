@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 from svmplayground.ui.canvas.tools import TOOLS
 from svmplayground.ui.icons import icon
 from svmplayground.ui.panels.classes import ClassBar
-from svmplayground.ui.store import Store
+from svmplayground.ui.store import Store, is_table
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.widgets.basics import row
 
@@ -31,7 +31,15 @@ class Toolbar(QFrame):
         )
         self.setLayout(row(*left, rule, self.classes, *right, margin=4, spacing=2))
         store.display_changed.connect(self._restyle)
+        store.scene_changed.connect(self._offer_selecting)
+        store.display_changed.connect(self._offer_selecting)
         self._restyle()
+        self._offer_selecting()
+
+    def _offer_selecting(self) -> None:
+        """Drawn points need no such tool: the Points tool selects them too."""
+        store = self._store
+        self.buttons["select"].setVisible(is_table(store.scene.data) or store.display.tool == "select")
 
     def _restyle(self) -> None:
         if (theme := self._store.display.theme) != self._theme:

@@ -10,11 +10,14 @@ class Listing(NamedTuple):
     view: str  # module.Class, under this package
 
 
+DATA = "Data"  # its tab shows the data settings, which lead to its view
 GROUPS = {
+    DATA: "Samples, columns, scaling and class weights.",
     "Maths": "See why the maths gives this picture.",
     "Evaluate": "Find out how good the model really is, and tune it.",
 }
 VIEWS = {
+    "columns": Listing(DATA, "Columns", "Ctrl+K", "columns.view.ColumnsView"),
     "line": Listing("Maths", "Draw your own line", "Ctrl+1", "line.view.LineView"),
     "inspect": Listing("Maths", "Inspect the solution", "Ctrl+2", "inspect.view.InspectView"),
     "compare": Listing("Maths", "Compare models", "Ctrl+3", "compare.view.CompareView"),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -94,11 +95,29 @@ def needs_plane(store: Store) -> Obstacle | None:
     scene = store.scene
     if len(scene.view.axes) < 2:
         return Obstacle("This needs two features.", "Open a sample", partial(open_example, store, "overlap"))
+    if not scene.encoder.of_columns(scene.view.axes).keeps_columns:
+        return _needs_plain_axes(store)
     if not scene.is_slice:
         return None
     sentence = f"This is drawn for two features, and the model has {scene.data.n_features}."
     flatten = partial(store.apply, scene.with_view(train_on_all=False), "Change Columns")
     return Obstacle(sentence, "Train on the two shown", flatten)
+
+
+def _needs_plain_axes(store: Store) -> Obstacle:
+    scene = store.scene
+    sentence = (
+        "This is drawn for two columns of numbers without gaps. Text and gaps give the model "
+        "indicators, which are further dimensions."
+    )
+    plain = (at for at in range(scene.data.n_features) if scene.encoder.of_columns([at]).keeps_columns)
+    if len(pair := tuple(islice(plain, 2))) < 2:
+        return Obstacle(sentence, "Open a sample", partial(open_example, store, "overlap"))
+
+    def flatten() -> None:
+        store.apply(store.scene.with_view(axes=pair, train_on_all=False), "Change Columns")
+
+    return Obstacle(sentence, "Train on two such columns", flatten)
 
 
 def needs_at_most(store: Store, most: int, why: str) -> Obstacle | None:

@@ -9,7 +9,7 @@ _MOST_ROWS, _MOST_FEATURES, _MOST_CLASSES = 2000, 200, 10
 
 def is_small(scene: Scene) -> bool:
     """Whether a few hundred fits take only seconds."""
-    rows, features = scene.problem.X.shape
+    rows, features = len(scene.problem.rows), scene.problem.encoder.width
     return rows <= _MOST_ROWS and features <= _MOST_FEATURES and len(scene.problem.classes) <= _MOST_CLASSES
 
 

@@ -32,7 +32,7 @@ def test_counts_and_bars_match_libsvm_in_six_dimensions(app):
     assert app.store.selection.tolist() == inside.tolist()
     app.press(view.zones["wrong"])
     assert app.store.selection.tolist() == np.flatnonzero(values < 0).tolist()
-    app.key("Del")
+    app.key("P", "Del")
     app.settle()
     assert sum(shown_counts(view)) == (values >= 0).sum()
 

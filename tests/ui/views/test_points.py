@@ -138,6 +138,7 @@ def test_a_new_fit_leaves_half_typed_text_alone(app, filled):
 
 def test_with_many_columns_the_class_comes_first_and_any_can_be_typed(app):
     app.load(scene_of(np.random.default_rng(0).random((20, 2000)), [0, 1] * 10))
+    app.key("P")
     view = app.open_view("points")
     assert cells(view, 0) == ["0", "1"] * 10
     click_cell(view, 1, 0)

@@ -51,7 +51,7 @@ def test_edits_outdate_the_map_until_they_are_undone(moons):
     moons.load(scene_of(np.random.default_rng(0).random((20, 3)), [0, 1] * 10))
     view, store = moons.open_view("tune"), moons.store
     for edit, what in (
-        (lambda: (store.select([0]), moons.key("Del")), "points"),
+        (lambda: (store.select([0]), moons.key("P", "Del")), "points"),
         (lambda: moons.key("K"), "kernel"),
         (lambda: store.set_params(scale="minmax"), "scaling"),
         (lambda: store.apply(store.scene.with_view(train_on_all=False), "Change Columns"), "columns"),

@@ -1,6 +1,8 @@
 """The solution in figures: w, b, the margin, the primal's two terms, the dual and the gap."""
 
+from svmplayground.arrays import Floats
 from svmplayground.svm.insight.inspection import Inspection
+from svmplayground.svm.model import Model
 from svmplayground.ui.store import Display, Store
 from svmplayground.ui.text import number, one_line, vector
 from svmplayground.ui.views.inspect.findings import Findings
@@ -13,6 +15,7 @@ from svmplayground.ui.widgets.figures import Figures
 from svmplayground.ui.widgets.formula import Formula
 
 _MOST_MULTIPLIERS, _MOST_WEIGHTS = 6, 4
+_MOST_NAMED = 12
 _ABOUT = (
     "The primal is the price of a narrow margin plus the price of slack. The dual can never exceed it, "
     "so a gap of 0 proves that this is the optimum."
@@ -37,7 +40,9 @@ class SummaryPage(Page):
 
 def _model_rows(findings: Findings, display: Display) -> list[tuple[str, str]]:
     found, notation, rows = findings.inspection, Notation.of(display), []
-    if found.w is not None:
+    if found.w is not None and not found.model.encoder.keeps_columns:
+        rows += _named_weights(found.model, found.w)
+    elif found.w is not None:
         rows.append(("w", vector(found.w, most=_MOST_WEIGHTS)))
     elif found.model.kernel.is_radial and "gamma" in found.model.kernel.parameters:
         rows.append(width(found.model.params, display))
@@ -54,6 +59,20 @@ def _model_rows(findings: Findings, display: Display) -> list[tuple[str, str]]:
     if found.margin is not None:
         rows.append(("Margin 2/‖w‖", number(found.margin)))
     return rows
+
+
+def _named_weights(model: Model, w: Floats) -> list[tuple[str, str]]:
+    """The largest first. With indicators, a position in w would tell nobody which is which."""
+    named = sorted(
+        zip(model.encoder.names(model.feature_names), w.tolist(), strict=False),
+        key=lambda pair: -abs(pair[1]),
+    )
+    noise = 1e-12 * float(abs(w).max())
+    rows = [(f"w: {one_line(name, 28)}", number(value, 3, noise)) for name, value in named[:_MOST_NAMED]]
+    rest = named[_MOST_NAMED:]
+    return rows + (
+        [(f"w: {len(rest):,} more", f"within ±{number(abs(rest[0][1]), 3, noise)}")] if rest else []
+    )
 
 
 def _objective_rows(found: Inspection, notation: Notation) -> list[tuple[str, str]]:

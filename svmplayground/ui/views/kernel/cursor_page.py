@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.ui.background import Background
-from svmplayground.ui.canvas.readout import full_point
-from svmplayground.ui.text import number, one_line, vector
+from svmplayground.ui.canvas.readout import full_point, position_name
+from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import Workbench, needs_solution
 from svmplayground.ui.views.kernel.ledger import Ledger
 from svmplayground.ui.views.kernel.overlay import InfluenceOverlay
@@ -100,5 +100,9 @@ class CursorPage(QWidget):
 def _where(seen: Influence) -> str:
     titles = seen.fit.machine_titles
     machine = f" ({one_line(titles[seen.machine])})" if len(titles) > 1 else ""
-    place = vector(seen.place) if len(seen.axes) == 2 else number(seen.place[0])
+    parts = [
+        position_name(seen.fit.scene.data, axis, value)
+        for axis, value in zip(seen.axes, seen.place, strict=False)
+    ]
+    place = f"({', '.join(parts)})" if len(parts) == 2 else parts[0]
     return f"At x = {place}: {counted(len(seen.ids), 'support vector')}{machine}"

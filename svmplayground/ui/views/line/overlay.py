@@ -65,7 +65,7 @@ class LineOverlay(Overlay):
             held = np.hypot(*(viewport.to_pixels(line) - here).T) <= grip
             if held.any():
                 return self._take(at, index, line, np.eye(2)[held.argmax()])
-        if picture.display.tool != "points" or point_under(picture, at) is not None:
+        if picture.display.tool not in ("points", "select") or point_under(picture, at) is not None:
             return None
         for index, line in lines:
             start, end = viewport.to_pixels(line)

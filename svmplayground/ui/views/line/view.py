@@ -179,7 +179,7 @@ class LineView(DrawerView):
         scene, selection = self.store.scene, self.store.selection
         if len(selection) != 1 or len(scene.view.axes) < 2:
             return None
-        x, y = scene.data.X[int(scene.data.rows_of(selection[0])), list(scene.view.axes)].tolist()
+        x, y = scene.shown(scene.data.rows_of(selection[:1]))[0].tolist()
         return x, y
 
     def _show_controls(self) -> None:

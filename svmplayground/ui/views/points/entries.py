@@ -1,11 +1,14 @@
 """What typed text means as a coordinate or a class."""
 
+import math
 from dataclasses import replace
 from string import ascii_uppercase
 
 from svmplayground.errors import InputError
+from svmplayground.formats.tables.phrases import listed, quoted
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.scene import Scene
 from svmplayground.svm.labels import as_number
 from svmplayground.ui.text import number, parse_number
 
@@ -19,6 +22,19 @@ def coordinate(text: str, feature: str) -> float:
     if abs(value) > _LARGEST:
         raise InputError(f"“{text}” is too large for {feature}.")
     return value
+
+
+def cell_value(scene: Scene, feature: int, text: str) -> float:
+    """The number that stands for a typed cell. Nothing is a gap, where the model takes gaps."""
+    levels, name, text = scene.data.levels_of(feature), scene.data.feature_names[feature], text.strip()
+    if levels is None:
+        return math.nan if not text and scene.encoder.fills_gaps else coordinate(text, name)
+    alike = [level for level in levels if level.casefold() == text.casefold()]
+    if not alike:
+        raise InputError(
+            f"{name} has no value “{text}”. It has {listed([*map(quoted, filter(None, levels))], 8)}."
+        )
+    return levels.index(text if text in alike else alike[0])
 
 
 def exactly(value: float) -> str:

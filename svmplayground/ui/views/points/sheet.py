@@ -7,18 +7,19 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QIcon
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.scene.cells import Cells, Role
 from svmplayground.svm.labels import sorted_names
 from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import NOTHING, number, one_line, tooltip
+from svmplayground.ui.text import MISSING, NOTHING, number, one_line, tooltip
 from svmplayground.ui.views.points.entries import brief, exactly
 from svmplayground.ui.views.points.verdicts import Verdicts
 from svmplayground.ui.widgets.cell_grid import LEFT, RIGHT
 
 Index = QModelIndex | QPersistentModelIndex
-# A column's field is a feature's index, or one of these.
-CLASS, PREDICTED, VALUE, WEIGHT = -1, -2, -3, -4
+# A column's field is a feature's index, or one of these. The carried columns count down from CARRIED.
+CLASS, PREDICTED, VALUE, WEIGHT, FILE_ROW, CARRIED = -1, -2, -3, -4, -5, -6
 NEW = -1  # in place of an id: the point being typed into the last row
 
 _ROLE = Qt.ItemDataRole
@@ -36,6 +37,7 @@ class Sheet(QAbstractTableModel):
         self.draft: dict[int, str] = {}  # what has been typed into the last row, by field
         self.sorting: tuple[int, bool] | None = None  # a field, and whether it descends
         self.order: Ints = np.arange(len(self.scene.data))  # the dataset's row for each of the table's
+        self.is_protected = store.is_protected  # then there is no last row to type into
         self._sorted_for: tuple[object, ...] = ()
         self._selected = np.zeros(len(self.scene.data), dtype=bool)
 
@@ -44,10 +46,11 @@ class Sheet(QAbstractTableModel):
         before, scene = self.scene, self._store.scene
         other = scene.document is not before.document or scene.data.feature_names != before.data.feature_names
         other |= (scene.data.weights is None) != (before.data.weights is None)
-        resets = other or len(scene.data) != len(before.data)
+        resets = other or len(scene.data) != len(before.data) or self.is_protected != self._store.is_protected
         if resets:
             self.beginResetModel()
         self.scene, self.verdicts, data = scene, verdicts, scene.data
+        self.is_protected = self._store.is_protected
         if other:
             self.fields, self.draft, self.sorting = self._fields(), {}, None
         by_model = self.sorting and self.sorting[0] in (PREDICTED, VALUE)
@@ -80,13 +83,13 @@ class Sheet(QAbstractTableModel):
         return int(found[0]) if len(found) else None
 
     def rowCount(self, parent: Index = _NO_PARENT) -> int:
-        return 0 if parent.isValid() else self.last_row + 1
+        return 0 if parent.isValid() else self.last_row + (not self.is_protected)
 
     def columnCount(self, parent: Index = _NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.fields)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        typed = index.isValid() and self.fields[index.column()] >= CLASS
+        typed = index.isValid() and self.fields[index.column()] >= CLASS and not self.is_protected
         return Qt.ItemFlag.ItemIsEnabled | (Qt.ItemFlag.ItemIsEditable if typed else Qt.ItemFlag.NoItemFlags)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
@@ -99,6 +102,10 @@ class Sheet(QAbstractTableModel):
         field, verdicts = self.fields[section], self.verdicts
         if field >= 0:
             title = about = self.scene.data.feature_names[field]
+        elif field <= CARRIED:
+            title = about = self.cells(field).name
+        elif field == FILE_ROW:
+            title, about = "File row", "Its row in the file, as a spreadsheet numbers it."
         elif field == WEIGHT:
             source = self.scene.data.weight_name
             title, about = (
@@ -113,13 +120,40 @@ class Sheet(QAbstractTableModel):
             )
         return one_line(title) if role == _ROLE.DisplayRole else tooltip(about)
 
+    def cells(self, field: int) -> Cells:
+        """Of a feature or a carried column."""
+        data = self.scene.data
+        if field < 0:
+            return data.carried[CARRIED - field]
+        return Cells(data.feature_names[field], Role.FEATURE, data.X[:, field], data.levels_of(field))
+
+    def is_text(self, field: int) -> bool:
+        return field in (CLASS, PREDICTED) or (
+            not CARRIED < field < 0 and self.cells(field).levels is not None
+        )
+
     def text(self, row: int, field: int) -> str:
         """In full, as it is edited."""
         if row >= self.last_row:
             return self.draft.get(field, "")
         data, at = self.scene.data, self.order[row]
-        if field >= CLASS:
-            return data.class_names[data.y[at]] if field == CLASS else exactly(float(data.X[at, field]))
+        if field == CLASS:
+            return data.class_names[data.y[at]]
+        if field >= 0 or field <= CARRIED:
+            own = self.cells(field)
+            return (
+                own.text(at)
+                if own.levels is not None or np.isnan(own.values[at])
+                else exactly(float(own.values[at]))
+            )
+        if field == FILE_ROW:
+            return (
+                "added"
+                if not (line := int(data.file_rows[at]))
+                else str(line)
+                if line > 0
+                else f"test {-line}"
+            )
         if field == WEIGHT and data.weights is not None:
             return brief(float(data.weights[at]))
         if not self.verdicts or (known := self._judged_row(at)) < 0:
@@ -139,9 +173,11 @@ class Sheet(QAbstractTableModel):
         if row == self.last_row:
             offered = data.class_names[min(self._store.display.slot, len(data.class_names) - 1)]
             return one_line(self.draft.get(field, offered if field == CLASS else ""))
-        if field >= 0:
+        if not (text := self.text(row, field)):
+            return MISSING
+        if field >= 0 and not self.is_text(field):
             return brief(float(data.X[self.order[row], field]))
-        return one_line(self.text(row, field))
+        return one_line(text, 200)
 
     def _tip(self, row: int, field: int) -> str | None:
         is_test = field == CLASS and row < self.last_row and self.scene.data.held_out[self.order[row]]
@@ -162,7 +198,8 @@ class Sheet(QAbstractTableModel):
         if row == self.last_row:
             return None if field in self.draft else QColor(theme.muted)
         wrong = field == PREDICTED and self.text(row, field) not in (NOTHING, self.text(row, CLASS))
-        return QColor(theme.warning) if wrong else QColor(theme.muted) if field < CLASS else None
+        is_faint = CARRIED < field < CLASS or not self.text(row, field)
+        return QColor(theme.warning) if wrong else QColor(theme.muted) if is_faint else None
 
     def _paper(self, row: int, field: int) -> QColor | None:
         selected = row < self.last_row and self._selected[self.order[row]]
@@ -176,7 +213,11 @@ class Sheet(QAbstractTableModel):
     def _fields(self) -> list[int]:
         features, verdict = list(range(self.scene.data.n_features)), [CLASS, PREDICTED, VALUE]
         verdict += [WEIGHT] * (self.scene.data.weights is not None)
-        return features + verdict if len(features) <= _MOST_FEATURES_IN_FRONT else verdict + features
+        row = [FILE_ROW] * self.scene.data.is_from_file
+        carried = [CARRIED - at for at in range(len(self.scene.data.carried))]
+        if len(features) <= _MOST_FEATURES_IN_FRONT:
+            return row + features + verdict + carried
+        return row + verdict + carried + features
 
     def _sorted(self) -> Ints:
         if self.sorting is None:
@@ -187,8 +228,15 @@ class Sheet(QAbstractTableModel):
 
     def _keys(self, field: int) -> Floats:
         data, verdicts = self.scene.data, self.verdicts
-        if field >= CLASS:
-            return _ranks(data.class_names)[data.y] if field == CLASS else data.X[:, field]
+        if field == CLASS:
+            return _ranks(data.class_names)[data.y]
+        if field >= 0 or field <= CARRIED:
+            own = self.cells(field)
+            if own.levels is None:
+                return own.values
+            return np.where(own.is_gap, np.nan, _ranks(own.levels)[own.values.astype(np.int64)])
+        if field == FILE_ROW:
+            return np.where(data.file_rows > 0, data.file_rows, np.nan)
         if field == WEIGHT and data.weights is not None:
             return data.weights
         if verdicts is None or verdicts.fit.predicted is None:
@@ -200,8 +248,8 @@ class Sheet(QAbstractTableModel):
 
 
 def _ranks(names: tuple[str, ...]) -> Floats:
-    in_order = sorted_names(names)
-    return np.array([in_order.index(name) for name in names], dtype=np.float64)
+    rank = {name: at for at, name in enumerate(sorted_names(names))}
+    return np.array([rank[name] for name in names], dtype=np.float64)
 
 
 _ANSWERS: dict[int, Any] = {
@@ -211,5 +259,5 @@ _ANSWERS: dict[int, Any] = {
     _ROLE.DecorationRole: Sheet._icon,
     _ROLE.ForegroundRole: Sheet._ink,
     _ROLE.BackgroundRole: Sheet._paper,
-    _ROLE.TextAlignmentRole: lambda sheet, row, field: LEFT if field in (CLASS, PREDICTED) else RIGHT,
+    _ROLE.TextAlignmentRole: lambda sheet, row, field: LEFT if sheet.is_text(field) else RIGHT,
 }

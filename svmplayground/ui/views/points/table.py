@@ -40,6 +40,7 @@ class PointsTable(QTableView):
         trigger = QTableView.EditTrigger
         self.setEditTriggers(trigger.DoubleClicked | trigger.EditKeyPressed | trigger.AnyKeyPressed)
         self.setWordWrap(False)
+        self.setTabKeyNavigation(False)  # `event` moves along the cells that can be typed in
         self.setCornerButtonEnabled(False)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().sectionClicked.connect(self._pick_row)
@@ -59,7 +60,10 @@ class PointsTable(QTableView):
         document, scrolled = sheet.scene.document, self.verticalScrollBar().value()
         sheet.follow(verdicts, may_reorder=not editing)
         if sheet.scene.document is not document or not current.isValid():
-            self.go_to(sheet.last_row if sheet.last_row <= 12 else 0, 0)
+            self.go_to(
+                sheet.last_row if sheet.last_row <= 12 and not sheet.is_protected else 0,
+                sheet.typed_columns[0] if sheet.last_row <= 12 else 0,
+            )
         elif sheet.order is not order:
             row = sheet.row_of(point)
             self.setAutoScroll(False)
@@ -88,10 +92,14 @@ class PointsTable(QTableView):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent):
-            if event.type() == QEvent.Type.ShortcutOverride and _is_typing(event):
+            if (
+                event.type() == QEvent.Type.ShortcutOverride
+                and _is_typing(event)
+                and not self.sheet.is_protected
+            ):
                 event.accept()  # or the window's single-key shortcuts would take it
                 return True
-            if event.type() == QEvent.Type.KeyPress and event.key() in TABS:
+            if event.type() == QEvent.Type.KeyPress and event.key() in TABS and not self.sheet.is_protected:
                 self._move_on(Qt.Key(event.key()))
                 return True
         return super().event(event)
@@ -163,7 +171,7 @@ class PointsTable(QTableView):
     def _finish(self, editor: Editor, key: Qt.Key | None) -> None:
         """After a key a bad entry stays open, to be corrected."""
         point, field, text = editor.point, editor.field, editor.text()
-        if self.sheet.scene.document is not self._store.scene.document:
+        if self.sheet.scene.document is not self._store.scene.document or self._store.is_protected:
             return
         try:
             self.typist.check(point, field, text)
@@ -181,6 +189,9 @@ class PointsTable(QTableView):
     def _move_on(self, key: Qt.Key) -> None:
         """Tab goes along the cells that can be typed in. Enter goes down, but along the last row until it is full."""
         sheet, row, column = self.sheet, self.currentIndex().row(), self.currentIndex().column()
+        if sheet.is_protected:
+            self._pick_row(min(row + 1, sheet.last_row - 1))
+            return
         typed, is_new = sheet.typed_columns, row == sheet.last_row
         earlier, later = [c for c in typed if c < column], [c for c in typed if c > column]
         is_full = is_new and CLASS in sheet.draft and self.typist.missing() is None

@@ -5,7 +5,7 @@ import numpy as np
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.ui.views.base import Workbench
-from svmplayground.ui.views.points.entries import coordinate, with_named_class
+from svmplayground.ui.views.points.entries import cell_value, with_named_class
 from svmplayground.ui.views.points.sheet import CLASS, NEW, Sheet
 
 
@@ -22,7 +22,7 @@ class Typist:
         if field == CLASS:
             with_named_class(data, text)
         else:
-            coordinate(text, data.feature_names[field])
+            cell_value(self._store.scene, field, text)
 
     def enter(self, point: int, field: int, text: str) -> None:
         """Text that has passed `check`."""
@@ -35,7 +35,7 @@ class Typist:
             named, slot = with_named_class(data, text)
             self._store.edit("Relabel", lambda _: edits.relabel_points(named, [point], slot))
         else:
-            value = coordinate(text, data.feature_names[field])
+            value = cell_value(self._store.scene, field, text)
             self._place("Move Point", edits.move_points(data, [point], (field,), [value]), point)
 
     def missing(self) -> int | None:
@@ -45,7 +45,9 @@ class Typist:
     def add(self) -> None:
         """Make the last row a point. Without a class of its own it gets the current one."""
         data, draft = self._store.scene.data, self._sheet.draft
-        point = [coordinate(draft.get(field, ""), name) for field, name in enumerate(data.feature_names)]
+        point = [
+            cell_value(self._store.scene, field, draft.get(field, "")) for field in range(data.n_features)
+        ]
         data, slot = (
             with_named_class(data, draft[CLASS]) if CLASS in draft else (data, self._store.display.slot)
         )

@@ -10,6 +10,7 @@ from svmplayground.ui.widgets.basics import column, label, set_role
 from svmplayground.work.fit import Fit
 
 _HINT = "Type a point into the last row, with Tab between the cells and Enter to add it. Delete removes rows."
+_PROTECTED = "The table stays as it is. To type into it, take the Points tool (P)."
 
 
 class PointsView(DrawerView):
@@ -51,6 +52,8 @@ class PointsView(DrawerView):
             self._asked = wanted
             self.background.run(lambda job: verdicts(*wanted, job.pause), self._receive, cancel_running=False)
         self.table.follow(self._verdicts)
+        if self.message.text() in (_HINT, _PROTECTED):
+            self.message.setText(_PROTECTED if store.is_protected else _HINT)
 
     def _take_focus(self) -> None:
         if self.isVisible():

@@ -113,9 +113,7 @@ class HeldOutControls(QWidget):
             now, self.reading = self._store.scene, False
             if now.document is not scene.document:
                 self.changed.emit()
-            elif (
-                now.data.class_names != scene.data.class_names
-            ):  # the file's classes were matched to the old ones
+            elif _vocabulary(now.data) != _vocabulary(scene.data):  # the file was matched to the old one
                 self.read(path)
             else:
                 own = edits.hold_out(now.data, np.zeros(len(now.data), bool)) if self.can_split else now.data
@@ -145,7 +143,7 @@ class HeldOutControls(QWidget):
             self.split(origin.share, origin.seed + 1)
 
     def _remove(self) -> None:
-        self._store.edit(
+        self._store.edit_deliberately(
             "Remove Test Points", lambda data: edits.delete_points(data, data.ids[data.held_out])
         )
 
@@ -159,3 +157,7 @@ class HeldOutControls(QWidget):
         if data.held_out.any():
             self.added.emit()
         self.changed.emit()
+
+
+def _vocabulary(data: Dataset) -> tuple[object, ...]:
+    return data.class_names, data.label_name, data.feature_names, data.levels

@@ -1,0 +1,64 @@
+"""The card that says which row of the table a point is."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from svmplayground.scene.cells import Cells, Role
+from svmplayground.ui.canvas.axes import text_metrics
+from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.columns.describing import column_title
+from svmplayground.ui.text import level_name, one_line
+from svmplayground.ui.vocabulary import row_name
+
+_MOST_CARRIED, _MOST_FEATURES = 5, 8
+_TEXT = 0.92
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+def card_lines(picture: Picture, row: int) -> list[tuple[str, str]]:
+    """The row and its class, then the carried columns, then the features with the two shown first."""
+    data, axes, fit = picture.scene.data, picture.scene.view.axes, picture.fit
+    verdict = one_line(data.class_names[data.y[row]], 30)
+    if fit and fit.predicted is not None and (known := int(fit.scene.data.rows_of(data.ids[row]))) >= 0:
+        verdict += f", predicted {one_line(fit.scene.data.class_names[fit.predicted[known]], 30)}"
+    shown = list(dict.fromkeys([*axes, *range(min(data.n_features, _MOST_FEATURES))]))[:_MOST_FEATURES]
+    features = [
+        Cells(data.feature_names[at], Role.FEATURE, data.X[:, at], data.levels_of(at)) for at in shown
+    ]
+    cells = [
+        (one_line(column_title(own.name, data.named_features), 24), one_line(level_name(own.text(row)), 44))
+        for own in (*data.carried[:_MOST_CARRIED], *features)
+    ]
+    more = data.n_features - len(shown) + len(data.carried[_MOST_CARRIED:])
+    return [
+        (row_name(data, row).capitalize(), ""),
+        (one_line(column_title(data.label_column, not data.label_column.isdecimal()), 24), verdict),
+        *cells,
+        *([(f"and {more:,} more", "")] if more else []),
+    ]
+
+
+def paint_card(painter: QPainter, picture: Picture, row: int) -> None:
+    """Beside the point, on the side that has room."""
+    theme, rect, lines = picture.theme, picture.viewport.rect, card_lines(picture, row)
+    metrics, pad, at = text_metrics(theme, _TEXT), 8 * theme.scale, QPointF(*picture.pixels[row].tolist())
+    names, values = (max(map(metrics.horizontalAdvance, side)) + pad for side in zip(*lines, strict=True))
+    step, away = metrics.height() + 1, picture.marker_radius + 12
+    box = QRectF(at.x() + away, at.y() + away, names + values + 2 * pad, step * len(lines) + 1.5 * pad)
+    if box.right() > rect.right():
+        box.moveLeft(max(rect.left() + 2, at.x() - away - box.width()))
+    box.moveTop(max(rect.top() + 2, min(box.top(), rect.bottom() - box.height() - 2)))
+    painter.setPen(pen(theme.accent, 2))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(at, picture.marker_radius + 4, picture.marker_radius + 4)
+    painter.setPen(pen(theme.rule, 1))
+    painter.setBrush(QColor(theme.paper))
+    painter.drawRoundedRect(box, 6, 6)
+    for index, (name, value) in enumerate(lines):
+        line = QRectF(box.left() + pad, box.top() + 0.75 * pad + index * step, box.width() - pad, step)
+        painter.setFont(theme.font(_TEXT, bold=not index))
+        painter.setPen(QColor(theme.muted if index else theme.ink))
+        painter.drawText(line, _LEFT, name)
+        painter.setPen(QColor(theme.ink))
+        painter.drawText(line.adjusted(names + pad / 2, 0, 0, 0), _LEFT, value)

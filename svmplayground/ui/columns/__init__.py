@@ -1,0 +1,1 @@
+"""The list of a table's columns, which the import dialog and the Columns view share."""

@@ -1,0 +1,72 @@
+"""What the list says about a column, of a table being imported or of the open scene."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.formats.tables import Table
+from svmplayground.formats.tables.phrases import counted
+from svmplayground.formats.tables.words import is_missing
+from svmplayground.scene.cells import Role
+from svmplayground.scene.dataset import Dataset
+from svmplayground.svm.insight.portraits import Portrait, portrait, sampled_rows
+from svmplayground.svm.preparation import GAP
+from svmplayground.ui.text import one_line
+
+_KINDS = {"number": "numbers", "text": "text", "id": "row ids", "empty": "empty"}
+
+
+class Description(NamedTuple):
+    words: str
+    portrait: Portrait
+
+
+class Columns(NamedTuple):
+    titles: Sequence[str]
+    roles: Sequence[Role]
+    describe: Callable[[int], Description]  # asked only of those in sight
+    has_classes: bool = True
+
+
+def column_title(name: str, named: bool) -> str:
+    return one_line(name, 100) if named else f"column {name}"
+
+
+def of_dataset(data: Dataset) -> Columns:
+    rows = sampled_rows(len(data))
+
+    @cache
+    def describe(at: int) -> Description:
+        own = data.table[at]
+        sample, levels = own.taken(rows), own.levels or ()
+        drawn = portrait(np.where(sample.is_gap, np.nan, sample.values), data.y[rows], bool(levels))
+        return Description(_words(own.kind, len(levels) - (GAP in levels), own.gaps), drawn)
+
+    titles = [column_title(own.name, data.named_features or not own.name.isdecimal()) for own in data.table]
+    return Columns(titles, [own.role for own in data.table], describe)
+
+
+def of_table(table: Table, roles: Sequence[Role], data: Dataset | None) -> Columns:
+    """`data` is what the table would become, if that is known. Its classes colour the pictures."""
+    points = sampled_rows(len(data) if data else table.n_rows)
+    rows = np.searchsorted(table.lines, data.file_rows[points]) if data else points
+    y = data.y[points] if data else np.zeros(len(rows), dtype=np.int64)
+
+    @cache
+    def describe(at: int) -> Description:
+        own = table.columns[at]
+        values = own.values[rows]
+        if not own.numeric:
+            texts, codes = np.unique([own.text(row)[:100] for row in rows.tolist()], return_inverse=True)
+            values = np.where(np.array([*map(is_missing, texts.tolist())])[codes], np.nan, codes)
+        words = _words(own.kind, 0 if own.numeric else len(own.frequencies), own.missing)
+        return Description(words, portrait(values, y, not own.numeric))
+
+    return Columns([column_title(own.name, own.named) for own in table.columns], roles, describe, bool(data))
+
+
+def _words(kind: str, texts: int, gaps: int) -> str:
+    what = counted(texts, "text") if kind == "text" else _KINDS[kind]
+    return f"{what}, {counted(gaps, 'gap')}" if gaps and kind != "empty" else what

@@ -1,0 +1,87 @@
+"""Chooses what the file of predictions holds, and shows how it will start."""
+
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+
+from svmplayground.formats.predictions import Predictions
+from svmplayground.formats.tables import Kind, Table
+from svmplayground.formats.tables.phrases import counted
+from svmplayground.ui.background import Background
+from svmplayground.ui.columns.describing import column_title
+from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, explained, label, row
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from svmplayground.svm.model import Model
+
+_PREVIEW_LINES = 30
+
+
+class PredictionsDialog(QDialog):
+    """Row ids start ticked, since they are what matches a prediction to its row."""
+
+    def __init__(self, window: QWidget, model: "Model", table: Table) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Predictions")
+        self._model, self._table = model, table
+        self._background = Background("predictions preview", self)
+        self.keep = explained(QListWidget(), "Columns to keep", "They are copied before each prediction.")
+        self.keep.setUniformItemSizes(True)
+        for own in table.columns:
+            item = QListWidgetItem(column_title(own.name, own.named), self.keep)
+            is_id = own.kind == Kind.ID and own.name not in model.feature_names
+            item.setCheckState(Qt.CheckState.Checked if is_id else Qt.CheckState.Unchecked)
+        self.header = check_box("Header", "A first line of names. Kept columns need it.", self._refresh, True)
+        self.with_decision = check_box(
+            "Add each machine's f", "The decision values. They are not probabilities.", self._refresh
+        )
+        self.preview = explained(
+            QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Preview", "The first lines of the file."
+        )
+        self.preview.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.preview.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.confirm = button("Save…", "Choose where to write the CSV file.", self.accept, "primary")
+        halves = row(
+            column(label("Columns to keep", "heading"), self.keep, self.header, self.with_decision),
+            column(label(f"The file, with {counted(table.n_rows, 'row')}", "heading"), self.preview),
+            spacing=14,
+        )
+        halves.setStretch(0, 2)
+        halves.setStretch(1, 3)
+        buttons = row(SPACER, button("Cancel", "Write nothing.", self.reject), self.confirm)
+        self.setLayout(column(halves, buttons, margin=14, spacing=12))
+        self.resize(min(680, window.width() - 40), min(440, window.height() - 40))
+        self.confirm.setDefault(True)
+        self.confirm.setFocus()
+        self.keep.itemChanged.connect(self._refresh)
+        self._background.failed.connect(self.preview.setPlainText)
+        self.finished.connect(lambda: self._background.close(0))
+        self._refresh()
+
+    def chosen(self) -> "Callable[[], Predictions]":
+        """What is ticked now, to be made on any thread."""
+        model, table, kept = self._model, self._table, self._kept()
+        with_decision, header = self.with_decision.isChecked(), self.header.isChecked()
+        return lambda: Predictions(model, table, with_decision, kept, header)
+
+    def _kept(self) -> list[int]:
+        return [
+            at for at in range(self.keep.count()) if self.keep.item(at).checkState() == Qt.CheckState.Checked
+        ]
+
+    def _refresh(self, _: object = None) -> None:
+        keeps = bool(self._kept())
+        self.header.setEnabled(not keeps)
+        self.header.setChecked(keeps or self.header.isChecked())
+        predictions = self.chosen()
+
+        def start(_: object) -> str:
+            text = "".join(lines for lines, _ in islice(predictions().pieces(), 2))
+            return "\n".join(line[:300] for line in text.splitlines()[:_PREVIEW_LINES])
+
+        self._background.run(start, self.preview.setPlainText)

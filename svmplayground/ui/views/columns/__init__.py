@@ -1,0 +1,1 @@
+"""The open table's columns and their roles."""
