@@ -45,8 +45,8 @@ class ColumnBuilder:
         self._spelling = Spelling()
 
     def extend(self, cells: Sequence[str]) -> None:
-        self._spelling.extend(cells)
-        if (plain := parse_plain(cells, self.mark)) is not None:
+        joined = self._spelling.extend(cells)
+        if (plain := parse_plain(cells, self.mark, joined)) is not None:
             self._values.frombytes(plain.tobytes())
             return
         values, codes = {}, {}

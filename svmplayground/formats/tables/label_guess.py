@@ -1,5 +1,7 @@
 """Which column holds the classes."""
 
+import numpy as np
+
 from svmplayground.formats.tables.table import Column, Kind, Table
 from svmplayground.formats.tables.words import name_words
 from svmplayground.svm.labels import MAX_CLASSES
@@ -63,6 +65,9 @@ def is_at_edge(table: Table, index: int) -> bool:
 
 
 def could_be_label(column: Column) -> bool:
+    first = column.values[: 5 * MAX_CLASSES]  # these rule out most measurements, without sorting them all
+    if column.numeric and len(np.unique(first[~np.isnan(first)])) > MAX_CLASSES:
+        return False
     distinct, rows = len(column.frequencies), int(column.frequencies.sum())
     if not 0 < distinct <= MAX_CLASSES:
         return False

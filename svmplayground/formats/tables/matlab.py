@@ -2,8 +2,10 @@
 
 import io
 import math
+import pickle
 import re
-import warnings
+import subprocess
+import sys
 from dataclasses import replace
 from typing import Any
 
@@ -23,13 +25,20 @@ MATLAB = b"MATLAB 5.0 MAT-file"
 _NUMBERS = re.compile(r"double|single|u?int\d+|logical|sparse")
 _LABEL_WORD = re.compile(r"labels?|targets?|^y|y$", re.IGNORECASE)
 _FEATURE_WORD = re.compile(r"data|features?|inputs?|^x|x$", re.IGNORECASE)
+_LOAD = """
+import io, pickle, sys, scipy.io
+found = scipy.io.loadmat(io.BytesIO(sys.stdin.buffer.read()), variable_names=sys.argv[1:])
+pickle.dump([found[name] for name in sys.argv[1:]], sys.stdout.buffer)
+"""
 
 
 def read_matlab(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
     from scipy.io import whosmat
 
     with damage_explained("MATLAB file"):
-        variables = [found for found in whosmat(io.BytesIO(data)) if not found[0].startswith("__")]
+        variables = [
+            found for found in whosmat(io.BytesIO(data)) if found[0].isidentifier() and found[0][0] != "_"
+        ]
     numeric = {key: shape for key, shape, kind in variables if _NUMBERS.fullmatch(kind) and len(shape) == 2}
     vectors = {
         key: max(shape)
@@ -84,11 +93,15 @@ def _label_for(matrix: str, vectors: list[str], alone: bool) -> str | None:
 
 
 def _loaded(data: bytes, names: list[str]) -> list[np.ndarray]:
-    from scipy.io import loadmat
-
-    with damage_explained("MATLAB file"), warnings.catch_warnings(action="ignore"):
-        found = loadmat(io.BytesIO(data), variable_names=names)
-        return [_dense(name, found[name]) for name in names]
+    """In a process of its own, since some damaged files crash the library."""
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", _LOAD, *names], input=data, capture_output=True, check=False
+    )
+    if done.returncode:
+        reason = done.stderr.decode("ascii", "replace").strip().rpartition("\n")[2]
+        raise InputError(f"The MATLAB file is damaged ({reason or 'its values cannot be read'}).")
+    with damage_explained("MATLAB file"):
+        return [*map(_dense, names, pickle.loads(done.stdout))]
 
 
 def _dense(name: str, value: Any) -> np.ndarray:

@@ -46,9 +46,9 @@ def is_number(cell: str) -> bool:
     return parse_number(cell) is not None or parse_number(cell, ",") is not None
 
 
-def parse_plain(cells: Sequence[str], mark: str = ".") -> Floats | None:
+def parse_plain(cells: Sequence[str], mark: str = ".", joined: str = "") -> Floats | None:
     """The quick way, which works only if every cell is a plain finite number."""
-    joined = "\0".join(cells)
+    joined = joined or "\0".join(cells)
     if "_" in joined or not joined.isascii():
         return None
     if mark == ",":

@@ -15,12 +15,14 @@ class Spelling:
         self._batches: list[str] = []
         self._starts = array("q", [0])
 
-    def extend(self, cells: Sequence[str]) -> None:
+    def extend(self, cells: Sequence[str]) -> str:
+        """Gives the cells joined by NULs, for whoever else would join them."""
         joined = "\0".join(cells)
         if joined.count("\0") >= len(cells):
             joined = "\0".join(cell.replace("\0", "") for cell in cells)
         self._batches.append(joined)
         self._starts.append(self._starts[-1] + len(cells))
+        return joined
 
     def coded(self) -> tuple[list[str], Ints]:
         """The distinct cells, and which of them each row holds."""

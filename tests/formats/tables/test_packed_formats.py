@@ -159,6 +159,15 @@ def test_matlab_with_several_sets(tmp_path):
     assert (other.X.tolist(), labels_of(other)) == ((-X).tolist(), [*"0011"])
 
 
+def test_matlab_with_an_unknown_type_of_number(tmp_path):
+    path = tmp_path / "a.mat"
+    scipy.io.savemat(path, {"X": X, "y": [1, 0, 1, 0]})
+    doubles = np.array([9, X.nbytes], np.uint32).tobytes()
+    path.write_bytes(path.read_bytes().replace(doubles, np.array([8, X.nbytes], np.uint32).tobytes()))
+    with pytest.raises(InputError, match="damaged"):
+        read_table(path)
+
+
 def test_parquet_names_its_extra(tmp_path, monkeypatch):
     FRAME.to_parquet(tmp_path / "a.parquet")
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
