@@ -45,11 +45,15 @@ def _split_at_once(
     lines: Sequence[str], separator: str, quote: str, width: int
 ) -> list[Sequence[str]] | None:
     """None unless each line is one well-formed row of the right width."""
+    cells: list[str] = []  # flat, since a list for each row would keep the garbage collector busy
     try:
-        rows = list(split_cells(lines, separator, quote, strict=True))
+        for row in split_cells(lines, separator, quote, strict=True):
+            if len(row) != width:
+                return None
+            cells += row
     except csv.Error:
         return None
-    return list(zip(*rows, strict=True)) if len(rows) == len(lines) and {*map(len, rows)} == {width} else None
+    return [cells[index::width] for index in range(width)] if len(cells) == len(lines) * width else None
 
 
 def _all_are_data(columns: list[Sequence[str]], layout: Layout) -> bool:
