@@ -9,15 +9,17 @@ from svmplayground.svm import engine
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.plain.formula_field import add_by_formula
-from svmplayground.svm.plane import GridPlane, Painter
+from svmplayground.svm.plane import GridPlane, Painter, ScaledPlane
 from svmplayground.svm.preparation import UNSEEN
+from svmplayground.svm.terms import Terms
 
 _FORMULA_COST = 100.0
+_TERMS_A_NANOSECOND = 25.0
 
 
-def point_cost(model: Model) -> float:
+def point_cost(model: Model, is_oblique: bool = False) -> float:
     """Of one grid point, counted in terms of the RBF kernel."""
-    return _cheapest_way(model)[1]
+    return _cheapest_way(model, is_oblique)[1]
 
 
 def decision_grid(model: Model, plane: GridPlane, pause: Pause = lambda: None) -> Floats:
@@ -25,12 +27,17 @@ def decision_grid(model: Model, plane: GridPlane, pause: Pause = lambda: None) -
     for axis, column in enumerate((plane.across, plane.down)):
         if column is not None and model.encoder.is_text(column):
             return _in_bands(model, plane, axis, column, pause)
-    terms, scaled = model.terms, plane.scaled(model.encoder)
-    paint, _, is_padded = _cheapest_way(model)
+    return scaled_grid(model, plane.scaled(model.encoder), pause)
+
+
+def scaled_grid(model: Model, plane: ScaledPlane, pause: Pause = lambda: None) -> Floats:
+    """The same for any plane in the encoded features."""
+    terms = model.terms
+    paint, _, is_padded = _cheapest_way(model, plane.is_oblique)
     if is_padded:
         from svmplayground.svm.fast_fields import empty_grids
 
-        grids = empty_grids(len(model.machines), scaled)
+        grids = empty_grids(len(model.machines), plane)
     else:
         grids = np.empty((len(model.machines), len(plane.ys), len(plane.xs)))
     for grid, bias in zip(grids, terms.bias, strict=True):
@@ -38,9 +45,9 @@ def decision_grid(model: Model, plane: GridPlane, pause: Pause = lambda: None) -
         grid.fill(bias)
     with np.errstate(over="ignore", invalid="ignore", under="ignore"):
         if paint:
-            paint(terms, scaled, grids, pause)
+            paint(terms, plane, grids, pause)
         else:
-            add_by_formula(terms, _groups(model), scaled, grids, pause)
+            add_by_formula(terms, _groups(model), plane, grids, pause)
     for machine, grid in zip(model.machines, grids, strict=True):
         if model.is_flat(machine):  # rounding would draw a boundary where there is none
             grid.fill(machine.bias)
@@ -71,7 +78,14 @@ def _in_bands(model: Model, plane: GridPlane, axis: int, column: int, pause: Pau
     return np.concatenate(lines, axis=2 - axis).take(same[band], axis=2 - axis)
 
 
-def _cheapest_way(model: Model) -> tuple[Painter | None, float, bool]:
+def _add_point_by_point(terms: Terms, plane: ScaledPlane, grids: Floats, pause: Pause) -> None:
+    line = plane.origin + np.outer(plane.xs, plane.right)
+    for row, y in enumerate(plane.ys):
+        pause()
+        grids[:, row] = terms.values(line + y * plane.up)
+
+
+def _cheapest_way(model: Model, is_oblique: bool) -> tuple[Painter | None, float, bool]:
     """The kernel's own painter or None for its formula, its cost, and whether it is a compiled one."""
     kernel, terms = model.kernel, model.terms
     paint, is_compiled = (kernel.fast_field(), True) if engine.is_compiled() else (None, False)
@@ -79,6 +93,9 @@ def _cheapest_way(model: Model) -> tuple[Painter | None, float, bool]:
         paint, is_compiled = kernel.plain_field(), False
     by_formula = len(terms.vectors) * _FORMULA_COST + len(terms.coef)
     cost = len(terms.coef) * kernel.field_cost if paint else math.inf
+    if is_oblique:  # the formula's tables go feature by feature
+        by_points = terms.cost_per_row * _TERMS_A_NANOSECOND
+        return (paint, cost, is_compiled) if cost <= by_points else (_add_point_by_point, by_points, False)
     return (paint, cost, is_compiled) if cost <= by_formula else (None, by_formula, False)
 
 

@@ -112,6 +112,10 @@ class Model:
         everyone = len(machine.support) == len(self.support)
         return self.vectors if everyone else self.vectors.take(self.places_of(machine), 0)
 
+    def alone(self, machine: int) -> "Model":
+        """For one machine's f. Its output is still the whole model's."""
+        return self if len(self.machines) == 1 else replace(self, machines=(self.machines[machine],))
+
     def renumbered(self, rows: Ints) -> "Model":
         """With these numbers, which must increase, for its support vectors' training rows."""
         machines = tuple(machine._replace(support=rows[machine.support]) for machine in self.machines)

@@ -12,13 +12,14 @@ from svmplayground.svm.terms import Terms
 
 
 class ScaledPlane(NamedTuple):
-    """In scaled features, as origin + x·right + y·up. Each direction is along one feature, or 0."""
+    """In scaled features, as origin + x·right + y·up. The directions are orthonormal, or 0."""
 
     origin: Floats
     right: Floats
     up: Floats
     xs: Floats
     ys: Floats
+    is_oblique: bool = False  # else each direction is along one feature
 
 
 class GridPlane(NamedTuple):

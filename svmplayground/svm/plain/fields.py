@@ -37,8 +37,12 @@ def shares(terms: Terms, batch: slice, pause: Pause) -> Iterator[tuple[int, Ints
 def bell_parts(terms: Terms, batch: slice, plane: ScaledPlane) -> tuple[Floats, Floats, Floats]:
     """exp(−γ(dx² + dy² + rest)) is a product of three factors. Each bell's x, its y, and that last factor."""
     offsets = terms.vectors[batch] - plane.origin
-    rest = np.square(offsets[:, (plane.right + plane.up) == 0]).sum(axis=1)
-    return offsets @ plane.right, offsets @ plane.up, _bell(terms.kernel.gamma, rest)
+    x, y = offsets @ plane.right, offsets @ plane.up
+    if plane.is_oblique:
+        rest = offsets - np.outer(x, plane.right) - np.outer(y, plane.up)
+    else:
+        rest = offsets[:, (plane.right + plane.up) == 0]
+    return x, y, _bell(terms.kernel.gamma, np.square(rest).sum(axis=1))
 
 
 def _bell(gamma: float, squared_distance: Floats) -> Floats:
