@@ -12,7 +12,7 @@ from svmplayground.scene.scene import Scene
 from svmplayground.svm.insight.portraits import portrait
 from svmplayground.ui.canvas.row_card import card_lines
 from svmplayground.ui.files.applying import ApplyDialog
-from svmplayground.ui.files.export_dialog import ExportDialog
+from svmplayground.ui.files.export_dialog import OFFERS, ExportDialog
 from svmplayground.ui.files.import_dialog import ImportDialog
 from svmplayground.ui.files.predictions_dialog import PredictionsDialog
 from svmplayground.ui.views import VIEWS
@@ -67,6 +67,9 @@ def test_one_step_allows_edits_and_the_window_and_the_export_say_so(table):
     table.key("Ctrl+E")
     dialog = table.dialog(ExportDialog)
     assert dialog.difference.text() == "The data differs from the file: 1 point added."
+    dialog.formats.setCurrentRow(list(OFFERS).index(".model"))
+    assert "cannot make the indicators" in dialog.remark.text()
+    assert not dialog.confirm.isEnabled()
     dismiss(table, dialog)
     table.key("Ctrl+Z")
     table.settle()

@@ -20,16 +20,20 @@ RANGE, LABELS = ".range", ".labels"
 Group = dict[int, tuple[Floats, Floats]]
 
 
-def save_libsvm(model: Model, path: Path, pause: Pause = lambda: None) -> None:
+def libsvm_objection(model: Model) -> str:
+    """Why the format cannot carry this model, if it cannot."""
     if model.kernel.libsvm_name is None:
-        raise InputError(
-            f"Cannot write {path}: LIBSVM has no {model.kernel.title} kernel. Export as .json, .py or .onnx."
-        )
-    if not model.encoder.keeps_columns:
-        raise InputError(
-            f"Cannot write {path}: LIBSVM cannot make the indicators for text columns and gaps. "
-            "Export as .json, .py or .onnx."
-        )
+        reason = f"LIBSVM has no {model.kernel.title} kernel."
+    elif not model.encoder.keeps_columns:
+        reason = "LIBSVM cannot make the indicators for text columns and gaps."
+    else:
+        return ""
+    return f"{reason} Export as .json, .py or .onnx."
+
+
+def save_libsvm(model: Model, path: Path, pause: Pause = lambda: None) -> None:
+    if objection := libsvm_objection(model):
+        raise InputError(f"Cannot write {path}: {objection}")
     beside = {
         path.with_name(path.name + RANGE): _range_lines(model) if has_range(model) else None,
         path.with_name(path.name + LABELS): _label_lines(model) if has_labels(model) else None,

@@ -1,6 +1,6 @@
 """What a table would become under the user's choices. Made on a worker."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from svmplayground.errors import InputError
@@ -32,6 +32,11 @@ class Choices:
     missing: str = "fill"
     scale: str = "auto"
     train_on_all: bool = True
+
+    def roles_with(self, columns: Iterable[int], role: Role) -> dict[int, Role]:
+        """There is only one column of weights, so an earlier one is carried along instead."""
+        earlier = {at: Role.CARRIED if own is role is Role.WEIGHT else own for at, own in self.roles.items()}
+        return earlier | dict.fromkeys(columns, role)
 
 
 @dataclass(frozen=True)
@@ -91,8 +96,6 @@ def ready_to_show(scene: Scene) -> Scene:
 
 def _roles(table: Table, label: int | None, choices: Choices) -> tuple[Role, ...]:
     roles = dict.fromkeys(default_carried(table), Role.CARRIED)
-    if Role.WEIGHT not in choices.roles.values():
-        roles |= {at: Role.WEIGHT for at, own in enumerate(table.columns) if own.suggested_role == "weight"}
     roles |= dict.fromkeys(default_features(table, label, choices.text), Role.FEATURE) | dict(choices.roles)
     return tuple(
         Role.LABEL if at == label else roles.get(at, Role.IGNORED) for at in range(len(table.columns))

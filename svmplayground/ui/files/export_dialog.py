@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPlainTextEdit, QSiz
 
 from svmplayground.formats.models import FORMATS
 from svmplayground.formats.models.libsvm_caveats import libsvm_caveats
+from svmplayground.formats.models.libsvm_model import libsvm_objection
 from svmplayground.formats.sklearn_script import POINTS_FILE
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import file_stem
@@ -135,6 +136,8 @@ class ExportDialog(QDialog):
         objection = readiness.objection if suffix in FORMATS else ""
         if suffix == POINTS and not len(scene.data):
             objection = "There are no points yet."
+        if suffix == ".model" and fit and not objection:
+            objection = libsvm_objection(fit.model)
         self._background.cancel()
         self.purpose.setText(OFFERS[suffix].purpose)
         self.difference.setText(difference(scene.data))
@@ -152,7 +155,7 @@ class ExportDialog(QDialog):
         elif suffix in PICTURES:
             small = self._snapshot(self.look._replace(size=preview_size(self.look.size)))
             self._background.run(lambda job: small.image(job.pause), self._show_thumbnail)
-        elif fit and fit.converged:
+        elif fit and fit.converged and not objection:
             self.usage.setPlainText(FORMATS[suffix].usage(name, fit.model))
             if suffix == ".model":
                 self._background.run(

@@ -1,12 +1,11 @@
 """Shows how a table was understood, and lets the user correct it before it is opened."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
-from svmplayground.formats.tables import Column, Kind, Table, label_candidates
+from svmplayground.formats.tables import Column, Kind, Table, default_features, label_candidates
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.formats.tables.words import could_be_class
 from svmplayground.scene.cells import Role
@@ -73,7 +72,7 @@ class ImportDialog(QDialog):
         )
         self.text = Choice("Text", _ABOUT_TEXT, self._choose_text, _TEXT.items())
         self.columns, self.heading = ColumnList(theme, self._choose_role), label(role="heading", wrap=False)
-        self.all = button("All", "Make every listed column of numbers a feature.", self._use_listed)
+        self.all = button("All", "Make the listed columns features, but for ids and names.", self._use_listed)
         self.none = button("None", "Ignore every listed feature.", self._ignore_listed)
         self.problem, self.summary, self.notes = label(role="warning"), label(), label(role="note")
         self._meter = Meter()
@@ -133,10 +132,7 @@ class ImportDialog(QDialog):
         elif at == self.draft.label:
             self._show_problem("That column is the label. Make another column the label first.")
         else:
-            roles = self._choices.roles
-            if role is Role.WEIGHT:  # there is only one
-                roles = {other: Role.CARRIED if own is role else own for other, own in roles.items()}
-            self._choose(roles={**roles, at: role})
+            self._choose(roles=self._choices.roles_with([at], role))
 
     def _choose_text(self, how: str) -> None:
         """It overrules what was chosen for single text columns."""
@@ -149,20 +145,14 @@ class ImportDialog(QDialog):
     def _use_listed(self) -> None:
         """Row ids leak the class, so they only ever become features one at a time."""
         if table := self.draft.table:
-            self._give_listed(Role.FEATURE, lambda at: table.columns[at].kind == Kind.NUMBER)
+            usual = set(default_features(table, self.draft.label, self._choices.text))
+            wanted = usual.intersection(self.columns.listed).difference(self.draft.having(Role.WEIGHT))
+            self._choose(roles=self._choices.roles_with(wanted, Role.FEATURE))
 
     def _ignore_listed(self) -> None:
-        self._give_listed(
-            Role.IGNORED, lambda at: self._choices.roles.get(at, self.draft.roles[at]) is Role.FEATURE
-        )
-
-    def _give_listed(self, role: Role, test: Callable[[int], bool]) -> None:
-        chosen = (
-            at
-            for at in self.columns.listed
-            if self.draft.roles[at] not in (Role.LABEL, Role.WEIGHT) and test(at)
-        )
-        self._choose(roles={**self._choices.roles, **dict.fromkeys(chosen, role)})
+        chosen, roles = self._choices.roles, self.draft.roles
+        features = (at for at in self.columns.listed if chosen.get(at, roles[at]) is Role.FEATURE)
+        self._choose(roles=self._choices.roles_with(features, Role.IGNORED))
 
     def _show_problem(self, sentence: str) -> None:
         self.problem.setText(vocabulary.without_options(sentence))
