@@ -12,7 +12,7 @@ from svmplayground.svm.class_weights import PRESETS
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.multiclass import SCHEMES
-from svmplayground.svm.params import SCALES, Params
+from svmplayground.svm.params import METRICS, SCALES, Params
 
 PROGRAM = "svmplayground"
 COMMANDS = {
@@ -32,6 +32,7 @@ def parse(argv: list[str]) -> Namespace:
     if not argv or argv[0] not in COMMANDS:
         return _parse_window(argv)
     args = _command_parser(argv[0]).parse_args(_with_negatives_attached(argv[1:]))
+    args.words = argv
     given = {field.name: getattr(args, field.name, None) for field in fields(Params)}
     args.settings = {name: value for name, value in given.items() if value is not None}
     Params(**args.settings)  # a bad setting is refused before a long file is read
@@ -73,6 +74,8 @@ def _command_parser(command: str) -> ArgumentParser:
         add("model", metavar="MODEL.json", help="a model from train -o, tune -o or the window")
         add("file", metavar="FILE", help=_FILE)
         add("--decision", action="store_true", help="also print each machine's f")
+        add("--probability", action="store_true", help="also print each class's probability")
+        add("--rank", metavar="CLASS", help="put the rows likeliest to be of CLASS first; needs --keep")
         add("--keep", metavar="A,B,...", default=(), help="columns of FILE to copy first; implies --header")
         add("--header", action="store_true", help="start with a line of column names")
         _add_reading_options(parser)
@@ -91,7 +94,7 @@ def _command_parser(command: str) -> ArgumentParser:
         if cv:
             add("--cv", metavar="K", type=_folds, help="also cross-validate, in K folds")
         add("--json", action="store_true", help="print the full report as JSON")
-        suffixes = ".json, .model (LIBSVM), .onnx, .py or .svmplay; may be repeated"
+        suffixes = ".json, .model (LIBSVM), .onnx, .py, .svmplay or .html (a report); may be repeated"
         add("-o", dest="outputs", metavar="OUT", action="append", default=[], help=suffixes)
     _add_options(parser, command)
     _add_reading_options(parser)
@@ -134,6 +137,15 @@ def _add_options(parser: ArgumentParser, command: str) -> None:
         f"{', '.join(PRESETS)}, or by name as in yes=5,no=1",
         action=_JoinNamedWeights,
     )
+    option(
+        "--metric",
+        "NAME",
+        f"what tune maximises and the model is judged by: {', '.join(METRICS)}",
+        "accuracy, or balanced under class weights",
+        choices=METRICS,
+    )
+    option("--threshold", "NUMBER", "of two classes, predict the later where f is at least this")
+    group.add_argument("--probability", action="store_true", default=None, help="also fit probabilities")
     option("--tol", "NUMBER", "the largest KKT violation to accept")
     group.add_argument("--seed", metavar="N", type=int, default=0, help="for samples and folds (default: 0)")
     group.add_argument(

@@ -5,15 +5,20 @@ from pathlib import Path
 
 from svmplayground.cli.sources import rows_of
 from svmplayground.cli.terminal import Exit, emit, warn
+from svmplayground.errors import InputError
 from svmplayground.formats.models import read_model
 from svmplayground.formats.predictions import Predictions
 from svmplayground.formats.tables import options_for
 
 
 def run(args: Namespace) -> Exit:
+    if args.rank is not None and not args.keep:
+        raise InputError("--rank puts the rows in another order, so name a column of ids with --keep.")
     model, _ = read_model(Path(args.model))
     table = rows_of(args.file, args, options_for(model.feature_names, model.named_features), bool(args.keep))
-    predictions = Predictions(model, table, args.decision, args.keep, args.header)
+    predictions = Predictions(
+        model, table, args.decision, args.keep, args.header, args.probability, args.rank
+    )
     warn(table.notes)
     if all(emit(lines) for lines, _ in predictions.pieces()):
         warn(predictions.warnings())

@@ -3,14 +3,15 @@
 import signal
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 from svmplayground.cli.terminal import progress_bar
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.evaluation.calibration import calibrated
 from svmplayground.svm.limits import time_limit
 from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Interrupted, Pause
+from svmplayground.svm.outcome import Interrupted, Pause, Stop
 from svmplayground.svm.train import Trainer
 
 
@@ -64,7 +65,8 @@ def phase(title: str, limit: Pause = lambda: None) -> Iterator[Pause]:
         yield pause
 
 
-def solve(scene: Scene, limit: Pause) -> Model:
+def solve(scene: Scene, limit: Pause, seed: int = 0) -> Model:
+    """With probabilities if they are asked for, unless the limit strikes first."""
     trainer = Trainer(warm=False)
     with progress_bar("Training") as show:
 
@@ -72,4 +74,10 @@ def solve(scene: Scene, limit: Pause) -> Model:
             limit()
             show(*trainer.progress)
 
-        return scene.problem.solve(trainer, pause)
+        model = scene.problem.solve(trainer, pause)
+    if not scene.params.probability or model.stop is not Stop.CONVERGED:
+        return model
+    problem = scene.problem
+    with suppress(Interrupted), progress_bar("Fitting probabilities") as show:
+        model = calibrated(model, problem.X, problem.y, problem.weights, seed, limit, show)
+    return model

@@ -45,6 +45,11 @@ def training_input(args: Namespace) -> TrainingInput:
         found = f"only one class, “{classes[0]}”" if classes else "no points"
         problem = f"{args.file}: Training needs at least two classes, and the data has {found}."
         raise InputError(" ".join([problem, *source.warnings]))
+    if args.settings.get("threshold") and len(classes) > 2:
+        raise InputError(
+            f"{args.file}: A threshold needs two classes, and the data has {len(classes)}. "
+            "To favour a class, use --class-weight."
+        )
     if "class_weight" in args.settings:
         refuse_unknown_classes(source.scene.params.class_weight, [*classes, *weightless])
     return source

@@ -2,20 +2,19 @@
 
 from typing import Any
 
-from svmplayground.formats.tables.phrases import listed
+from svmplayground.formats.tables.phrases import counted, listed
+from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1
 
-_SCORES = {
-    "train_accuracy": "Training accuracy",
-    "cv_accuracy": "CV accuracy",
-    "test_accuracy": "Test accuracy",
-}
+_HELD_OUT = {"test": "Test accuracy", "cv": "CV accuracy"}
 
 
-def summary(report: dict[str, Any]) -> str:
+def summary(report: dict[str, Any], even_odds: str = "") -> str:
+    """The held-out scores come first, since they are what new rows can expect."""
     dropped = f" ({report['dropped_rows']:,} more left out)" if report["dropped_rows"] else ""
     classes = zip(report["classes"], report["class_counts"], strict=True)
     lines = {
         "Status": report["status"].replace("_", " "),
+        **_held_out_lines(report),
         "Rows": f"{report['rows']:,}{dropped}",
         "Label": report["label"],
         "Features": listed(report["features"]),
@@ -25,8 +24,31 @@ def summary(report: dict[str, Any]) -> str:
     if report["status"] == "converged":
         lines["Support vectors"] = f"{report['n_support']:,}"
         lines |= _machine_lines(report["machines"])
-    lines |= {title: _percent(report[key]) for key, title in _SCORES.items() if report.get(key) is not None}
-    return "".join(f"{title:18} {_printable(text)}\n" for title, text in lines.items() if text)
+    lines["Probabilities"] = even_odds
+    if report.get("train_accuracy") is not None:
+        lines["Training accuracy"] = _percent(report["train_accuracy"])
+    return "".join(f"{title.split(':')[-1]:18} {_printable(text)}\n" for title, text in lines.items() if text)
+
+
+def _held_out_lines(report: dict[str, Any]) -> dict[str, str]:
+    """What stands before a colon only keeps the titles apart."""
+    lines = {}
+    for kind, title in _HELD_OUT.items():
+        if (accuracy := report.get(f"{kind}_accuracy")) is not None:
+            lines[title] = _percent(accuracy)
+        if scores := report.get(f"{kind}_scores"):
+            others = (f"{own.title} {own.text(scores[own.name])}" for own in (BALANCED, F1, AUC))
+            recall = [
+                f"{ACCURACY.text(share)} of {name}"
+                for name, share in scores["recall"].items()
+                if share is not None
+            ]
+            lines[f"{kind}:  baseline"] = (
+                f"{_percent(scores['baseline'])} of {counted(scores['rows'], 'row')}"
+            )
+            lines[f"{kind}:  other scores"] = ", ".join(others)
+            lines[f"{kind}:  finds"] = listed(recall)
+    return lines | {"Tuned for": report.get("metric", "")}
 
 
 def _machine_lines(machines: list[dict[str, Any]]) -> dict[str, str | None]:

@@ -2,26 +2,36 @@
 
 import json
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints
 from svmplayground.cli.outputs import checked_outputs
+from svmplayground.cli.qt_checks import require_qt
 from svmplayground.cli.solving import Interrupter, phase, solve
 from svmplayground.cli.sources import only_columns, rows_of, training_input
 from svmplayground.cli.summary import summary
-from svmplayground.cli.terminal import Exit, emit, tell, warn
+from svmplayground.cli.terminal import Exit, emit, progress_bar, tell, warn
 from svmplayground.formats import scene_file
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.models import FORMATS, save_model
+from svmplayground.formats.report import REPORT
 from svmplayground.formats.tables import options_for, to_test_set
-from svmplayground.svm.diagnosis import Finding, diagnose, evident_findings
+from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.study import Study
+from svmplayground.svm.diagnosis import diagnose, evident_findings
+from svmplayground.svm.evaluation.advice import even_odds, search_findings, training_findings
+from svmplayground.svm.evaluation.metrics import Answers, Said, chosen_metric
+from svmplayground.svm.evaluation.tuning import Search
+from svmplayground.svm.evaluation.unseen import Unseen
+from svmplayground.svm.one_sided import ONE_SIDED
 from svmplayground.svm.outcome import Interrupted, Pause, Stop
+from svmplayground.svm.remedies import BALANCE, Finding
 from svmplayground.svm.report import model_report
 from svmplayground.work.assessment import CHECKING, SCORING_TEST, SCORING_TRAINING, left_out
 
-_SUFFIXES = (*FORMATS, scene_file.SUFFIX)
+_SUFFIXES = (*FORMATS, scene_file.SUFFIX, REPORT)
 
 
 class Training:
@@ -32,17 +42,31 @@ class Training:
         self._outputs = checked_outputs(args.outputs, _SUFFIXES, [args.file, args.test])
         self.scene, self._dropped_rows, warnings = training_input(args)
         self.warnings = list(warnings)
+        self.metric = chosen_metric(args.metric, self.scene.params)
         self._test = self._test_rows()
+        self._data_notes = list(dict.fromkeys([*self.scene.notes, *self.warnings]))
+        self._wants_report = any(path.suffix.lower() == REPORT for path in self._outputs)
+        if self._wants_report:
+            require_qt()
         self.interrupter = Interrupter(args.max_seconds)
         self._scored = False
-        self.scores: dict[str, float | None] = {"train_accuracy": None}
+        self._advice: list[Finding] = []
+        self._search_findings: list[Finding] = []
+        self.scores: dict[str, Any] = {"train_accuracy": None}
         if self._test:
-            self.scores["test_accuracy"] = None
+            self.scores |= {"test_accuracy": None, "test_scores": None}
+
+    @property
+    def needs_a_held_out_score(self) -> bool:
+        return self._wants_report and not self._test
 
     def train(self) -> None:
         """Only a converged model is scored. One time limit covers the solve and the scoring."""
         problem, limit = self.scene.problem, self.interrupter.timed()
-        self.model = model = solve(self.scene, limit)
+        self.model = model = solve(self.scene, limit, self._args.seed)
+        self.study = Study(self.scene, model, self.metric, self._args.seed)
+        if self.solved and self.scene.params.probability and model.sigmoids is None:
+            self.warnings.append("The time limit ended the fitting of probabilities, so the model has none.")
         try:
             found = (
                 self._score(limit) if model.stop is Stop.CONVERGED else diagnose(model, problem.X, problem.y)
@@ -51,27 +75,66 @@ class Training:
             found = evident_findings(model, problem.X)
             if interruption.stop is Stop.OUT_OF_TIME:
                 self.warnings.insert(0, left_out(interruption.stop, self._scored))
-        self._findings = [finding.sentence for finding in found]
-        self.warnings[:0] = self._findings
+        self._findings = found
 
     def _score(self, limit: Pause) -> list[Finding]:
         problem, model = self.scene.problem, self.model
         with phase(SCORING_TRAINING, limit) as pause:
             predicted = model.predict(problem.X, pause)
-        self.scores["train_accuracy"] = float((predicted == problem.y).mean())
-        if self._test:
-            X, slots = self._test
+        own = Answers(problem.y, predicted, problem.classes)
+        self.scores["train_accuracy"] = own.confusion.accuracy
+        self._advice = training_findings(own, self.metric, model.own_params)
+        if test := self._test:
             with phase(SCORING_TEST, limit) as pause:
-                self.scores["test_accuracy"] = float((problem.slots[model.predict(X, pause)] == slots).mean())
+                self.study = self.study.tested(Unseen.of(model, test.X, test.y, test.class_names), pause)
+            self._record("test", self.study.held_out[0].answers)
         self._scored = True
         with phase(CHECKING, limit) as pause:
             return diagnose(model, problem.X, problem.y, predicted, pause)
+
+    def cross_validate(self, folds: int, chose_settings: bool = False) -> None:
+        """Under a time limit of its own."""
+        self.scores = self.scores | {key: self.scores.get(key) for key in ("cv_accuracy", "cv_scores")}
+        if not self.solved:
+            return
+        try:
+            with progress_bar("Cross-validating") as show:
+                show(0, min(folds, len(self.scene.problem.y)))
+                result = self.study.cross_validation(folds, self.interrupter.timed(), show)
+        except Interrupted as interruption:
+            if interruption.stop is Stop.OUT_OF_TIME:
+                self.warnings.append("The time limit ended the cross-validation, so it has no score.")
+            return
+        self.warnings += [note for note in result.notes if note not in self.warnings]
+        self.study = self.study.with_answers(result.answers, result.folds, chose_settings)
+        self._record("cv", result.answers)
+
+    def take_search(self, search: Search) -> None:
+        self.study = self.study.with_answers(search.answers, search.folds, chose_settings=True)
+        self._record("cv", search.answers)
+        self._search_findings = search_findings(search, self.model.own_params)
+
+    def _record(self, kind: str, answers: Said | None) -> None:
+        if answers:
+            scores = answers.scores()
+            self.scores |= {f"{kind}_accuracy": scores["accuracy"], f"{kind}_scores": scores}
+
+    def _cautions(self) -> list[str]:
+        """Each kind once. Held-out rows say it better than the training rows do."""
+        diagnosed = {finding.kind for finding in self._findings}
+        on_training = [] if self.study.held_out or diagnosed & ONE_SIDED else self._advice
+        judged = {each.kind: each for each in (*on_training, *self.study.findings(), *self._search_findings)}
+        return [
+            finding.sentence + " Try --class-weight balanced." * (finding.remedy is BALANCE)
+            for finding in (*(own for own in self._findings if own.kind not in judged), *judged.values())
+        ]
 
     @property
     def solved(self) -> bool:
         return self.model.stop is Stop.CONVERGED and not self.interrupter.interrupted
 
     def finish(self) -> Exit:
+        self.warnings[:0] = self._cautions()
         if self.solved:
             self._write()
         elif self.model.stop is Stop.CONVERGED:
@@ -80,28 +143,37 @@ class Training:
         warn(self.warnings)
         if self._outputs and not self.solved:
             tell("No file was written.")
-        emit(_as_json(report) if self._args.json else summary(report))
+        emit(_as_json(report) if self._args.json else summary(report, even_odds(self.model)))
         return Exit.DONE if self.solved else Exit.NO_SOLUTION
 
-    def _test_rows(self) -> tuple[Floats, Ints] | None:
-        """The test file's points and class slots, or else those that a scene holds out."""
+    def _test_rows(self) -> Dataset | None:
+        """The test file's points, or else those that a scene holds out."""
         data = only_columns(self.scene.data, self.scene.columns)
         if self._args.test is None:
-            return (data.X[data.held_out], data.y[data.held_out]) if data.held_out.any() else None
+            rows = data.held_out
+            return Dataset.of(data.X[rows], data.y[rows], data.class_names, data.feature_names) or None
         options = options_for(data.feature_names, data.named_features)
         loaded = to_test_set(rows_of(self._args.test, self._args, options), data, self.scene.problem.encoder)
         self.warnings += [f"In the test file: {note}" for note in loaded.notes]
-        return loaded.dataset.X, loaded.dataset.y
+        return loaded.dataset
 
     def _write(self) -> None:
-        for path in self._outputs:
+        findings = [finding.sentence for finding in self._findings]
+        for path in sorted(self._outputs, key=lambda path: path.suffix.lower() == REPORT):
+            if path.suffix.lower() == REPORT:
+                self._write_report(path)
+                continue
             with phase(f"Writing {path.name}") as pause:
                 if path.suffix.lower() == scene_file.SUFFIX:
                     write_atomically(path, scene_file.scene_bytes(self.scene, pause))
                 else:
-                    self.warnings += save_model(
-                        self.model, path, self._findings, None, self.scene.problem.X, pause
-                    )
+                    self.warnings += save_model(self.model, path, findings, None, self.scene.problem.X, pause)
+
+    def _write_report(self, path: Path) -> None:
+        from svmplayground.cli.reporting import write_report
+
+        cautions = [sentence for sentence in self.warnings if sentence not in self._data_notes]
+        write_report(path, self.study, self._data_notes, cautions, self._args)
 
     def _report(self) -> dict[str, Any]:
         model, problem = self.model, self.scene.problem

@@ -4,7 +4,17 @@ from argparse import Namespace
 
 from svmplayground.cli.terminal import Exit, estimate_bar
 from svmplayground.cli.training import Training
-from svmplayground.svm.evaluation.tuning import Cell, Grid, best_cell, default_grid, left_out_notes, search
+from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
+from svmplayground.svm.evaluation.metrics import ACCURACY
+from svmplayground.svm.evaluation.tuning import (
+    Cell,
+    Grid,
+    Search,
+    best_cell,
+    default_grid,
+    left_out_notes,
+    search,
+)
 from svmplayground.svm.outcome import Interrupted, Stop
 from svmplayground.svm.parallel import usable_cores
 from svmplayground.svm.warmup import warm_up
@@ -15,13 +25,19 @@ def run(args: Namespace) -> Exit:
     if args.max_seconds:
         warm_up()  # compiling must not use up the limit
     with training.interrupter:
-        best = _search(training, _grid(training, args), args.seed)
+        best, result = _search(training, _grid(training, args), args.seed)
         if best:
             training.scene = training.scene.with_params(**best.changes)
         elif not training.interrupter.interrupted:
             training.warnings.append("The search scored no setting, so C and γ are not tuned.")
-        training.scores["cv_accuracy"] = best.score if best else None
+        training.scores |= {"cv_accuracy": None, "cv_scores": None, "metric": training.metric.name}
         training.train()
+        if best and training.metric is ACCURACY:
+            training.scores["cv_accuracy"] = best.score
+        if result:
+            training.take_search(result)
+        elif best:  # the search was cut short, and its answers went with it
+            training.cross_validate(DEFAULT_FOLDS, chose_settings=True)
     return training.finish()
 
 
@@ -36,7 +52,7 @@ def _grid(training: Training, args: Namespace) -> Grid:
     return grid
 
 
-def _search(training: Training, grid: Grid, seed: int) -> Cell | None:
+def _search(training: Training, grid: Grid, seed: int) -> tuple[Cell | None, Search | None]:
     problem, limit = training.scene.problem, training.interrupter.timed()
     cells: list[Cell] = []
     try:
@@ -54,6 +70,7 @@ def _search(training: Training, grid: Grid, seed: int) -> Cell | None:
                 weights=problem.weights,
                 levels=problem.encoder.levels,
                 on_progress=lambda progress: show(*progress),
+                metric=training.metric,
             )
     except Interrupted as interruption:
         if interruption.stop is Stop.OUT_OF_TIME:
@@ -61,6 +78,6 @@ def _search(training: Training, grid: Grid, seed: int) -> Cell | None:
                 f"The time limit ended the search after {len(cells)} of {grid.size} settings."
             )
         training.warnings += left_out_notes(cells, grid)
-        return best_cell(cells)
+        return best_cell(cells), None
     training.warnings += result.notes
-    return result.best
+    return result.best, result

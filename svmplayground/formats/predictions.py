@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from svmplayground.arrays import Floats, Ints
+from svmplayground.errors import InputError
 from svmplayground.formats.csv_out import copied_cell, csv_text, prediction_csv
 from svmplayground.formats.tables import Table
 from svmplayground.formats.tables.lookup import find_columns
 from svmplayground.formats.tables.matching import feature_values, matching_columns, unseen_values
-from svmplayground.formats.tables.phrases import counted, on_lines
+from svmplayground.formats.tables.phrases import counted, listed, on_lines, quoted
 from svmplayground.formats.tables.rows import stray_text
 from svmplayground.svm.model import Model
 
@@ -23,8 +25,21 @@ class Predictions:
         with_decision: bool = False,
         keep: Sequence[int | str] | str = (),
         header: bool = False,
+        with_probability: bool = False,
+        rank: str | None = None,
     ) -> None:
-        """`keep` are the table's columns to copy before the prediction, and they bring a header with them."""
+        """`keep` are the table's columns to copy before the prediction, and they bring a header with them.
+
+        `rank` names a class, whose likeliest rows then come first.
+        """
+        if with_probability and model.sigmoids is None:
+            raise InputError("The model has no probabilities. Train it with them (--probability).")
+        if rank is not None and rank not in model.classes:
+            raise InputError(
+                f"There is no class {quoted(rank)} to rank by. "
+                f"The classes are {listed([*map(quoted, model.classes)])}."
+            )
+        self._with_probability, self._rank = with_probability, rank
         self._model, self._table, self._with_decision = model, table, with_decision
         self._kept = [table.columns[index] for index in find_columns(table, keep)]
         self._has_header = header or bool(self._kept)
@@ -57,23 +72,48 @@ class Predictions:
         label = (model.label_name if model.named_features else None) or "predicted"
         names.append(f"predicted {label}" if label in names else label)
         names += [f"f: {model.title_of(machine)}" for machine in model.machines if self._with_decision]
+        names += [f"P({name})" for name in model.classes if self._with_probability]
         names = [*map(copied_cell, names)]
         return csv_text([names], names)
 
     def pieces(self) -> Iterator[tuple[str, float]]:
-        """The header if there is one, and a line for each row, a block at a time, with the fraction done."""
-        model, X = self._model, self._X
+        """The header if there is one, and a line for each row, a block at a time, with the fraction done.
+
+        While it ranks the rows, the pieces are empty.
+        """
+        model, order = self._model, np.arange(len(self._X))
+        starts, ranking_share = range(0, len(order), _ROWS_AT_ONCE), 0.0 if self._rank is None else 0.5
         if self._has_header:
             yield self.header(), 0.0
-        for first in range(0, len(X), _ROWS_AT_ONCE):
-            rows = slice(first, first + _ROWS_AT_ONCE)
-            decision = model.decision(np.where(self._complete[rows, None], X[rows], 0.0))
-            self._answered[rows] &= np.isfinite(decision).all(axis=1)
+        if self._rank is not None:
+            leaning = np.empty(len(order))
+            for first in starts:
+                rows = order[first : first + _ROWS_AT_ONCE]
+                leaning[rows] = self._leaning(self._decision(rows))[:, model.classes.index(self._rank)]
+                yield "", ranking_share * first / len(order)
+            order = np.lexsort((-leaning, ~self._answered))
+        for first in starts:
+            rows = order[first : first + _ROWS_AT_ONCE]
+            decision = self._decision(rows)
             winners = zip(model.winners(decision).tolist(), self._answered[rows].tolist(), strict=True)
             names = [model.classes[winner] if known else None for winner, known in winners]
-            kept = [self._copied(column.spelt(range(len(X))[rows])) for column in self._kept]
-            lines = prediction_csv(names, decision if self._with_decision else None, kept)
-            yield lines, min(1, rows.stop / len(X))
+            kept = [self._copied(column.spelt(rows.tolist())) for column in self._kept]
+            numbers = [decision] * self._with_decision
+            numbers += [model.probabilities_at(decision)] if self._with_probability else []
+            lines = prediction_csv(names, np.hstack(numbers) if numbers else None, kept)
+            yield lines, ranking_share + (1 - ranking_share) * (first + len(rows)) / len(order)
+
+    def _decision(self, rows: Ints) -> Floats:
+        """Zeros for a row that gets no answer."""
+        decision = self._model.decision(np.where(self._complete[rows, None], self._X[rows], 0.0))
+        self._answered[rows] &= np.isfinite(decision).all(axis=1)
+        return np.where(self._answered[rows, None], decision, 0.0)
+
+    def _leaning(self, decision: Floats) -> Floats:
+        """Of two classes f, which has the probabilities' order without their ties."""
+        model = self._model
+        by_f = model.sigmoids is None or model.scheme.is_single
+        return model.output.ranking(decision) if by_f else model.probabilities_at(decision)
 
     def _copied(self, cells: list[str]) -> list[str]:
         copies = [*map(copied_cell, cells)]

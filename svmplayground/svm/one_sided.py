@@ -12,6 +12,8 @@ from svmplayground.svm.params import Params
 from svmplayground.svm.remedies import BALANCE, USE_RBF, Finding, Remedy, raised_c
 from svmplayground.svm.separability import contradictions
 
+ONE_SIDED = {"flat", "one_class_takes_all", "rare_class"}  # the kinds of finding made here
+
 _HELD_BACK = 0.1
 _RARE_RATIO, _FEWEST_RARE = 4, 5  # a rare class is outnumbered so many times, and is more than a stray click
 _OVERLOOKED = 1 / 3  # the recall under which it is overlooked

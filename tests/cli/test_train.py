@@ -7,8 +7,9 @@ import pytest
 from sklearn.svm import SVC
 
 from svmplayground import fit
-from svmplayground.cli import train, training, tune
+from svmplayground.cli import training, tune
 from svmplayground.formats.scene_file import read_scene, scene_bytes
+from svmplayground.scene import study
 from svmplayground.scene.edits import hold_out, move_points
 from svmplayground.scene.samples import sample_scene
 from tests.paths import CASES
@@ -114,7 +115,9 @@ def test_a_test_file_is_matched_by_name_and_unknown_classes_count_as_wrong(comma
     Path("test.csv").write_text("label,x2,x1\n1,9,8\n-1,0,0\n7,0,0\n-1,9,9\n1,,9\n")
     report = command("train", THREE_POINTS, "--kernel linear --test test.csv --json").report
     assert report["test_accuracy"] == 0.5
-    assert [note.startswith("In the test file") for note in report["warnings"]] == [True, True]
+    baseline, *notes = report["warnings"]
+    assert "no better than always" in baseline
+    assert [note.startswith("In the test file") for note in notes] == [True, True]
 
 
 def test_a_scene_keeps_what_it_holds_until_an_option_says_otherwise(command):
@@ -154,7 +157,7 @@ def test_tune_trains_with_what_it_found_and_train_confirms_its_score(command):
     tuned = command("tune sample:spirals --json").report
     assert tuned["cv_accuracy"] > 0.97
     found = "-C {C} --gamma {gamma}".format(**tuned["params"])
-    assert command("train sample:spirals --cv 5 --json", found).report == tuned
+    assert command("train sample:spirals --cv 5 --json", found).report | {"metric": "accuracy"} == tuned
 
 
 def test_tuning_random_labels_stays_near_chance(command):
@@ -175,7 +178,7 @@ def test_a_time_limit_ends_the_solve(command):
     ("module", "stage", "words"),
     [
         (training, "solve", "train sample:five-classes"),
-        (train, "cross_validate", "train sample:blobs --cv 5"),
+        (study, "cross_validate", "train sample:blobs --cv 5"),
         (tune, "search", "tune sample:blobs"),
     ],
 )

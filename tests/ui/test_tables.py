@@ -213,6 +213,10 @@ def test_from_a_table_to_a_file_that_can_be_handed_in(app, tmp_path):
     dialog = app.dialog(PredictionsDialog)
     expected = "id,class\n00901,died\n00902,lived\n00903,died\n00904,lived\n00905,died"
     assert dialog.preview.toPlainText() == expected
+    QTest.keyClick(dialog.order, Qt.Key.Key_End)
+    app.settle()
+    assert [line[6:] for line in dialog.preview.toPlainText().split()[1:]] == ["lived"] * 2 + ["died"] * 3
+    QTest.keyClick(dialog.order, Qt.Key.Key_Home)
     enter(app, dialog)
     enter(app, app.dialog(QFileDialog))
     assert (tmp_path / "new_predictions.csv").read_text().splitlines() == expected.splitlines()

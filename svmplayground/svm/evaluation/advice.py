@@ -15,6 +15,11 @@ def held_out_findings(answers: Said, metric: Metric, params: Params) -> list[Fin
     return _judged("On held-out rows the model", answers, metric, params)
 
 
+def training_findings(answers: Said, metric: Metric, params: Params) -> list[Finding]:
+    """For want of held-out rows."""
+    return _judged("Even on its training rows the model", answers, metric, params)
+
+
 def search_findings(search: Search, params: Params) -> list[Finding]:
     """Where the best cell is no good, its place does not matter."""
     if search.best is None or search.answers is None:

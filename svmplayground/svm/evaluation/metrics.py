@@ -146,7 +146,11 @@ class Metric(NamedTuple):
     needs_ranking: bool = False
 
     def text(self, value: float | None) -> str:
-        return "–" if value is None else f"{value:.1%}" if self.is_share else f"{value:.3f}"
+        """Only a faultless score reads as one."""
+        if value is None:
+            return "–"
+        value = value if value >= 1 else min(value, 0.999)
+        return f"{value:.1%}" if self.is_share else f"{value:.3f}"
 
     def beats_baseline(self, answers: Said) -> bool:
         """True also where there is no score to judge by."""

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPlainTextEdit, QSiz
 from svmplayground.formats.models import FORMATS
 from svmplayground.formats.models.libsvm_caveats import libsvm_caveats
 from svmplayground.formats.models.libsvm_model import libsvm_objection
+from svmplayground.formats.report import REPORT
 from svmplayground.formats.sklearn_script import POINTS_FILE
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import file_stem
@@ -48,6 +49,12 @@ OFFERS = {
     **{suffix: Offer(entry.title, entry.purpose) for suffix, entry in FORMATS.items()},
     POINTS: Offer("Points", "Every point with its class, in the data's own units, for any other program."),
     **PICTURES,
+    REPORT: Offer(
+        "Report",
+        "One web page to hand over or print, in plain words: how well the model predicts rows that it has not "
+        "seen, which columns matter, the picture, the data and the settings.\n\n"
+        "Where no rows are held out it cross-validates first, which can take a while.",
+    ),
 }
 
 
@@ -71,7 +78,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         self._store, self._readiness, self._snapshot = store, readiness, snapshot
         self._background = Background("export preview", self)
-        self.formats = explained(QListWidget(), "Format", "The model, the points or the picture.")
+        self.formats = explained(QListWidget(), "Format", "The model, the points, the picture or a report.")
         self.formats.addItems([f"{offer.title} ({suffix})" for suffix, offer in OFFERS.items()])
         self.formats.setSpacing(3)
         self.formats.setCurrentRow(0)
@@ -117,6 +124,7 @@ class ExportDialog(QDialog):
         self._picture = holding(column(size, self.thumbnail))
         self._picture.layout().setStretch(1, 1)  # type: ignore[union-attr]
         details = column(self.purpose, self._code, self._picture, self.remark, self.difference, spacing=10)
+        self.purpose.setAlignment(Qt.AlignmentFlag.AlignTop)
         details.setStretch(1, 1)
         details.setStretch(2, 1)
         buttons = row(SPACER, self.cancel, self.confirm)
@@ -133,7 +141,7 @@ class ExportDialog(QDialog):
     def _refresh(self) -> None:
         suffix, readiness, scene = self.suffix, self._readiness, self._store.scene
         name, fit = suggested_name(scene.title, suffix), readiness.fit
-        objection = readiness.objection if suffix in FORMATS else ""
+        objection = readiness.objection if suffix in (*FORMATS, REPORT) else ""
         if suffix == POINTS and not len(scene.data):
             objection = "There are no points yet."
         if suffix == ".model" and fit and not objection:
@@ -142,7 +150,7 @@ class ExportDialog(QDialog):
         self.purpose.setText(OFFERS[suffix].purpose)
         self.difference.setText(difference(scene.data))
         self.difference.setVisible(bool(self.difference.text()))
-        self._code.setVisible(suffix not in PICTURES)
+        self._code.setVisible(suffix not in (*PICTURES, REPORT))
         self._picture.setVisible(suffix in PICTURES)
         self.confirm.setEnabled(not objection)
         self.usage.clear()
@@ -155,7 +163,7 @@ class ExportDialog(QDialog):
         elif suffix in PICTURES:
             small = self._snapshot(self.look._replace(size=preview_size(self.look.size)))
             self._background.run(lambda job: small.image(job.pause), self._show_thumbnail)
-        elif fit and fit.converged and not objection:
+        elif fit and fit.converged and suffix in FORMATS and not objection:
             self.usage.setPlainText(FORMATS[suffix].usage(name, fit.model))
             if suffix == ".model":
                 self._background.run(

@@ -1,4 +1,4 @@
-"""Exporting the model, the points and the picture: to files, and to the clipboard."""
+"""Exporting the model, the points, the picture and the report: to files, and to the clipboard."""
 
 import os
 from functools import partial
@@ -12,6 +12,7 @@ from svmplayground.formats import scene_file
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.csv_out import points_csv
 from svmplayground.formats.models import FORMATS, save_model
+from svmplayground.formats.report import REPORT
 from svmplayground.formats.sklearn_script import sklearn_script
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.canvas import Canvas
@@ -19,6 +20,7 @@ from svmplayground.ui.dialogs import ask_to_save, complain, pop_up
 from svmplayground.ui.files.export_dialog import OFFERS, PICTURES, POINTS, ExportDialog, suggested_name
 from svmplayground.ui.files.readiness import Readiness
 from svmplayground.ui.files.snapshots import Look, Snapshot
+from svmplayground.ui.files.waiting import WorkDialog
 from svmplayground.ui.files.writes import Writes
 from svmplayground.ui.scheduler import Scheduler
 from svmplayground.ui.store import Store
@@ -36,6 +38,9 @@ class Exporter(QObject):
         self.background = self.writes.background
         self._copying = Background("copy", self)
         self._copying.failed.connect(partial(complain, window))
+        reporting = Background("report", self)
+        self._report_dialog = WorkDialog(window, reporting)
+        reporting.failed.connect(partial(complain, window))
 
     def export(self) -> None:
         dialog = ExportDialog(self._window, self._store, self.readiness, self._snapshot, self._look)
@@ -85,6 +90,8 @@ class Exporter(QObject):
         suffix, scene = path.suffix.lower(), self._store.scene
         if suffix in FORMATS:
             self.readiness.with_converged_fit(partial(self._write_model, path))
+        elif suffix == REPORT:
+            self.readiness.with_converged_fit(partial(self._write_report, path))
         elif suffix in PICTURES:
             self.readiness.when_solved(partial(self._write_picture, path))
         elif suffix == POINTS:
@@ -96,6 +103,16 @@ class Exporter(QObject):
         findings = [finding.sentence for finding in fit.findings if finding.kind != UNSCORED]
         self.writes.add(
             path, lambda pause: save_model(fit.model, path, findings, None, fit.scene.problem.X, pause)
+        )
+
+    def _write_report(self, path: Path, fit: Fit) -> None:
+        from svmplayground.ui.files.reporting import report_of  # the window opens without jinja2
+
+        snapshot = Snapshot.of(self._store, fit, [], Look())
+        self._report_dialog.run(
+            f"Scoring the model and ranking its columns for {path.name}…",
+            partial(report_of, fit, snapshot, path.name),
+            lambda page: self.writes.add(path, lambda _: write_atomically(path, page)),
         )
 
     def _write_picture(self, path: Path) -> None:

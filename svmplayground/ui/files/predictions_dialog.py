@@ -1,18 +1,20 @@
 """Chooses what the file of predictions holds, and shows how it will start."""
 
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from svmplayground.formats.predictions import Predictions
 from svmplayground.formats.tables import Kind, Table
 from svmplayground.formats.tables.phrases import counted
+from svmplayground.svm.outcome import pausing
 from svmplayground.ui.background import Background
 from svmplayground.ui.columns.describing import column_title
+from svmplayground.ui.text import one_line
 from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, explained, label, row
+from svmplayground.work.runner import Job
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -40,6 +42,14 @@ class PredictionsDialog(QDialog):
         self.with_decision = check_box(
             "Add each machine's f", "The decision values. They are not probabilities.", self._refresh
         )
+        self.with_probability = check_box("Add probabilities", "One column for each class.", self._refresh)
+        self.with_probability.setEnabled(model.sigmoids is not None)
+        self.order = explained(QComboBox(), "Order", "Rank the rows by how likely they are to be of a class.")
+        self.order.addItems(
+            ["In the file's order", *(f"Likeliest {one_line(name)} first" for name in model.classes)]
+        )
+        self.order.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.order.currentIndexChanged.connect(self._refresh)
         self.preview = explained(
             QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Preview", "The first lines of the file."
         )
@@ -47,7 +57,14 @@ class PredictionsDialog(QDialog):
         self.preview.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.confirm = button("Save…", "Choose where to write the CSV file.", self.accept, "primary")
         halves = row(
-            column(label("Columns to keep", "heading"), self.keep, self.header, self.with_decision),
+            column(
+                label("Columns to keep", "heading"),
+                self.keep,
+                self.header,
+                self.with_decision,
+                self.with_probability,
+                self.order,
+            ),
             column(label(f"The file, with {counted(table.n_rows, 'row')}", "heading"), self.preview),
             spacing=14,
         )
@@ -67,7 +84,11 @@ class PredictionsDialog(QDialog):
         """What is ticked now, to be made on any thread."""
         model, table, kept = self._model, self._table, self._kept()
         with_decision, header = self.with_decision.isChecked(), self.header.isChecked()
-        return lambda: Predictions(model, table, with_decision, kept, header)
+        with_probability, rank = (
+            self.with_probability.isChecked(),
+            (None, *model.classes)[self.order.currentIndex()],
+        )
+        return lambda: Predictions(model, table, with_decision, kept, header, with_probability, rank)
 
     def _kept(self) -> list[int]:
         return [
@@ -78,10 +99,16 @@ class PredictionsDialog(QDialog):
         keeps = bool(self._kept())
         self.header.setEnabled(not keeps)
         self.header.setChecked(keeps or self.header.isChecked())
+        self.order.setEnabled(keeps)  # without ids, ranked rows could not be told apart
+        if not keeps:
+            self.order.setCurrentIndex(0)
         predictions = self.chosen()
 
-        def start(_: object) -> str:
-            text = "".join(lines for lines, _ in islice(predictions().pieces(), 2))
+        def start(job: Job) -> str:
+            text = ""
+            for lines, _ in pausing(predictions().pieces(), job.pause):
+                if (text := text + lines).count("\n") >= _PREVIEW_LINES:
+                    break
             return "\n".join(line[:300] for line in text.splitlines()[:_PREVIEW_LINES])
 
         self._background.run(start, self.preview.setPlainText)

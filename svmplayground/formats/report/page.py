@@ -1,0 +1,145 @@
+"""Fills the report's template. Everything that it is given is escaped."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Any, NamedTuple
+
+import numpy as np
+from jinja2 import Environment, StrictUndefined
+
+from svmplayground import __version__
+from svmplayground.assets import resource
+from svmplayground.formats.report import words
+from svmplayground.formats.report.charts import bars, charts
+from svmplayground.formats.tables.phrases import listed
+from svmplayground.scene.scene import Scene
+from svmplayground.scene.study import Study
+from svmplayground.svm.evaluation.advice import even_odds
+from svmplayground.svm.evaluation.importance import SHUFFLES, own_weights
+from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1, Answers
+from svmplayground.svm.model import Model
+
+PICTURE_SIZE = (1800, 1200)
+_MOST_VECTOR_POINTS = 1500  # more make a page that is heavy to send and slow to print
+_MOST_IN_MATRIX, _MOST_NAMES, _MOST_WEIGHTS, _MOST_MACHINES = 12, 60, 60, 6
+_MEANINGS = {
+    ACCURACY: "The share of rows that are right.",
+    BALANCED: "The same, with every class counting equally.",
+    F1: "Finding a class without false alarms, from 0 to 1: the rarer of two, or the mean of more.",
+    AUC: "The chance that a row of a class is ranked above one that is not.",
+}
+
+
+class Illustration(NamedTuple):
+    content: bytes  # in the format of `picture_suffix`
+    colours: Sequence[str]  # of the class slots, repeating
+
+
+class Remarks(NamedTuple):
+    on_data: Sequence[str]  # where it came from, and what was left out
+    cautions: Sequence[str]
+    command: Sequence[str]  # the words that repeat the report
+    before_command: str = ""
+
+
+def picture_suffix(scene: Scene) -> str:
+    return ".svg" if len(scene.data) <= _MOST_VECTOR_POINTS else ".png"
+
+
+def report_bytes(study: Study, picture: Illustration, remarks: Remarks) -> bytes:
+    scene, model, importance = study.scene, study.model, study.importance
+    answers = study.held_out[0].answers if study.held_out else None
+    kind = "svg+xml" if picture_suffix(scene) == ".svg" else "png"
+    colours = dict(zip(scene.data.class_names, cycle(picture.colours)))
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    template = environment.from_string(resource("templates", "report.html").read_text(encoding="utf-8"))
+    page = template.render(
+        study=study,
+        remarks=remarks,
+        version=__version__,
+        lead=words.lead(study),
+        methods=[*map(words.method, study.held_out)],
+        scores=_scores(study),
+        classes=_classes(answers) if answers else [],
+        matrix=answers.confusion.counts.tolist()
+        if answers and len(answers.classes) <= _MOST_IN_MATRIX
+        else [],
+        charts=charts(answers, model, colours) if answers else [],
+        even_odds=even_odds(model),
+        bars=bars(importance, model.feature_names) if importance else [],
+        shuffles=SHUFFLES,
+        weights=_weights(model),
+        picture=f"data:image/{kind};base64,{b64encode(picture.content).decode()}",
+        data=_data(study),
+        settings={name: _setting(value) for name, value in model.settings().items()},
+        command=words.command_line(remarks.command),
+    )
+    return page.encode("utf-8", "backslashreplace")
+
+
+def _scores(study: Study) -> list[tuple[str, str, list[str], bool]]:
+    """Each metric's title, meaning, figures beside their baselines, and whether the model is judged by it."""
+    columns = [each for own in study.held_out for each in (own.answers, own.answers.baseline())]
+    return [
+        (
+            own.title[0].upper() + own.title[1:],
+            meaning,
+            [own.text(own.of(each)) for each in columns],
+            own is study.metric,
+        )
+        for own, meaning in _MEANINGS.items()
+    ]
+
+
+def _classes(answers: Answers) -> list[tuple[str, str, str, str]]:
+    confusion = answers.confusion
+    rows = zip(
+        answers.classes, confusion.counts.sum(axis=1), confusion.recall, confusion.precision, strict=True
+    )
+    return [
+        (name, f"{size:,}", ACCURACY.text(found), ACCURACY.text(right)) for name, size, found, right in rows
+    ]
+
+
+def _weights(model: Model) -> list[list[str]]:
+    """A table with its heading. Empty unless the model is linear and fits on a page."""
+    if len(model.machines) > _MOST_MACHINES or model.encoder.width > _MOST_WEIGHTS:
+        return []
+    found = [own for machine in model.machines if (own := own_weights(model, machine))]
+    if not found:
+        return []
+    numbers = np.array([[*own.w, own.b] for own in found]).T
+    return [
+        ["", *map(model.title_of, model.machines)],
+        *(
+            [name, *(f"{value:.4g}".replace("-", "−") for value in row)]
+            for name, row in zip([*found[0].names, "constant (b)"], numbers, strict=True)
+        ),
+    ]
+
+
+def _data(study: Study) -> dict[str, str]:
+    scene, model = study.scene, study.model
+    sizes = zip(model.classes, np.bincount(scene.problem.y), strict=True)
+    used = set(model.feature_names)
+    unused = [name for name in scene.data.feature_names if name not in used]
+    unused += [column.name for column in scene.data.spare]
+    facts = {
+        "Source": scene.title,
+        "Changed since": scene.data.differs_from_file,
+        "Rows trained on": f"{len(scene.problem.y):,}, of which {len(model.support):,} are support vectors",
+        "Label": model.label_name,
+        "Classes": listed([f"{name} ({size:,})" for name, size in sizes], _MOST_NAMES),
+        "Columns used": listed(model.feature_names, _MOST_NAMES),
+        "Columns not used": listed(unused, _MOST_NAMES),
+    }
+    return {title: text for title, text in facts.items() if text}
+
+
+def _setting(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} = {_setting(weight)}" for name, weight in value.items())
+    return "yes" if value is True else f"{value:.6g}" if isinstance(value, float) else str(value)

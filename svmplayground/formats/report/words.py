@@ -1,0 +1,92 @@
+"""What the report says in plain words, for a reader who has never met an SVM."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Sequence
+
+import numpy as np
+
+from svmplayground.formats.tables.phrases import counted
+from svmplayground.scene.study import HeldOut, Study
+from svmplayground.svm.evaluation.curves import sweeps
+from svmplayground.svm.evaluation.metrics import ACCURACY, Answers
+
+_percent = ACCURACY.text
+_FEWEST_TO_RANK = 200
+
+
+def lead(study: Study) -> list[str]:
+    model = study.model
+    subject = f"“{model.label_name}”" if model.label_name and model.named_features else "a row's class"
+    task = f"This model predicts {subject} from {counted(len(model.feature_names), 'column')}."
+    if not study.held_out:
+        return [f"{task} It has no score on rows that it had not seen, so nothing here says how good it is."]
+    answers = study.held_out[0].answers
+    baseline = answers.baseline()
+    by_rote = baseline.confusion.accuracy
+    scored = (
+        f"Tried on {counted(len(answers.truth), 'row')} kept out of its training, it was right "
+        f"{_percent(answers.confusion.accuracy)} of the time. Always answering "
+        f"“{answers.classes[baseline.predicted[0]]}” would be right {_percent(by_rote)} of the time."
+    )
+    by_class = _rarer_class(answers) if len(answers.classes) == 2 else _best_and_worst(answers)
+    return [text for text in (f"{task} {scored}", by_class, _columns(study)) if text]
+
+
+def _rarer_class(answers: Answers) -> str:
+    confusion = answers.confusion
+    own, counts = confusion.rarer, confusion.counts
+    name, recall, precision = f"“{answers.classes[own]}”", confusion.recall[own], confusion.precision[own]
+    if recall is None:
+        return f"None of those rows is {name}, so they cannot show whether the model finds it."
+    text = f"It found {counts[own, own]:,} of the {counts[own].sum():,} {name} rows ({_percent(recall)})"
+    text += (
+        "."
+        if precision is None
+        else f", and when it said {name} it was right {_percent(precision)} of the time."
+    )
+    for sweep in sweeps(answers) if len(answers.truth) >= _FEWEST_TO_RANK else ():
+        flagged = sweep.found + sweep.false_alarms
+        step = int(np.searchsorted(flagged, len(answers.truth) // 10))
+        text += (
+            f" Of the {flagged[step]:,} rows that it ranks likeliest, {_percent(sweep.precision[step])} are "
+            f"{name}, against {_percent(sweep.prevalence)} of all rows."
+        )
+    return text
+
+
+def _best_and_worst(answers: Answers) -> str:
+    shares = zip(answers.confusion.recall, answers.classes, strict=True)
+    known = sorted((share, name) for share, name in shares if share is not None)
+    (least, worst), (most, best) = known[0], known[-1]
+    if least == most:
+        return ""
+    return f"It is best at “{best}”, finding {_percent(most)}, and worst at “{worst}”, finding {_percent(least)}."
+
+
+def _columns(study: Study) -> str:
+    """Only those that stand clear of their spread."""
+    if (found := study.importance) is None or len(study.model.feature_names) < 2:
+        return ""
+    clear = [at for at in found.order[:3] if found.mean[at] > 2 * found.spread[at]]
+    names = [f"“{study.model.feature_names[at]}”" for at in clear]
+    if not names:
+        return ""
+    columns = "" if study.model.named_features else "column " if len(names) == 1 else "columns "
+    return f"It relies most on {columns}{' and '.join(filter(None, [', '.join(names[:-1]), names[-1]]))}."
+
+
+def method(held_out: HeldOut) -> str:
+    rows = counted(len(held_out.answers.truth), "row")
+    if not held_out.folds:
+        return f"Test rows: {rows} that played no part in training."
+    return (
+        f"Cross-validation: the {rows} were dealt into {held_out.folds} parts, and each part was predicted by a "
+        "model trained on the others."
+    ) + " These scores also chose the settings, so they run a little high." * held_out.chose_settings
+
+
+def command_line(words: Sequence[str]) -> str:
+    """Quoted for this system's shell."""
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["svmplayground", *words])

@@ -1,0 +1,69 @@
+"""Gathers the evidence for the window's report. Any thread will do."""
+
+from dataclasses import replace
+
+from svmplayground.formats import scene_file
+from svmplayground.formats.report.page import (
+    PICTURE_SIZE,
+    Illustration,
+    Remarks,
+    picture_suffix,
+    report_bytes,
+)
+from svmplayground.formats.tables import Progress
+from svmplayground.scene.study import Study
+from svmplayground.svm.evaluation.calibration import calibrated
+from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
+from svmplayground.svm.evaluation.metrics import chosen_metric
+from svmplayground.svm.evaluation.unseen import Unseen
+from svmplayground.ui.dialogs import file_stem
+from svmplayground.ui.files.snapshots import Snapshot
+from svmplayground.ui.theme import LIGHT
+from svmplayground.ui.vocabulary import without_options
+from svmplayground.work.fit import Fit
+
+_SCORING_SHARE, _RANKING_SHARE = 0.3, 0.65  # of the progress bar
+
+
+def report_of(fit: Fit, snapshot: Snapshot, name: str, progress: Progress) -> bytes:
+    scene, model, reached = snapshot.picture.scene, fit.model, 0.0
+    data, problem = scene.data, scene.problem
+
+    def pause() -> None:
+        progress(reached)
+
+    def reach(share: float) -> None:
+        nonlocal reached
+        progress(reached := share)
+
+    if scene.params.probability and model.sigmoids is None:
+        model = calibrated(model, problem.X, problem.y, problem.weights, pause=pause)
+    study, notes = Study(scene, model, chosen_metric(None, scene.params)), []
+    if data.held_out.any():
+        X = data.X[data.held_out].take(scene.columns, axis=1)
+        study = study.tested(Unseen.of(model, X, data.y[data.held_out], data.class_names), pause)
+    else:
+        result = study.cross_validation(
+            DEFAULT_FOLDS, pause, lambda done, total: reach(_SCORING_SHARE * done / total)
+        )
+        study, notes = study.with_answers(result.answers, result.folds), list(result.notes)
+    study = study.with_importance(
+        pause, lambda done, total: reach(_SCORING_SHARE + _RANKING_SHARE * done / total)
+    )
+    shown = Snapshot(
+        replace(snapshot.picture, fit=fit), (), PICTURE_SIZE
+    )  # even where a view hides the model
+    by_kind = {finding.kind: finding.sentence for finding in (*fit.findings, *study.findings())}
+    saved = file_stem(scene.title) + scene_file.SUFFIX
+    remarks = Remarks(
+        [*map(without_options, scene.notes)],
+        [*by_kind.values(), *notes],
+        ["train", _as_argument(saved), "-o", _as_argument(name)],
+        f"It was made in the window. With its scene saved as {saved}:",
+    )
+    picture = Illustration(shown.file_content(picture_suffix(scene), pause), LIGHT.classes)
+    return report_bytes(study, picture, remarks)
+
+
+def _as_argument(name: str) -> str:
+    return f"./{name}" if name.startswith("-") else name

@@ -1,0 +1,50 @@
+import shlex
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from svmplayground.cli import main
+from svmplayground.formats.scene_file import scene_bytes
+from svmplayground.scene.samples import sample_scene
+from svmplayground.scene.study import Study
+from svmplayground.ui.files.waiting import WorkDialog
+from tests.file_dialogs import enter, name_file
+from tests.pages import Page
+from tests.ui.test_exporting import export_dialog
+
+
+@pytest.mark.parametrize("share", [0, 4])
+def test_the_windows_report_is_repeated_by_its_command(app, tmp_path, monkeypatch, share):
+    scene = sample_scene("iris", 0)
+    if share:
+        scene = scene.with_held_out(replace(scene.data, held_out=np.arange(150) % share == 0))
+    app.load(scene)
+    enter(app, export_dialog(app, ".html"))
+    name_file(app, tmp_path / "r.html")
+    app.settle()
+    page = Page(tmp_path / "r.html")
+    assert ("Test rows" if share else "Cross-validated") in page.texts
+    words = shlex.split(page.command)[1:]
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "r.html").unlink()
+    (tmp_path / words[1]).write_bytes(scene_bytes(app.store.scene))
+    assert main(words) == 0
+    figures = slice(page.texts.index("Model report"), page.texts.index("The picture"))
+    assert Page(tmp_path / "r.html").texts[figures] == page.texts[figures]
+
+
+def test_cancel_writes_no_report(app, qtbot, tmp_path, monkeypatch):
+    gate, ranked = threading.Event(), Study.with_importance
+    monkeypatch.setattr(Study, "with_importance", lambda *given: gate.wait(60) and ranked(*given))
+    app.load(sample_scene("iris", 0))
+    enter(app, export_dialog(app, ".html"))
+    name_file(app, tmp_path / "r.html", settle=False)
+    qtbot.waitUntil(lambda: any(each.isVisible() for each in app.window.findChildren(WorkDialog)))
+    QTest.keyClick(app.dialog(WorkDialog), Qt.Key.Key_Escape)
+    gate.set()
+    app.settle()
+    assert not (tmp_path / "r.html").exists()
