@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 from joblib.externals.loky import get_reusable_executor
+from scipy import sparse
 from sklearn import svm
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -20,13 +21,23 @@ def blobs(classes):
     return random.standard_normal((80, 4)) + np.eye(4)[y] * 2, np.array(list("dbca"))[y]
 
 
-@parametrize_with_checks([SVC()])
+def failed_by_scikit_learn_too(estimator):
+    reason = "gamma='scale' and the folds count rows, not their weights"
+    return {f"check_sample_weight_equivalence_on_{kind}_data": reason for kind in ("dense", "sparse")}
+
+
+@parametrize_with_checks(
+    [SVC(), SVC(kernel="precomputed"), SVC(probability=True)],
+    expected_failed_checks=failed_by_scikit_learn_too,
+)
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
 
 
 def test_the_defaults_are_scikit_learns():
-    assert SVC().get_params().items() <= svm.SVC().get_params().items()
+    theirs = svm.SVC().get_params()
+    assert SVC().get_params() == theirs | {"probability": False}
+    assert not hasattr(SVC(**theirs).fit(*blobs(2)), "predict_proba")
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -34,6 +45,8 @@ def test_the_defaults_are_scikit_learns():
     "settings",
     [
         {},
+        {"decision_function_shape": "ovo", "shrinking": False, "cache_size": 50},
+        {"kernel": lambda A, B: (A @ B.T + 1) ** 2 / 9, "break_ties": True},
         {"gamma": "auto", "class_weight": "balanced"},
         {"kernel": "linear", "class_weight": {"d": 5, "b": 0.5}},
         {"kernel": "poly", "degree": 2, "coef0": 1, "gamma": 0.3, "C": 0.5},
@@ -50,6 +63,58 @@ def test_fitted_attributes_match_scikit_learns(classes, settings):
     probes = np.random.default_rng(0).standard_normal((50, 4)) * 2
     assert ours.decision_function(probes) == pytest.approx(theirs.decision_function(probes), abs=1e-3)
     assert np.array_equal(ours.predict(probes), theirs.predict(probes))
+
+
+@pytest.mark.parametrize("form", ["dense", "sparse", "precomputed"])
+def test_row_weights_with_each_form_of_input(form):
+    X, y = blobs(4)
+    weights = np.random.default_rng(0).uniform(0.2, 3, len(y))
+    X = {"dense": X, "sparse": sparse.csr_matrix(X.clip(0)), "precomputed": X @ X.T}[form]
+    settings = {"kernel": "precomputed" if form == "precomputed" else "rbf", "class_weight": "balanced"}
+    ours, theirs = (kind(tol=1e-8, **settings).fit(X, y, weights) for kind in (SVC, svm.SVC))
+    assert ours.decision_function(X) == pytest.approx(theirs.decision_function(X), abs=1e-3)
+    assert np.array_equal(ours.support_, theirs.support_)
+
+
+def test_a_class_of_no_weight_is_absent_and_support_counts_the_callers_rows():
+    X, y = blobs(4)
+    kept = np.flatnonzero(y != "b")
+    ours, theirs = (
+        SVC(gamma=0.2, tol=1e-8).fit(X, y, y != "b"),
+        svm.SVC(gamma=0.2, tol=1e-8).fit(X[kept], y[kept]),
+    )
+    assert np.array_equal(ours.support_, kept[theirs.support_])
+    assert ours.dual_coef_ == pytest.approx(theirs.dual_coef_, abs=1e-3)
+    assert np.array_equal(ours.predict(X), theirs.predict(X))
+
+
+def test_break_ties_follows_scikit_learn_where_votes_tie():
+    X, y = blobs(4)
+    probes = np.random.default_rng(0).standard_normal((2000, 4))
+    ours, theirs = (kind(kernel="linear", tol=1e-8, break_ties=True).fit(X, y) for kind in (SVC, svm.SVC))
+    assert np.array_equal(ours.predict(probes), theirs.predict(probes))
+    assert (ours.set_params(break_ties=False).predict(probes) != theirs.predict(probes)).any()
+
+
+def test_a_kernel_function_may_take_texts():
+    def shared_letters(A, B):
+        return np.array([[len(set(a) & set(b)) for b in B] for a in A])
+
+    model = SVC(kernel=shared_letters).fit(["aab", "abb", "xyy", "xxy"], [0, 0, 1, 1])
+    assert model.predict(["ba", "yx"]).tolist() == [0, 1]
+
+
+def test_a_precomputed_kernel_has_the_same_probabilities_and_is_not_kept():
+    X, y = blobs(4)
+    plain = SVC(kernel="linear", probability=True, tol=1e-8).fit(X, y)
+    given = SVC(kernel="precomputed", probability=True, tol=1e-8).fit(X @ X.T, y)
+    assert given.predict_proba(X @ X.T) == pytest.approx(plain.predict_proba(X), abs=1e-4)
+    assert len(pickle.dumps(given)) < (X @ X.T).nbytes
+
+
+def test_sparse_input_too_large_to_be_dense_is_refused():
+    with pytest.raises(ValueError, match=r"made dense.*limit"):
+        SVC().fit(sparse.eye(40_000, format="csr"), np.arange(40_000) % 2)
 
 
 def test_a_pipeline_is_searched_in_other_processes_and_pickles():
@@ -69,7 +134,8 @@ def test_a_pipeline_is_searched_in_other_processes_and_pickles():
     [
         ({"C": 0}, "C must be"),
         ({"gamma": "variance"}, "scale or auto"),
-        ({"kernel": "precomputed"}, "kernel must be"),
+        ({"kernel": "precomputed"}, "must be square"),
+        ({"decision_function_shape": "ova"}, "ovr or ovo"),
         ({"class_weight": {"d": 0}}, "positive"),
         ({"class_weight": "equal"}, "class_weight"),
         ({"kernel": "linear", "C": np.inf}, "No hard margin"),

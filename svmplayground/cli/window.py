@@ -9,7 +9,12 @@ from svmplayground.errors import InputError
 
 def run(args: Namespace) -> int:
     source: str | None = args.file
-    if source is not None and not source.startswith(("sample:", "lesson:")) and not os.path.lexists(source):
+    if (
+        source is not None
+        and source != "-"
+        and not source.startswith(("sample:", "lesson:"))
+        and not os.path.lexists(source)
+    ):
         raise InputError(f"{source}: No such file or directory.")
     require_display()
     # The window's matrices are small, and BLAS threads that spin after each would take the cores from a drag.

@@ -5,11 +5,13 @@ import numpy as np
 from svmplayground.errors import InputError
 from svmplayground.formats.encoder_source import as_cells, encoder_source
 from svmplayground.formats.kernel_source import kernel_source
-from svmplayground.formats.source_code import from_template, table_source
+from svmplayground.formats.source_code import from_template, standalone_source, table_source
 from svmplayground.formats.tables.words import guard_classes
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.class_weights import weight_by_class
+from svmplayground.svm.evaluation.folds import dealt, stratified_folds
+from svmplayground.svm.probability import fitted_sigmoid
 
 POINTS_FILE = "points.csv"
 
@@ -31,6 +33,7 @@ def sklearn_script(scene: Scene) -> str:
             f"Choose the {'hinge loss' if kernel.has_weights else 'linear kernel'}, one-vs-one or one-vs-rest, "
             "or export the model as .py."
         )
+    training = _training(problem)
     return from_template(
         "sklearn_script.py.txt",
         estimator="LinearSVC" if joint else "SVC",
@@ -39,7 +42,32 @@ def sklearn_script(scene: Scene) -> str:
         data=_data(problem),
         weights=_weights(problem),
         **_encoding(problem),
-        **_training(problem),
+        **training,
+        probabilities=_probabilities(problem, training) if params.probability else "",
+    )
+
+
+def _probabilities(problem: Problem, training: dict[str, str]) -> str:
+    """Ours, since scikit-learn's own are deprecated, and serve neither a ridge nor LinearSVC."""
+    count, split = len(problem.classes), stratified_folds(problem.y, problem.classes)
+    counted = True if problem.weights is None else problem.weights > 0
+    for own, name in enumerate(problem.classes):
+        if len(np.unique(split.of_row[(problem.y == own) & counted])) < 2:
+            raise InputError(
+                f"“{name}” has too few points for scikit-learn to train on it in every fold, as probabilities "
+                "need. Turn those off, or export the model as .py."
+            )
+    scheme = problem.params.scheme(count)
+    combine = scheme.output(count).combine
+    return from_template(
+        "sklearn_probabilities.py.txt",
+        functions=standalone_source(dealt, fitted_sigmoid, combine),
+        combine=combine.__name__,
+        fitting=training["fitting"].replace("\n", "\n    "),
+        decision=training["decision"],
+        sides=scheme.pairs(count),
+        folds=split.size,
+        counts="np.ones(len(y))" if problem.weights is None else "row_weights",
     )
 
 
@@ -158,4 +186,6 @@ def _training(problem: Problem) -> dict[str, str]:
         ]
         decision = f"np.column_stack([machine.decision_function({seen}) for machine in machines])"
         winners = "decision_function(X).argmax(axis=1)"
+    if threshold := scheme.output(len(problem.classes), params.threshold).threshold:
+        winners = f"(decision_function(X) >= {threshold!r}).astype(int)"
     return {"inputs": definitions, "fitting": "\n".join(lines), "decision": decision, "winners": winners}

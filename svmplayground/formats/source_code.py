@@ -41,9 +41,10 @@ def standalone_source(*functions: Callable[..., Any]) -> str:
                 constants[name] = (
                     f"set({sorted(value)})" if isinstance(value, set | frozenset) else repr(value)
                 )
-    head = [f"import {name}" for name in sorted({*imports, "re"})]
+    imports |= {"re" for value in constants.values() if "re.compile" in value}
+    head = [f"import {name}" for name in sorted(imports)]
     head += ["", *(f"{name} = {value}" for name, value in constants.items())]
-    return "\n\n\n".join(["\n".join(head), *definitions.values()])
+    return "\n\n\n".join(["\n".join(head), *definitions.values()]).lstrip()
 
 
 def table_source(rows: np.ndarray, pause: Pause = lambda: None) -> str:

@@ -7,7 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints, Truth
-from svmplayground.svm.probability import LEAST_PROBABILITY, coupled, normalised
+from svmplayground.svm import probability
+from svmplayground.svm.preparation import AddNode
 
 _MANY_PLACES = 2000
 
@@ -21,6 +22,8 @@ class Output:
 
     dtype: ClassVar[type] = np.int64  # of its answers
     python_source: ClassVar[str]  # the same rule, as the body of a function of `f` and `CLASSES`
+    # Makes the classes' probabilities of the machines'. Generated Python carries its source.
+    combine = staticmethod(probability.in_proportion)
 
     def scores(self, decision: Floats) -> Floats:
         """What each class is ranked by."""
@@ -35,7 +38,13 @@ class Output:
 
     def probabilities(self, positive: Floats) -> Floats:
         """Rows × classes, from the probability of each machine's positive side."""
-        return normalised(positive.clip(LEAST_PROBABILITY))
+        return self.combine(positive, self.classes)
+
+    def onnx_winners(self, add: AddNode, decision: str) -> str:
+        return add("ArgMax", decision, axis=1, keepdims=0)
+
+    def onnx_probabilities(self, add: AddNode, positive: str) -> str:
+        return probability.onnx_normalised(add, add("Clip", positive, probability.LEAST_PROBABILITY))
 
 
 class Identity(Output):
@@ -57,6 +66,7 @@ class Largest(Output):
 
 
 class Vote(Output):
+    combine = staticmethod(probability.coupled)
     python_source = (
         "votes = np.zeros((len(f), len(CLASSES)), dtype=int)\n"
         "for machine, (earlier, later) in enumerate(zip(*np.triu_indices(len(CLASSES), 1))):\n"
@@ -78,8 +88,16 @@ class Vote(Output):
         leaning = (decision[:, duels_by_class(self.classes)] * np.where(is_later, 1.0, -1.0)).sum(axis=2)
         return self.scores(decision) + leaning / (3 * (np.abs(leaning) + 1))
 
-    def probabilities(self, positive: Floats) -> Floats:
-        return coupled(positive.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY), self.classes)
+    def onnx_winners(self, add: AddNode, decision: str) -> str:
+        is_later = np.arange(self.classes - 1) < np.arange(self.classes)[:, None]
+        below = add(
+            "Gather", add("Less", decision, 0.0), duels_by_class(self.classes).astype(np.int32), axis=1
+        )
+        won = add("Where", add("Xor", below, is_later), np.float32(1), np.float32(0))
+        return super().onnx_winners(add, add("MatMul", won, np.ones(self.classes - 1, dtype=np.float32)))
+
+    def onnx_probabilities(self, add: AddNode, positive: str) -> str:
+        return probability.onnx_coupled(add, positive, self.classes)
 
     def _votes(self, decision: Floats) -> np.ndarray:
         """Classes first."""
@@ -94,6 +112,8 @@ class Vote(Output):
 
 
 class Sign(Output):
+    combine = staticmethod(probability.of_two)
+
     @property
     def python_source(self) -> str:  # type: ignore[override]
         return f"return CLASSES[(f >= {self.threshold or 0!r}).astype(int)]"
@@ -107,8 +127,12 @@ class Sign(Output):
     def ranking(self, decision: Floats) -> Floats:
         return np.hstack([-decision, decision])
 
-    def probabilities(self, positive: Floats) -> Floats:
-        return np.hstack([1 - positive, positive])
+    def onnx_winners(self, add: AddNode, decision: str) -> str:
+        below = add("Less", add("Gather", decision, np.int64(0), axis=1), float(self.threshold))
+        return add("Where", below, np.int64(0), np.int64(1))
+
+    def onnx_probabilities(self, add: AddNode, positive: str) -> str:
+        return add("Concat", add("Sub", 1.0, positive), positive, axis=1)
 
 
 @lru_cache(maxsize=4)

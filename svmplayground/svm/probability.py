@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmplayground.arrays import Bools, Floats
+from svmplayground.svm.preparation import AddNode
 
 LEAST_PROBABILITY = 1e-7  # of a machine's side, where several are combined; it keeps the coupling solvable
 _NEWTON_STEPS = 100
@@ -19,6 +20,10 @@ class Sigmoids:
 
     def of(self, decision: Floats) -> Floats:
         return logistic(decision * self.slope + self.offset)
+
+    def onnx_nodes(self, add: AddNode, decision: str) -> str:
+        against = add("Sub", add("Mul", decision, -self.slope), self.offset)
+        return add("Div", 1.0, add("Add", add("Exp", against), 1.0))
 
     def even_at(self, machine: int = 0) -> float | None:
         """The f at which P = ½. None where f says nothing."""
@@ -64,17 +69,54 @@ def fitted_sigmoid(f: Floats, is_positive: Bools, weights: Floats) -> tuple[floa
     return slope, float(at[1] - slope * centre)
 
 
+def of_two(positive: Floats, classes: int, /) -> Floats:
+    return np.hstack([1 - positive, positive])
+
+
+def in_proportion(positive: Floats, classes: int, /) -> Floats:
+    return normalised(positive.clip(LEAST_PROBABILITY))
+
+
 def coupled(later_wins: Floats, classes: int) -> Floats:
     """The probabilities p that agree best with every duel's r (the second method of Wu, Lin and Weng 2004).
 
     They minimise Σ (rⱼᵢpᵢ − rᵢⱼpⱼ)² = pᵀQp with Σ p = 1, so they are in proportion to (Q + 1)⁻¹·1.
     """
+    later_wins = later_wins.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
     wins = np.zeros((len(later_wins), classes, classes))  # of the row's class over the column's
     earlier, later = np.triu_indices(classes, 1)
     wins[:, later, earlier], wins[:, earlier, later] = later_wins, 1 - later_wins
     Q = -wins * wins.transpose(0, 2, 1)
     Q[:, np.arange(classes), np.arange(classes)] = (wins * wins).sum(axis=1)
     return normalised(np.linalg.solve(Q + 1, np.ones((len(Q), classes, 1)))[..., 0].clip(0.0))
+
+
+def onnx_coupled(add: AddNode, later_wins: str, classes: int) -> str:
+    """`coupled` as ONNX nodes. There is no operator that solves, so it is Gauss–Jordan elimination, a few
+    nodes a class. Q + 1 is positive definite, and needs no pivoting."""
+    earlier, later = np.triu_indices(classes, 1)
+    duels = np.arange(len(later))
+    r = add("Clip", later_wins, LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
+    entries = add(
+        "Concat", r, add("Sub", 1.0, r), add("Mul", add("Gather", r, duels[:1], axis=1), 0.0), axis=1
+    )
+    # The last column reads the zero, so adding 1 makes it the right-hand side.
+    place = np.full((classes + 1, classes + 1), 2 * len(duels), dtype=np.int32)
+    place[later, earlier], place[earlier, later] = duels, duels + len(duels)
+    wins, losses = (add("Gather", entries, own[:-1], axis=1) for own in (place, place.T))
+    identity = add("Where", np.eye(classes, classes + 1, dtype=bool), 1.0, 0.0)
+    diagonal = add("Mul", identity, add("ReduceSum", add("Mul", wins, wins), np.array([1], np.int64)))
+    system = add("Add", add("Sub", 1.0, add("Mul", wins, losses)), diagonal)
+    for at in np.arange(classes, dtype=np.int64)[:, None]:
+        row, column = (add("Gather", system, at, axis=axis) for axis in (1, 2))
+        row = add("Div", row, add("Gather", row, at, axis=2))
+        multiples = add("Sub", column, add("Gather", identity, at, axis=1))
+        system = add("Sub", system, add("Mul", multiples, row))
+    return onnx_normalised(add, add("Clip", add("Gather", system, np.int64(classes), axis=2), 0.0))
+
+
+def onnx_normalised(add: AddNode, shares: str) -> str:
+    return add("Div", shares, add("ReduceSum", shares, np.array([1], np.int64)))
 
 
 def normalised(shares: Floats) -> Floats:

@@ -13,6 +13,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
+from svmplayground.formats.scene_file import parse_scene
 from svmplayground.lessons import loading
 from svmplayground.scene import samples
 from svmplayground.scene.scene import Scene
@@ -35,6 +36,10 @@ def open_window(source: str | None, home: Path) -> Window:
         scene = samples.sample_scene(source.removeprefix(samples.PREFIX))
         window = Window(Scene.empty(), home)
         window.store.start_with(scene)
+    elif source == "-":  # Python's show() passes a scene that has no file, and waits for the answer
+        window = Window(Scene.empty(), home)
+        window.store.start_with(parse_scene(sys.stdin.buffer.read(), "The standard input"))
+        print("Opened the scene.", flush=True)
     elif source and (source.startswith(loading.PREFIX) or source.lower().endswith(loading.SUFFIX)):
         # A mistake in a lesson that is read now goes to the terminal, and no window opens.
         quick = source.startswith(loading.PREFIX) or is_quick_to_read(Path(source))

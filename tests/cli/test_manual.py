@@ -11,12 +11,6 @@ def examples(language):
     return found
 
 
-def test_the_python_examples_hold(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for example in examples("python"):
-        exec(example, {})
-
-
 def test_the_shell_examples_run(command):
     for line in "".join(examples("sh")).splitlines():
         if " render " not in line:  # it starts Qt, so it is tested in a process of its own

@@ -179,7 +179,7 @@ def test_a_time_limit_ends_the_solve(command):
     [
         (training, "solve", "train sample:five-classes"),
         (study, "cross_validate", "train sample:blobs --cv 5"),
-        (tune, "search", "tune sample:blobs"),
+        (tune, "choose", "tune sample:blobs"),
     ],
 )
 def test_ctrl_c_at_any_stage_gives_a_report_and_no_model(command, monkeypatch, module, stage, words):

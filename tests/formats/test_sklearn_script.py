@@ -10,6 +10,7 @@ from svmplayground.formats.sklearn_script import POINTS_FILE, sklearn_script
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.edits import delete_points, hold_out
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.evaluation.calibration import calibrated
 from svmplayground.svm.params import Params
 from svmplayground.svm.train import Trainer
 from tests.formats.consumers import AWKWARD_NAMES, require
@@ -100,3 +101,25 @@ def test_what_has_no_equivalent_is_refused():
         sklearn_script(scene)
     with pytest.raises(InputError, match="two classes"):
         sklearn_script(scene.with_data(replace(scene.data, y=0 * scene.data.y)))
+
+
+def test_a_threshold_moves_the_scripts_classes():
+    assert_rebuilt(blobs(("b", "a"), threshold=0.8))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"names": ("b", "a"), "class_weight": "balanced"},
+        {"loss": "squared"},
+        {"multiclass": "ovr"},
+        {"multiclass": "joint", "kernel": "linear"},
+    ],
+)
+def test_the_script_fits_our_probabilities(settings):
+    require("sklearn")
+    scene, script = blobs(scale="none", probability=True, **settings), {}
+    exec(sklearn_script(scene), script)
+    problem = scene.problem
+    model = calibrated(problem.solve(Trainer()), problem.X, problem.y)
+    np.testing.assert_allclose(script["predict_proba"](problem.X), model.probabilities(problem.X), atol=0.02)

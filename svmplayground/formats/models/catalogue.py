@@ -54,17 +54,19 @@ def _json_usage(name: str, model: Model) -> str:
     return (
         "import numpy as np\nfrom svmplayground import load_model\n\n"
         f"{_example_rows(model)}print(load_model({name!r}).predict(X))\n"
-    )
+    ) + f"print(load_model({name!r}).predict_proba(X))\n" * (model.sigmoids is not None)
 
 
 def _python_usage(name: str, model: Model) -> str:
     module = name.removesuffix(".py")
     taken = keyword.iskeyword(module) or module in {*sys.stdlib_module_names, "numpy"}
+    functions = ["predict", *["predict_proba"] * (model.sigmoids is not None)]
     if module.isascii() and module.isidentifier() and not taken:
-        loading = f"import numpy as np\nfrom {module} import predict\n"
+        loading = f"import numpy as np\nfrom {module} import {', '.join(functions)}\n"
     else:
-        loading = f'import runpy\nimport numpy as np\n\npredict = runpy.run_path({name!r})["predict"]\n'
-    return f"{loading}\n{_example_rows(model)}print(predict(X))\n"
+        loading = "import runpy\nimport numpy as np\n\n"
+        loading += "".join(f'{own} = runpy.run_path({name!r})["{own}"]\n' for own in functions)
+    return f"{loading}\n{_example_rows(model)}" + "".join(f"print({own}(X))\n" for own in functions)
 
 
 def onnx_inputs(encoder: Encoder) -> dict[str, list[int]]:
@@ -83,7 +85,7 @@ def _onnx_usage(name: str, model: Model) -> str:
         f"import numpy as np\nimport onnxruntime\n\n{rows}"
         f"session = onnxruntime.InferenceSession({name!r})\n"
         f'label, scores = session.run(["label", "scores"], {{{feed}}})\nprint(label)\n'
-    )
+    ) + f'print(session.run(["probabilities"], {{{feed}}})[0])\n' * (model.sigmoids is not None)
 
 
 def _libsvm_usage(name: str, model: Model) -> str:

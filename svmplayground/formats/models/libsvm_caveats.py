@@ -17,6 +17,10 @@ _HARMLESS = 0.01  # a change in f, as a share of the way from the boundary to th
 
 def libsvm_caveats(model: Model, probes: Floats | None, pause: Pause = lambda: None) -> list[str]:
     indices, caveats = feature_indices(model), []
+    if model.sigmoids is not None:
+        caveats.append(
+            "The LIBSVM file leaves the probabilities out. Export as .json, .py or .onnx to keep them."
+        )
     if not has_range(model):
         if model.kernel.is_radial and model.index_base is not None:
             caveats.append(

@@ -26,6 +26,10 @@ def libsvm_objection(model: Model) -> str:
         reason = f"LIBSVM has no {model.kernel.title} kernel."
     elif not model.encoder.keeps_columns:
         reason = "LIBSVM cannot make the indicators for text columns and gaps."
+    elif threshold := model.output.threshold:
+        reason = (
+            f"LIBSVM always divides the classes at f = 0, and this model has the threshold {threshold:g}."
+        )
     else:
         return ""
     return f"{reason} Export as .json, .py or .onnx."

@@ -6,9 +6,10 @@ from svmplayground.formats.encoder_source import encoder_source
 from svmplayground.formats.kernel_source import kernel_source
 from svmplayground.formats.models.distances import may_expand_squares
 from svmplayground.formats.models.labels import label_type, label_values
-from svmplayground.formats.source_code import from_template, table_source
+from svmplayground.formats.source_code import from_template, standalone_source, table_source
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
+from svmplayground.svm.probability import logistic
 
 _FEW_FEATURES = 4  # up to here, exact differences cost little more than a matrix product
 
@@ -21,10 +22,23 @@ def module_bytes(model: Model, labels: np.ndarray, pause: Pause = lambda: None) 
         classes=f"np.array({label_values(labels)!r}, dtype={label_type(labels)!r})",
         bias=[float(machine.bias) for machine in model.machines],
         rule=model.output.python_source.replace("\n", "\n    "),
+        probabilities=_probabilities(model),
         machines=_machines(model, pause),
         **_encoding(model),
     )
     return source.encode()
+
+
+def _probabilities(model: Model) -> str:
+    if model.sigmoids is None:
+        return ""
+    return from_template(
+        "module_probabilities.py.txt",
+        combine=model.output.combine.__name__,
+        functions=standalone_source(logistic, model.output.combine),
+        slope=model.sigmoids.slope.tolist(),
+        offset=model.sigmoids.offset.tolist(),
+    )
 
 
 def _encoding(model: Model) -> dict[str, str]:
@@ -43,7 +57,7 @@ def _encoding(model: Model) -> dict[str, str]:
 
 def _settings(model: Model) -> str:
     """For a docstring, which the name of a class must not end."""
-    line = ", ".join(f"{name} = {value}" for name, value in model.params.in_use().items())
+    line = ", ".join(f"{name} = {value}" for name, value in model.own_params.in_use().items())
     return line.replace("\\", "\\\\").replace('"', '\\"')
 
 

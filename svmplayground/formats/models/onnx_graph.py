@@ -28,12 +28,15 @@ def onnx_bytes(model: Model, labels: np.ndarray) -> bytes:
     rows = encoded_rows(graph, model.encoder)
     biases = np.array([machine.bias for machine in model.machines])
     scores = graph.add("Add", _sums(graph, model, rows), biases, output="scores")
-    ranks = _votes(graph, model, scores) if model.scheme.by_duels else scores
-    graph.add("Gather", labels, graph.add("ArgMax", ranks, axis=1, keepdims=0), output="label")
+    graph.add("Gather", labels, model.output.onnx_winners(graph.add, scores), output="label")
     outputs = [
         helper.make_tensor_value_info("label", helper.np_dtype_to_tensor_dtype(labels.dtype), ["rows"]),
         helper.make_tensor_value_info(scores, TensorProto.DOUBLE, ["rows", len(biases)]),
     ]
+    if model.sigmoids is not None:
+        shares = model.output.onnx_probabilities(graph.add, model.sigmoids.onnx_nodes(graph.add, scores))
+        shares = graph.add("Identity", shares, output="probabilities")
+        outputs.append(helper.make_tensor_value_info(shares, TensorProto.DOUBLE, ["rows", len(labels)]))
     domains = sorted({node.domain for node in graph.nodes})
     proto = helper.make_model(
         helper.make_graph(graph.nodes, "svm", graph_inputs(model.encoder), outputs, graph.constants),
@@ -161,13 +164,3 @@ def _sum_over_features(graph: Graph, rows: str, vectors: Floats, share: Callable
         gap = graph.add("Sub", graph.add("Gather", rows, np.array([feature], dtype=np.int64), axis=1), column)
         total = graph.add("Add", total, share(gap)) if total else share(gap)
     return total
-
-
-def _votes(graph: Graph, model: Model, scores: str) -> str:
-    """Each machine votes for its positive class, unless f < 0 moves the vote to its negative one."""
-    below = graph.add("Less", scores, 0.0)
-    wins = graph.add("Concat", graph.add("Not", below), below, axis=1)
-    by_class = np.argsort(_sides(model).ravel(), kind="stable").astype(np.int32)
-    own = graph.add("Gather", wins, by_class.reshape(len(model.classes), -1), axis=1)
-    ones = np.ones(len(model.classes) - 1, dtype=np.float32)
-    return graph.add("MatMul", graph.add("Cast", own, to=TensorProto.FLOAT), ones)

@@ -66,6 +66,20 @@ def _on_the_edge(search: Search) -> list[Finding]:
     return [Finding("edge", sentence)] if edges else []
 
 
+def level_sigmoids(model: Model) -> list[str]:
+    """A warning where held-out f says nothing, so that a machine's probability is the same everywhere."""
+    if model.sigmoids is None or model.sigmoids.slope.all():
+        return []
+    if model.scheme.is_single:
+        return [even_odds(model)]
+    first, *others = np.flatnonzero(model.sigmoids.slope == 0)
+    more = f" and {len(others):,} more" * bool(others)
+    return [
+        f"f says nothing about held-out rows in {model.title_of(model.machines[first])}{more}, so the "
+        "probabilities take only the classes' sizes from there."
+    ]
+
+
 def even_odds(model: Model) -> str:
     """Where P = ½ lies beside the boundary. Empty unless there are two classes and probabilities."""
     if model.sigmoids is None or not model.scheme.is_single:

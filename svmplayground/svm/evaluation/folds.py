@@ -30,8 +30,7 @@ def stratified_folds(y: Truth, classes: Sequence[str], folds: int = DEFAULT_FOLD
     if folds > len(y):
         folds = len(y)
         notes.append(f"There are only {folds} rows, so each is a fold of its own.")
-    of_row = np.empty(len(y), dtype=np.int64)
-    of_row[_shuffled_by_class(y, seed)] = np.arange(len(y)) % folds
+    of_row = dealt(y, folds, seed)
     counts = np.bincount(y, minlength=len(classes))
     if (few := (counts > 1) & (counts < folds)).any() and folds < len(y):
         notes.append(f"{_have(classes, few)} fewer rows than the {folds} folds, so some folds score none.")
@@ -41,6 +40,13 @@ def stratified_folds(y: Truth, classes: Sequence[str], folds: int = DEFAULT_FOLD
             "the model that scores it has never seen its class."
         )
     return Folds(of_row, folds, tuple(notes))
+
+
+def dealt(y: Ints, folds: int, seed: int) -> Ints:
+    """Each row's fold."""
+    of_row = np.empty(len(y), dtype=np.int64)
+    of_row[_shuffled_by_class(y, seed)] = np.arange(len(y)) % folds
+    return of_row
 
 
 def held_out_split(y: Ints, share: float, seed: int = 0) -> Bools:

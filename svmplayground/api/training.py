@@ -1,0 +1,161 @@
+"""`fit` and `tune`."""
+
+import inspect
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import fields, replace
+from numbers import Integral
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from svmplayground.api.examples import checked_examples, without_weightless_classes
+from svmplayground.api.trained import TrainedModel
+from svmplayground.arrays import Floats
+from svmplayground.errors import ConvergenceWarning, InputError, NotSeparableError
+from svmplayground.svm.encoder import resolve
+from svmplayground.svm.evaluation.metrics import chosen_metric
+from svmplayground.svm.limits import time_limit
+from svmplayground.svm.model import Model
+from svmplayground.svm.outcome import Interrupted, Pause, Stop
+from svmplayground.svm.params import Params
+from svmplayground.svm.train import Trainer
+
+_SETTINGS = frozenset(field.name for field in fields(Params))
+_NONE_MEANS_DEFAULT = ("class_weight", "text", "missing")
+
+
+def fit(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    kernel: str | Callable[[Floats, Floats], ArrayLike] = Params.kernel,
+    C: float = Params.C,
+    gamma: float | str = Params.gamma,
+    degree: int = Params.degree,
+    coef0: float | None = Params.coef0,
+    multiclass: str = Params.multiclass,
+    scale: str = Params.scale,
+    class_weight: str | Mapping[Any, float] | None = "none",
+    sample_weight: ArrayLike | None = None,
+    loss: str = Params.loss,
+    text: str | None = None,
+    missing: str | None = None,
+    probability: bool = Params.probability,
+    threshold: float = Params.threshold,
+    tol: float = Params.tol,
+    seed: int = 0,
+    max_seconds: float | None = None,
+) -> TrainedModel:
+    """Train on rows × features X and labels y. The keywords are the options of `svmplayground train`.
+
+    `kernel` may be a function from two sets of scaled rows to their kernel matrix; such a model cannot be saved.
+    `class_weight` may map labels to weights. `sample_weight` multiplies each row's C, and 0 leaves a row out.
+    X may be a data frame or mixed rows, with `text` as "encode" or "drop", and `missing` as "fill" or "drop".
+    `probability` also fits `predict_proba`. Of two classes, the later is predicted where f ≥ `threshold`.
+
+    Raises ValueError for bad input and for data that a hard margin cannot separate, and warns when the solver
+    stops short. `seed` deals the folds on which probabilities are fitted.
+    """
+    return _Training(dict(locals())).finish()
+
+
+def tune(X: ArrayLike, y: ArrayLike, *, metric: str | None = None, **options: Any) -> TrainedModel:
+    """The model with the C and gamma that cross-validate best, as `svmplayground tune` finds them.
+
+    `metric` is accuracy, balanced, f1 or auc; by default accuracy, or balanced under class weights. The other
+    keywords are `fit`'s, and a C or gamma among them is held. Warns if the best does not beat the baseline.
+    """
+    arguments = inspect.signature(fit).bind(X, y, **options)
+    arguments.apply_defaults()
+    training = _Training(arguments.arguments)
+    scores = training.search(metric, held=options)
+    trained = training.finish()
+    trained._tuning = scores
+    return trained
+
+
+class _Training:
+    """Everything that can be refused is refused on construction, before any solve."""
+
+    def __init__(self, arguments: Mapping[str, Any]) -> None:
+        """All of `fit`'s, by name."""
+        unset = {name for name in _NONE_MEANS_DEFAULT if arguments[name] is None}
+        params = Params(**{name: arguments[name] for name in arguments if name in _SETTINGS - unset})
+        self._seed, self._seconds = arguments["seed"], arguments["max_seconds"]
+        self._limit = time_limit(self._seconds)
+        given = {name: arguments[name] for name in ("X", "y", "text", "missing", "sample_weight")}
+        examples = checked_examples(**given, class_weight=params.class_weight)
+        self._params, self._encoder = resolve(params, examples.X, examples.levels)
+        self._examples = examples = without_weightless_classes(examples)
+        if params.threshold and len(examples.classes) > 2:
+            raise InputError(f"A threshold needs two classes, and y has {len(examples.classes)}.")
+        if params.probability:
+            self._check_seed()
+        self._notes: list[str] = []
+        self._note(*examples.notes)
+
+    def search(self, metric_name: str | None, held: Mapping[str, Any]) -> dict[str, Any]:
+        """Takes the best settings, and returns what the report says of them."""
+        from svmplayground.svm.evaluation.advice import search_findings
+        from svmplayground.svm.evaluation.choice import choose
+        from svmplayground.svm.evaluation.crossval import cross_validate
+
+        self._check_seed()
+        own, metric = self._examples, chosen_metric(metric_name, self._params)
+        problem, options = (own.X, own.y, own.classes), {"seed": self._seed, "weights": own.weights}
+        found = choose(
+            *problem, self._params, held, metric, own.levels, pause=time_limit(self._seconds), **options
+        )
+        if found.best:
+            self._params = replace(self._params, **found.best.changes)
+        if found.best and found.answers is None:
+            with suppress(Interrupted):
+                again = cross_validate(
+                    *problem, self._params, pause=time_limit(self._seconds), levels=own.levels, **options
+                )
+                found = found._replace(answers=again.answers)
+        self._notes += found.notes
+        self._note(*(finding.sentence for finding in search_findings(found, self._params)))
+        if len(found.cells) < found.grid.size or found.best is None:
+            warnings.warn(" ".join(found.notes), stacklevel=3)
+        scores = found.answers.scores() if found.answers else None
+        return {"metric": metric.name, "cv_accuracy": scores and scores.get("accuracy"), "cv_scores": scores}
+
+    def finish(self) -> TrainedModel:
+        own, limit = self._examples, self._limit
+        model = Trainer(warm=False).train(
+            own.X, own.y, own.classes, self._params, self._encoder, None, limit, own.weights, **own.about
+        )
+        if self._params.probability and model.stop is Stop.CONVERGED:
+            model, notes = self._calibrated(model, limit)
+            self._note(*notes)
+        trained = TrainedModel(model, own.labels, (own.X, own.y), own.rows, tuple(self._notes))
+        if model.stop is Stop.NOT_SEPARABLE:
+            raise NotSeparableError(trained._warnings[0])
+        if model.stop is Stop.OVERFLOW:
+            raise InputError(trained._warnings[0])
+        if model.stop is not Stop.CONVERGED:
+            warnings.warn(trained._warnings[0], ConvergenceWarning, stacklevel=3)
+        return trained
+
+    def _calibrated(self, model: Model, limit: Pause) -> tuple[Model, list[str]]:
+        from svmplayground.svm.evaluation.advice import level_sigmoids
+        from svmplayground.svm.evaluation.calibration import calibrated
+
+        own = self._examples
+        try:
+            model = calibrated(model, own.X, own.y, own.weights, self._seed, limit)
+        except Interrupted:
+            return model, ["The time limit ended the fitting of probabilities, so the model has none."]
+        return model, level_sigmoids(model)
+
+    def _check_seed(self) -> None:
+        if not isinstance(self._seed, Integral) or self._seed < 0:
+            raise InputError(f"seed must be a whole number, 0 or more, not {self._seed!r}.")
+
+    def _note(self, *notes: str) -> None:
+        self._notes += notes
+        for note in notes:
+            warnings.warn(note, stacklevel=4)

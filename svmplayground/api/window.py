@@ -1,0 +1,68 @@
+"""`show`."""
+
+import os
+import subprocess
+import sys
+import threading
+import warnings
+from tempfile import TemporaryFile
+
+from numpy.typing import ArrayLike
+
+from svmplayground.api.examples import Examples, checked_examples
+
+
+def show(X: ArrayLike, y: ArrayLike) -> None:
+    """Open the window on these rows, with text encoded and gaps filled, and return once it is open.
+
+    The window is a process of its own, so a notebook goes on working, and closing it ends nothing. Raises
+    RuntimeError with the reason if it cannot open, as on a server with no display.
+    """
+    examples = checked_examples(X, y, "encode", "fill")
+    for note in examples.notes:
+        warnings.warn(note, stacklevel=2)
+    with TemporaryFile() as scene, TemporaryFile() as complaints:
+        scene.write(_scene_bytes(examples))
+        scene.seek(0)
+        window = subprocess.Popen(
+            [sys.executable, "-m", "svmplayground", "-"],
+            stdin=scene,
+            stdout=subprocess.PIPE,
+            stderr=complaints,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            start_new_session=True,  # interrupting or restarting a kernel signals its whole group
+        )
+        assert window.stdout is not None
+        with window.stdout:
+            is_open = any(line.startswith(b"Opened") for line in window.stdout)
+        if not is_open:
+            status = window.wait()
+            complaints.seek(0)
+            reason = complaints.read().decode(errors="replace").strip().removeprefix("error: ")
+            raise RuntimeError(reason or f"The window ended with status {status} before it opened.")
+    threading.Thread(target=window.wait, daemon=True).start()
+
+
+def _scene_bytes(examples: Examples) -> bytes:
+    from svmplayground.formats.scene_file import scene_bytes
+    from svmplayground.formats.tables.limits import check_size
+    from svmplayground.scene.dataset import Dataset
+    from svmplayground.scene.scene import Scene
+
+    check_size(*examples.X.shape)
+    count, about = examples.X.shape[1], examples.about
+    names = about.get("feature_names") or [str(at + 1) for at in range(count)]
+    levels = examples.levels or (None,) * count
+    kept = [
+        at for at in range(count) if levels[at] != ()
+    ]  # a nameless column that is left out holds its place
+    data = Dataset.of(
+        examples.X[:, kept],
+        examples.y,
+        examples.classes,
+        [names[at] for at in kept],
+        about.get("label_name"),
+        "feature_names" in about,
+        levels=tuple(levels[at] for at in kept),
+    )
+    return scene_bytes(Scene.of(data, notes=examples.notes))

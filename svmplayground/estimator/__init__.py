@@ -1,0 +1,11 @@
+"""The solver as scikit-learn estimators, for pipelines and grid searches."""
+
+try:
+    from svmplayground.estimator.classifiers import SVC
+except ImportError as error:
+    raise ImportError(
+        "svmplayground.estimator needs scikit-learn 1.6 or later: pip install --upgrade scikit-learn. "
+        "svmplayground.fit trains without it."
+    ) from error
+
+__all__ = ["SVC"]

@@ -1,0 +1,141 @@
+"""What the estimators share: reading X as scikit-learn does, the kernel's settings, and f."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy.sparse import issparse
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+
+from svmplayground.arrays import Floats, Truth
+from svmplayground.errors import InputError, NotSeparableError
+from svmplayground.formats.tables.limits import check_size
+from svmplayground.svm.diagnosis import diagnose
+from svmplayground.svm.encoder import Encoder
+from svmplayground.svm.inputs import checked_points
+from svmplayground.svm.model import Model, refuse_overflow
+from svmplayground.svm.outcome import Stop
+from svmplayground.svm.params import Params
+from svmplayground.svm.train import Trainer
+
+
+class Lookup:
+    """A kernel between row numbers. It lets the solver and the folds take a matrix for points."""
+
+    def __init__(self, matrix: Floats) -> None:
+        self.matrix = matrix
+
+    def __call__(self, A: Floats, B: Floats) -> Floats:
+        return self.matrix[np.ix_(A[:, 0].astype(np.intp), B[:, 0].astype(np.intp))]
+
+    def forget(self) -> None:
+        """A fitted estimator need not carry rows² numbers."""
+        self.matrix = np.empty((0, 0))
+
+
+class KernelMachine(BaseEstimator):
+    """A subclass has these among its arguments. A callable kernel becomes a precomputed one, as in scikit-learn."""
+
+    kernel: str | Callable[[Any, Any], Any]
+    gamma: float | str
+    degree: int
+    coef0: float
+    tol: float
+
+    _model: Model
+    _sign = 1.0  # of scikit-learn's f against ours
+
+    @property
+    def coef_(self) -> Floats:
+        """w of each machine, for the linear kernel."""
+        check_is_fitted(self)
+        if not self._model.kernel.has_weights:
+            raise AttributeError("coef_ exists only for the linear kernel.")
+        return self._sign * np.array([machine.w for machine in self._model.machines])
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        tags.input_tags.sparse = not tags.input_tags.pairwise
+        return tags
+
+    def _read(self, X: Any, y: Any) -> tuple[Floats, np.ndarray, Params]:
+        """The solver's points, the targets, and the settings that all estimators have."""
+        kernel: Any = self.kernel
+        if callable(kernel):
+            y = column_or_1d(validate_data(self, y=y), warn=True)
+            table, self._training_input = _kernel_values(kernel(X, X)), X
+        else:
+            sparse = "csr" if kernel != "precomputed" else False
+            table, y = validate_data(self, X, y, dtype=np.float64, accept_sparse=sparse)
+        points = _dense(table)
+        self.shape_fit_ = points.shape
+        if callable(kernel) or kernel == "precomputed":
+            if points.shape != (len(y), len(y)):
+                raise InputError(
+                    f"The kernel matrix must be square, {len(y)} × {len(y)}, but its shape is {points.shape}."
+                )
+            kernel, points = Lookup(points), np.arange(len(y), dtype=np.float64)[:, None]
+        params = Params(
+            kernel, 1.0, self._gamma_for(points), self.degree, self.coef0, "ovo", "none", tol=self.tol
+        )
+        return points, y, params
+
+    def _solve(
+        self, points: Floats, y: Truth, classes: tuple[str, ...], params: Params, weights: Floats | None
+    ) -> Model:
+        encoder = Encoder.none(points.shape[1])
+        model = Trainer(warm=False).train(points, y, classes, params, encoder, weights=weights)
+        if model.stop is not Stop.CONVERGED:
+            failure = NotSeparableError if model.stop is Stop.NOT_SEPARABLE else InputError
+            raise failure(diagnose(model, points, y)[0].sentence)
+        return model
+
+    def _keep(self, model: Model, points: Floats, support: np.ndarray) -> None:
+        """`support` is in the order of the columns of `dual_coef_`."""
+        self._model, self.fit_status_ = model, 0
+        self.support_, self.support_vectors_ = support.astype(np.int32), points[support]
+        self.intercept_ = self._sign * np.array([machine.bias for machine in model.machines])
+        if isinstance(model.params.kernel, Lookup):
+            model.params.kernel.forget()
+            self.support_vectors_ = np.empty((0, 0))
+
+    def _decision(self, X: Any) -> Floats:
+        """Our f, as rows × machines."""
+        check_is_fitted(self)
+        model = self._model
+        if callable(self.kernel):
+            table = _kernel_values(self.kernel(X, self._training_input))
+        else:
+            table = validate_data(self, X, dtype=np.float64, accept_sparse="csr", reset=False)
+        rows = _dense(table, self.shape_fit_[1])
+        if not isinstance(model.params.kernel, Lookup):
+            return refuse_overflow(model.decision(rows))
+        return np.column_stack([rows[:, own.support] @ own.coef + own.bias for own in model.machines])
+
+    def _gamma_for(self, points: Floats) -> float | str:
+        if not isinstance(self.gamma, str):
+            return self.gamma
+        if self.gamma not in ("scale", "auto"):
+            raise InputError(f"gamma must be a positive number, scale or auto, not {self.gamma!r}.")
+        variance = float(points.var()) if self.gamma == "scale" else 1.0
+        return 1 / (points.shape[1] * variance) if variance else 1.0
+
+
+def _kernel_values(answer: Any) -> Floats:
+    matrix = answer.toarray() if issparse(answer) else answer
+    return check_array(matrix, dtype=np.float64, input_name="from the kernel function")
+
+
+def _dense(table: Any, columns: int | None = None) -> Floats:
+    if issparse(table):
+        try:
+            check_size(*table.shape)
+        except InputError as error:
+            raise InputError(f"A sparse X is made dense here, and this one is too large. {error}") from None
+        table = table.toarray()
+    return checked_points(table, columns)

@@ -1,0 +1,164 @@
+"""The classifiers."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import ClassifierMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import check_random_state
+from sklearn.utils.class_weight import compute_class_weight
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import check_classification_targets
+
+from svmplayground.api.examples import Examples, without_weightless_classes
+from svmplayground.arrays import Floats, Ints
+from svmplayground.errors import InputError
+from svmplayground.estimator.base import KernelMachine
+from svmplayground.svm.evaluation.calibration import calibrated
+from svmplayground.svm.inputs import checked_labels, checked_weights
+from svmplayground.svm.model import Model
+
+
+def _has_probabilities(estimator: "Classifier") -> bool:
+    if not estimator._fits_probabilities:
+        raise AttributeError("predict_proba needs probability=True.")
+    return True
+
+
+class Classifier(ClassifierMixin, KernelMachine):
+    """Classes meet one against one, and nothing is scaled."""
+
+    probability: bool | str
+    class_weight: Mapping[Any, float] | str | None
+    decision_function_shape: str
+    break_ties: bool
+    random_state: Any
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Raises ValueError for bad input, and where there is no solution."""
+        if self.decision_function_shape not in ("ovr", "ovo"):
+            raise InputError(
+                f"decision_function_shape must be ovr or ovo, not {self.decision_function_shape!r}."
+            )
+        points, labels, params = self._read(X, y)
+        check_classification_targets(labels)
+        classes, numbers = np.unique(labels, return_inverse=True)
+        checked_labels(numbers, len(points))
+        by_class = compute_class_weight(self.class_weight, classes=classes, y=labels)
+        if not (np.isfinite(by_class) & (by_class > 0)).all():
+            raise InputError(f"Every class weight must be a positive number: {self.class_weight!r}.")
+        names = tuple(map(str, classes))
+        named: Any = "none" if self.class_weight is None else dict(zip(names, by_class, strict=True))
+        params = replace(params, class_weight=named, **self._own_settings())
+        weights = None if sample_weight is None else checked_weights(sample_weight, len(points))
+        own = without_weightless_classes(Examples(points, numbers, names, classes, weights, (), {}, None, ()))
+        model = self._solve(own.X, own.y, own.classes, params, own.weights)
+        if self._fits_probabilities:
+            seed = check_random_state(self.random_state or 0).randint(2**31 - 1)
+            model = calibrated(model, own.X, own.y, own.weights, seed)
+        self.classes_, self.class_weight_ = own.labels, by_class[np.isin(classes, own.labels)]
+        model = model if own.rows is None else model.renumbered(own.rows)
+        self._describe(model, points, np.searchsorted(own.labels, labels))
+        return self
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """A tied vote goes to the earliest class, or under `break_ties` to the largest decision value."""
+        if self.break_ties and self.decision_function_shape == "ovo":
+            raise InputError("break_ties must be False when decision_function_shape is 'ovo'.")
+        f = self._decision(X)
+        if self.break_ties and len(self.classes_) > 2:
+            return self.classes_[self._model.output.ranking(f).argmax(axis=1)]
+        return self.classes_[self._model.winners(f)]
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """f for two classes. For more, each class's votes, moved by under a third for its confidence; or with
+        the shape "ovo" each pair's f, positive for its earlier class."""
+        f = self._decision(X)
+        if len(self.classes_) == 2:
+            return f[:, 0]
+        return -f if self.decision_function_shape == "ovo" else self._model.output.ranking(f)
+
+    @available_if(_has_probabilities)
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Rows × classes. The likeliest class need not be the one that `predict` gives."""
+        f = self._decision(X)
+        if self._model.sigmoids is None:
+            raise NotFittedError("predict_proba needs a fit with probability=True.")
+        return self._model.probabilities_at(f)
+
+    @available_if(_has_probabilities)
+    def predict_log_proba(self, X: ArrayLike) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+    def _own_settings(self) -> dict[str, Any]:
+        """Those that price the slack."""
+        raise NotImplementedError
+
+    @property
+    def _fits_probabilities(self) -> bool:
+        return bool(self.probability) and self.probability != "deprecated"  # scikit-learn's default from 1.9
+
+    def _describe(self, model: Model, points: Floats, numbers: Ints) -> None:
+        """The fitted attributes, in LIBSVM's layout: a vector has one coefficient for each other class."""
+        count = len(self.classes_)
+        # With three classes or more, scikit-learn makes the earlier class of a pair the positive one.
+        self._sign = 1.0 if count == 2 else -1.0
+        support = model.support[np.argsort(numbers[model.support], kind="stable")]
+        column_of = np.zeros(len(points), dtype=np.int64)
+        column_of[support] = np.arange(len(support))
+        self.dual_coef_ = np.zeros((count - 1, len(support)))
+        for machine in model.machines:
+            assert machine.negative is not None
+            rows = np.where(
+                numbers[machine.support] == machine.positive, machine.negative, machine.positive - 1
+            )
+            self.dual_coef_[rows, column_of[machine.support]] = self._sign * machine.coef
+        self.n_support_ = np.bincount(numbers[support], minlength=count).astype(np.int32)
+        self.n_iter_ = np.array([machine.solution.iterations for machine in model.machines])
+        sigmoids = model.sigmoids
+        self.probA_, self.probB_ = (-sigmoids.slope, sigmoids.offset) if sigmoids else np.empty((2, 0))
+        self._keep(model, points, support)
+
+
+class SVC(Classifier):
+    """A stand-in for `sklearn.svm.SVC`: its arguments and defaults, its fitted attributes and its signs.
+
+    `C=inf` is a hard margin. `shrinking`, `cache_size`, `verbose` and `max_iter` are accepted and have no effect.
+    """
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        kernel: str | Callable[[Any, Any], Any] = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        shrinking: bool = True,
+        probability: bool | str = False,
+        tol: float = 1e-3,
+        cache_size: float = 200,
+        class_weight: Mapping[Any, float] | str | None = None,
+        verbose: bool = False,
+        max_iter: int = -1,
+        decision_function_shape: str = "ovr",
+        break_ties: bool = False,
+        random_state: Any = None,
+    ) -> None:
+        self.C, self.kernel, self.degree, self.gamma, self.coef0 = C, kernel, degree, gamma, coef0
+        self.probability, self.tol, self.class_weight = probability, tol, class_weight
+        self.decision_function_shape, self.break_ties = decision_function_shape, break_ties
+        self.shrinking, self.cache_size, self.verbose, self.max_iter = (
+            shrinking,
+            cache_size,
+            verbose,
+            max_iter,
+        )
+        self.random_state = random_state
+
+    def _own_settings(self) -> dict[str, Any]:
+        return {"C": self.C}
