@@ -13,7 +13,7 @@ def test_its_commands_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     commands = re.findall(r"^svmplayground (.+)$", README, re.M)
     assert [main(shlex.split(command)) for command in commands] == [0, 0]
-    assert capsys.readouterr().out.count("Gentoo\n") == 123
+    assert capsys.readouterr().out.splitlines().count("Gentoo") == 123
 
 
 def test_its_python_prints_what_it_says(capsys):
