@@ -27,9 +27,12 @@ from svmplayground.work.assessment import finished_fit
 def write_report(
     path: Path, study: Study, on_data: Sequence[str], cautions: Sequence[str], args: Namespace
 ) -> None:
+    limit = time_limit(args.max_seconds)
     try:
+        with progress_bar("Checking the probabilities") as show:
+            study = study.with_probabilities(limit, show)
         with progress_bar("Ranking the columns") as show:
-            study = study.with_importance(time_limit(args.max_seconds), show)
+            study = study.with_importance(limit, show)
     except Interrupted:
         study = replace(study, why_no_importance="The time limit ended the ranking of the columns.")
     with phase(f"Writing {path.name}") as pause, TemporaryDirectory() as folder:

@@ -66,6 +66,17 @@ class Study:
             None if self.model.scheme.is_single else self.model.sigmoids,
         )
 
+    def with_probabilities(self, pause: Pause, on_fold: OnPart) -> "Study":
+        """A search keeps no probabilities, and those of many classes cannot be had from its answers."""
+        lead = self.held_out[0] if self.held_out else None
+        if not (lead and lead.chose_settings and self.model.sigmoids) or self.model.scheme.is_single:
+            return self
+        again = self.cross_validation(lead.folds, pause, on_fold).answers
+        answers = replace(
+            lead.answers, probabilities=again.probabilities if isinstance(again, Answers) else None
+        )
+        return replace(self, held_out=(lead._replace(answers=answers), *self.held_out[1:]))
+
     def with_importance(self, pause: Pause, on_shuffle: OnPart) -> "Study":
         """By AUC in place of plain accuracy, which hardly moves where a class is rare."""
         problem, params = self.scene.problem, self.scene.unresolved_params

@@ -48,3 +48,9 @@ def test_cancel_writes_no_report(app, qtbot, tmp_path, monkeypatch):
     gate.set()
     app.settle()
     assert not (tmp_path / "r.html").exists()
+
+
+def test_a_tuned_model_of_many_classes_has_its_calibration(app, tmp_path):
+    assert main(["tune", "sample:iris", "-C", "1", "--probability", "-o", str(tmp_path / "r.html")]) == 0
+    page = Page(tmp_path / "r.html")
+    assert "Calibration" in page.texts and "they run a little high" in page.text

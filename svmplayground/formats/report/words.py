@@ -25,11 +25,19 @@ def lead(study: Study) -> list[str]:
     answers = study.held_out[0].answers
     baseline = answers.baseline()
     by_rote = baseline.confusion.accuracy
+    unseen = (
+        ", each kept out of training in its turn" if study.held_out[0].folds else " that it had never seen"
+    )
     scored = (
-        f"Tried on {counted(len(answers.truth), 'row')} kept out of its training, it was right "
+        f"Tried on {counted(len(answers.truth), 'row')}{unseen}, it was right "
         f"{_percent(answers.confusion.accuracy)} of the time. Always answering "
         f"“{answers.classes[baseline.predicted[0]]}” would be right {_percent(by_rote)} of the time."
     )
+    if (metric := study.metric) is not ACCURACY:
+        scored += (
+            f" The score chosen to judge it by is {metric.title}, where it gets {metric.text(metric.of(answers))} "
+            f"against that answer's {metric.text(metric.of(baseline))}."
+        )
     by_class = _rarer_class(answers) if len(answers.classes) == 2 else _best_and_worst(answers)
     return [text for text in (f"{task} {scored}", by_class, _columns(study)) if text]
 

@@ -30,6 +30,8 @@ def search_findings(search: Search, params: Params) -> list[Finding]:
 def _judged(subject: str, answers: Said, metric: Metric, params: Params) -> list[Finding]:
     counts = answers.confusion.counts if isinstance(answers, Answers) else np.zeros((0, 0), dtype=np.int64)
     sizes = counts.sum(axis=1)
+    if np.count_nonzero(sizes) == 1:  # nothing beats the baseline on rows of one class
+        return []
     lopsided = may_balance(params) and bool(rare_classes(sizes))
     if not metric.beats_baseline(answers):
         guess = f"“{answers.classes[sizes.argmax()]}”" if isinstance(answers, Answers) else "the mean"

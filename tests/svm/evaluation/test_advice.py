@@ -4,7 +4,7 @@ import pytest
 from svmplayground.svm.diagnosis import diagnose
 from svmplayground.svm.evaluation.advice import held_out_findings, search_findings
 from svmplayground.svm.evaluation.crossval import cross_validate
-from svmplayground.svm.evaluation.metrics import chosen_metric
+from svmplayground.svm.evaluation.metrics import ACCURACY, Answers, chosen_metric
 from svmplayground.svm.evaluation.tuning import Grid, search
 from svmplayground.svm.params import Params
 from tests.optimality import blobs, train
@@ -44,3 +44,7 @@ def test_the_edge_is_named_only_while_the_score_still_rises(Cs, said):
     points, y = blobs(101, apart=12)
     findings = search_findings(search(points, y, CLASSES, Params(), Grid(Cs, (0.1,))), Params())
     assert ["edge, at the largest C" in finding.sentence for finding in findings] == [True] * said
+
+
+def test_rows_of_one_class_are_not_held_against_the_baseline():
+    assert not held_out_findings(Answers(Y[:60], Y[:60], CLASSES), ACCURACY, Params())
