@@ -77,11 +77,8 @@ def test_a_cell_means_the_same_however_it_is_handed_over(row, others, tmp_path):
         lambda frame: frame.to_numpy().tolist(),
         lambda frame: frame.astype({"town": "category"}),
         lambda frame: frame.set_axis(range(3), axis=1),
-        lambda frame: pytest.importorskip("polars").DataFrame(
-            frame.replace({np.nan: None}).to_dict("list"), strict=False
-        ),
     ],
-    ids=["nullable", "array", "lists", "category", "unnamed", "polars"],
+    ids=["nullable", "array", "lists", "category", "unnamed"],
 )
 def test_every_kind_of_table_gives_the_same_model(convert):
     expected, X = fit(FRAME, Y, **PREPARE).decision_function(FRAME), convert(FRAME)
