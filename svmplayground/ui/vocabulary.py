@@ -22,7 +22,7 @@ ROLES = {
     Role.IGNORED: ("Ignored", "Neither trained on nor shown."),
 }
 _OPTION = re.compile(
-    r" \(--(?:missing|text|features|weights)\b[a-z ]*\)| with --(?:sheet|encoding) or(?= in the)"
+    r" \(--(?:missing|text|features|weights)\b[a-z ]*\)| with --(?:sheet|encoding|na-is-class) or(?= in the)"
 )
 
 HARD_MARGIN = (

@@ -141,7 +141,7 @@ def _lost_class(absent: set[str], counts: Counter[str]) -> list[str]:
     return [
         f"{counts[word]:,} of the {counts.total():,} rows ({counts[word] / counts.total():.0%}) "
         f"{'has' if counts[word] == 1 else 'have'} the label {word}, which counts as missing. To keep it as a "
-        f"class, tick that in the import dialog, or write it with an apostrophe in the file: '{word}."
+        "class, say so with --na-is-class or in the import dialog."
         for word in sorted(filter(could_be_class, absent))
     ]
 

@@ -187,7 +187,8 @@ def _commented_header(filled: list[Row], first_line: int, body: _Body, options: 
             names = [cells[0].lstrip("#%/ "), *cells[1:]]
             names = names[1:] if not names[0] and len(names) > body.width else names
             if len(names) == body.width > 1 and body.is_header(names) and not any(map(is_number, names)):
-                return line, cells if len(cells) == len(names) and _is_name(cells, options) else names
+                is_name = _is_name(cells, options) or _is_count_or_share(cells[0], body)
+                return line, cells if len(cells) == len(names) and is_name else names
     return None
 
 
@@ -197,6 +198,15 @@ def _is_name(cells: list[str], options: ReadOptions) -> bool:
     return (
         alike or options.separator is None or bool(re.match(r"[#%] (of|in|per) \w", cells[0], re.IGNORECASE))
     )
+
+
+def _is_count_or_share(name: str, body: _Body) -> bool:
+    """As in "# rooms" and "% fat". A table of numbers alone may be numpy's, whose mark starts a comment."""
+    values = [row[0] for row in body.rows if not is_placeholder(row[0])]
+    fitting = {"# ": r"\d+", "% ": r"(100|\d\d?)([.,]\d+)?"}.get(name[:2])
+    has_text = len(body.numeric) < body.used
+    is_word = re.match(r"[^\W\d]{3}", name[2:])
+    return bool(fitting and has_text and is_word and all(re.fullmatch(fitting, cell) for cell in values))
 
 
 def _refuse_misfit_header(rows: list[Row], first: int, body: _Body, separator: str | None) -> None:

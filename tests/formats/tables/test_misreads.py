@@ -90,7 +90,7 @@ def test_only_a_bare_question_mark_is_missing_in_arff():
 def test_a_class_named_na():
     notes = " ".join(load("na_class.csv", "region").notes)
     assert "(33%) have the label NA" in notes
-    assert "To keep it as a class" in notes
+    assert "To keep it as a class, say so with --na-is-class" in notes
     assert labels_of(load("na_class.csv", "region", na_is_class=True).dataset) == last_cells("na_class.csv")
 
 
@@ -156,6 +156,27 @@ def test_a_hidden_sheet_is_passed_over():
 def test_a_hash_in_a_name():
     assert load("hash_header.csv").dataset.feature_names == ("# of rooms", "plot #2")
     assert read_pasted("% fat,% salt,class\n1,2,a\n3,4,b\n").columns[0].name == "% fat"
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("# rooms,area,class\n1,2.5,a\n3,4,b\n", "# rooms"),
+        ("% fat,area,class\n1.5,2.5,a\n30,4,b\n", "% fat"),
+        ("# rooms,area,class\n1,2.5,0\n3,4,1\n", "rooms"),  # as numpy writes it
+        ("# width,area,class\n1.5,2.5,a\n3.5,4,b\n", "width"),
+        ("% width,area,class\n150,2.5,a\n300,4,b\n", "width"),
+    ],
+)
+def test_a_leading_mark_is_part_of_a_name_that_counts(text, name):
+    assert read_pasted(text).columns[0].name == name
+
+
+@pytest.mark.parametrize(("trained", "given"), [("# rooms", "3,4"), ("rooms", "3,4,a")])
+def test_a_model_finds_its_column_with_or_without_the_mark(trained, given):
+    header = ",".join(["# rooms", "area", "class"][: given.count(",") + 1])
+    table = read_pasted(f"{header}\n{given}\n{given}\n", options_for(["area", trained], True))
+    assert match_features(table, ["area", trained], True, None).tolist() == [[4, 3], [4, 3]]
 
 
 def test_cyrillic():
