@@ -35,12 +35,12 @@ def files_in(archive: IO[bytes]) -> dict[str, int]:
         return {part.filename: part.file_size for part in opened.infolist() if not part.is_dir()}
 
 
-def tables_among(files: dict[str, int]) -> list[str]:
-    """The likeliest first: training data, then the largest."""
+def tables_among(files: dict[str, int], purpose: str = "train") -> list[str]:
+    """The likeliest first: those with the purpose in their name, then the largest."""
     names = [name for name in files if files[name] and not _NO_TABLE.search(name)]
     if not names:
         raise InputError("There is no table in this archive.")
-    return sorted(names, key=lambda name: ("train" not in PurePosixPath(name).name.lower(), -files[name]))
+    return sorted(names, key=lambda name: (purpose not in PurePosixPath(name).name.lower(), -files[name]))
 
 
 def unzipped(data: bytes, name: str) -> Iterator[bytes]:

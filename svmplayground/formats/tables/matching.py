@@ -21,7 +21,7 @@ from svmplayground.svm.preparation import Levels
 
 def options_for(feature_names: Sequence[str], named_features: bool) -> ReadOptions:
     """How to read rows for a model, whose names may be years or other numbers that would pass for data."""
-    return ReadOptions(expected_names=frozenset(feature_names if named_features else ()))
+    return ReadOptions(expected_names=frozenset(feature_names if named_features else ()), purpose="test")
 
 
 def match_features(

@@ -127,7 +127,7 @@ def _read_archive(name: str, data: bytes, options: ReadOptions, progress: Progre
     named = [
         file for file in files if wanted in (file, file.rpartition("/")[2]) or wanted.startswith(f"{file}/")
     ]
-    tables = tables_among(files)
+    tables = tables_among(files, options.purpose)
     chosen = wanted if wanted in files else (named or tables)[0]
     inner = (wanted.partition(f"{chosen}/")[2] if named else wanted) or None
     note = () if named else choice_note("file", chosen, tables[1:])

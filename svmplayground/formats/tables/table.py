@@ -35,6 +35,7 @@ class ReadOptions:
     index_base: int | None = None  # 0 or 1, for LIBSVM data
     expected_names: frozenset[str] = frozenset()  # a top row with all these is the header, even of numbers
     na_is_class: bool = False  # the label NA is a class, such as North America, and not a gap
+    purpose: Literal["train", "test"] = "train"  # an archive's file is chosen by this word in its name
 
 
 class Kind(StrEnum):

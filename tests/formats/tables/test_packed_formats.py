@@ -12,7 +12,7 @@ import scipy.sparse
 import xlwt
 
 from svmplayground.errors import InputError
-from svmplayground.formats.tables import ReadOptions, limits, read_table, to_dataset
+from svmplayground.formats.tables import ReadOptions, limits, options_for, read_table, to_dataset
 
 FRAME = pd.DataFrame(
     {
@@ -106,6 +106,7 @@ def test_an_archive_of_several_tables(tmp_path):
     table = read_table(path)
     assert (table.n_rows, table.sheets) == (2, ("set/train.csv", "book.xlsx", "set/test.csv"))
     assert all(part in table.notes[0] for part in ('file "set/train.csv"', "--sheet", '"set/test.csv"'))
+    assert read_table(path, options_for(["x"], True)).options.sheet == "set/test.csv"
     for sheet, rows in {"test.csv": 3, "set/test.csv": 3, "book.xlsx": 6, "book.xlsx/Trees": 6}.items():
         assert read_table(path, ReadOptions(sheet=sheet)).n_rows == rows
     with pytest.raises(InputError, match='no file "other"'):
