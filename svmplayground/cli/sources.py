@@ -117,9 +117,19 @@ def _with_columns(scene: Scene, args: Namespace) -> Scene:
         raise InputError(
             f"{args.file}: Its points have their classes already, so --label cannot change them."
         )
-    weights_at = None if args.weights in (None, data.weight_name) else _weights_column(data, args)
-    if args.features is not None:
-        columns = tuple(_feature(data, name, args.file) for name in args.features.split(","))
+    spare = {column.name for column in data.spare}
+    is_ready = args.weights in (None, data.weight_name, *spare)
+    weights = None if is_ready else data.feature_names[_weights_column(data, args)]
+    names = [] if args.features is None else [name.strip() for name in args.features.split(",")]
+    names = [name if name in spare else data.feature_names[_feature(data, name, args.file)] for name in names]
+    for name in filter(spare.__contains__, names):
+        scene = with_role(scene, name, Role.FEATURE)
+    if args.weights in spare:
+        scene = with_role(scene, args.weights, Role.WEIGHT)
+    data = scene.data
+    weights_at = None if weights is None else data.feature_names.index(weights)
+    if names:
+        columns = tuple(_feature(data, name, args.file) for name in names)
         if len(set(columns)) < len(columns):
             raise InputError(f"{args.file}: A feature is chosen twice in “{args.features}”.")
     elif weights_at is not None:
@@ -131,7 +141,21 @@ def _with_columns(scene: Scene, args: Namespace) -> Scene:
     params = scene.unresolved_params
     if args.file.startswith(PREFIX):  # nobody chose a sample's scaling
         params = replace(params, scale=Params.scale)
-    return Scene.of(only_columns(data, columns), params, scene.title, scene.notes)
+    return Scene.of(
+        _with_origin_of(scene.data, only_columns(data, columns)), params, scene.title, scene.notes
+    )
+
+
+def _with_origin_of(whole: Dataset, part: Dataset) -> Dataset:
+    """The rows keep their identity, and the columns that lost their roles stay at hand."""
+    if whole.origin is None:
+        return part
+    used = {column.name for column in part.table}
+    idle = {Role.FEATURE: Role.IGNORED, Role.WEIGHT: Role.CARRIED}
+    spare = tuple(
+        replace(own, role=idle.get(own.role, own.role)) for own in whole.table if own.name not in used
+    )
+    return replace(part, origin=replace(whole.origin, points=replace(whole.origin.points, columns=spare)))
 
 
 def _feature(data: Dataset, name: str, file: str) -> int:

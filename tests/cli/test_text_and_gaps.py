@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
+from svmplayground.formats.scene_file import read_scene
 from tests.paths import PUBLIC_DATA, needs_public_data
 
 PEOPLE = """id,age,town,label
@@ -170,3 +171,21 @@ def test_public_tables_cross_validate_as_in_scikit_learn(command, name, label, c
     report = command("train", PUBLIC_DATA / name, ["--label", label], KEEP_ALL, "--cv 5 --json").report
     assert report["rows"] == count
     assert report["cv_accuracy"] == pytest.approx(score, abs=0.015)
+
+
+@pytest.mark.parametrize(
+    ("choice", "features", "weights"),
+    [
+        ("--features town", ["town"], None),
+        ("--features town,age", ["town", "age"], None),
+        ("--features town --weights age", ["town"], "age"),
+    ],
+)
+@pytest.mark.parametrize("saved_with", ["", "--text encode"])
+def test_choosing_a_scenes_columns_keeps_its_rows_identity(command, saved_with, choice, features, weights):
+    command(f"train people.csv -o all.svmplay {saved_with}")
+    assert command(f"train all.svmplay --json -o part.svmplay {choice}").report["features"] == features
+    data = read_scene(Path("part.svmplay")).data
+    assert (data.file_rows.tolist(), data.weight_name) == ([2, 4, 5, 6, 8], weights)
+    assert [column.name for column in data.table] == ["id", "age", "town", "label"]
+    assert [data.carried[0].text(row) for row in range(5)] == ["001", "003", "004", "005", "007"]
