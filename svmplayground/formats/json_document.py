@@ -50,7 +50,7 @@ def document_bytes(kind: str, version: int, fields: dict[str, Any], pause: Pause
 
 def _pieces(value: Any, margin: str) -> Iterator[str]:
     inner = margin + "  "
-    if isinstance(value, dict):
+    if isinstance(value, dict) and value:
         for index, (key, member) in enumerate(value.items()):
             yield f"{',' if index else '{'}{inner}{_encode(key)}: "
             yield from _pieces(member, inner)

@@ -42,10 +42,11 @@ class SavedOrigin(_SavedRows, kw_only=True):
     notes: tuple[str, ...]
     deleted: Count
     renamed: bool
+    truths: dict[str, tuple[str, str]] = {}
 
 
 def origin_fields(origin: Origin) -> dict[str, Any]:
-    plain = ("order", "is_file", "drops_gaps", "label_was", "notes", "deleted", "renamed")
+    plain = ("order", "is_file", "drops_gaps", "label_was", "notes", "deleted", "renamed", "truths")
     return {
         **{name: getattr(origin, name) for name in plain},
         **_row_fields(origin.points),
@@ -76,6 +77,9 @@ def read_origin(saved: SavedOrigin, data: Dataset) -> Origin:
     aside = saved.aside and _rows(saved.aside, "table.aside", len(saved.aside.rows))
     if aside and sorted(column.name for column in aside.columns) != sorted(names):
         raise InputError("table.aside.columns must have each of the scene's columns once.")
+    for name, words in saved.truths.items():
+        if [word.lower() for word in words] != ["false", "true"]:
+            raise InputError(f"table.truths must spell false and true for “{name}”.")
     return Origin(
         points,
         saved.order,
@@ -86,6 +90,7 @@ def read_origin(saved: SavedOrigin, data: Dataset) -> Origin:
         saved.notes,
         saved.deleted,
         saved.renamed,
+        saved.truths,
     )
 
 

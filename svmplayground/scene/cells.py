@@ -103,6 +103,17 @@ class Cells:
         levels = tuple(new if level == old else level for level in levels)
         return replace(self, values=codes.astype(np.float64), levels=levels).as_text()
 
+    def as_truths(self, words: tuple[str, str]) -> "Cells":
+        """False and True are 0 and 1 to train on, and otherwise words. Any other value keeps it as it is."""
+        codes, levels = self._coded()
+        meaning = {"0": 0, "false": 0, "1": 1, "true": 1, GAP: 2}
+        truths = np.array([meaning.get(level.lower(), -1) for level in levels], dtype=np.int64)[codes]
+        if (truths < 0).any():
+            return self
+        if self.role in (Role.FEATURE, Role.WEIGHT):
+            return replace(self, values=np.array([0, 1, np.nan])[truths], levels=None)
+        return replace(self, values=truths.astype(np.float64), levels=(*words, GAP))
+
     def _coded(self) -> tuple[Ints, tuple[str, ...]]:
         if self.levels is not None:
             return self.values.astype(np.int64), self.levels

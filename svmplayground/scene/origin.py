@@ -1,7 +1,7 @@
 """What ties points to their file: row numbers, the columns and rows not trained on, and the edits since."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -54,6 +54,7 @@ class Origin:
     notes: tuple[str, ...] = ()  # those of the scene's notes that hold under any roles
     deleted: int = 0
     renamed: bool = False  # a class
+    truths: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # a column's words for 0 and 1
 
     def with_added(self, count: int) -> "Origin":
         return replace(self, points=self.points.joined(Rows.unedited(np.zeros(count, dtype=np.int64))))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmplayground.arrays import Bools
+from svmplayground.arrays import Bools, Ints
 from svmplayground.errors import InputError
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.dataset import Dataset
@@ -16,7 +16,7 @@ from svmplayground.svm.labels import MAX_CLASSES
 from svmplayground.svm.params import Params
 from svmplayground.svm.preparation import MOST_INDICATORS
 
-__all__ = ["Cells", "Role", "columns_of", "with_missing", "with_role"]
+__all__ = ["Cells", "Role", "columns_of", "same_points", "with_missing", "with_role"]
 
 
 def columns_of(scene: Scene) -> tuple[Cells, ...]:
@@ -53,6 +53,18 @@ def with_missing(scene: Scene, missing: str) -> Scene:
     return _rebuilt(scene, origin, [own.role for own in columns_of(scene)], missing)
 
 
+def same_points(ids: Ints, old: Dataset, new: Dataset) -> Ints:
+    """The ids that these points have after a change of roles, less those that it set aside."""
+    rows = old.rows_of(ids)
+    numbers = old.file_rows[rows]
+    order = np.argsort(new.file_rows, kind="stable")
+    first, end = (np.searchsorted(new.file_rows[order], numbers, side) for side in ("left", "right"))
+    is_added = old.file_rows == 0  # such points have only their order to go by
+    found = (first < end) & ((numbers != 0) | (end - first == is_added.sum()))
+    rank = np.where(numbers == 0, np.cumsum(is_added)[rows] - 1, 0)
+    return new.ids[order[(first + rank)[found]]]
+
+
 def _origin(scene: Scene) -> Origin:
     nowhere = Rows.unedited(np.zeros(len(scene.data), dtype=np.int64))
     order = tuple(own.name for own in columns_of(scene))
@@ -61,7 +73,7 @@ def _origin(scene: Scene) -> Origin:
 
 def _rebuilt(scene: Scene, origin: Origin, roles: list[Role], missing: str | None = None) -> Scene:
     rows = _every_row(scene.data, origin)
-    columns = tuple(replace(own, role=role) for own, role in zip(rows.columns, roles, strict=True))
+    columns = tuple(_in_role(own, role, origin) for own, role in zip(rows.columns, roles, strict=True))
     rows = replace(rows, columns=columns)
     for column in columns:
         _require_fit_for_role(column)
@@ -76,6 +88,13 @@ def _rebuilt(scene: Scene, origin: Origin, roles: list[Role], missing: str | Non
     ]
     params = replace(_params(scene, data), missing=missing or scene.params.missing)
     return _with_view_of(scene, Scene.of(data, params, scene.title, (*origin.notes, *notes)))
+
+
+def _in_role(column: Cells, role: Role, origin: Origin) -> Cells:
+    if column.role is role:
+        return column
+    column = replace(column, role=role)
+    return column.as_truths(origin.truths[column.name]) if column.name in origin.truths else column
 
 
 def _every_row(data: Dataset, origin: Origin) -> Rows:

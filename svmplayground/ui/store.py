@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +13,8 @@ from svmplayground.arrays import Ints
 from svmplayground.errors import InputError
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.history import History
-from svmplayground.scene.scene import Scene
+from svmplayground.scene.roles import same_points
+from svmplayground.scene.scene import Document, Scene
 from svmplayground.svm.kernels.expression import Term
 from svmplayground.svm.params import Params
 from svmplayground.ui.theme import LIGHT, Theme
@@ -72,6 +74,7 @@ class Store(QObject):
         self.selection: Ints = np.empty(0, dtype=np.int64)  # point ids
         self.cursor: tuple[float, float] | None = None  # the last place pointed at, in the picture's units
         self._set_aside: History | None = None
+        self._work: WeakKeyDictionary[Document, object] = WeakKeyDictionary()  # shared by those carried on
 
     @property
     def scene(self) -> Scene:
@@ -115,6 +118,7 @@ class Store(QObject):
 
     def carry_on_with(self, scene: Scene, name: str) -> None:
         """The same work as a new document, whose points have other ids."""
+        self._work[scene.document] = self._work.setdefault(self.scene.document, object())
         self.succeeded.emit(self.scene.document, scene.document)
         self.apply(scene, name)
 
@@ -217,19 +221,26 @@ class Store(QObject):
             self.fit, fit_is_gone = None, True
         if self.stand_in and not self.is_relevant(self.stand_in):
             self.stand_in, fit_is_gone = None, True
-        self.selection = selection[(scene.data.rows_of(selection) >= 0) & same_document]
+        same_work = self._work.get(scene.document, scene.document) is self._work.get(
+            before.document, before.document
+        )
+        if same_work and not same_document:
+            self.selection = same_points(selection, before.data, scene.data)
+        else:
+            self.selection = selection[(scene.data.rows_of(selection) >= 0) & same_document]
         if not same_document or scene.view.axes != before.view.axes:
             self.cursor = None
-        if not same_document and (is_table(scene.data) or display.tool == "select"):
+        if not same_work and (is_table(scene.data) or display.tool == "select"):
             self.display = replace(self.display, tool="select" if is_table(scene.data) else "points")
-        if not same_document or display.slot >= len(scene.data.class_names):
+        same_label = same_work and scene.data.label_name == before.data.label_name
+        if not same_label or display.slot >= len(scene.data.class_names):
             self.display = replace(self.display, slot=0)
         if display.machine is not None and not (same_document and _same_machines(scene, before)):
             self.display = replace(self.display, machine=None)
         self.scene_changed.emit()
         if fit_is_gone:
             self.fit_changed.emit()
-        if len(self.selection) != len(selection):
+        if not np.array_equal(self.selection, selection):
             self.selection_changed.emit()
         if self.display is not display:
             self.display_changed.emit()

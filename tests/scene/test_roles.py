@@ -8,7 +8,7 @@ from svmplayground.formats.csv_out import points_csv
 from svmplayground.formats.scene_file import parse_scene, scene_bytes
 from svmplayground.formats.tables import read_pasted, to_dataset, to_test_set
 from svmplayground.scene import edits
-from svmplayground.scene.roles import Role, columns_of, with_missing, with_role
+from svmplayground.scene.roles import Role, columns_of, same_points, with_missing, with_role
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 
@@ -154,3 +154,19 @@ def test_a_damaged_table_is_refused_with_its_place(damage, place):
     damage(saved["table"])
     with pytest.raises(InputError, match=place):
         parse_scene(json.dumps(saved).encode(), "scene")
+
+
+def test_true_and_false_are_words_as_classes_and_numbers_as_features():
+    table = read_pasted("x,wet,label\n1,TRUE,False\n2,FALSE,True\n3,,True\n4,TRUE,True\n")
+    scene = reopened(Scene.of(to_dataset(table, missing="fill").dataset))
+    data = with_role(with_role(scene, "wet", Role.LABEL), "label", Role.FEATURE).data
+    assert [data.class_names[k] for k in data.y] == ["TRUE", "FALSE", "TRUE"]
+    assert (data.X.tolist(), data.levels) == ([[1, 0], [2, 1], [4, 1]], ())
+    back = with_role(reopened(with_role(scene, "wet", Role.LABEL)), "label", Role.LABEL).data
+    np.testing.assert_array_equal(back.X, [[1, 1], [2, 0], [3, np.nan], [4, 1]])
+
+
+def test_points_without_a_row_in_a_file_are_found_again():
+    scene = sample_scene("iris")
+    changed = with_role(scene, 0, Role.IGNORED)
+    assert same_points(np.array([70, 3]), scene.data, changed.data).tolist() == [70, 3]

@@ -148,6 +148,26 @@ def test_a_role_retrains_and_can_be_undone(table, tmp_path):
     assert table.store.scene.data is before.data
 
 
+def test_a_role_and_its_undoing_keep_the_tool_and_the_selected_rows(table):
+    def selected():
+        data = table.store.scene.data
+        return data.file_rows[data.rows_of(table.store.selection)].tolist()
+
+    data = table.store.scene.data
+    lacking = np.flatnonzero(np.isnan(data.X[:, AGE]))[0]
+    whole = np.flatnonzero(~np.isnan(data.X[:, AGE]))[[-1, -9]]
+    table.key("P")
+    table.store.select(data.ids[[whole[0], lacking, whole[1]]])
+    table.open_view("columns")
+    give(table, "age", "Weight")  # the rows without an age leave, and the others move up
+    assert len(table.store.scene.data) == 51
+    assert (table.store.display.tool, selected()) == ("points", data.file_rows[whole].tolist())
+    table.key("Ctrl+Z")
+    assert (table.store.display.tool, selected()) == ("points", data.file_rows[whole].tolist())
+    table.load(passenger_scene())
+    assert (table.store.display.tool, selected()) == ("select", [])
+
+
 def test_rows_with_gaps_can_be_left_out_and_brought_back(table):
     view = table.open_view("columns")
     for choice, rows in (("Leave out rows with gaps", 51), ("Fill the gaps", 60)):

@@ -42,6 +42,12 @@ def count_values(column: Column) -> int:
     return len(column.frequencies) + bool(column.missing)
 
 
+def truth_words(column: Column) -> tuple[str, str]:
+    """False and True, as the column first spells them."""
+    spelt = {word.lower(): word for word in reversed(column.words)}
+    return spelt.get("false", "False"), spelt.get("true", "True")
+
+
 def _level(word: str) -> str:
     if word.startswith(GUARD) and is_formula(word[1:]):
         return word[1:]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmplayground.errors import InputError
-from svmplayground.formats.tables.cells import cells_of
+from svmplayground.formats.tables.cells import cells_of, truth_words
 from svmplayground.formats.tables.classes import Classes
 from svmplayground.formats.tables.features import (
     chosen_features,
@@ -140,6 +140,7 @@ def _origin(table: Table, columns: list[Cells], rows: LabelledRows, missing: str
         else None,
         drops_gaps=missing == "drop",
         notes=table.notes,
+        truths={own.name: truth_words(own) for own in table.columns if own.numeric and own.worded},
     )
 
 
