@@ -40,7 +40,8 @@ from svmplayground.formats.shared_fields import (
 from svmplayground.formats.tables.limits import MAX_ROWS
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import GENERATED
-from svmplayground.scene.scene import Bounds, Recipe, Scene, View
+from svmplayground.scene.scene import Recipe, Scene
+from svmplayground.scene.view import COLUMNS, PROJECTION_NAMES, Bounds, View
 from svmplayground.svm.labels import MAX_CLASSES
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.params import CLASSIFY, Params
@@ -80,6 +81,8 @@ class _SavedView(Struct):
     slice_row: Count | None
     equal_aspect: bool
     bounds: _SavedBounds | None
+    projection: str = COLUMNS
+    blend_bounds: _SavedBounds | None = None
 
 
 class _SavedScene(SharedFields, kw_only=True):
@@ -102,7 +105,7 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
     data, view, params = scene.data, scene.view, scene.params
     check_points(len(data), data.X.size, "The scene")  # it would not open again
     slice_row = -1 if view.slice_id is None else int(data.rows_of(view.slice_id))
-    bounds = view.bounds if view.bounds and _has_area(view.bounds) else None
+    blend = {"projection": view.projection, "blend_bounds": _bounds_fields(view.blend_bounds)}
     content = {
         "title": scene.title,
         "notes": scene.notes,
@@ -117,7 +120,8 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
             "train_on_all": bool(view.train_on_all),
             "slice_row": None if slice_row < 0 else slice_row,
             "equal_aspect": bool(view.equal_aspect),
-            "bounds": bounds and dict(zip(Bounds._fields, map(float, bounds), strict=True)),
+            "bounds": _bounds_fields(view.bounds),
+            **({} if view.projection == COLUMNS else blend),
         },
         **({"levels": data.levels} if data.levels else {}),
         "points": data.X,
@@ -212,11 +216,34 @@ def _check_levels(saved: _SavedScene, X: Floats) -> None:
 def _view(saved: _SavedView, data: Dataset) -> View:
     axes = indices(saved.axes, "view.axes", data.n_features, min(data.n_features, 2))
     row = checked(saved.slice_row, Annotated[int, Meta(ge=0, le=len(data) - 1)] | None, "view.slice_row")
-    bounds = None if saved.bounds is None else Bounds(**structs.asdict(saved.bounds))
-    if bounds and not _has_area(bounds):
-        refuse("view.bounds", "a rectangle with left < right and bottom < top", {}, str(tuple(bounds)))
     slice_id = None if row is None else int(data.ids[row])
-    return View(tuple(axes.tolist()), saved.train_on_all, slice_id, saved.equal_aspect, bounds)
+    if saved.projection not in PROJECTION_NAMES:
+        refuse("view.projection", f"one of {', '.join(PROJECTION_NAMES)}", saved.projection)
+    if saved.projection != COLUMNS and not (saved.train_on_all and data.n_features > 2):
+        refuse("view.projection", f"{COLUMNS} unless more than two columns are trained on", saved.projection)
+    bounds, blend = _bounds(saved.bounds, "view.bounds"), _bounds(saved.blend_bounds, "view.blend_bounds")
+    return View(
+        tuple(axes.tolist()),
+        saved.train_on_all,
+        slice_id,
+        saved.equal_aspect,
+        bounds,
+        saved.projection,
+        blend,
+    )
+
+
+def _bounds(saved: _SavedBounds | None, place: str) -> Bounds | None:
+    bounds = None if saved is None else Bounds(**structs.asdict(saved))
+    if bounds and not _has_area(bounds):
+        refuse(place, "a rectangle with left < right and bottom < top", {}, str(tuple(bounds)))
+    return bounds
+
+
+def _bounds_fields(bounds: Bounds | None) -> dict[str, float] | None:
+    return (
+        dict(zip(Bounds._fields, map(float, bounds), strict=True)) if bounds and _has_area(bounds) else None
+    )
 
 
 def _has_area(bounds: Bounds) -> bool:

@@ -43,6 +43,8 @@ class History:
         destination.append((here, name))
         if scene.document is here.document and scene.view.axes == here.view.axes:
             scene = scene.with_view(bounds=here.view.bounds)  # undoing an edit does not undo a zoom
+            if scene.view.projection == here.view.projection:
+                scene = scene.with_view(blend_bounds=here.view.blend_bounds)
         self.current, self._gesture = scene, None
 
     def _forget_the_oldest(self) -> None:

@@ -175,8 +175,9 @@ def _params(scene: Scene, data: Dataset) -> Params:
 def _with_view_of(old: Scene, new: Scene) -> Scene:
     """The picture stays where its axes are still features."""
     shown, names = [old.data.feature_names[axis] for axis in old.view.axes], new.data.feature_names
+    projection = old.view.projection if min(old.data.n_features, len(names)) > 2 else new.view.projection
     if len(shown) == len(new.view.axes) and set(shown) <= set(names):
         new = new.with_view(axes=tuple(map(names.index, shown)))
         bounds = old.view.bounds if len(new.data) == len(old.data) and not new.data.levels else None
         new = new.with_view(bounds=bounds, equal_aspect=old.view.equal_aspect)
-    return new.with_view(train_on_all=old.view.train_on_all)
+    return new.with_view(train_on_all=old.view.train_on_all, projection=projection)

@@ -12,6 +12,7 @@ from svmplayground.assets import resource
 from svmplayground.errors import InputError
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Recipe, Scene
+from svmplayground.scene.view import COLUMNS
 from svmplayground.svm.params import Params
 
 DEFAULT_SIZE = 200
@@ -82,7 +83,8 @@ TABLES = {
 def sample_scene(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: float | None = None) -> Scene:
     if name in TABLES:
         title, credit = TABLES[name]
-        return Scene.of(_table(name), title=title, notes=(credit,))
+        # Two of their four columns show nearly all, in units that a class can picture.
+        return Scene.of(_table(name), title=title, notes=(credit,)).with_view(projection=COLUMNS)
     if name not in GENERATED:
         raise InputError(f"There is no sample {name!r}. The samples are {', '.join([*GENERATED, *TABLES])}.")
     sample = GENERATED[name]

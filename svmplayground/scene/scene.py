@@ -11,18 +11,12 @@ from svmplayground.errors import InputError
 from svmplayground.scene.axes import best_pair
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.problem import Problem
+from svmplayground.scene.view import COLUMNS, MODEL_VIEW, View
+from svmplayground.scene.view import Bounds as Bounds
 from svmplayground.svm.class_weights import weight_by_class
 from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.params import Params
 from svmplayground.svm.scaling import fitted_scaling, gamma_for, variance_gamma
-
-
-class Bounds(NamedTuple):
-    left: float
-    right: float
-    bottom: float
-    top: float
-
 
 _EMPTY_BOUNDS = Bounds(-5.0, 5.0, -5.0, 5.0)
 
@@ -38,15 +32,6 @@ class Recipe(NamedTuple):
     seed: int
     size: int
     noise: float
-
-
-@dataclass(frozen=True)
-class View:
-    axes: tuple[int, ...] = (0, 1)  # the columns shown: two, or one where there is only one
-    train_on_all: bool = True  # or only on the columns shown
-    slice_id: int | None = None  # the point that a slice goes through; None for the mean
-    equal_aspect: bool = True
-    bounds: Bounds | None = None  # None: fit to the data
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +57,8 @@ class Scene:
         if data.has_gaps:
             params = replace(params, missing="fill")
         axes = best_pair(data)
-        view = View(axes, equal_aspect=_share_a_unit(data, axes))
+        projection = MODEL_VIEW if data.n_features > 2 else COLUMNS
+        view = View(axes, equal_aspect=_share_a_unit(data, axes), projection=projection)
         unresolved = cls(data, params, Encoder.none(data.n_features), view=view, title=title, notes=notes)
         return unresolved.with_params(scale=params.scale, gamma=params.gamma)
 
@@ -182,7 +168,7 @@ class Scene:
         return gamma_for((known[1] / encoder.spread).take(self.columns)) if known else 1.0
 
     def with_view(self, **changes: Any) -> "Scene":
-        view = replace(self.view, **changes)
+        view = self.view.changed(**changes)
         if view.axes != self.view.axes:
             view = replace(view, bounds=None, equal_aspect=_share_a_unit(self.data, view.axes))
         scene = replace(self, view=view)

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -27,7 +26,7 @@ from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.svm.outcome import Pause
 from svmplayground.ui.canvas.axes import text_metrics
-from svmplayground.ui.canvas.legend import Entry, legend_entries, paint_legend
+from svmplayground.ui.canvas.legend import Entry, class_entries, paint_legend
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.painting import paint_picture
 from svmplayground.ui.canvas.picture import Picture
@@ -80,11 +79,11 @@ def composed(picture: Picture, size: tuple[int, int], pause: Pause = lambda: Non
 
 def _class_rows(picture: Picture) -> list[list[Entry]]:
     """The classes on lines of their own, where the legend's one line has no room for them."""
-    entries = legend_entries(replace(picture, standalone=True, frame=None), {})
+    entries = class_entries(picture)
     metrics, room = text_metrics(picture.theme, 0.95), picture.viewport.rect.width()
     rows: list[list[Entry]] = [[]]
     used = 0.0
-    for entry in entries[: np.count_nonzero(picture.scene.data.class_counts())]:
+    for entry in entries:
         width = metrics.horizontalAdvance(entry.label) + 37
         if rows[-1] and used + width > room:
             rows.append([])

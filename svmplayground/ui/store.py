@@ -34,6 +34,7 @@ class Display:
     machine: int | None = None  # one machine of several, shown alone
     hide_model: bool = False  # while the user guesses at the answer
     size_by_alpha: bool = False
+    shade_by_probability: bool = False  # where the model has probabilities
     with_half: bool = True  # notation: ½‖w‖² with α and C, or ‖w‖² with λ = 2α and C′ = 2C
     with_sigma: bool = False  # notation: the RBF kernel's width as σ, where γ = 1 / 2σ²
     presenting: bool = False
@@ -228,7 +229,7 @@ class Store(QObject):
             self.selection = same_points(selection, before.data, scene.data)
         else:
             self.selection = selection[(scene.data.rows_of(selection) >= 0) & same_document]
-        if not same_document or scene.view.axes != before.view.axes:
+        if not same_document or scene.view.shows != before.view.shows:
             self.cursor = None
         if not same_work and (is_table(scene.data) or display.tool == "select"):
             self.display = replace(self.display, tool="select" if is_table(scene.data) else "points")

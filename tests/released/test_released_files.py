@@ -9,7 +9,7 @@ from svmplayground import load_model
 from svmplayground.formats import scene_file
 from svmplayground.formats.models import json_model
 from svmplayground.lessons import loading
-from svmplayground.scene.scene import Bounds, View
+from svmplayground.scene.view import Bounds, View
 from svmplayground.svm.params import Params
 
 HERE = Path(__file__).parent

@@ -89,6 +89,7 @@ def test_pointing_at_a_row_gives_its_number_and_cells(table):
     assert lines == [
         ("Row 19", ""),
         ("fate", "lived, predicted lived"),
+        ("f(x)", f"{table.store.fit.model.decision(table.store.scene.data.X[[17]]).item():.2f}"),
         ("id", "118"),
         ("name", "<b>17"),
         ("age", "(missing)"),

@@ -6,11 +6,10 @@ from functools import lru_cache
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from svmplayground.scene.scene import Scene
-from svmplayground.svm.preparation import Number
 from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.text import fixed, level_name, number, one_line
 from svmplayground.ui.theme import Theme
+from svmplayground.work.drawing.projection import Projection
 
 TICK_TEXT = 0.88
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -22,13 +21,13 @@ def text_metrics(theme: Theme, relative_size: float = 1.0) -> QFontMetricsF:
     return QFontMetricsF(theme.font(relative_size))
 
 
-def lay_out(scene: Scene, size: QSize, theme: Theme, bare: bool) -> Viewport:
-    bounds = scene.view.bounds or scene.fitted_bounds()
+def lay_out(projection: Projection, size: QSize, theme: Theme, bare: bool) -> Viewport:
+    bounds = projection.bounds
     left = top = right = bottom = 1.0
     if not bare:
         line = round(20 * theme.scale)
         measure = text_metrics(theme, TICK_TEXT).horizontalAdvance
-        if levels := axis_levels(scene, 1):
+        if levels := projection.levels(1):
             widest = min(
                 max(measure(level_name(level)) for level in levels[:200]), 7 * line, size.width() / 5
             )
@@ -38,7 +37,7 @@ def lay_out(scene: Scene, size: QSize, theme: Theme, bare: bool) -> Viewport:
             left = line + round((digits + 1.5) * measure("0"))
         top, right, bottom = round(1.5 * line), round(0.6 * line), round(2.1 * line)
     rect = QRectF(left, top, max(size.width() - left - right, 8), max(size.height() - top - bottom, 8))
-    return Viewport.showing(rect, bounds, scene.view.equal_aspect and len(scene.view.axes) == 2)
+    return Viewport.showing(rect, bounds, projection.equal_aspect)
 
 
 @lru_cache(maxsize=32)
@@ -54,22 +53,19 @@ def ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
     return [(value, fixed(value, decimals) if plain else number(value, 6)) for value in values]
 
 
-def axis_levels(scene: Scene, position: int) -> tuple[str, ...] | None:
-    """The values along a text axis."""
-    return scene.data.levels_of(scene.view.axes[position]) if position < len(scene.view.axes) else None
-
-
 def bands(levels: tuple[str, ...], low: float, high: float, most: float) -> range:
     """The codes in view; every so many where there is no room for all."""
     first, last = max(0, math.ceil(low)), min(len(levels) - 1, math.floor(high))
     return range(first, last + 1, max(1, math.ceil((high - low) / max(most, 1.5))))
 
 
-def _labelled(scene: Scene, position: int, viewport: Viewport, theme: Theme) -> list[tuple[float, str]]:
+def _labelled(
+    projection: Projection, position: int, viewport: Viewport, theme: Theme
+) -> list[tuple[float, str]]:
     """One axis's ticks."""
     rect, line, metrics = viewport.rect, round(20 * theme.scale), text_metrics(theme, TICK_TEXT)
     low, high = viewport.bounds[2 * position : 2 * position + 2]
-    if levels := axis_levels(scene, position):
+    if levels := projection.levels(position):
         codes = bands(
             levels, low, high, rect.height() / (0.8 * line) if position else rect.width() / (2 * line)
         )
@@ -82,37 +78,26 @@ def _labelled(scene: Scene, position: int, viewport: Viewport, theme: Theme) -> 
     return ticks(low, high, rect.width() / max(3 * line, widest + 1.5 * line))
 
 
-def axis_title(scene: Scene, position: int) -> str:
-    if position >= len(scene.view.axes):
-        return "f(x)"
-    name = one_line(scene.data.feature_names[scene.view.axes[position]])
-    name = name if scene.data.named_features else f"column {name}"
-    own = scene.encoder.columns[scene.view.axes[position]] if scene.encoder.columns else None
-    return (
-        f"{name} (gaps are drawn at {number(own.fill, 4)})"
-        if isinstance(own, Number) and own.marks_gaps
-        else name
-    )
-
-
-def paint_axes(painter: QPainter, scene: Scene, viewport: Viewport, theme: Theme) -> None:
+def paint_axes(painter: QPainter, projection: Projection, viewport: Viewport, theme: Theme) -> None:
     rect, left, top = viewport.rect, viewport.bounds.left, viewport.bounds.top
     line, metrics = round(20 * theme.scale), text_metrics(theme, TICK_TEXT)
     painter.setFont(theme.font(TICK_TEXT))
     painter.setPen(QPen(QColor(theme.muted), 1))
     per_x, per_y = viewport.pixels_per_unit
-    for value, label in _labelled(scene, 0, viewport, theme):
+    for value, label in _labelled(projection, 0, viewport, theme):
         x = round(rect.left() + (value - left) * per_x) + 0.5
         painter.drawLine(QLineF(x, rect.bottom(), x, rect.bottom() + 4))
         if x + metrics.horizontalAdvance(label) / 2 < rect.right() + 0.6 * line:
             painter.drawText(QRectF(x - 150, rect.bottom() + 3, 300, line), _CENTRE, label)
-    for value, label in _labelled(scene, 1, viewport, theme):
+    for value, label in _labelled(projection, 1, viewport, theme):
         y = round(rect.top() + (value - top) * per_y) + 0.5
         painter.drawLine(QLineF(rect.left() - 4, y, rect.left(), y))
         painter.drawText(QRectF(0, y - line / 2, rect.left() - 7, line), _RIGHT, label)
 
     def title(position: int, room: float) -> str:
-        return text_metrics(theme).elidedText(axis_title(scene, position), Qt.TextElideMode.ElideRight, room)
+        return text_metrics(theme).elidedText(
+            one_line(projection.titles[position]), Qt.TextElideMode.ElideRight, room
+        )
 
     painter.setFont(theme.font())
     painter.setPen(QColor(theme.ink))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas import tools
 from svmplayground.ui.canvas.keys import Keys
+from svmplayground.ui.canvas.legend import caption
 from svmplayground.ui.canvas.overlay import Drag, Overlay
 from svmplayground.ui.canvas.painting import CachedPainting, paint_picture
 from svmplayground.ui.canvas.picture import Picture
@@ -92,7 +93,7 @@ class Canvas(QWidget):
             fit, frame = (None, None) if store.display.hide_model else (self._fit, self._frame)
             if fit and not store.is_relevant(fit):
                 fit = frame = None
-            if frame and frame.lens.axes != store.scene.view.axes:
+            if frame and (frame.lens.projection, frame.lens.axes) != store.scene.view.shows:
                 frame = None
             unfinished = self._late or bool(fit and not fit.converged)
             provisional = unfinished and store.stand_in is None
@@ -104,7 +105,17 @@ class Canvas(QWidget):
     def readout(self) -> str:
         """The text in the corner: where the pointer is, and what the model says there."""
         cursor, pointing = self._store.cursor, self._mouse or self._keys.crosshair
-        return readout(self.picture, cursor) if cursor and pointing and not self._drag else ""
+        if not (cursor and pointing) or self._drag:
+            return ""
+        picture = self.picture
+        if (
+            picture.display.tool not in tools.BRUSHES
+            and (point := tools.point_under(picture, pointing)) is not None
+        ):
+            row = int(picture.scene.data.rows_of(point))
+            x, y = picture.projection.places(slice(row, row + 1))[0].tolist()
+            cursor = x, y
+        return readout(picture, cursor)
 
     def row_pointed_at(self) -> int | None:
         """The row of a table that gets a card."""
@@ -118,7 +129,7 @@ class Canvas(QWidget):
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         viewport = self.picture.viewport
         bounds = viewport.zoomed(factor, about or viewport.rect.center())
-        self._store.look(bounds=bounds)
+        tools.look_at(self._store, self.picture, bounds)
 
     def _refresh(self) -> None:
         self._picture = None
@@ -168,7 +179,7 @@ class Canvas(QWidget):
         if (row := self.row_pointed_at()) is not None:
             paint_card(painter, picture, row)
         elif text := self.readout():
-            above_caption = picture.scene.data.n_features > 2 or picture.display.machine is not None
+            above_caption = bool(caption(picture))
             lift = label_box(theme, text).height() * (1.9 if above_caption else 0)
             paint_label(painter, theme, text, rect.bottomLeft() - QPointF(0, lift), rect)
 
@@ -191,12 +202,12 @@ class Canvas(QWidget):
             o.press(picture, at) for o in reversed(self.overlays) if button == Qt.MouseButton.LeftButton
         )
         drag = next(filter(None, offers), None) or tools.begin(self._store, picture, at, button, shift)
-        self._drag = drag, button, (self._store.scene.document, self._store.scene.view.axes)
+        self._drag = drag, button, _subject(picture)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        picture, at, scene = self.picture, event.position(), self._store.scene
+        picture, at = self.picture, event.position()
         self._mouse, self._keys.crosshair = at if picture.viewport.rect.contains(at) else None, None
-        if self._drag and (self._drag[2] != (scene.document, scene.view.axes) or not event.buttons()):
+        if self._drag and (self._drag[2] != _subject(picture) or not event.buttons()):
             self._drag = None  # other data was opened under the mouse, or a dialog took the release
         if self._drag:
             self._drag[0].move(picture, at)
@@ -229,8 +240,15 @@ class Canvas(QWidget):
 
     def _choose_cursor(self, picture: Picture, at: QPointF) -> None:
         shape, tool = Qt.CursorShape, picture.display.tool
+        if picture.projection.refusal and tool == "points":
+            tool = "select"
         grabs = tool == "pan" or (tool == "points" and tools.point_under(picture, at) is not None)
         is_plain = not self._mouse or tool == "select"
         self.setCursor(
             shape.ArrowCursor if is_plain else shape.OpenHandCursor if grabs else shape.CrossCursor
         )
+
+
+def _subject(picture: Picture) -> object:
+    """A drag ends when this changes under it."""
+    return picture.scene.document, picture.scene.view.axes, picture.projection.name

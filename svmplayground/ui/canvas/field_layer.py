@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPen
 
-from svmplayground.ui.canvas.axes import axis_levels
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.theme import Theme, tinted
@@ -23,6 +22,10 @@ def margin_pen(theme: Theme) -> QPen:
     return pen(tinted(theme.ink, 0.75), theme.scale, (6 * theme.scale, 4 * theme.scale))
 
 
+def even_pen(theme: Theme) -> QPen:
+    return pen(theme.accent, 2 * theme.scale, (2.5 * theme.scale, 2.5 * theme.scale))
+
+
 def paint_field(painter: QPainter, picture: Picture) -> None:
     frame, theme = picture.frame, picture.theme
     if frame:
@@ -30,7 +33,7 @@ def paint_field(painter: QPainter, picture: Picture) -> None:
         paint_cells(painter, picture, frame, frame.image)
         painter.setOpacity(1.0)
     _paint_band_edges(painter, picture)
-    if len(picture.scene.view.axes) == 1:
+    if picture.projection.is_graph:
         _paint_number_line(painter, picture)
     for slot, corners in picture.fit.hulls if picture.fit else ():
         painter.setPen(pen(theme.class_colour(slot), 2 * theme.scale))
@@ -44,6 +47,7 @@ def paint_level_lines(painter: QPainter, picture: Picture) -> None:
         painter.setOpacity(0.45 if picture.provisional else 1.0)
         _paint_lines(painter, picture, frame.margins, margin_pen(theme))
         _paint_lines(painter, picture, frame.boundary, boundary_pen(theme))
+        _paint_lines(painter, picture, frame.even, even_pen(theme))
         for slot, curve in frame.curves:
             colour = theme.accent if slot < 0 else theme.class_colour(slot)
             _paint_lines(painter, picture, (curve,), pen(colour, 2 * theme.scale))
@@ -77,7 +81,7 @@ def _paint_band_edges(painter: QPainter, picture: Picture) -> None:
     """Each value of a text axis has a band, within which the position means nothing."""
     viewport, rect = picture.viewport, picture.viewport.rect
     for at, per_band in enumerate(viewport.pixels_per_unit):
-        levels = axis_levels(picture.scene, at)
+        levels = picture.projection.levels(at)
         if not levels or abs(per_band) < _NARROWEST_BAND:
             continue
         low, high = viewport.bounds[2 * at : 2 * at + 2]

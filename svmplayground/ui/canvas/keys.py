@@ -34,8 +34,10 @@ class Keys:
         store, viewport, key = self._store, picture.viewport, Qt.Key(event.key())
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if key in _ARROWS and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            store.look(bounds=viewport.panned(_ARROWS[key] * -PAN_STEP))
+            tools.look_at(store, picture, viewport.panned(_ARROWS[key] * -PAN_STEP))
         elif key in _ARROWS and len(store.selection) and not store.is_protected:
+            if tools.refuses_places(store, picture):
+                return True
             step = _ARROWS[key] * (FINE_STEP if shift else STEP)
             places = picture.scene.shown(picture.scene.data.rows_of(store.selection))
             moved = places + np.divide((step.x(), step.y()), viewport.pixels_per_unit)

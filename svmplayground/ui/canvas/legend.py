@@ -1,4 +1,4 @@
-"""The line above the plot that says what each mark means, and the label of a slice."""
+"""The line above the plot that says what each mark means, and the caption that says what the picture leaves out."""
 
 from typing import NamedTuple
 
@@ -6,10 +6,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from svmplayground.arrays import Ints
-from svmplayground.formats.tables.phrases import counted
-from svmplayground.scene.scene import Scene
 from svmplayground.ui.canvas.axes import text_metrics
-from svmplayground.ui.canvas.field_layer import boundary_pen, margin_pen
+from svmplayground.ui.canvas.field_layer import boundary_pen, even_pen, margin_pen
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import paint_label
@@ -23,24 +21,31 @@ class Entry(NamedTuple):
     short_label: str
 
 
+def class_entries(picture: Picture) -> list[Entry]:
+    theme, data = picture.theme, picture.scene.data
+    names = {slot: one_line(data.class_names[slot]) for slot in data.class_counts().nonzero()[0].tolist()}
+    return [
+        Entry(Mark("point", 5 * theme.scale, theme, at), name, one_line(name, 13))
+        for at, name in names.items()
+    ]
+
+
 def legend_entries(picture: Picture, marked: dict[str, Ints]) -> list[Entry]:
     theme, data, frame = picture.theme, picture.scene.data, picture.frame
-    entries = []
+    entries = class_entries(picture) if picture.standalone else []
 
     def mark(kind: str, label: str, short_label: str, slot: int = 0) -> None:
         radius = (2.2 if kind == "flagged" else 4.0 if kind in ("free", "bounded") else 5.0) * theme.scale
         entries.append(Entry(Mark(kind, radius, theme, slot), label, short_label))
 
-    if picture.standalone:
-        for slot in data.class_counts().nonzero()[0].tolist():
-            name = one_line(data.class_names[slot])
-            mark("point", name, one_line(name, 13), slot)
+    scale = frame.scale if frame else None
     if frame and frame.boundary:
-        entries.append(
-            Entry(boundary_pen(theme), "boundary" if picture.machine is None else "f = 0", "boundary")
-        )
-    if frame and frame.margins:
-        entries.append(Entry(margin_pen(theme), "margin, f = ±1", "margin"))
+        label = scale.boundary_label if scale else "boundary"
+        entries.append(Entry(boundary_pen(theme), label, label if frame.even else "boundary"))
+    if frame and frame.even:
+        entries.append(Entry(even_pen(theme), "P = ½", "P = ½"))
+    if frame and frame.margins and scale:
+        entries.append(Entry(margin_pen(theme), scale.margin_label, "margin"))
     alpha, C = ("α", "C") if picture.display.with_half else ("λ", "C′")
     problem = (picture.fit.scene if picture.fit else picture.scene).problem
     C += "ᵢ" * problem.own_prices
@@ -56,6 +61,8 @@ def legend_entries(picture: Picture, marked: dict[str, Ints]) -> list[Entry]:
             mark(kind, label, short_label)
     if data.held_out.any():
         mark("test", "test point", "test", -1)
+    if picture.crowd.has_piles and not picture.display.size_by_alpha:
+        entries.append(Entry(Mark("pile", 6.5 * theme.scale, theme), "larger: rows in one place", "repeated"))
     return entries
 
 
@@ -83,23 +90,22 @@ def paint_legend(painter: QPainter, picture: Picture, entries: list[Entry]) -> N
         x += symbol + width + gap
 
 
-def plane_caption(scene: Scene) -> str:
-    """What the picture leaves out, where the data has more columns than it shows."""
-    hidden = scene.data.n_features - len(scene.view.axes)
-    if not hidden:
-        return ""
-    if not scene.is_slice:
-        return f"Trained on these two of {scene.data.n_features} columns"
-    row = -1 if scene.view.slice_id is None else int(scene.data.rows_of(scene.view.slice_id))
-    through = typical_name(scene.data) if row < 0 else row_name(scene.data, row)
-    return f"Slice through {through} in {counted(hidden, 'other column')}; marks follow the full model"
-
-
-def paint_caption(painter: QPainter, picture: Picture) -> None:
-    fit, machine = picture.fit, picture.machine
+def caption(picture: Picture) -> str:
+    """The machine that is shown alone, and what the projection leaves out."""
+    fit, machine, frame, data = picture.fit, picture.machine, picture.frame, picture.scene.data
     alone = (
         fit.machine_titles[machine] if fit and machine is not None and not fit.model.scheme.is_single else ""
     )
-    if text := " · ".join(filter(None, (one_line(alone), plane_caption(picture.scene)))):
+    left_out = picture.projection.caption(
+        lambda row: typical_name(data) if row < 0 else row_name(data, row), frame.misplaced if frame else None
+    )
+    if picture.projection.name != picture.scene.view.projection:
+        left_out = f"Two of {data.n_features:,} columns, until there is a boundary to show"
+    shading = "shaded by probability" * bool(frame and frame.is_probability)
+    return " · ".join(filter(None, (one_line(alone), left_out, shading)))
+
+
+def paint_caption(painter: QPainter, picture: Picture) -> None:
+    if text := caption(picture):
         rect = picture.viewport.rect
         paint_label(painter, picture.theme, text, rect.bottomRight(), rect)

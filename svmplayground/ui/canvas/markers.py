@@ -9,7 +9,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap, QPolygonF
 
-from svmplayground.arrays import Floats
+from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.outcome import Pause
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.theme import Theme, tinted
@@ -19,14 +19,16 @@ _SHAPES = (
     (0, 0, 1.0, 0), (4, 45, 1.25, 0), (3, 0, 1.4, 0), (4, 0, 1.3, 0), (3, 180, 1.4, 0), (5, 0, 1.45, 0.7),
     (5, 0, 1.15, 0), (4, 0, 1.5, 0.6), (3, 90, 1.4, 0), (3, 270, 1.4, 0), (6, 0, 1.4, 0.8),
 )  # fmt: skip
-_THINNED_ABOVE = 5000
+THINNED_ABOVE = 5000
+_SPRITES_A_ROW = 32
 
 
 class Mark(NamedTuple):
-    kind: str  # point, test, free, bounded, wrong, selected or flagged
+    kind: str  # point, test, pile, free, bounded, wrong, selected or flagged
     radius: float  # of the point that it is, or is on
     theme: Theme
     slot: int = 0
+    opacity: float = 1.0
 
 
 def _shape(slot: int, radius: float) -> QPainterPath:
@@ -47,7 +49,7 @@ def _shape(slot: int, radius: float) -> QPainterPath:
 
 
 def draw_mark(painter: QPainter, mark: Mark, at: QPointF) -> None:
-    kind, radius, theme, slot = mark
+    kind, radius, theme, slot, _ = mark
     line = max(0.7, radius / 4.5)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     if kind in ("point", "test"):
@@ -55,6 +57,11 @@ def draw_mark(painter: QPainter, mark: Mark, at: QPointF) -> None:
         painter.setPen(pen(colour, 1.5 * line) if hollow else pen(tinted(theme.paper, 0.85), 0.9 * line))
         painter.setBrush(tinted(theme.paper, 0.9) if hollow else colour)
         painter.drawPath(_shape(slot, radius * (0.88 if hollow else 1.05)).translated(at))
+    elif kind == "pile":  # for the legend: a marker beside a larger one
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.muted))
+        for shift, size in ((-1.2, 0.45), (0.5, 1.0)):
+            painter.drawEllipse(at + QPointF(shift * radius, 0), size * radius, size * radius)
     elif kind == "free":
         painter.setPen(pen(theme.ink, 1.9 * line))
         painter.drawEllipse(at, 1.5 * radius + 2, 1.5 * radius + 2)
@@ -83,6 +90,7 @@ def _sprite(mark: Mark, pixel_ratio: float) -> QPixmap:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(side / 2, side / 2)
         painter.scale(pixel_ratio, pixel_ratio)
+        painter.setOpacity(mark.opacity)
         draw_mark(painter, mark, QPointF())
     return sprite
 
@@ -100,15 +108,51 @@ def stamp(
         return
     ratio = painter.deviceTransform().m11()
     sprite, cells = _sprite(mark, ratio), np.floor(pixels * ratio)
-    if len(cells) > _THINNED_ABOVE:
+    if len(cells) > THINNED_ABOVE:
         cells = _one_to_a_spot(cells, 2 * ratio)
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    _copy_sprites(painter, sprite, cells, np.array([0, 0, sprite.width(), sprite.height()]))
+
+
+def stamp_in_turn(
+    painter: QPainter, marks: tuple[Mark, ...], which: Ints, pixels: Floats, vector: bool, pause: Pause
+) -> None:
+    """Draw `marks[which]` at each place in the order given, in a single call unless `vector`."""
+    if vector:
+        for number, (x, y) in zip(which.tolist(), pixels.tolist(), strict=True):
+            pause()
+            painter.setOpacity(marks[number].opacity)
+            draw_mark(painter, marks[number], QPointF(x, y))
+        painter.setOpacity(1.0)
+    elif len(pixels):
+        ratio = painter.deviceTransform().m11()
+        sheet, boxes = _sheet(marks, ratio)
+        _copy_sprites(painter, sheet, np.floor(pixels * ratio), boxes.take(which, 0))
+
+
+@lru_cache(maxsize=16)
+def _sheet(marks: tuple[Mark, ...], pixel_ratio: float) -> tuple[QPixmap, Floats]:
+    """Their sprites side by side, and each one's left, top, width and height."""
+    sprites = [_sprite(mark, pixel_ratio) for mark in marks]
+    sides = np.array([sprite.width() for sprite in sprites])
+    row, column = np.divmod(np.arange(len(marks)), _SPRITES_A_ROW)
+    boxes = np.column_stack([column * sides.max(), row * sides.max(), sides, sides])
+    sheet = QPixmap(*(boxes[:, :2].max(axis=0) + sides.max()).tolist())
+    sheet.fill(Qt.GlobalColor.transparent)
+    with QPainter(sheet) as painter:
+        for sprite, (left, top) in zip(sprites, boxes[:, :2].tolist(), strict=True):
+            painter.drawPixmap(left, top, sprite)
+    return sheet, boxes.astype(np.float64)
+
+
+def _copy_sprites(painter: QPainter, sheet: QPixmap, cells: Floats, boxes: Floats) -> None:
+    ratio, fragments = painter.deviceTransform().m11(), PrimitiveArray(QPainter.PixmapFragment, 10)
     fragments.resize(len(cells))
     table = fragments.ndarray()
     # On whole device pixels a sprite is copied, not resampled: crisp, and several times faster.
     table[:, :2] = (cells + 0.5) / ratio
-    table[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
-    painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
+    table[:, 2:6] = boxes
+    table[:, 6:] = 1 / ratio, 1 / ratio, 0, 1
+    painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
 
 
 def _one_to_a_spot(cells: Floats, spot: float) -> Floats:

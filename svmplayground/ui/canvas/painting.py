@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
-from svmplayground.ui.canvas.axes import axis_levels, axis_title, paint_axes
+from svmplayground.ui.canvas.axes import paint_axes
 from svmplayground.ui.canvas.field_layer import paint_field, paint_level_lines
 from svmplayground.ui.canvas.legend import Entry, legend_entries, paint_caption, paint_legend
 from svmplayground.ui.canvas.picture import Picture
@@ -39,7 +39,7 @@ def paint_picture(painter: QPainter, picture: Picture, surround: CachedPainting 
     marked = marked_ids(picture)
     entries = [] if picture.bare else legend_entries(picture, marked)
     if surround:
-        titles = [(axis_title(picture.scene, at), axis_levels(picture.scene, at)) for at in (0, 1)]
+        titles = picture.projection.titles, [picture.projection.levels(at) for at in (0, 1)]
         shown = picture.viewport, picture.theme, titles, entries
         surround.draw(painter, picture.size, shown, lambda own: _paint_surround(own, picture, entries))
     else:
@@ -68,5 +68,5 @@ def _paint_surround(painter: QPainter, picture: Picture, entries: list[Entry]) -
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(picture.viewport.rect.adjusted(-0.5, -0.5, 0.5, 0.5))
     if not picture.bare:
-        paint_axes(painter, picture.scene, picture.viewport, picture.theme)
+        paint_axes(painter, picture.projection, picture.viewport, picture.theme)
         paint_legend(painter, picture, entries)

@@ -9,14 +9,21 @@ from PySide6.QtGui import QColor
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Scene
+from svmplayground.scene.view import Bounds
 from svmplayground.svm.outcome import Pause
 from svmplayground.ui.canvas.axes import lay_out
+from svmplayground.ui.canvas.crowd import Crowd
+from svmplayground.ui.canvas.markers import THINNED_ABOVE
 from svmplayground.ui.canvas.placement import Placement, placed
 from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.store import Display
 from svmplayground.ui.theme import Theme
+from svmplayground.work.drawing.columns import Columns
 from svmplayground.work.drawing.frame import Colour, Frame, Lens
+from svmplayground.work.drawing.projection import Projection
 from svmplayground.work.fit import Fit
+
+_ANY_BOUNDS = Bounds(0.0, 1.0, 0.0, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +45,31 @@ class Picture:
         return self.display.theme
 
     @cached_property
+    def projection(self) -> Projection:
+        """Any other comes with a model's frame, so two columns stand in while there is none."""
+        return self.frame.projection.following(self.scene) if self.frame else Columns(self.scene)
+
+    @cached_property
     def viewport(self) -> Viewport:
-        return lay_out(self.scene, self.size, self.theme, self.bare)
+        return lay_out(self.projection, self.size, self.theme, self.bare)
 
     @cached_property
     def placement(self) -> Placement:
-        return placed(self.scene, self.viewport)
+        return placed(self.projection, self.viewport)
+
+    @cached_property
+    def crowd(self) -> Crowd:
+        data = self.scene.data
+        thinned = len(data) > THINNED_ABOVE and not self.vector
+        return self.placement.crowd(data, self.marker_radius, self.faded_slots, thinned)
+
+    @property
+    def faded_slots(self) -> tuple[int, ...]:
+        """The classes that the chosen one-vs-one machine never saw."""
+        if self.fit is None or self.machine is None or not self.fit.model.scheme.by_votes:
+            return ()
+        machine, slots = self.fit.model.machines[self.machine], self.fit.scene.problem.slots.tolist()
+        return tuple(slot for at, slot in enumerate(slots) if at not in (machine.positive, machine.negative))
 
     @property
     def pixels(self) -> Floats:
@@ -71,8 +97,19 @@ class Picture:
         rect, view, theme = self.viewport.rect, self.scene.view, self.theme
         size = round(rect.width() * pixel_ratio), round(rect.height() * pixel_ratio)
         colours = tuple(map(_rgb, theme.classes))
-        machine = self.display.machine
-        return Lens(self.viewport.bounds, size, view.axes, view.slice_id, machine, _rgb(theme.paper), colours)
+        is_blend = view.projection != Columns.name
+        return Lens(
+            (view.blend_bounds or _ANY_BOUNDS) if is_blend else self.viewport.bounds,
+            size,
+            view.axes,
+            view.slice_id,
+            self.display.machine,
+            _rgb(theme.paper),
+            colours,
+            view.projection,
+            fits_data=is_blend and view.blend_bounds is None,
+            by_probability=self.display.shade_by_probability,
+        )
 
 
 @cache

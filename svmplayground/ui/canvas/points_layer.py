@@ -1,16 +1,22 @@
 """The points, and what the model says about each."""
 
 import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.outcome import NO_ROWS
-from svmplayground.ui.canvas.markers import Mark, stamp
+from svmplayground.ui.canvas.axes import text_metrics
+from svmplayground.ui.canvas.markers import Mark, stamp, stamp_in_turn
 from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.canvas.strokes import pen
 
 _FULL_STRENGTH = {"free": 300, "flagged": 300, "bounded": 1000, "wrong": 1000}
-_CROWD = 50_000  # so many marks are thinned out before their places are even gathered
 _ALPHA_SIZES = 8  # few sizes, so that each is stamped in one call
+_PILE_SIZES, _PILE_GROWTH = np.array([2, 4, 10, 100]), np.array([1.0, 1.25, 1.5, 1.8, 2.2])
+_MOST_COUNTED, _COUNTED_RADIUS, _ROOM_TO_COUNT, _COUNT_TEXT = 200, 4.5, 13, 0.85
+_FADED = 0.25
+_TURN = 360 * 16  # in Qt's angles
 
 
 def marked_ids(picture: Picture) -> dict[str, Ints]:
@@ -29,61 +35,94 @@ def marked_ids(picture: Picture) -> dict[str, Ints]:
 
 
 def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -> None:
-    data, theme, visible = picture.scene.data, picture.theme, picture.placement.visible
-    radii = _radii_by_alpha(picture) if picture.display.size_by_alpha else None
+    data, theme, crowd = picture.scene.data, picture.theme, picture.crowd
+    if not len(crowd.rows):
+        return
+    counted = NO_ROWS if picture.bare else crowd.lone_piles(_ROOM_TO_COUNT * theme.scale, _MOST_COUNTED)
+    radii, size_of = _radii(picture, counted)
 
-    def paint(kind: str, rows: Ints, slot: int = 0) -> None:
-        if not len(rows) or not len(data):
+    def annotate(kind: str, ids: Ints) -> None:
+        """Once to a spot, and fainter the more there are in view, or thousands would merge into one blot."""
+        if not len(ids):
             return
-        if len(rows) > _CROWD and radii is None and not picture.vector:
-            rows = picture.placement.one_to_a_spot(rows[rows >= 0])
-        rows = rows[(rows >= 0) & visible[rows]]
-        if radii is None:
+        rows = data.rows_of(ids)
+        rows = rows[rows >= 0]
+        if kind == "wrong":  # a cross on another class's marker would tell against that class
+            rows = rows[crowd.leads(rows)]
+        has_mark = np.zeros(len(crowd.rows) + 1, dtype=bool)
+        has_mark[crowd.spots_of(rows)] = True
+        spots = np.flatnonzero(has_mark[:-1])
+        painter.setOpacity(min(1.0, max(0.06, _FULL_STRENGTH.get(kind, np.inf) / (1 + len(spots)))))
+        for size, radius in enumerate(radii):
+            own = spots[size_of[spots] == size] if len(radii) > 1 else spots
             stamp(
-                painter,
-                Mark(kind, picture.marker_radius, theme, slot),
-                picture.pixels.take(rows, 0),
-                picture.vector,
-                picture.pause,
+                painter, Mark(kind, radius, theme), crowd.pixels.take(own, 0), picture.vector, picture.pause
             )
-            return
-        for radius in np.unique(radii[rows]).tolist():
-            stamp(
-                painter,
-                Mark(kind, radius, theme, slot),
-                picture.pixels[rows[radii[rows] == radius]],
-                picture.vector,
-                picture.pause,
-            )
-
-    def annotate(kind: str) -> None:
-        """Fainter the more there are in view, or thousands would merge into one blot."""
-        rows = data.rows_of(marked.get(kind, NO_ROWS))
-        in_view = np.count_nonzero(visible[rows]) if len(data) else 0
-        painter.setOpacity(min(1.0, max(0.06, _FULL_STRENGTH[kind] / (1 + in_view))))
-        paint(kind, rows)
         painter.setOpacity(1.0)
 
-    paint("selected", data.rows_of(picture.selection))
-    annotate("flagged")
-    annotate("bounded")
-    faded = _outside_the_machine(picture)
-    for slot in np.argsort(-data.class_counts(), kind="stable").tolist():  # small classes end up on top
-        members = data.y == slot
-        painter.setOpacity(0.25 if slot in faded else 1.0)
-        paint("test", np.flatnonzero(members & data.held_out), slot)
-        paint("point", np.flatnonzero(members & ~data.held_out), slot)
-    painter.setOpacity(1.0)
-    annotate("free")
-    annotate("wrong")
+    annotate("selected", picture.selection)
+    # Where f runs across, all free vectors lie on two lines, and their rings would bury them.
+    is_ruled = picture.projection.is_striped and not picture.projection.is_graph
+    for kind in ("flagged", "bounded", "free") if is_ruled else ("flagged", "bounded"):
+        annotate(kind, marked.get(kind, NO_ROWS))
+    rows = crowd.rows[crowd.order]
+    looks = (data.y[rows] * 2 + data.held_out[rows]) * len(radii) + size_of[crowd.order]
+    is_used, faded = np.bincount(looks) > 0, picture.faded_slots
+    marks = tuple(
+        Mark("test" if is_test else "point", radii[size], theme, slot, _FADED if slot in faded else 1.0)
+        for kind, size in (divmod(look, len(radii)) for look in np.flatnonzero(is_used).tolist())
+        for slot, is_test in [divmod(kind, 2)]
+    )
+    which, pixels = (is_used.cumsum() - 1)[looks], crowd.pixels.take(crowd.order, 0)
+    stamp_in_turn(painter, marks, which, pixels, picture.vector, picture.pause)
+    if len(counted):
+        _paint_counts(
+            painter, picture, counted, np.take(radii, size_of[counted]), bool(len(marked.get("flagged", ())))
+        )
+    for kind in ("wrong",) if is_ruled else ("free", "wrong"):
+        annotate(kind, marked.get(kind, NO_ROWS))
 
 
-def _outside_the_machine(picture: Picture) -> list[int]:
-    """The classes that the chosen one-vs-one machine never saw."""
-    if picture.fit is None or picture.machine is None or not picture.fit.model.scheme.by_votes:
-        return []
-    machine, slots = picture.fit.model.machines[picture.machine], picture.fit.scene.problem.slots.tolist()
-    return [slot for number, slot in enumerate(slots) if number not in (machine.positive, machine.negative)]
+def _radii(picture: Picture, counted: Ints) -> tuple[list[float], Ints]:
+    """The few radii in use, and which of them each spot has: by α, or else by the number of rows in its place."""
+    crowd = picture.crowd
+    if picture.display.size_by_alpha and (by_alpha := _radii_by_alpha(picture)) is not None:
+        radii = np.zeros(len(crowd.rows) + 1)
+        np.maximum.at(radii, crowd.spots_of(slice(None)), by_alpha)
+        distinct, size_of = np.unique(radii[:-1], return_inverse=True)
+        return distinct.tolist(), size_of
+    size_of = np.zeros(len(crowd.rows), dtype=np.int64)
+    if not crowd.has_piles:
+        return [picture.marker_radius], size_of
+    size_of += _PILE_SIZES.searchsorted(crowd.sizes, "right")
+    size_of[counted] += len(_PILE_GROWTH)
+    bases = picture.marker_radius, max(picture.marker_radius, _COUNTED_RADIUS * picture.theme.scale)
+    return np.outer(bases, _PILE_GROWTH).ravel().tolist(), size_of
+
+
+def _paint_counts(painter: QPainter, picture: Picture, spots: Ints, radii: Floats, has_halos: bool) -> None:
+    """The number of rows beside each of these piles, and a pie of their classes where there are several."""
+    theme, crowd, metrics = picture.theme, picture.crowd, text_metrics(picture.theme, _COUNT_TEXT)
+    painter.setFont(theme.font(_COUNT_TEXT))
+    piles = zip(crowd.pixels[spots].tolist(), radii.tolist(), crowd.class_counts(spots), strict=True)
+    for (x, y), radius, counts in piles:
+        total, reach = int(counts.sum()), 1.45 * radius  # it covers any class's shape
+        if counts.max() < total:
+            disc, start = QRectF(x - reach, y - reach, 2 * reach, 2 * reach), _TURN // 4
+            painter.setPen(Qt.PenStyle.NoPen)
+            for slot in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
+                span = round(_TURN * counts[slot] / total)
+                painter.setBrush(theme.class_colour(slot))
+                painter.drawPie(disc, start, -span)
+                start -= span
+            painter.setPen(pen(theme.paper, 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(disc)
+        painter.setPen(QColor(theme.ink))
+        painter.drawText(
+            QPointF(x + (2 * radius + 8 if has_halos else 1.5 * radius + 6), y + metrics.capHeight() / 2),
+            f"{total:,}",
+        )
 
 
 def _radii_by_alpha(picture: Picture) -> Floats | None:

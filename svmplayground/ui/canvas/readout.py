@@ -6,60 +6,54 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.scene.dataset import Dataset
-from svmplayground.scene.scene import Scene
+from svmplayground.svm.model import Model
 from svmplayground.ui.canvas.picture import Picture
-from svmplayground.ui.text import fixed, level_name, number, one_line
-from svmplayground.work.fit import Fit
-
-
-def values_at(scene: Scene, places: Floats) -> Floats:
-    """The shown columns' values at these places. Along a text axis that is the nearest band's."""
-    values = places[:, : len(scene.view.axes)].copy()
-    for at, axis in enumerate(scene.view.axes):
-        if levels := scene.data.levels_of(axis):
-            values[:, at] = np.clip(np.rint(values[:, at]), 0, len(levels) - 1)
-    return values
-
-
-def full_point(scene: Scene, place: tuple[float, float]) -> Floats:
-    """A place in the picture as one row of the columns trained on."""
-    point = scene.anchor().copy() if scene.is_slice else np.zeros(scene.data.n_features)
-    point[list(scene.view.axes)] = values_at(scene, np.array([place]))[0]
-    return point.take(scene.columns)[None, :]
+from svmplayground.ui.text import fixed, level_name, number, one_line, percent
 
 
 def position_name(data: Dataset, axis: int, position: float) -> str:
     """What a position along an axis stands for."""
-    if (levels := data.levels_of(axis)) is None:
-        return number(position)
-    return one_line(level_name(levels[min(max(round(position), 0), len(levels) - 1)]), 30)
+    return number(position) if (levels := data.levels_of(axis)) is None else _band_name(levels, position)
 
 
 def readout(picture: Picture, place: tuple[float, float]) -> str:
-    scene, fit = picture.scene, picture.fit
-    decimals = [math.ceil(math.log10(abs(scale))) for scale in picture.viewport.pixels_per_unit]
-    coordinates = [
-        fixed(value, max(places, 0)) if abs(places) < 12 else number(value, 4)
-        for value, places in zip(place[: len(scene.view.axes)], decimals, strict=False)
-    ]
-    for at, axis in enumerate(scene.view.axes):
-        if scene.data.levels_of(axis) is not None:
-            coordinates[at] = position_name(scene.data, axis, place[at])
+    projection, fit = picture.projection, picture.fit
+    coordinates = []
+    for at in range(1 if projection.is_graph else 2):
+        decimals = math.ceil(math.log10(abs(picture.viewport.pixels_per_unit[at])))
+        if levels := projection.levels(at):
+            coordinates.append(_band_name(levels, place[at]))
+        else:
+            coordinates.append(
+                fixed(place[at], max(decimals, 0)) if abs(decimals) < 12 else number(place[at], 4)
+            )
     where = f"({', '.join(coordinates)})"
     if fit is None or not fit.converged or picture.provisional:
         return where
-    return f"{where}   {_verdict(fit, picture.machine, full_point(scene, place))}"
+    decision = projection.decision_at(fit.model, place)
+    return where if decision is None else f"{where}   {_verdict(fit.model, picture.machine, decision)}"
 
 
-def _verdict(fit: Fit, machine: int | None, point: Floats) -> str:
-    model = fit.model
-    decision = model.decision(point)
+def model_says(model: Model, machine: int | None, decision: Floats) -> list[tuple[str, str]]:
+    """Names and values, for one row of finite decision values."""
+    winner = int(model.winners(decision)[0])
+    if machine is None and model.scheme.by_votes:
+        said = [("wins", f"{int(model.scores(decision)[0, winner])} of {len(model.classes) - 1} duels")]
+    else:
+        f = decision[0, winner if machine is None else machine]
+        said = [("f(x) =", fixed(f, 2) if 0.01 <= abs(f) < 1000 else number(f, 2, 1e-12))]
+    if model.sigmoids:
+        P = model.probabilities_at(decision)[0, winner]
+        said.append((f"P({one_line(model.classes[winner], 20)}) =", percent(min(P, 0.999))))
+    return said
+
+
+def _verdict(model: Model, machine: int | None, decision: Floats) -> str:
     if not np.isfinite(decision).all():
         return "f(x) is too large for float64 here"
-    winner = int(model.winners(decision)[0])
-    predicted = one_line(model.classes[winner])
-    if machine is None and model.scheme.by_votes:
-        votes = int(model.scores(decision)[0, winner])
-        return f"wins {votes} of {len(model.classes) - 1} duels   →  {predicted}"
-    f = decision[0, winner if machine is None else machine]
-    return f"f(x) = {fixed(f, 2) if 0.01 <= abs(f) < 1000 else number(f, 2, 1e-12)}   →  {predicted}"
+    value, *probability = map(" ".join, model_says(model, machine, decision))
+    return "   ".join([value, f"→  {one_line(model.classes[int(model.winners(decision)[0])])}", *probability])
+
+
+def _band_name(levels: tuple[str, ...], position: float) -> str:
+    return one_line(level_name(levels[min(max(round(position), 0), len(levels) - 1)]), 30)

@@ -1,11 +1,13 @@
 """The card that says which row of the table a point is."""
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.canvas.readout import model_says
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.columns.describing import column_title
 from svmplayground.ui.text import level_name, one_line
@@ -17,11 +19,15 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 def card_lines(picture: Picture, row: int) -> list[tuple[str, str]]:
-    """The row and its class, then the carried columns, then the features with the two shown first."""
+    """The row, its class and its prediction, the carried columns, and the features with the two shown first."""
     data, axes, fit = picture.scene.data, picture.scene.view.axes, picture.fit
     verdict = one_line(data.class_names[data.y[row]], 30)
+    said = []
     if fit and fit.predicted is not None and (known := int(fit.scene.data.rows_of(data.ids[row]))) >= 0:
         verdict += f", predicted {one_line(fit.scene.data.class_names[fit.predicted[known]], 30)}"
+        decision = fit.model.decision(fit.scene.data.X[known].take(fit.scene.columns)[None])
+        said = model_says(fit.model, picture.machine, decision) if np.isfinite(decision).all() else []
+    others = len(picture.placement.sharing(row)) - 1
     shown = list(dict.fromkeys([*axes, *range(min(data.n_features, _MOST_FEATURES))]))[:_MOST_FEATURES]
     features = [
         Cells(data.feature_names[at], Role.FEATURE, data.X[:, at], data.levels_of(at)) for at in shown
@@ -32,8 +38,9 @@ def card_lines(picture: Picture, row: int) -> list[tuple[str, str]]:
     ]
     more = data.n_features - len(shown) + len(data.carried[_MOST_CARRIED:])
     return [
-        (row_name(data, row).capitalize(), ""),
+        (row_name(data, row).capitalize(), f"and {others:,} more in this place" if others else ""),
         (one_line(column_title(data.label_column, not data.label_column.isdecimal()), 24), verdict),
+        *((name.removesuffix(" ="), value) for name, value in said),
         *cells,
         *([(f"and {more:,} more", "")] if more else []),
     ]

@@ -8,12 +8,13 @@ from PySide6.QtGui import QPainter
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene import edits
+from svmplayground.scene.view import Bounds
 from svmplayground.ui.canvas.overlay import Drag
 from svmplayground.ui.canvas.picture import Picture
-from svmplayground.ui.canvas.readout import values_at
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Store
 from svmplayground.ui.theme import tinted
+from svmplayground.work.drawing.columns import Columns
 
 
 class Tool(NamedTuple):
@@ -48,20 +49,35 @@ def point_under(picture: Picture, at: QPointF) -> int | None:
     reach, x = picture.marker_radius + 3, picture.pixels[:, 0]
     near = np.flatnonzero((x >= at.x() - reach) & (x <= at.x() + reach))[::-1]  # the newest wins a tie
     distance = np.hypot(*(picture.pixels[near] - (at.x(), at.y())).T)
-    return int(picture.scene.data.ids[near[distance.argmin()]]) if (distance <= reach).any() else None
+    if not (distance <= reach).any():
+        return None
+    nearest = near[distance == distance.min()]
+    on_show = picture.crowd.leads(nearest).argmax() if len(nearest) > 1 else 0
+    return int(picture.scene.data.ids[nearest[on_show]])
+
+
+def look_at(store: Store, picture: Picture, bounds: Bounds) -> None:
+    store.look(**picture.projection.looking_at(bounds))
+
+
+def refuses_places(store: Store, picture: Picture) -> bool:
+    """Whether a place in this picture is no point of the data, which the user is then told."""
+    if refusal := picture.projection.refusal:
+        store.notice.emit(refusal)
+    return bool(refusal)
 
 
 def place_points(store: Store, places: Floats, name: str, gesture: object = None) -> None:
     """New points of the current class. Columns that are not shown come from the slice."""
     scene = store.scene
     X = np.tile(scene.anchor(), (len(places), 1))
-    X[:, scene.view.axes] = values_at(scene, places)
+    X[:, scene.view.axes] = Columns(scene).values_at(places)
     store.edit(name, lambda data: edits.add_points(data, X, store.display.slot), gesture)
 
 
 def shift_points(store: Store, ids: Ints, places: Floats, gesture: object) -> None:
     scene, axes, rows = store.scene, store.scene.view.axes, store.scene.data.rows_of(ids)
-    values = values_at(scene, places)
+    values = Columns(scene).values_at(places)
     if scene.data.has_gaps:  # a gap stays one unless the point moves along that axis
         unmoved = values == scene.shown(rows)[:, : len(axes)]
         values = np.where(unmoved, scene.data.X[rows[:, None], axes], values)
@@ -80,6 +96,8 @@ def begin(store: Store, picture: Picture, at: QPointF, button: Qt.MouseButton, s
     if button != Qt.MouseButton.LeftButton:
         return Drag()
     if shift or tool == "select":
+        return _Lasso(store, at, hit, shift)
+    if tool in ("points", "spray") and refuses_places(store, picture):
         return _Lasso(store, at, hit, shift)
     if tool in BRUSHES:
         return _Brush(store, picture, at)
@@ -175,5 +193,5 @@ class _Pan(Drag):
         self._store, self._last = store, at
 
     def move(self, picture: Picture, to: QPointF) -> None:
-        self._store.look(bounds=picture.viewport.panned(to - self._last))
+        look_at(self._store, picture, picture.viewport.panned(to - self._last))
         self._last = to

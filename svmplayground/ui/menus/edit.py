@@ -6,6 +6,7 @@ import numpy as np
 
 from svmplayground.scene import edits
 from svmplayground.svm.class_weights import weight_by_class
+from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.canvas.tools import TOOLS
 from svmplayground.ui.dialogs import ask_text
@@ -55,18 +56,25 @@ def _add_selection(menu: MenuBuilder) -> None:
         store.edit("Relabel", lambda data: edits.relabel_points(data, store.selection, store.display.slot))
 
     menu.add("select-all", "Select All", lambda: store.select(store.scene.data.ids), "Ctrl+A")
-    menu.add("select-next", "Select Next Point", partial(_select_neighbour, store, 1), "N")
-    menu.add("select-previous", "Select Previous Point", partial(_select_neighbour, store, -1), "Shift+N")
+    menu.add(
+        "select-next", "Select Next Point", partial(_select_neighbour, store, menu.window.canvas, 1), "N"
+    )
+    menu.add(
+        "select-previous",
+        "Select Previous Point",
+        partial(_select_neighbour, store, menu.window.canvas, -1),
+        "Shift+N",
+    )
     menu.add("escape", "Deselect", menu.window.escape, "Esc")
     menu.add("delete", "Delete Selected", delete, "Del", "Backspace", enabled=anything_selected)
     menu.add("relabel-selected", "Give Selected the Current Class", relabel, "L", enabled=anything_selected)
 
 
-def _select_neighbour(store: Store, step: int) -> None:
+def _select_neighbour(store: Store, canvas: Canvas, step: int) -> None:
     """From left to right across the picture."""
     scene = store.scene
     if len(scene.data):
-        order = scene.data.ids[np.argsort(scene.shown()[:, 0], kind="stable")]
+        order = scene.data.ids[np.argsort(canvas.picture.projection.places(slice(None))[:, 0], kind="stable")]
         here = np.flatnonzero(order == store.selection[0])[0] if len(store.selection) else min(0, -step)
         store.select([order[(here + step) % len(order)]])
 

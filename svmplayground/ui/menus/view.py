@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QImage
 
+from svmplayground.scene.view import COLUMNS
 from svmplayground.ui.menus.builder import MenuBuilder
 from svmplayground.ui.views import GROUPS, VIEWS
 
@@ -20,8 +21,8 @@ def fill(menu: MenuBuilder) -> None:
         "equal-aspect",
         "Equal Aspect",
         lambda: store.look(equal_aspect=not store.scene.view.equal_aspect, bounds=None),
-        checked=lambda: store.scene.view.equal_aspect,
-        enabled=lambda: len(store.scene.view.axes) == 2,
+        checked=lambda: store.scene.view.equal_aspect and store.scene.view.projection == COLUMNS,
+        enabled=lambda: len(store.scene.view.axes) == 2 and store.scene.view.projection == COLUMNS,
     )
 
     def is_open(key: str) -> bool:

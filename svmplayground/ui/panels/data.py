@@ -9,6 +9,7 @@ from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import GENERATED, TABLES, generate, sample_scene
 from svmplayground.scene.scene import Recipe
+from svmplayground.scene.view import COLUMNS
 from svmplayground.svm.class_weights import NamedWeights
 from svmplayground.ui import vocabulary
 from svmplayground.ui.panels.class_weights import ask_class_weights
@@ -16,6 +17,7 @@ from svmplayground.ui.store import Store, is_table
 from svmplayground.ui.text import one_line
 from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, label, row
 from svmplayground.ui.widgets.number_slider import NumberSlider
+from svmplayground.work.drawing.tracing import PROJECTIONS
 
 SAMPLES = {name: sample.title for name, sample in GENERATED.items()} | {n: t[0] for n, t in TABLES.items()}
 _ASK = "ask"  # in place of class weights: have them typed
@@ -58,6 +60,12 @@ class DataPanel(QWidget):
             "See every column, and choose the label, the features and the weights.",
             self.columns_wanted.emit,
         )
+        self.projection = Choice(
+            "Picture",
+            " ".join(f"{kind.title}: {kind.summary}" for kind in PROJECTIONS.values()),
+            lambda name: self._set_view(projection=name),
+            [(name, kind.title) for name, kind in PROJECTIONS.items()],
+        )
         self.x_axis = Choice("Horizontal axis", "The column drawn across.", lambda c: self._set_axis(0, c))
         self.y_axis = Choice("Vertical axis", "The column drawn upwards.", lambda c: self._set_axis(1, c))
         self.train_on = Choice(
@@ -84,6 +92,7 @@ class DataPanel(QWidget):
             ("Points", self.size_slider),
             ("Noise", self.noise),
             ("Columns", self.columns),
+            ("Picture", self.projection),
             ("Across", self.x_axis),
             ("Up", self.y_axis),
             ("Train on", self.train_on),
@@ -146,14 +155,14 @@ class DataPanel(QWidget):
     def _set_view(self, **changes: object) -> None:
         scene = self._store.scene.with_view(**changes)
         if scene.view != self._store.scene.view:
-            self._store.apply(scene, "Change Columns")
+            self._store.apply(scene, "Change Picture" if "projection" in changes else "Change Columns")
 
     def _refresh(self) -> None:
         scene, selected = self._store.scene, self._store.selection[:1].tolist()
         data, view, recipe = scene.data, scene.view, scene.recipe
         counts = data.class_counts().tolist()
         tested = int(data.held_out.sum())
-        looks = (view.axes, view.train_on_all, view.slice_id, selected if scene.is_slice else None)
+        looks = (view.shows, view.train_on_all, view.slice_id, selected if scene.is_slice else None)
         shown: tuple[object, ...] = (
             scene.document,
             scene.params,
@@ -177,13 +186,16 @@ class DataPanel(QWidget):
             self.noise.set_value(recipe.noise)
         self.columns.setText(f"{counted(data.n_features, 'feature')}: choose…")
         wide = data.n_features > 2
-        if wide:
+        by_columns = view.projection == COLUMNS
+        self.projection.set_value(view.projection)
+        if wide and by_columns:
             self._refresh_columns(selected)
         for widgets, visible in (
             ((self.size_slider, self.noise), bool(recipe)),
-            ((self.x_axis, self.y_axis, self.train_on), wide),
+            ((self.projection,), wide),
+            ((self.x_axis, self.y_axis, self.train_on), wide and by_columns),
             ((self.columns,), is_table(data)),
-            ((self.slice,), scene.is_slice),
+            ((self.slice,), scene.is_slice and by_columns),
         ):
             for widget in widgets:
                 self._form.setRowVisible(widget, visible)

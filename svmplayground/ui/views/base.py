@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmplayground.scene.edits import hold_out
 from svmplayground.scene.samples import sample_scene
+from svmplayground.scene.view import COLUMNS
 from svmplayground.svm.insight.sampling import fair_order
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.overlay import Overlay
@@ -90,6 +91,17 @@ def needs_solution(store: Store) -> Obstacle | None:
     return Obstacle(sentence, remedy.label, partial(store.set_params, **remedy.changes))
 
 
+def needs_columns(store: Store) -> Obstacle | None:
+    """For views that take a place on the canvas for a point of the data."""
+    if store.scene.view.projection == COLUMNS:
+        return None
+    return Obstacle(
+        "This follows the pointer over two of the columns, and the picture blends them all.",
+        "Show two columns",
+        lambda: store.apply(store.scene.with_view(projection=COLUMNS), "Change Picture"),
+    )
+
+
 def needs_plane(store: Store) -> Obstacle | None:
     """For views whose picture is true only when the model sees just the two columns shown."""
     scene = store.scene
@@ -101,7 +113,11 @@ def needs_plane(store: Store) -> Obstacle | None:
         return None
     sentence = f"This is drawn for two features, and the model has {scene.data.n_features}."
     flatten = partial(store.apply, scene.with_view(train_on_all=False), "Change Columns")
-    return Obstacle(sentence, "Train on the two shown", flatten)
+    return Obstacle(
+        sentence,
+        "Train on the two shown" if scene.view.projection == COLUMNS else "Train on two columns",
+        flatten,
+    )
 
 
 def _needs_plain_axes(store: Store) -> Obstacle:

@@ -24,6 +24,26 @@ def shade_by_sign(f: Floats, negative: int, positive: int, ramps: NDArray[np.uin
     return both.take(np.clip(level, 0, 2 * _LEVELS - 1, out=level).astype(np.intp))
 
 
+def shade_by_probability(
+    P: Floats, negative: int, positive: int, ramps: NDArray[np.uint32]
+) -> NDArray[np.uint32]:
+    """Of one machine's positive side."""
+    return shade_by_sign((2 * P - 1) * _FULL_CONFIDENCE, negative, positive, ramps)
+
+
+def shade_by_likeliest(
+    model: Model, values: Floats, slots: Ints, ramps: NDArray[np.uint32], pause: Pause
+) -> NDArray[np.uint32]:
+    """The likeliest class, from doubtful where all are as likely to sure at P = 1."""
+    image, even = np.empty(values.shape[1:], dtype=np.uint32), 1 / len(slots)
+    for row, colours in enumerate(image):
+        pause()
+        P = model.probabilities_at(values[:, row].T)
+        level = ((P.max(axis=1) - even) / (1 - even) * _LEVELS).clip(0, _LEVELS - 1)
+        colours[:] = ramps[slots[P.argmax(axis=1)], level.astype(np.intp)]
+    return image
+
+
 def shade_by_winner(
     model: Model, values: Floats, winner: Ints, slots: Ints, ramps: NDArray[np.uint32], pause: Pause
 ) -> NDArray[np.uint32]:
@@ -57,6 +77,10 @@ def _lead(values: Floats, pause: Pause) -> Floats:
         np.maximum(second, np.minimum(first, f), out=second)
         np.maximum(first, f, out=first)
     return np.subtract(first, second, out=first)
+
+
+def plain(colour: Colour) -> np.uint32:
+    return np.uint32(0xFF000000 | colour[0] << 16 | colour[1] << 8 | colour[2])
 
 
 @lru_cache(maxsize=8)

@@ -1,81 +1,122 @@
 """Makes a Frame: evaluates a model over a view, shades it, and traces its lines."""
 
 import math
-from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.field import decision_grid, point_cost
+from svmplayground.svm.field import point_cost
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
-from svmplayground.svm.plane import GridPlane
+from svmplayground.svm.probability import logistic
+from svmplayground.work.drawing import shading
+from svmplayground.work.drawing.blends import Discriminant, ModelView, Principal
+from svmplayground.work.drawing.columns import Columns
 from svmplayground.work.drawing.contours import class_boundaries, level_lines
 from svmplayground.work.drawing.frame import SMALL_CELL, Frame, Lens, Lines
-from svmplayground.work.drawing.shading import colour_ramps, shade_by_sign, shade_by_winner
+from svmplayground.work.drawing.projection import Projection, Scale
 from svmplayground.work.fit import Fit
+
+PROJECTIONS: dict[str, type[Projection]] = {
+    kind.name: kind for kind in (ModelView, Principal, Discriminant, Columns)
+}
 
 # Grid points, grid points × support vectors, and grid points × machines: in motion, and at rest.
 _BUDGET = {False: (66_000, 1.2e8, 1.3e5), True: (2_500_000, 4e10, 2e7)}
+_COUPLING_COST = 2  # in machines' values, for each pair of classes
 _FEWEST_POINTS = 1200
 _LARGEST_VALUE = 1e100
 
+_latest: WeakKeyDictionary[Fit, tuple[object, Projection]] = WeakKeyDictionary()
+
 
 def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Frame:
-    scene, model, slots = fit.scene, fit.model, fit.scene.problem.slots
-    chosen = fit.machine_index(lens.machine)
-    if chosen is not None:
-        model = replace(model, machines=(model.machines[chosen],))
-    columns, rows = _grid_size(model, lens, fine)
+    slots, chosen = fit.scene.problem.slots, fit.machine_index(lens.machine)
+    model = fit.model if chosen is None else fit.model.alone(chosen)
+    projection = _projected(fit, lens, chosen, pause)
+    if lens.fits_data:
+        lens = lens._replace(bounds=projection.bounds)
+    columns, rows = _grid_size(model, projection, lens, fine)
     xs = np.linspace(lens.bounds.left, lens.bounds.right, columns)
     ys = np.linspace(lens.bounds.bottom, lens.bounds.top, rows)
-    anchor = scene.with_view(slice_id=lens.slice_id).anchor() if scene.data.n_features > 2 else np.zeros(2)
-    across, *down = (scene.columns.index(axis) for axis in lens.axes)
-    plane = GridPlane(anchor.take(scene.columns), across, down[0] if down else None, xs, ys)
-    values = decision_grid(model, plane, pause)
+    values = projection.grid(model, xs, ys, pause)
     if not math.isfinite(values.sum()):  # a polynomial, far from the data
         values = np.clip(np.nan_to_num(values), -_LARGEST_VALUE, _LARGEST_VALUE)
 
-    ramps = colour_ramps(lens.background, lens.colours, len(scene.data.class_names))
+    ramps = shading.colour_ramps(lens.background, lens.colours, len(fit.scene.data.class_names))
     # A moving line is smooth enough with a vertex every few pixels, and costs half.
-    stride = 2 if down and not fine and lens.size[0] < SMALL_CELL * columns else 1
-    if chosen is None:
-        winner = model.winners(np.moveaxis(values, 0, -1))
-        image = shade_by_winner(model, values, winner, slots, ramps, pause)
+    stride = 2 if not projection.is_striped and not fine and lens.size[0] < SMALL_CELL * columns else 1
+    cell = stride * (xs[-1] - xs[0]) / (columns - 1), stride * (ys[-1] - ys[0]) / (rows - 1)
+    sparse = values[:, ::stride, ::stride]
+
+    def placed(*groups: list[Floats]) -> Lines:
+        return tuple(line * cell + (xs[0], ys[0]) for lines in groups for line in lines)
+
+    if scale := projection.scale(fit, chosen):
+        image = _shaded(values[0], scale, model, lens, ramps)
         pause()
-        stretches = class_boundaries(model, values[:, ::stride, ::stride], winner[::stride, ::stride], pause)
-        boundary, margins = [line * stride for line in stretches], []
+        half = model.sigmoids.even_at(chosen) if model.sigmoids and chosen is not None else None
+        zero, *others = level_lines(
+            sparse[0], scale.boundary, *scale.margins, *([] if half is None else [half])
+        )
+        lines = placed(zero), placed(*others[: len(scale.margins)]), placed(*others[len(scale.margins) :])
     else:
-        machine = model.machines[0]
-        negative = -1 if machine.negative is None else slots[machine.negative]
-        image = shade_by_sign(values[0], negative, slots[machine.positive], ramps)
+        winner = model.winners(np.moveaxis(values, 0, -1))
+        if lens.by_probability and model.sigmoids:
+            image = shading.shade_by_likeliest(model, values, slots, ramps, pause)
+        else:
+            image = shading.shade_by_winner(model, values, winner, slots, ramps, pause)
         pause()
-        # The joint machine's margins lie between two classes' scores, not at ±1 of one.
-        levels = (0.0,) if model.scheme.is_joint else (0.0, -1.0, 1.0)
-        traced = level_lines(values[0, ::stride, ::stride], *levels)
-        boundary, *sides = ([line * stride for line in lines] for lines in traced)
-        margins = [line for side in sides for line in side]
-
-    def in_data_units(lines: list[Floats]) -> Lines:
-        cell = (xs[-1] - xs[0]) / (columns - 1), (ys[-1] - ys[0]) / (rows - 1)
-        return tuple(line * cell + (xs[0], ys[0]) for line in lines)
-
+        lines = placed(class_boundaries(model, sparse, winner[::stride, ::stride], pause)), (), ()
     curves = tuple(
         (int(slots[machine.positive]) if chosen is None else -1, np.column_stack([xs, f[0]]))
-        for machine, f in zip(model.machines, values, strict=True)
-        if not down
+        for machine, f in (zip(model.machines, values, strict=True) if projection.is_graph else ())
     )
-    lines = in_data_units(boundary), in_data_units(margins)
-    return Frame(fit, lens, fine, anchor, xs, ys, values, image, *lines, curves)
+    if fine:
+        projection.count_misplaced(fit, chosen, pause)
+    return Frame(
+        fit, lens, fine, projection, scale, projection.misplaced, xs, ys, values, image, *lines, curves
+    )
 
 
-def _grid_size(model: Model, lens: Lens, fine: bool) -> tuple[int, int]:
+def _projected(fit: Fit, lens: Lens, chosen: int | None, pause: Pause) -> Projection:
+    """Kept for as long as the fit is, so that panning works no places out again."""
+    wanted = lens.projection, lens.axes, lens.slice_id, chosen
+    known = _latest.get(fit)
+    if known is None or known[0] != wanted:
+        # A fit of two columns can still be here when all are asked for.
+        name = lens.projection if fit.scene.view.train_on_all else Columns.name
+        scene = fit.scene.with_view(projection=name, axes=lens.axes, slice_id=lens.slice_id, bounds=None)
+        known = _latest[fit] = wanted, PROJECTIONS[name].of(fit, scene, chosen, pause)
+    return known[1]
+
+
+def _shaded(
+    f: Floats, scale: Scale, model: Model, lens: Lens, ramps: NDArray[np.uint32]
+) -> NDArray[np.uint32]:
+    if scale.machine is None:  # only the wrong side is shaded, since the right side is every class's
+        return np.where(f < 0, shading.shade_by_sign(f - 1, -1, -1, ramps), shading.plain(lens.background))
+    if lens.by_probability and model.sigmoids:
+        P = logistic(f * model.sigmoids.slope[scale.machine] + model.sigmoids.offset[scale.machine])
+        return shading.shade_by_probability(P, scale.negative, scale.positive, ramps)
+    return shading.shade_by_sign(
+        f - scale.boundary if scale.boundary else f, scale.negative, scale.positive, ramps
+    )
+
+
+def _grid_size(model: Model, projection: Projection, lens: Lens, fine: bool) -> tuple[int, int]:
     width, height = lens.size
-    if len(lens.axes) == 1:
+    if projection.is_striped:
         return width, 2
     most_points, most_terms, most_values = _BUDGET[fine]
-    points = min(most_points, most_terms / (1 + point_cost(model)), most_values / len(model.machines))
+    values = len(model.machines)
+    if lens.by_probability and model.sigmoids and values > 1:
+        values += _COUPLING_COST * len(model.classes) ** 2
+    points = min(
+        most_points, most_terms / (1 + point_cost(model, projection.is_oblique)), most_values / values
+    )
     pixels_a_cell = max(1.0 if fine else 3.0, math.sqrt(width * height / max(points, _FEWEST_POINTS)))
-    return max(3, round(width / pixels_a_cell) | 1), max(
-        3, round(height / pixels_a_cell) | 1
-    )  # odd, to halve evenly
+    columns, rows = (max(3, round(side / pixels_a_cell) | 1) for side in lens.size)  # odd, to halve evenly
+    return columns, rows

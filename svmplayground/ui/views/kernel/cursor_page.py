@@ -7,15 +7,16 @@ from PySide6.QtWidgets import QWidget
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.ui.background import Background
-from svmplayground.ui.canvas.readout import full_point, position_name
+from svmplayground.ui.canvas.readout import position_name
 from svmplayground.ui.text import one_line
-from svmplayground.ui.views.base import Workbench, needs_solution
+from svmplayground.ui.views.base import Workbench, needs_columns, needs_solution
 from svmplayground.ui.views.kernel.ledger import Ledger
 from svmplayground.ui.views.kernel.overlay import InfluenceOverlay
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import Offer
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.formula import Formula
+from svmplayground.work.drawing.columns import Columns
 from svmplayground.work.insight.influence import Influence, influence_at
 
 
@@ -44,7 +45,7 @@ class CursorPage(QWidget):
 
     def refresh(self) -> None:
         store = self._bench.store
-        if obstacle := needs_solution(store):
+        if obstacle := needs_columns(store) or needs_solution(store):
             self.stop()
         else:
             self._ask()
@@ -77,7 +78,7 @@ class CursorPage(QWidget):
             self._asked = question
             work = partial(influence_at, fit, scene, place, machine=machine, bounds=bounds)
             self._background.run(
-                lambda _: work(full_point(scene, place)), self._receive, cancel_running=False
+                lambda _: work(Columns(scene).row_at(place)), self._receive, cancel_running=False
             )
 
     def _receive(self, seen: Influence | None) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
+from svmplayground.scene.view import COLUMNS
 from svmplayground.ui.canvas.field_layer import boundary_pen
 from svmplayground.ui.canvas.legend import paint_caption
 from svmplayground.ui.canvas.overlay import Overlay
@@ -25,7 +26,11 @@ class InfluenceOverlay(Overlay):
 
     def paint(self, painter: QPainter, picture: Picture) -> None:
         seen, scene = self.influence, picture.scene
-        if seen is None or seen.fit.scene.document is not scene.document or seen.axes != scene.view.axes:
+        if (
+            seen is None
+            or seen.fit.scene.document is not scene.document
+            or (COLUMNS, seen.axes) != scene.view.shows
+        ):
             return
         theme, viewport = picture.theme, picture.viewport
         cursor = viewport.point((seen.place[0], seen.place[1] if len(seen.axes) == 2 else 0.0))

@@ -4,12 +4,19 @@ from functools import partial
 from typing import Any, ClassVar
 
 from svmplayground.ui.background import Background
-from svmplayground.ui.canvas.readout import full_point
-from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_solution, open_example
+from svmplayground.ui.views.base import (
+    DrawerView,
+    Obstacle,
+    Workbench,
+    needs_columns,
+    needs_solution,
+    open_example,
+)
 from svmplayground.ui.views.multiclass.board import MOST_ROWS, Board
 from svmplayground.ui.views.multiclass.hatching import QUICK_VALUES, Hatching
 from svmplayground.ui.views.multiclass.tally import Tally, about_machines
 from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, label, row
+from svmplayground.work.drawing.columns import Columns
 from svmplayground.work.drawing.frame import Frame
 from svmplayground.work.insight.contested import Regions, contested
 
@@ -68,7 +75,7 @@ class MulticlassView(DrawerView):
             return Obstacle(sentence, "Open three classes", partial(open_example, store, "three-classes"))
         if store.fit and store.fit.model.scheme.is_single:
             return Obstacle("Waiting for the solver…")
-        return needs_solution(store)
+        return needs_columns(store) or needs_solution(store)
 
     def activate(self) -> None:
         self.bench.canvas.frame_arrived.connect(self._trace_finely)
@@ -85,7 +92,7 @@ class MulticlassView(DrawerView):
         left, right, bottom, top = self.bench.canvas.picture.viewport.bounds
         self.hatching.place = place = store.cursor or (left / 2 + right / 2, bottom / 2 + top / 2)
         hidden = store.display.hide_model
-        self.tally = tally = None if hidden else Tally.at(fit, full_point(store.scene, place))
+        self.tally = tally = None if hidden else Tally.at(fit, Columns(store.scene).row_at(place))
         chosen = fit.machine_index(store.display.machine)
         self.board.show_tally(tally, chosen, store.display.theme)
         no_tally = "The answer is hidden." if hidden else "f is too large for float64 here."

@@ -63,6 +63,7 @@ class Typist:
             return
         self._store.edit(name, lambda _: data)
         viewport = self._canvas.picture.viewport
-        place = self._store.scene.shown()[data.rows_of(point)]
+        row = int(data.rows_of(point))
+        place = self._canvas.picture.projection.places(slice(row, row + 1))[0]
         if not viewport.rect.adjusted(8, 8, -8, -8).contains(viewport.point(place)):
             self._store.look(bounds=None)
