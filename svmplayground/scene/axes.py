@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
+from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.encoder import Encoder
 
@@ -16,7 +17,10 @@ def best_pair(data: Dataset) -> tuple[int, ...]:
     if data.n_features <= 2 or len(data) < 3:
         return tuple(range(min(data.n_features, 2)))
     stride = len(data) // _MOST_ROWS + 1
-    X, y = data.X[::stride], data.y[::stride]
+    X, y = data.X[::stride].copy(), data.y[::stride]
+    is_text = np.array([data.levels_of(column) is not None for column in range(data.n_features)])
+    for column in np.flatnonzero(is_text):
+        X[:, column] = _scored_by_class(X[:, column], y)
     if data.has_gaps:
         X = Encoder.fitted("none", X, fills=True).filled(X)
     X = Encoder.fitted("standard", X).apply(X)
@@ -33,7 +37,17 @@ def best_pair(data: Dataset) -> tuple[int, ...]:
         return float(within / overall)
 
     # Points pile up on the few levels of a text column, so numeric columns come first.
-    is_text = np.array([data.levels_of(column) is not None for column in range(data.n_features)])
     ranked, numeric = np.lexsort((alone, is_text)).tolist(), int((~is_text).sum())
     shortlist = sorted(ranked[: min(max(numeric, 2) if numeric else len(ranked), _SHORTLIST)])
     return min(combinations(shortlist, 2), key=wilks_lambda)
+
+
+def _scored_by_class(texts: Floats, y: Ints) -> Floats:
+    """Texts have no order, so each gets the number that parts the classes best: correspondence analysis."""
+    level, slot = (np.unique(values, return_inverse=True)[1] for values in (texts, y))
+    counts = np.zeros((level.max() + 1, slot.max() + 1))
+    np.add.at(counts, (level, slot), 1)
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / len(y)
+    direction = np.linalg.svd((counts - expected) / np.sqrt(expected), full_matrices=False)[0][:, 0]
+    scores: Floats = direction / np.sqrt(counts.sum(axis=1))
+    return scores[level]

@@ -170,3 +170,16 @@ def test_points_without_a_row_in_a_file_are_found_again():
     scene = sample_scene("iris")
     changed = with_role(scene, 0, Role.IGNORED)
     assert same_points(np.array([70, 3]), scene.data, changed.data).tolist() == [70, 3]
+
+
+def test_the_text_column_that_tells_the_classes_is_shown_whatever_its_alphabetical_order():
+    random = np.random.default_rng(0)
+    smell = np.arange(200) % 4
+    label = np.isin(smell, (1, 2))
+    hints = [label ^ (random.random(200) < 0.3) for _ in range(2)]
+    rows = [
+        f"{'xy'[int(a)]},{'xy'[int(b)]},{'abcd'[c]},{'ep'[int(k)]}"
+        for a, b, c, k in zip(*hints, smell, label, strict=True)
+    ]
+    scene = Scene.of(to_dataset(read_pasted("\n".join(["cap,stalk,smell,label", *rows]))).dataset)
+    assert 2 in scene.view.axes
