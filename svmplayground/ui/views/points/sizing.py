@@ -45,7 +45,10 @@ class Sizer:
             )
         else:
             texts = [sheet.index(row, column).data() for row in range(min(sheet.last_row, _MEASURED_ROWS))]
-            content = max(map(measure, ["−0.8888" if field >= 0 else "−0.888", *texts]))
+            number = (
+                "−0.08888" if sheet.scene.data.n_features > 2 else "−0.8888"
+            )  # a wide table scrolls anyway
+            content = max(map(measure, [number if field >= 0 else "−0.888", *texts]))
         arrow = 0 if sheet.sorting is None else 14
         title = measure(sheet.headerData(column, Qt.Orientation.Horizontal)) + 5 + arrow
         return round(min(max(content, title) + 10, 160 * theme.scale))
