@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -63,6 +63,7 @@ class Model:
     indefinite: bool = False  # the Gram matrix was found to have a negative eigenvalue
     stored_warnings: tuple[str, ...] | None = None  # in a model read from a file
     sigmoids: Sigmoids | None = None  # where probabilities were fitted
+    has_margin: ClassVar[bool] = True  # and support vectors; logistic regression has neither
 
     @cached_property
     def kernel(self) -> Kernel:

@@ -54,7 +54,7 @@ class Fit:
         model = self.model
         machines = model.machines if machine is None else model.machines[machine : machine + 1]
         role = np.zeros(len(self.scene.problem.rows), dtype=np.int8)
-        for each in machines:
+        for each in machines if model.has_margin else ():
             role[each.support] = np.maximum(role[each.support], 1 + model.at_bound(each))
         return self.ids_of(np.flatnonzero(role == 1)), self.ids_of(np.flatnonzero(role == 2))
 

@@ -58,8 +58,9 @@ def test_inspect_under_the_squared_hinge_in_both_notations(squared):
     table = view.pages["points"].table
     assert table.columnViewportPosition(5) + table.columnWidth(5) == table.viewport().width()
     loss = turn_to(app, view, "loss")
-    np.testing.assert_allclose(loss.sides[0].getData(), [[2 / 3], [1 / 9]])
-    assert "Σξ² = 0.2222" in loss.note.text()
+    np.testing.assert_allclose(loss.chart.figure.dots[-2][:2], [[2 / 3], [1 / 9]])
+    assert "squared hinge: 0.222" in [curve.name for curve in loss.chart.figure.curves]
+    assert not loss.note.text()
 
     kkt = turn_to(app, view, "kkt")
     assert kkt.formulas["slack_price"].isVisible()

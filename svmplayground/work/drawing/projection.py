@@ -110,7 +110,7 @@ class Projection:
         machine, threshold = model.machines[chosen], model.output.threshold
         negative = -1 if machine.negative is None else int(slots[machine.negative])
         # The joint machine's margins lie between two classes' scores, not at ±1 of one.
-        margins = () if model.scheme.is_joint else (-1.0, 1.0)
+        margins = () if model.scheme.is_joint or not model.has_margin else (-1.0, 1.0)
         label = f"f = {short(threshold)}"
         return Scale(
             negative, int(slots[machine.positive]), threshold, margins, label, "margin, f = ±1", chosen

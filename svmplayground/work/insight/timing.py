@@ -1,7 +1,7 @@
 """Training times that can be set side by side: each from nothing, one at a time, with nothing else running."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
@@ -11,12 +11,15 @@ from svmplayground.svm.machines import MachineSolves
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.parallel import one_thread
 from svmplayground.svm.warmup import warm_up
+from svmplayground.work.insight.logistic import logistic_model
 
 ROUNDS = 5
 _ENOUGH_SECONDS = 0.1  # a model that has had this much is not run again
 
 
-def cold_seconds(scenes: Sequence[Scene], pause: Pause = lambda: None) -> list[float]:
+def cold_seconds(
+    scenes: Sequence[Scene], pause: Pause = lambda: None, logistic: Collection[Scene] = ()
+) -> list[float]:
     """The quickest of a few fits of each. They take turns, so that a busy moment is shared."""
     wait_for_change_over(pause)  # plain numpy's times would not be the solver's
     warm_up()
@@ -24,8 +27,14 @@ def cold_seconds(scenes: Sequence[Scene], pause: Pause = lambda: None) -> list[f
     for _ in range(ROUNDS):
         for scene, own in zip(scenes, runs, strict=True):
             if sum(own) < _ENOUGH_SECONDS:
-                own.append(_solving_time(scene.problem, pause))
+                own.append((_logistic_time if scene in logistic else _solving_time)(scene.problem, pause))
     return [min(own) for own in runs]
+
+
+def _logistic_time(problem: Problem, pause: Pause) -> float:
+    start = time.perf_counter()
+    logistic_model(problem, pause)
+    return time.perf_counter() - start
 
 
 def _solving_time(problem: Problem, pause: Pause) -> float:

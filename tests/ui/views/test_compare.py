@@ -4,6 +4,7 @@ import threading
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
+from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
@@ -141,3 +142,44 @@ def test_a_view_started_afresh_leaves_no_canvases_behind(app):
     app.window.drawer.start_afresh("compare")
     app.wait_until(lambda: app.window.stage.findChildren(Canvas) == [app.canvas])
     assert app.open_view("compare").state()["solved"]
+
+
+def test_three_losses_follow_a_dragged_outlier(app):
+    scene = sample_scene("blobs", size=30).with_params(kernel="linear", scale="none", tol=1e-6)
+    view = opened(app, scene, "losses")
+    assert titles(view) == ["Hinge", "Squared hinge", "Logistic regression"]
+    tile = view.wall.tiles[2]
+    start, end = (
+        tile.canvas.picture.viewport.point(at).toPoint() for at in scene.data.X[[0, -1]] + [[0], [0.4]]
+    )
+    QTest.mousePress(tile.canvas, LEFT, pos=start)
+    QTest.mouseMove(tile.canvas, end)
+    app.wait_until(lambda: all(each.fit.scene.data is app.store.scene.data for each in view.wall.tiles))
+    QTest.mouseRelease(tile.canvas, LEFT, pos=end)
+    app.settle()
+    X, y = app.store.scene.data.X, scene.data.y
+    assert (scene.data.X != X).any(axis=1).sum() == 1
+    oracle = LogisticRegression(tol=1e-10).fit(X, y)
+    assert tile.fit.model.decision(X)[:, 0] == pytest.approx(oracle.decision_function(X), abs=1e-4)
+    assert view.state()["logistic_errors"] == (oracle.predict(X) != y).sum() > 0
+    assert [each.fit.model.params.loss for each in view.wall.tiles[:2]] == ["hinge", "squared"]
+    picture = tile.canvas.picture
+    assert picture.frame.boundary
+    assert not picture.frame.margins
+    assert view.wall.tiles[0].canvas.picture.frame.margins
+    assert not any(map(len, tile.fit.support_ids(0)))
+    assert [button.isVisible() for button in view.use[:3]] == [True, True, False]
+
+
+def test_losses_say_why_they_cannot_be_compared(app):
+    view = opened(
+        app, sample_scene("three-classes", size=30).with_params(kernel="sigmoid", gamma=1.0), "losses"
+    )
+    assert "no minimum" in view.wall.tiles[2].shape.text()
+    for change, reason in (({"multiclass": "joint"}, "joint machine"), ({"C": math.inf}, "hard margin")):
+        app.store.set_params(kernel="rbf", **change)
+        app.settle()
+        assert reason in view.about.text()
+        app.press(view.example)
+        app.settle()
+        assert view.state()["logistic_errors"] >= 0

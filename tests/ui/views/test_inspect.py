@@ -148,14 +148,32 @@ def test_points_sit_on_the_hinge_and_a_click_selects_one(app, overlap):
     view, peer = overlap
     data, page = app.store.scene.data, turn_to(app, view, "loss")
     agreement = (2 * data.y - 1) * peer.decision_function(data.X)
-    x, y = np.hstack([side.getData() for side in page.sides])
+    x, y = np.hstack([side[:2] for side in page.chart.figure.dots[-2:]])
     assert np.sort(x) == pytest.approx(np.sort(agreement), abs=1e-3)
     assert y == pytest.approx(np.maximum(0, 1 - x))
-    spot = page.chart.getViewBox().mapViewToScene(QPointF(x.min(), y.max()))
-    QTest.mouseClick(page.chart.viewport(), LEFT, PLAIN, page.chart.mapFromScene(spot))
+    QTest.mouseClick(page.chart, LEFT, PLAIN, QPointF(*page.chart.pixels(x.min(), y.max())).toPoint())
     app.settle()
     assert app.store.selection.tolist() == [agreement.argmin()]
     assert view.state()["selected_case"] == "wrong_side"
+
+
+def test_each_loss_has_its_total_and_convexity_ends_below_a_power_of_one(app, overlap):
+    view, peer = overlap
+    data, page = app.store.scene.data, turn_to(app, view, "loss")
+    agreement = (2 * data.y - 1) * peer.decision_function(data.X)
+    slack = np.maximum(0, 1 - agreement)
+    for sigma, verdict in ((1.5, "Convex"), (0.95, "Not convex")):
+        app.type_into(page.power.entry, sigma)
+        app.settle()
+        assert page.verdict.text().startswith(verdict)
+        assert any(curve.fill for curve in page.chart.figure.curves) == (sigma < 1)
+    totals = [float(curve.name.split(": ")[1]) for curve in page.chart.figure.curves if curve.name]
+    paid = agreement < 0, slack, slack**2, np.log1p(np.exp(-agreement)), slack**0.95
+    assert totals == pytest.approx(np.sum(paid, axis=1), rel=6e-3)
+    app.store.show(with_half=False)
+    app.settle()
+    assert "‖w‖² + C̃′(Σξ)²" in page.note.text()
+    assert float(page.note.text().split("= ")[-1][:-1]) == pytest.approx(peer.C / slack.sum(), rel=6e-3)
 
 
 def test_selection_is_shared_both_ways_and_follows_sorting(app, overlap):

@@ -1,27 +1,51 @@
 """The models that can be compared, and the words for them."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.multiclass import SCHEMES
 from svmplayground.svm.outcome import Stop
 from svmplayground.svm.params import Params
 from svmplayground.ui import vocabulary
-from svmplayground.ui.store import Display
+from svmplayground.ui.store import Display, Store
 from svmplayground.ui.text import number, one_line, percent
+from svmplayground.ui.views.base import Obstacle, open_example
 from svmplayground.ui.views.notation import Notation, width
 from svmplayground.work.fit import Fit
 
 Pin = dict[str, Any]  # the settings that a model holds on to; the others follow the scene
 
+LOGISTIC: Pin = {"loss": "logistic"}  # no setting: it is trained for comparison only
+
 PRESETS: dict[str, list[Pin]] = {
     "C": [{"C": C} for C in (0.1, 1.0, 100.0)],
     "kernels": [{"kernel": kernel} for kernel in KERNELS],
+    "losses": [*({"loss": loss} for loss in LOSSES), LOGISTIC],
     "modes": [{"multiclass": mode} for mode in SCHEMES],
 }
+
+
+def nothing_to_compare(page: str, store: Store) -> Obstacle | None:
+    """Why a preset's models would all be the same, or cannot be trained."""
+    params, classes = store.scene.params, len(store.scene.problem.classes)
+    if page == "modes" and classes < 3:
+        sentence = "With two classes all three ways are the same machine."
+        return Obstacle(sentence, "Open three classes", partial(open_example, store, "three-classes"))
+    if page != "losses":
+        return None
+    if params.hard_margin:
+        return Obstacle("A hard margin pays no loss.", "Soften it", partial(store.set_params, C=1.0))
+    if params.nu is not None:
+        return Obstacle("These losses are priced by C, not ν.", "Use C", partial(store.set_params, nu=None))
+    if params.scheme(classes).is_joint:
+        sentence = "Logistic regression has no joint machine here."
+        return Obstacle(sentence, "Use one vs one", partial(store.set_params, multiclass="ovo"))
+    return None
 
 
 def pin_of(params: Params) -> Pin:
@@ -31,12 +55,16 @@ def pin_of(params: Params) -> Pin:
 
 
 def pinned(scene: Scene, pin: Pin) -> Scene:
-    return replace(scene, params=replace(scene.params, **pin))
+    return replace(scene, params=replace(scene.params, **({} if pin is LOGISTIC else pin)))
 
 
 def title(pin: Pin, scene: Scene, display: Display) -> str:
     if not pin:
         return "Current settings"
+    if pin is LOGISTIC:
+        return "Logistic regression"
+    if set(pin) == {"loss"}:
+        return LOSSES[pin["loss"]].loss_name.capitalize()
     phrases = _phrases(pinned(scene, pin), display, set(pin))
     return ", ".join(
         phrase.replace(" = ", "\u00a0=\u00a0") for phrase in phrases
@@ -75,7 +103,9 @@ def figures(fit: Fit | None, display: Display) -> tuple[str, str]:
     if display.hide_model:
         return "The answer is hidden", ""
     model, chosen = fit.model, fit.machine_index(display.machine)
-    if chosen is None:
+    if not model.has_margin:
+        shape = "No support vectors: every point pulls"
+    elif chosen is None:
         machines = "one problem" if model.scheme.is_joint else counted(len(model.machines), "machine")
         shape = f"{counted(len(model.support), 'support vector')} · {machines}"
     else:

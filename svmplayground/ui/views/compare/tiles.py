@@ -16,6 +16,7 @@ from svmplayground.ui.text import tooltip
 from svmplayground.ui.views.compare.pins import figures
 from svmplayground.ui.widgets.basics import column, label, set_role
 from svmplayground.work.fit import Fit
+from svmplayground.work.insight.logistic import LogisticSolving
 from svmplayground.work.solving import Solving
 
 # In a drag one other tile solves every few moves: counted in moves, so that a slow computer is not swamped.
@@ -37,7 +38,8 @@ class Tile(QWidget):
         self.asked: Scene | None = None
         self.waiting = False  # for a first answer to what was asked
         self._failure = ""
-        self._solving: Solving | None = None
+        self.solver: type[Solving | LogisticSolving] = Solving
+        self._solving: Solving | LogisticSolving | None = None
         self.background.failed.connect(self._fail)
         self.canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.canvas.setMinimumSize(60, 40)
@@ -50,7 +52,7 @@ class Tile(QWidget):
 
     def ask(self, scene: Scene) -> None:
         if self._solving is None:
-            solving = Solving(
+            solving = self.solver(
                 self.background.runner, lambda fit: self.background.post(self._receive, solving, fit)
             )
             self._solving = solving
@@ -73,7 +75,7 @@ class Tile(QWidget):
         self.shape.setToolTip(tooltip(fit.findings[0][1]) if fit and fit.findings else "")
         self.canvas.setAccessibleName(f"Canvas: {title}")
 
-    def _receive(self, solving: Solving, fit: Fit) -> None:
+    def _receive(self, solving: object, fit: Fit) -> None:
         if solving is self._solving:
             self.fit = fit
             self.waiting &= fit.scene is not self.asked
@@ -127,14 +129,15 @@ class Wall(QWidget):
             background.close(0)
         self.deleteLater()
 
-    def follow(self, scenes: Sequence[Scene]) -> None:
-        """One tile for each. After `clear` where their number changes."""
+    def follow(self, scenes: Sequence[Scene], logistic: Sequence[bool]) -> None:
+        """One tile for each. After `clear` where their number, or which are logistic regressions, changes."""
         self._scenes = list(scenes)
         while len(self._pool) < len(scenes):
             self._pool.append(Tile(self._store, self))
             self._pool[-1].canvas.installEventFilter(self)
             self._pool[-1].answered.connect(self._pass_the_turn)
-        for tile, scene in zip(self.tiles, scenes, strict=True):
+        for tile, scene, is_logistic in zip(self.tiles, scenes, logistic, strict=True):
+            tile.solver = LogisticSolving if is_logistic else Solving
             asked = tile.asked
             if asked and (asked.document, asked.columns, asked.params.kernel) != (
                 scene.document,

@@ -15,9 +15,17 @@ from svmplayground.ui.views.base import (
     Workbench,
     needs_at_most,
     needs_two_classes,
-    open_example,
 )
-from svmplayground.ui.views.compare.pins import PRESETS, Pin, pin_of, pinned, shared_settings, title
+from svmplayground.ui.views.compare.pins import (
+    LOGISTIC,
+    PRESETS,
+    Pin,
+    nothing_to_compare,
+    pin_of,
+    pinned,
+    shared_settings,
+    title,
+)
 from svmplayground.ui.views.compare.tiles import Wall
 from svmplayground.ui.widgets.basics import SPACER, button, column, label, row
 from svmplayground.ui.widgets.segments import Segments
@@ -31,6 +39,10 @@ MOST_POINTS = 20_000
 _PAGES = {
     "C": ("Three Cs", "A small C buys a wide margin with errors. A large C gives up width to avoid them."),
     "kernels": ("Kernels", "The kernel decides which shapes the boundary can take."),
+    "losses": (
+        "Losses",
+        "Drag one point far to the wrong side. See how far each boundary follows it.",
+    ),
     "modes": ("Multiclass", "Three ways to get one prediction for more than two classes."),
     "pins": ("Pinned", "Pin the settings above, then change them and compare."),
 }
@@ -52,7 +64,9 @@ class CompareView(DrawerView):
         self._timed: list[Scene] = []  # the scenes that the times are, or will be, for
         self._seconds: dict[Scene, float] = {}
         self._timing = Background("timing", self)
-        self.pages = Segments([(key, *words) for key, words in _PAGES.items()], lambda _: self.changed.emit())
+        self.pages = Segments(
+            [(key, *words) for key, words in _PAGES.items()], lambda _: self.changed.emit(), 3
+        )
         for each in self.pages.buttons.values():
             each.setMinimumWidth(30)
         self.about, self.shared = label(), label(role="note")
@@ -60,9 +74,7 @@ class CompareView(DrawerView):
             "Pin current settings", "Keep this model as a canvas of its own.", self._pin_current, "primary"
         )
         self.example = button(
-            "Open three classes",
-            "Open a sample on which the three ways differ.",
-            partial(open_example, self.store, "three-classes"),
+            "Make it apply", "Take the step that makes these models differ.", self._make_apply
         )
         places = range(_MOST_MODELS)
         self.names = [label() for _ in places]
@@ -88,6 +100,7 @@ class CompareView(DrawerView):
             "models": len(self.wall.tiles),
             "solved": bool(self.wall.tiles) and self.wall.is_done,
             "timed": bool(self._seconds),
+            **{f"{pin['loss']}_errors": self._errors(pin) for pin in PRESETS["losses"]},
         }
 
     def configure(self, options: dict[str, Any]) -> None:
@@ -111,12 +124,12 @@ class CompareView(DrawerView):
 
     def refresh(self) -> None:
         scene, display, page = self.store.scene, self.store.display, self.pages.value
-        two_classes = page == "modes" and len(scene.problem.classes) < 3
-        pins = [{}] if two_classes else PRESETS.get(page) or [{}, *self.pins]
+        alike = self._nothing_to_compare()
+        pins = [{}] if alike else PRESETS.get(page) or [{}, *self.pins]
         if pins != self._shown:
             self._shown = pins
             self.wall.clear()
-        self.wall.follow([pinned(scene, pin) for pin in pins])
+        self.wall.follow([pinned(scene, pin) for pin in pins], [pin is LOGISTIC for pin in pins])
         self._keep_times()
         names = [title(pin, scene, display) for pin in pins]
         self.wall.caption(names, "heading" if page == "pins" else "large")
@@ -128,20 +141,37 @@ class CompareView(DrawerView):
             self.unpin[place].setAccessibleName(f"Unpin {name}")
         for place in range(_MOST_MODELS):
             there = place < len(pins)
-            own = there and bool(pins[place])
+            own = there and bool(pins[place]) and pins[place] is not LOGISTIC
             for widget, shown in zip(
                 self._row(place), (there, there, own, own and page == "pins"), strict=True
             ):
                 widget.setVisible(shown)
-        self.about.setText(
-            "With two classes all three ways are the same machine." if two_classes else _PAGES[page][1]
-        )
-        self.example.setVisible(two_classes)
-        self.pin.setVisible(not two_classes)
+        self.about.setText(alike.sentence if alike else _PAGES[page][1])
+        if alike:
+            self.example.setText(alike.button)
+            self.example.setAccessibleName(alike.button)
+        self.example.setVisible(bool(alike))
+        self.pin.setVisible(not alike)
         self.pin.setEnabled(len(self.pins) < MOST_PINS and pin_of(scene.params) not in self.pins)
         self.shared.setText(f"{self._what_is_shared(page, pins[0])} Edit the points on any canvas.")
 
+    def _nothing_to_compare(self) -> Obstacle | None:
+        return nothing_to_compare(self.pages.value, self.store)
+
+    def _make_apply(self) -> None:
+        if (alike := self._nothing_to_compare()) and alike.action:
+            alike.action()
+
+    def _errors(self, pin: Pin) -> int:
+        """−1 where that model is not on show."""
+        fit = next(
+            (tile.fit for own, tile in zip(self._shown, self.wall.tiles, strict=False) if own is pin), None
+        )
+        return len(fit.misclassified_ids()) if fit and fit.predicted is not None else -1
+
     def _hurry(self) -> None:
+        if self._nothing_to_compare():  # the edit can have made the pins on show impossible
+            return
         self.wall.hurry(lambda place: pinned(self.store.scene, self._shown[place]))
 
     def _what_is_shared(self, page: str, pin: Pin) -> str:
@@ -174,10 +204,11 @@ class CompareView(DrawerView):
         self._forget_times()
         if scenes:
             self._timed = scenes
+            logistic = [tile.fit.scene for tile in tiles if tile.fit and not tile.fit.model.has_margin]
             others = [
                 each.runner for each in self.window().findChildren(Background) if each is not self._timing
             ]
-            self._timing.run(partial(_time_at_rest, scenes, others), self._show_times)
+            self._timing.run(partial(_time_at_rest, scenes, logistic, others), self._show_times)
 
     def _forget_times(self) -> None:
         self._timing.cancel()
@@ -188,8 +219,10 @@ class CompareView(DrawerView):
         self.changed.emit()
 
 
-def _time_at_rest(scenes: Sequence[Scene], others: Sequence[Runner], job: Job) -> list[float]:
+def _time_at_rest(
+    scenes: Sequence[Scene], logistic: Sequence[Scene], others: Sequence[Runner], job: Job
+) -> list[float]:
     while job.still_newest_after(framing.REST_SECONDS) and any(runner.busy for runner in others):
         pass
     job.pause()
-    return cold_seconds(scenes, job.pause)
+    return cold_seconds(scenes, job.pause, logistic)

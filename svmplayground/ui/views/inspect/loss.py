@@ -1,13 +1,15 @@
-"""The points on the loss, beside the 0/1 loss that it stands in for."""
+"""The points on each price for slack, and the family ξ^σ that runs from the 0/1 loss through the hinges."""
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
-import pyqtgraph as pg
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor
 
-from svmplayground.formats.tables.phrases import counted
-from svmplayground.svm.formulations import Formulation
-from svmplayground.svm.insight.inspection import Case
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.insight.inspection import Case, Inspection
+from svmplayground.svm.insight.prices import CONVEX_PRICES, powered_slack, price_of_squared_sum
+from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import Theme, tinted
@@ -15,81 +17,122 @@ from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import side_slots
-from svmplayground.ui.widgets.basics import column, label
-from svmplayground.ui.widgets.chart import Chart
-from svmplayground.ui.widgets.formula import Formula
+from svmplayground.ui.widgets.basics import column, label, row, set_role
+from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, FigureView, LineFigure
+from svmplayground.ui.widgets.number_slider import NumberSlider
 
-_MOST_DOTS = 400
-_SLACK = r"\xi_i = \max(0,\ 1 - y_i f(x_i))"
+_MOST_DOTS, _MOST_SMALL_DOTS = 400, 80
+_LEAST_SIGMA, _MOST_SIGMA = 0.05, 3.0
+_REACH = 10  # pixels
+_CURVE_SLOTS = (7, 2, 3)  # of the theme's colours, clear of the first two classes'
 
 
 class LossPage(Page):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, changed: Callable[[], object]) -> None:
         super().__init__(store)
-        self.formula, self.note = Formula(), label(role="note")
-        self.chart = Chart("The points on the loss", "<i>y·f</i>(<i>x</i>)", "loss", height=190)
-        self.hinge, self.step = pg.PlotCurveItem(antialias=True), pg.PlotCurveItem(antialias=True)
-        self.sides = pg.ScatterPlotItem(antialias=True), pg.ScatterPlotItem(antialias=True)
-        self.selected = pg.ScatterPlotItem(antialias=True)
-        self._legend = pg.LegendItem(offset=(-4, 4))
-        self._legend.setParentItem(self.chart.getViewBox())
-        self._legend.mouseDragEvent = lambda event: event.ignore()
-        self._looks: tuple[Theme, tuple[int, int], Formulation] | None = None
-        self._span: tuple[float, float, Formulation] | None = None
-        for item in (self.step, self.hinge, self.selected, *self.sides):
-            self.chart.addItem(item)
-        for side in self.sides:
-            side.sigClicked.connect(self._clicked)
-        self.setLayout(column(self.formula, self.chart, self.note))
+        self._changed = changed
+        self._sigma: float | None = None  # None: that of the loss in use
+        self._found: Inspection | None = None
+        self._dots: tuple[Ints, Floats, Floats] | None = None  # id, y·f and loss
+        self.chart = FigureView(
+            "The points on the losses",
+            "What each point pays under each loss, with the totals above. The slack is ξ = max(0, 1 − y·f). "
+            "The large dots are on the loss that was trained; click one to select it.",
+        )
+        self.chart.clicked.connect(self._select)
+        self.power = NumberSlider(
+            "The power σ of the slack",
+            "Draws the loss ξ^σ: 1 is the hinge and 2 the squared hinge. It does not change the model.",
+            self._set_sigma,
+            _LEAST_SIGMA,
+            _MOST_SIGMA,
+            steps=59,
+        )
+        self.verdict, self.note = label(), label(role="note")
+        slider = row(label("Power σ", wrap=False), self.power)
+        self.setLayout(column(self.chart, slider, self.verdict, self.note, spacing=4))
+
+    @property
+    def sigma(self) -> float:
+        return self._sigma or float(self.store.scene.params.formulation.power)
+
+    def state(self, notation: Notation) -> dict[str, float]:
+        found = self._found
+        tilde = price_of_squared_sum(found) if found else None
+        total = float(found.slack.sum()) if found else 0.0
+        return {"sigma": self.sigma, "total_slack": total, "C_tilde": notation.factor * (tilde or 0.0)}
 
     def present(self, findings: Findings, notation: Notation) -> None:
-        found = findings.inspection
-        loss = found.model.params.formulation
-        paid = found.slack**loss.power
-        self.formula.set_latex(_SLACK, "The slack is the larger of 0 and 1 minus y f")
-        self._restyle(self.store.display.theme, side_slots(findings.fit, findings.machine), loss)
-        count = len(found.sign)
+        self._found = found = findings.inspection
+        count, sigma = len(found.sign), self.sigma
         sample = np.arange(0, count, -(-count // _MOST_DOTS))
-        for side, sign in zip(self.sides, (-1, 1), strict=True):
-            own = sample[found.sign[sample] == sign]
-            side.setData(found.agreement[own], paid[own], data=findings.ids[own])
         chosen = findings.places_of(self.store.selection[:_MOST_DOTS])
-        self.selected.setData(found.agreement[chosen], paid[chosen])
-        shown = found.agreement[np.r_[sample, chosen]]
-        # Whole numbers, so that the axes keep still through most of a drag.
-        self._set_span(min(-1.0, float(np.floor(shown.min()))), max(3.0, float(np.ceil(shown.max()))), loss)
-        wrong = counted(int(found.counts[Case.WRONG_SIDE]), "error")
-        sampled = f" Showing {len(sample):,} of {count:,} points." if len(sample) < count else ""
-        total = number(float(paid.sum()), 4)
-        self.note.setText(
-            f"The {loss.loss_name} is never below the 0/1 loss: Σξ{loss.exponent} = {total}, with {wrong}.{sampled}"
+        agreement = found.agreement[sample]
+        self._dots = findings.ids[sample], agreement, found.model.params.formulation.loss(agreement)
+        self.chart.present(loss_figure(findings, self.store.display.theme, sigma, sample, chosen))
+        self.power.set_value(sigma)
+        self.verdict.setText(
+            "Not convex: the loss rises above a chord. It can be drawn, but is not trained."
+            if sigma < 1
+            else "Convex: the loss stays on or under every chord."
         )
+        set_role(self.verdict, "warning" if sigma < 1 else "")
+        sampled = f"Showing {len(sample):,} of {count:,} points." if len(sample) < count else ""
+        self.note.setText(f"{_same_solution(found, notation)} {sampled}".strip())
+        self.note.setVisible(bool(self.note.text()))
 
-    def _set_span(self, low: float, high: float, loss: Formulation) -> None:
-        if (low, high, loss) != self._span:
-            self._span = low, high, loss
-            along = np.append(np.linspace(low, 1.0, 2 if loss.power == 1 else 60), high)
-            self.hinge.setData(along, heights := loss.loss(along))
-            self.step.setData([low, 0.0, 0.0, high], [1.0, 1.0, 0.0, 0.0])
-            self.chart.setRange(xRange=(low, high), yRange=(0, heights[0]), padding=0.04)
+    def _set_sigma(self, sigma: float, _: object) -> None:
+        self._sigma = min(max(sigma, _LEAST_SIGMA), _MOST_SIGMA)
+        self._changed()
 
-    def _restyle(self, theme: Theme, slots: tuple[int, int], loss: Formulation) -> None:
-        if (theme, slots, loss) == self._looks:
-            return
-        self._looks = theme, slots, loss
-        self.chart.set_theme(theme)
-        self.hinge.setPen(pg.mkPen(theme.ink, width=1.6 * theme.scale))
-        self.step.setPen(pg.mkPen(theme.warning, width=1.6 * theme.scale, dash=(4, 3)))
-        dots = [(side, theme.class_colour(slot), 8) for side, slot in zip(self.sides, slots, strict=True)]
-        for item, colour, size in (*dots, (self.selected, tinted(theme.accent, 0.3), 19)):
-            item.setBrush(pg.mkBrush(colour))
-            item.setPen(pg.mkPen(theme.accent if item is self.selected else theme.paper, width=0.8))
-            item.setSize(round(size * theme.scale))
-        self._legend.clear()
-        self._legend.setLabelTextColor(theme.ink)
-        self._legend.setLabelTextSize(f"{round(9 * theme.scale)}pt")
-        self._legend.addItem(self.hinge, f"{loss.loss_name} loss ξ{loss.exponent}")
-        self._legend.addItem(self.step, "0/1 loss")
+    def _select(self, at: QPointF) -> None:
+        if self._dots:
+            ids, agreement, paid = self._dots
+            distances = np.hypot(*(self.chart.pixels(agreement, paid) - (at.x(), at.y())).T)
+            if distances.min() <= _REACH:
+                self.store.select([ids[distances.argmin()]])
 
-    def _clicked(self, _: object, spots: Any) -> None:
-        self.store.select([spots[0].data()])
+
+def _same_solution(found: Inspection, notation: Notation) -> str:
+    if (tilde := price_of_squared_sum(found)) is None:
+        return ""
+    C, name = notation.C, notation.C.replace("C", "C̃")
+    total = f"Σξᵢ{C}ᵢ/{C}" if found.own_prices else "Σξ"
+    return (
+        f"This solution also minimises {notation.half}‖w‖² + {name}({total})², "
+        f"at {name} = {C}/(2{total}) = {number(notation.factor * tilde)}."
+    )
+
+
+def loss_figure(findings: Findings, theme: Theme, sigma: float, sample: Ints, chosen: Ints) -> LineFigure:
+    found = findings.inspection
+    loss, agreement = found.model.params.formulation, found.agreement
+    shown = agreement[np.r_[sample, chosen]]
+    # Whole numbers, so that the axes keep still through most of a drag.
+    low, high = min(-1.0, float(np.floor(shown.min()))), max(3.0, float(np.ceil(shown.max())))
+    along = np.unique(np.r_[np.linspace(low, high, 80), 1 - np.geomspace(1e-9, 1 - low, 50), 1.0])
+    thin, errors = 1.4 * theme.scale, int(found.counts[Case.WRONG_SIDE])
+    few = agreement[sample[:: -(-len(sample) // _MOST_SMALL_DOTS)]]
+    curves = [Curve([low, 0, 0, high], [1, 1, 0, 0], pen(theme.muted, thin, (4, 3)), f"0/1: {errors:,}")]
+    dots = [Dots(few, few < 0, QColor(theme.muted), 2)]
+    for (name, price), slot in zip(CONVEX_PRICES.items(), _CURVE_SLOTS, strict=True):
+        colour = QColor(theme.ink) if name == loss.loss_name else theme.class_colour(slot)
+        total = number(float(price(agreement).sum()))
+        curves.append(Curve(along, price(along), pen(colour, thin), f"{name}: {total}"))
+        dots.append(Dots(few, price(few), colour, 2))
+    if sigma != loss.power:
+        total = number(float(powered_slack(sigma, agreement).sum()))
+        curves.append(Curve(along, powered_slack(sigma, along), pen(theme.accent, 2 * thin), f"ξ^σ: {total}"))
+    if sigma < 1:
+        span = np.r_[-1.0, along[(along > -1) & (along <= 1)]]
+        bulge = Curve(
+            span, powered_slack(sigma, span), pen(theme.warning, thin), fill=tinted(theme.warning, 0.2)
+        )
+        curves.insert(0, bulge)
+    at = agreement[chosen]
+    dots.append(Dots(at, loss.loss(at), tinted(theme.accent, 0.3), 9, QColor(theme.accent)))
+    for sign, slot in zip((-1, 1), side_slots(findings.fit, findings.machine), strict=True):
+        own = agreement[sample[found.sign[sample] == sign]]
+        dots.append(Dots(own, loss.loss(own), theme.class_colour(slot), 4, QColor(theme.paper)))
+    top = max(3.0, float(loss.loss(np.array([low]))[0]))
+    return LineFigure(theme, Axis("y·f(x)", low, high), Axis("loss", 0, top), curves, dots)

@@ -25,7 +25,7 @@ _REST_SECONDS = 0.09
 _PAGES = [
     ("solution", "Solution", "w, b, the margin, and the primal and dual objectives."),
     ("points", "Points", "Each point's multiplier, y·f, slack and KKT case."),
-    ("loss", "Loss", "Where the points sit on the loss."),
+    ("loss", "Loss", "Where the points sit on each price for slack."),
     ("kkt", "KKT", "The conditions that make this the optimum, and how closely they hold."),
     ("qp", "QP", "The quadratic programs, with the numbers of a small problem."),
 ]
@@ -72,10 +72,11 @@ class InspectView(DrawerView):
         for each in self.tabs.buttons.values():
             each.setMinimumWidth(1)
         self.programs = ProgramsPage(store, self.changed.emit)
+        self.losses = LossPage(store, self.changed.emit)
         self.pages: dict[str, Page] = {
             "solution": SummaryPage(store),
             "points": TablePage(store, self._sort),
-            "loss": LossPage(store),
+            "loss": self.losses,
             "kkt": ConditionsPage(store),
             "qp": self.programs,
         }
@@ -112,6 +113,7 @@ class InspectView(DrawerView):
             "bounded": bounded,
             "wrong_side": counts[Case.WRONG_SIDE],
             "selected_case": case,
+            **self.losses.state(Notation.of(display)),
         }
 
     def configure(self, options: dict[str, Any]) -> None:

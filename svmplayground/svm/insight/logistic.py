@@ -1,0 +1,130 @@
+"""Logistic regression, to set beside the SVM: minimise ½‖w‖² + Σ Cᵢ log(1 + e^(−yᵢf(xᵢ))), with b free."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.errors import InputError
+from svmplayground.svm.kernel_values import kernel_matrix
+from svmplayground.svm.kernels import Kernel
+from svmplayground.svm.mercer import eigenvalues_of, zero_band
+from svmplayground.svm.model import Model
+from svmplayground.svm.outcome import Pause, Solution, Stop
+
+MOST_UNKNOWNS = 1500  # a Newton step solves a dense system of this size, and cannot be interrupted
+_MOST_STEPS, _SHORTEST_STEP = 200, 1e-10
+_CLOSE = 1e-7  # of f
+_LOST = "float64 cannot resolve logistic regression here. Scale the features, or lower C."
+
+
+class LogisticModel(Model):
+    """Every point has a coefficient, so `support` lists them all."""
+
+    has_margin = False
+
+
+def logistic_loss(agreement: Floats) -> Floats:
+    return np.logaddexp(0.0, -agreement)
+
+
+class _Space(NamedTuple):
+    """The unknowns θ, of which the last is b: w for the linear kernel, else a coefficient for each point."""
+
+    size: int
+    f: Callable[[Floats], Floats]
+    norm_squared: Callable[[Floats], float]
+    newton_step: Callable[[Floats, Floats, Floats], Floats]  # from θ, and each point's pull and curvature
+
+
+def solve_logistic(
+    kernel: Kernel, points: Floats, sign: Floats, price: Floats, pause: Pause = lambda: None
+) -> Solution:
+    """Raises InputError where there is no minimum, or the problem is past the limit."""
+    count, features = points.shape
+    by_weights = kernel.has_weights and features <= count
+    if (features if by_weights else count) > MOST_UNKNOWNS:
+        raise InputError(
+            f"Logistic regression takes up to {MOST_UNKNOWNS:,} points a machine here, "
+            f"or with the linear kernel up to {MOST_UNKNOWNS:,} features."
+        )
+    centre = points.mean(axis=0) * kernel.has_weights  # far from the origin, b would swallow the digits
+    points = points - centre
+    with np.errstate(over="ignore", invalid="ignore"):
+        space = _of_weights(points) if by_weights else _of_coefficients(_convex_gram(kernel, points))
+        theta, steps = _minimise(space, sign, price, pause)
+    f, bias = space.f(theta), float(theta[-1])
+    coef = _pull(f, sign, price) if by_weights else theta[:-1]
+    w = theta[:-1] if by_weights else coef @ points if kernel.has_weights else None
+    bias -= 0.0 if w is None else float(w @ centre)
+    return Solution(Stop.CONVERGED, np.arange(count), coef, bias, steps, w, f)
+
+
+def _pull(f: Floats, sign: Floats, price: Floats) -> Floats:
+    """Minus the slope of each point's loss in f. At the minimum it is the point's coefficient."""
+    return sign * price * np.exp(-np.logaddexp(0.0, sign * f))
+
+
+def _minimise(space: _Space, sign: Floats, price: Floats, pause: Pause) -> tuple[Floats, int]:
+    """Newton's method, halving a step until the objective falls."""
+
+    def objective(theta: Floats) -> float:
+        return space.norm_squared(theta) / 2 + float(price @ logistic_loss(sign * space.f(theta)))
+
+    theta = np.zeros(space.size)
+    for steps in range(1, _MOST_STEPS + 1):
+        pause()
+        f, before, length = space.f(theta), objective(theta), 1.0
+        curvature = price * np.exp(-np.logaddexp(0.0, f) - np.logaddexp(0.0, -f))
+        try:
+            step = space.newton_step(theta, _pull(f, sign, price), curvature)
+        except np.linalg.LinAlgError:
+            break
+        if (np.abs(space.f(step)) <= _CLOSE * (1 + np.abs(f))).all():
+            return theta + step, steps
+        # Near the minimum the fall is lost in the objective's rounding, and the whole step is right.
+        while length > _SHORTEST_STEP and not objective(theta + length * step) <= before * (1 + 1e-9):
+            length /= 2
+        if length <= _SHORTEST_STEP:
+            break
+        theta = theta + length * step
+    raise InputError(_LOST)
+
+
+def _of_weights(points: Floats) -> _Space:
+    rows = np.column_stack([points, np.ones(len(points))])
+    penalised = np.append(np.ones(points.shape[1]), 0.0)
+
+    def step(theta: Floats, pull: Floats, curvature: Floats) -> Floats:
+        hessian = (rows.T * curvature) @ rows + np.diag(penalised)
+        return np.asarray(np.linalg.solve(hessian, pull @ rows - penalised * theta), dtype=np.float64)
+
+    return _Space(len(penalised), rows.dot, lambda theta: float(theta[:-1] @ theta[:-1]), step)
+
+
+def _of_coefficients(gram: Floats) -> _Space:
+    count = len(gram)
+    rows = np.column_stack([gram, np.ones(count)])
+
+    def step(theta: Floats, pull: Floats, curvature: Floats) -> Floats:
+        """Towards coefficients that equal the pulls and sum to 0, which needs no inverse of K."""
+        system = np.vstack([curvature[:, None] * rows, np.append(np.ones(count), 0.0)])
+        system[range(count), range(count)] += 1
+        wanted = np.append(pull - theta[:-1], -theta[:-1].sum())
+        return np.asarray(np.linalg.solve(system, wanted), dtype=np.float64)
+
+    return _Space(count + 1, rows.dot, lambda theta: float(theta[:-1] @ gram @ theta[:-1]), step)
+
+
+def _convex_gram(kernel: Kernel, points: Floats) -> Floats:
+    kernel.check(points)
+    gram = kernel_matrix(kernel, points, points)
+    if not np.isfinite(gram).all():
+        raise InputError(_LOST)
+    if not kernel.keeps_dual_convex:
+        means = gram.mean(axis=0)  # the coefficients sum to 0, so only the centred matrix counts
+        eigenvalues = eigenvalues_of(gram - means - means[:, None] + means.mean())
+        if (eigenvalues < -zero_band(np.append(eigenvalues, np.trace(gram)))).any():
+            raise InputError("This kernel is no inner product here, so logistic regression has no minimum.")
+    return gram
