@@ -96,7 +96,7 @@ class Crowd:
         return self._leads[self._team_of[rows]]
 
     def lone_piles(self, room: float, most: int) -> Ints:
-        """The largest of the spots of several rows that have no other spot within about `room` pixels."""
+        """The largest piles of rows that have no other spot within `room` pixels, or pile within thrice that."""
         if not self.has_piles:
             return self.rows[:0]
         piles = np.flatnonzero(self.sizes > 1)
@@ -105,7 +105,9 @@ class Crowd:
         steps = (np.arange(-1, 2)[:, None] * across + np.arange(-1, 2)).ravel()
         near = np.bincount(square, minlength=squares).take(square[piles, None] + steps, mode="wrap")
         piles = piles[near.sum(axis=1) == 1]
-        return piles[np.lexsort((*self.pixels[piles].T, -self.sizes[piles]))[:most]]
+        piles = piles[np.lexsort((*self.pixels[piles].T, -self.sizes[piles]))[:most]]
+        apart = np.abs(self.pixels[piles, None] - self.pixels[piles]).max(axis=2)
+        return piles[(apart < 3 * room).sum(axis=1) == 1]
 
     def class_counts(self, spots: Ints) -> Ints:
         """Spots × class slots."""

@@ -9,12 +9,13 @@ from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.markers import Mark, stamp, stamp_in_turn
 from svmplayground.ui.canvas.picture import Picture
-from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.theme import tinted
 
 _FULL_STRENGTH = {"free": 300, "flagged": 300, "bounded": 1000, "wrong": 1000}
 _ALPHA_SIZES = 8  # few sizes, so that each is stamped in one call
 _PILE_SIZES, _PILE_GROWTH = np.array([2, 4, 10, 100]), np.array([1.0, 1.25, 1.5, 1.8, 2.2])
 _MOST_COUNTED, _COUNTED_RADIUS, _ROOM_TO_COUNT, _COUNT_TEXT = 200, 4.5, 13, 0.85
+_HALOS = ("flagged", "selected")
 _FADED = 0.25
 _TURN = 360 * 16  # in Qt's angles
 
@@ -54,6 +55,8 @@ def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -
         spots = np.flatnonzero(has_mark[:-1])
         painter.setOpacity(min(1.0, max(0.06, _FULL_STRENGTH.get(kind, np.inf) / (1 + len(spots)))))
         for size, radius in enumerate(radii):
+            if kind in _HALOS:  # wide already, they need to grow less
+                radius = min(radius, (radius + picture.marker_radius) / 2 + 1)
             own = spots[size_of[spots] == size] if len(radii) > 1 else spots
             stamp(
                 painter, Mark(kind, radius, theme), crowd.pixels.take(own, 0), picture.vector, picture.pause
@@ -65,22 +68,32 @@ def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -
     is_ruled = picture.projection.is_striped and not picture.projection.is_graph
     for kind in ("flagged", "bounded", "free") if is_ruled else ("flagged", "bounded"):
         annotate(kind, marked.get(kind, NO_ROWS))
-    rows = crowd.rows[crowd.order]
-    looks = (data.y[rows] * 2 + data.held_out[rows]) * len(radii) + size_of[crowd.order]
-    is_used, faded = np.bincount(looks) > 0, picture.faded_slots
-    marks = tuple(
-        Mark("test" if is_test else "point", radii[size], theme, slot, _FADED if slot in faded else 1.0)
-        for kind, size in (divmod(look, len(radii)) for look in np.flatnonzero(is_used).tolist())
-        for slot, is_test in [divmod(kind, 2)]
-    )
-    which, pixels = (is_used.cumsum() - 1)[looks], crowd.pixels.take(crowd.order, 0)
-    stamp_in_turn(painter, marks, which, pixels, picture.vector, picture.pause)
+    order = crowd.order
     if len(counted):
-        _paint_counts(
-            painter, picture, counted, np.take(radii, size_of[counted]), bool(len(marked.get("flagged", ())))
-        )
+        counts = crowd.class_counts(counted)
+        is_mixed = np.count_nonzero(counts, axis=1) > 1
+        mixed = counted[is_mixed]
+        _paint_pies(painter, picture, mixed, np.take(radii, size_of[mixed]), counts[is_mixed])
+        order = order[~np.isin(order, mixed)]
+    _paint_markers(painter, picture, order, radii, size_of)
     for kind in ("wrong",) if is_ruled else ("free", "wrong"):
         annotate(kind, marked.get(kind, NO_ROWS))
+    if len(counted):
+        _paint_counts(painter, picture, counted, np.take(radii, size_of[counted]))
+
+
+def _paint_markers(
+    painter: QPainter, picture: Picture, spots: Ints, radii: list[float], size_of: Ints
+) -> None:
+    data, rows, faded = picture.scene.data, picture.crowd.rows[spots], picture.faded_slots
+    looks = (data.y[rows] * 2 + data.held_out[rows]) * len(radii) + size_of[spots]
+    is_used, marks = np.bincount(looks) > 0, []
+    for look in np.flatnonzero(is_used).tolist():
+        (slot, is_test), size = divmod(look // len(radii), 2), look % len(radii)
+        opacity = _FADED if slot in faded else 1.0
+        marks.append(Mark("test" if is_test else "point", radii[size], picture.theme, slot, opacity))
+    which, pixels = (is_used.cumsum() - 1)[looks], picture.crowd.pixels.take(spots, 0)
+    stamp_in_turn(painter, tuple(marks), which, pixels, picture.vector, picture.pause)
 
 
 def _radii(picture: Picture, counted: Ints) -> tuple[list[float], Ints]:
@@ -100,29 +113,31 @@ def _radii(picture: Picture, counted: Ints) -> tuple[list[float], Ints]:
     return np.outer(bases, _PILE_GROWTH).ravel().tolist(), size_of
 
 
-def _paint_counts(painter: QPainter, picture: Picture, spots: Ints, radii: Floats, has_halos: bool) -> None:
-    """The number of rows beside each of these piles, and a pie of their classes where there are several."""
+def _paint_pies(painter: QPainter, picture: Picture, spots: Ints, radii: Floats, counts: Ints) -> None:
+    """The largest class comes first, clockwise from the top."""
+    theme = picture.theme
+    for (x, y), radius, own in zip(picture.crowd.pixels[spots].tolist(), radii.tolist(), counts, strict=True):
+        disc, start = QRectF(x - 1.1 * radius, y - 1.1 * radius, 2.2 * radius, 2.2 * radius), _TURN // 4
+        painter.setPen(Qt.PenStyle.NoPen)
+        for slot in np.argsort(-own, kind="stable")[: np.count_nonzero(own)].tolist():
+            span = round(_TURN * own[slot] / own.sum())
+            painter.setBrush(tinted(theme.class_colour(slot), _FADED if slot in picture.faded_slots else 1.0))
+            painter.drawPie(disc, start, -span)
+            start -= span
+
+
+def _paint_counts(painter: QPainter, picture: Picture, spots: Ints, radii: Floats) -> None:
+    """Under each pile, on a patch of paper."""
     theme, crowd, metrics = picture.theme, picture.crowd, text_metrics(picture.theme, _COUNT_TEXT)
     painter.setFont(theme.font(_COUNT_TEXT))
-    piles = zip(crowd.pixels[spots].tolist(), radii.tolist(), crowd.class_counts(spots), strict=True)
-    for (x, y), radius, counts in piles:
-        total, reach = int(counts.sum()), 1.45 * radius  # it covers any class's shape
-        if counts.max() < total:
-            disc, start = QRectF(x - reach, y - reach, 2 * reach, 2 * reach), _TURN // 4
-            painter.setPen(Qt.PenStyle.NoPen)
-            for slot in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
-                span = round(_TURN * counts[slot] / total)
-                painter.setBrush(theme.class_colour(slot))
-                painter.drawPie(disc, start, -span)
-                start -= span
-            painter.setPen(pen(theme.paper, 1))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(disc)
+    painter.setBrush(tinted(theme.paper, 0.85))
+    for (x, y), radius, size in zip(crowd.pixels[spots].tolist(), radii, crowd.sizes[spots], strict=True):
+        width = metrics.horizontalAdvance(text := f"{size:,}") + 6
+        box = QRectF(x - width / 2, y + 1.3 * radius + 2, width, metrics.capHeight() + 5)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.drawRoundedRect(box, 3, 3)
         painter.setPen(QColor(theme.ink))
-        painter.drawText(
-            QPointF(x + (2 * radius + 8 if has_halos else 1.5 * radius + 6), y + metrics.capHeight() / 2),
-            f"{total:,}",
-        )
+        painter.drawText(box.bottomLeft() + QPointF(3, -2.5), text)
 
 
 def _radii_by_alpha(picture: Picture) -> Floats | None:
