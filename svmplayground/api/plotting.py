@@ -54,14 +54,20 @@ def _plane(ax: Any, model: Model, X: Floats, colours: Floats) -> Floats:
         f = model.decision(grid).reshape(_GRID, _GRID)
         _lines(ax, across, up, f, model.output.threshold, (-1.0, 1.0), colours)
     else:
-        winners = model.predict(grid).reshape(_GRID, _GRID)
-        for own in np.unique(winners):
+        winners = np.array([_winners(model, line) for line in grid.reshape(_GRID, _GRID, 2)])
+        for own in np.unique(winners[winners >= 0]):
             inside = (winners == own).astype(np.float64)
             ax.contourf(across, up, inside, [0.5, 1.5], colors=[colours[own]], alpha=_SHADE)
             _lines(ax, across, up, inside, 0.5, ())
     for label, name in zip((ax.set_xlabel, ax.set_ylabel), model.feature_names, strict=True):
         label(name if model.named_features else f"feature {name}", parse_math=False)
     return places
+
+
+def _winners(model: Model, X: Floats) -> Ints:
+    """−1 where the kernel is undefined."""
+    f = model.decision(X)
+    return np.where(np.isfinite(f).all(axis=1), model.winners(np.nan_to_num(f)), -1)
 
 
 def _models_view(ax: Any, model: Model, X: Floats, y: Ints, colours: Floats) -> Floats:

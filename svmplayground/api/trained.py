@@ -16,6 +16,7 @@ from svmplayground.errors import InputError
 from svmplayground.svm.diagnosis import diagnose
 from svmplayground.svm.evaluation.metrics import metrics_for
 from svmplayground.svm.inputs import checked_points
+from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.model import Model, refuse_overflow
 from svmplayground.svm.params import Params
 from svmplayground.svm.report import model_report
@@ -60,7 +61,7 @@ class TrainedModel:
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """f at each row: (n,) for two classes, else (n, machines)."""
-        values = refuse_overflow(self._model.decision(self._points(X)))
+        values = refuse_overflow(self._model.decision(self._points(X)), self._model.kernel)
         return values[:, 0] if self._model.scheme.is_single else values
 
     def predict_proba(self, X: ArrayLike) -> Floats:
@@ -102,7 +103,9 @@ class TrainedModel:
         for name in ("multiclass", "class_weight", "tol"):
             usual[name] = getattr(Params, name)
         chosen = ", ".join(
-            f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={value}"
+            f"{name}={value:.4g}"
+            if isinstance(value, float)
+            else f"{name}={repr(value) if name in TYPED else value}"
             for name, value in settings.items()
             if value != usual.get(name)
         )

@@ -19,7 +19,7 @@ from svmplayground.svm.evaluation.metrics import chosen_metric
 from svmplayground.svm.limits import time_limit
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Interrupted, Pause, Stop
-from svmplayground.svm.params import Params
+from svmplayground.svm.params import Params, with_typed_kernel
 from svmplayground.svm.train import Trainer
 
 _SETTINGS = frozenset(field.name for field in fields(Params))
@@ -31,6 +31,8 @@ def fit(
     y: ArrayLike,
     *,
     kernel: str | Callable[[Floats, Floats], ArrayLike] = Params.kernel,
+    formula: str | None = None,
+    feature_map: str | None = None,
     C: float = Params.C,
     gamma: float | str = Params.gamma,
     degree: int = Params.degree,
@@ -51,6 +53,7 @@ def fit(
     """Train on rows × features X and labels y. The keywords are the options of `svmplayground train`.
 
     `kernel` may be a function from two sets of scaled rows to their kernel matrix; such a model cannot be saved.
+    In its place, give a `formula` such as "exp(-gamma*dist)" or a `feature_map` such as "x1, x2, x1*x2".
     `class_weight` may map labels to weights. `sample_weight` multiplies each row's C, and 0 leaves a row out.
     X may be a data frame or mixed rows, with `text` as "encode" or "drop", and `missing` as "fill" or "drop".
     `probability` also fits `predict_proba`. Of two classes, the later is predicted where f ≥ `threshold`.
@@ -82,7 +85,10 @@ class _Training:
     def __init__(self, arguments: Mapping[str, Any]) -> None:
         """All of `fit`'s, by name."""
         unset = {name for name in _NONE_MEANS_DEFAULT if arguments[name] is None}
-        params = Params(**{name: arguments[name] for name in arguments if name in _SETTINGS - unset})
+        if isinstance(kernel := arguments["kernel"], str) and kernel == Params.kernel:
+            unset.add("kernel")
+        settings = {name: arguments[name] for name in arguments if name in _SETTINGS - unset}
+        params = Params(**with_typed_kernel(settings | {"map": arguments["feature_map"]}))
         self._seed, self._seconds = arguments["seed"], arguments["max_seconds"]
         self._limit = time_limit(self._seconds)
         given = {name: arguments[name] for name in ("X", "y", "text", "missing", "sample_weight")}

@@ -4,18 +4,22 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from svmplayground.cli.arguments import parse
+from svmplayground.cli.arguments import marked, parse
 from svmplayground.cli.terminal import Exit, prepare_streams, tell
 from svmplayground.errors import InputError
+from svmplayground.svm.kernels.parsing import FormulaError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
+    words = list(sys.argv[1:] if argv is None else argv)
     try:
-        args = parse(list(sys.argv[1:] if argv is None else argv))
+        args = parse(words)
         return int(import_module(f"{__name__}.{args.command}").run(args))
     except SystemExit as usage:  # argparse has printed its help or its complaint
         return int(usage.code or 0)
+    except FormulaError as error:
+        tell(f"error: {error}{marked(error, words)}")
     except InputError as error:
         tell(f"error: {error}")
     except MemoryError:

@@ -11,8 +11,10 @@ from svmplayground import __version__
 from svmplayground.svm.class_weights import PRESETS
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.kernels import KERNELS
+from svmplayground.svm.kernels.parsing import FormulaError
+from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.multiclass import SCHEMES
-from svmplayground.svm.params import METRICS, SCALES, Params
+from svmplayground.svm.params import METRICS, SCALES, Params, with_typed_kernel
 
 PROGRAM = "svmplayground"
 COMMANDS = {
@@ -34,9 +36,20 @@ def parse(argv: list[str]) -> Namespace:
     args = _command_parser(argv[0]).parse_args(_with_negatives_attached(argv[1:]))
     args.words = argv
     given = {field.name: getattr(args, field.name, None) for field in fields(Params)}
-    args.settings = {name: value for name, value in given.items() if value is not None}
+    args.settings = with_typed_kernel({name: value for name, value in given.items() if value is not None})
     Params(**args.settings)  # a bad setting is refused before a long file is read
     return args
+
+
+def marked(error: FormulaError, argv: list[str]) -> str:
+    """Two lines that point at the mistake, if it is in a text on the command line."""
+    flag = f"--{error.what}="
+    texts = [word.removeprefix(flag) for word in _with_negatives_attached(argv) if word.startswith(flag)]
+    if not texts or not error.end:
+        return ""
+    first = max(0, error.start - 50)
+    shown = "".join(letter if letter.isprintable() else " " for letter in texts[-1][first : first + 76])
+    return f"\n  {shown}\n  " + (" " * (error.start - first) + "^" * (error.end - error.start))[:76]
 
 
 def command_list() -> str:
@@ -124,11 +137,13 @@ def _add_options(parser: ArgumentParser, command: str) -> None:
     option("--text", "HOW", "drop text columns, or encode them as features")
     option("--missing", "HOW", "drop rows with a gap, or fill the gaps")
     option("--kernel", "NAME", ", ".join(KERNELS))
+    option("--formula", "TEXT", "your own kernel K(x, z), such as 'exp(-gamma*dist)'", "none")
+    option("--map", "TEXT", "your own features, such as 'x1, x2, x1*x2'", "none")
     option("-C", "NUMBER", "the price of a margin violation, or inf for a hard margin")
     option("--loss", "NAME", f"how a violation is priced: {', '.join(LOSSES)}")
     option("--gamma", "NUMBER", "or variance: 1 / the sum of the scaled columns' variances")
-    option("--degree", "N", "of the poly kernel")
-    option("--coef0", "NUMBER", "the kernel's constant term", "1 for poly, 0 for sigmoid")
+    option("--degree", "N", "of the poly kernel, or in a formula")
+    option("--coef0", "NUMBER", "the kernel's constant term", "0 for sigmoid, else 1")
     option("--multiclass", "MODE", ", ".join(SCHEMES))
     option("--scale", "KIND", ", ".join(SCALES))
     option(
@@ -163,10 +178,13 @@ def _add_reading_options(parser: ArgumentParser) -> None:
 
 
 def _with_negatives_attached(argv: list[str]) -> list[str]:
-    """argparse takes -1e-3 for an option unless it is written --coef0=-1e-3."""
+    """argparse takes -1e-3 for an option unless it is written --coef0=-1e-3. So too -dist, after --formula."""
     words: list[str] = []
     for word in argv:
-        if words and re.fullmatch(r"-C|--\w[\w-]*", words[-1]) and re.match(r"(?i)-(\.?\d|inf$)", word):
+        flag = words[-1] if words else ""
+        is_number = re.fullmatch(r"-C|--\w[\w-]*", flag) and re.match(r"(?i)-(\.?\d|inf$)", word)
+        is_typed = flag in [f"--{name}" for name in TYPED] and not re.match(r"--[a-z]|-[Coh]$", word)
+        if is_number or is_typed:
             words[-1] += f"={word}"
         else:
             words.append(word)

@@ -4,6 +4,7 @@ from typing import Any
 
 from svmplayground.formats.tables.phrases import counted, listed
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1
+from svmplayground.svm.kernels.typed import TYPED
 
 _HELD_OUT = {"test": "Test accuracy", "cv": "CV accuracy"}
 
@@ -19,7 +20,10 @@ def summary(report: dict[str, Any], even_odds: str = "") -> str:
         "Label": report["label"],
         "Features": listed(report["features"]),
         "Classes": listed([f"{name} ({count:,})" for name, count in classes]),
-        "Settings": ", ".join(f"{name} {_setting(value)}" for name, value in report["params"].items()),
+        **{name.capitalize(): report["params"].get(name) for name in TYPED},
+        "Settings": ", ".join(
+            f"{name} {_setting(value)}" for name, value in report["params"].items() if name not in TYPED
+        ),
     }
     if report["status"] == "converged":
         lines["Support vectors"] = f"{report['n_support']:,}"

@@ -114,7 +114,7 @@ class KernelMachine(BaseEstimator):
             table = validate_data(self, X, dtype=np.float64, accept_sparse="csr", reset=False)
         rows = _dense(table, self.shape_fit_[1])
         if not isinstance(model.params.kernel, Lookup):
-            return refuse_overflow(model.decision(rows))
+            return refuse_overflow(model.decision(rows), model.kernel)
         return np.column_stack([rows[:, own.support] @ own.coef + own.bias for own in model.machines])
 
     def _gamma_for(self, points: Floats) -> float | str:

@@ -131,9 +131,9 @@ class Predictions:
                 "A model that was trained to fill gaps (--missing fill) answers every row."
             )
         if lines := self._table.lines[self._complete & ~self._answered].tolist():
-            notes.append(
-                f"No class for {counted(len(lines), 'row')} with an f too large for float64 ({on_lines(lines)})."
-            )
+            fault = self._model.kernel.fault
+            cause = f"at which {fault}" if fault else "with an f too large for float64"
+            notes.append(f"No class for {counted(len(lines), 'row')} {cause} ({on_lines(lines)}).")
         if self._guarded:
             notes.append(
                 f"Put an apostrophe before {counted(self._guarded, 'kept cell')} that a spreadsheet would run."

@@ -10,6 +10,7 @@ from svmplayground.formats.number_lists import NumberList, numbers
 from svmplayground.formats.schema import Finite, Positive, refuse, require_distinct, require_length
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.encoder import Encoder
+from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.model import Model
 from svmplayground.svm.params import Params
 from svmplayground.svm.preparation import MOST_INDICATORS, Empty, Levels, Number, Preparation, Text
@@ -115,6 +116,8 @@ def read_params(saved: SavedParams) -> Params:
     given = {name: value for name, value in structs.asdict(saved).items() if value is not UNSET}
     try:
         params = Params(**given)
+    except FormulaError:  # it names its own place
+        raise
     except InputError as error:
         raise InputError(f"params.{error}") from None
     for name in params.in_use():

@@ -156,7 +156,7 @@ def _training(problem: Problem) -> dict[str, str]:
 
     definitions, seen = "", "scaled(X)"
     arguments = [f"{name}={value!r}" for name, value in {"kernel": kernel.name, **kernel.parameters}.items()]
-    if ridged or kernel.libsvm_name is None:
+    if ridged or (kernel.libsvm_name is None and not scheme.is_joint):
         definitions, seen = f"{kernel_source(kernel, 'kernel')}\n\n\n", "kernel(scaled(X), training)"
         arguments = ['kernel="precomputed"']
         lines.append("training = scaled(X)")

@@ -113,6 +113,10 @@ class Model:
         everyone = len(machine.support) == len(self.support)
         return self.vectors if everyone else self.vectors.take(self.places_of(machine), 0)
 
+    def map_weights(self, machine: Machine) -> Floats:
+        """w for each of the kernel's `map_terms`."""
+        return machine.coef @ self.kernel.as_solved(self.vectors_of(machine))[1]
+
     def alone(self, machine: int) -> "Model":
         """For one machine's f. Its output is still the whole model's."""
         return self if len(self.machines) == 1 else replace(self, machines=(self.machines[machine],))
@@ -214,7 +218,7 @@ class Model:
 
         self._in_batches(X, take, pause)
         if overflows:
-            raise _overflow_at(min(overflows))
+            raise _not_finite_at(min(overflows), self.kernel)
 
     @cached_property
     def rows_per_pause(self) -> int:
@@ -243,11 +247,11 @@ def support_among(points: Floats, machines: Sequence[Machine]) -> tuple[Ints, Fl
     return support, points.take(support, 0)
 
 
-def refuse_overflow(decision: Floats) -> Floats:
+def refuse_overflow(decision: Floats, kernel: Kernel) -> Floats:
     if not np.isfinite(decision).all():
-        raise _overflow_at(int(np.isfinite(decision).all(axis=1).argmin()))
+        raise _not_finite_at(int(np.isfinite(decision).all(axis=1).argmin()), kernel)
     return decision
 
 
-def _overflow_at(row: int) -> InputError:
-    return InputError(f"Row {row + 1:,} lies so far from the training data that f overflows float64 there.")
+def _not_finite_at(row: int, kernel: Kernel) -> InputError:
+    return InputError(f"Row {row + 1:,} {kernel.why_not_finite}.")

@@ -35,6 +35,10 @@ def _machine_report(model: Model, machine: Machine) -> dict[str, Any]:
         entry["C"] = _finite(solution.price_factor) if solution.stop.has_boundary else None
     if model.kernel.has_weights:
         entry["w"] = None if machine.w is None else (machine.w + 0.0).tolist()
+    elif model.kernel.map_terms:
+        entry["w"] = (
+            [*map(_finite, model.map_weights(machine).tolist())] if solution.stop.has_boundary else None
+        )
     return entry | {
         "margin": _finite(model.margin(machine)),
         "primal": None if model.indefinite else _finite(solution.primal),

@@ -1,4 +1,5 @@
 import re
+import shlex
 
 from tests.paths import ROOT
 
@@ -14,7 +15,7 @@ def examples(language):
 def test_the_shell_examples_run(command):
     for line in "".join(examples("sh")).splitlines():
         if " render " not in line:  # it starts Qt, so it is tested in a process of its own
-            assert command(line.removeprefix("svmplayground")).status == 0, line
+            assert command(shlex.split(line)[1:]).status == 0, line
 
 
 def test_every_flag_is_described(command):

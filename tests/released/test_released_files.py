@@ -48,6 +48,14 @@ def test_model(version):
     assert model.report()["params"].get("weights") == ROW_WEIGHTS[version][0]
 
 
+def test_model_with_a_formula():
+    """The same two points under exp(−l1 / 2) with a hard margin, so α = 1 / (1 − e⁻²)."""
+    model = load_model(HERE / "model-2-formula.json")
+    assert model.decision_function([[4, 4]]) == pytest.approx(
+        [(math.exp(-0.5) - math.exp(-1.5)) / (1 - math.exp(-2))]
+    )
+
+
 @pytest.mark.parametrize("version", range(1, loading.VERSION + 1))
 def test_lesson(version):
     lesson = loading.load_lesson(str(HERE / f"lesson-{version}.toml"))

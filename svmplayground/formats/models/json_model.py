@@ -134,6 +134,7 @@ def _model(saved: _SavedModel) -> tuple[Model, np.ndarray]:
     if (count > 0) if params.task == REGRESS else (count < 2):
         refuse("classes", "empty in regression, and otherwise a list of at least 2", list(saved.classes))
     encoder = read_encoder(saved, params.scale)
+    params.make_kernel().check_width(encoder.width)
     support = indices(saved.support, "support", LARGEST_WHOLE)
     require_distinct(saved.support, "support")
     vectors = matrix(saved.vectors, "vectors", len(support), encoder.width)

@@ -3,10 +3,11 @@
 import numpy as np
 
 from svmplayground.formats.encoder_source import encoder_source
-from svmplayground.formats.kernel_source import kernel_source
+from svmplayground.formats.kernel_source import kernel_source, map_source
 from svmplayground.formats.models.distances import may_expand_squares
 from svmplayground.formats.models.labels import label_type, label_values
 from svmplayground.formats.source_code import from_template, standalone_source, table_source
+from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.probability import logistic
@@ -22,6 +23,7 @@ def module_bytes(model: Model, labels: np.ndarray, pause: Pause = lambda: None) 
         classes=f"np.array({label_values(labels)!r}, dtype={label_type(labels)!r})",
         bias=[float(machine.bias) for machine in model.machines],
         rule=model.output.python_source.replace("\n", "\n    "),
+        why_not_finite=model.kernel.why_not_finite,
         probabilities=_probabilities(model),
         machines=_machines(model, pause),
         **_encoding(model),
@@ -56,8 +58,9 @@ def _encoding(model: Model) -> dict[str, str]:
 
 
 def _settings(model: Model) -> str:
-    """For a docstring, which the name of a class must not end."""
-    line = ", ".join(f"{name} = {value}" for name, value in model.own_params.in_use().items())
+    """For a docstring, which the name of a class must not end. Typed text stays out of the code."""
+    settings = model.own_params.in_use()
+    line = ", ".join(f"{name} = {value}" for name, value in settings.items() if name not in TYPED)
     return line.replace("\\", "\\\\").replace('"', '\\"')
 
 
@@ -65,6 +68,9 @@ def _machines(model: Model, pause: Pause) -> str:
     if model.kernel.has_weights:
         weights = np.array([machine.w for machine in model.machines])
         return from_template("linear_machines.py.txt", weights=table_source(weights, pause))
+    if model.kernel.map_terms:
+        table = table_source(np.array([*map(model.map_weights, model.machines)]), pause)
+        return from_template("map_machines.py.txt", phi=map_source(model.kernel, "_phi"), weights=table)
     expand = model.encoder.width > _FEW_FEATURES and may_expand_squares(model)
     terms = [np.column_stack([model.places_of(machine), machine.coef]) for machine in model.machines]
     return from_template(

@@ -1,8 +1,6 @@
 """A model as an ONNX graph of plain float64 operators. ONNX's own SVMClassifier computes in float32."""
 
 import json
-from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
@@ -10,17 +8,15 @@ from onnx import TensorProto, helper, numpy_helper
 from svmplayground import __version__
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.formats.models.distances import may_expand_squares
 from svmplayground.formats.models.labels import label_values
 from svmplayground.formats.models.onnx_encoder import encoded_rows, graph_inputs
+from svmplayground.formats.models.onnx_kernel import kernel_values, map_values
 from svmplayground.formats.models.onnx_nodes import Graph
-from svmplayground.svm.kernels.expression import DOT, L1, SQUARED_DISTANCE, Term
 from svmplayground.svm.model import Model
 
 # Old enough for every onnxruntime in use; the onnx package's defaults are often too new for all of them.
 _OPSETS, _IR_VERSION = {"": 13, "ai.onnx.ml": 2}, 7
 _MOST_NUMBERS = 240_000_000  # a protobuf message holds 2 GB
-_OPERATORS = {"subtract": "Sub", "multiply": "Mul", "divide": "Div", "power": "Pow", "negative": "Neg"}
 
 
 def onnx_bytes(model: Model, labels: np.ndarray) -> bytes:
@@ -63,6 +59,9 @@ def _sums(graph: Graph, model: Model, rows: str) -> str:
     """Each machine's f without its bias."""
     if model.kernel.has_weights:
         return graph.add("MatMul", rows, np.array([machine.w for machine in model.machines]).T)
+    if model.kernel.map_terms:
+        weights = np.array([*map(model.map_weights, model.machines)])
+        return graph.add("MatMul", map_values(graph, model.kernel, rows), weights.T)
     terms, by_class = model.terms, model.scheme.by_votes and len(model.vectors) > 0
     width = len(model.classes) if by_class else len(model.machines)
     coefficients = min(len(terms.vectors) * width, 1.5 * len(terms.coef))
@@ -74,7 +73,7 @@ def _sums(graph: Graph, model: Model, rows: str) -> str:
     if by_class:
         return _duel_sums(graph, model, rows, machines)
     coef = _matrix(graph, (len(terms.vectors), width), terms.places, machines, terms.coef)
-    return graph.add("MatMul", _kernel(graph, model, rows, terms.vectors), coef)
+    return graph.add("MatMul", kernel_values(graph, model, rows, terms.vectors), coef)
 
 
 def _duel_sums(graph: Graph, model: Model, rows: str, machines: Ints) -> str:
@@ -91,7 +90,7 @@ def _duel_sums(graph: Graph, model: Model, rows: str, machines: Ints) -> str:
         group, places = np.unique(terms.places[mine], return_inverse=True)
         groups.append(group)
         blocks.append(_matrix(graph, (len(group), count), places, rival[mine], terms.coef[mine]))
-    values = _kernel(graph, model, rows, terms.vectors[np.concatenate(groups)])
+    values = kernel_values(graph, model, rows, terms.vectors[np.concatenate(groups)])
     parts = graph.split(values, [len(group) for group in groups])
     sums = graph.add(
         "Concat", *(graph.add("MatMul", *pair) for pair in zip(parts, blocks, strict=True)), axis=1
@@ -122,45 +121,3 @@ def _matrix(graph: Graph, shape: tuple[int, int], rows: Ints, columns: Ints, val
     return graph.add(
         "Reshape", graph.add("ScatterElements", zeros, places, values), np.array(shape, np.int64)
     )
-
-
-def _kernel(graph: Graph, model: Model, rows: str, vectors: Floats) -> str:
-    """Rows × vectors."""
-    kernel = model.kernel
-
-    @cache
-    def leaf(term: Term) -> str | float:
-        if term == DOT:
-            return graph.add("MatMul", rows, vectors.T)
-        if term == SQUARED_DISTANCE:
-            return _squared_distances(graph, rows, vectors, may_expand_squares(model))
-        if term == L1:
-            return _sum_over_features(graph, rows, vectors, lambda gap: graph.add("Abs", gap))
-        return float(kernel.parameters.get(term.name, term.value))
-
-    def operation(name: str, operands: list[str | float]) -> str | float:
-        if all(isinstance(operand, float) for operand in operands):
-            return float(getattr(np, name)(*operands))
-        return graph.add(_OPERATORS.get(name, name.capitalize()), *operands)
-
-    return str(kernel.formula.walk(leaf, operation))
-
-
-def _squared_distances(graph: Graph, rows: str, vectors: Floats, expand: bool) -> str:
-    if expand:
-        centre = vectors.mean(axis=0)
-        norms = np.square(vectors - centre).sum(axis=1)
-        rows = graph.add("Sub", rows, centre)
-        own_norms = graph.add("MatMul", graph.add("Mul", rows, rows), np.ones((len(centre), 1)))
-        products = graph.add("MatMul", rows, -2 * (vectors - centre).T)
-        return graph.add("Add", graph.add("Add", products, norms), own_norms)
-    # Expanding the square would cancel too many digits, so take the slower way, a feature at a time.
-    return _sum_over_features(graph, rows, vectors, lambda gap: graph.add("Mul", gap, gap))
-
-
-def _sum_over_features(graph: Graph, rows: str, vectors: Floats, share: Callable[[str], str]) -> str:
-    total = ""
-    for feature, column in enumerate(vectors.T):
-        gap = graph.add("Sub", graph.add("Gather", rows, np.array([feature], dtype=np.int64), axis=1), column)
-        total = graph.add("Add", total, share(gap)) if total else share(gap)
-    return total

@@ -16,8 +16,9 @@ from svmplayground.formats.tables.phrases import listed
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.study import Study
 from svmplayground.svm.evaluation.advice import even_odds
-from svmplayground.svm.evaluation.importance import SHUFFLES, own_weights
+from svmplayground.svm.evaluation.importance import SHUFFLES, OwnWeights, own_weights
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1, Answers
+from svmplayground.svm.kernels.expression import COORDINATES
 from svmplayground.svm.model import Model
 
 PICTURE_SIZE = (1800, 1200)
@@ -105,10 +106,14 @@ def _classes(answers: Answers) -> list[tuple[str, str, str, str]]:
 
 
 def _weights(model: Model) -> list[list[str]]:
-    """A table with its heading. Empty unless the model is linear and fits on a page."""
-    if len(model.machines) > _MOST_MACHINES or model.encoder.width > _MOST_WEIGHTS:
+    """A table with its heading. Empty unless the model is linear or a map, and fits on a page."""
+    terms = list(model.kernel.map_names)
+    if len(model.machines) > _MOST_MACHINES or (len(terms) or model.encoder.width) > _MOST_WEIGHTS:
         return []
-    found = [own for machine in model.machines if (own := own_weights(model, machine))]
+    if terms:
+        found = [OwnWeights(terms, model.map_weights(machine), machine.bias) for machine in model.machines]
+    else:
+        found = [own for machine in model.machines if (own := own_weights(model, machine))]
     if not found:
         return []
     numbers = np.array([[*own.w, own.b] for own in found]).T
@@ -136,6 +141,11 @@ def _data(study: Study) -> dict[str, str]:
         "Columns used": listed(model.feature_names, _MOST_NAMES),
         "Columns not used": listed(unused, _MOST_NAMES),
     }
+    if named := sorted({leaf.index for leaf in model.kernel.formula.leaves() if leaf.name in COORDINATES}):
+        names = model.encoder.names(model.feature_names)
+        facts["In the formula"] = listed(
+            [f"x{at + 1} is {names[at]}" for at in named if at < len(names)], _MOST_NAMES
+        )
     return {title: text for title, text in facts.items() if text}
 
 

@@ -11,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from enum import Enum, auto
 from queue import Empty, SimpleQueue
 
+from svmplayground.errors import InputError
 from svmplayground.svm.evaluation.crossval import Fold
 from svmplayground.svm.evaluation.hopeless import is_hopeless
 from svmplayground.svm.evaluation.metrics import Answers, Said
@@ -101,7 +102,7 @@ class Paths:
             try:
                 (pause := self._limit(row, column, index))()
                 answers = fold.answers(pause, self._ranked) if fold.train(pause, C=C) else None
-            except Interrupted:
+            except (Interrupted, InputError):  # such as a formula that is infinite at this γ
                 answers = None
             if answers is None:  # a larger C is harder still
                 self._lost.add((row, column))

@@ -32,6 +32,9 @@ class Kernel:
     can_be_saved: ClassVar[bool] = True
     is_thread_safe: ClassVar[bool] = True
     has_weights: ClassVar[bool] = False  # φ(x) = x, so that a machine is its w
+    map_terms: ClassVar[tuple[Term, ...]] = ()  # φ(x), where it is spelt out
+    map_names: ClassVar[tuple[str, ...]] = ()  # of those terms, for a person
+    fault: ClassVar[str] = ""  # why f may not be finite at a row, where that need not be an overflow
 
     # Shortcuts. Without them a kernel is slower, and nothing else.
     compiled_kind: ClassVar[int | None] = None  # its number in `compiled/kernel.py`
@@ -82,6 +85,13 @@ class Kernel:
         """The most that K moves for an error of 1 in ‖x − z‖²."""
         return math.inf
 
+    @property
+    def why_not_finite(self) -> str:
+        """Follows “Row 3”."""
+        if self.fault:
+            return f"has no prediction, because {self.fault} there"
+        return "lies so far from the training data that f overflows float64 there"
+
     def matrix(self, X: "Floats", Z: "Floats") -> "Floats":
         """K(xᵢ, zⱼ) in plain numpy, as len(X) × len(Z)."""
         import numpy as np
@@ -99,6 +109,9 @@ class Kernel:
     def as_solved(self, points: "Floats") -> tuple["Kernel", "Floats"]:
         """A kernel and points with the same Gram matrix, on which the solver does best."""
         return self, points
+
+    def check_width(self, columns: int) -> None:
+        """Raises InputError where it names a feature beyond these."""
 
     def check(self, points: "Floats") -> None:
         """Raises InputError where it cannot serve these scaled training points."""

@@ -44,6 +44,11 @@ class Term:
     def depends_on_points(self) -> bool:
         return any(leaf.is_of_points for leaf in self.leaves())
 
+    @property
+    def depends_on_both_points(self) -> bool:
+        leaves = self.leaves()
+        return not leaves.isdisjoint(MEASURES) or {leaf.name for leaf in leaves}.issuperset(COORDINATES)
+
     def of_z(self) -> "Term":
         """The same function of z as this is of x."""
         return self.walk(

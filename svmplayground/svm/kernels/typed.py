@@ -21,9 +21,11 @@ class Typed(Kernel):
     libsvm_name = None
 
     def check(self, points: "Floats") -> None:
-        named, there = self.parsed.features, points.shape[1]
-        if named > there:
-            have = "only x1" if there == 1 else f"x1 to x{there}"
+        self.check_width(points.shape[1])
+
+    def check_width(self, columns: int) -> None:
+        if (named := self.parsed.features) > columns:
+            have = "only x1" if columns == 1 else f"x1 to x{columns}"
             reason = f"the data has no feature {named}. It has {have}."
             raise FormulaError(reason, *self.parsed.features_span, self.name)
 
@@ -34,6 +36,7 @@ class Typed(Kernel):
 class Formula(Typed):
     name, title = "formula", "Formula"
     summary = "Your own kernel K(x, z)."
+    fault = "the formula is undefined or infinite"
     default_coef0 = 1.0
 
     @cached_property
@@ -64,6 +67,7 @@ class Formula(Typed):
 class FeatureMap(Typed):
     name, title = "map", "Feature map"
     summary = "Your own features φ(x). The kernel is φ(x)ᵀφ(z)."
+    fault = "a term of the map is undefined or infinite"
     is_mercer = True
 
     def features(self, X: "Floats") -> "Floats":
@@ -111,7 +115,9 @@ def map_kind(text: str) -> type[Kernel]:
     parsed = parse_map(text)
     products = [term * term.of_z() for term in parsed.terms]
     formula: Term = reduce(operator.add, products)
-    return type("FeatureMap", (FeatureMap,), {"text": text, "parsed": parsed, "formula": formula})
+    names = tuple(" ".join(text[start:end].split()) for start, end in parsed.spans)
+    own = {"text": text, "parsed": parsed, "formula": formula, "map_terms": parsed.terms, "map_names": names}
+    return type("FeatureMap", (FeatureMap,), own)
 
 
 TYPED: dict[str, Callable[[str], type[Kernel]]] = {Formula.name: formula_kind, FeatureMap.name: map_kind}

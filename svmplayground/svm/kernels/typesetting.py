@@ -1,4 +1,4 @@
-"""A kernel's formula as LaTeX, as Qt's rich text, and as Python."""
+"""A kernel's formula as LaTeX and as Qt's rich text."""
 
 from typing import NamedTuple
 
@@ -88,7 +88,6 @@ _BINDING = {
     "power": ((_ATOM, _SUM), _POWER),
     "negative": ((_PRODUCT,), _SIGN),
 }
-_PYTHON_OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "power": "**"}
 
 
 def typeset(formula: Term, script: Script, x: str = "x", z: str = "z") -> str:
@@ -112,22 +111,3 @@ def typeset(formula: Term, script: Script, x: str = "x", z: str = "z") -> str:
         return script.operations[name].format(*texts), binding
 
     return formula.walk(leaf, operation)[0]
-
-
-def python_source(formula: Term) -> str:
-    """In terms of numpy as `np`, a variable for each measure, and a constant in capitals for each parameter."""
-
-    def leaf(term: Term) -> str:
-        if term.name == "number":
-            return f"({term.value!r})" if term.value < 0 else repr(term.value)
-        return term.name.upper() if term.name in ("gamma", "degree", "coef0") else term.name
-
-    def operation(name: str, operands: list[str]) -> str:
-        if name in _PYTHON_OPERATORS:
-            return f"({operands[0]} {_PYTHON_OPERATORS[name]} {operands[1]})"
-        return f"(-{operands[0]})" if name == "negative" else f"np.{name}({bare(operands[0])})"
-
-    def bare(source: str) -> str:
-        return source[1:-1] if source.startswith("(") else source
-
-    return bare(formula.walk(leaf, operation))
