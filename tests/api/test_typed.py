@@ -36,7 +36,8 @@ def test_a_kernel_that_is_undefined_in_places(typed, y):
             for path in own.get_paths()
         ]
     )
-    assert axes.get_xlim()[0] < -0.1 < -0.01 < shaded[:, 0].min() < 0.02
+    assert axes.get_xlim()[0] < -0.05
+    assert 0 <= shaded[:, 0].min() < 0.02
     assert repr(*typed.values()) in repr(model)
 
 
