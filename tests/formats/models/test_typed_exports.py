@@ -52,7 +52,7 @@ def labels(classes):
 
 def expected(gram, A, y, B):
     """Labels, and f as rows × machines with the later class positive."""
-    peer = SVC(kernel="precomputed", tol=1e-8, decision_function_shape="ovo").fit(gram(A, A), y)
+    peer = SVC(kernel="precomputed", tol=1e-6, decision_function_shape="ovo").fit(gram(A, A), y)
     f = peer.decision_function(gram(B, A))
     return peer.predict(gram(B, A)), f[:, None] if f.ndim == 1 else -f
 
