@@ -44,7 +44,7 @@ from svmplayground.scene.scene import Recipe, Scene
 from svmplayground.scene.view import COLUMNS, PROJECTION_NAMES, Bounds, View
 from svmplayground.svm.labels import MAX_CLASSES
 from svmplayground.svm.outcome import Pause
-from svmplayground.svm.params import CLASSIFY, Params
+from svmplayground.svm.params import CLASSIFY, REGRESS, Params
 
 SUFFIX = ".svmplay"
 VERSION = 2
@@ -99,6 +99,7 @@ class _SavedScene(SharedFields, kw_only=True):
     weights: NumberList | None = None
     levels: tuple[tuple[str, ...] | None, ...] = ()
     table: SavedOrigin | None = None
+    target: Count | None = None
 
 
 def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
@@ -128,6 +129,7 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
         "point_classes": data.y,
         "held_out": np.flatnonzero(data.held_out),
         **({} if data.weights is None else {"weights": data.weights}),
+        **({} if data.target is None else {"target": data.target}),
         **({} if data.origin is None else {"table": origin_fields(data.origin)}),
     }
     return document_bytes(_KIND, least_version(params, data.weights is not None), content, pause)
@@ -199,8 +201,19 @@ def _dataset(saved: _SavedScene) -> Dataset:
     data = replace(
         Dataset.of(X, y, saved.classes, weights=weights, levels=saved.levels, **read_columns(saved)),
         held_out=held_out,
+        target=_target(saved, X),
     )
     return data if saved.table is None else replace(data, origin=read_origin(saved.table, data))
+
+
+def _target(saved: _SavedScene, X: Floats) -> int | None:
+    target = saved.target
+    if target is None and saved.params.task != REGRESS:
+        return None
+    is_a_column = target is not None and target < X.shape[1] and X.shape[1] > 1
+    if not is_a_column or np.isnan(X[:, target]).any() or (saved.levels and saved.levels[target or 0]):
+        refuse("target", "the position of a numeric feature without gaps, and not of the only one", target)
+    return target
 
 
 def _check_levels(saved: _SavedScene, X: Floats) -> None:

@@ -42,6 +42,20 @@ def best_pair(data: Dataset) -> tuple[int, ...]:
     return min(combinations(shortlist, 2), key=wilks_lambda)
 
 
+def regression_axes(data: Dataset, target: int) -> tuple[int, ...]:
+    """Two features side by side; of any other number, the one most correlated with the target, against that."""
+    features = [column for column in range(data.n_features) if column != target]
+    if len(features) == 2:
+        return tuple(features)
+    if len(data) < 3:
+        return features[0], target
+    X = data.X[:: len(data) // _MOST_ROWS + 1]
+    X = Encoder.fitted("none", X, fills=True).filled(X)
+    X = Encoder.fitted("standard", X).apply(X)
+    strength = np.abs(X[:, target] @ X)
+    return max(features, key=lambda column: (data.levels_of(column) is None, strength[column])), target
+
+
 def _scored_by_class(texts: Floats, y: Ints) -> Floats:
     """Texts have no order, so each gets the number that parts the classes best: correspondence analysis."""
     level, slot = (np.unique(values, return_inverse=True)[1] for values in (texts, y))

@@ -31,6 +31,7 @@ class Dataset:
     weight_name: str | None = None  # the file's column that they came from
     levels: Levels = ()  # the texts in each text column. New ones are only ever appended.
     origin: Origin | None = None  # None for a sample or a drawing
+    target: int | None = None  # the column of X that regression predicts; to the other tasks it is a feature
 
     @classmethod
     def of(

@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.encoder import Encoder
+from svmplayground.svm.formulations import one_class
 from svmplayground.svm.labels import sorted_names
 from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.params import Params
+from svmplayground.svm.outcome import NO_ROWS, Pause
+from svmplayground.svm.params import OUTLIERS, REGRESS, Params
 from svmplayground.svm.tasks import UNNAMED_WEIGHTS, Task, in_weighted_classes, split_into_tasks
 from svmplayground.svm.train import Trainer
 
@@ -21,7 +22,7 @@ class Problem:
     data: Dataset
     columns: tuple[int, ...]  # of the dataset
     rows: Ints  # of the dataset
-    y: Ints  # an index into classes
+    y: Truth  # an index into classes; in regression, the target
     classes: tuple[str, ...]  # those that have a training point, sorted
     slots: Ints  # each one's position in data.class_names
     params: Params
@@ -31,25 +32,25 @@ class Problem:
     @classmethod
     def of(cls, data: Dataset, columns: tuple[int, ...], params: Params, encoder: Encoder) -> "Problem":
         rows = np.flatnonzero(~data.held_out)
-        if data.weights is not None:
+        if data.weights is not None and params.classifies:
             rows = rows[in_weighted_classes(data.y[rows], data.weights[rows])]
-        labels, weights = data.y[rows], None if data.weights is None else data.weights[rows]
-        present = np.flatnonzero(np.bincount(labels))
-        classes = tuple(sorted_names(data.class_names[slot] for slot in present))
-        slots = np.array([data.class_names.index(name) for name in classes], dtype=np.int64)
-        number = np.zeros(len(data.class_names), dtype=np.int64)
-        number[slots] = np.arange(len(slots))
+        weights = None if data.weights is None else data.weights[rows]
         return cls(
-            data,
-            columns,
-            rows,
-            number[labels],
-            classes,
-            slots,
-            params,
-            encoder.of_columns(columns),
-            weights,
+            data, columns, rows, *_truth(data, rows, params), params, encoder.of_columns(columns), weights
         )
+
+    @property
+    def is_solvable(self) -> bool:
+        if self.params.classifies:
+            return len(self.classes) > 1
+        return len(self.rows) > 0 and (self.weights is None or bool(self.weights.any()))
+
+    @property
+    def label_name(self) -> str | None:
+        """What is predicted."""
+        if self.params.task == REGRESS and self.data.target is not None:
+            return self.data.feature_names[self.data.target]
+        return self.data.label_name if self.params.classifies else None
 
     @cached_property
     def X(self) -> Floats:
@@ -74,7 +75,7 @@ class Problem:
         return list(split_into_tasks(self.y, self.classes, self.params, self.weights).values())
 
     def solve(self, trainer: Trainer, pause: Pause = lambda: None) -> Model:
-        """Needs two classes or more."""
+        """Only where it is solvable."""
         data = self.data
         return trainer.train(
             self.X,
@@ -87,7 +88,21 @@ class Problem:
             self.weights,
             feature_names=tuple(data.feature_names[column] for column in self.columns),
             named_features=data.named_features,
-            label_name=data.label_name,
+            label_name=self.label_name,
             index_base=data.index_base,
             weight_name=None if self.weights is None else data.weight_name or UNNAMED_WEIGHTS,
         )
+
+
+def _truth(data: Dataset, rows: Ints, params: Params) -> tuple[Truth, tuple[str, ...], Ints]:
+    """A problem's y, classes and slots."""
+    if params.task == REGRESS:
+        return data.X[rows, data.target], (), NO_ROWS
+    if params.task == OUTLIERS:  # outside the boundary is no class's colour
+        return np.ones(len(rows), dtype=np.int64), one_class.CLASSES, np.array([-1, 0])
+    labels = data.y[rows]
+    classes = tuple(sorted_names(data.class_names[slot] for slot in np.flatnonzero(np.bincount(labels))))
+    slots = np.array([data.class_names.index(name) for name in classes], dtype=np.int64)
+    number = np.zeros(len(data.class_names), dtype=np.int64)
+    number[slots] = np.arange(len(slots))
+    return number[labels], classes, slots

@@ -8,14 +8,14 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.scene.axes import best_pair
+from svmplayground.scene.axes import best_pair, regression_axes
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.view import COLUMNS, MODEL_VIEW, View
 from svmplayground.scene.view import Bounds as Bounds
 from svmplayground.svm.class_weights import weight_by_class
 from svmplayground.svm.encoder import Encoder
-from svmplayground.svm.params import Params
+from svmplayground.svm.params import REGRESS, Params
 from svmplayground.svm.scaling import fitted_scaling, gamma_for, variance_gamma
 
 _EMPTY_BOUNDS = Bounds(-5.0, 5.0, -5.0, 5.0)
@@ -56,9 +56,7 @@ class Scene:
         params = replace(params or Params(), text="encode" if data.levels else "drop")
         if data.has_gaps:
             params = replace(params, missing="fill")
-        axes = best_pair(data)
-        projection = MODEL_VIEW if data.n_features > 2 else COLUMNS
-        view = View(axes, equal_aspect=_share_a_unit(data, axes), projection=projection)
+        view = first_view(data, params)
         unresolved = cls(data, params, Encoder.none(data.n_features), view=view, title=title, notes=notes)
         return unresolved.with_params(scale=params.scale, gamma=params.gamma)
 
@@ -70,14 +68,21 @@ class Scene:
         return cls(data, params, Encoder.none(2), False, View(bounds=_EMPTY_BOUNDS))
 
     @property
+    def target(self) -> int | None:
+        """The column that is predicted, in regression. As an axis it shows f as a curve."""
+        return _target(self.data, self.params)
+
+    @property
     def columns(self) -> tuple[int, ...]:
         """The columns trained on."""
-        return tuple(range(self.data.n_features)) if self.view.train_on_all else tuple(sorted(self.view.axes))
+        chosen = range(self.data.n_features) if self.view.train_on_all else sorted(self.view.axes)
+        target = self.target
+        return tuple(chosen) if target is None else tuple(column for column in chosen if column != target)
 
     @property
     def is_slice(self) -> bool:
         """Whether the model has features that the picture does not show."""
-        return len(self.columns) > len(self.view.axes)
+        return len(self.columns) > len(self.view.axes) - (self.target in self.view.axes)
 
     @cached_property
     def problem(self) -> Problem:
@@ -183,10 +188,26 @@ class Scene:
         return self.with_data(data).with_params(scale=self.params.scale)
 
 
+def first_view(data: Dataset, params: Params) -> View:
+    if (target := _target(data, params)) is None:
+        axes, features = best_pair(data), data.n_features
+    else:
+        axes, features = regression_axes(data, target), data.n_features - 1
+    equal_aspect = target not in axes and _share_a_unit(data, axes)
+    return View(axes, equal_aspect=equal_aspect, projection=MODEL_VIEW if features > 2 else COLUMNS)
+
+
+def _target(data: Dataset, params: Params) -> int | None:
+    return data.target if params.task == REGRESS else None
+
+
 def _fitted_encoder(data: Dataset, params: Params) -> Encoder:
     fills = params.missing == "fill"
     if not fills and data.has_gaps:
         raise InputError("The features have gaps, so those must be filled, or their rows deleted first.")
+    if (target := _target(data, params)) is not None:  # its units must have no say in the scaling
+        points = np.where(np.arange(data.n_features) == target, 0.0, data.training_points)
+        return Encoder.fitted(params.scale, points, data.levels, fills)
     if fills or data.levels:
         return Encoder.fitted(params.scale, data.training_points, data.levels, fills)
     known = data.training_moments if params.scale in ("auto", "standard") else None

@@ -50,7 +50,7 @@ class Solving:
         self._to_stop = self._newest
 
     def _solve(self, scene: Scene, job: Job) -> None:
-        if len(scene.problem.classes) < 2:
+        if not scene.problem.is_solvable:
             return
         if not suits_plain_numpy(scene.problem):
             self._wait_for_compiled_loops(job)
