@@ -14,6 +14,7 @@ def test_the_page_gives_w_for_each_term(tmp_path):
     study, path = Study(scene, scene.problem.solve(Trainer()), ACCURACY, 0), tmp_path / "report.html"
     path.write_bytes(report_bytes(study, Illustration(b"", ["red"]), Remarks((), (), ["train"])))
     page = Page(path)
+    assert "yes vs no" in page.texts  # a higher f favours the class named first
     assert page.after("2*x1*x2", 1) == ["0.5"]
     assert page.after("map", 3)[:2] == ["map", "x1, 2*x1*x2"]
     assert page.after("In the formula", 1) == ["x1 is age, x2 is pay"]

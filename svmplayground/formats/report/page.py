@@ -19,7 +19,7 @@ from svmplayground.svm.evaluation.advice import even_odds
 from svmplayground.svm.evaluation.importance import SHUFFLES, OwnWeights, own_weights
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1, Answers
 from svmplayground.svm.kernels.expression import COORDINATES
-from svmplayground.svm.model import Model
+from svmplayground.svm.model import Machine, Model
 
 PICTURE_SIZE = (1800, 1200)
 _MOST_VECTOR_POINTS = 1500  # more make a page that is heavy to send and slow to print
@@ -118,12 +118,18 @@ def _weights(model: Model) -> list[list[str]]:
         return []
     numbers = np.array([[*own.w, own.b] for own in found]).T
     return [
-        ["", *map(model.title_of, model.machines)],
+        ["", *(_positive_first(model, machine) for machine in model.machines)],
         *(
             [name, *(f"{value:.4g}".replace("-", "−") for value in row)]
             for name, row in zip([*found[0].names, "constant (b)"], numbers, strict=True)
         ),
     ]
+
+
+def _positive_first(model: Model, machine: Machine) -> str:
+    if machine.negative is None:
+        return model.title_of(machine)
+    return f"{model.classes[machine.positive]} vs {model.classes[machine.negative]}"
 
 
 def _data(study: Study) -> dict[str, str]:
