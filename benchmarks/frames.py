@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import product
 from pathlib import Path
 from unittest import mock
 
@@ -186,6 +187,44 @@ def three_classes_against_two() -> None:
         print(f"| {scheme.title} | {' | '.join(cells)} |", flush=True)
 
 
+def typed_against_built_in() -> None:
+    """The compiled loops are counted before and after: typing must not add one."""
+    typed = {"formula": "exp(-gamma*dist)", "map": "x1, x2, x1^2, x1*x2, x2^2, x1^3"}
+    rates, waits, compiled = np.zeros((ROUNDS, 3)), np.zeros((ROUNDS, 3)), compiled_versions()
+    for turn, (at, name) in product(range(ROUNDS), enumerate(["rbf", *typed])):
+        with window_on("moons", 200) as window:
+            if name in typed:
+                waits[turn, at] = wait_after_typing(window, name, typed[name])
+            rates[turn, at] = Drag(window, None).frame_rate(1.5)
+    rate, wait = np.median(rates, axis=0), waits.max(axis=0)
+    print("\n| Dragging at n = 200 | Frames/s | Share of RBF's | Last key to frame, longest, ms |")
+    print(f"|---|--:|--:|--:|\n| RBF, built in | {rate[0]:.0f} | | |")
+    for at, text in enumerate(typed.values(), 1):
+        print(f"| `{text}` | {rate[at]:.0f} | {rate[at] / rate[0]:.0%} | {wait[at] * 1e3:.0f} |")
+    print(f"\nFunctions compiled because of typing: {compiled_versions() - compiled}", flush=True)
+
+
+def compiled_versions() -> int:
+    modules = [
+        module for name, module in sys.modules.items() if name.startswith("svmplayground.svm.compiled")
+    ]
+    return sum(len(getattr(each, "signatures", ())) for module in modules for each in vars(module).values())
+
+
+def wait_after_typing(window: Window, name: str, text: str) -> float:
+    window.store.set_params(kernel=name, **{name: "x1" if name == "map" else "dot"})
+    wait_until(lambda: window.store.current_fit)
+    entry = window.model_panel.own.entry
+    entry.selectAll()
+    QTest.keyClicks(entry, text[:-1])
+    start = time.perf_counter()
+    QTest.keyClicks(entry, text[-1])
+    wait_until(
+        lambda: (frame := window.canvas.picture.frame) and getattr(frame.fit.model.params, name) == text
+    )
+    return time.perf_counter() - start
+
+
 def run() -> None:
     application = QApplication.instance() or QApplication(sys.argv[:1])
     prepare_the_interpreter(application)
@@ -206,6 +245,7 @@ def run() -> None:
         print(f"| n = {size:,} | {times} | {rate:.0f} | {peer_rate:.1f} |", flush=True)
 
     three_classes_against_two()
+    typed_against_built_in()
     print("\n| Frames/s with a view open (share of the rate without) | n = 200 | n = 2,000 |\n|---|--:|--:|")
     for view, (sample, settings) in LIVE_VIEWS.items():
         cells = []

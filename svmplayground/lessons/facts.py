@@ -10,6 +10,7 @@ from svmplayground.lessons.lesson import Value
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.kernels import KERNELS
+from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.limits import time_limit
 from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.multiclass import SCHEMES
@@ -120,6 +121,8 @@ def _norm(_: Situation, fit: Fit, machine: Machine) -> Value:
 
 FACTS: dict[str, Reading] = {
     "kernel": lambda now: now.scene.params.kernel,
+    "proved": lambda now: now.scene.params.make_kernel().is_mercer,
+    "terms": lambda now: now.scene.params.make_kernel().feature_count(now.scene.problem.encoder.width),
     "C": lambda now: now.scene.params.C * now.factor,
     "loss": lambda now: now.scene.params.loss,
     "gamma": lambda now: float(now.scene.params.gamma),
@@ -154,7 +157,7 @@ FACTS: dict[str, Reading] = {
 }
 # The facts that are words, and where there are only a few, which.
 WORDS: dict[str, tuple[str, ...]] = {
-    "kernel": tuple(KERNELS),
+    "kernel": (*KERNELS, *TYPED),
     "loss": tuple(LOSSES),
     "multiclass": tuple(SCHEMES),
     "status": ("converged", "not_separable", "not_converged"),

@@ -22,7 +22,7 @@ from svmplayground.scene.scene import Bounds, Scene
 from svmplayground.svm.labels import MAX_CLASSES, class_name, sorted_names
 from svmplayground.svm.params import Params
 
-PREFIX, SUFFIX, VERSION = "lesson:", ".toml", 1
+PREFIX, SUFFIX, VERSION = "lesson:", ".toml", 2
 BUNDLED = {
     "hyperplane": "Which hyperplane is best?",
     "geometry": "The geometry of a hyperplane",
@@ -32,6 +32,7 @@ BUNDLED = {
     "duality": "Duality",
     "feature-map": "Feature maps",
     "mercer": "Mercer's condition",
+    "own-kernel": "A kernel of your own",
     "smo": "SMO",
     "multiclass": "More than two classes",
 }

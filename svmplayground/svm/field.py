@@ -13,7 +13,6 @@ from svmplayground.svm.plane import GridPlane, Painter, ScaledPlane
 from svmplayground.svm.preparation import UNSEEN
 from svmplayground.svm.terms import Terms
 
-_FORMULA_COST = 100.0
 _TERMS_A_NANOSECOND = 25.0
 
 
@@ -91,8 +90,8 @@ def _cheapest_way(model: Model, is_oblique: bool) -> tuple[Painter | None, float
     paint, is_compiled = (kernel.fast_field(), True) if engine.is_compiled() else (None, False)
     if paint is None:
         paint, is_compiled = kernel.plain_field(), False
-    by_formula = len(terms.vectors) * _FORMULA_COST + len(terms.coef)
-    cost = len(terms.coef) * kernel.field_cost if paint else math.inf
+    by_formula = len(terms.vectors) * kernel.formula_cost + len(terms.coef)
+    cost = kernel.painting_cost(len(terms.coef), len(terms.bias)) if paint else math.inf
     if is_oblique:  # the formula's tables go feature by feature
         by_points = terms.cost_per_row * _TERMS_A_NANOSECOND
         return (paint, cost, is_compiled) if cost <= by_points else (_add_point_by_point, by_points, False)

@@ -23,6 +23,7 @@ class Background(QObject):
         super().__init__(parent)
         self.runner = Runner(name, lambda error: self.post(self._report, error))
         self._closed = False
+        self.error: Exception | None = None  # what `failed` last spoke of
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def run(self, work: Callable[[Job], T], then: Callable[[T], object], cancel_running: bool = True) -> None:
@@ -50,6 +51,7 @@ class Background(QObject):
             function()
 
     def _report(self, error: Exception) -> None:
+        self.error = error
         if isinstance(error, InputError):
             self.failed.emit(str(error))
         elif isinstance(error, MemoryError):

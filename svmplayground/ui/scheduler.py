@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from svmplayground.scene.scene import Scene
 from svmplayground.svm import engine
+from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.warmup import warm_up
 from svmplayground.ui.background import Background
 from svmplayground.ui.store import Store
@@ -53,7 +54,9 @@ class Scheduler(QObject):
         self._asked = scene
         solvable = len(scene.problem.classes) > 1
         unrelated = (
-            not before or before.document is not scene.document or before.params.kernel != scene.params.kernel
+            not before
+            or before.document is not scene.document
+            or before.params.kernel_kind != scene.params.kernel_kind
         )
         self._solving.request(scene, abandon_running=unrelated or not solvable)
         if not (solvable and suits_plain_numpy(scene.problem)):
@@ -90,8 +93,12 @@ class Scheduler(QObject):
     def _give_up(self, reason: str) -> None:
         self._warm_up()
         self._patience.stop()
-        self._store.set_fit(None, late=False)
-        self._store.notice.emit(reason)
+        store, error = self._store, self.background.error
+        if isinstance(error, FormulaError):
+            store.set_fit(store.fit if store.fit and not store.fit.running else None, False, error)
+        else:
+            store.set_fit(None, late=False)
+            store.notice.emit(reason)
 
     def _warm_up(self) -> None:
         if not self._warmed_up:

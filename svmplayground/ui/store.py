@@ -16,6 +16,7 @@ from svmplayground.scene.history import History
 from svmplayground.scene.roles import same_points
 from svmplayground.scene.scene import Document, Scene
 from svmplayground.svm.kernels.expression import Term
+from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.params import Params
 from svmplayground.ui.theme import LIGHT, Theme
 from svmplayground.work.fit import Fit
@@ -71,6 +72,7 @@ class Store(QObject):
         self.fit: Fit | None = None  # for this document, but it can be an edit behind
         self.stand_in: Fit | None = None  # shown instead of the fit, such as one step of SMO
         self.late = False  # a solve has been going on for long enough to say so
+        self.refusal: FormulaError | None = None  # of a typed kernel; `fit` is then the last that worked
         self.chore: Chore | None = None
         self.selection: Ints = np.empty(0, dtype=np.int64)  # point ids
         self.cursor: tuple[float, float] | None = None  # the last place pointed at, in the picture's units
@@ -182,8 +184,8 @@ class Store(QObject):
             self.history, self._set_aside = self._set_aside, None
             self._scene_replaced(before)
 
-    def set_fit(self, fit: Fit | None, late: bool) -> None:
-        self.fit, self.late = fit, late
+    def set_fit(self, fit: Fit | None, late: bool, refusal: FormulaError | None = None) -> None:
+        self.fit, self.late, self.refusal = fit, late, refusal
         self.fit_changed.emit()
 
     def set_chore(self, chore: Chore | None) -> None:
@@ -218,6 +220,8 @@ class Store(QObject):
         scene, display, selection = self.scene, self.display, self.selection
         same_document = scene.document is before.document
         fit_is_gone = False
+        if self.refusal and not (same_document and scene.params.kernel_kind is before.params.kernel_kind):
+            self.refusal, fit_is_gone = None, True
         if self.fit and not self.is_relevant(self.fit):
             self.fit, fit_is_gone = None, True
         if self.stand_in and not self.is_relevant(self.stand_in):

@@ -156,7 +156,7 @@ class Window(QMainWindow):
         is_passed_on = self.scheduler.background.runner.busy and self.canvas.has_fit
         if store.stand_in or store.fit is None or not is_passed_on:
             self.canvas.show_fit(store.stand_in or store.fit)
-        self.canvas.set_late(store.late and not store.phase)
+        self.canvas.set_late(store.refusal is not None or (store.late and not store.phase))
         self.named_actions["stop"].setEnabled(self.can_stop())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

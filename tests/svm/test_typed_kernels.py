@@ -76,7 +76,7 @@ def test_a_built_in_kernel_typed_gives_the_built_in_model(name, text):
         ("formula", "dot + x3*z3", "x3", "no feature 3"),
         ("formula", "__import__('os')", "__import__", "unknown name"),
         ("formula", "x1*z2", "", "K(x, z) must equal K(z, x)"),
-        ("formula", "1/dist", "", "K is infinite at"),
+        ("formula", "1/dist", "1/dist", "K is infinite at"),
         ("formula", "dot" + " " * 497 + "+1", "+1", "limit of 500"),
         ("map", "x1, log(x2)", "log(x2)", "undefined at"),
         ("map", "x1, z1", "z1", "belongs in a kernel"),

@@ -4,8 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QLabel
 from scipy.optimize import linprog, minimize
+from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC, LinearSVC
 
@@ -380,6 +381,61 @@ def take_a_step(app):
     after = signed_multipliers(app)
     assert after.sum() == pytest.approx(0, abs=1e-12)
     return after[after != before]
+
+
+def type_own(app, text):
+    app.type_into(app.window.model_panel.own.entry, text)
+    app.settle()
+
+
+@step("own-kernel")
+def a_term_for_xor(app):
+    X, y = points(app)
+    assert not separable(X, y)
+    assert not separable(np.column_stack([X, X**2]), y)
+    assert separable(np.column_stack([X, X.prod(axis=1)]), y)
+    app.press(app.window.model_panel.own.map.buttons["x1*x2"])
+    says(app, "3 terms")
+    assert view(app).state()["separates"]
+
+
+@step("own-kernel")
+def xor_multiplied_out(app):
+    answer(app, "−x₁x₂")
+    X = np.random.default_rng(0).normal(size=(9, 2))
+    assert libsvm(app).decision_function(X) == pytest.approx(-X.prod(axis=1), abs=1e-5)
+    app.open_view("inspect")
+    assert any(each.text() == "f(x) = −x₁x₂" for each in view(app).findChildren(QLabel))
+
+
+@step("own-kernel")
+def the_laplacian(app):
+    type_own(app, "exp(-gamma*dist)")
+    X, y = points(app)
+    K = np.exp(-app.store.scene.params.gamma * cdist(X, X))
+    assert np.linalg.eigvalsh(K).min() > 0
+    peer = SVC(kernel="precomputed", C=10, tol=1e-9).fit(K, y)
+    assert app.store.fit.model.decision(X)[:, 0] == pytest.approx(peer.decision_function(K), abs=5e-3)
+    assert peer.score(K, y) == 1
+
+
+@step("own-kernel")
+def a_difference_of_kernels(app):
+    type_own(app, "exp(-gamma*dist) - dot")
+    X = points(app)[0]
+    K = np.exp(-app.store.scene.params.gamma * cdist(X, X)) - X @ X.T
+    says(app, f"eigenvalues: {(np.linalg.eigvalsh(K) < -1e-9).sum()}.")
+    assert K.diagonal().min() < 0
+
+
+@step("own-kernel")
+def not_disproved(app):
+    assert "nor disproved" in app.window.model_panel.own.verdict.text()
+    squared = cdist(*[points(app)[0]] * 2, "sqeuclidean")
+    assert np.linalg.eigvalsh(np.maximum(0, 1 - app.store.scene.params.gamma * squared)).min() > 0
+    answer(app, "No")
+    assert np.linalg.eigvalsh(np.maximum(0, 1 - app.store.scene.params.gamma * squared)).min() < -0.1
+    assert "disproved here (" in app.window.model_panel.own.verdict.text()
 
 
 @step("smo")

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
 from svmplayground.svm.kernels.expression import COORDINATES, DOT, PARAMETERS, Term
@@ -12,6 +12,16 @@ if TYPE_CHECKING:
     from svmplayground.svm.plane import Painter
 
 LADDER = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
+_CHEAP_STEP = 25.0
+_STEP_COSTS = {
+    "sqrt": 50.0,
+    "exp": 100.0,
+    "log": 100.0,
+    "tanh": 150.0,
+    "power": 150.0,
+    "sin": 300.0,
+    "cos": 300.0,
+}
 
 
 @dataclass(frozen=True)
@@ -141,3 +151,15 @@ class Kernel:
     def field_cost(self) -> float:
         """Of one term at one grid point by its fast field, as a multiple of the RBF kernel's."""
         return math.inf
+
+    def painting_cost(self, terms: int, machines: int) -> float:
+        """Of one grid point by its fast or plain field, in the same unit."""
+        return terms * self.field_cost
+
+    @cached_property
+    def formula_cost(self) -> float:
+        """Of one value by its formula in numpy, in the same unit."""
+        return self.formula.walk(
+            lambda leaf: _CHEAP_STEP * leaf.is_of_points,
+            lambda name, costs: sum(costs) and sum(costs) + _STEP_COSTS.get(name, _CHEAP_STEP),
+        )

@@ -71,6 +71,7 @@ class Parsed(NamedTuple):
     spans: tuple[tuple[int, int], ...]  # of each in the text
     features: int  # the highest that is named
     features_span: tuple[int, int]
+    parts: tuple[tuple[Term, int, int], ...]  # with their spans, each before any that it is part of
 
 
 class _Token(NamedTuple):
@@ -104,6 +105,7 @@ class _Parser:
         self._tokens, self._at, self._depth = list(_tokens(text)), 0, 0
         self._names = {"pi": PI} | ({} if is_map else _KERNEL_NAMES)
         self._features, self._features_span = 0, (0, 0)
+        self._parts: list[tuple[Term, int, int]] = []
 
     def whole(self) -> Parsed:
         terms: list[Term] = []
@@ -116,7 +118,7 @@ class _Parser:
             self._refuse_leftover()
         if not any(term.depends_on_points for term in terms):
             raise FormulaError("it does not depend on the points.", 0, spans[-1][1], self._what)
-        return Parsed(tuple(terms), tuple(spans), self._features, self._features_span)
+        return Parsed(tuple(terms), tuple(spans), self._features, self._features_span, tuple(self._parts))
 
     @property
     def _next(self) -> _Token:
@@ -134,9 +136,13 @@ class _Parser:
         return term
 
     def _product(self) -> Term:
-        term = self._signed()
+        start, term = self._next.start, self._signed()
         while sign := self._take("*", "/"):
-            term = term * self._signed() if sign == "*" else term / self._signed()
+            term = self._noted(start, term * self._signed() if sign == "*" else term / self._signed())
+        return term
+
+    def _noted(self, start: int, term: Term) -> Term:
+        self._parts.append((term, start, self._tokens[self._at - 1].end))
         return term
 
     def _signed(self) -> Term:
@@ -144,8 +150,8 @@ class _Parser:
         with self._deeper():
             if sign := self._take("+", "-"):
                 return self._signed() if sign == "+" else -self._signed()
-            base = self._atom()
-            return base ** self._signed() if self._take("^") else base
+            start, base = self._next.start, self._atom()
+            return self._noted(start, base ** self._signed() if self._take("^") else base)
 
     @contextmanager
     def _deeper(self) -> Iterator[None]:

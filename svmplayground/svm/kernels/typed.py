@@ -1,5 +1,6 @@
 """Kernels that the user types, as a formula K(x, z) or a feature map φ(x). Each text is a kind of its own."""
 
+import math
 import operator
 from collections.abc import Callable
 from functools import cached_property, lru_cache, reduce
@@ -13,6 +14,7 @@ from svmplayground.svm.kernels.proof import Shape, shape_of
 
 if TYPE_CHECKING:
     from svmplayground.arrays import Floats
+    from svmplayground.svm.plane import Painter
 
 
 class Typed(Kernel):
@@ -60,8 +62,18 @@ class Formula(Typed):
         values = self.matrix(X, Z)
         if place := _first_not_finite(values):
             x, z = _spelt(X[place[0]]), _spelt(Z[place[1]])
-            raise FormulaError(f"K is {_value(values[place])} at x = {x} and z = {z}, and must be finite.")
+            reason = f"K is {_value(values[place])} at x = {x} and z = {z}, and must be finite."
+            raise FormulaError(reason, *self._part_at_fault(X[place[0], None], Z[place[1], None]))
         return values
+
+    def _part_at_fault(self, x: "Floats", z: "Floats") -> tuple[int, int]:
+        """The span of the innermost part that is not finite for this pair."""
+        from svmplayground.svm.kernels.arithmetic import between, evaluate
+
+        for part, start, end in self.parsed.parts:
+            if not abs(evaluate(part, self.parameters, lambda measure: between(measure, x, z))) < math.inf:
+                return start, end
+        return 0, 0
 
 
 class FeatureMap(Typed):
@@ -86,6 +98,15 @@ class FeatureMap(Typed):
 
     def feature_count(self, columns: int) -> float:
         return len(self.parsed.terms)
+
+    def plain_field(self) -> "Painter":
+        from svmplayground.svm.plain.formula_field import add_by_features
+
+        return add_by_features
+
+    def painting_cost(self, terms: int, machines: int) -> float:
+        """The support vectors add up to one w before the grid is touched."""
+        return self.formula_cost / 2 + machines * len(self.parsed.terms)
 
     def as_solved(self, points: "Floats") -> tuple[Kernel, "Floats"]:
         return KERNELS["linear"](), self.features(points)

@@ -1,5 +1,6 @@
 """A kernel's formula as LaTeX and as Qt's rich text."""
 
+import re
 from typing import NamedTuple
 
 from svmplayground.svm.kernels.expression import Term
@@ -88,6 +89,7 @@ _BINDING = {
     "power": ((_ATOM, _SUM), _POWER),
     "negative": ((_PRODUCT,), _SIGN),
 }
+_LOWERED, _RAISED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"), str.maketrans("0123456789T", "⁰¹²³⁴⁵⁶⁷⁸⁹ᵀ")
 
 
 def typeset(formula: Term, script: Script, x: str = "x", z: str = "z") -> str:
@@ -111,3 +113,11 @@ def typeset(formula: Term, script: Script, x: str = "x", z: str = "z") -> str:
         return script.operations[name].format(*texts), binding
 
     return formula.walk(leaf, operation)[0]
+
+
+def plain_text(formula: Term) -> str:
+    """For where there is no markup, such as x₁²x₂."""
+    text = re.sub("</?i>|&thinsp;", "", typeset(formula, RICH_TEXT))
+    text = re.sub(r"<sub>(\d+)</sub>", lambda found: found[1].translate(_LOWERED), text)
+    text = re.sub(r"<sup>(\d+|T)</sup>", lambda found: found[1].translate(_RAISED), text)
+    return text.replace("<sup>", "^(").replace("</sup>", ")")

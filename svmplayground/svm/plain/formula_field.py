@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.kernels.arithmetic import between, evaluate, share
 from svmplayground.svm.kernels.expression import Term
+from svmplayground.svm.kernels.typed import FeatureMap
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.plane import ScaledPlane
 from svmplayground.svm.terms import Terms
@@ -34,6 +36,22 @@ def add_by_formula(terms: Terms, groups: Ints, plane: ScaledPlane, grids: Floats
                 grids[machines, band] += np.tensordot(weights[:, some], values, 1)
 
 
+def add_by_features(terms: Terms, plane: ScaledPlane, grids: Floats, pause: Pause) -> None:
+    """For a feature map: f = wᵀφ(x), whatever the number of support vectors."""
+    kernel = terms.kernel
+    assert isinstance(kernel, FeatureMap)
+    mapped, height = kernel.features(terms.vectors), max(_VALUES_AT_ONCE // len(plane.xs), 1)
+    w = np.array(
+        [terms.coef[low:high] @ mapped[terms.places[low:high]] for low, high in pairwise(terms.starts)]
+    )
+    for top in range(0, len(plane.ys), height):
+        band = slice(top, top + height)
+        coordinates = cache(lambda leaf, band=band: _coordinate(plane, leaf.index, band))
+        for term, weights in zip(kernel.parsed.terms, w.T, strict=True):
+            pause()
+            grids[:, band] += weights[:, None, None] * evaluate(term, {}, coordinates)
+
+
 def _bands(terms: Terms, places: Ints, plane: ScaledPlane) -> Iterator[tuple[slice, Floats]]:
     """Kernel values, as vectors × a few of the grid's rows × its columns."""
     kernel, vectors, hidden = terms.kernel, terms.vectors[places], (plane.right + plane.up) == 0
@@ -48,10 +66,23 @@ def _bands(terms: Terms, places: Ints, plane: ScaledPlane) -> Iterator[tuple[sli
         return along(term, plane.up, plane.ys) + rest, along(term, plane.right, plane.xs)
 
     def measure(term: Term) -> Floats:
+        if term.name == "x":
+            return _coordinate(plane, term.index, band)[None]
+        if term.name == "z":
+            return vectors[:, term.index, None, None]
         down, across = tables(term)
         return down[:, band, None] + across[:, None, :]
 
     height = max(_VALUES_AT_ONCE // (len(vectors) * len(plane.xs)), 1)
     for top in range(0, len(plane.ys), height):
         band = slice(top, top + height)
-        yield band, evaluate(kernel.formula, kernel.parameters, measure)
+        values = evaluate(kernel.formula, kernel.parameters, measure)
+        yield band, np.broadcast_to(values, (len(vectors), len(plane.ys[band]), len(plane.xs)))
+
+
+def _coordinate(plane: ScaledPlane, feature: int, band: slice) -> Floats:
+    """Over some rows of the grid; only one row or column of it where the others are the same."""
+    values = np.full((1, 1), plane.origin[feature])
+    if plane.right[feature]:
+        values = values + plane.right[feature] * plane.xs
+    return values + plane.up[feature] * plane.ys[band, None] if plane.up[feature] else values

@@ -103,6 +103,10 @@ class Banner(QFrame):
             return Message(self._notice)
         if sentence := missing_data(store.scene):
             return Message(self._expected or sentence)
+        if store.refusal:
+            return Message(
+                f"{store.refusal}{' The faint picture is the last that worked.' * bool(fit)}", True
+            )
         if store.phase:
             return Message(f"The model has converged. {store.phase}…", False, "Stop", self._scheduler.stop)
         if store.late and self._scheduler.is_held_up_by_compiling:

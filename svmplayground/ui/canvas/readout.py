@@ -49,6 +49,8 @@ def model_says(model: Model, machine: int | None, decision: Floats) -> list[tupl
 
 
 def _verdict(model: Model, machine: int | None, decision: Floats) -> str:
+    if np.isnan(decision).any():
+        return "f(x) is undefined here"
     if not np.isfinite(decision).all():
         return "f(x) is too large for float64 here"
     value, *probability = map(" ".join, model_says(model, machine, decision))

@@ -1,6 +1,7 @@
 """The settings of the fit, and stopping it."""
 
 from functools import partial
+from itertools import pairwise
 
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.kernels import KERNELS
@@ -8,6 +9,7 @@ from svmplayground.svm.multiclass import SCHEMES
 from svmplayground.ui import vocabulary
 from svmplayground.ui.menus.builder import MenuBuilder
 from svmplayground.ui.panels.class_weights import ask_class_weights
+from svmplayground.ui.panels.own_kernel import OWN_KINDS, choose_kernel
 from svmplayground.ui.store import Store
 
 _STEP = 10**0.5
@@ -15,8 +17,12 @@ _STEP = 10**0.5
 
 def fill(menu: MenuBuilder) -> None:
     store, window = menu.store, menu.window
+    kernels = {name: kind.title for name, kind in KERNELS.items()}
+    kernels |= {name: f"Own {own.caption}" for name, own in OWN_KINDS.items()}
+    menu.submenu("Kernel").add_choices(
+        "kernel", kernels, partial(_get, store, "kernel"), partial(choose_kernel, store)
+    )
     for title, setting, captions in (
-        ("Kernel", "kernel", {name: kind.title for name, kind in KERNELS.items()}),
         ("Loss", "loss", {name: loss.loss_name.title() for name, loss in LOSSES.items()}),
         ("Multiclass", "multiclass", {name: scheme.title for name, scheme in SCHEMES.items()}),
         ("Scaling", "scale", vocabulary.SCALES),
@@ -32,8 +38,8 @@ def fill(menu: MenuBuilder) -> None:
     )
 
     def next_kernel() -> None:
-        names = list(KERNELS)
-        store.set_params(kernel=names[(names.index(store.scene.params.kernel) + 1) % len(names)])
+        following = dict(pairwise(KERNELS))
+        store.set_params(kernel=following.get(store.scene.params.kernel, next(iter(KERNELS))))
 
     def is_hard() -> bool:
         return store.scene.params.hard_margin

@@ -8,15 +8,17 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.kernels.standard import sigma_of
-from svmplayground.svm.kernels.typesetting import RICH_TEXT, typeset
 from svmplayground.svm.multiclass import SCHEMES
 from svmplayground.svm.params import Params
 from svmplayground.ui import vocabulary
+from svmplayground.ui.panels.own_details import typeset_kernel
+from svmplayground.ui.panels.own_kernel import OWN_KINDS, OwnKernel, choose_kernel
 from svmplayground.ui.store import Store
 from svmplayground.ui.widgets.basics import Choice, button, column, holding, label, row
 from svmplayground.ui.widgets.number_slider import NumberSlider
 from svmplayground.ui.widgets.segments import Segments
 
+_OWN = "own"
 _ABOUT = {
     "C": "The price of a point inside the margin. A small C buys a wide margin with errors; a large C avoids them.",
     "gamma": "How quickly a point's influence fades with distance. A large γ, or a small σ, gives a wigglier boundary.",
@@ -33,7 +35,10 @@ class ModelPanel(QWidget):
         self._soft_C = 1.0
         self._allowed: frozenset[str] | None = None
         kernels = [(name, kind.title, kind.summary) for name, kind in KERNELS.items()]
-        self.kernel = Segments(kernels, lambda name: store.set_params(kernel=name), most_in_a_row=4)
+        kernels.append((_OWN, "Own", "Type a kernel K(x, z) or a feature map φ(x) of your own."))
+        self.kernel = Segments(kernels, self._choose_kernel, most_in_a_row=5)
+        self.kernel.setObjectName("tight")
+        self.own = OwnKernel(store)
         losses = [(name, f"{loss.title}, ξ{loss.exponent}", loss.summary) for name, loss in LOSSES.items()]
         self.loss = Segments(losses, lambda name: store.set_params(loss=name))
         self._offers_loss = False  # from when another than the default is first in force
@@ -81,13 +86,16 @@ class ModelPanel(QWidget):
                 grid.addWidget(widget, line, place)
         self._rows["kernel"], self._rows["multiclass"] = [self.kernel], [self._multiclass]
         self._rows["loss"] = [self.loss]
-        self.setLayout(column(self.kernel, self.formula, grid, self.loss, self._multiclass))
+        self.setLayout(column(self.kernel, self.formula, self.own, grid, self.loss, self._multiclass))
         for signal in (store.scene_changed, store.display_changed, store.fit_changed):
             signal.connect(self._refresh)
         self._refresh()
 
     def toggle_hard_margin(self) -> None:
         self._store.set_params(C=self._soft_C if self._store.scene.params.hard_margin else math.inf)
+
+    def _choose_kernel(self, name: str) -> None:
+        choose_kernel(self._store, self.own.kinds.value if name == _OWN else name)
 
     def show_only(self, controls: frozenset[str] | None) -> None:
         """Some of kernel, C, loss, gamma, degree, coef0 and multiclass; None for all."""
@@ -108,6 +116,7 @@ class ModelPanel(QWidget):
             self._store.set_params(gesture, gamma=0.5 / value**2 if self._as_sigma else value)
 
     def _refresh(self) -> None:
+        self.own.refresh()
         store = self._store
         scene, display, params = store.scene, store.display, store.scene.params
         titles = store.fit.machine_titles if store.fit else ()
@@ -125,11 +134,12 @@ class ModelPanel(QWidget):
         if shown == self._shown:
             return
         self._shown = shown
-        self.kernel.set_value(params.kernel)
-        formula = typeset(display.kernel_formula(params), RICH_TEXT)
-        self.formula.setText(
-            f"<span style='font-family: serif'><i>K</i>(<i>x</i>, <i>z</i>) = {formula}</span>"
-        )
+        is_own = params.kernel in OWN_KINDS
+        self.kernel.set_value(_OWN if is_own else params.kernel)
+        self.own.setVisible(is_own)
+        self.formula.setVisible(not is_own)
+        formula = "" if is_own else typeset_kernel(display.kernel_formula(params))
+        self.formula.setText(f"<span style='font-family: serif'>{formula}</span>")
         self.formula.setFixedHeight(round(28 * display.theme.scale))
         self._soft_C = self._soft_C if params.hard_margin else params.C
         self.hard.setChecked(params.hard_margin)

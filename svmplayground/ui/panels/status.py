@@ -24,6 +24,8 @@ def status_parts(store: Store) -> list[str]:
     fit = store.fit
     if len(store.scene.problem.classes) < 2:
         return ["Waiting for two classes"]
+    if store.refusal:
+        return [f"No model: the {store.refusal.what} does not suit these points"]
     if store.stand_in:
         return [
             "Stepping through SMO",

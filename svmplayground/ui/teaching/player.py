@@ -100,7 +100,7 @@ class Player(QObject):
         if step is None or self._hand_over_foreign_work():
             return
         # A fit that is an edit behind is judged with its own scene, never with the newer one.
-        fit = None if store.late else store.fit
+        fit = None if store.late or store.refusal else store.fit
         scene, display = fit.scene if fit else store.scene, store.display
         now = Situation(self._start, scene, fit, store.selection, display.machine, display.with_half)
         view = self._drawer.view if self._drawer.key == step.view and not self._drawer.obstacle else None

@@ -81,6 +81,8 @@ def needs_solution(store: Store) -> Obstacle | None:
     fit = store.fit
     if obstacle := needs_two_classes(store):
         return obstacle
+    if store.refusal:
+        return Obstacle(str(store.refusal))
     if fit is None or store.late:
         return Obstacle("Waiting for the solver…")
     if fit.converged:

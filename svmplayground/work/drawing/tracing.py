@@ -17,6 +17,7 @@ from svmplayground.work.drawing.columns import Columns
 from svmplayground.work.drawing.contours import class_boundaries, level_lines
 from svmplayground.work.drawing.frame import SMALL_CELL, Frame, Lens, Lines
 from svmplayground.work.drawing.projection import Projection, Scale
+from svmplayground.work.drawing.undefined import without_undefined
 from svmplayground.work.fit import Fit
 
 PROJECTIONS: dict[str, type[Projection]] = {
@@ -42,7 +43,9 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
     xs = np.linspace(lens.bounds.left, lens.bounds.right, columns)
     ys = np.linspace(lens.bounds.bottom, lens.bounds.top, rows)
     values = projection.grid(model, xs, ys, pause)
-    if not math.isfinite(values.sum()):  # a polynomial, far from the data
+    undefined = None
+    if not math.isfinite(values.sum()):  # a polynomial far from the data, or a typed formula anywhere
+        undefined = np.isnan(values).any(axis=0)
         values = np.clip(np.nan_to_num(values), -_LARGEST_VALUE, _LARGEST_VALUE)
 
     ramps = shading.colour_ramps(lens.background, lens.colours, len(fit.scene.data.class_names))
@@ -76,9 +79,10 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
     )
     if fine:
         projection.count_misplaced(fit, chosen, pause)
-    return Frame(
+    frame = Frame(
         fit, lens, fine, projection, scale, projection.misplaced, xs, ys, values, image, *lines, curves
     )
+    return frame if undefined is None else without_undefined(frame, undefined)
 
 
 def _projected(fit: Fit, lens: Lens, chosen: int | None, pause: Pause) -> Projection:

@@ -7,6 +7,7 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Bounds, Scene
 from svmplayground.svm.field import decision_grid
+from svmplayground.svm.insight.gram import Gram
 from svmplayground.svm.kernel_values import kernel_matrix
 from svmplayground.svm.outcome import Solution, Stop
 from svmplayground.svm.plane import GridPlane
@@ -50,19 +51,27 @@ def influence_at(
     own = model.machines[index]
     similarity = kernel_matrix(model.kernel, model.encoder.apply(point), model.vectors_of(own))[0]
     field = _kernel_around(fit, scene, point, bounds)
-    if not (np.isfinite(field).all() and np.isfinite(similarity).all()):
+    is_defined = ~np.isnan(field)
+    if not (is_defined.any() and np.isfinite(field[is_defined]).all() and np.isfinite(similarity).all()):
         return None
     order = np.argsort(-np.abs(own.coef * similarity), kind="stable")
-    levels = _BELL_LEVELS if model.kernel.is_radial else _round_levels(field)
+    levels = _BELL_LEVELS if model.kernel.is_radial else _round_levels(field[is_defined])
     cell = np.array([bounds.right - bounds.left, bounds.top - bounds.bottom]) / np.subtract(_GRID, 1)
     lines = tuple(
         (level, tuple(line * cell + (bounds.left, bounds.bottom) for line in found))
         for level, found in zip(levels, level_lines(field, *levels), strict=True)
     )
+    field[~is_defined] = 0.0  # unshaded, now that no line can take it for a value
     ids, f = fit.ids_of(own.support[order]), float(decision[0, index])
     return Influence(
         fit, scene.view.axes, place, index, ids, own.coef[order], similarity[order], f, bounds, field, lines
     )
+
+
+def gram_of(scene: Scene) -> Gram:
+    problem, kernel = scene.problem, scene.params.make_kernel()
+    kernel.check_width(problem.encoder.width)
+    return Gram.of(kernel, problem.X, problem.y, problem.encoder)
 
 
 def _deciding_machine(fit: Fit, decision: Floats) -> int:

@@ -11,7 +11,9 @@ from svmplayground.errors import InputError
 from svmplayground.scene.scene import Bounds, Scene
 from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.field import decision_grid
-from svmplayground.svm.insight.feature_maps import FEATURE_MAPS
+from svmplayground.svm.insight.feature_maps import FEATURE_MAPS, FeatureMap, own_map
+from svmplayground.svm.kernels.expression import Term
+from svmplayground.svm.kernels.typed import FeatureMap as TypedMap
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import NO_ROWS, Pause, Stop
 from svmplayground.svm.plane import GridPlane
@@ -20,10 +22,14 @@ from svmplayground.work.drawing.contours import level_lines
 from svmplayground.work.drawing.frame import Lines
 from svmplayground.work.fit import Fit
 
-SURFACE = "surface"
+SURFACE, OWN = "surface", "own"
 BOX = np.array([1.0, 1.0, 0.72])  # everything is drawn between −BOX and BOX
 MOST_DRAWN = 1500
-UPRIGHT = {"bowl": [0, 1, 2], "squares": [0, 2, 1]}  # which coordinate of φ runs across, back and up
+UPRIGHT = {
+    "bowl": [0, 1, 2],
+    "squares": [0, 2, 1],
+    OWN: [0, 1, 2],
+}  # which coordinate of φ runs across, back and up
 _RINGS, _SPOKES, _SQUARES_A_SIDE, _FINER = 9, 32, 22, 5
 _LARGEST_FEATURE = 1e70  # so that products of φ stay within float64
 
@@ -41,7 +47,7 @@ class Rising(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Lift:
     scene: Scene
-    kind: str  # a key of FEATURE_MAPS, or SURFACE
+    kind: str  # a key of FEATURE_MAPS, OWN or SURFACE
     model: Model | None  # on φ(x) for a map; None while that is being trained
     machine: int
     members: Ints  # the rows of the data that the machine is about
@@ -52,6 +58,11 @@ class Lift:
     plane: Floats | None = None  # f = plane[:3]·place + plane[3], for risen places in the box
     cuts: tuple[tuple[float, Rising], ...] = ()  # a level of f, and a line on the sheet
     boundary: Lines = ()  # f = 0 on the canvas
+
+    @property
+    def is_flat(self) -> bool:
+        """One feature rises into the box's upright middle plane, and its sheet is one row."""
+        return len(self.scene.view.axes) == 1
 
     @property
     def drawn(self) -> Ints:
@@ -79,6 +90,18 @@ def features(scene: Scene, places: Floats) -> Floats:
     return scene.problem.encoder.apply(_in_column_order(scene, places))
 
 
+def own_terms(scene: Scene) -> tuple[Term, ...]:
+    """Those of a typed map that adds just one dimension to the picture's; else none."""
+    kind, features = scene.params.kernel_kind, len(scene.view.axes)
+    fits = issubclass(kind, TypedMap) and len(kind.parsed.terms) == features + 1 > kind.parsed.features
+    return kind.parsed.terms if fits else ()  # type: ignore[attr-defined]
+
+
+def feature_map(scene: Scene, kind: str) -> FeatureMap:
+    kernel = scene.params.make_kernel()
+    return own_map(kernel) if kind == OWN and isinstance(kernel, TypedMap) else FEATURE_MAPS[kind]
+
+
 class PlaneTrainer:
     """A linear machine on φ(x) is the machine with φ's kernel. Each starts from the last; for one thread."""
 
@@ -95,15 +118,26 @@ class PlaneTrainer:
         # A joint machine's f = 0 separates nothing, so each class gets a plane against the rest.
         mode = "ovr" if problem.params.scheme(len(problem.classes)).is_joint else problem.params.multiclass
         params = replace(problem.params, kernel="linear", scale="none", multiclass=mode)
+        if kind == OWN:
+            scene.params.make_kernel().check(features(scene, scene.shown()))
         lifted = _phi(scene, kind, scene.shown()[problem.rows])
         model = trainer.train(
-            lifted, problem.y, problem.classes, params, Encoder.none(3), problem.ids, pause, problem.weights
+            lifted,
+            problem.y,
+            problem.classes,
+            params,
+            Encoder.none(lifted.shape[1]),
+            problem.ids,
+            pause,
+            problem.weights,
         )
         self._trainer, self._last = trainer, (scene, kind, model)
         return model
 
 
 def lift_by_map(scene: Scene, kind: str, model: Model | None, machine: int, canvas: Bounds) -> Lift:
+    if len(scene.view.axes) == 1:
+        return _lift_into_the_plane(scene, kind, model, machine, canvas)
     places, order = scene.shown(), UPRIGHT[kind]
     rings = np.linspace(0, 1, _RINGS * _FINER + 1)[:, None]
     spokes = np.linspace(0, 2 * np.pi, _SPOKES * _FINER + 1)
@@ -111,7 +145,7 @@ def lift_by_map(scene: Scene, kind: str, model: Model | None, machine: int, canv
     disc = centre + radii * np.stack([rings * np.cos(spokes), rings * np.sin(spokes)], axis=-1)
     if kind == "bowl":  # its floor is the picture, whichever way round the columns are shown
         order = [*np.argsort(np.argsort(scene.view.axes)).tolist(), 2]
-    middle, spread = _extent(_phi(scene, kind, disc)[..., order].reshape(-1, 3))
+    middle, spread = _box_around(_phi(scene, kind, places)[..., order], _phi(scene, kind, disc)[..., order])
 
     def rising(where: Floats) -> Rising:
         risen = (_phi(scene, kind, where)[..., order] - middle) / spread * BOX
@@ -119,23 +153,65 @@ def lift_by_map(scene: Scene, kind: str, model: Model | None, machine: int, canv
 
     sheet = disc[::_FINER, ::_FINER]
     lift = Lift(scene, kind, model, machine, _members(scene, model, machine), rising(places), rising(sheet))
-    own = model.machines[machine] if model else None
-    if not (model and own) or own.solution.stop is not Stop.CONVERGED or own.w is None or model.is_flat(own):
+    if (plane := _plane_of(model, machine)) is None:
         return lift
-    w, b = own.w, own.bias
+    w, b = plane
 
     def f(where: Floats) -> Floats:
         return _phi(scene, kind, where) @ w + b
 
+    inside = (np.abs(rising(disc).risen) < 1.02 * BOX).all(axis=-1)
     view = _grid(np.array(canvas[::2]), np.array(canvas[1::2]), 200)
     return replace(
         lift,
         f=f(places),
         sheet_f=f(sheet),
         plane=np.append(w[order] * spread / BOX, w[order] @ middle + b),
-        cuts=_cuts(disc, f(disc), (0.0, -1.0, 1.0), lambda line, _: rising(line)),
+        cuts=_cuts(disc, np.where(inside, f(disc), np.nan), (0.0, -1.0, 1.0), lambda line, _: rising(line)),
         boundary=_lines(view, f(view), 0.0),
     )
+
+
+def _lift_into_the_plane(scene: Scene, kind: str, model: Model | None, machine: int, canvas: Bounds) -> Lift:
+    places = scene.shown()
+    centre, half = _extent(places[:, :1])
+    line = centre + 1.15 * half * np.linspace(-1, 1, 241)[:, None]
+    middle, spread = _box_around(_phi(scene, kind, places), _phi(scene, kind, line))
+
+    def in_box(images: Floats) -> Floats:
+        return np.insert((images - middle) / spread, 1, 0.0, axis=-1) * BOX
+
+    def rising(where: Floats) -> Rising:
+        flat = _on_floor((where[..., :1] - centre) / (1.15 * half) * (1, 0))
+        return Rising(flat, in_box(_phi(scene, kind, where)))
+
+    members = _members(scene, model, machine)
+    lift = Lift(scene, kind, model, machine, members, rising(places), rising(line[None]))
+    if (plane := _plane_of(model, machine)) is None:
+        return lift
+    w, b = plane
+    view = np.stack(np.meshgrid(np.linspace(*canvas[:2], 2000), canvas[2:]), axis=-1)
+    tilt = np.insert(w * spread, 1, 0.0) / BOX
+    return replace(
+        lift,
+        f=_phi(scene, kind, places) @ w + b,
+        plane=np.append(tilt, w @ middle + b),
+        boundary=_lines(view, _phi(scene, kind, view) @ w + b, 0.0),
+    )
+
+
+def _plane_of(model: Model | None, machine: int) -> tuple[Floats, float] | None:
+    own = model.machines[machine] if model else None
+    if not (model and own) or own.solution.stop is not Stop.CONVERGED or own.w is None or model.is_flat(own):
+        return None
+    return own.w, own.bias
+
+
+def _box_around(points: Floats, sheet: Floats) -> tuple[Floats, Floats]:
+    """It holds the points, and the sheet as far as that stays near them: a typed term may soar or be undefined."""
+    middle, spread = _extent(points)
+    near = np.clip(sheet.reshape(-1, points.shape[1]), middle - 4 * spread, middle + 4 * spread)
+    return _extent(np.concatenate([points, near]))
 
 
 def lift_by_f(fit: Fit, scene: Scene, machine: int, pause: Pause = lambda: None) -> Lift:
@@ -155,8 +231,9 @@ def lift_by_f(fit: Fit, scene: Scene, machine: int, pause: Pause = lambda: None)
         pause()
         batches.append(alone.decision(_in_column_order(scene, places[first : first + 2000]))[:, 0])
     f, members = np.concatenate(batches), _members(scene, model, machine)
-    if not (np.isfinite(values).all() and np.isfinite(f).all()):
-        raise InputError("f(x) is too large for float64 here.")
+    if not np.isfinite(f).all():
+        raise InputError("f(x) is undefined or too large for float64 here.")
+    values = np.where(np.isfinite(values), values, np.nan)
     # A polynomial soars in the corners; what leaves the box is not drawn.
     limit = 1.8 * max(float(np.abs(f[members]).max()), 1.0)
     (middle,), (spread,) = _extent(
@@ -186,7 +263,7 @@ def _phi(scene: Scene, kind: str, places: Floats) -> Floats:
     scaled = features(scene, places)
     if not np.abs(scaled).max(initial=0.0) < _LARGEST_FEATURE:
         raise InputError("These coordinates are too large to be squared. Standardise the columns under Data.")
-    return np.ascontiguousarray(FEATURE_MAPS[kind].phi(scaled))
+    return np.ascontiguousarray(feature_map(scene, kind).phi(scaled))
 
 
 def _members(scene: Scene, model: Model | None, machine: int) -> Ints:
@@ -198,7 +275,7 @@ def _members(scene: Scene, model: Model | None, machine: int) -> Ints:
 
 def _extent(places: Floats) -> tuple[Floats, Floats]:
     """The middle and the half width along each axis; no width is 0."""
-    low, high = places.min(axis=0) / 2, places.max(axis=0) / 2
+    low, high = np.fmin.reduce(places) / 2, np.fmax.reduce(places) / 2
     return low + high, np.where(high > low, high - low, (high - low).max() or 1.0)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.kernels.typed import TYPED
 
 _MOST_ROWS, _MOST_FEATURES, _MOST_CLASSES = 2000, 200, 10
 
@@ -21,7 +22,7 @@ def what_changed(then: Scene, now: Scene, apart_from: tuple[str, ...] = ()) -> s
         return "the points have changed"
     before, after = then.unresolved_params.in_use(), now.unresolved_params.in_use()
     changed = {name for name in before | after if before.get(name) != after.get(name)} - set(apart_from)
-    if "kernel" in changed:
+    if changed & {"kernel", *TYPED}:
         return "the kernel has changed"
     if "scale" in changed:
         return "the scaling has changed"

@@ -10,6 +10,7 @@ from svmplayground.svm.kernels.typesetting import LATEX, typeset
 from svmplayground.ui.store import Display
 from svmplayground.ui.views.notation import Notation
 
+_LONGEST_KERNEL = 140  # characters of LaTeX; a longer one would be shrunk past reading
 _SUM = r"{\textstyle\sum_i}\,"
 
 
@@ -17,6 +18,7 @@ def decision_function(found: Inspection, display: Display) -> str:
     notation, formula = Notation.of(display), display.kernel_formula(found.model.params)
     term = typeset(formula, LATEX, "x_i", "x")
     term = f"({term})" if formula.name in ("add", "subtract", "negative") else term
+    term = term if len(term) < _LONGEST_KERNEL else "K(x_i, x)"
     plain = r"w^\top x + b = " if found.model.kernel.has_weights else ""
     return rf"f(x) = {plain}{notation.sum_tex}{_SUM}{notation.alpha_tex}_i y_i\, {term} + b"
 

@@ -3,6 +3,7 @@
 from svmplayground.arrays import Floats
 from svmplayground.svm.insight.inspection import Inspection
 from svmplayground.svm.model import Model
+from svmplayground.ui.polynomials import written_out
 from svmplayground.ui.store import Display, Store
 from svmplayground.ui.text import number, one_line, vector
 from svmplayground.ui.views.inspect.findings import Findings
@@ -10,12 +11,15 @@ from svmplayground.ui.views.inspect.latex import decision_function
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.notation import Notation, width
 from svmplayground.ui.views.one_machine import side_slots
-from svmplayground.ui.widgets.basics import column, label
+from svmplayground.ui.widgets.basics import column, explained, label
 from svmplayground.ui.widgets.figures import Figures
 from svmplayground.ui.widgets.formula import Formula
 
 _MOST_MULTIPLIERS, _MOST_WEIGHTS = 6, 4
 _MOST_NAMED = 12
+_ABOUT_EXPANSION = (
+    "The same f with the sum multiplied out. Here x₁, x₂, … are the columns in their own units."
+)
 _ABOUT = (
     "The primal is the price of a narrow margin plus the price of slack. The dual can never exceed it, "
     "so a gap of 0 proves that this is the optimum."
@@ -26,13 +30,16 @@ class SummaryPage(Page):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.formula = Formula()
+        self.multiplied_out = explained(label(role="heading"), "f multiplied out", _ABOUT_EXPANSION)
         self.figures = Figures("The solution", _ABOUT)
         self.note = label(role="note")
-        self.setLayout(column(self.formula, self.figures, self.note, None))
+        self.setLayout(column(self.formula, self.multiplied_out, self.figures, self.note, None))
 
     def present(self, findings: Findings, notation: Notation) -> None:
         found, display = findings.inspection, self.store.display
         self.formula.set_latex(decision_function(found, display), "The decision function")
+        self.multiplied_out.setText(written_out(found.model, found.model.machines[findings.machine]))
+        self.multiplied_out.setVisible(bool(self.multiplied_out.text()))
         rows = _model_rows(findings, display) + _objective_rows(found, notation)
         self.figures.set_rows(display.theme, rows)
         self.note.setText(" ".join([_sides(findings, notation), *_notes(found)]))

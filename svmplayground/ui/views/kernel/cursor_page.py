@@ -61,7 +61,7 @@ class CursorPage(QWidget):
             rf"f(x)={{\textstyle\sum_i}}\,{weight}\,K(x_i,x)+b",
             "f of x is the sum of each support vector's weight times its kernel value, plus b",
         )
-        overflow = "K is too large for float64 here." if self._overflowed else ""
+        overflow = "K is undefined or too large for float64 here." if self._overflowed else ""
         self.where.setText(_where(seen) if seen else overflow)
         self.offer.set_obstacle(obstacle)
         self.note.setText(self._note(seen) if seen else "")

@@ -18,6 +18,7 @@ from svmplayground.ui.views.kernel.colours import value_colour
 from svmplayground.ui.views.kernel.matrix import Cell, Matrix
 from svmplayground.ui.widgets.basics import column, explained, label, set_role
 from svmplayground.ui.widgets.chart import Chart
+from svmplayground.work.insight.influence import gram_of
 
 _ABOUT_MERCER = (
     "Mercer's condition: K is an inner product exactly when no Gram matrix, of any points, has a negative "
@@ -70,10 +71,10 @@ class GramPage(QWidget):
         # Any fit at all shows that numba is loaded: two threads that import it at once break it.
         if self._store.fit and not (self._asked and self._asked.asks_the_same(scene)):
             self._asked = scene
-            self._background.run(lambda _: (scene, _gram_of(scene)), self._receive, cancel_running=False)
+            self._background.run(lambda _: (scene, gram_of(scene)), self._receive, cancel_running=False)
         if self._result:
             own = self._result[0]
-            same_kind = own.document is scene.document and own.params.kernel == scene.params.kernel
+            same_kind = own.document is scene.document and own.params.kernel_kind == scene.params.kernel_kind
             self._result = self._result if same_kind else None
         gram = self.gram if self.finding != "overflow" else None
         self._plot(gram, theme)
@@ -81,7 +82,7 @@ class GramPage(QWidget):
         if not (self._result and gram):
             self.matrix.show_gram(None, np.empty(0, dtype=np.int64), None, theme)
             self.verdict.setText(
-                "K is too large for float64 here, so there is no verdict." if self.gram else ""
+                "K is undefined or too large for float64 here, so there is no verdict." if self.gram else ""
             )
             self.entry.clear()
             self.sample.clear()
@@ -160,11 +161,6 @@ class GramPage(QWidget):
         self.chart.getAxis("bottom").setTicks([[(rank, f"{rank:.0f}") for rank in marked]])
         room = 0.5 + 0.04 * len(values)
         self.chart.setRange(xRange=(1 - room, len(values) + room), yRange=(floor, floor + 13.5), padding=0)
-
-
-def _gram_of(scene: Scene) -> Gram:
-    problem = scene.problem
-    return Gram.of(problem.params.make_kernel(), problem.X, problem.y, problem.encoder)
 
 
 def _sample_note(scene: Scene, gram: Gram) -> str:

@@ -58,7 +58,8 @@ class KernelView(DrawerView):
 
     def obstacle(self) -> Obstacle | None:
         # Not needs_solution: the Gram matrix is what explains a fit that an indefinite kernel has broken.
-        return needs_two_classes(self.store)
+        refusal = self.store.refusal
+        return needs_two_classes(self.store) or (Obstacle(str(refusal)) if refusal else None)
 
     def deactivate(self) -> None:
         for page in self._pages.values():

@@ -14,6 +14,7 @@ from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
 from svmplayground.ui.theme import Theme, tinted
 from svmplayground.ui.views.lift.camera import Camera, section
 from svmplayground.ui.views.lift.wording import axis_titles
+from svmplayground.work.drawing.undefined import kept_stretches
 from svmplayground.work.insight.lifting import BOX, SURFACE, Lift, Rising
 
 _DEPTHS = 5  # points are stamped in this many layers on each side of the plane
@@ -34,6 +35,9 @@ class Shot:
 
     def project(self, places: Floats) -> Floats:
         edge = 14 * self.theme.scale
+        if self.lift.is_flat:
+            half = np.array([self.rect.width() / 2 - 2.5 * edge, 1.6 * edge - self.rect.height() / 2, 0.0])
+            return (places / BOX)[..., [0, 2, 1]] * half + (self.rect.center().x(), self.rect.center().y(), 0)
         return self.camera.project(places, self.rect.adjusted(2 * edge, edge / 2, -2 * edge, -edge))
 
     @cached_property
@@ -65,8 +69,13 @@ class Shot:
 
 def paint_shot(painter: QPainter, shot: Shot) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    _paint_box(painter, shot)
     marks = _marks(shot)
+    if shot.lift.is_flat:
+        _paint_flat_ground(painter, shot)
+        _paint_points(painter, shot, marks, np.ones(len(shot.rows), dtype=bool))
+        _paint_pair(painter, shot)
+        return
+    _paint_box(painter, shot)
     for beyond in (True, False):
         _paint_sheet(painter, shot, beyond)
         if not beyond:
@@ -76,6 +85,31 @@ def paint_shot(painter: QPainter, shot: Shot) -> None:
             _paint_plane(painter, shot)
     _paint_titles(painter, shot)
     _paint_pair(painter, shot)
+
+
+def _paint_flat_ground(painter: QPainter, shot: Shot) -> None:
+    """The curve that the number line becomes, and the straight boundary with its margins."""
+    lift, theme = shot.lift, shot.theme
+    (left, top, _), (right, bottom, _) = shot.project(BOX * [[-1, 0, 1], [1, 0, -1]]).tolist()
+    frame = QRectF(QPointF(left, top), QPointF(right, bottom))
+    painter.setPen(pen(theme.rule, 1))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(frame)
+    painter.setPen(pen(theme.muted, 1.5 * theme.scale))
+    curve = lift.sheet.at(shot.rise)[0]
+    for piece in kept_stretches(curve, (np.abs(curve) < 1.001 * BOX).all(axis=1)):
+        painter.drawPolyline(polygon(shot.project(piece)[:, :2]))
+    if lift.plane is not None and shot.rise > _PLANE_APPEARS:
+        painter.setOpacity((shot.rise - _PLANE_APPEARS) / (1 - _PLANE_APPEARS))
+        for level in (0.0, -1.0, 1.0):
+            ends = section(lift.plane, level)
+            painter.setPen(margin_pen(theme) if level else pen(cut_colour(theme), 2.6 * theme.scale))
+            painter.drawPolyline(polygon(shot.project(ends[ends[:, 1] > 0])[:, :2]))
+        painter.setOpacity(1.0)
+    across, _, up = axis_titles(lift, shot.rise)
+    for title, spot in ((across, QPointF(right, bottom + 12)), (up, QPointF(left, top - 12))):
+        if title:
+            paint_label(painter, theme, title, spot, shot.rect, theme.muted)
 
 
 def _paint_box(painter: QPainter, shot: Shot) -> None:
@@ -112,9 +146,7 @@ def _paint_sheet(painter: QPainter, shot: Shot, beyond: bool) -> None:
     lift, theme = shot.lift, shot.theme
     mesh = lift.sheet.at(shot.rise)
     quads = _corners(mesh)
-    kept = (shot.is_beyond(quads.mean(axis=1)) == beyond) & (
-        np.abs(quads[..., 2]).max(axis=1) < 1.02 * BOX[2]
-    )
+    kept = (shot.is_beyond(quads.mean(axis=1)) == beyond) & ((np.abs(quads) < 1.02 * BOX).all(axis=(1, 2)))
     quads = quads[kept]
     if not len(quads):
         return

@@ -27,7 +27,7 @@ from svmplayground.ui.widgets.formula import Formula
 from svmplayground.ui.widgets.number_slider import JumpSlider
 from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.fit import Fit
-from svmplayground.work.insight.lifting import SURFACE, Lift
+from svmplayground.work.insight.lifting import OWN, SURFACE, Lift
 
 _STEPS = 100
 _RISE_MILLISECONDS = 1600
@@ -50,6 +50,7 @@ class LiftView(DrawerView):
         self.overlay = self._cut = CutOverlay()
 
         self.kinds = Segments(wording.KINDS, lambda kind: self.configure({"map": kind}))
+        self.kinds.setObjectName("tight")
         self.formula = Formula()
         self.space = Space()
         self.space.turned.connect(self.changed)
@@ -109,7 +110,8 @@ class LiftView(DrawerView):
     def kind(self) -> str:
         scene = self.store.scene
         fitting = "bowl" if scene.params.kernel_kind.has_weights else SURFACE
-        return self._chosen or ("squares" if wording.has_squares_kernel(scene) else fitting)
+        wanted = (self._chosen, OWN, "squares" if wording.has_squares_kernel(scene) else fitting, "bowl")
+        return next(kind for kind in wanted if kind and kind in wording.offered(scene))
 
     def state(self) -> dict[str, bool | int | float | str]:
         lift = self.lift
@@ -138,7 +140,10 @@ class LiftView(DrawerView):
 
     def obstacle(self) -> Obstacle | None:
         # Not needs_solution: the lift matters most where the flat model has failed.
-        return needs_two_classes(self.store) or needs_plane(self.store)
+        scene, refusal = self.store.scene, self.store.refusal
+        is_a_line = len(scene.columns) == 1 and scene.problem.encoder.keeps_columns
+        obstacle = needs_two_classes(self.store) or (None if is_a_line else needs_plane(self.store))
+        return obstacle or (Obstacle(str(refusal)) if refusal else None)
 
     def activate(self) -> None:
         self._active = True
@@ -155,7 +160,10 @@ class LiftView(DrawerView):
     def refresh(self) -> None:
         store, kind = self.store, self.kind
         self.kinds.set_value(kind)
-        self.formula.set_latex(*wording.FORMULAS[kind])
+        offered = wording.offered(store.scene)
+        for name, choice in self.kinds.buttons.items():
+            choice.setVisible(name in offered and len(offered) > 1)
+        self.formula.set_latex(*wording.formula(store.scene, kind))
         self.adopt.setVisible(kind == "squares" and not wording.has_squares_kernel(store.scene))
         self._fill_small_canvas()
         # Any fit at all shows that numba is loaded: two threads that import it at once break it.

@@ -4,18 +4,21 @@ import numpy as np
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.insight.feature_maps import FEATURE_MAPS, SQUARED_PRODUCT
+from svmplayground.svm.insight.feature_maps import SQUARED_PRODUCT
+from svmplayground.svm.kernels.typesetting import LATEX, plain_text, typeset
 from svmplayground.svm.outcome import Stop
 from svmplayground.ui.text import number, one_line, vector
 from svmplayground.ui.views.notation import Notation
-from svmplayground.work.insight.lifting import SURFACE, Lift, features
+from svmplayground.work.insight.lifting import OWN, SURFACE, Lift, feature_map, features, own_terms
 
+_LONGEST_LATEX = 200
 KINDS = (
+    (OWN, "Your map", "The terms that you typed, and the plane that the model on the canvas is."),
     ("bowl", "Bowl", "An exact map: each point rises by its squared length. A plane cuts out a circle."),
     ("squares", "Squares", "The exact map of the kernel (xᵀz)². A plane cuts out an ellipse or a hyperbola."),
     (SURFACE, "Surface f(x)", "For any kernel: the height is the model's f(x). This is no feature map."),
 )
-FORMULAS = {
+_FORMULAS = {
     "bowl": (
         r"\varphi(x)=(x_1,\ x_2,\ \|x\|^2)\qquad K(x,z)=x^\top z+\|x\|^2\|z\|^2",
         "phi of x is x1, x2 and the squared length of x",
@@ -28,6 +31,23 @@ FORMULAS = {
 }
 
 
+def offered(scene: Scene) -> list[str]:
+    return [OWN] * bool(own_terms(scene)) + (
+        ["bowl", "squares", SURFACE] if len(scene.view.axes) > 1 else ["bowl"]
+    )
+
+
+def formula(scene: Scene, kind: str) -> tuple[str, str]:
+    """As LaTeX, and as spoken."""
+    if kind == OWN:
+        terms = r",\ ".join(typeset(term, LATEX) for term in own_terms(scene))
+        short = rf"\varphi(x)=({terms})\qquad " * (len(terms) < _LONGEST_LATEX)
+        return rf"{short}K(x,z)=\varphi(x)^\top\varphi(z)", "phi of x is your own map"
+    if len(scene.view.axes) == 1:
+        return r"\varphi(x)=(x,\ x^2)\qquad K(x,z)=xz+x^2z^2", "phi of x is x and x squared"
+    return _FORMULAS[kind]
+
+
 def has_squares_kernel(scene: Scene) -> bool:
     return scene.params.make_kernel() == SQUARED_PRODUCT
 
@@ -36,10 +56,18 @@ def is_canvas_model(lift: Lift) -> bool:
     """Whether the canvas and the status line are about the same model as the lift."""
     scene = lift.scene
     joint = scene.params.scheme(len(scene.problem.classes)).is_joint
-    return lift.kind == SURFACE or (lift.kind == "squares" and has_squares_kernel(scene) and not joint)
+    same_kernel = lift.kind == OWN or (lift.kind == "squares" and has_squares_kernel(scene))
+    return lift.kind == SURFACE or (same_kernel and not joint)
 
 
 def axis_titles(lift: Lift, rise: float) -> tuple[str, str, str]:
+    if lift.kind == OWN and rise > 0:
+        first, *_, last = titles = [
+            one_line(plain_text(term), 18) * (rise == 1) for term in own_terms(lift.scene)
+        ]
+        return first, titles[1], last
+    if lift.is_flat:
+        return "x", "", "x²" * (rise == 1)
     across, back = ("x₁", "x₂") if lift.scene.view.axes[0] < lift.scene.view.axes[1] else ("x₂", "x₁")
     if rise == 1 and lift.kind == "squares":
         return "x₁²", "x₂²", "√2 x₁x₂"
@@ -70,7 +98,8 @@ def legend(lift: Lift) -> str:
     name = f" for {machine_name(lift)}" if machine_name(lift) else ""
     if is_canvas_model(lift):
         return f"Purple: the cut at f = 0{name}"
-    return f"Purple: the plane's cut{name}. All else: the {lift.scene.params.kernel_kind.title} model"
+    plane = "line" if lift.is_flat else "plane"
+    return f"Purple: the {plane}'s cut{name}. All else: the {lift.scene.params.kernel_kind.title} model"
 
 
 def plane_errors(lift: Lift) -> tuple[int, int]:
@@ -80,24 +109,26 @@ def plane_errors(lift: Lift) -> tuple[int, int]:
 
 
 def summary(lift: Lift, notation: Notation) -> str:
+    plane = "line" if lift.is_flat else "plane"
     if lift.model is None:
-        return "Training the plane…"
+        return f"Training the {plane}…"
     own = lift.model.machines[lift.machine]
     if lift.kind == SURFACE:
         levels = "at 0" if lift.model.scheme.is_joint else "at 0 (purple) and at ±1 (dashed)"
         return f"The model's f(x), cut {levels}. The height is not a feature map φ."
     if own.solution.stop is Stop.NOT_SEPARABLE:
-        return "No plane separates the lifted points. Try the other map, or a soft margin."
+        return f"No {plane} separates the lifted points. Try another map, or a soft margin."
     if own.solution.stop is not Stop.CONVERGED:
-        return "The solver found no plane for this map. Standardise the columns, or lower C."
+        return f"The solver found no {plane} for this map. Standardise the columns, or lower C."
     if lift.f is None or own.w is None:
-        return "The best w is 0 here, so there is no plane: this map does not tell the classes apart."
+        return f"The best w is 0 here, so there is no {plane}: this map does not tell the classes apart."
     wrong, total = plane_errors(lift)
     cost = notation.price(lift.scene.params.C)
     noun = "training point" if lift.scene.data.held_out.any() else "point"
     whose = "" if is_canvas_model(lift) else " The status line is about the canvas's model."
+    b = number(own.bias, 3, 1e-12)
     return (
-        f"Plane trained with this K and {cost}: w = {vector(own.w)}, b\u00a0=\u00a0{number(own.bias, 3, 1e-12)}; "
+        f"{plane.title()} trained with this K and {cost}: w = {vector(own.w)}, b\u00a0=\u00a0{b}; "
         f"{wrong:,} of {counted(total, noun)} on the wrong side.{whose}"
     )
 
@@ -114,7 +145,7 @@ def pair_lines(lift: Lift, pair: tuple[int, ...]) -> tuple[str, str]:
         ]
         comparison = ""
     else:
-        phi, kernel = FEATURE_MAPS[lift.kind]
+        phi, kernel = feature_map(scene, lift.kind)
         images = [f"φ({name}) = {vector(image)}" for name, image in zip("xz", phi(points), strict=True)]
         noise = 1e-14 * float(np.abs(phi(x)) @ np.abs(phi(z)))
         product, direct = (number(value, 5, noise) for value in (float(phi(x) @ phi(z)), kernel(x, z)))
