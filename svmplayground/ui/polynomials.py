@@ -25,4 +25,5 @@ def weighted_sum(terms: Iterable[tuple[float, Term | None]], digits: int, with_o
 def written_out(model: Model, machine: Machine) -> str:
     """f in the data's own units; empty where it is no short sum."""
     expansion = multiplied_out(model, machine)
-    return f"f(x) = {weighted_sum(*expansion)}" if expansion else ""
+    units = "" if model.encoder.scale == "none" else ", with x in the data's own units"
+    return f"f(x) = {weighted_sum(*expansion)}{units}" if expansion else ""

@@ -105,6 +105,8 @@ def typeset(formula: Term, script: Script, x: str = "x", z: str = "z") -> str:
         if name == "sqrt" and operands[0][0] == squared_distance:
             return script.leaves["distance"].format(x=x, z=z), _ATOM
         needed, binding = _BINDING.get(name, ((_SUM,) * len(operands), _ATOM))
+        if name == "multiply" and operands[1][1] == _PRODUCT and not operands[1][0].startswith(("−", "{-}")):
+            needed = _PRODUCT, _PRODUCT
         texts = [
             text if own >= least else f"({text})" for (text, own), least in zip(operands, needed, strict=True)
         ]

@@ -95,7 +95,7 @@ class OwnKernel(QWidget):
         if (marked := (mistake, in_force, display)) != self._marked:
             self._marked = marked
             self.typeset.set_markup(typeset_kernel(display.kernel_formula(scene.params)), display.theme)
-            self.entry.mark(mistake and (mistake.start, mistake.end), display.theme)
+            self.entry.mark((mistake.start, mistake.end) if mistake else None, display.theme)
             self.complaint.setText(mistake.reason[0].upper() + mistake.reason[1:] if mistake else "")
             self.complaint.setVisible(mistake is not None)
             self.typeset.setVisible(mistake is None)

@@ -27,7 +27,7 @@ class FormulaEntry(QPlainTextEdit):
         self.setObjectName("formula")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.textChanged.connect(lambda: self._is_setting or self.edited.emit())
+        self.textChanged.connect(lambda: None if self._is_setting else self.edited.emit())
         self.document().documentLayout().documentSizeChanged.connect(self._fit_the_lines)
         self._fit_the_lines()
 

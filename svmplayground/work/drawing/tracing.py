@@ -45,7 +45,7 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
     values = projection.grid(model, xs, ys, pause)
     undefined = None
     if not math.isfinite(values.sum()):  # a polynomial far from the data, or a typed formula anywhere
-        undefined = np.isnan(values).any(axis=0)
+        undefined = np.isnan(values.min(axis=0))
         values = np.clip(np.nan_to_num(values), -_LARGEST_VALUE, _LARGEST_VALUE)
 
     ramps = shading.colour_ramps(lens.background, lens.colours, len(fit.scene.data.class_names))
