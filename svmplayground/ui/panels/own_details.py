@@ -106,9 +106,7 @@ class MapDetails(QObject):
         machine = fit.model.machines[index]
         values = [*fit.model.map_weights(machine).tolist(), machine.bias]
         noise = 1e-12 * max(map(abs, values))
-        terms = zip(
-            (v * (abs(v) > noise) for v in values), [*fit.model.kernel.map_terms, None], strict=True
-        )
+        terms = zip((v * (abs(v) > noise) for v in values), [*fit.model.kernel.map_terms, None], strict=True)
         scaled = "" if fit.model.encoder.scale == "none" else " (<i>x</i> scaled)"
         text = html.escape(weighted_sum(terms, 3, with_ones=True))
         return f"<i>w</i><sup>T</sup><i>φ</i> + <i>b</i> = {text}{scaled}"
