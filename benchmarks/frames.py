@@ -16,6 +16,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
+from numba.core.dispatcher import Dispatcher
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -208,7 +209,8 @@ def compiled_versions() -> int:
     modules = [
         module for name, module in sys.modules.items() if name.startswith("svmplayground.svm.compiled")
     ]
-    return sum(len(getattr(each, "signatures", ())) for module in modules for each in vars(module).values())
+    loops = {each for module in modules for each in vars(module).values() if isinstance(each, Dispatcher)}
+    return sum(len(each.signatures) for each in loops)
 
 
 def wait_after_typing(window: Window, name: str, text: str) -> float:
