@@ -32,7 +32,7 @@ def csv_text(rows: Iterable[Row], texts: Iterable[str]) -> str:
 
 
 def points_csv(dataset: Dataset, pause: Pause = lambda: None, identity: bool = True) -> bytes:
-    """A header, then each point's row in the file, carried columns, features, weight if any, and class.
+    """A header, then each point's row in the file, carried columns, features, and weight and class if any.
 
     The table reader gives the same points back. Without `identity` the first two are left out.
     """
@@ -45,7 +45,7 @@ def points_csv(dataset: Dataset, pause: Pause = lambda: None, identity: bool = T
         name = _unused("row", [*(own.name for own in columns), label])
         numbers = np.where(dataset.file_rows > 0, dataset.file_rows, np.nan)
         columns.insert(0, Cells(name, Role.CARRIED, numbers))
-    header = [guard_header(name) for name in (*(own.name for own in columns), label)]
+    header = [guard_header(name) for name in [own.name for own in columns] + [label] * dataset.has_classes]
     used = sorted(set(dataset.y.tolist()))
     classes = dict(zip(used, guard_classes([dataset.class_names[k] for k in used]), strict=True))
     texts = [own.levels and [*map(_guarded, own.levels)] for own in columns]
@@ -55,7 +55,9 @@ def points_csv(dataset: Dataset, pause: Pause = lambda: None, identity: bool = T
         for first in range(0, len(dataset), step):
             block = slice(first, first + step)
             cells = [_written(own, block, words) for own, words in zip(columns, texts, strict=True)]
-            yield from zip(*cells, map(classes.__getitem__, dataset.y[block].tolist()), strict=True)
+            if dataset.has_classes:
+                cells.append([*map(classes.__getitem__, dataset.y[block].tolist())])
+            yield from zip(*cells, strict=True)
 
     every_text = chain(header, classes.values(), *filter(None, texts))
     return csv_text(chain([header], pausing(rows(), pause)), every_text).encode("utf-8", "backslashreplace")

@@ -100,6 +100,7 @@ class _SavedScene(SharedFields, kw_only=True):
     levels: tuple[tuple[str, ...] | None, ...] = ()
     table: SavedOrigin | None = None
     target: Count | None = None
+    has_classes: bool = True
 
 
 def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
@@ -130,9 +131,11 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
         "held_out": np.flatnonzero(data.held_out),
         **({} if data.weights is None else {"weights": data.weights}),
         **({} if data.target is None else {"target": data.target}),
+        **({} if data.has_classes else {"has_classes": False}),
         **({} if data.origin is None else {"table": origin_fields(data.origin)}),
     }
-    return document_bytes(_KIND, least_version(params, data.weights is not None), content, pause)
+    version = least_version(params, data.weights is not None or not data.has_classes)
+    return document_bytes(_KIND, version, content, pause)
 
 
 def _all_settings(params: Params) -> dict[str, Any]:
@@ -197,11 +200,14 @@ def _dataset(saved: _SavedScene) -> Dataset:
     held_out = np.zeros(len(X), dtype=bool)
     held_out[indices(saved.held_out, "held_out", len(X))] = True
     y = indices(saved.point_classes, "point_classes", len(saved.classes), len(X))
+    if y.any() and not saved.has_classes:
+        raise InputError("point_classes must all be 0 where has_classes is false.")
     weights = None if saved.weights is None else numbers(saved.weights, "weights", len(X), NotNegative)
     data = replace(
         Dataset.of(X, y, saved.classes, weights=weights, levels=saved.levels, **read_columns(saved)),
         held_out=held_out,
         target=_target(saved, X),
+        has_classes=saved.has_classes,
     )
     return data if saved.table is None else replace(data, origin=read_origin(saved.table, data))
 

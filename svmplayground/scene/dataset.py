@@ -1,8 +1,9 @@
 """Labelled points, each with an id that survives edits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,8 @@ from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.origin import Origin
 from svmplayground.svm.preparation import Levels
 from svmplayground.svm.scaling import moments
+
+FIRST_CLASSES = ("A", "B")  # on offer where the data names none
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,7 @@ class Dataset:
     levels: Levels = ()  # the texts in each text column. New ones are only ever appended.
     origin: Origin | None = None  # None for a sample or a drawing
     target: int | None = None  # the column of X that regression predicts; to the other tasks it is a feature
+    has_classes: bool = True  # or else there is no class column, and y is 0 throughout
 
     @classmethod
     def of(
@@ -63,6 +67,13 @@ class Dataset:
             weight_name,
             levels if any(own is not None for own in levels) else (),
         )
+
+    @classmethod
+    def classless(
+        cls, X: Floats, feature_names: Sequence[str], target: int | None = None, **about: Any
+    ) -> "Dataset":
+        data = cls.of(X, np.zeros(len(X)), FIRST_CLASSES, feature_names, None, **about)
+        return replace(data, target=target, has_classes=False)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -111,7 +122,9 @@ class Dataset:
         columns = self.features
         if self.weights is not None:
             columns.append(Cells(self.weight_name or "weight", Role.WEIGHT, self.weights))
-        columns += [Cells.of_classes(self.label_column, self.y, self.class_names), *self.spare]
+        if self.has_classes:
+            columns.append(Cells.of_classes(self.label_column, self.y, self.class_names))
+        columns += self.spare
         place = {name: at for at, name in enumerate(self.origin.order if self.origin else ())}
         return tuple(sorted(columns, key=lambda column: place.get(column.name, len(place))))
 

@@ -73,6 +73,7 @@ def with_class(data: Dataset, slot: int) -> Dataset:
     """Create classes until this one exists. New names carry on the style of the old ones."""
     if slot >= MAX_CLASSES:
         raise InputError(f"There can be {MAX_CLASSES} classes at most.")
+    data = _with_class_column(data) if slot else data
     names = list(data.class_names)
     while len(names) <= slot:
         numbers = [number for name in names if (number := as_number(name)) is not None]
@@ -86,6 +87,17 @@ def with_class(data: Dataset, slot: int) -> Dataset:
     return data if len(names) == len(data.class_names) else replace(data, class_names=tuple(names))
 
 
+def _with_class_column(data: Dataset) -> Dataset:
+    """Data without classes gains the column once a class is told from another."""
+    if data.has_classes:
+        return data
+    name = "label"
+    while any(own.name == name for own in data.table):
+        name += "_"
+    origin = data.origin and replace(data.origin, order=(*data.origin.order, name))
+    return replace(data, has_classes=True, label_name=name, origin=origin)
+
+
 def rename_class(data: Dataset, slot: int, name: str) -> Dataset:
     if name == data.class_names[slot]:
         return data
@@ -93,6 +105,7 @@ def rename_class(data: Dataset, slot: int, name: str) -> Dataset:
         raise InputError("A class needs a name.")
     if name in data.class_names:
         raise InputError(f"There is a class called “{name}” already.")
+    data = _with_class_column(data)
     names = (*data.class_names[:slot], name, *data.class_names[slot + 1 :])
     origin = data.origin and data.origin.with_class_renamed(data.class_names[slot], name)
     return replace(data, class_names=names, origin=origin)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 import numpy as np
+from numpy.random import Generator
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.assets import resource
@@ -13,7 +14,7 @@ from svmplayground.errors import InputError
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Recipe, Scene
 from svmplayground.scene.view import COLUMNS
-from svmplayground.svm.params import Params
+from svmplayground.svm.params import OUTLIERS, REGRESS, Params
 
 DEFAULT_SIZE = 200
 PREFIX = "sample:"
@@ -53,14 +54,62 @@ def _spirals(y: Ints, t: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Generated:
+    """Points in classes."""
+
     title: str
     shape: Shape
     noise: float  # the standard deviation added to each coordinate
     shares: tuple[float, ...] = (1, 1)
     params: Params = Params()  # noqa: RUF009 (it is frozen)
 
+    def points(self, size: int, noise: float, places: Generator, scatter: Generator) -> Dataset:
+        ends = np.cumsum(self.shares) / sum(self.shares) * size
+        y = np.searchsorted(np.minimum(ends, size - np.arange(len(ends))[::-1]), np.arange(size) + 0.5)
+        X = self.shape(y, places.random(size)) + noise * scatter.standard_normal((size, 2))
+        return Dataset.of(X, y, ascii_uppercase[: len(self.shares)])
 
-GENERATED = {
+
+@dataclass(frozen=True)
+class Measured:
+    """A function of evenly scattered features, with noise in its value alone."""
+
+    title: str
+    function: Callable[..., Floats]
+    features: tuple[str, ...]
+    noise: float
+    params: Params
+
+    def points(self, size: int, noise: float, places: Generator, scatter: Generator) -> Dataset:
+        X = places.uniform(-4.5, 4.5, (size, len(self.features)))
+        y = self.function(*X.T) + noise * scatter.standard_normal(size)
+        return Dataset.classless(np.c_[X, y], (*self.features, "y"), len(self.features))
+
+
+@dataclass(frozen=True)
+class Strayed:
+    """Two clusters, and every twentieth point far from both."""
+
+    title: str
+    noise: float
+    params: Params
+
+    def points(self, size: int, noise: float, places: Generator, scatter: Generator) -> Dataset:
+        number, (t, far) = np.arange(size), places.random((size, 2)).T
+        X = _pair(2.6)(number % 2, t) + _on_circle(2 * np.pi * t, 0.6 * np.sqrt(far))
+        strays = number % 20 == 19
+        X[strays] = _on_circle(2 * np.pi * t, 3.8 + far)[strays] * (1.1, 0.8)
+        return Dataset.classless(X + noise * scatter.standard_normal((size, 2)), ("x1", "x2"))
+
+
+def _wave(x: Floats) -> Floats:
+    return 1.8 * np.sin(1.2 * x) + 0.3 * x
+
+
+def _hill_and_hollow(x1: Floats, x2: Floats) -> Floats:
+    return 2.5 * x1 * np.exp(-(x1**2 + (x2 - 0.4 * x1) ** 2) / 9)
+
+
+GENERATED: dict[str, Generated | Measured | Strayed] = {
     "blobs": Generated("Blobs", _pair(5.6), 0.7),
     "overlap": Generated("Overlapping blobs", _pair(3.0), 1.2),
     "moons": Generated("Moons", _moons, 0.45),
@@ -70,6 +119,11 @@ GENERATED = {
     "three-classes": Generated("Three classes", _ring(3), 0.95, (1,) * 3),
     "five-classes": Generated("Five classes", _ring(5), 0.8, (1,) * 5),
     "unbalanced": Generated("Unbalanced", _pair(2.8), 1.1, (9, 1)),
+    "curve": Measured("Curve", _wave, ("x",), 0.35, Params(task=REGRESS, C=3.0, epsilon=0.5, gamma=0.3)),
+    "surface": Measured(
+        "Surface", _hill_and_hollow, ("x1", "x2"), 0.25, Params(task=REGRESS, C=3.0, epsilon=0.3)
+    ),
+    "cloud": Strayed("Cloud with outliers", 0.5, Params(task=OUTLIERS, gamma=0.1)),
 }
 TABLES = {
     "iris": ("Iris", "Measured by Edgar Anderson and published by R. A. Fisher (1936)."),
@@ -95,11 +149,7 @@ def sample_scene(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: floa
 def generate(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: float | None = None) -> Dataset:
     sample = GENERATED[name]
     places, scatter = np.random.default_rng(seed % 2**64).spawn(2)
-    ends = np.cumsum(sample.shares) / sum(sample.shares) * size
-    y = np.searchsorted(np.minimum(ends, size - np.arange(len(ends))[::-1]), np.arange(size) + 0.5)
-    X = sample.shape(y, places.random(size))
-    X += (sample.noise if noise is None else noise) * scatter.standard_normal((size, 2))
-    return Dataset.of(X, y, ascii_uppercase[: len(sample.shares)])
+    return sample.points(size, sample.noise if noise is None else noise, places, scatter)
 
 
 def _table(name: str) -> Dataset:

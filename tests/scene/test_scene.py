@@ -14,7 +14,7 @@ from svmplayground.scene.scene import Bounds, Scene
 def test_a_sample_is_seeded_and_has_every_class(name, size):
     data = generate(name, 1, size)
     assert len(data) == size
-    assert data.class_counts().all()
+    assert data.class_counts().all() == data.has_classes
     assert np.array_equal(data.X, generate(name, 1, size).X)
     assert not np.array_equal(data.X, generate(name, 2, size).X)
 

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from svmplayground.formats.csv_out import points_csv
 from svmplayground.formats.scene_file import parse_scene, scene_bytes
+from svmplayground.scene.edits import relabel_points
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import with_task
@@ -28,3 +30,12 @@ def test_in_a_plane_regression_predicts_what_runs_up():
     assert (scene.columns, scene.target, scene.is_slice) == ((0,), 1, False)
     assert scene.params.epsilon == pytest.approx(scene.data.X[:, 1].std() / 10)
     assert not with_task(Scene.empty(), "regress").problem.is_solvable
+
+
+@pytest.mark.parametrize(("sample", "header"), [("curve", "x,y"), ("surface", "x1,x2,y"), ("cloud", "x1,x2")])
+def test_a_sample_without_classes_has_no_class_column_until_one_is_made(sample, header):
+    scene = parse_scene(scene_bytes(sample_scene(sample)), "scene")
+    assert scene.problem.solve(Trainer()).status == "converged"
+    assert ",".join(own.name for own in scene.data.table) == header
+    assert points_csv(scene.data).decode().splitlines()[0] == header
+    assert points_csv(relabel_points(scene.data, [0], 1)).decode().splitlines()[0] == f"{header},label"

@@ -139,7 +139,7 @@ class DataPanel(QWidget):
     def _generate(self, recipe: Recipe, gesture: object) -> None:
         scene = self._store.scene
         if recipe != scene.recipe:
-            data = replace(generate(*recipe), class_names=scene.data.class_names)
+            data = replace(generate(*recipe), class_names=scene.data.class_names, target=scene.data.target)
             self._store.apply(replace(scene.with_held_out(data), recipe=recipe), "Redraw Sample", gesture)
 
     def _set_axis(self, position: int, chosen: int) -> None:
