@@ -39,6 +39,7 @@ class Display:
     with_half: bool = True  # notation: ½‖w‖² with α and C, or ‖w‖² with λ = 2α and C′ = 2C
     with_sigma: bool = False  # notation: the RBF kernel's width as σ, where γ = 1 / 2σ²
     presenting: bool = False
+    metric: str | None = None  # to lead with and to search by; None: the one that suits the settings
 
     def shows_sigma(self, params: Params) -> bool:
         return self.with_sigma and params.kernel_kind.sigma_formula is not None

@@ -4,6 +4,8 @@ import html
 import math
 from collections.abc import Iterable
 
+from svmplayground.svm.evaluation.metrics import Metric
+
 NOTHING = "–"
 MISSING = "(missing)"
 _SUPERSCRIPT = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -42,6 +44,10 @@ def percent(right: float, total: float = 1.0) -> str:
     """Never rounds a score with an error in it up to 100%."""
     share = 100 * right / total
     return "100%" if right >= total else f"{min(share, 99.9):.1f}%"
+
+
+def score_text(metric: Metric, score: float | None) -> str:
+    return NOTHING if score is None else percent(score) if metric.is_share else fixed(score, 3)
 
 
 def duration(seconds: float | None) -> str:

@@ -31,6 +31,7 @@ from svmplayground.ui.panels.model import ModelPanel
 from svmplayground.ui.panels.status import StatusLine
 from svmplayground.ui.panels.toolbar import Toolbar
 from svmplayground.ui.scheduler import Scheduler
+from svmplayground.ui.scoring.examiner import Examiner
 from svmplayground.ui.stage import Stage
 from svmplayground.ui.store import Store
 from svmplayground.ui.teaching.card import LessonCard
@@ -50,10 +51,11 @@ class Window(QMainWindow):
         self.appearance = Appearance(self, store, self.settings)
         self.canvas = Canvas(store)
         self.scheduler = Scheduler(store, self.canvas.show_fit, self.canvas.wait_until_painted, self)
-        self.banner = Banner(store, self.canvas, self.scheduler)
+        self.examiner = Examiner(store, self)
+        self.banner = Banner(store, self.canvas, self.scheduler, self.examiner)
         self.stage = Stage(self.canvas)
         self.model_panel, self.data_panel = ModelPanel(store), DataPanel(store)
-        self.drawer = Drawer(Workbench(store, self.canvas, self.stage), self.data_panel)
+        self.drawer = Drawer(Workbench(store, self.canvas, self.stage, self.examiner), self.data_panel)
         self.player = Player(store, self.drawer, self)
         self.lesson_card = LessonCard(self.player)
         self.recent = Recent(self.settings)
@@ -63,6 +65,7 @@ class Window(QMainWindow):
         self.exporter = Exporter(self, store, self.canvas, self.scheduler)
         self.applier = Applier(self, store, self.exporter.readiness, self.exporter.writes)
         self.data_panel.columns_wanted.connect(lambda: self.drawer.open("columns"))
+        self.banner.tuning_wanted.connect(lambda: self.drawer.open("tune"))
         store.succeeded.connect(self.saver.hand_on)
         self.opener.model_opened.connect(self.applier.offer_saved)
         self.opener.lesson_opened.connect(self._start_lesson)
@@ -73,7 +76,7 @@ class Window(QMainWindow):
         self.menus = [self.menuBar().addMenu(title) for title in _MENUS]
         for menu, module in zip(self.menus, _MENUS.values(), strict=True):
             module.fill(MenuBuilder(self, menu))
-        self.toolbar, self.status = Toolbar(store, self.named_actions), StatusLine(store)
+        self.toolbar, self.status = Toolbar(store, self.named_actions), StatusLine(store, self.examiner)
         self.arrangement = Arrangement(self)
 
         self._described: tuple[object, ...] = ()

@@ -8,13 +8,16 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.diagnosis import Finding, diagnose, evident_findings
+from svmplayground.svm.evaluation.calibration import calibrated
+from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.insight.hulls import convex_hull
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Interrupted, Pause, Stop
 from svmplayground.work.fit import UNSCORED, Fit
 
 SCORING_TRAINING, SCORING_TEST = "Scoring the training rows", "Scoring the test rows"
-CHECKING = "Checking the result"
+CHECKING, CALIBRATING = "Checking the result", "Fitting probabilities"
+_NO_PROBABILITIES = "The model has converged, but fitting its probabilities was stopped, so it has none."
 
 
 def glimpse(scene: Scene, model: Model, seconds: float = 0.0, machines_done: int = 0, phase: str = "") -> Fit:
@@ -53,7 +56,25 @@ def finished_fit(
     except Interrupted as interruption:
         cut_short = Finding(UNSCORED, left_out(interruption.stop, scored=predicted is not None))
         findings = [cut_short, *evident_findings(model, problem.X)]
+    else:
+        try:
+            model = _with_probabilities(problem, model, pause, begin)
+        except Interrupted:
+            findings.insert(0, Finding(UNSCORED, _NO_PROBABILITIES))
     return Fit(scene, model, _titles(model), False, predicted, tuple(findings), (), seconds)
+
+
+def _with_probabilities(
+    problem: Problem, model: Model, pause: Pause, begin: Callable[[str], object]
+) -> Model:
+    if model.sigmoids or not (model.params.probability and model.params.classifies):
+        return model
+
+    def on_fold(done: int, total: int) -> None:
+        begin(f"{CALIBRATING}, fold {min(done + 1, total)} of {total}")
+
+    on_fold(0, DEFAULT_FOLDS)
+    return calibrated(model, problem.X, problem.y, problem.weights, pause=pause, on_fold=on_fold)
 
 
 def left_out(stop: Stop, scored: bool) -> str:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
@@ -13,6 +14,7 @@ from svmplayground.svm.train import Trainer
 from svmplayground.svm.warmup import load_the_solver
 from svmplayground.work.assessment import finished_fit, glimpse
 from svmplayground.work.fit import Fit
+from svmplayground.work.insight.validity import same_solve
 from svmplayground.work.runner import Job, Runner
 
 # A solve this short is finished even though a newer edit waits: cancelling each one would starve a drag.
@@ -38,6 +40,7 @@ class Solving:
         self._runner, self._publish = runner, publish
         self._trainer: Trainer | None = None
         self._document: object = None
+        self._solved: tuple[Scene, Model, float] | None = None  # the last to converge, with its seconds
         self._newest: Job | None = None
         self._to_stop: Job | None = None
         self.is_waiting = False  # for the compiled loops
@@ -52,6 +55,12 @@ class Solving:
     def _solve(self, scene: Scene, job: Job) -> None:
         if not scene.problem.is_solvable:
             return
+        if self._solved and same_solve(self._solved[0], scene):
+            _, model, seconds = self._solved
+            sigmoids = model.sigmoids if scene.params.probability else None
+            self._conclude(scene, replace(model, params=scene.params, sigmoids=sigmoids), seconds, job)
+            return
+        self._solved = None
         if not suits_plain_numpy(scene.problem):
             self._wait_for_compiled_loops(job)
         while not self._attempt(scene, job):
@@ -98,11 +107,15 @@ class Solving:
         # The compiled solver has shortcuts for problems that plain SMO gives up on.
         if plain and model.stop not in (Stop.CONVERGED, Stop.NOT_SEPARABLE) and self._to_stop is not job:
             return False
-        fit = self._assess(scene, model, time.perf_counter() - start, job)
+        self._conclude(scene, model, time.perf_counter() - start, job)
+        return True
+
+    def _conclude(self, scene: Scene, model: Model, seconds: float, job: Job) -> None:
+        fit = self._assess(scene, model, seconds, job)
+        self._solved = (scene, fit.model, seconds) if fit.converged else None
         job.pause()
         if not (job.outdated and fit.is_cut_short):
             self._publish(fit)
-        return True
 
     def _assess(self, scene: Scene, model: Model, seconds: float, job: Job) -> Fit:
         """Slow scoring shows the model first, says what it is doing, and gives way to a newer edit."""

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmplayground.svm.warmup import warm_up
 from svmplayground.ui.app import open_window
+from svmplayground.ui.scoring import examiner
 from svmplayground.work.drawing import framing
 from tests.driver import Driver
 
@@ -21,6 +22,7 @@ def launch(qtbot, tmp_path, monkeypatch):
     """Opens windows as the command does, with a home folder of the test's own, and checks that they close."""
     warm_up()
     monkeypatch.setattr(framing, "REST_SECONDS", 0.005)
+    monkeypatch.setattr(examiner, "REST_SECONDS", 0.005)
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     gc.disable()  # as in the application: Qt objects must not be collected on a worker
     threads_before, windows = set(threading.enumerate()), []

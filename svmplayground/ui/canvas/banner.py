@@ -4,16 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from svmplayground.scene.scene import Scene
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.tools import TOOLS
 from svmplayground.ui.scheduler import Scheduler
+from svmplayground.ui.scoring.examiner import Examiner
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.ui.widgets.basics import label, set_role
+from svmplayground.work.fit import Fit
 
 _NOTICE_MILLISECONDS = 6000
 
@@ -41,10 +43,12 @@ def missing_data(scene: Scene) -> str:
 class Banner(QFrame):
     """Clicks on it fall through to the canvas; only its button takes them."""
 
-    def __init__(self, store: Store, canvas: Canvas, scheduler: Scheduler) -> None:
+    tuning_wanted = Signal()
+
+    def __init__(self, store: Store, canvas: Canvas, scheduler: Scheduler, examiner: Examiner) -> None:
         super().__init__(canvas)
         self.setObjectName("banner")
-        self._store, self._canvas, self._scheduler = store, canvas, scheduler
+        self._store, self._canvas, self._scheduler, self._examiner = store, canvas, scheduler, examiner
         self._notice, self._hinted_tool, self._hint_wanted = "", store.display.tool, True
         self._data, self._expected = store.scene.data, ""
         self.message: Message | None = None
@@ -64,6 +68,7 @@ class Banner(QFrame):
         store.notice.connect(self._tell)
         store.scene_changed.connect(self._on_edit)
         store.fit_changed.connect(self._refresh)
+        examiner.changed.connect(self._refresh)
         store.chore_changed.connect(self._refresh)
         store.display_changed.connect(self._on_display)
         self._refresh()
@@ -119,22 +124,29 @@ class Banner(QFrame):
             return Message(
                 "Solving. The faint boundary is not the answer yet.", False, "Stop", self._scheduler.stop
             )
-        if (
-            fit
-            and fit.findings
-            and store.stand_in is None
-            and not (store.display.hide_model and fit.converged)
-        ):
-            kind, sentence, remedy, _ = fit.findings[0]
-            if kind == "unfinished" or fit.is_cut_short:
-                return Message(sentence, not fit.converged, "Resume", self._scheduler.resume)
-            if remedy:
-                return Message(
-                    sentence, not fit.converged, remedy.label, partial(store.set_params, **remedy.changes)
-                )
-            return Message(sentence, not fit.converged)
+        is_shown = fit and store.stand_in is None and not (store.display.hide_model and fit.converged)
+        if fit and is_shown and (message := self._about(fit)):
+            return message
         hinting = self._hint_wanted and not store.display.presenting and not self._canvas.overlays
         return Message(TOOLS[self._hinted_tool].hint) if hinting else None
+
+    def _about(self, fit: Fit) -> Message | None:
+        """A poor held-out score comes first, unless the fit itself shows the cause and the cure."""
+        own, held_out = next(iter(fit.findings), None), self._examiner.finding(self._examiner.lead)
+        if own and (own.kind == "unfinished" or fit.is_cut_short):
+            return Message(own.sentence, not fit.converged, "Resume", self._scheduler.resume)
+        if (finding := own if own and own.remedy else held_out or own) is None:
+            return None
+        _, sentence, remedy, _ = finding
+        is_useless = held_out is not None and held_out.kind == "baseline"
+        if is_useless and finding is own:
+            sentence += " On held-out rows it does not beat the baseline."
+        warning = is_useless or not fit.converged
+        if remedy:
+            return Message(sentence, warning, remedy.label, partial(self._store.set_params, **remedy.changes))
+        if is_useless:
+            return Message(sentence, warning, "Tune", self.tuning_wanted.emit)
+        return Message(sentence, warning)
 
     def _refresh(self) -> None:
         before, message = self.message, self._choose()

@@ -1,4 +1,4 @@
-"""The status line: the solver's state, support vectors, margin width and accuracy."""
+"""The status line: a table's held-out score, the solver's state, support vectors, margin width and accuracy."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.outcome import Stop
 from svmplayground.ui import vocabulary
+from svmplayground.ui.scoring.examiner import Examiner
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import duration, number, percent
-from svmplayground.ui.widgets.basics import explained, label
+from svmplayground.ui.text import duration, number, percent, score_text
+from svmplayground.ui.widgets.basics import button, explained, label, set_role
 from svmplayground.work.fit import Fit
+from svmplayground.work.insight.evidence import FOLDS, TITLES
 
 _REFRESH_MILLISECONDS = 50  # faster than anyone reads, and rarer than frames
 _ENDINGS = {Stop.NOT_SEPARABLE: "Not separable", Stop.UNFINISHED: "Stopped before converging"}
@@ -17,6 +19,10 @@ _ABOUT = (
     "Converged means that the KKT conditions hold on a gradient summed from the multipliers. The time is "
     "that of the last refit, which starts from the one before. The margin is the width 2/‖w‖ in the "
     "kernel's feature space, after scaling. Training accuracy flatters: see Evaluate."
+)
+_ABOUT_LEAD = (
+    "How the model does on rows that it has not seen, beside always answering the commonest class. "
+    "Choose the metric under Evaluate."
 )
 
 
@@ -67,9 +73,15 @@ def _progress(fit: Fit) -> list[str]:
 
 
 class StatusLine(QStatusBar):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, examiner: Examiner) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._store = store
+        self._store, self._examiner = store, examiner
+        self.lead = explained(label(wrap=False), "Held-out score", _ABOUT_LEAD)
+        self.lead.setContentsMargins(8, 0, 8, 0)
+        self.validate = button("Cross-validate", "Start or cancel cross-validation.", self._start_or_cancel)
+        self.validate.setObjectName("slim")
+        self.addPermanentWidget(self.lead)
+        self.addPermanentWidget(self.validate)
         self.text = explained(label(wrap=False), "Solver status", _ABOUT)
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.text.setContentsMargins(8, 0, 0, 0)
@@ -83,7 +95,7 @@ class StatusLine(QStatusBar):
         self.addPermanentWidget(self._busy)
         self._soon = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
         self._soon.timeout.connect(self._refresh)
-        for signal in (store.fit_changed, store.display_changed, store.scene_changed):
+        for signal in (store.fit_changed, store.display_changed, store.scene_changed, examiner.changed):
             signal.connect(lambda: self._soon.isActive() or self._soon.start())
         self._refresh()
 
@@ -96,3 +108,29 @@ class StatusLine(QStatusBar):
         difference = vocabulary.difference(self._store.scene.data)
         explained(self.difference, "Differs from the file", difference).setVisible(bool(difference))
         self._busy.setVisible(self._store.late)
+        self._show_lead()
+
+    def _show_lead(self) -> None:
+        store, examiner, validation = self._store, self._examiner, self._examiner.validation
+        is_shown = examiner.fit is not None and not (store.stand_in or store.display.hide_model)
+        text, role, action = "", "note", ""
+        if is_shown and (lead := examiner.lead):
+            metric, answers = examiner.metric, lead.answers
+            score, baseline = (score_text(metric, metric.of(said)) for said in (answers, answers.baseline()))
+            text = f"{TITLES[lead.source]} {metric.title} {score}, baseline {baseline}"
+            role = "heading" if metric.beats_baseline(answers) else "warning"
+        elif is_shown and examiner.leading_source == FOLDS:
+            if validation.running:
+                text, action = f"Cross-validating: {validation.done} of {validation.total} folds", "Cancel"
+            elif validation.is_about(store.scene):
+                text = "No cross-validated score"
+            elif store.current_fit:
+                action = "Cross-validate"
+        self.lead.setText(text)
+        self.lead.setVisible(bool(text))
+        set_role(self.lead, role)
+        self.validate.setText(action)
+        self.validate.setVisible(bool(action))
+
+    def _start_or_cancel(self) -> None:
+        (self._examiner.cancel if self._examiner.validation.running else self._examiner.validate)()

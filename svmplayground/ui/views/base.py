@@ -16,6 +16,7 @@ from svmplayground.scene.view import COLUMNS
 from svmplayground.svm.insight.sampling import fair_order
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.overlay import Overlay
+from svmplayground.ui.scoring.examiner import Examiner
 from svmplayground.ui.stage import Stage
 from svmplayground.ui.store import Store
 
@@ -25,6 +26,7 @@ class Workbench:
     store: Store
     canvas: Canvas
     stage: Stage
+    examiner: Examiner
 
 
 class Obstacle(NamedTuple):

@@ -1,19 +1,16 @@
 """A painted picture whose cells are pointed at and chosen, with the mouse or with the arrows and Enter."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmplayground.ui.canvas.axes import TICK_TEXT, text_metrics
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import LIGHT, Theme
 from svmplayground.ui.widgets.basics import explained
+from svmplayground.ui.widgets.plot import LEFT, Lettering, card
 
 Place = tuple[int, int]  # a row from the top, and a column
-CENTRE = Qt.AlignmentFlag.AlignCenter
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _ARROWS = {
     Qt.Key.Key_Left: (0, -1),
@@ -23,7 +20,7 @@ _ARROWS = {
 }
 
 
-class CellGrid(QWidget):
+class CellGrid(Lettering, QWidget):
     """The top line holds `hint`, or the description of the cell that is pointed at."""
 
     chosen = Signal(int, int)
@@ -57,11 +54,6 @@ class CellGrid(QWidget):
         self.update()
 
     @property
-    def line(self) -> float:
-        """The height of a line of small text."""
-        return 18 * self.theme.scale
-
-    @property
     def readout(self) -> str:
         return one_line(self.describe(*self.pointed)) if self.pointed else self.hint
 
@@ -70,42 +62,9 @@ class CellGrid(QWidget):
         height, width = plot.height() / self.shape[0], plot.width() / self.shape[1]
         return QRectF(plot.left() + column * width, plot.top() + row * height, width, height)
 
-    def width_of(self, text: str, size: float = TICK_TEXT) -> float:
-        return text_metrics(self.theme, size).horizontalAdvance(text)
-
-    def write(
-        self,
-        painter: QPainter,
-        box: QRectF,
-        text: str,
-        align: Qt.AlignmentFlag = CENTRE,
-        colour: str = "",
-        size: float = TICK_TEXT,
-    ) -> None:
-        """Shortened to fit the box."""
-        metrics = text_metrics(self.theme, size)
-        painter.setFont(self.theme.font(size))
-        painter.setPen(QColor(colour or self.theme.muted))
-        text = metrics.elidedText(one_line(text), Qt.TextElideMode.ElideMiddle, box.width() + 1)
-        painter.drawText(box, align | Qt.TextFlag.TextDontClip, text)
-
-    def write_titles(self, painter: QPainter, plot: QRectF, across: str, up: str) -> None:
-        """Below the tick labels, and along the left edge."""
-        line, ink = self.line, self.theme.ink
-        self.write(painter, QRectF(plot.left(), plot.bottom() + line, plot.width(), line), across, colour=ink)
-        painter.save()
-        painter.translate(3, plot.bottom())
-        painter.rotate(-90)
-        self.write(painter, QRectF(0, 0, plot.height(), line), up, colour=ink)
-        painter.restore()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self.theme
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(pen(theme.accent if self.hasFocus() else theme.rule, 1))
-            painter.setBrush(QColor(theme.paper))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
+        with card(self, theme) as painter:
             if not all(self.shape):
                 return
             top_line = QRectF(8, 4, self.width() - 16, self.line)

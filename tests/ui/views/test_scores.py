@@ -31,10 +31,12 @@ def assert_shows(view, truth, predicted):
     right = (truth == predicted).sum()
     assert view.headline.text().endswith(f"accuracy {right / len(truth):.1%} ({right} of {len(truth)})")
     for (row, column), count in np.ndenumerate(confusion_matrix(truth, predicted)):
-        assert hover_cell(view.matrix, row, column).startswith(f"{count} point")
+        assert hover_cell(view.charts["matrix"].matrix, row, column).startswith(f"{count} point")
     precision, recall, _, sizes = precision_recall_fscore_support(truth, predicted)
     for row, figures in enumerate(zip(sizes, 100 * precision, 100 * recall, strict=True)):
-        shown = [float(view.table.item(row, column).text().rstrip("%")) for column in (1, 2, 3)]
+        shown = [
+            float(view.charts["matrix"].table.item(row, column).text().rstrip("%")) for column in (1, 2, 3)
+        ]
         assert shown == pytest.approx(figures, abs=0.051)
 
 
@@ -51,7 +53,7 @@ def test_a_split_is_stratified_scored_like_scikit_learn_and_undone(app, view):
     predicted = oracle().fit(X, y).predict(X)
     assert_shows(view, y, predicted)
     row, column = y[predicted != y][0], predicted[predicted != y][0]
-    click_cell(view.matrix, row, column)
+    click_cell(view.charts["matrix"].matrix, row, column)
     assert app.store.selection.tolist() == np.flatnonzero((y == row) & (predicted == column)).tolist()
 
     app.choose(view.held_out.share, "Hold out 50%")
@@ -107,7 +109,7 @@ def test_cross_validation_matches_a_pipeline_and_an_edit_outdates_it(app, view):
     app.key("C")
     app.settle()
     assert view.headline.text() == "Outdated: the settings have changed since this score."
-    assert view.matrix.faded
+    assert view.charts["matrix"].matrix.faded
     app.key("Ctrl+Z")
     app.settle()
     assert not view.state()["outdated"]
@@ -132,8 +134,8 @@ def test_a_hundred_classes_with_long_markup_names_fit_and_stay_text(app, view):
     names = [f"<b>{k:02} {'long ' * 20}</b>" for k in range(100)]
     X = np.repeat([(k // 10, k % 10) for k in range(100)], 2, axis=0) + 0.01 * np.arange(200)[:, None] % 0.02
     app.load(scene_of(X, np.repeat(names, 2), multiclass="ovr", gamma=5.0))
-    assert hover_cell(view.matrix, 57, 57).startswith("2 points of “<b>57 long")
-    assert "&lt;b&gt;99" in view.table.item(99, 0).toolTip()
+    assert hover_cell(view.charts["matrix"].matrix, 57, 57).startswith("2 points of “<b>57 long")
+    assert "&lt;b&gt;99" in view.charts["matrix"].table.item(99, 0).toolTip()
     app.press(view.pages.buttons["folds"])
     app.settle()
     assert "fewer rows than the 5 folds" in view.note.text()

@@ -12,7 +12,8 @@ from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.margins.distribution import Distribution
-from svmplayground.ui.widgets.cell_grid import LEFT, RIGHT, CellGrid
+from svmplayground.ui.widgets.cell_grid import CellGrid
+from svmplayground.ui.widgets.plot import LEFT, RIGHT
 
 _ABOUT = (
     "How far each point is on its own side of the boundary, where the margin is 1. It is exact however many "
@@ -69,7 +70,8 @@ class Histogram(CellGrid):
             painter.setPen(pen(theme.ink, 1.5 * theme.scale, dashes))
             painter.drawLine(QLineF(x, plot.top() - line / 1.5, x, plot.bottom()))
         above = plot.top() - line
-        self.write(painter, QRectF(0, above, zero - 4, line), "boundary", RIGHT, theme.ink)
+        name = "f = 0" if self.shown.request.fit.model.output.threshold else "boundary"
+        self.write(painter, QRectF(0, above, zero - 4, line), name, RIGHT, theme.ink)
         self.write(painter, QRectF(one + 4, above, self.width() - one, line), "margin", LEFT, theme.ink)
         self._draw_key(painter, plot.bottom() + 2.1 * line)
 

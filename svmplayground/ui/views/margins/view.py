@@ -10,7 +10,7 @@ from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.insight.margin_values import ZONES
 from svmplayground.svm.multiclass import BINARY
 from svmplayground.ui.background import Background
-from svmplayground.ui.text import NOTHING, one_line
+from svmplayground.ui.text import NOTHING, number, one_line
 from svmplayground.ui.views.base import DrawerView, Workbench
 from svmplayground.ui.views.margins.distribution import Distribution, Request, distribution
 from svmplayground.ui.views.margins.histogram import Histogram
@@ -18,7 +18,7 @@ from svmplayground.ui.widgets.basics import button, column, label, row
 from svmplayground.ui.widgets.segments import Segments
 
 _ZONES = {
-    "wrong": ("Wrong", "On the wrong side of the boundary: below 0."),
+    "wrong": ("Wrong", "On the wrong side of f = 0: below 0."),
     "inside": ("Inside", "On the right side, but inside the margin: between 0 and 1."),
     "on": ("On", "On the margin: 1, to within the solver's tolerance."),
     "outside": ("Outside", "Beyond the margin: over 1. These points cost nothing."),
@@ -81,8 +81,10 @@ class MarginsView(DrawerView):
 
     def _show(self, result: Distribution | None) -> None:
         histogram, counts = self.histogram, self.state()
+        is_moved = result and result.request.fit.model.output.threshold
         for zone, each in self.zones.items():
-            each.setText(f"{f'{counts[zone]:,}' if result else NOTHING}\n{_ZONES[zone][0]}")
+            name = "Below 0" if is_moved and zone == "wrong" else _ZONES[zone][0]
+            each.setText(f"{f'{counts[zone]:,}' if result else NOTHING}\n{name}")
             each.setEnabled(bool(counts[zone]))
         histogram.shown = result
         histogram.lay_out((1, result.counts.shape[1] if result else 0), self.store.display.theme)
@@ -116,6 +118,9 @@ def _words(result: Distribution) -> tuple[str, str]:
         note = f"Only class “{one_line(model.classes[machine])}”. {note}"
     elif machine is not None and not model.scheme.is_single:
         note = f"Only the machine “{one_line(fit.machine_titles[machine])}”. {note}"
+    if threshold := model.output.threshold:
+        wrong = counted(int(np.isin(result.ids, fit.misclassified_ids()).sum()), "point")
+        note = f"Margins are measured from f = 0. The threshold of {number(threshold)} misclassifies {wrong}."
     if model.indefinite:
         note += " This kernel is indefinite, so these values are not distances."
     if result.unseen:

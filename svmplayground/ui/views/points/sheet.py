@@ -15,7 +15,7 @@ from svmplayground.ui.store import Store
 from svmplayground.ui.text import MISSING, NOTHING, number, one_line, tooltip
 from svmplayground.ui.views.points.entries import brief, exactly
 from svmplayground.ui.views.points.verdicts import Verdicts
-from svmplayground.ui.widgets.cell_grid import LEFT, RIGHT
+from svmplayground.ui.widgets.plot import LEFT, RIGHT
 
 Index = QModelIndex | QPersistentModelIndex
 # A column's field is a feature's index, or one of these. The carried columns count down from CARRIED.

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.text import NOTHING, one_line, percent, tooltip
 from svmplayground.ui.theme import Theme
-from svmplayground.ui.views.scores.tally import Tally
 from svmplayground.ui.widgets.basics import explained
-from svmplayground.ui.widgets.cell_grid import LEFT, RIGHT
+from svmplayground.ui.widgets.plot import LEFT, RIGHT
+from svmplayground.work.insight.evidence import Evidence
 
 _COLUMNS = {
     "Class": "The true class.",
@@ -39,20 +39,20 @@ class ClassTable(QTableWidget):
         self.setShowGrid(False)
         self.setWordWrap(False)
 
-    def present(self, tally: Tally | None, theme: Theme, outdated: bool) -> None:
-        self.setVisible(tally is not None)
+    def present(self, evidence: Evidence | None, theme: Theme, outdated: bool) -> None:
+        self.setVisible(evidence is not None)
         self.setEnabled(not outdated)
-        if tally is None:
+        if evidence is None:
             return
-        confusion = tally.confusion
-        if (shown := (tally.names, tally.slots.tobytes(), confusion.counts.tobytes(), theme)) == self._shown:
+        confusion, names = evidence.answers.confusion, evidence.answers.classes
+        if (shown := (names, evidence.slots.tobytes(), confusion.counts.tobytes(), theme)) == self._shown:
             return
         self._shown = shown
-        self.setRowCount(len(tally.names))
+        self.setRowCount(len(names))
         figures = zip(confusion.counts.sum(axis=1), confusion.precision, confusion.recall, strict=True)
         for row, (size, *shares) in enumerate(figures):
-            name = QTableWidgetItem(class_icon(theme, int(tally.slots[row])), one_line(tally.names[row]))
-            name.setToolTip(tooltip(tally.names[row]))
+            name = QTableWidgetItem(class_icon(theme, int(evidence.slots[row])), one_line(names[row]))
+            name.setToolTip(tooltip(names[row]))
             self.setItem(row, 0, name)
             texts = [f"{size:,}", *(NOTHING if share is None else percent(share) for share in shares)]
             for column, text in enumerate(texts, 1):
@@ -64,4 +64,4 @@ class ClassTable(QTableWidget):
         self.verticalHeader().setDefaultSectionSize(height)
         self.horizontalHeader().setDefaultSectionSize(round(76 * theme.scale))
         self.horizontalHeader().setFixedHeight(height + 4)
-        self.setFixedHeight(height * (min(len(tally.names), _ROWS_IN_SIGHT) + 1) + 6)
+        self.setFixedHeight(height * (min(len(names), _ROWS_IN_SIGHT) + 1) + 6)

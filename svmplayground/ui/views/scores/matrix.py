@@ -6,10 +6,12 @@ from PySide6.QtGui import QPainter
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import Theme, tinted
-from svmplayground.ui.views.scores.tally import Tally
-from svmplayground.ui.widgets.cell_grid import RIGHT, CellGrid
+from svmplayground.ui.widgets.cell_grid import CellGrid
+from svmplayground.ui.widgets.plot import RIGHT
+from svmplayground.work.insight.evidence import Evidence
 
 _ABOUT = (
     "Each cell counts the points of one class that were predicted as another; the diagonal holds those that "
@@ -18,32 +20,37 @@ _ABOUT = (
 
 
 class Matrix(CellGrid):
-    def __init__(self) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__("Confusion matrix", _ABOUT, "Click a cell to select its points.")
-        self.tally: Tally | None = None
+        self.evidence: Evidence | None = None
+        self._store = store
+        self.chosen.connect(self._select)
 
-    def present(self, tally: Tally | None, theme: Theme, outdated: bool) -> None:
-        self.tally = tally
-        count = len(tally.names) if tally else 0
+    def present(self, evidence: Evidence | None, theme: Theme, outdated: bool) -> None:
+        self.evidence = evidence
+        count = len(evidence.answers.classes) if evidence else 0
         self.lay_out((count, count), theme, outdated)
 
     def describe(self, row: int, column: int) -> str:
-        assert self.tally
-        points, names = counted(int(self.tally.confusion.counts[row, column]), "point"), self.tally.names
+        assert self.evidence
+        points, names = (
+            counted(int(self.evidence.answers.confusion.counts[row, column]), "point"),
+            self.evidence.answers.classes,
+        )
         return f"{points} of “{names[row]}” predicted as “{names[column]}”"
 
     def plot(self) -> QRectF:
-        assert self.tally
+        assert self.evidence
         line = self.line
         plot = QRectF(self.rect()).adjusted(line + 6, 1.4 * line, -10, -2.2 * line)
         if self._has_row_names(plot):
-            widest = max(self.width_of(one_line(name)) for name in self.tally.names)
+            widest = max(self.width_of(one_line(name)) for name in self.evidence.answers.classes)
             plot.setLeft(plot.left() + min(widest, 0.25 * self.width()) + 6)
         return plot
 
     def draw(self, painter: QPainter, plot: QRectF) -> None:
-        assert self.tally
-        theme, line, counts = self.theme, self.line, self.tally.confusion.counts
+        assert self.evidence
+        theme, line, counts = self.theme, self.line, self.evidence.answers.confusion.counts
         first, totals = self.cell_rect(0, 0, plot), counts.sum(axis=1)
         widest = f"{counts.max():,}"
         fitting = (s for s in (1.25, 1.0, 0.8) if self.width_of(widest, s) + 3 < first.width())
@@ -62,13 +69,18 @@ class Matrix(CellGrid):
             corner = self.cell_rect(index, index, plot).topLeft()
             painter.drawLine(QLineF(plot.left(), corner.y(), plot.right(), corner.y()))
             painter.drawLine(QLineF(corner.x(), plot.top(), corner.x(), plot.bottom()))
-        for index, name in enumerate(self.tally.names if self._has_row_names(plot) else ()):
+        for index, name in enumerate(self.evidence.answers.classes if self._has_row_names(plot) else ()):
             box = self.cell_rect(index, index, plot)
             self.write(
                 painter, QRectF(line + 6, box.top(), plot.left() - line - 11, box.height()), name, RIGHT
             )
             self.write(painter, QRectF(box.left() + 1, plot.bottom(), box.width() - 2, line), name)
         self.write_titles(painter, plot, "predicted class", "true class")
+
+    def _select(self, truth: int, predicted: int) -> None:
+        if self.evidence:
+            ids = self.evidence.ids_in(truth, predicted)
+            self._store.select(ids[self._store.scene.data.rows_of(ids) >= 0])
 
     def _has_row_names(self, plot: QRectF) -> bool:
         return plot.height() / self.shape[0] > 0.6 * self.line

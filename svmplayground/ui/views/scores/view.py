@@ -1,20 +1,25 @@
-"""Accuracy, the confusion matrix, precision and recall: on training points, test points or across folds."""
+"""Scores on training points, test points or across folds, and one chart about them."""
 
 from typing import Any, ClassVar
 
-import numpy as np
 from PySide6.QtWidgets import QProgressBar
 
+from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
-from svmplayground.ui.text import percent
+from svmplayground.svm.evaluation.metrics import ACCURACY
+from svmplayground.ui.text import score_text
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_solution, needs_two_classes
-from svmplayground.ui.views.scores.class_table import ClassTable
+from svmplayground.ui.views.judging import Advice, MetricChoice
+from svmplayground.ui.views.scores.counts_page import CountsPage
+from svmplayground.ui.views.scores.curves_page import CurvesPage
 from svmplayground.ui.views.scores.held_out import SHARES, HeldOutControls
-from svmplayground.ui.views.scores.matrix import Matrix
-from svmplayground.ui.views.scores.tally import Tally
-from svmplayground.ui.views.scores.validation import Validation
+from svmplayground.ui.views.scores.importance_page import ImportancePage
+from svmplayground.ui.views.scores.page import Page, Shown
+from svmplayground.ui.views.scores.probability_page import ProbabilityPage
+from svmplayground.ui.views.scores.weights_page import WeightsPage
 from svmplayground.ui.widgets.basics import Choice, button, column, explained, holding, label, row, set_role
 from svmplayground.ui.widgets.segments import Segments
+from svmplayground.work.insight.evidence import TITLES, Evidence
 from svmplayground.work.insight.validity import is_small
 
 _PAGES = [
@@ -26,63 +31,86 @@ _PAGES = [
         "Cross-validation: score each training point with a model trained on the other folds.",
     ),
 ]
-_TITLES = {"training": "Training", "test": "Test", "folds": "Cross-validated"}
+_CHARTS: dict[str, type[Page]] = {
+    "matrix": CountsPage,
+    "curves": CurvesPage,
+    "probabilities": ProbabilityPage,
+    "importance": ImportancePage,
+    "weights": WeightsPage,
+}
 _FOLDS = (3, DEFAULT_FOLDS, 10)
 
 
 class ScoresView(DrawerView):
-    OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {"page": tuple(_TITLES), "folds": _FOLDS, "share": SHARES}
+    OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
+        "page": tuple(TITLES),
+        "chart": tuple(_CHARTS),
+        "folds": _FOLDS,
+        "share": SHARES,
+    }
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._document: object = None
-        self._counted: tuple[object, Tally | None] = (None, None)
+        self._paged_for: object = None  # the document for which the first page has been chosen
+        self._chart = "matrix"
+        self.examiner, self.validation = bench.examiner, bench.examiner.validation
         self.pages = Segments(_PAGES, self._turn_to)
         self.held_out = HeldOutControls(self.store)
         self.held_out.added.connect(lambda: self.pages.set_value("test"))
-        self.validation = Validation(self)
-        self.validation.background.failed.connect(self.store.notice)
-        for part in (self.held_out, self.validation):
-            part.changed.connect(self.changed)
+        self.charts = {name: kind(bench) for name, kind in _CHARTS.items()}
+        for signal in (
+            self.held_out.changed,
+            self.examiner.changed,
+            *(c.changed for c in self.charts.values()),
+        ):
+            signal.connect(self.changed)
+        self.chart, self.metrics = (
+            Choice("Chart", "What is shown below.", self._show_chart),
+            MetricChoice(self.store),
+        )
+        self.advice = Advice(lambda remedy: self.store.set_params(**remedy.changes))
         self.folds = Choice(
             "Folds",
             "The training points are dealt into this many folds, each with its share of every class.",
-            lambda _: self._validate(),
+            self._fold,
             [(count, f"{count} folds") for count in _FOLDS],
         )
-        self.folds.set_value(DEFAULT_FOLDS)
         self.run = button(
-            "Cross-validate", "Score the current points and settings.", self._validate, "primary"
+            "Cross-validate", "Score the current points and settings.", self.examiner.validate, "primary"
         )
-        self.cancel = button("Cancel", "Stop cross-validating.", self.validation.forget)
+        self.cancel = button("Cancel", "Stop cross-validating.", self.examiner.cancel)
         self._fold_controls = holding(row(self.folds, self.run, self.cancel))
         self.progress = explained(QProgressBar(textVisible=False), "Progress", "The folds scored so far.")
         self.headline, self.note = label(role="heading"), label(role="note")
-        self.matrix, self.table = Matrix(), ClassTable()
-        self.matrix.chosen.connect(self._select)
-        controls = self.pages, self.held_out, self._fold_controls
-        self.setLayout(column(*controls, self.headline, self.progress, self.matrix, self.table, self.note))
+        controls = self.pages, self.held_out, self._fold_controls, row(self.chart, self.metrics)
+        self.setLayout(
+            column(*controls, self.headline, self.progress, self.advice, *self.charts.values(), self.note)
+        )
+        for chart in self.charts.values():
+            self.layout().setStretchFactor(chart, 1)  # type: ignore[union-attr]
 
     def state(self) -> dict[str, bool | int | float | str]:
-        tally = self._tally()
+        evidence = self._evidence()
         return {
             "page": self.pages.value,
+            "chart": self._chart,
             "test_points": int(self.store.scene.data.held_out.sum()),
             "running": self.validation.running,
-            "scored": tally is not None,
+            "scored": evidence is not None,
             "outdated": bool(self._outdated()),
-            "accuracy": tally.right / len(tally.ids) if tally else 0.0,
+            "accuracy": evidence.right / len(evidence.ids) if evidence else 0.0,
         }
 
     def configure(self, options: dict[str, Any]) -> None:
         if "share" in options and self.held_out.can_split:
             self.held_out.split(options["share"])
-        if options.get("folds", self.folds.value) != self.folds.value:
-            self.folds.set_value(options["folds"])
+        if options.get("folds", self.validation.folds) != self.validation.folds:
+            self.validation.folds = options["folds"]
             self.validation.forget()
         self.pages.set_value(options.get("page", self.pages.value))
-        self._document = None
-        self.changed.emit()
+        self._document, self._paged_for = None, self.store.scene.document
+        self._show_chart(options.get("chart", self._chart))
 
     def obstacle(self) -> Obstacle | None:
         """With test points there is always something to do here, if only to train on them."""
@@ -93,76 +121,91 @@ class ScoresView(DrawerView):
 
     def deactivate(self) -> None:
         self.held_out.stop()
-        if self.validation.running:
+        self.charts[self._chart].leave()
+        self.examiner.rankings["training"].forget()
+        if self.validation.running and self.examiner.leading_source != "folds":
             self.validation.forget()
 
     def refresh(self) -> None:
-        scene, validation, page = self.store.scene, self.validation, self.pages.value
-        other_data = validation.scene and validation.scene.document is not scene.document
-        if other_data or (validation.running and validation.outdated(scene)):
-            validation.forget()
+        scene, validation = self.store.scene, self.validation
+        if scene.document is not self._paged_for:
+            self._paged_for = scene.document
+            self.pages.set_value(self.examiner.leading_source or self.pages.value)
+        page = self.pages.value
         if scene.document is not self._document:  # the view, or other data, has just been opened
             self._document = scene.document
-            if page == "folds" and is_small(scene) and self._needs_validating():
-                self._validate()
+            if page == "folds" and is_small(scene) and not validation.is_about(scene):
+                self.examiner.validate()
+        self.folds.set_value(validation.folds)
+        self.metrics.present(self.examiner.metric)
         self.held_out.refresh()
         self.held_out.setVisible(page != "folds")
         self._fold_controls.setVisible(page == "folds")
         self.run.setVisible(not validation.running)
-        self.run.setEnabled(self._needs_validating())
+        self.run.setEnabled(not validation.is_about(scene))
         self.cancel.setVisible(validation.running)
         self.progress.setVisible(validation.running and page == "folds")
-        self.progress.setMaximum(validation.folds)
+        self.progress.setMaximum(validation.total)
         self.progress.setValue(validation.done)
-        tally, outdated = self._tally(), self._outdated()
-        for part in (self.matrix, self.table):
-            part.present(tally, self.store.display.theme, bool(outdated))
+        evidence, outdated = self._evidence(), self._outdated()
         self.headline.setText(
-            f"Outdated: {outdated} since this score." if outdated else self._headline(tally)
+            f"Outdated: {outdated} since this score." if outdated else self._headline(evidence)
         )
-        set_role(self.headline, "warning" if outdated else "heading" if tally else "")
+        set_role(self.headline, "warning" if outdated else "heading" if evidence else "")
+        is_in_banner = page == self.examiner.leading_source
+        self.advice.present(None if outdated or is_in_banner else self.examiner.finding(evidence))
+        chart = self._present_chart(Shown(page, evidence, bool(outdated)))
         self.note.setText(" ".join(self._notes()))
-        self.note.setVisible(bool(self.note.text()))
+        self.note.setVisible(chart.shows_rows and bool(self.note.text()))
 
-    def _turn_to(self, page: str) -> None:
-        if page == "folds" and self._needs_validating():
-            self._validate()
+    def _present_chart(self, shown: Shown) -> Page:
+        if not self.charts[self._chart].applies():
+            self._chart = "matrix"
+        self.chart.set_options((name, chart.title) for name, chart in self.charts.items() if chart.applies())
+        self.chart.set_value(self._chart)
+        for name, chart in self.charts.items():
+            chart.setVisible(name == self._chart)
+        self.charts[self._chart].present(shown)
+        return self.charts[self._chart]
+
+    def _show_chart(self, name: str) -> None:
+        self.charts[self._chart].leave()
+        self._chart = name
         self.changed.emit()
 
-    def _needs_validating(self) -> bool:
-        return self.validation.scene is None or bool(self.validation.outdated(self.store.scene))
+    def _turn_to(self, page: str) -> None:
+        if page == "folds" and not self.validation.is_about(self.store.scene):
+            self.examiner.validate()
+        self.changed.emit()
 
-    def _validate(self) -> None:
-        if not needs_two_classes(self.store):
-            self.validation.start(self.store.scene, self.folds.value)
+    def _fold(self, folds: int) -> None:
+        self.validation.folds = folds
+        self.examiner.validate()
 
     def _outdated(self) -> str:
         return self.validation.outdated(self.store.scene) if self.pages.value == "folds" else ""
 
-    def _tally(self) -> Tally | None:
-        fit, page = self.store.fit, self.pages.value
+    def _evidence(self) -> Evidence | None:
+        scene, page = self.store.scene, self.pages.value
         if page == "folds":
-            return self.validation.tally
-        if needs_solution(self.store) or fit is None or fit.predicted is None:
-            return None
-        if self._counted[0] != (fit, page):
-            rows = np.flatnonzero(fit.scene.data.held_out == (page == "test"))
-            self._counted = (fit, page), Tally.of(fit.scene, rows, fit.predicted[rows]) if len(rows) else None
-        return self._counted[1]
+            return self.validation.evidence(scene)
+        fit = self.examiner.fit or (None if needs_solution(self.store) else self.store.fit)
+        return self.examiner.rankings[page].evidence(fit, scene.params.threshold) if fit else None
 
-    def _headline(self, tally: Tally | None) -> str:
-        page, validation = self.pages.value, self.validation
-        if tally:
-            right, total = tally.right, len(tally.ids)
-            return f"{_TITLES[page]} accuracy {percent(right, total)} ({right:,} of {total:,})"
+    def _headline(self, evidence: Evidence | None) -> str:
+        page, validation, metric = self.pages.value, self.validation, self.examiner.metric
+        if evidence:
+            score, total = score_text(metric, metric.of(evidence.answers)), len(evidence.ids)
+            rows = f"{evidence.right:,} of {total:,}" if metric is ACCURACY else counted(total, "row")
+            return f"{TITLES[page]} {metric.title} {score} ({rows})"
         if obstacle := (needs_two_classes if page == "folds" else needs_solution)(self.store):
             return obstacle.sentence
         if page == "folds" and validation.running:
-            return f"Cross-validating: {validation.done} of {validation.folds} folds done."
+            return f"Cross-validating: {validation.done} of {validation.total} folds done."
         if page == "folds":
             return "No score." if validation.scene else "Not cross-validated yet."
         if (fit := self.store.fit) and fit.predicted is None:
-            return fit.findings[0].sentence
+            return fit.findings[0].sentence if fit.findings else f"{fit.phase}…"
         if self.store.scene.data.held_out.any():
             return "Waiting for the solver…"
         return "There are no test points. Hold some out, or open a test file."
@@ -173,7 +216,7 @@ class ScoresView(DrawerView):
 
     def _page_notes(self) -> tuple[str, ...]:
         if self.pages.value == "training":
-            return ("Training accuracy flatters: the model has seen these points.",)
+            return ("A training score flatters: the model has seen these points.",)
         if self.pages.value == "folds":
             fitted = "Scaling and γ are" if self.store.scene.auto_gamma else "Scaling is"
             if "gamma" not in self.store.scene.params.kernel_kind.parameter_names():
@@ -182,8 +225,3 @@ class ScoresView(DrawerView):
         if (origin := self.held_out.origin) is None:
             return ()
         return origin.notes or (f"Each class gave its share of the hollow points; seed {origin.seed}.",)
-
-    def _select(self, truth: int, predicted: int) -> None:
-        if tally := self.matrix.tally:
-            ids = tally.ids_in(truth, predicted)
-            self.store.select(ids[self.store.scene.data.rows_of(ids) >= 0])

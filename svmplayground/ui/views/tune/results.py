@@ -3,13 +3,16 @@
 from dataclasses import dataclass, field
 
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.evaluation.metrics import Metric
 from svmplayground.svm.evaluation.progress import Progress
 from svmplayground.svm.evaluation.tuning import Cell, Grid
+from svmplayground.svm.remedies import Finding
 
 
 @dataclass(eq=False)
 class Results:
     scene: Scene
+    metric: Metric
     running: bool = True
     grid: Grid | None = None
     cells: "dict[tuple[int, int], Cell]" = field(default_factory=dict)  # by index into the gammas and the Cs
@@ -17,6 +20,13 @@ class Results:
     best: Cell | None = None  # known once the search has ended
     folds: int = 0  # likewise
     notes: tuple[str, ...] = ()
+    finding: Finding | None = None
+    baseline: float | None = None
+
+    @property
+    def starred(self) -> Cell | None:
+        """The best, unless always giving one answer is as good."""
+        return None if self.finding and self.finding.kind == "baseline" else self.best
 
     @property
     def complete(self) -> bool:
@@ -24,6 +34,6 @@ class Results:
 
     @property
     def span(self) -> tuple[float, float] | None:
-        """The lowest and the highest accuracy so far."""
+        """The lowest and the highest score so far."""
         scores = [cell.score for cell in self.cells.values() if cell.score is not None]
         return (min(scores), max(scores)) if scores else None

@@ -1,4 +1,4 @@
-"""Cross-validated accuracy as a heat map over C and γ, or as a curve where there is only C."""
+"""Cross-validated scores as a heat map over C and γ, or as a curve where there is only C."""
 
 import math
 from collections.abc import Sequence
@@ -9,16 +9,18 @@ from pyqtgraph import colormap
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
+from svmplayground.svm.evaluation.metrics import Metric
 from svmplayground.svm.evaluation.tuning import Cell, Grid
 from svmplayground.svm.kernels.standard import sigma_of
 from svmplayground.svm.params import Params
 from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display
-from svmplayground.ui.text import NOTHING, number, percent
+from svmplayground.ui.text import NOTHING, number, score_text
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.tune.results import Results
-from svmplayground.ui.widgets.cell_grid import RIGHT, CellGrid
+from svmplayground.ui.widgets.cell_grid import CellGrid
+from svmplayground.ui.widgets.plot import RIGHT
 
 _ABOUT = (
     "Each setting is scored by cross-validation, on points that its models never saw. Click one, or use the "
@@ -34,15 +36,15 @@ def _viridis() -> list[QColor]:
     return [QColor(*rgb) for rgb in colormap.get("viridis").getLookupTable(nPts=101, alpha=False).tolist()]
 
 
-def shade(accuracy: float, span: tuple[float, float]) -> float:
+def shade(score: float, span: tuple[float, float]) -> float:
     """From 0 at the lowest score to 1 at the highest."""
     low, high = span
-    return 1 - ((high - accuracy) / (high - low)) ** (1 / _SPACER) if high > low else 1.0
+    return 1 - ((high - score) / (high - low)) ** (1 / _SPACER) if high > low else 1.0
 
 
 class ScoreMap(CellGrid):
     def __init__(self) -> None:
-        super().__init__("Cross-validated accuracy", _ABOUT, _HINT)
+        super().__init__("Cross-validated scores", _ABOUT, _HINT)
         self._results: Results | None = None
         self._display = Display()
         self._current: Params | None = None
@@ -80,7 +82,7 @@ class ScoreMap(CellGrid):
         elif cell.score is None:
             score = "skipped, a smaller C overfits" if cell.skipped else "did not converge"
         else:
-            score = percent(cell.score)
+            score = score_text(self._metric, cell.score)
         return f"{self.setting(grid.Cs[column], grid.gammas[-1 - row])}: {score}"
 
     def plot(self) -> QRectF:
@@ -96,13 +98,23 @@ class ScoreMap(CellGrid):
         for column in range(0, len(labels), every):
             box = QRectF(plot.left() + (column + 0.5 - every / 2) * width, plot.bottom(), every * width, line)
             self.write(painter, box, labels[column])
-        self.write_titles(painter, plot, self._names[0], "accuracy" if self._is_curve else self._names[1])
+        self.write_titles(
+            painter, plot, self._names[0], self._metric.title if self._is_curve else self._names[1]
+        )
         (self._draw_curve if self._is_curve else self._draw_map)(painter, plot, span)
 
     @property
     def _grid(self) -> Grid:
         assert self._results and self._results.grid
         return self._results.grid
+
+    @property
+    def _metric(self) -> Metric:
+        assert self._results
+        return self._results.metric
+
+    def _short(self, score: float) -> str:
+        return score_text(self._metric, score).rstrip("%").replace("0.", ".", not self._metric.is_share)
 
     @property
     def _is_curve(self) -> bool:
@@ -138,9 +150,9 @@ class ScoreMap(CellGrid):
                 elif cell and cell.score is not None:
                     level = shade(cell.score, span)
                     fill, ink = _viridis()[round(100 * level)], "black" if level > 0.5 else "white"
-                    text = percent(cell.score).rstrip("%") if roomy else ""
+                    text = self._short(cell.score) if roomy else ""
                 painter.fillRect(box.adjusted(0.5, 0.5, -0.5, -0.5), fill)
-                if cell and cell == self._results.best:
+                if cell and cell == self._results.starred:
                     self.write(painter, box, "★", colour=ink, size=1.3)
                 elif text:
                     self.write(painter, box, text, colour=ink, size=_CELL_TEXT)
@@ -158,7 +170,7 @@ class ScoreMap(CellGrid):
         painter.fillRect(bar, gradient)
         for level in np.linspace(0, 1, 5 if bar.width() > 12 * line else 3).tolist():
             box = QRectF(bar.left() + level * bar.width() - 2 * line, bar.bottom(), 4 * line, line)
-            self.write(painter, box, percent(high - (high - low) * (1 - level) ** _SPACER))
+            self.write(painter, box, score_text(self._metric, high - (high - low) * (1 - level) ** _SPACER))
 
     def _draw_curve(self, painter: QPainter, plot: QRectF, span: tuple[float, float]) -> None:
         assert self._results
@@ -171,7 +183,12 @@ class ScoreMap(CellGrid):
         for score, text in ticks(max(low, 0), min(high, 100), 5):
             painter.setPen(pen(theme.rule, 1))
             painter.drawLine(QLineF(plot.left(), height(score), plot.right(), height(score)))
-            self.write(painter, QRectF(0, height(score) - line / 2, plot.left() - 4, line), f"{text}%", RIGHT)
+            self.write(
+                painter,
+                QRectF(0, height(score) - line / 2, plot.left() - 4, line),
+                f"{text}%" if self._metric.is_share else number(score / 100),
+                RIGHT,
+            )
         dots = {
             column: QPointF(self.cell_rect(0, column, plot).center().x(), height(100 * cell.score))
             for (_, column), cell in sorted(self._results.cells.items())
@@ -182,7 +199,7 @@ class ScoreMap(CellGrid):
         painter.drawPolyline(list(dots.values()))
         for dot in dots.values():
             painter.drawEllipse(dot, line / 7, line / 7)
-        if best := self._results.best:
+        if best := self._results.starred:
             box = QRectF(0, 0, 2 * line, 2 * line)
             box.moveCenter(dots[best.column])
             self.write(painter, box, "★", colour=theme.ink, size=1.5)

@@ -3,9 +3,12 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from svmplayground.scene.problem import Problem
+from svmplayground.svm.evaluation.crossval import cross_validate
 from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.evaluation.metrics import ACCURACY, Metric
 from svmplayground.svm.evaluation.progress import Progress
 from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, default_grid, search
 from svmplayground.work.runner import Job
@@ -21,8 +24,8 @@ class Searching:
     """Many tiny fits hold the interpreter's lock, which slows every frame. The rows of the grid share nothing,
     so the search can be dropped and taken up again at the unfinished ones, with the same result."""
 
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
+    def __init__(self, problem: Problem, metric: Metric = ACCURACY) -> None:
+        self._problem, self._metric = problem, metric
         self._resume_at = 0.0
 
     def stand_aside(self) -> None:
@@ -61,12 +64,13 @@ class Searching:
         def is_finished(row: int) -> bool:
             return all((row, column) in cells for column in range(len(grid.Cs)))
 
+        last: Search | None = None
         while left := tuple(gamma for row, gamma in enumerate(grid.gammas) if not is_finished(row)):
             job.still_newest_after(max(self._resume_at - time.perf_counter(), 0))
             before = share
             with suppress(_StandAside):
                 pause()
-                search(
+                last = search(
                     X,
                     y,
                     classes,
@@ -77,6 +81,13 @@ class Searching:
                     weights=problem.weights,
                     on_progress=advance,
                     levels=problem.encoder.levels,
+                    metric=self._metric,
                 )
         found, split = tuple(sorted(cells.values())), stratified_folds(y, classes)
-        return Search(grid, found, best_cell(found), split.size, split.notes)
+        best, answers = best_cell(found), last.answers if last and last.grid == grid else None
+        if best and answers is None:  # it may lie in a row from before the search stood aside
+            settings, levels = replace(params, **best.changes), problem.encoder.levels
+            answers = cross_validate(
+                X, y, classes, settings, pause=job.pause, weights=problem.weights, levels=levels
+            ).answers
+        return Search(grid, found, best, split.size, split.notes, self._metric, answers)

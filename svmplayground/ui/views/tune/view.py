@@ -4,15 +4,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QProgressBar
 
+from svmplayground.svm.evaluation.advice import search_findings
 from svmplayground.svm.evaluation.progress import Progress
 from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, left_out_notes
+from svmplayground.svm.remedies import Remedy
 from svmplayground.ui.background import Background
-from svmplayground.ui.text import percent
+from svmplayground.ui.text import score_text
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_two_classes
+from svmplayground.ui.views.judging import Advice, MetricChoice
 from svmplayground.ui.views.tune.results import Results
 from svmplayground.ui.views.tune.score_map import ScoreMap
 from svmplayground.ui.views.tune.searching import Searching
-from svmplayground.ui.widgets.basics import SPACER, button, column, explained, label, row, set_role
+from svmplayground.ui.widgets.basics import button, column, explained, label, row, set_role
 from svmplayground.work.insight.validity import is_small, what_changed
 from svmplayground.work.runner import Job
 
@@ -39,14 +42,15 @@ class TuneView(DrawerView):
         self.summary, self.note = label(), label(role="note")
         self.apply_best = button(
             "Apply the best",
-            "Use the most accurate setting; of equals, the one whose neighbours do best.",
+            "Use the setting with the highest score; of equals, the one whose neighbours do best.",
             lambda: self._apply(self.results.best if self.results else None),
             "primary",
         )
         self.search = button("Search", "Cross-validate every setting on the map.", self._start)
         self.cancel = button("Cancel", "Stop the search, and keep what it has found.", self._stop)
-        buttons = row(self.apply_best, SPACER, self.search, self.cancel)
-        self.setLayout(column(self.map, self.progress, self.summary, self.note, buttons))
+        self.metrics, self.advice = MetricChoice(self.store, self._ask_again), Advice(self._cure)
+        buttons = row(self.apply_best, self.metrics, self.search, self.cancel)
+        self.setLayout(column(self.map, self.progress, self.summary, self.advice, buttons, self.note))
 
     def state(self) -> dict[str, bool | int | float | str]:
         results, outdated = self.results, bool(self._outdated())
@@ -87,7 +91,21 @@ class TuneView(DrawerView):
         self._show()
 
     def _outdated(self) -> str:
-        return what_changed(self.results.scene, self.store.scene, ("C", "gamma")) if self.results else ""
+        if (results := self.results) is None:
+            return ""
+        idle = ("C", "gamma", *["threshold"] * results.metric.needs_ranking)
+        same_metric = results.metric is self.bench.examiner.metric
+        return what_changed(results.scene, self.store.scene, idle) or "the metric has changed" * (
+            not same_metric
+        )
+
+    def _ask_again(self) -> None:
+        if self._outdated() and is_small(self.store.scene):
+            self._start()
+
+    def _cure(self, remedy: Remedy) -> None:
+        self.store.set_params(**remedy.changes)
+        self._ask_again()
 
     def _is_current(self, cell: Cell) -> bool:
         return all(getattr(self.store.scene.params, name) == value for name, value in cell.changes.items())
@@ -98,8 +116,8 @@ class TuneView(DrawerView):
             self.changed.emit()
 
     def _start(self) -> None:
-        self.results = results = Results(self.store.scene)
-        self._searching = searching = Searching(results.scene.problem)
+        self.results = results = Results(self.store.scene, self.bench.examiner.metric)
+        self._searching = searching = Searching(results.scene.problem, results.metric)
         post = self.background.post_for
 
         def work(job: Job) -> Search:
@@ -124,6 +142,8 @@ class TuneView(DrawerView):
         def finish(found: Search) -> None:
             results.running, results.best = False, found.best
             results.folds, results.notes = found.folds, found.notes
+            results.finding = next(iter(search_findings(found, results.scene.params)), None)
+            results.baseline = found.metric.of(found.answers.baseline()) if found.answers else None
             self.changed.emit()
 
         self.background.run(work, finish)
@@ -151,6 +171,11 @@ class TuneView(DrawerView):
         self.apply_best.setEnabled(best is not None and not self._is_current(best))
         self.summary.setText(f"Outdated: {outdated} since this search." if outdated else self._summary())
         set_role(self.summary, "warning" if outdated else "")
+        self.metrics.present(self.bench.examiner.metric)
+        self.advice.present(results.finding if results and not outdated else None)
+        is_useless = bool(best and results and not results.starred)
+        self.summary.setVisible(not is_useless)
+        set_role(self.apply_best, "" if is_useless else "primary")
         notes = [] if outdated else self._notes()
         self.note.setText(" ".join(notes))
         self.note.setVisible(bool(notes))
@@ -168,15 +193,17 @@ class TuneView(DrawerView):
             return f"Searching: {done}{_time_left(results.progress)}" if done else "Starting the search…"
         if (best := results.best) is None or best.score is None:
             return "No setting converged." if results.complete else "Cancelled before any setting was scored."
-        found = f"{percent(best.score)} at {self.map.setting(best.C, best.gamma)}"
+        found = f"{score_text(results.metric, best.score)} at {self.map.setting(best.C, best.gamma)}"
         found += ", now in use." if self._is_current(best) else "."
+        if results.baseline is not None:
+            found += f" The baseline is {score_text(results.metric, results.baseline)}."
         return f"Best: {found}" if results.complete else f"Cancelled after {done}. Best so far: {found}"
 
     def _notes(self) -> list[str]:
         if not ((results := self.results) and results.complete):
             return []
         notes = [
-            f"{results.folds}-fold cross-validation. The best of many scores flatters a little.",
+            f"{results.folds}-fold cross-validated {results.metric.title}. The best of many scores flatters a little.",
             *results.notes,
         ]
         if results.grid:

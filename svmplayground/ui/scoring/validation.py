@@ -1,0 +1,64 @@
+"""Runs cross-validation in the background, and keeps its result."""
+
+from PySide6.QtCore import QObject, Signal
+
+from svmplayground.scene.scene import Scene
+from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
+from svmplayground.svm.probability import Sigmoids
+from svmplayground.ui.background import Background
+from svmplayground.work.insight.evidence import Evidence, cross_validated
+from svmplayground.work.insight.validity import what_changed
+from svmplayground.work.runner import Job
+
+
+class Validation(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.background = Background("cross-validate", self)
+        self.scene: Scene | None = None  # that the running work, or the result, is about
+        self.sigmoids: Sigmoids | None = None  # that it was given
+        self.running = False
+        self.folds = DEFAULT_FOLDS
+        self.done, self.total = 0, DEFAULT_FOLDS
+        self.notes: tuple[str, ...] = ()
+        self._evidence: Evidence | None = None  # also None where a fold had no solution
+
+    def outdated(self, scene: Scene) -> str:
+        return what_changed(self.scene, scene, ("threshold",)) if self.scene else ""
+
+    def is_about(self, scene: Scene) -> bool:
+        return self.scene is not None and self.scene.document is scene.document and not self.outdated(scene)
+
+    def evidence(self, scene: Scene) -> Evidence | None:
+        """At this scene's threshold."""
+        self._evidence = self._evidence and self._evidence.at(scene.params.threshold)
+        return self._evidence
+
+    def start(self, scene: Scene, sigmoids: Sigmoids | None = None, after_seconds: float = 0.0) -> None:
+        self.scene, self.sigmoids, self.running, self._evidence, self.notes = scene, sigmoids, True, None, ()
+        folds, post = self.folds, self.background.post_for
+
+        def work(job: Job) -> tuple[Evidence | None, tuple[str, ...]]:
+            job.still_newest_after(after_seconds)
+            job.pause()
+            return cross_validated(
+                scene, folds, sigmoids, job.pause, lambda done, total: post(job, self._advance, done, total)
+            )
+
+        self.background.run(work, self._finish)
+        self._advance(0, folds)
+
+    def forget(self) -> None:
+        self.background.cancel()
+        self.scene = None
+        self._finish((None, ()))
+
+    def _advance(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+        self.changed.emit()
+
+    def _finish(self, result: tuple[Evidence | None, tuple[str, ...]]) -> None:
+        self.running, (self._evidence, self.notes) = False, result
+        self.changed.emit()

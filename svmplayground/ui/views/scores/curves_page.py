@@ -1,0 +1,88 @@
+"""The curves, the threshold, and the confusion matrix that follows it."""
+
+from PySide6.QtWidgets import QLineEdit
+
+from svmplayground.formats.tables.phrases import counted
+from svmplayground.ui.text import number, one_line, parse_number
+from svmplayground.ui.views.base import Workbench
+from svmplayground.ui.views.scores.class_table import ClassTable
+from svmplayground.ui.views.scores.curves import MOST_CURVES, Curves, CurvesPlot
+from svmplayground.ui.views.scores.matrix import Matrix
+from svmplayground.ui.views.scores.page import Page, Shown
+from svmplayground.ui.widgets.basics import button, column, explained, holding, label, row
+from svmplayground.work.insight.evidence import TRAINING
+
+
+class CurvesPage(Page):
+    title = "Curves and threshold"
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.plot, self.matrix, self.table = CurvesPlot(), Matrix(self.store), ClassTable()
+        self.plot.moved.connect(self._move)
+        self.rule, self.effect, self.note = label(), label(), label(role="note")
+        self.entry = explained(
+            QLineEdit(),
+            "Threshold",
+            "The later class is predicted where f is at least this. It is saved with the model.",
+        )
+        self.entry.setMaximumWidth(90)
+        self.entry.editingFinished.connect(self._type)
+        self.reset = button("Back to 0", "Put the threshold where training put it.", lambda: self._move(0.0))
+        setting = row(self.rule, self.entry, self.reset)
+        setting.setStretch(0, 1)
+        self._setting = holding(setting)
+        self.setLayout(column(self.plot, self.effect, self._setting, self.matrix, self.table, self.note))
+
+    def present(self, shown: Shown) -> None:
+        theme, scene, evidence = self.store.display.theme, self.store.scene, shown.evidence
+        curves = self.plot.figure if isinstance(self.plot.figure, Curves) else None
+        if not (curves and curves.evidence is evidence and curves.theme == theme):
+            curves = Curves(evidence, theme) if evidence else None
+        self.plot.present(curves if curves and curves.sweeps else None, shown.outdated)
+        classes, threshold = scene.problem.classes, scene.params.threshold
+        is_pair = len(classes) == 2
+        self._setting.setVisible(is_pair)
+        self.matrix.setVisible(is_pair)
+        self.matrix.present(evidence if is_pair else None, theme, shown.outdated)
+        self.table.present(None if is_pair else evidence, theme, shown.outdated)  # it is the curves' key
+        if is_pair:
+            self.rule.setText(f"Predict “{one_line(classes[1], 20)}” where f ≥")
+        if not self.entry.isModified():
+            self.entry.setText(number(threshold, 6))
+        self.reset.setEnabled(threshold != 0)
+        self.effect.setText(_effect(curves) if curves and not shown.outdated else "")
+        self.effect.setVisible(bool(self.effect.text()))
+        flattered = is_pair and threshold and shown.source != TRAINING
+        self.note.setText("A threshold that is chosen on these rows flatters their score a little.")
+        self.note.setVisible(bool(flattered))
+
+    def _move(self, threshold: float, gesture: object = None) -> None:
+        self.entry.setModified(False)
+        self.store.set_params(gesture, threshold=threshold)
+
+    def _type(self) -> None:
+        if not self.entry.isModified():
+            return
+        self.entry.setModified(False)
+        if (value := parse_number(self.entry.text())) is None:
+            self.store.notice.emit(
+                f"The threshold must be a number, not “{one_line(self.entry.text(), 30)}”."
+            )
+        else:
+            self._move(value)
+        self.changed.emit()
+
+
+def _effect(curves: Curves) -> str:
+    answers = curves.evidence.answers
+    if answers.ranking is None:
+        return "Ranking the rows…"
+    if not curves.sweeps:
+        return "A curve needs rows of two classes."
+    if (sweep := curves.movable) is None:
+        largest = f" Only the {MOST_CURVES} largest are drawn." * (len(answers.classes) > MOST_CURVES)
+        return f"Each class against the rest.{largest} A threshold needs just two classes."
+    found, alarms = int(sweep.found[curves.step]), int(sweep.false_alarms[curves.step])
+    name = one_line(answers.classes[sweep.own], 20)
+    return f"Finds {found:,} of {sweep.found[-1]:,} “{name}”, with {counted(alarms, 'false alarm')}. Drag the dot."

@@ -1,0 +1,112 @@
+"""What a model said about some rows whose classes are known: its own, the test rows, or those of each fold."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmplayground.arrays import Ints
+from svmplayground.scene.scene import Scene
+from svmplayground.svm.evaluation.crossval import cross_validate, each_fold
+from svmplayground.svm.evaluation.curves import at_threshold
+from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.evaluation.importance import Importance, permutation_importance
+from svmplayground.svm.evaluation.metrics import Answers, Metric
+from svmplayground.svm.evaluation.unseen import Unseen
+from svmplayground.svm.outcome import Pause
+from svmplayground.svm.probability import Sigmoids
+from svmplayground.work.fit import Fit
+
+TRAINING, TEST, FOLDS = "training", "test", "folds"
+TITLES = {TRAINING: "Training", TEST: "Test", FOLDS: "Cross-validated"}
+
+OnPart = Callable[[int, int], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    source: str
+    ids: Ints
+    slots: Ints  # of the answers' classes: the model's, then any that only test points have
+    answers: Answers
+    threshold: float | None  # that the answers were given at; None among more than two classes
+
+    @property
+    def right(self) -> int:
+        return int(np.trace(self.answers.confusion.counts))
+
+    def ids_in(self, truth: int, predicted: int) -> Ints:
+        return self.ids[(self.answers.truth == truth) & (self.answers.predicted == predicted)]
+
+    def at(self, threshold: float) -> "Evidence":
+        """A threshold changes no f, so nothing is trained again."""
+        if self.threshold in (None, threshold) or self.answers.ranking is None:
+            return self
+        return replace(self, answers=at_threshold(self.answers, threshold), threshold=threshold)
+
+
+def rows_of(scene: Scene, source: str) -> Ints:
+    return np.flatnonzero(scene.data.held_out == (source == TEST))
+
+
+def counted(fit: Fit, source: str) -> Evidence:
+    """From the predictions that a scored fit holds. It is quick, but ranks no rows."""
+    assert fit.predicted is not None
+    data, trained, rows = fit.scene.data, fit.scene.problem.slots, rows_of(fit.scene, source)
+    slots = np.concatenate([trained, np.setdiff1d(np.flatnonzero(np.bincount(data.y[rows])), trained)])
+    number = np.zeros(len(data.class_names), dtype=np.int64)
+    number[slots] = np.arange(len(slots))
+    names = tuple(data.class_names[slot] for slot in slots)
+    answers = Answers(number[data.y[rows]], number[fit.predicted[rows]], names)
+    return Evidence(source, data.ids[rows], slots, answers, _threshold(fit.scene))
+
+
+def ranked(fit: Fit, source: str, pause: Pause = lambda: None) -> Evidence:
+    answers = _unseen(fit, source).answers(pause)
+    assert isinstance(answers, Answers)
+    return replace(counted(fit, source), answers=answers)
+
+
+def cross_validated(
+    scene: Scene, folds: int, sigmoids: Sigmoids | None, pause: Pause, on_fold: OnPart
+) -> tuple[Evidence | None, tuple[str, ...]]:
+    """With the notes. None where a fold has no solution."""
+    problem = scene.problem
+    answers, _, notes = cross_validate(
+        problem.X,
+        problem.y,
+        problem.classes,
+        scene.unresolved_params,
+        folds,
+        pause=pause,
+        on_fold=on_fold,
+        weights=problem.weights,
+        levels=problem.encoder.levels,
+        sigmoids=sigmoids,
+    )
+    if not isinstance(answers, Answers):
+        return None, notes
+    return Evidence(FOLDS, problem.ids, problem.slots, answers, _threshold(scene)), notes
+
+
+def importance(
+    fit: Fit, source: str, folds: int, metric: Metric, pause: Pause, on_part: OnPart
+) -> Importance:
+    """On the test rows, or across folds."""
+    if source == TEST:
+        return permutation_importance([_unseen(fit, source)], metric, pause=pause, on_progress=on_part)
+    problem, params = fit.scene.problem, fit.scene.unresolved_params
+    split = stratified_folds(problem.y, problem.classes, folds)
+    parts = each_fold(
+        problem.X, problem.y, problem.classes, params, split, problem.weights, problem.encoder.levels
+    )
+    return permutation_importance(parts, metric, pause=pause, on_progress=on_part)
+
+
+def _unseen(fit: Fit, source: str) -> Unseen:
+    data, rows = fit.scene.data, rows_of(fit.scene, source)
+    return Unseen.of(fit.model, data.X[rows].take(fit.scene.columns, axis=1), data.y[rows], data.class_names)
+
+
+def _threshold(scene: Scene) -> float | None:
+    return scene.params.threshold if len(scene.problem.classes) == 2 else None
