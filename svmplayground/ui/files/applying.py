@@ -23,7 +23,7 @@ from svmplayground.ui.files.writes import Writes
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.ui.vocabulary import without_options
-from svmplayground.ui.widgets.basics import SPACER, button, column, label, row
+from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, label, row
 
 if TYPE_CHECKING:
     from svmplayground.svm.model import Model
@@ -37,12 +37,17 @@ class ApplyDialog(QDialog):
         self.saved = button("Use a Saved Model…", "A model that was exported as .json.", self.reject)
         self.confirm = button("Choose the File…", "The table whose rows get a class.", self.accept, "primary")
         self.confirm.setEnabled(not objection)
+        self.probabilities = check_box(
+            "Fit probabilities first, to give each row's risk",
+            "It takes five more solves, and changes no prediction.",
+            lambda _: None,
+        )
         note = label(
             "The file needs no label column. You get a CSV file with each row's class and the columns that you keep.",
             "note",
         )
         buttons = row(self.saved, SPACER, button("Cancel", "Apply nothing.", self.reject), self.confirm)
-        self.setLayout(column(self.text, note, SPACER, buttons, margin=14, spacing=10))
+        self.setLayout(column(self.text, note, self.probabilities, SPACER, buttons, margin=14, spacing=10))
         self.setMinimumWidth(540)
         first = self.saved if objection else self.confirm
         first.setDefault(True)
@@ -73,11 +78,15 @@ class Applier(QObject):
 
     def _offer(self, model: "Model | None", description: str, objection: str = "") -> None:
         def ask_for_rows() -> None:
+            if dialog.probabilities.isChecked():
+                self._store.set_params(probability=True)
             ask_to_open(
                 self._window, "Choose the Rows to Predict", "All files (*)", partial(self._apply, model)
             )
 
         dialog = ApplyDialog(self._window, description, objection)
+        may_fit = model is None and not (objection or self._store.scene.params.probability)
+        dialog.probabilities.setVisible(may_fit)
         dialog.accepted.connect(ask_for_rows)
         dialog.saved.clicked.connect(self._ask_for_a_model)
         pop_up(dialog)

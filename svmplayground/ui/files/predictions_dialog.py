@@ -44,6 +44,7 @@ class PredictionsDialog(QDialog):
         )
         self.with_probability = check_box("Add probabilities", "One column for each class.", self._refresh)
         self.with_probability.setEnabled(model.sigmoids is not None)
+        self.with_probability.setChecked(model.sigmoids is not None)
         self.order = explained(QComboBox(), "Order", "Rank the rows by how likely they are to be of a class.")
         self.order.addItems(
             ["In the file's order", *(f"Likeliest {one_line(name)} first" for name in model.classes)]

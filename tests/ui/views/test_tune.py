@@ -80,7 +80,7 @@ def test_it_fills_in_live_beside_the_solver_and_cancel_keeps_what_was_found(moon
     with gated(monkeypatch, Fold, "train", free_calls=400):
         moons.key("Ctrl+9")
         view = moons.window.drawer.view
-        moons.wait_until(lambda: view.progress.value() > 0)
+        moons.wait_until(lambda: view.progress.value() > 0 and view.state()["cells"])
         moons.key("C")
         moons.wait_until(lambda: moons.store.current_fit)
         assert view.state()["running"]
