@@ -15,6 +15,7 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.history import History
 from svmplayground.scene.roles import same_points
 from svmplayground.scene.scene import Document, Scene
+from svmplayground.svm.evaluation.metrics import Metric, chosen_metric, metrics_for
 from svmplayground.svm.kernels.expression import Term
 from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.params import Params
@@ -93,6 +94,11 @@ class Store(QObject):
     def is_protected(self) -> bool:
         """A table is safe from edits until an editing tool is taken. A lesson's points are there to be moved."""
         return self.display.tool in _LOOKING_TOOLS and is_table(self.scene.data) and not self._set_aside
+
+    @property
+    def metric(self) -> Metric:
+        name, params = self.display.metric, self.scene.params
+        return chosen_metric(name if name in metrics_for(params) else None, params)
 
     @property
     def phase(self) -> str:

@@ -111,7 +111,7 @@ class Exporter(QObject):
         snapshot = Snapshot.of(self._store, fit, [], Look())
         self._report_dialog.run(
             f"Scoring the model and ranking its columns for {path.name}…",
-            partial(report_of, fit, snapshot, path.name),
+            partial(report_of, fit, snapshot, path.name, self._store.metric),
             lambda page: self.writes.add(path, lambda _: write_atomically(path, page)),
         )
 

@@ -14,7 +14,7 @@ from svmplayground.formats.tables import Progress
 from svmplayground.scene.study import Study
 from svmplayground.svm.evaluation.calibration import calibrated
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
-from svmplayground.svm.evaluation.metrics import chosen_metric
+from svmplayground.svm.evaluation.metrics import Metric, chosen_metric
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.ui.dialogs import file_stem
 from svmplayground.ui.files.snapshots import Snapshot
@@ -25,7 +25,7 @@ from svmplayground.work.fit import Fit
 _SCORING_SHARE, _RANKING_SHARE = 0.3, 0.65  # of the progress bar
 
 
-def report_of(fit: Fit, snapshot: Snapshot, name: str, progress: Progress) -> bytes:
+def report_of(fit: Fit, snapshot: Snapshot, name: str, metric: Metric, progress: Progress) -> bytes:
     scene, model, reached = snapshot.picture.scene, fit.model, 0.0
     data, problem = scene.data, scene.problem
 
@@ -38,7 +38,7 @@ def report_of(fit: Fit, snapshot: Snapshot, name: str, progress: Progress) -> by
 
     if scene.params.probability and model.sigmoids is None:
         model = calibrated(model, problem.X, problem.y, problem.weights, pause=pause)
-    study, notes = Study(scene, model, chosen_metric(None, scene.params)), []
+    study, notes = Study(scene, model, metric), []
     if data.held_out.any():
         X = data.X[data.held_out].take(scene.columns, axis=1)
         study = study.tested(Unseen.of(model, X, data.y[data.held_out], data.class_names), pause)
@@ -55,10 +55,11 @@ def report_of(fit: Fit, snapshot: Snapshot, name: str, progress: Progress) -> by
     )  # even where a view hides the model
     by_kind = {finding.kind: finding.sentence for finding in (*fit.findings, *study.findings())}
     saved = file_stem(scene.title) + scene_file.SUFFIX
+    is_chosen = metric is not chosen_metric(None, scene.params)
     remarks = Remarks(
         [*map(without_options, scene.notes)],
         [*by_kind.values(), *notes],
-        ["train", _as_argument(saved), "-o", _as_argument(name)],
+        ["train", _as_argument(saved), *["--metric", metric.name] * is_chosen, "-o", _as_argument(name)],
         f"It was made in the window. With its scene saved as {saved}:",
     )
     picture = Illustration(shown.file_content(picture_suffix(scene), pause), LIGHT.classes)

@@ -115,7 +115,7 @@ class StatusLine(QStatusBar):
         is_shown = examiner.fit is not None and not (store.stand_in or store.display.hide_model)
         text, role, action = "", "note", ""
         if is_shown and (lead := examiner.lead):
-            metric, answers = examiner.metric, lead.answers
+            metric, answers = store.metric, lead.answers
             score, baseline = (score_text(metric, metric.of(said)) for said in (answers, answers.baseline()))
             text = f"{TITLES[lead.source]} {metric.title} {score}, baseline {baseline}"
             role = "heading" if metric.beats_baseline(answers) else "warning"

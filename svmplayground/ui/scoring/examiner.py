@@ -4,7 +4,6 @@ from PySide6.QtCore import QObject, Signal
 
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.advice import held_out_findings
-from svmplayground.svm.evaluation.metrics import Metric, chosen_metric, metrics_for
 from svmplayground.svm.remedies import Finding
 from svmplayground.ui.scoring.ranking import Ranking
 from svmplayground.ui.scoring.validation import Validation
@@ -35,11 +34,6 @@ class Examiner(QObject):
         store.fit_changed.connect(self._follow)
 
     @property
-    def metric(self) -> Metric:
-        name, params = self._store.display.metric, self._store.scene.params
-        return chosen_metric(name if name in metrics_for(params) else None, params)
-
-    @property
     def fit(self) -> Fit | None:
         """The converged fit of this scene, though its threshold may be a move behind."""
         fit = self._store.fit
@@ -67,7 +61,7 @@ class Examiner(QObject):
     def finding(self, evidence: Evidence | None) -> Finding | None:
         if evidence is None or evidence.source == TRAINING:
             return None
-        metric, params = self.metric, self._store.scene.params
+        metric, params = self._store.metric, self._store.scene.params
         if self._judged[0] != (question := (evidence, metric, params)):
             self._judged = question, next(iter(held_out_findings(evidence.answers, metric, params)), None)
         return self._judged[1]

@@ -29,10 +29,10 @@ class MetricChoice(Choice):
         super().__init__("Metric", _ABOUT, choose)
         self._store = store
 
-    def present(self, metric: Metric) -> None:
+    def present(self) -> None:
         offered = metrics_for(self._store.scene.params).values()
         self.set_options((each.name, f"By {each.title}") for each in offered)
-        self.set_value(metric.name)
+        self.set_value(self._store.metric.name)
 
 
 class Advice(QWidget):

@@ -38,7 +38,7 @@ class CountsPage(Page):
                     for name, said in (("Model", answers), ("Baseline", answers.baseline()))
                 ),
             ]
-            chosen = self.examiner.metric
+            chosen = self.store.metric
             self.figures.set_rows(
                 theme, rows, [theme.accent if m is chosen else theme.muted for m in metrics]
             )

@@ -32,7 +32,10 @@ class CurvesPage(Page):
         setting = row(self.rule, self.entry, self.reset)
         setting.setStretch(0, 1)
         self._setting = holding(setting)
-        self.setLayout(column(self.plot, self.effect, self._setting, self.matrix, self.table, self.note))
+        layout = column(self.plot, self.effect, self._setting, self.matrix, self.table, self.note)
+        layout.setStretchFactor(self.plot, 1)
+        layout.setStretchFactor(self.matrix, 1)
+        self.setLayout(layout)
 
     def present(self, shown: Shown) -> None:
         theme, scene, evidence = self.store.display.theme, self.store.scene, shown.evidence
@@ -45,6 +48,7 @@ class CurvesPage(Page):
         self._setting.setVisible(is_pair)
         self.matrix.setVisible(is_pair)
         self.matrix.present(evidence if is_pair else None, theme, shown.outdated)
+        self.matrix.setMinimumHeight(round(6 * self.matrix.line))  # so that it stays in sight in a drag
         self.table.present(None if is_pair else evidence, theme, shown.outdated)  # it is the curves' key
         if is_pair:
             self.rule.setText(f"Predict “{one_line(classes[1], 20)}” where f ≥")
@@ -53,9 +57,9 @@ class CurvesPage(Page):
         self.reset.setEnabled(threshold != 0)
         self.effect.setText(_effect(curves) if curves and not shown.outdated else "")
         self.effect.setVisible(bool(self.effect.text()))
-        flattered = is_pair and threshold and shown.source != TRAINING
+        flattered = is_pair and shown.source != TRAINING
         self.note.setText("A threshold that is chosen on these rows flatters their score a little.")
-        self.note.setVisible(bool(flattered))
+        self.note.setVisible(flattered)
 
     def _move(self, threshold: float, gesture: object = None) -> None:
         self.entry.setModified(False)

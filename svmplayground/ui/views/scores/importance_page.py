@@ -102,7 +102,7 @@ class ImportancePage(Page):
         set_role(self.text, "warning" if outdated else "note")
 
     def _question(self) -> _Asked:
-        return _Asked(self.store.scene, self._source, self.examiner.validation.folds, self.examiner.metric)
+        return _Asked(self.store.scene, self._source, self.examiner.validation.folds, self.store.metric)
 
     def _outdated(self) -> str:
         if (asked := self._asked) is None:

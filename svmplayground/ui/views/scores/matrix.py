@@ -75,7 +75,8 @@ class Matrix(CellGrid):
                 painter, QRectF(line + 6, box.top(), plot.left() - line - 11, box.height()), name, RIGHT
             )
             self.write(painter, QRectF(box.left() + 1, plot.bottom(), box.width() - 2, line), name)
-        self.write_titles(painter, plot, "predicted class", "true class")
+        up = "true class" if plot.height() > self.width_of("true class") else "true"
+        self.write_titles(painter, plot, "predicted class", up)
 
     def _select(self, truth: int, predicted: int) -> None:
         if self.evidence:

@@ -137,7 +137,7 @@ class ScoresView(DrawerView):
             if page == "folds" and is_small(scene) and not validation.is_about(scene):
                 self.examiner.validate()
         self.folds.set_value(validation.folds)
-        self.metrics.present(self.examiner.metric)
+        self.metrics.present()
         self.held_out.refresh()
         self.held_out.setVisible(page != "folds")
         self._fold_controls.setVisible(page == "folds")
@@ -193,7 +193,7 @@ class ScoresView(DrawerView):
         return self.examiner.rankings[page].evidence(fit, scene.params.threshold) if fit else None
 
     def _headline(self, evidence: Evidence | None) -> str:
-        page, validation, metric = self.pages.value, self.validation, self.examiner.metric
+        page, validation, metric = self.pages.value, self.validation, self.store.metric
         if evidence:
             score, total = score_text(metric, metric.of(evidence.answers)), len(evidence.ids)
             rows = f"{evidence.right:,} of {total:,}" if metric is ACCURACY else counted(total, "row")

@@ -94,7 +94,7 @@ class TuneView(DrawerView):
         if (results := self.results) is None:
             return ""
         idle = ("C", "gamma", *["threshold"] * results.metric.needs_ranking)
-        same_metric = results.metric is self.bench.examiner.metric
+        same_metric = results.metric is self.store.metric
         return what_changed(results.scene, self.store.scene, idle) or "the metric has changed" * (
             not same_metric
         )
@@ -116,7 +116,7 @@ class TuneView(DrawerView):
             self.changed.emit()
 
     def _start(self) -> None:
-        self.results = results = Results(self.store.scene, self.bench.examiner.metric)
+        self.results = results = Results(self.store.scene, self.store.metric)
         self._searching = searching = Searching(results.scene.problem, results.metric)
         post = self.background.post_for
 
@@ -171,11 +171,11 @@ class TuneView(DrawerView):
         self.apply_best.setEnabled(best is not None and not self._is_current(best))
         self.summary.setText(f"Outdated: {outdated} since this search." if outdated else self._summary())
         set_role(self.summary, "warning" if outdated else "")
-        self.metrics.present(self.bench.examiner.metric)
+        self.metrics.present()
         self.advice.present(results.finding if results and not outdated else None)
         is_useless = bool(best and results and not results.starred)
         self.summary.setVisible(not is_useless)
-        set_role(self.apply_best, "" if is_useless else "primary")
+        set_role(self.apply_best, "primary" if self.advice.button.isHidden() and not is_useless else "")
         notes = [] if outdated else self._notes()
         self.note.setText(" ".join(notes))
         self.note.setVisible(bool(notes))
