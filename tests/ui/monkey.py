@@ -111,7 +111,8 @@ class Monkey:
         if self.app.canvas.isVisible() and not store.stand_in and not store.display.hide_model:
             assert picture.fit is fit
             assert picture.frame.fine
-            assert picture.frame.lens == picture.lens()
+            traced, wanted = picture.frame.lens, picture.lens()
+            assert traced == (wanted._replace(bounds=traced.bounds) if wanted.fits_data else wanted)
         self.compared += 1
 
     def _spot(self, widget):

@@ -92,7 +92,9 @@ class Columns(Projection):
         return model.decision(self.row_at(place))
 
     def stand_ins(self, model: Model, rows: Ints, pause: Pause) -> Floats | None:
-        return model.decision(self._rows_with(self.scene.shown(rows)), pause) if self.scene.is_slice else None
+        if not self.scene.is_slice:
+            return None
+        return model.decision(self._rows_with(self.scene.shown(rows)[:, : len(self._axes)]), pause)
 
     @property
     def _trained_axes(self) -> list[int]:
