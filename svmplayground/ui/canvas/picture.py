@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Scene
-from svmplayground.scene.view import Bounds
 from svmplayground.svm.outcome import Pause
 from svmplayground.ui.canvas.axes import lay_out
 from svmplayground.ui.canvas.crowd import Crowd
@@ -22,8 +21,6 @@ from svmplayground.work.drawing.columns import Columns
 from svmplayground.work.drawing.frame import Colour, Frame, Lens
 from svmplayground.work.drawing.projection import Projection
 from svmplayground.work.fit import Fit
-
-_ANY_BOUNDS = Bounds(0.0, 1.0, 0.0, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +96,7 @@ class Picture:
         colours = tuple(map(_rgb, theme.classes))
         is_blend = view.projection != Columns.name
         return Lens(
-            (view.blend_bounds or _ANY_BOUNDS) if is_blend else self.viewport.bounds,
+            (is_blend and view.blend_bounds) or self.viewport.bounds,
             size,
             view.axes,
             view.slice_id,

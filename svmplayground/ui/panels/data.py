@@ -27,7 +27,10 @@ _FEWEST_POINTS, _MOST_POINTS = 6, 200_000
 def open_sample(store: Store, name: str) -> None:
     """It keeps the kernel, C and the loss, so that one model can be tried on one shape after another."""
     now, scene = store.scene.params, sample_scene(name)
-    kept = {key: getattr(now, key) for key in ("kernel", "C", "loss", "degree", "coef0", "multiclass")}
+    kept = {
+        key: getattr(now, key)
+        for key in ("kernel", "C", "loss", "degree", "coef0", "multiclass", "formula", "map")
+    }
     store.apply(scene.with_params(**kept), "Open Sample")
 
 

@@ -109,6 +109,9 @@ def test_a_line_or_a_slice_with_twelve_classes(app, features, mode):
     y = np.arange(48) % 12
     app.load(scene_of(np.random.default_rng(0).normal(y[:, None], 0.2, (48, features)), y, multiclass=mode))
     view = app.open_view("multiclass")
+    if features > 2:  # it opens in the model's view, where a place is no point
+        app.press(app.window.drawer.way_out)
+        app.settle()
     assert "10 leading classes" in view.note.text()
     assert len(view.board.cells()) == (90 if mode == "ovo" else 10)
     assert view.hatching.regions(app.canvas.picture)
