@@ -35,6 +35,8 @@ BUNDLED = {
     "own-kernel": "A kernel of your own",
     "smo": "SMO",
     "multiclass": "More than two classes",
+    "losses": "Prices for slack",
+    "overfitting": "Overfitting",
 }
 _MOST_POINTS = 5000
 _LONGEST_TEXT = 5000  # more than a screen holds; laying out megabytes would freeze the window

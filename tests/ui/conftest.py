@@ -14,7 +14,7 @@ from svmplayground.ui.scoring import examiner
 from svmplayground.work.drawing import framing
 from tests.driver import Driver
 
-pytest.register_assert_rewrite("tests.ui.lesson_steps")
+pytest.register_assert_rewrite("tests.ui.lesson_steps", "tests.ui.lesson_steps_on_fitting")
 
 
 @pytest.fixture

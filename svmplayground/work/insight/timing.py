@@ -11,7 +11,7 @@ from svmplayground.svm.machines import MachineSolves
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.parallel import one_thread
 from svmplayground.svm.warmup import warm_up
-from svmplayground.work.insight.logistic import logistic_model
+from svmplayground.svm.insight.logistic import solve_logistic
 
 ROUNDS = 5
 _ENOUGH_SECONDS = 0.1  # a model that has had this much is not run again
@@ -32,8 +32,10 @@ def cold_seconds(
 
 
 def _logistic_time(problem: Problem, pause: Pause) -> float:
-    start = time.perf_counter()
-    logistic_model(problem, pause)
+    kernel, points = problem.params.make_kernel(), problem.encoder.apply(problem.X)
+    tasks, start = problem.tasks(), time.perf_counter()
+    for task in tasks:
+        solve_logistic(kernel, points[task.rows], task.sign, task.price, pause)
     return time.perf_counter() - start
 
 

@@ -173,7 +173,7 @@ def test_each_loss_has_its_total_and_convexity_ends_below_a_power_of_one(app, ov
     app.store.show(with_half=False)
     app.settle()
     assert "‖w‖² + C̃′(Σξ)²" in page.note.text()
-    assert float(page.note.text().split("= ")[-1][:-1]) == pytest.approx(peer.C / slack.sum(), rel=6e-3)
+    assert float(page.note.text().split()[-1][:-1]) == pytest.approx(peer.C / slack.sum(), rel=6e-3)
 
 
 def test_selection_is_shared_both_ways_and_follows_sorting(app, overlap):

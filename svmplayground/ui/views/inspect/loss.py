@@ -100,7 +100,7 @@ def _same_solution(found: Inspection, notation: Notation) -> str:
     total = f"Σξᵢ{C}ᵢ/{C}" if found.own_prices else "Σξ"
     return (
         f"This solution also minimises {notation.half}‖w‖² + {name}({total})², "
-        f"at {name} = {C}/(2{total}) = {number(notation.factor * tilde)}."
+        f"at {name} = {C}/(2{total})\u00a0=\u00a0{number(notation.factor * tilde)}."
     )
 
 
@@ -122,7 +122,7 @@ def loss_figure(findings: Findings, theme: Theme, sigma: float, sample: Ints, ch
         dots.append(Dots(few, price(few), colour, 2))
     if sigma != loss.power:
         total = number(float(powered_slack(sigma, agreement).sum()))
-        curves.append(Curve(along, powered_slack(sigma, along), pen(theme.accent, 2 * thin), f"ξ^σ: {total}"))
+        curves.append(Curve(along, powered_slack(sigma, along), pen(theme.accent, 2 * thin), f"power {number(sigma)}: {total}"))
     if sigma < 1:
         span = np.r_[-1.0, along[(along > -1) & (along <= 1)]]
         bulge = Curve(

@@ -1,0 +1,98 @@
+"""Training error, held-out error and the share of support vectors, against C or γ."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from svmplayground.svm.outcome import Pause
+from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.store import Store
+from svmplayground.ui.text import percent
+from svmplayground.ui.views.base import Obstacle, Workbench
+from svmplayground.ui.views.tune.sweep import Question, Sweep, SweepPage
+from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, LineFigure
+from svmplayground.ui.widgets.segments import Segments
+from svmplayground.work.insight.sweeps import COARSE, Errors, errors_along
+
+AGAINST = [
+    ("C", "C", "Vary the price of slack, and keep the other settings."),
+    ("gamma", "γ", "Vary the kernel's γ, and keep the other settings."),
+]
+
+
+def needs_C(store: Store) -> Obstacle | None:
+    if store.scene.params.formulation.has_C:
+        return None
+    return Obstacle("This varies C, which ν replaces.", "Use C", partial(store.set_params, nu=None))
+
+
+class OverfittingPage(SweepPage):
+    rungs = COARSE
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(
+            bench,
+            "Errors against a setting",
+            "A model overfits where its training error falls and its held-out error rises. "
+            "The dashed upright line is the value in use; click to use another.",
+        )
+        self.against = Segments(AGAINST, lambda _: self.changed.emit())
+        self.controls.insertWidget(0, self.against)
+
+    def obstacle(self) -> Obstacle | None:
+        if self.against.value == "C":
+            return needs_C(self.store)
+        if "gamma" in self.store.scene.params.kernel_kind.parameter_names():
+            return None
+        return Obstacle("This kernel has no γ.", "Use RBF", partial(self.store.set_params, kernel="rbf"))
+
+    def state(self) -> dict[str, bool | int | float | str]:
+        """An error is −1 until it is known, and between the chart's values."""
+        here, least = Errors(), np.nan
+        if sweep := self.current:
+            here = dict(zip(sweep.values, sweep.found, strict=True)).get(self.in_use(sweep), here)
+            least = np.nan if (best := _best(sweep)) is None else sweep.found[best].held_out
+        names = ("training_error", "held_out_error", "support_share", "least_error")
+        shares = {name: -1 if np.isnan(own) else own for name, own in zip(names, (*here, least), strict=True)}
+        return {"against": self.against.value, "at_least_error": bool(here.held_out == least), **shares}
+
+    def question(self) -> Question:
+        return Question(self.against.value)
+
+    def along(self, sweep: Sweep, values: list[float], pause: Pause) -> Iterator[Errors]:
+        return errors_along(sweep.scene, sweep.question.setting, values, pause)
+
+    def figure(self, sweep: Sweep) -> LineFigure:
+        theme, (across, factor) = self.store.display.theme, self.across(sweep)
+        up = Axis("share of the points", 0, 1, worded=lambda share: f"{share:.0%}")
+        x = factor * np.array(sweep.values[: len(sweep.found)])
+        training, held_out, support = np.transpose(sweep.found)
+        curves = [
+            self.marker(sweep, up),
+            Curve(x, training, pen(theme.ink, 1.8 * theme.scale), "training error"),
+            Curve(x, held_out, pen(theme.warning, 2.4 * theme.scale), "held-out error"),
+            Curve(x, support, pen(theme.muted, 1.5 * theme.scale, (2, 2)), "support vectors"),
+        ]
+        dots = [Dots(x, held_out, QColor(theme.warning), 2.5)]
+        if sweep.complete and (best := _best(sweep)) is not None:
+            dots.append(Dots(x[[best]], held_out[[best]], QColor(0, 0, 0, 0), 6, QColor(theme.ink)))
+        return LineFigure(theme, across, up, curves, dots, faded=sweep is not self.sweep)
+
+    def words(self, sweep: Sweep) -> str:
+        if (best := _best(sweep)) is None:
+            return "No value has a held-out error, since some model found no solution at each."
+        (across, factor), tested = self.across(sweep), int(sweep.scene.data.held_out.sum())
+        source = f"on the {tested:,} test points" if tested else "by cross-validation"
+        gaps = " A gap is where a model found no solution." * bool(np.isnan(sweep.found).any())
+        return (
+            f"Least held-out error, {source}: {percent(sweep.found[best].held_out)} at "
+            f"{across.title}\u00a0=\u00a0{across.worded(factor * sweep.values[best])}. Click to use a value.{gaps}"
+        )
+
+
+def _best(sweep: Sweep) -> int | None:
+    """Of equals, the smoothest model."""
+    held_out = np.array([errors.held_out for errors in sweep.found])
+    return None if np.isnan(held_out).all() else int(np.nanargmin(held_out))
