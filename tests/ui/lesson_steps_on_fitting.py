@@ -121,7 +121,7 @@ def held_out_error_rises(app):
 
 @step("overfitting")
 def the_dip(app):
-    page = view(app).overfitting
+    page = view(app).pages.overfitting
     errors = [held_out_error(app, gamma=gamma) for gamma in page.sweep.values]
     assert errors[0] > min(errors) < errors[-1]
     click_chart(page.chart, best := page.sweep.values[np.argmin(errors)], 0.5)
@@ -148,5 +148,5 @@ def alpha_levels_off(app):
 def a_level_path_is_a_hard_support_vector(app):
     alpha = alphas(libsvm(app, C=1e6), 20)
     for point in np.flatnonzero(alpha):  # the two have one path
-        click_chart(view(app).paths.chart, 30, alpha.max())
+        click_chart(view(app).pages.paths.chart, 30, alpha.max())
         assert app.store.selection.tolist() == [point]

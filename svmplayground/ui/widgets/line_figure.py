@@ -2,21 +2,20 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from svmplayground.arrays import Floats
 from svmplayground.ui.canvas.axes import TICK_TEXT, text_metrics, ticks
 from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import Theme
-from svmplayground.ui.widgets.basics import explained
+from svmplayground.ui.widgets.plot import Figure, Plot
 
 _FAR = 1e5  # pixels: Qt is slow to dash a longer line
 
@@ -64,13 +63,12 @@ class Dots(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class LineFigure:
-    theme: Theme
+class LineFigure(Figure):
+    theme: Theme = field()
     across: Axis
     up: Axis
     curves: Sequence[Curve]
     dots: Sequence[Dots] = ()
-    faded: bool = False  # it speaks of an earlier scene
 
     def area(self, rect: QRectF) -> QRectF:
         """Where the values go."""
@@ -90,7 +88,6 @@ class LineFigure:
     def paint(self, painter: QPainter, rect: QRectF) -> None:
         theme, area = self.theme, self.area(rect)
         painter.save()
-        painter.fillRect(rect, QColor(theme.paper))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(theme.font(TICK_TEXT))
         self._paint_axes(painter, rect, area)
@@ -102,7 +99,6 @@ class LineFigure:
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, curve.name)
         room = 7 * theme.scale
         painter.setClipRect(area.adjusted(-room, -room, room, room), Qt.ClipOperation.IntersectClip)
-        painter.setOpacity(0.3 if self.faded else 1.0)
         for curve in self.curves:
             _paint_curve(painter, curve, self.pixels(area, curve.x, curve.y))
         for dots in self.dots:
@@ -166,34 +162,13 @@ def _paint_curve(painter: QPainter, curve: Curve, pixels: Floats) -> None:
             painter.drawPolyline(polygon(pixels[before + 1 : after]))
 
 
-class FigureView(QWidget):
+class LinePlot(Plot):
     clicked = Signal(QPointF)
 
-    def __init__(self, name: str, explanation: str, height: int = 190) -> None:
-        super().__init__()
-        explained(self, name, explanation)
-        self.figure: LineFigure | None = None
-        self._height = height
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-
-    def present(self, figure: LineFigure | None) -> None:
-        self.figure = figure
-        if figure:
-            self.setMinimumHeight(round(0.8 * self._height * figure.theme.scale))
-        self.update()
-
     def pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
-        assert self.figure is not None
+        assert isinstance(self.figure, LineFigure)
         return self.figure.pixels(self.figure.area(QRectF(self.rect())), x, y)
 
-    def sizeHint(self) -> QSize:
-        return QSize(200, self._height)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.figure:
-            with QPainter(self) as painter:
-                self.figure.paint(painter, QRectF(self.rect()))
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.figure and event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit(event.position())

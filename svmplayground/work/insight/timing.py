@@ -6,12 +6,12 @@ from collections.abc import Collection, Sequence
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.engine import wait_for_change_over
+from svmplayground.svm.insight.logistic import solve_logistic
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.machines import MachineSolves
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.parallel import one_thread
 from svmplayground.svm.warmup import warm_up
-from svmplayground.svm.insight.logistic import solve_logistic
 
 ROUNDS = 5
 _ENOUGH_SECONDS = 0.1  # a model that has had this much is not run again

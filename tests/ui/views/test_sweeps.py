@@ -19,7 +19,7 @@ SCENE = sample_scene("overlap", size=30, seed=2).with_params(gamma=0.2, scale="n
 def opened(app, page, scene=SCENE):
     app.load(scene)
     app.window.drawer.built("tune").configure({"page": page})
-    return getattr(app.open_view("tune"), page)
+    return getattr(app.open_view("tune").pages, page)
 
 
 @pytest.mark.parametrize("setting", ["C", "gamma"])
@@ -75,7 +75,7 @@ def test_large_data_waits_to_be_asked_and_cancel_keeps_what_was_found(app, monke
     assert len(page.chart.figure.curves[-1].y) == 3
     app.click((0, 3))
     app.settle()
-    assert page.chart.figure.faded
+    assert page.chart.faded
     assert page.start.isVisible()
 
 

@@ -18,7 +18,7 @@ from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import side_slots
 from svmplayground.ui.widgets.basics import column, label, row, set_role
-from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, FigureView, LineFigure
+from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, LineFigure, LinePlot
 from svmplayground.ui.widgets.number_slider import NumberSlider
 
 _MOST_DOTS, _MOST_SMALL_DOTS = 400, 80
@@ -34,7 +34,7 @@ class LossPage(Page):
         self._sigma: float | None = None  # None: that of the loss in use
         self._found: Inspection | None = None
         self._dots: tuple[Ints, Floats, Floats] | None = None  # id, y·f and loss
-        self.chart = FigureView(
+        self.chart = LinePlot(
             "The points on the losses",
             "What each point pays under each loss, with the totals above. The slack is ξ = max(0, 1 − y·f). "
             "The large dots are on the loss that was trained; click one to select it.",
@@ -122,7 +122,14 @@ def loss_figure(findings: Findings, theme: Theme, sigma: float, sample: Ints, ch
         dots.append(Dots(few, price(few), colour, 2))
     if sigma != loss.power:
         total = number(float(powered_slack(sigma, agreement).sum()))
-        curves.append(Curve(along, powered_slack(sigma, along), pen(theme.accent, 2 * thin), f"power {number(sigma)}: {total}"))
+        curves.append(
+            Curve(
+                along,
+                powered_slack(sigma, along),
+                pen(theme.accent, 2 * thin),
+                f"power {number(sigma)}: {total}",
+            )
+        )
     if sigma < 1:
         span = np.r_[-1.0, along[(along > -1) & (along <= 1)]]
         bulge = Curve(

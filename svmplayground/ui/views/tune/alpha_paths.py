@@ -75,7 +75,7 @@ class AlphaPathsPage(SweepPage):
             *(Curve(x, path, pen(theme.ink, 2.4 * theme.scale)) for path in own),
         ]
         last = Dots(x[-1], own[:, -1], QColor(theme.ink), 3.5)
-        return LineFigure(theme, across, up, curves, [last], faded=sweep is not self.sweep)
+        return LineFigure(theme, across, up, curves, [last])
 
     def words(self, sweep: Sweep) -> str:
         notation, rows = Notation.of(self.store.display), self._selected(sweep)

@@ -78,7 +78,7 @@ class OverfittingPage(SweepPage):
         dots = [Dots(x, held_out, QColor(theme.warning), 2.5)]
         if sweep.complete and (best := _best(sweep)) is not None:
             dots.append(Dots(x[[best]], held_out[[best]], QColor(0, 0, 0, 0), 6, QColor(theme.ink)))
-        return LineFigure(theme, across, up, curves, dots, faded=sweep is not self.sweep)
+        return LineFigure(theme, across, up, curves, dots)
 
     def words(self, sweep: Sweep) -> str:
         if (best := _best(sweep)) is None:

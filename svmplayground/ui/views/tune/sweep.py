@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QProgressBar
 
 from svmplayground.scene.scene import Scene
@@ -20,7 +20,7 @@ from svmplayground.ui.views.base import DrawerView, Workbench
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import Offer
 from svmplayground.ui.widgets.basics import SPACER, button, column, explained, holding, label, row, set_role
-from svmplayground.ui.widgets.line_figure import Axis, Curve, FigureView, LineFigure
+from svmplayground.ui.widgets.line_figure import Axis, Curve, LineFigure, LinePlot
 from svmplayground.work.insight.sweeps import ladder
 from svmplayground.work.insight.validity import is_small, what_changed
 from svmplayground.work.runner import Job
@@ -60,7 +60,7 @@ class SweepPage(DrawerView):
         self.background = Background("sweep", self)
         self.background.failed.connect(self.store.notice)
         self.background.failed.connect(self._stop)
-        self.chart = FigureView(name, explanation)
+        self.chart = LinePlot(name, explanation)
         self.chart.clicked.connect(self._click)
         self.summary, self.offer = label(), Offer()
         self.progress = explained(
@@ -71,6 +71,7 @@ class SweepPage(DrawerView):
         self.controls = row(self.progress, self.start, self.cancel)
         self.controls.insertStretch(0, 0)
         self._body = holding(column(self.chart, self.summary))
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         layout = column(self.offer, self._body, self.controls, SPACER)
         layout.setStretchFactor(self._body, 1000)
         self.setLayout(layout)
@@ -115,7 +116,7 @@ class SweepPage(DrawerView):
         sweep, shown = self.sweep, self.shown
         running = bool(sweep and sweep.running)
         self._body.setVisible(not obstacle)
-        self.chart.present(self.figure(shown) if shown else None)
+        self.chart.present(self.figure(shown) if shown else None, faded=shown is not sweep)
         self.progress.setVisible(running)
         self.progress.setMaximum(len(sweep.values) if sweep else 0)
         self.progress.setValue(len(sweep.found) if sweep else 0)

@@ -1,7 +1,7 @@
 """Searches C and γ in the background, and applies the setting that is chosen."""
 
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 from PySide6.QtWidgets import QProgressBar
 
@@ -13,26 +13,19 @@ from svmplayground.ui.background import Background
 from svmplayground.ui.text import score_text
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_two_classes
 from svmplayground.ui.views.judging import Advice, MetricChoice
-from svmplayground.ui.views.tune.alpha_paths import AlphaPathsPage
-from svmplayground.ui.views.tune.overfitting import AGAINST, OverfittingPage
+from svmplayground.ui.views.tune import pages
 from svmplayground.ui.views.tune.results import Results
 from svmplayground.ui.views.tune.score_map import ScoreMap
 from svmplayground.ui.views.tune.searching import Searching
 from svmplayground.ui.widgets.basics import button, column, explained, holding, label, row, set_role
-from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.insight.validity import is_small, what_changed
 from svmplayground.work.runner import Job
 
 _BAR_STEPS = 1000
-_PAGES = [
-    ("map", "Search", "Cross-validated scores over C and γ together."),
-    ("overfitting", "Overfitting", "Training and held-out error as one setting grows."),
-    ("paths", "α paths", "Each point's multiplier as C grows."),
-]
 
 
 class TuneView(DrawerView):
-    OPTIONS: ClassVar = {"page": [key for key, *_ in _PAGES], "against": [key for key, *_ in AGAINST]}
+    OPTIONS = pages.OPTIONS
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -61,21 +54,15 @@ class TuneView(DrawerView):
         self.cancel = button("Cancel", "Stop the search, and keep what it has found.", self._stop)
         self.metrics, self.advice = MetricChoice(self.store, self._ask_again), Advice(self._cure)
         buttons = row(self.apply_best, self.metrics, self.search, self.cancel)
-        self._map_page = holding(column(self.map, self.progress, self.summary, self.advice, buttons, self.note))
-        self.overfitting, self.paths = OverfittingPage(bench), AlphaPathsPage(bench)
-        self._sweeps = {"overfitting": self.overfitting, "paths": self.paths}
-        for page in self._sweeps.values():
-            page.changed.connect(self.changed)
-        self.pages = Segments(_PAGES, lambda _: self.changed.emit())
-        self.setLayout(column(self.pages, self._map_page, *self._sweeps.values()))
+        search_page = column(self.map, self.progress, self.summary, self.advice, buttons, self.note)
+        self.pages = pages.Pages(bench, holding(search_page))
+        self.pages.changed.connect(self.changed)
+        self.setLayout(column(self.pages))
 
     def state(self) -> dict[str, bool | int | float | str]:
         results, outdated = self.results, bool(self._outdated())
         best = results.best if results else None
-        return {
-            "page": self.pages.value,
-            **self.overfitting.state(),
-            **self.paths.state(),
+        return self.pages.state() | {
             "running": bool(results and results.running),
             "complete": bool(results and results.complete),
             "outdated": outdated,
@@ -85,9 +72,7 @@ class TuneView(DrawerView):
         }
 
     def configure(self, options: dict[str, Any]) -> None:
-        for name, choice in (("page", self.pages), ("against", self.overfitting.against)):
-            choice.set_value(options.get(name, choice.value))
-        self.changed.emit()
+        self.pages.configure(options)
 
     def obstacle(self) -> Obstacle | None:
         return needs_two_classes(self.store)
@@ -97,26 +82,15 @@ class TuneView(DrawerView):
 
     def deactivate(self) -> None:
         self._stop()
-        for page in self._sweeps.values():
-            page.deactivate()
+        self.pages.deactivate()
 
     def refresh(self) -> None:
-        shown = self._sweeps.get(self.pages.value)
-        for page in self._sweeps.values():
-            if page is not shown:
-                page.hide()
-                page.deactivate()
-        self._map_page.setVisible(shown is None)
-        self.rest_seconds = shown.rest_seconds if shown else 0.0
-        if shown:
+        self.pages.refresh()
+        self.rest_seconds = self.pages.rest_seconds
+        if not self.pages.shows_map:
             self._stop()
             self._document = None
-            shown.show()
-            shown.refresh()
-        else:
-            self._refresh_map()
-
-    def _refresh_map(self) -> None:
+            return
         scene = self.store.scene
         if self._outdated():
             self._stop()
