@@ -5,12 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.errors import InputError
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.diagnosis import Finding, diagnose, evident_findings
 from svmplayground.svm.evaluation.calibration import calibrated
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.insight.hulls import convex_hull
+from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Interrupted, Pause, Stop
 from svmplayground.work.fit import UNSCORED, Fit
@@ -93,10 +95,20 @@ def _of_all_rows(problem: Problem, model: Model, on_training: Ints, pause: Pause
     if len(problem.rows) < len(data):
         others = np.ones(len(data), dtype=bool)
         others[problem.rows] = False
-        predicted[others] = problem.slots[
-            model.predict(data.X[np.ix_(others, np.array(problem.columns))], pause)
-        ]
+        X = data.X[np.ix_(others, np.array(problem.columns))]
+        predicted[others] = problem.slots[_test_predictions(model, X, pause)]
     return predicted
+
+
+def _test_predictions(model: Model, X: Floats, pause: Pause) -> Ints:
+    """A typed kernel that is undefined at a test point is refused as it is at a training point."""
+    try:
+        return model.predict(X, pause)
+    except InputError:
+        if not model.kernel.fault:
+            raise
+    model.kernel.check(model.encoder.apply(X))  # which can say where in the text
+    raise FormulaError("f is not finite at a test point.", what=model.kernel.name)
 
 
 def _titles(model: Model) -> tuple[str, ...]:

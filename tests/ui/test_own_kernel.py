@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
+from svmplayground.scene.edits import hold_out
 from svmplayground.scene.samples import sample_scene
 from svmplayground.ui.views import VIEWS
 from tests.driver import scene_of
@@ -98,9 +99,14 @@ def test_a_drag_that_breaks_a_map_is_explained_everywhere_and_can_be_undone(app)
 def test_a_scene_that_lacks_a_feature_says_so(app):
     app.load(scene_of(*POSITIVE, kernel="formula", formula="x3*z3"))
     assert marked(app.window.model_panel.own) == ["x3"]
-    for key in VIEWS:
-        app.open_view(key)
     assert "no feature 3" in app.banner
+
+
+def test_a_test_point_where_the_map_is_undefined_is_refused_too(app):
+    scene = scene_of([*POSITIVE[0], [-1, 2]], [*POSITIVE[1], 0], kernel="map", map="x2, log(x1)")
+    app.load(scene.with_held_out(hold_out(scene.data, np.arange(7) == 6)))
+    assert marked(app.window.model_panel.own) == ["log(x1)"]
+    assert "x = (-1, 2)" in app.banner
 
 
 @pytest.mark.parametrize("typed", [{"map": "sqrt(x1), x2, x1*x2"}, {"formula": "sqrt(x1)*sqrt(z1)"}])

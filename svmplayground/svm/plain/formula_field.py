@@ -14,7 +14,7 @@ from svmplayground.svm.outcome import Pause
 from svmplayground.svm.plane import ScaledPlane
 from svmplayground.svm.terms import Terms
 
-_VALUES_AT_ONCE = 60_000  # they then stay in the processor's cache
+_VALUES_AT_ONCE = 30_000  # they then stay in the processor's cache
 _VECTORS_A_MACHINE, _MOST_VECTORS = 16, 64
 
 

@@ -84,7 +84,7 @@ def _phrases(scene: Scene, display: Display, names: set[str]) -> list[str]:
         "coef0": f"c₀ = {number(params.offset)}",
     }
     phrases = {
-        "kernel": params.kernel_kind.title,
+        "kernel": one_line(getattr(params.kernel_kind, "text", params.kernel_kind.title), 40),
         "C": Notation.of(display).price(params.C),
         "loss": vocabulary.unusual_loss(params),
         **{name: own[name] for name in params.kernel_kind.parameter_names()},

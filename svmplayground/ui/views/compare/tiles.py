@@ -139,10 +139,10 @@ class Wall(QWidget):
         for tile, scene, is_logistic in zip(self.tiles, scenes, logistic, strict=True):
             tile.solver = LogisticSolving if is_logistic else Solving
             asked = tile.asked
-            if asked and (asked.document, asked.columns, asked.params.kernel) != (
+            if asked and (asked.document, asked.columns, asked.params.kernel_kind) != (
                 scene.document,
                 scene.columns,
-                scene.params.kernel,
+                scene.params.kernel_kind,
             ):
                 tile.clear()
         self._arrange()
