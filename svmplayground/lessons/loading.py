@@ -37,6 +37,8 @@ BUNDLED = {
     "multiclass": "More than two classes",
     "losses": "Prices for slack",
     "overfitting": "Overfitting",
+    "lagrangian": "The Lagrangian",
+    "homework": "Homework, by hand",
 }
 _MOST_POINTS = 5000
 _LONGEST_TEXT = 5000  # more than a screen holds; laying out megabytes would freeze the window

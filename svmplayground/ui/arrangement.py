@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSplitter
 
 from svmplayground.ui.appearance import LOW_WINDOW
 from svmplayground.ui.widgets.basics import column, holding
+from svmplayground.ui.widgets.side_column import SideColumn
 
 if TYPE_CHECKING:
     from svmplayground.ui.window import Window
@@ -24,7 +25,8 @@ class Arrangement(QObject):
         self._window = window
         self._arranged_for: tuple[object, ...] = ()
         self._stage_height = 0
-        self.side = holding(column(window.model_panel, window.drawer, margin=10, spacing=14))
+        self.side = SideColumn()
+        self.side.setLayout(column(window.model_panel, window.drawer, margin=10, spacing=14))
         self.side.layout().addStretch(0)  # type: ignore[union-attr]
         self.side.layout().setStretchFactor(window.drawer, 1)  # type: ignore[union-attr]
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)

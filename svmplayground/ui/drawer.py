@@ -126,6 +126,7 @@ class Drawer(QWidget):
         module, _, name = VIEWS[key].view.rpartition(".")
         view = getattr(import_module(f"svmplayground.ui.views.{module}"), name)(self._bench)
         view.changed.connect(self._refresh_soon)
+        view.leads_to.connect(self.open)
         self._views[key] = view, scrolling(view)
         self._pages.addWidget(self._views[key][1])
 

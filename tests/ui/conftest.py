@@ -14,7 +14,9 @@ from svmplayground.ui.scoring import examiner
 from svmplayground.work.drawing import framing
 from tests.driver import Driver
 
-pytest.register_assert_rewrite("tests.ui.lesson_steps", "tests.ui.lesson_steps_on_fitting")
+pytest.register_assert_rewrite(
+    "tests.ui.lesson_steps", "tests.ui.lesson_steps_on_fitting", "tests.ui.homework_steps"
+)
 
 
 @pytest.fixture

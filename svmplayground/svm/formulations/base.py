@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from svmplayground.svm.dual import Dual
+from svmplayground.svm.formulations.lagrangian import Sample, Stage
 
 if TYPE_CHECKING:
     from svmplayground.arrays import Floats
@@ -54,6 +55,10 @@ class Formulation:
     ) -> "Solution":
         """`solve` takes a dual over these rows to its end. `last` answered a similar task."""
         return solve(self.pose(task, tol))
+
+    def lagrangian(self, sample: Sample, hard: bool) -> list[Stage]:
+        """The steps from its Lagrangian to its dual, where they are written out."""
+        return []
 
     def loss(self, agreement: "Floats") -> "Floats":
         """At each y·f, before the price."""

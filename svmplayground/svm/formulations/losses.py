@@ -5,6 +5,14 @@ from typing import TYPE_CHECKING
 
 from svmplayground.svm.dual import Dual
 from svmplayground.svm.formulations.base import Formulation
+from svmplayground.svm.formulations.lagrangian import (
+    Sample,
+    SlackTerms,
+    Stage,
+    linear_slack,
+    margin_stages,
+    squared_slack,
+)
 
 if TYPE_CHECKING:
     from svmplayground.arrays import Floats
@@ -17,6 +25,10 @@ class Hinge(Formulation):
 
     def dual(self, sign: "Floats", price: "Floats") -> Dual:
         return Dual(sign, price, sign, sign - sign)
+
+    def lagrangian(self, sample: Sample, hard: bool) -> list[Stage]:
+        # ν has this dual only once its C is known, and a Lagrangian of its own.
+        return margin_stages(sample, SlackTerms() if hard else linear_slack(sample)) if self.has_C else []
 
     def _flat_at(self, clearance: "Floats", price: "Floats") -> "Floats":
         return (price * clearance).cumsum()
@@ -36,6 +48,9 @@ class SquaredHinge(Formulation):
 
     def dual(self, sign: "Floats", price: "Floats") -> Dual:
         return Dual(sign, price + math.inf, sign, 0.5 / price.clip(1e-300))
+
+    def lagrangian(self, sample: Sample, hard: bool) -> list[Stage]:
+        return margin_stages(sample, SlackTerms() if hard else squared_slack(sample))
 
     def _flat_at(self, clearance: "Floats", price: "Floats") -> "Floats":
         return (price * clearance).cumsum() / (0.5 + (price * clearance**2).cumsum())

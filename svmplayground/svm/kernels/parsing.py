@@ -88,6 +88,10 @@ def parse_map(text: str) -> Parsed:
     return _Parser(text, is_map=True).whole()
 
 
+def parse_constant(text: str) -> Term:
+    return _Parser(text, is_map=False).whole(needs_points=False).terms[0]
+
+
 def _tokens(text: str) -> Iterator[_Token]:
     for found in _TOKEN.finditer(text):
         own = found[0].translate(_SUBSCRIPTS)
@@ -107,7 +111,7 @@ class _Parser:
         self._features, self._features_span = 0, (0, 0)
         self._parts: list[tuple[Term, int, int]] = []
 
-    def whole(self) -> Parsed:
+    def whole(self, needs_points: bool = True) -> Parsed:
         terms: list[Term] = []
         spans = []
         while not terms or (self._is_map and self._take(",")):
@@ -116,7 +120,7 @@ class _Parser:
             spans.append((start, self._tokens[self._at - 1].end))
         if self._next.text:
             self._refuse_leftover()
-        if not any(term.depends_on_points for term in terms):
+        if needs_points and not any(term.depends_on_points for term in terms):
             raise FormulaError("it does not depend on the points.", 0, spans[-1][1], self._what)
         return Parsed(tuple(terms), tuple(spans), self._features, self._features_span, tuple(self._parts))
 

@@ -19,6 +19,7 @@ GROUPS = {
 VIEWS = {
     "columns": Listing(DATA, "Columns", "Ctrl+K", "columns.view.ColumnsView"),
     "line": Listing("Maths", "Draw your own line", "Ctrl+1", "line.view.LineView"),
+    "check": Listing("Maths", "Check your answer", "Ctrl+U", "check.view.CheckView"),
     "inspect": Listing("Maths", "Inspect the solution", "Ctrl+2", "inspect.view.InspectView"),
     "compare": Listing("Maths", "Compare models", "Ctrl+3", "compare.view.CompareView"),
     "stepper": Listing("Maths", "Step through SMO", "Ctrl+4", "stepper.view.StepperView"),

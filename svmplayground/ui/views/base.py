@@ -41,6 +41,7 @@ class DrawerView(QWidget):
     """The drawer calls these methods; a view connects to none of the store's signals, so hidden it costs nothing."""
 
     changed = Signal()  # emit it to be refreshed, with the canvas, after a change of the view's own state
+    leads_to = Signal(str)  # emit another view's key to open that
     follows_cursor = False  # whether to be refreshed as the pointer moves over the canvas
     rest_seconds = 0.0  # the least time to the next refresh, where the cost is in painting or on a worker
     OPTIONS: ClassVar[Mapping[str, Collection[Any]]] = {}  # what a lesson may preset, and to what

@@ -37,7 +37,8 @@ def click_row(app, table, line, modifier=PLAIN):
 
 
 def typeset(app, page, part):
-    app.press(page.parts.buttons[part])
+    while page.parts.value != part:
+        app.press(page.parts.next)
     app.settle()
     app.wait_until(lambda: not page.program.outdated)
     return page.program.latex

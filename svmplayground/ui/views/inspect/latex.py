@@ -7,11 +7,11 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.insight.inspection import Inspection
 from svmplayground.svm.kernels.typesetting import LATEX, typeset
+from svmplayground.svm.tex import SUM, array, combination, numeral
 from svmplayground.ui.store import Display
 from svmplayground.ui.views.notation import Notation
 
 _LONGEST_KERNEL = 140  # characters of LaTeX; a longer one would be shrunk past reading
-_SUM = r"{\textstyle\sum_i}\,"
 
 
 def decision_function(found: Inspection, display: Display) -> str:
@@ -20,7 +20,7 @@ def decision_function(found: Inspection, display: Display) -> str:
     term = f"({term})" if formula.name in ("add", "subtract", "negative") else term
     term = term if len(term) < _LONGEST_KERNEL else "K(x_i, x)"
     plain = r"w^\top x + b = " if found.model.kernel.has_weights else ""
-    return rf"f(x) = {plain}{notation.sum_tex}{_SUM}{notation.alpha_tex}_i y_i\, {term} + b"
+    return rf"f(x) = {plain}{notation.sum_tex}{SUM}{notation.alpha_tex}_i y_i\, {term} + b"
 
 
 def conditions(found: Inspection, notation: Notation) -> dict[str, str]:
@@ -33,15 +33,15 @@ def conditions(found: Inspection, notation: Notation) -> dict[str, str]:
         "margin_slackness": rf"{alpha}\,(y_i f(x_i) - 1" + ("" if found.hard else r" + \xi_i") + ") = 0",
         "bound_slackness": rf"({C} - {alpha})\,\xi_i = 0",
         "slack_price": r"\xi_i = " + found.model.params.formulation.slack_from_alpha.format(alpha=alpha, C=C),
-        "balance": rf"{_SUM}{alpha} y_i = 0",
-        "stationary": rf"w = {notation.sum_tex}{_SUM}{alpha} y_i\, {mapped}",
+        "balance": rf"{SUM}{alpha} y_i = 0",
+        "stationary": rf"w = {notation.sum_tex}{SUM}{alpha} y_i\, {mapped}",
     }
 
 
 def general_primal(found: Inspection, notation: Notation) -> str:
     point = r"\varphi(x_i)" if found.w is None else "x_i"
     C, power = notation.own_C_tex(found.own_prices), found.model.params.formulation.exponent_tex
-    cost = "" if found.hard else rf" + {_SUM}{C}\xi_i{power}"
+    cost = "" if found.hard else rf" + {SUM}{C}\xi_i{power}"
     floor = "1" if found.hard else r"1 - \xi_i,\quad \xi_i \ge 0"
     return _program(
         "minimise", rf"{notation.half_tex}\|w\|^2{cost}", [rf"y_i(w^\top {point} + b) \ge {floor}"]
@@ -51,8 +51,8 @@ def general_primal(found: Inspection, notation: Notation) -> str:
 def general_dual(found: Inspection, notation: Notation) -> str:
     a, C = notation.alpha_tex, notation.own_C_tex(found.own_prices)
     box = rf"0 \le {a}_i \le {C}" if found.is_capped else rf"{a}_i \ge 0"
-    objective = rf"{_SUM}{a}_i - {notation.dual_tex}\,{a}^\top Q\,{a}"
-    entry, constraint = "Q_{ij} = y_i y_j K(x_i, x_j)", rf"{_SUM}{a}_i y_i = 0,\quad {box}"
+    objective = rf"{SUM}{a}_i - {notation.dual_tex}\,{a}^\top Q\,{a}"
+    entry, constraint = "Q_{ij} = y_i y_j K(x_i, x_j)", rf"{SUM}{a}_i y_i = 0,\quad {box}"
     if not found.has_ridge:
         return _program("maximise", rf"{objective},\quad {entry}", [constraint])
     ridge = rf"\delta_{{ij}}/{notation.ridge_divisor(found.model.params, C)}"
@@ -71,7 +71,7 @@ def primal(found: Inspection, numbers: Ints, notation: Notation) -> str:
         for price, names in _grouped(found.price, paid, notation):
             objective += rf" + {numeral(price)}\,({' + '.join(names)})"
     constraints = [
-        _combination(sign * np.r_[point, 1.0], [*weights, "b"])
+        combination(sign * np.r_[point, 1.0], [*weights, "b"])
         + r" \ge 1"
         + ("" if found.hard else f" - {slack}")
         for sign, point, slack in zip(found.sign, found.points, slacks, strict=True)
@@ -92,7 +92,7 @@ def dual(found: Inspection, numbers: Ints, notation: Notation) -> str:
         boxes = [
             rf"0 \le {', '.join(own)} \le {numeral(C)}" for C, own in _grouped(found.bound, names, notation)
         ]
-    constraints = [_combination(found.sign, names) + " = 0", *boxes]
+    constraints = [combination(found.sign, names) + " = 0", *boxes]
     return _program("maximise", objective, constraints, [f"{a} = {_tuple(found.alpha * notation.factor)}"])
 
 
@@ -115,14 +115,7 @@ def weights_built_up(found: Inspection, numbers: Ints, notation: Notation) -> st
         source = "" if found.w is None else rf"\text{{point {numbers[place]}}}"
         lines.append(rf"{'{+}' if lines else 'w ='} & {factors} & \quad {source}")
     total = [] if found.w is None else [rf"{{=}} & {_tuple(found.w)} & \quad"]
-    return _array("rll", lines + total)
-
-
-def numeral(value: float) -> str:
-    """Four significant digits, with a minus that is set as a sign and not as a subtraction."""
-    mantissa, _, exponent = f"{abs(value):.4g}".partition("e")
-    power = rf"{{\times}}10^{{{int(exponent)}}}" if exponent else ""
-    return ("{-}" if value < 0 else "") + mantissa + power
+    return array("rll", lines + total)
 
 
 def _tuple(values: Iterable[float]) -> str:
@@ -136,23 +129,10 @@ def _grouped(values: Floats, names: Sequence[str], notation: Notation) -> list[t
     ]
 
 
-def _combination(coefficients: Iterable[float], names: Sequence[str]) -> str:
-    text = ""
-    for value, name in zip(coefficients, names, strict=True):
-        if value:
-            sign = (" - " if value < 0 else " + ") if text else "{-}" * bool(value < 0)
-            text += sign + ("" if abs(value) == 1 else numeral(abs(value))) + name
-    return text
-
-
 def _program(aim: str, objective: str, constraints: Sequence[str], answers: Sequence[str] = ()) -> str:
     lines = [
         (rf"\text{{{heading}}}\;" if place == 0 else r"\;") + f" & {line}"
         for heading, block in ((aim, [objective]), ("subject to", constraints), ("solution", answers))
         for place, line in enumerate(block)
     ]
-    return _array("ll", lines)
-
-
-def _array(alignment: str, lines: Sequence[str]) -> str:
-    return rf"\begin{{array}}{{{alignment}}} " + r" \\ ".join(lines) + r" \end{array}"
+    return array("ll", lines)

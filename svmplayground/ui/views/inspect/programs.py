@@ -18,15 +18,11 @@ from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import Offer, needs_linear
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.formula import Formula
-from svmplayground.ui.widgets.segments import Segments
+from svmplayground.ui.widgets.pager import Pager
 
 _MOST_POINTS, _MOST_FEATURES = 8, 4
 _REST_MILLISECONDS = 120
-PARTS = [
-    ("primal", "Primal", "The problem as it is posed: one constraint for each point."),
-    ("dual", "Dual", "The problem that is solved: one multiplier for each point, and the data only in Q."),
-    ("w", "Build w", "w is a weighted sum of the support vectors; no other point has a part in it."),
-]
+PARTS = {"primal": "The primal", "dual": "The dual", "w": "Build w"}
 
 
 class RestingFormula(Formula):
@@ -56,7 +52,7 @@ class RestingFormula(Formula):
 class ProgramsPage(Page):
     def __init__(self, store: Store, changed: Callable[[], object]) -> None:
         super().__init__(store)
-        self.parts = Segments(PARTS, lambda _: changed())
+        self.parts = Pager(PARTS.items(), changed)
         self.program, self.matrix = RestingFormula(), RestingFormula()
         self.note, self.offer = label(role="note"), Offer()
         self.setLayout(column(self.parts, self.program, self.matrix, self.note, self.offer, None, spacing=8))
@@ -76,7 +72,7 @@ class ProgramsPage(Page):
             text = latex.conditions(found, notation)["stationary"]
         else:
             text = latex.weights_built_up(found, numbers, notation)
-        self.program.want(text, self.parts.buttons[part].text())
+        self.program.want(text, PARTS[part])
         self.matrix.want(matrix, "The matrix Q")
         self.offer.set_obstacle(obstacle)
         divisor = notation.ridge_divisor(found.model.params, notation.own_C(found.own_prices))

@@ -10,6 +10,7 @@ from svmplayground.ui.background import Background
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_plane, needs_solution
 from svmplayground.ui.views.inspect.conditions import ConditionsPage
 from svmplayground.ui.views.inspect.findings import Findings, Sorting
+from svmplayground.ui.views.inspect.lagrangian import STAGES, LagrangianPage
 from svmplayground.ui.views.inspect.loss import LossPage
 from svmplayground.ui.views.inspect.overlay import MOST_SEGMENTS, Drawing, SolutionOverlay
 from svmplayground.ui.views.inspect.page import Page
@@ -27,7 +28,8 @@ _PAGES = [
     ("points", "Points", "Each point's multiplier, y·f, slack and KKT case."),
     ("loss", "Loss", "Where the points sit on each price for slack."),
     ("kkt", "KKT", "The conditions that make this the optimum, and how closely they hold."),
-    ("qp", "QP", "The quadratic programs, with the numbers of a small problem."),
+    ("qp", "QP", "The primal and the dual with the numbers of a small problem, and w built up."),
+    ("lagrangian", "Lagrangian", "From the primal to the dual, a step at a time."),
 ]
 _MARKS = {
     "sizes": ("Size by α", "A marker's area grows with its point's multiplier."),
@@ -51,7 +53,8 @@ _WIDTHS = [(False, "γ", "The RBF kernel's width as γ."), (True, "σ", "The wid
 class InspectView(DrawerView):
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
         "page": tuple(page for page, _, _ in _PAGES),
-        "program": tuple(part for part, _, _ in PARTS),
+        "program": tuple(PARTS),
+        "stage": STAGES,
         **dict.fromkeys(_MARKS, (False, True)),
     }
 
@@ -69,9 +72,9 @@ class InspectView(DrawerView):
         self.overlay = self._overlay = SolutionOverlay()
 
         self.tabs = Segments(_PAGES, lambda _: self.changed.emit())
-        for each in self.tabs.buttons.values():
-            each.setMinimumWidth(1)
+        self.tabs.share_width_by_captions()
         self.programs = ProgramsPage(store, self.changed.emit)
+        self.lagrangian = LagrangianPage(store, self.changed.emit)
         self.losses = LossPage(store, self.changed.emit)
         self.pages: dict[str, Page] = {
             "solution": SummaryPage(store),
@@ -79,6 +82,7 @@ class InspectView(DrawerView):
             "loss": self.losses,
             "kkt": ConditionsPage(store),
             "qp": self.programs,
+            "lagrangian": self.lagrangian,
         }
         self.marks = {name: check_box(*words, partial(self._want, name)) for name, words in _MARKS.items()}
         self.offer = Offer()
@@ -106,6 +110,7 @@ class InspectView(DrawerView):
         return {
             "page": self.tabs.value,
             "program": self.programs.parts.value,
+            "stage": self.lagrangian.stages.value,
             **{name: self._is_drawn(name) for name in _MARKS},
             "with_half": display.with_half,
             "with_sigma": display.with_sigma,
@@ -119,6 +124,7 @@ class InspectView(DrawerView):
     def configure(self, options: dict[str, Any]) -> None:
         self.tabs.set_value(options.get("page", self.tabs.value))
         self.programs.parts.set_value(options.get("program", self.programs.parts.value))
+        self.lagrangian.stages.set_value(options.get("stage", self.lagrangian.stages.value))
         self._wanted = {name: options.get(name, wanted) for name, wanted in self._wanted.items()}
         self.changed.emit()
 

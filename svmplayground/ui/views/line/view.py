@@ -53,12 +53,17 @@ class LineView(DrawerView):
         self.picker = Choice("Chosen line", "The line that the controls below act on.", self._choose)
         self.add = button("Add a line", "Try another line beside this one.", self._add_line)
         self.remove = button("Remove", "Take the chosen line away.", self._remove_line)
+        self.type_one = button(
+            "Type w, b…",
+            "Type an answer of your own, and have it checked.",
+            lambda: self.leads_to.emit("check"),
+        )
         self.guess = LinesPage(
             self.store, lambda: self.lines[self._chosen], lambda line: self._move_line(self._chosen, line)
         )
         self.geometry_page = GeometryPage(bench, self._multiply)
         self.skew = Offer()
-        head, chooser = row(self.tabs, self.reveal), row(self.picker, self.add, self.remove)
+        head, chooser = row(self.tabs, self.reveal), row(self.picker, self.add, self.remove, self.type_one)
         self.setLayout(column(head, chooser, self.guess, self.geometry_page, self.skew, None, spacing=8))
 
     def obstacle(self) -> Obstacle | None:

@@ -1,0 +1,210 @@
+"""From a margin classifier's Lagrangian to its dual, in symbols and with a problem's own numbers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from svmplayground.svm.tex import SUM, array, combination, numeral
+
+_TERMS_IN_A_LINE = 3
+_DOUBLE_SUM = r"{\textstyle\sum_{i,j}}\,"
+
+
+class Sample(NamedTuple):
+    """The points that are written out, in the notation on screen."""
+
+    numbers: Sequence[int]
+    sign: Sequence[float]
+    price: Sequence[float]
+    points: Sequence[Sequence[float]] | None  # None where w is not written out
+    gram: Sequence[Sequence[float]]
+    is_whole: bool  # else dots stand for the other points
+    with_half: bool
+    C: str  # as LaTeX, with its index where points have their own
+    mapped: bool  # x enters as φ(x)
+
+    @property
+    def alpha(self) -> str:
+        return r"\alpha" if self.with_half else r"\lambda"
+
+    @property
+    def dots(self) -> str:
+        return "" if self.is_whole else r" + \cdots"
+
+    def each(self, symbol: str) -> list[str]:
+        return [f"{symbol}_{{{number}}}" for number in self.numbers]
+
+
+class Stage(NamedTuple):
+    name: str  # in lessons
+    title: str
+    general: str  # LaTeX
+    own: str  # the same with the sample's numbers
+    note: str  # {a} is the multipliers' letter, and {C} the price's
+
+
+class SlackTerms(NamedTuple):
+    """The part of the derivation that depends on what slack costs. As it stands, there is no slack."""
+
+    cost: str = ""  # in L
+    own_cost: Sequence[str] = ()  # lines
+    derivative: str = ""
+    own_derivative: Sequence[str] = ()
+    note: str = "A hard margin has no ξ, so there is no third derivative, and nothing bounds {a} from above."
+    gathered: str = ""  # all of L that holds ξ
+    left: str = ""  # what that leaves in the dual
+    own_left: Sequence[str] = ()
+    fate: str = ""
+    cap: str = ""  # on α
+    multipliers: str = "Each point's constraint gets a multiplier {a} ≥ 0."
+
+
+def linear_slack(sample: Sample) -> SlackTerms:
+    a, C = f"{sample.alpha}_i", sample.C
+    slacks, mus = sample.each(r"\xi"), sample.each(r"\mu")
+    each = zip(sample.each(sample.alpha), mus, sample.price, strict=True)
+    floors = [mu + slack for mu, slack in zip(mus, slacks, strict=True)]
+    return SlackTerms(
+        rf" + {SUM}{C}\xi_i - {SUM}\mu_i\xi_i",
+        [*_lines(sample.price, slacks, sample.dots), *_lines([-1.0] * len(mus), floors, sample.dots)],
+        rf"\partial L/\partial \xi_i = {C} - {a} - \mu_i = 0",
+        [f"{alpha} + {mu} = {numeral(price)}" for alpha, mu, price in each],
+        "μ is never negative, so {a} can be at most {C}. That is where the dual's box comes from.",
+        rf" + {SUM}({C} - {a} - \mu_i)\,\xi_i",
+        fate=" So is the factor of each ξ.",
+        cap=rf" \le {C}",
+        multipliers="Each point's constraint gets a multiplier {a} ≥ 0, and each ξ ≥ 0 gets a μ ≥ 0.",
+    )
+
+
+def squared_slack(sample: Sample) -> SlackTerms:
+    a, C = f"{sample.alpha}_i", sample.C
+    slacks, alphas = sample.each(r"\xi"), sample.each(sample.alpha)
+    each = zip(slacks, alphas, sample.price, strict=True)
+    return SlackTerms(
+        rf" + {SUM}{C}\xi_i^2",
+        _lines(sample.price, [f"{slack}^2" for slack in slacks], sample.dots),
+        rf"\partial L/\partial \xi_i = 2{C}\xi_i - {a} = 0",
+        [f"{slack} = {alpha}/{numeral(2 * price)}" for slack, alpha, price in each],
+        "Slack is in proportion to {a}, so {a} has no upper bound.",
+        rf" + {SUM}({C}\xi_i - {a})\,\xi_i",
+        rf" - {SUM}{a}^2/4{C}",
+        _lines([-0.25 / price for price in sample.price], [f"{alpha}^2" for alpha in alphas], sample.dots),
+        " Each ξ is {a}/2{C}.",
+        multipliers="Each point's constraint gets a multiplier {a} ≥ 0. ξ ≥ 0 needs none: a negative ξ would only cost.",
+    )
+
+
+def margin_stages(sample: Sample, slack: SlackTerms) -> list[Stage]:
+    a, x = f"{sample.alpha}_i", r"\varphi(x_i)" if sample.mapped else "x_i"
+    half, twice, share = (r"\tfrac{1}{2}", "", "") if sample.with_half else ("", "2", r"\tfrac{1}{2}")
+    quarter = r"\tfrac{1}{2}" if sample.with_half else r"\tfrac{1}{4}"
+    norm, pull = rf"{half}\|w\|^2", rf"{SUM}{a} y_i {x}"
+    xi = r" + \xi_i" * bool(slack.cost)
+    posed = [f"L = & {norm}{slack.cost}", rf"\; & - {SUM}{a}\,[y_i(w^\top {x} + b) - 1{xi}]"]
+    in_w = [rf"\partial L/\partial w = {twice}w - {pull} = 0", rf"w = {share}{pull}"]
+    balance = combination(sample.sign, sample.each(sample.alpha)) + sample.dots + " = 0"
+    gathered = [rf"L = & {norm} - w^\top {pull} + {SUM}{a}", rf"\; & - b\,{SUM}{a} y_i{slack.gathered}"]
+    gathered.append(rf"{{=}} & {SUM}{a} - {norm}{slack.left}")
+    pairs = rf"{quarter}{_DOUBLE_SUM}{a}{sample.alpha}_j y_i y_j K(x_i, x_j)"
+    dual = [f"D = & {SUM}{a} - {pairs}", *[rf"\; & {slack.left}"] * bool(slack.left)]
+    dual.append(rf"\text{{with}} & {SUM}{a} y_i = 0,\quad 0 \le {a}{slack.cap}")
+    slacks = [*slack.own_derivative, *[r"\vdots"] * (bool(slack.cost) and not sample.is_whole)]
+    saddle = " L is minimised over the other variables, and maximised over the multipliers."
+    vanish = f"The first sum is {twice}w, and the factor of b is 0.{slack.fate} Only {{a}} is left, also within ‖w‖²."
+    return [
+        Stage(
+            "L",
+            "The Lagrangian",
+            array("rl", posed),
+            _own_lagrangian(sample, slack),
+            slack.multipliers + saddle,
+        ),
+        Stage(
+            "w",
+            "Derivative in w",
+            array("l", in_w),
+            _own_weights(sample, share),
+            "So w is a weighted sum of the points, and one with {a} = 0 has no part in it.",
+        ),
+        Stage(
+            "b",
+            "Derivative in b",
+            rf"\partial L/\partial b = {{-}}{SUM}{a} y_i = 0",
+            balance,
+            "The two classes pull equally hard. This does not give b: the KKT conditions do.",
+        ),
+        Stage("slack", "Derivative in ξ", slack.derivative, array("l", slacks) if slacks else "", slack.note),
+        Stage("substitution", "Put them back", array("rl", gathered), _own_norm(sample, norm), vanish),
+        Stage(
+            "dual",
+            "The dual",
+            array("rl", dual),
+            _own_dual(sample, slack),
+            "Maximise D. Any allowed {a} bounds the optimum from below, and the best one reaches it.",
+        ),
+    ]
+
+
+def _lines(coefficients: Sequence[float], names: Sequence[str], dots: str, first: bool = False) -> list[str]:
+    """A long sum, a few terms to a line."""
+    terms = [(value, name) for value, name in zip(coefficients, names, strict=True) if value]
+    lines = []
+    for start in range(0, len(terms), _TERMS_IN_A_LINE):
+        values, symbols = zip(*terms[start : start + _TERMS_IN_A_LINE], strict=True)
+        lines.append(combination(values, symbols, bool(start) or not first))
+    return [*lines[:-1], lines[-1] + dots] if lines else ["0" + dots] * first
+
+
+def _equation(left: str, lines: Sequence[str]) -> str:
+    return array("rl", [f"{left} = & {lines[0]}", *(rf"\; & {line}" for line in lines[1:])])
+
+
+def _vectors(sample: Sample) -> list[str]:
+    return [rf"\varphi({x})" if sample.mapped else x for x in sample.each("x")]
+
+
+def _own_lagrangian(sample: Sample, slack: SlackTerms) -> str:
+    half = r"\tfrac{1}{2}" * sample.with_half
+    if sample.points:
+        weights = [f"w_{k + 1}" for k in range(len(sample.points[0]))]
+        norm = f"{half}({' + '.join(f'{weight}^2' for weight in weights)})"
+        rows = zip(sample.sign, sample.points, strict=True)
+        sides = [combination([*(y * value for value in point), y], [*weights, "b"]) for y, point in rows]
+    else:
+        norm, pairs = rf"{half}\|w\|^2", zip(sample.sign, _vectors(sample), strict=True)
+        sides = [combination([y, y], [rf"w^\top {x}", "b"]) for y, x in pairs]
+    each = zip(sample.each(sample.alpha), sides, sample.each(r"\xi"), strict=True)
+    terms = [f" - {alpha}({side} - 1{f' + {xi}' * bool(slack.cost)})" for alpha, side, xi in each]
+    return _equation("L", [norm, *slack.own_cost, *terms, *[r" - \cdots"] * (not sample.is_whole)])
+
+
+def _own_weights(sample: Sample, share: str) -> str:
+    alphas = sample.each(sample.alpha)
+    if not sample.points:
+        terms = [alpha + r"\," + x for alpha, x in zip(alphas, _vectors(sample), strict=True)]
+        return _equation("2w" if share else "w", _lines(sample.sign, terms, sample.dots, True))
+    rows = []
+    for k, column in enumerate(zip(*sample.points, strict=True), 1):
+        pulls = [y * value for y, value in zip(sample.sign, column, strict=True)]
+        first, *rest = _lines(pulls, alphas, sample.dots, True)
+        rows += [f"{'2' * bool(share)}w_{k} = & {first}", *(rf"\; & {line}" for line in rest)]
+    return array("rl", rows)
+
+
+def _quadratic(sample: Sample, times: float, first: bool) -> list[str]:
+    """The regulariser in the multipliers, multiplied out."""
+    alphas, y, gram = sample.each(sample.alpha), sample.sign, sample.gram
+    times *= 0.5 if sample.with_half else 0.25
+    pairs = [(i, i) for i in range(len(y))] + [(i, j) for i in range(len(y)) for j in range(i + 1, len(y))]
+    values = [times * (1 if i == j else 2) * y[i] * y[j] * gram[i][j] for i, j in pairs]
+    names = [f"{alphas[i]}^2" if i == j else alphas[i] + alphas[j] for i, j in pairs]
+    return _lines(values, names, sample.dots, first)
+
+
+def _own_norm(sample: Sample, norm: str) -> str:
+    return _equation(norm, _quadratic(sample, 1.0, True))
+
+
+def _own_dual(sample: Sample, slack: SlackTerms) -> str:
+    total = " + ".join(sample.each(sample.alpha)) + sample.dots
+    return _equation("D", [total, *_quadratic(sample, -1.0, False), *slack.own_left])

@@ -1,0 +1,1 @@
+"""Check your answer: type w and b, or α, and see what holds and what breaks."""

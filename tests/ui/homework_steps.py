@@ -1,0 +1,109 @@
+"""The steps of the lessons on working an SVM out by hand."""
+
+import numpy as np
+import pytest
+from sklearn.svm import SVC
+
+from tests.ui.lesson_steps import alphas, answer, gram, libsvm, margins, points, says, step, view
+from tests.ui.views.test_check import fill_in
+
+
+def turn(app, times):
+    for _ in range(times):
+        assert not app.window.player.is_done
+        app.press(view(app).lagrangian.stages.next)
+        app.settle()
+
+
+def asks_without_telling(app):
+    assert app.canvas.picture.fit is None
+    assert not view(app).report.isVisible()
+
+
+@step("lagrangian")
+def beyond_the_margin_alpha_is_zero(app):
+    assert not view(app).lagrangian.figures.isVisible()
+    answer(app, "0")
+    assert alphas(libsvm(app), 3)[margins(app) > 1.1].tolist() == [0]
+
+
+@step("lagrangian")
+def two_derivatives(app):
+    turn(app, 2)
+    (X, y), alpha = points(app), alphas(libsvm(app), 3)
+    assert (*(alpha * y) @ X, alpha @ y) == pytest.approx((0.5, 0.5, 0), abs=1e-6)
+    says(app, "here (0.5, 0.5)")
+
+
+@step("lagrangian")
+def the_box(app):
+    assert view(app).state()["stage"] == "L"
+    answer(app, "α is at most C")
+    assert alphas(libsvm(app), 3) == pytest.approx([0.1, 0, 0.1])
+    says(app, "C = 0.1", "Here 2 points")
+
+
+@step("lagrangian")
+def the_dual_is_left(app):
+    turn(app, 2)
+    peer = libsvm(app)
+    assert alphas(peer, 3).sum() - (peer.coef_**2).sum() / 2 == pytest.approx(0.16)
+    says(app, "maximum is 0.16", "minimum is 0.16")
+
+
+@step("lagrangian")
+def squared_slack_has_no_box(app):
+    answer(app, "There is no limit")
+    X, y = points(app)
+    peer = SVC(kernel="precomputed", C=1e10, tol=1e-9).fit(X @ X.T + np.eye(3) / 0.2, y)
+    alpha = alphas(peer, 3)
+    assert alpha.max() > 0.1
+    assert alpha == pytest.approx(0.2 * (1 - y * app.store.fit.model.decision(X)[:, 0]), abs=1e-3)
+
+
+@step("homework")
+def any_allowed_line(app):
+    asks_without_telling(app)
+    fill_in(app, w="1, 0", b="-3")
+    assert not app.window.player.is_done
+    fill_in(app, b="-2")
+    says(app, "at most 0.5")
+
+
+@step("homework")
+def the_best_line(app):
+    asks_without_telling(app)
+    fill_in(app, w="1, 0", b="-2")
+    assert not app.window.player.is_done
+    fill_in(app, w="1/2, 1/2")
+    assert (*libsvm(app).coef_[0], *libsvm(app).intercept_) == pytest.approx((0.5, 0.5, -2), abs=1e-5)
+    says(app, "w = (0.5, 0.5) and b = −2")
+
+
+@step("homework")
+def its_multipliers(app):
+    asks_without_telling(app)
+    fill_in(app, alpha="1/4, 0, 1/4")
+    assert alphas(libsvm(app), 3) == pytest.approx([0.25, 0, 0.25], abs=1e-5)
+    says(app, "dual is 0.25")
+
+
+@step("homework")
+def many_right_answers(app):
+    says(app, "w = (−2, 2) and b = 1")
+    assert np.isclose(margins(app), 1, atol=1e-4).sum() == 4
+    X, y = points(app)
+    for second, allowed in ((0.9, False), (1, True), (4, True), (4.1, False)):
+        alpha = np.array([0, second, 4 - second, 0, second - 1, 5 - second, 0])
+        assert (*(alpha * y) @ X, alpha @ y) == pytest.approx((-2, 2, 0))
+        assert (alpha >= 0).all() == allowed
+    fill_in(app, alpha="2: 2, 3: 2, 5: 1, 6: 3")
+    says(app, "from 1 to 4")
+
+
+@step("homework")
+def xor(app):
+    asks_without_telling(app)
+    fill_in(app, alpha="1/8, 1/8, 1/8, 1/8")
+    assert np.array_equal(gram(app, points(app)[0]), 1 + 8 * np.eye(4))
+    assert libsvm(app).decision_function([(0, 2), (3, 0)]) == pytest.approx(0, abs=1e-5)
