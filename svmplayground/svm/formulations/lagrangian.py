@@ -90,7 +90,7 @@ def squared_slack(sample: Sample) -> SlackTerms:
         rf" - {SUM}{a}^2/4{C}",
         _lines([-0.25 / price for price in sample.price], [f"{alpha}^2" for alpha in alphas], sample.dots),
         " Each ξ is {a}/2{C}.",
-        multipliers="Each point's constraint gets a multiplier {a} ≥ 0. ξ ≥ 0 needs none: a negative ξ would only cost.",
+        multipliers="Each point's constraint gets a multiplier {a} ≥ 0. ξ ≥ 0 needs none: a negative ξ never pays.",
     )
 
 

@@ -16,7 +16,7 @@ from svmplayground.svm.kernels.parsing import FormulaError, parse_constant
 MOST_CHARACTERS = 20_000
 _LARGEST = 1e100
 _ROUNDING = 0.7  # of the last digit: over a half, so that 0.66 may stand for 2/3
-_SPELLINGS: dict[str, str | int | None] = dict.fromkeys("−–—‐‑﹣－", "-") | dict.fromkeys("÷⁄∕", "/")
+_SPELLINGS = dict.fromkeys("−–—‐‑﹣－", "-") | dict.fromkeys("÷⁄∕", "/")
 _SPELLINGS |= {"½": "(1/2)", "⅓": "(1/3)", "⅔": "(2/3)", "¼": "(1/4)", "¾": "(3/4)", "⅛": "(1/8)"}
 _DECIMAL = re.compile(r"[-+]?([0-9]*)\.([0-9]+)(?:[eE]([-+]?[0-9]{1,3}))?")
 _NAMED = re.compile(r"\s*([0-9]{1,9})\s*[:=]")
@@ -95,7 +95,7 @@ def _entries(text: str, wanted: int) -> list[tuple[int, int]]:
 
 
 def _number(text: str) -> tuple[float, float]:
-    text = text.translate(str.maketrans(_SPELLINGS)).strip()
+    text = "".join(_SPELLINGS.get(each, each) for each in text).strip()
     text = re.sub(r"(?:√|sqrt)\s*([0-9.]+)", r"sqrt(\1)", text).replace("√", "sqrt")
     text = re.sub(r"(?<=[0-9)])\s*(?=sqrt)", "*", text)
     for word in re.findall(r"(?<![0-9.A-Za-z_])[A-Za-z_γ]\w*|(?<=[0-9.])[A-DF-Za-df-z_]\w*", text):

@@ -151,7 +151,7 @@ def existence(exercise: Exercise, working: Working, symbols: Symbols, is_optimal
             fault = f"Every point of y = {name} has y·f > 1 and so {a} = 0, and then Σ {a}y = 0 leaves no {a} at all."
             return Condition("stationary", statement, fault)
     named = ", ".join(map(str, exercise.numbers[pulling][:8].tolist())) + ", …" * int(pulling.sum() > 8)
-    fault = f"Only points {named} may have {a} > 0, and no {a} that they allow both balance and build this w."
+    fault = f"Only points {named} may have {a} > 0, and no such {a} both balance and add up to this w."
     return Condition("stationary", statement, fault)
 
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from svmplayground.svm.insight.checking import Verdict
 from svmplayground.svm.insight.conditions import spelt, spelt_vector
@@ -11,7 +11,7 @@ from svmplayground.ui.store import Store
 from svmplayground.ui.text import NOTHING
 from svmplayground.ui.views.check.marking import Marking
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.widgets.basics import button, column, label, row, set_role
+from svmplayground.ui.widgets.basics import button, column, label, set_role
 from svmplayground.ui.widgets.figures import Figures
 
 _MOST_CONDITIONS, _MOST_ROWS = 6, 10
@@ -38,16 +38,12 @@ class Report(QWidget):
         for each in self.selectors:
             each.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.objectives = Figures("Your objectives and the optimum", _ABOUT_OBJECTIVES)
-        self.points = Figures(
-            "Your answer at each point", "The selected points and those at fault come first."
-        )
-        self.left_out = label(role="note")
-        lines = column(*map(row, self.conditions, self.selectors), spacing=3)
-        self.setLayout(
-            column(
-                self.headline, self.remarks, lines, self.objectives, self.bound, self.points, self.left_out
-            )
-        )
+        lines = QGridLayout()
+        lines.setVerticalSpacing(3)
+        for index, (line, selector) in enumerate(zip(self.conditions, self.selectors, strict=True)):
+            lines.addWidget(line, index, 0)
+            lines.addWidget(selector, index, 1)
+        self.setLayout(column(self.headline, self.remarks, lines, self.objectives, self.bound))
 
     def present(self, marking: Marking, verdict: Verdict) -> None:
         self._marking, theme = marking, self._store.display.theme
@@ -70,33 +66,48 @@ class Report(QWidget):
         rows = [("", "Your dual", "Optimum", "Your primal"), ("Objective", *values)]
         self.objectives.set_rows(theme, rows, [theme.muted] * 3)
         self.bound.setText(verdict.bound + _implied(marking, verdict))
-        self._list_points(marking, verdict)
-
-    def _list_points(self, marking: Marking, verdict: Verdict) -> None:
-        display, exercise, working = self._store.display, marking.exercise, verdict.working
-        notation, count = Notation.of(display), len(marking.ids)
-        broken = np.isin(np.arange(count), verdict.broken_places)
-        selected = np.isin(marking.ids, self._store.selection)
-        places = np.sort(np.lexsort((working.agreement, ~broken, ~selected))[:_MOST_ROWS])
-        columns = {"y": ["+1" if y > 0 else "−1" for y in exercise.dual.sign[places]]}
-        if working.alpha is not None:
-            columns[notation.alpha] = [spelt(value * notation.factor) for value in working.alpha[places]]
-        columns["y·f"] = [spelt(value) for value in working.agreement[places]]
-        if not exercise.dual.is_hard:
-            columns["ξ"] = [spelt(value) for value in working.slack[places]]
-        names = [
-            f"{'✗' if broken[at] else '✓'} Point {exercise.numbers[at]}{' ◂' * int(selected[at])}"
-            for at in places
-        ]
-        rows = [("", *columns), *zip(names, *columns.values(), strict=True)]
-        self.points.set_rows(display.theme, rows, [display.theme.muted] * len(columns))
-        self.left_out.setText(f"{len(places)} of {count:,} points. Select one on the canvas to list it.")
-        self.left_out.setVisible(len(places) < count)
 
     def _select(self, index: int) -> None:
         if self._marking and self._marking.verdict:
             ids = self._marking.ids[self._marking.verdict.conditions[index].places]
             self._store.select(ids[self._store.scene.data.rows_of(ids) >= 0])
+
+
+class PointList(QWidget):
+    """The question's numbers, and beside them the answer's once there is one."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.figures = Figures("The points", "Of many, the selected ones and those at fault are listed.")
+        self.left_out = label(role="note")
+        self.setLayout(column(self.figures, self.left_out))
+
+    def present(self, marking: Marking) -> None:
+        display, exercise, verdict = self._store.display, marking.exercise, marking.verdict
+        notation, count = Notation.of(display), len(marking.ids)
+        broken = np.isin(np.arange(count), verdict.broken_places if verdict else [])
+        selected = np.isin(marking.ids, self._store.selection)
+        nearness = verdict.working.agreement if verdict else np.zeros(count)
+        places = np.sort(np.lexsort((nearness, ~broken, ~selected))[:_MOST_ROWS])
+        columns = {
+            f"x{index}": values[places] for index, values in zip("₁₂", exercise.points.T, strict=False)
+        }
+        columns = (columns if exercise.points.shape[1] <= 2 else {}) | {"y": exercise.dual.sign[places]}
+        if verdict:
+            if verdict.working.alpha is not None:
+                columns[notation.alpha] = verdict.working.alpha[places] * notation.factor
+            columns["y·f"] = verdict.working.agreement[places]
+            if not exercise.dual.is_hard:
+                columns["ξ"] = verdict.working.slack[places]
+        names = [f"{exercise.numbers[at]}{' ✗' * int(broken[at])}{' ◂' * int(selected[at])}" for at in places]
+        rows = [
+            ("Point", *columns),
+            *zip(names, *(map(spelt, each) for each in columns.values()), strict=True),
+        ]
+        self.figures.set_rows(display.theme, rows, [display.theme.muted] * len(columns))
+        self.left_out.setText(f"{len(places)} of {count:,} points. Select one on the canvas to list it.")
+        self.left_out.setVisible(len(places) < count)
 
 
 def _implied(marking: Marking, verdict: Verdict) -> str:

@@ -11,7 +11,7 @@ from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_at_most, needs_two_classes
 from svmplayground.ui.views.check.marking import Marking, Question
 from svmplayground.ui.views.check.overlay import AnswerOverlay, can_draw
-from svmplayground.ui.views.check.report import Report
+from svmplayground.ui.views.check.report import PointList, Report
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import Offer, needs_one_machine
 from svmplayground.ui.widgets.basics import button, column, explained, label, set_role
@@ -50,8 +50,8 @@ class CheckView(DrawerView):
             grid.addWidget(self._names[part], line, 0)
             grid.addWidget(field, line, 1, 1, 1 if part == "b" else 2)
         grid.addWidget(self.reveal, 1, 2)
-        self.report, self.offer = Report(self.store), Offer()
-        self.setLayout(column(self.task, grid, self.offer, self.mistake, self.report, None))
+        self.report, self.points, self.offer = Report(self.store), PointList(self.store), Offer()
+        self.setLayout(column(self.task, grid, self.offer, self.mistake, self.report, self.points, None))
 
     def obstacle(self) -> Obstacle | None:
         """It never waits for the solver: stepping aside would show the answer, and take the keys from a field."""
@@ -113,6 +113,9 @@ class CheckView(DrawerView):
         self.report.setVisible(verdict is not None)
         if marking and verdict:
             self.report.present(marking, verdict)
+        self.points.setVisible(marking is not None)
+        if marking:
+            self.points.present(marking)
 
     def _question(self) -> Question:
         scene, display = self.store.scene, self.store.display
