@@ -54,17 +54,29 @@ class LineView(DrawerView):
         self.add = button("Add a line", "Try another line beside this one.", self._add_line)
         self.remove = button("Remove", "Take the chosen line away.", self._remove_line)
         self.type_one = button(
-            "Type w, b…",
+            "Type your own w and b…",
             "Type an answer of your own, and have it checked.",
             lambda: self.leads_to.emit("check"),
+            "link",
         )
         self.guess = LinesPage(
             self.store, lambda: self.lines[self._chosen], lambda line: self._move_line(self._chosen, line)
         )
         self.geometry_page = GeometryPage(bench, self._multiply)
         self.skew = Offer()
-        head, chooser = row(self.tabs, self.reveal), row(self.picker, self.add, self.remove, self.type_one)
-        self.setLayout(column(head, chooser, self.guess, self.geometry_page, self.skew, None, spacing=8))
+        head, chooser = row(self.tabs, self.reveal), row(self.picker, self.add, self.remove)
+        self.setLayout(
+            column(
+                head,
+                chooser,
+                self.guess,
+                self.geometry_page,
+                self.skew,
+                row(self.type_one, None),
+                None,
+                spacing=8,
+            )
+        )
 
     def obstacle(self) -> Obstacle | None:
         """It never waits for the solver: stepping aside would show the answer."""
