@@ -22,6 +22,7 @@ class Output:
 
     dtype: ClassVar[type] = np.int64  # of its answers
     python_source: ClassVar[str]  # the same rule, as the body of a function of `f` and `CLASSES`
+    rule = "One label a row. A row on a boundary counts for the later class, and a tie goes to the earliest."
     # Makes the classes' probabilities of the machines'. Generated Python carries its source.
     combine = staticmethod(probability.in_proportion)
 
@@ -32,6 +33,10 @@ class Output:
     def winners(self, decision: Floats) -> Ints:
         return self.scores(decision).argmax(axis=-1)
 
+    def answers(self, winners: Truth, labels: np.ndarray) -> np.ndarray:
+        """As the caller knows them, given the caller's value for each class."""
+        return labels[winners]
+
     def ranking(self, decision: Floats) -> Floats:
         """Rows × classes: how strongly each row leans to each class, with as few ties as may be."""
         return self.scores(decision)
@@ -39,6 +44,9 @@ class Output:
     def probabilities(self, positive: Floats) -> Floats:
         """Rows × classes, from the probability of each machine's positive side."""
         return self.combine(positive, self.classes)
+
+    def onnx_answers(self, add: AddNode, decision: str, labels: np.ndarray) -> str:
+        return add("Gather", labels, self.onnx_winners(add, decision))
 
     def onnx_winners(self, add: AddNode, decision: str) -> str:
         return add("ArgMax", decision, axis=1, keepdims=0)
@@ -50,9 +58,16 @@ class Output:
 class Identity(Output):
     dtype = np.float64
     python_source = "return f"
+    rule = "One number a row, in the target's own units."
 
     def winners(self, decision: Floats) -> Truth:
         return decision[..., 0]
+
+    def answers(self, winners: Truth, labels: np.ndarray) -> np.ndarray:
+        return winners
+
+    def onnx_answers(self, add: AddNode, decision: str, labels: np.ndarray) -> str:
+        return add("Gather", decision, np.int64(0), axis=1)
 
 
 class Largest(Output):

@@ -123,3 +123,29 @@ def test_the_script_fits_our_probabilities(settings):
     problem = scene.problem
     model = calibrated(problem.solve(Trainer()), problem.X, problem.y)
     np.testing.assert_allclose(script["predict_proba"](problem.X), model.probabilities(problem.X), atol=0.02)
+
+
+@pytest.mark.parametrize(
+    ("size", "kernel"),
+    [(60, {"kernel": "linear"}), (60, {"kernel": "formula", "formula": "exp(-gamma*l1)"}), (900, {})],
+    ids=["linear", "formula", "from the points file"],
+)
+@pytest.mark.parametrize(
+    "task",
+    [{"task": "regress"}, {"task": "outliers", "nu": 0.33}, {"nu": 0.55}, {"nu": 0.55, "multiclass": "ovr"}],
+)
+def test_regression_outliers_and_nu(task, size, kernel, tmp_path, monkeypatch):
+    require("sklearn")
+    data = blobs(("a", "b"), size).data if "multiclass" not in task else blobs(tuple("abc"), size).data
+    weights = np.random.default_rng(0).uniform(0.5, 2, len(data)) * (np.arange(len(data)) != 1)
+    data = replace(data, target=1, weights=weights, weight_name="count")
+    scene = Scene.of(data, Params(tol=1e-7, class_weight="balanced", **task, **kernel))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / POINTS_FILE).write_bytes(points_csv(scene.data))
+    exec(sklearn_script(scene), script := {})
+    model, X = scene.problem.solve(Trainer()), scene.data.X[:, scene.columns] + 0.05
+    np.testing.assert_allclose(
+        script["decision_function"](X).reshape(len(X), -1), model.decision(X), atol=2e-3
+    )
+    expected = model.output.answers(model.predict(X), np.array(model.classes))
+    assert script["predict"](X).tolist() == pytest.approx(expected.tolist(), abs=2e-3)

@@ -3,6 +3,7 @@
 import math
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from svmplayground import load_model
@@ -17,6 +18,7 @@ HERE = Path(__file__).parent
 # What each version adds to the same scene. In version 2 both training points have Cᵢ = 1.
 SETTINGS = {1: {"C": math.inf}, 2: {"C": 0.25, "loss": "squared", "class_weight": {"yes": 4}}}
 ROW_WEIGHTS = {1: (None, None), 2: ("count", [4, 1, 1])}
+NEAR, FAR, APART = np.exp([-0.5, -2.5, -4])  # K from (4, 4) to each point, and between them
 RIDGE = {1: 0.0, 2: 0.5}
 
 
@@ -46,6 +48,21 @@ def test_model(version):
         2 / alpha / math.sqrt(2 - 2 * math.exp(-4))
     )
     assert model.report()["params"].get("weights") == ROW_WEIGHTS[version][0]
+
+
+@pytest.mark.parametrize(
+    ("task", "f", "answer"),
+    [
+        ("regress", 15 + 4 * (NEAR - FAR) / (1 - APART), pytest.approx(17.137, abs=1e-3)),
+        ("outliers", (NEAR + FAR - 1 - APART) / 2, "outlier"),
+        ("nu", (NEAR - FAR) / (1 - APART), "yes"),
+    ],
+)
+def test_model_of_each_task(task, f, answer):
+    """The same two points: with the targets 10 and 20 and ε = 1, or with ν = ½. Both multipliers are free."""
+    model = load_model(HERE / f"model-2-{task}.json")
+    assert model.decision_function([[4, 4]]) == pytest.approx([f])
+    assert model.predict([[4, 4]]).tolist() == [answer]
 
 
 def test_model_with_a_formula():

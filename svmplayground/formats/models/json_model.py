@@ -35,10 +35,11 @@ from svmplayground.formats.shared_fields import (
     read_encoder,
     read_params,
 )
+from svmplayground.svm.formulations import one_class
 from svmplayground.svm.labels import MAX_CLASSES
 from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.outcome import Pause, Solution, Stop
-from svmplayground.svm.params import REGRESS, Params
+from svmplayground.svm.params import OUTLIERS, REGRESS, Params
 from svmplayground.svm.probability import Sigmoids
 
 VERSION = 2
@@ -133,6 +134,8 @@ def _model(saved: _SavedModel) -> tuple[Model, np.ndarray]:
     count, params = len(saved.classes), read_params(saved.params)
     if (count > 0) if params.task == REGRESS else (count < 2):
         refuse("classes", "empty in regression, and otherwise a list of at least 2", list(saved.classes))
+    if params.task == OUTLIERS and saved.classes != one_class.CLASSES:
+        refuse("classes", " and then ".join(one_class.CLASSES), list(saved.classes))
     encoder = read_encoder(saved, params.scale)
     params.make_kernel().check_width(encoder.width)
     support = indices(saved.support, "support", LARGEST_WHOLE)

@@ -13,6 +13,7 @@ from svmplayground.svm.outcome import Pause
 _MOST_CELLS = 200_000
 _MOST_ROWS = 1000
 _HARMLESS = 0.01  # a change in f, as a share of the way from the boundary to the margin, or of f beyond it
+_HARMLESS_IN_REGRESSION = 1e-4  # as a share of f's range
 
 
 def libsvm_caveats(model: Model, probes: Floats | None, pause: Pause = lambda: None) -> list[str]:
@@ -35,6 +36,8 @@ def libsvm_caveats(model: Model, probes: Floats | None, pause: Pause = lambda: N
         )
     if probes is None:
         probes = model.encoder.undo(model.vectors)
+    if not len(probes):  # no support vector, so f is level
+        return caveats
     rows = max(1, min(_MOST_ROWS, _MOST_CELLS // len(indices)))
     probes = probes[:: len(probes) // rows + 1]
     exact = model.decision(probes, pause)
@@ -42,10 +45,14 @@ def libsvm_caveats(model: Model, probes: Floats | None, pause: Pause = lambda: N
         _through_svm_scale(model, probes), pause
     )
     error = np.abs(rounded - exact)
-    if not (error <= _HARMLESS * np.maximum(np.abs(exact), 1)).all():
+    allowed = (
+        _HARMLESS * np.maximum(np.abs(exact), 1) if model.classes else _HARMLESS_IN_REGRESSION * np.ptp(exact)
+    )
+    if not (error <= allowed).all():
         caveats.append(
             f"svm-scale keeps six digits, which moves f by up to {error.max():.2g} on the training rows, "
-            "so svm-predict may give other classes. Export as .onnx, .py or .json, which keep every digit."
+            f"so svm-predict may give other {'classes' if model.classes else 'numbers'}. "
+            "Export as .onnx, .py or .json, which keep every digit."
         )
     return caveats
 

@@ -13,6 +13,7 @@ from svmplayground.formats.csv_out import prediction_csv
 from svmplayground.formats.models.labels import as_integers
 from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.outcome import Pause, pausing
+from svmplayground.svm.params import OUTLIERS
 
 RANGE, LABELS = ".range", ".labels"
 
@@ -92,6 +93,8 @@ def _range_lines(model: Model) -> Iterator[str]:
 
 
 def _class_numbers(model: Model) -> list[int]:
+    if model.params.task == OUTLIERS:
+        return [-1, 1]
     return as_integers(model.classes, 32) or list(range(len(model.classes)))
 
 
@@ -102,16 +105,21 @@ def _label_lines(model: Model) -> Iterator[str]:
 
 def _model_lines(model: Model, pause: Pause) -> Iterator[str]:
     kernel, numbers = model.kernel, _class_numbers(model)
-    if model.scheme.by_duels:
+    kind = "c_svc"  # under ν too: it predicts the same, and the Python bindings crash on a nu_svc of many classes
+    if not model.params.classifies:
+        kind, groups, rho = _by_value(model, pause)
+    elif model.scheme.by_duels:
         groups, rho = _by_votes(model, pause)
     else:
         # LIBSVM gives a drawn pair to its second class, so with the classes reversed the earliest wins ties.
         groups, rho = _by_largest_score(model, model.machines[::-1], pause)
         numbers.reverse()
-    yield f"svm_type c_svc\nkernel_type {kernel.libsvm_name}\n"
+    yield f"svm_type {kind}\nkernel_type {kernel.libsvm_name}\n"
     yield from (f"{name} {value:.17g}\n" for name, value in kernel.parameters.items())
-    yield f"nr_class {len(groups)}\ntotal_sv {sum(map(len, groups))}\nrho {_numbers(rho)}\n"
-    yield f"label {_numbers(numbers)}\nnr_sv {_numbers(map(len, groups))}\nSV\n"
+    yield f"nr_class {max(len(groups), 2)}\ntotal_sv {sum(map(len, groups))}\nrho {_numbers(rho)}\n"
+    if model.params.classifies:
+        yield f"label {_numbers(numbers)}\nnr_sv {_numbers(map(len, groups))}\n"
+    yield "SV\n"
     indices = feature_indices(model)
     order = np.argsort(indices)
     features = " ".join(f"{index}:%.17g" for index in sorted(indices))
@@ -125,6 +133,16 @@ def _terms(model: Model, machine: Machine, key_of_w: int = 0) -> Iterable[tuple[
     if machine.w is not None:
         return [(key_of_w, machine.w, 1.0)]
     return zip(machine.support.tolist(), model.vectors_of(machine), machine.coef.tolist(), strict=True)
+
+
+def _by_value(model: Model, pause: Pause) -> tuple[str, list[Group], list[float]]:
+    """Regression and outliers, where LIBSVM's value is f itself."""
+    [machine] = model.machines
+    group = {key: (vector, np.array([coef])) for key, vector, coef in pausing(_terms(model, machine), pause)}
+    if not model.classes:
+        return "epsilon_svr", [group], [-machine.bias]
+    # To LIBSVM f = 0 is an outlier, so ρ is lowered by its last bit.
+    return "one_class", [group], [float(np.nextafter(-machine.bias, -np.inf))]
 
 
 def _by_votes(model: Model, pause: Pause) -> tuple[list[Group], list[float]]:

@@ -20,7 +20,10 @@ def module_bytes(model: Model, labels: np.ndarray, pause: Pause = lambda: None) 
         "module.py.txt",
         settings=_settings(model),
         features=repr(list(model.feature_names)),
-        classes=f"np.array({label_values(labels)!r}, dtype={label_type(labels)!r})",
+        classes=f"CLASSES = np.array({label_values(labels)!r}, dtype={label_type(labels)!r})\n"
+        if len(labels)
+        else "",
+        about_rule=model.output.rule,
         bias=[float(machine.bias) for machine in model.machines],
         rule=model.output.python_source.replace("\n", "\n    "),
         why_not_finite=model.kernel.why_not_finite,

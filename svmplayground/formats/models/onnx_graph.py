@@ -24,7 +24,7 @@ def onnx_bytes(model: Model, labels: np.ndarray) -> bytes:
     rows = encoded_rows(graph, model.encoder)
     biases = np.array([machine.bias for machine in model.machines])
     scores = graph.add("Add", _sums(graph, model, rows), biases, output="scores")
-    graph.add("Gather", labels, model.output.onnx_winners(graph.add, scores), output="label")
+    graph.add("Identity", model.output.onnx_answers(graph.add, scores, labels), output="label")
     outputs = [
         helper.make_tensor_value_info("label", helper.np_dtype_to_tensor_dtype(labels.dtype), ["rows"]),
         helper.make_tensor_value_info(scores, TensorProto.DOUBLE, ["rows", len(biases)]),
@@ -49,7 +49,7 @@ def onnx_bytes(model: Model, labels: np.ndarray) -> bytes:
 
 
 def _in_one_type(labels: np.ndarray, names: tuple[str, ...]) -> np.ndarray:
-    values = np.array(label_values(labels))
+    values = np.array(label_values(labels))  # float64 where there are none, as a regression's answers are
     if values.dtype.kind in "bif" and values.tolist() == labels.tolist():
         return values
     return np.array([name.encode("utf-8", "backslashreplace") for name in names], dtype=object)
@@ -62,7 +62,9 @@ def _sums(graph: Graph, model: Model, rows: str) -> str:
     if model.kernel.map_terms:
         weights = np.array([*map(model.map_weights, model.machines)])
         return graph.add("MatMul", map_values(graph, model.kernel, rows), weights.T)
-    terms, by_class = model.terms, model.scheme.by_votes and len(model.vectors) > 0
+    if not len(model.vectors):
+        return graph.add("MatMul", rows, np.zeros((model.encoder.width, len(model.machines))))
+    terms, by_class = model.terms, model.scheme.by_votes
     width = len(model.classes) if by_class else len(model.machines)
     coefficients = min(len(terms.vectors) * width, 1.5 * len(terms.coef))
     if terms.vectors.size + coefficients > _MOST_NUMBERS:
