@@ -10,9 +10,10 @@ from sklearn import svm
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import estimator_checks
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from svmplayground.estimator import SVC
+from svmplayground.estimator import SVC, SVR, NuSVC, OneClassSVM
 
 
 def blobs(classes):
@@ -23,11 +24,21 @@ def blobs(classes):
 
 def failed_by_scikit_learn_too(estimator):
     reason = "gamma='scale' and the folds count rows, not their weights"
-    return {f"check_sample_weight_equivalence_on_{kind}_data": reason for kind in ("dense", "sparse")}
+    failed = {f"check_sample_weight_equivalence_on_{kind}_data": reason for kind in ("dense", "sparse")}
+    if isinstance(estimator, NuSVC):
+        failed["check_class_weight_classifiers"] = "no ν = 0.5 exists under its weights"
+    return failed
+
+
+@pytest.mark.parametrize("kind", [SVC, NuSVC, SVR, OneClassSVM])
+def test_scikit_learn_does_fail_the_checks_that_are_excused(kind):
+    for name in failed_by_scikit_learn_too(kind()):
+        with pytest.raises((AssertionError, ValueError)):
+            getattr(estimator_checks, name)(kind.__name__, getattr(svm, kind.__name__)())
 
 
 @parametrize_with_checks(
-    [SVC(), SVC(kernel="precomputed"), SVC(probability=True)],
+    [SVC(), SVC(kernel="precomputed"), SVC(probability=True), NuSVC(), SVR(), OneClassSVM()],
     expected_failed_checks=failed_by_scikit_learn_too,
 )
 def test_scikit_learns_own_checks(estimator, check):
@@ -63,6 +74,33 @@ def test_fitted_attributes_match_scikit_learns(classes, settings):
     probes = np.random.default_rng(0).standard_normal((50, 4)) * 2
     assert ours.decision_function(probes) == pytest.approx(theirs.decision_function(probes), abs=1e-3)
     assert np.array_equal(ours.predict(probes), theirs.predict(probes))
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear", "precomputed", lambda A, B: (A @ B.T + 1) ** 2 / 99])
+@pytest.mark.parametrize("kind", [NuSVC, SVR, OneClassSVM])
+def test_the_rest_of_the_family_matches_scikit_learns(kind, kernel):
+    X, y = blobs(2)
+    y, X = X[:, 0] * X[:, 1] if kind is SVR else y, (X + 1) @ (X + 1).T if kernel == "precomputed" else X + 1
+    peer, weights = getattr(svm, kind.__name__), np.random.default_rng(0).uniform(0.5, 2, len(y))
+    assert kind().get_params() == peer().get_params() | ({"probability": False} if kind is NuSVC else {})
+    ours, theirs = (own(kernel=kernel, tol=1e-8).fit(X, y, weights) for own in (kind, peer))
+    assert np.shape(ours.n_iter_) == np.shape(theirs.n_iter_)
+    for name in (
+        "support_",
+        "n_support_",
+        "support_vectors_",
+        "dual_coef_",
+        "intercept_",
+        "offset_",
+        "coef_",
+    ):
+        assert hasattr(ours, name) == hasattr(theirs, name), name
+        assert getattr(ours, name, 0) == pytest.approx(getattr(theirs, name, 0), abs=2e-3), name
+    for name in ("predict", "decision_function", "score_samples"):
+        if hasattr(theirs, name):
+            assert getattr(ours, name)(X * 1.1) == pytest.approx(getattr(theirs, name)(X * 1.1), abs=2e-3), (
+                name
+            )
 
 
 @pytest.mark.parametrize("form", ["dense", "sparse", "precomputed"])

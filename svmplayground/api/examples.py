@@ -4,17 +4,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Bools, Floats, Ints, Truth
 from svmplayground.errors import InputError
 from svmplayground.svm.class_weights import NamedWeights, refuse_unknown_classes
-from svmplayground.svm.inputs import checked_labels, checked_points, checked_weights
+from svmplayground.svm.formulations import one_class
+from svmplayground.svm.inputs import checked_labels, checked_points, checked_target, checked_weights
+from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.svm.preparation import Levels
 from svmplayground.svm.tasks import UNNAMED_WEIGHTS
 
 
 class Examples(NamedTuple):
     X: Floats
-    y: Ints  # an index into classes
+    y: Truth  # an index into classes; in regression, the target
     classes: tuple[str, ...]
     labels: np.ndarray  # the caller's value for each class
     weights: Floats | None
@@ -31,41 +33,76 @@ def checked_examples(
     missing: str | None,
     sample_weight: Any = None,
     class_weight: str | NamedWeights = "none",
+    task: str = CLASSIFY,
 ) -> Examples:
     points, names, levels, notes = _features(X, text, missing)
-    numbers, classes, labels = checked_labels(y, len(points))
+    truth, classes, labels = _truth(y, len(points), task)
     refuse_unknown_classes(class_weight, classes)
     about: dict[str, Any] = {"feature_names": names, "named_features": True} if names else {}
-    if isinstance(label_name := getattr(y, "name", None), str) and label_name:
+    if task == OUTLIERS:
+        notes += ("y is not used: outliers are found without labels.",) * (y is not None)
+    elif isinstance(label_name := getattr(y, "name", None), str) and label_name:
         about["label_name"] = label_name
     weights = None if sample_weight is None else checked_weights(sample_weight, len(points))
-    rows = None
-    if missing == "drop" and (gaps := np.isnan(points).any(axis=1)).any():
-        notes += (_dropped_rows(numbers[gaps], classes),)
-        rows = np.flatnonzero(~gaps)
-        if len(np.unique(numbers[rows])) < 2:
-            raise InputError(f"Training needs at least two classes. {notes[-1]}")
-        points, weights = points[rows], None if weights is None else weights[rows]
-        numbers, classes, labels = checked_labels(labels[numbers[rows]], len(rows))
-    return Examples(points, numbers, classes, labels, weights, levels, about, rows, notes)
+    examples = Examples(points, truth, classes, labels, weights, levels, about, None, notes)
+    if task == REGRESS and (unknown := np.isnan(truth)).any():
+        if missing is None:
+            raise InputError(
+                f'y[{unknown.argmax()}] is missing (None or NaN). To leave out such rows, use missing="drop".'
+            )
+        examples = _among(examples, ~unknown, f"Left out the rows with a gap in y: {unknown.sum():,}.")
+    if missing == "drop" and (gaps := np.isnan(examples.X).any(axis=1)).any():
+        examples = _among(examples, ~gaps, _dropped_rows(examples.y[gaps], classes * (task == CLASSIFY)))
+        if task == CLASSIFY:
+            if len(np.unique(examples.y)) < 2:
+                raise InputError(f"Training needs at least two classes. {examples.notes[-1]}")
+            truth, classes, labels = checked_labels(labels[examples.y], len(examples.y))
+            examples = examples._replace(y=truth, classes=classes, labels=labels)
+    if not len(examples.X):
+        raise InputError(" ".join(["Training needs at least one row.", *examples.notes]))
+    return examples
 
 
-def without_weightless_classes(examples: Examples) -> Examples:
+def with_weights_in_force(examples: Examples, classifies: bool = True) -> Examples:
     """A class whose rows all weigh 0 is absent."""
     if (weights := examples.weights) is None:
+        return examples
+    examples = examples._replace(about=examples.about | {"weight_name": UNNAMED_WEIGHTS})
+    if not classifies:
+        require_some_weight(weights)
         return examples
     present = np.unique(examples.y[weights > 0])
     if len(present) < 2:
         raise InputError("Training needs at least two classes with a row whose sample_weight is over zero.")
-    kept = np.isin(examples.y, present)
+    examples = _among(examples, np.isin(examples.y, present))
     return examples._replace(
-        X=examples.X[kept],
-        y=np.searchsorted(present, examples.y[kept]),
+        y=np.searchsorted(present, examples.y),
         classes=tuple(examples.classes[index] for index in present),
         labels=examples.labels[present],
-        weights=weights[kept],
-        about=examples.about | {"weight_name": UNNAMED_WEIGHTS},
+    )
+
+
+def require_some_weight(weights: Floats) -> None:
+    if not weights.any():
+        raise InputError("Training needs a row whose sample_weight is over zero.")
+
+
+def _truth(y: Any, rows: int, task: str) -> tuple[Truth, tuple[str, ...], np.ndarray]:
+    """The examples' y, classes and labels."""
+    if task == OUTLIERS:
+        return np.ones(rows, dtype=np.int64), one_class.CLASSES, np.array(one_class.CLASSES)
+    if y is None:
+        raise InputError('y is None. Only task="outliers" trains without it.')
+    return (checked_target(y, rows), (), np.empty(0)) if task == REGRESS else checked_labels(y, rows)
+
+
+def _among(examples: Examples, kept: Bools, *notes: str) -> Examples:
+    return examples._replace(
+        X=examples.X[kept],
+        y=examples.y[kept],
+        weights=None if examples.weights is None else examples.weights[kept],
         rows=np.flatnonzero(kept) if examples.rows is None else examples.rows[kept],
+        notes=examples.notes + notes,
     )
 
 
@@ -84,8 +121,7 @@ def _features(
     return training_features(X, text, missing)
 
 
-def _dropped_rows(numbers: Ints, classes: tuple[str, ...]) -> str:
-    counts = ", ".join(
-        f"{count:,} of {classes[k]!r}" for k, count in enumerate(np.bincount(numbers)) if count
-    )
+def _dropped_rows(y: Truth, classes: tuple[str, ...]) -> str:
+    sizes = enumerate(np.bincount(y) if classes else ())
+    counts = ", ".join(f"{count:,} of {classes[k]!r}" for k, count in sizes if count) or f"{len(y):,}"
     return f'Left out the rows with a gap: {counts}. missing="fill" keeps them.'

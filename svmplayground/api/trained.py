@@ -52,20 +52,22 @@ class TrainedModel:
 
     @property
     def classes(self) -> list[Any]:
-        """The labels, sorted."""
+        """The labels, sorted. Regression has none, and for outliers they are "outlier" and "inlier"."""
         return list(self._labels.tolist())
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """One label a row, of the type given to `fit`."""
-        return self._labels[self._model.predict(self._points(X))]
+        """One label a row, of the type given to `fit`. In regression a number, and else "inlier" or "outlier"."""
+        return self._model.output.answers(self._model.predict(self._points(X)), self._labels)
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """f at each row: (n,) for two classes, else (n, machines)."""
+        """f at each row: (n,), or with three classes or more (n, machines). An outlier's is below 0."""
         values = refuse_overflow(self._model.decision(self._points(X)), self._model.kernel)
         return values[:, 0] if self._model.scheme.is_single else values
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Rows × classes, in the order of `classes`. The likeliest class need not be the one that `predict` gives."""
+        if not self._model.params.classifies:
+            raise InputError("Only a classifier has probabilities.")
         if self._model.sigmoids is None:
             raise InputError(
                 "This model has no probabilities. Train it to convergence with probability=True."
@@ -75,7 +77,8 @@ class TrainedModel:
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the points, boundary and margins with matplotlib, on these axes or new ones, and return them.
 
-        With more than two features, f runs across. A loaded model has only its support vectors to draw.
+        In regression it draws f and the tube. With more than two features, f runs across.
+        A loaded model has only its support vectors to draw.
         """
         from svmplayground.api.plotting import plot
 
@@ -112,10 +115,13 @@ class TrainedModel:
         vectors = f"{len(model.support):,} support vector{'s' * (len(model.support) != 1)}"
         lines = [
             f"{model.kernel.title} SVM ({chosen}), {model.status.replace('_', ' ')}",
-            _counted(model.classes, "class", "classes"),
+            *[_counted(model.classes, "class", "classes")] * model.params.classifies,
+            *[f"predicts {model.label_name or 'a number'}"] * (not model.classes),
             _counted(model.feature_names, "feature", "features", model.named_features),
             vectors if self._training is None else f"{vectors} of {len(self._training[1]):,} rows",
         ]
+        if (C := model.machines[0].solution.price_factor) != 1 and model.scheme.is_single:
+            lines.append(f"the same machine as C={C:.4g}")
         if self._tuning and (scores := self._tuning["cv_scores"]):
             metric = metrics_for(model.params)[self._tuning["metric"]]
             lines.append(f"cross-validated {metric.title} {metric.text(scores[metric.name])}")

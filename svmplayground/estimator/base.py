@@ -64,15 +64,18 @@ class KernelMachine(BaseEstimator):
         return tags
 
     def _read(self, X: Any, y: Any) -> tuple[Floats, np.ndarray, Params]:
-        """The solver's points, the targets, and the settings that all estimators have."""
+        """The solver's points, the targets, and the settings that all estimators have. For outliers y is 1."""
         kernel: Any = self.kernel
+        has_y = self.__sklearn_tags__().target_tags.required
         if callable(kernel):
-            y = column_or_1d(validate_data(self, y=y), warn=True)
+            y = column_or_1d(validate_data(self, y=y), warn=True) if has_y else None
             table, self._training_input = _kernel_values(kernel(X, X)), X
         else:
             sparse = "csr" if kernel != "precomputed" else False
-            table, y = validate_data(self, X, y, dtype=np.float64, accept_sparse=sparse)
+            read = validate_data(self, X, y if has_y else None, dtype=np.float64, accept_sparse=sparse)
+            table, y = read if has_y else (read, None)
         points = _dense(table)
+        y = y if has_y else np.ones(len(points), dtype=np.int64)
         self.shape_fit_ = points.shape
         if callable(kernel) or kernel == "precomputed":
             if points.shape != (len(y), len(y)):
@@ -124,6 +127,11 @@ class KernelMachine(BaseEstimator):
             raise InputError(f"gamma must be a positive number, scale or auto, not {self.gamma!r}.")
         variance = float(points.var()) if self.gamma == "scale" else 1.0
         return 1 / (points.shape[1] * variance) if variance else 1.0
+
+
+def required(setting: float | None) -> float:
+    """To `Params` None would mean a default of ours. It refuses NaN, by the setting's name."""
+    return np.nan if setting is None else setting
 
 
 def _kernel_values(answer: Any) -> Floats:

@@ -13,10 +13,10 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 
-from svmplayground.api.examples import Examples, without_weightless_classes
+from svmplayground.api.examples import Examples, with_weights_in_force
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.estimator.base import KernelMachine
+from svmplayground.estimator.base import KernelMachine, required
 from svmplayground.svm.evaluation.calibration import calibrated
 from svmplayground.svm.inputs import checked_labels, checked_weights
 from svmplayground.svm.model import Model
@@ -54,7 +54,7 @@ class Classifier(ClassifierMixin, KernelMachine):
         named: Any = "none" if self.class_weight is None else dict(zip(names, by_class, strict=True))
         params = replace(params, class_weight=named, **self._own_settings())
         weights = None if sample_weight is None else checked_weights(sample_weight, len(points))
-        own = without_weightless_classes(Examples(points, numbers, names, classes, weights, (), {}, None, ()))
+        own = with_weights_in_force(Examples(points, numbers, names, classes, weights, (), {}, None, ()))
         model = self._solve(own.X, own.y, own.classes, params, own.weights)
         if self._fits_probabilities:
             seed = check_random_state(self.random_state or 0).randint(2**31 - 1)
@@ -162,3 +162,40 @@ class SVC(Classifier):
 
     def _own_settings(self) -> dict[str, Any]:
         return {"C": self.C}
+
+
+class NuSVC(Classifier):
+    """A stand-in for `sklearn.svm.NuSVC`, as `SVC` is. A class weight multiplies its rows' weights."""
+
+    def __init__(
+        self,
+        *,
+        nu: float = 0.5,
+        kernel: str | Callable[[Any, Any], Any] = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        shrinking: bool = True,
+        probability: bool | str = False,
+        tol: float = 1e-3,
+        cache_size: float = 200,
+        class_weight: Mapping[Any, float] | str | None = None,
+        verbose: bool = False,
+        max_iter: int = -1,
+        decision_function_shape: str = "ovr",
+        break_ties: bool = False,
+        random_state: Any = None,
+    ) -> None:
+        self.nu, self.kernel, self.degree, self.gamma, self.coef0 = nu, kernel, degree, gamma, coef0
+        self.probability, self.tol, self.class_weight = probability, tol, class_weight
+        self.decision_function_shape, self.break_ties = decision_function_shape, break_ties
+        self.shrinking, self.cache_size, self.verbose, self.max_iter = (
+            shrinking,
+            cache_size,
+            verbose,
+            max_iter,
+        )
+        self.random_state = random_state
+
+    def _own_settings(self) -> dict[str, Any]:
+        return {"nu": required(self.nu)}

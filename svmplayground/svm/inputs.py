@@ -1,5 +1,6 @@
 """Turns what a Python caller passes into the arrays that the solver takes, or says what is wrong with it."""
 
+import reprlib
 from typing import Any
 
 import numpy as np
@@ -68,6 +69,39 @@ def checked_labels(y: Any, rows: int) -> tuple[Ints, tuple[str, ...], np.ndarray
     return np.array([number[name] for name in names]), tuple(classes), labels[[example[c] for c in classes]]
 
 
+def checked_target(y: Any, rows: int) -> Floats:
+    """A copy, in which a gap is NaN."""
+    try:
+        given = np.asarray(y)
+    except ValueError as error:
+        raise InputError(f"y must hold one number a row: {error}") from None
+    if given.shape != (rows,):
+        raise InputError(
+            f"y must hold one number for each of the {rows} rows, but its shape is {given.shape}."
+        )
+    if given.dtype.kind in "cmM":
+        raise InputError(f"Regression needs real numbers to predict, and y holds {given.dtype}.")
+    if given.dtype.kind in "biuf":
+        target = given.astype(np.float64)
+    else:
+        target = np.array([_target_value(cell, row) for row, cell in enumerate(given.tolist())])
+    if np.ma.is_masked(y):
+        target[np.ma.getmaskarray(y)] = np.nan
+    if len(infinite := np.flatnonzero(np.isinf(target))):
+        raise InputError(f"y[{infinite[0]}] is infinite; a target must be a finite number.")
+    return target
+
+
+def _target_value(cell: Any, row: int) -> float:
+    try:
+        return np.nan if _is_missing(cell) else float(cell)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(
+            f"Regression needs numbers to predict, and y[{row}] is {reprlib.repr(cell)}. "
+            'To predict classes, use task="classify".'
+        ) from None
+
+
 def checked_weights(sample_weight: Any, rows: int) -> Floats:
     try:
         given = np.asarray(sample_weight)
@@ -105,15 +139,23 @@ def _numbered(labels: np.ndarray) -> tuple[Ints, tuple[str, ...], np.ndarray]:
     return numbers, tuple(map(class_name, values)), values
 
 
+def _is_missing(value: Any) -> bool:
+    return not isinstance(value, str) and (value is None or str(value) in ("nan", "<NA>", "NaT"))
+
+
 def _refuse_missing(labels: list[Any]) -> None:
     for row, label in enumerate(labels):
-        if not isinstance(label, str) and (label is None or str(label) in ("nan", "<NA>", "NaT")):
+        if _is_missing(label):
             raise InputError(f"y[{row}] is missing (None or NaN); every row needs a label.")
 
 
 def _check_count(classes: int) -> None:
     if classes < 2:
         found = "only one class" if classes else "no rows"
-        raise InputError(f"Training needs at least two classes, and the data has {found}.")
+        hint = ' To find its outliers, use task="outliers".' * bool(classes)
+        raise InputError(f"Training needs at least two classes, and the data has {found}.{hint}")
     if classes > MAX_CLASSES:
-        raise InputError(f"y has {classes:,} classes, over the limit of {MAX_CLASSES}. Is it a measurement?")
+        raise InputError(
+            f"y has {classes:,} classes, over the limit of {MAX_CLASSES}. Is it a measurement? "
+            'Then use task="regress".'
+        )

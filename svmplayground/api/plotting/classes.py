@@ -1,66 +1,63 @@
-"""A model's picture in matplotlib. Every marker lies on the side of the boundary that the model gives its row."""
+"""Classes, or inliers and outliers. Every marker lies on the side of the boundary that the model gives its row."""
 
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps, rcParams
+from matplotlib.colors import to_rgba, to_rgba_array
 
+from svmplayground.api.plotting.marks import (
+    GRID,
+    SHADE,
+    extent,
+    legend,
+    marker,
+    marker_size,
+    name_axes,
+    plane_grid,
+    rings,
+)
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.svm.model import Model
 from svmplayground.svm.projection import model_view
 
-try:
-    from matplotlib import colormaps, rcParams
-    from matplotlib.colors import to_rgba, to_rgba_array
-    from matplotlib.lines import Line2D
-except ImportError as error:
-    raise ImportError("plot needs matplotlib 3.8 or later: pip install --upgrade matplotlib") from error
-
-_GRID, _ROUNDING = 300, 1e-11
-_MOST_RINGS, _MOST_IN_LEGEND = 400, 12
-_NEUTRAL, _SHADE = "0.55", 0.13
+_ROUNDING, _MOST_IN_LEGEND, _NEUTRAL = 1e-11, 12, "0.55"
 
 
-def plot(model: Model, training: tuple[Floats, Ints] | None, ax: Any) -> Any:
-    if ax is None:
-        from matplotlib import pyplot
-
-        ax = pyplot.subplots(layout="constrained")[1]
+def plot_classes(model: Model, training: tuple[Floats, Ints] | None, ax: Any) -> None:
     X, y = training or _support_vectors(model)
     colours = _class_colours(len(model.classes))
+    if not model.params.classifies:  # the many inliers take the first colour
+        y, colours = _winners(model, X), colours[::-1]
     is_plane = model.encoder.keeps_columns and X.shape[1] == 2
     places = _plane(ax, model, X, colours) if is_plane else _models_view(ax, model, X, y, colours)
-    key = [(name, _marker(colour)) for name, colour in zip(model.classes, colours, strict=True)]
+    key = [(name, marker(colour)) for name, colour in zip(model.classes, colours, strict=True)]
     key = key if len(key) <= _MOST_IN_LEGEND else []
     sizes, explained = _scatter(ax, places, y, colours)
     key += explained
     if training is None:
         ax.set_title("Support vectors only", fontsize="medium")
-    elif len(model.support) <= _MOST_RINGS:
-        ring = {"facecolors": "none", "edgecolors": rcParams["text.color"], "linewidths": 0.6}
-        ax.scatter(*places[model.support].T, s=2.6 * sizes[model.support], zorder=1.5, **ring)
-        key.append(("support vector", _marker("none", markeredgecolor=ring["edgecolors"], markersize=8)))
+    else:
+        key += rings(ax, places[model.support], sizes[model.support])
     if key:
-        _legend(ax, key, model.label_name)
-    return ax
+        legend(ax, key, model.label_name)
 
 
 def _plane(ax: Any, model: Model, X: Floats, colours: Floats) -> Floats:
     """Two features, in their own units."""
     places = model.encoder.filled(X)
-    across, up = (np.linspace(*_extent(values), _GRID) for values in places.T)
-    grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
+    across, up, grid = plane_grid(places)
     if model.scheme.is_single:
-        f = model.decision(grid).reshape(_GRID, _GRID)
-        _lines(ax, across, up, f, model.output.threshold, (-1.0, 1.0), colours)
+        f = model.decision(grid).reshape(GRID, GRID)
+        _lines(ax, across, up, f, model.output.threshold, (-1.0, 1.0) * model.params.classifies, colours)
     else:
-        winners = np.array([_winners(model, line) for line in grid.reshape(_GRID, _GRID, 2)])
+        winners = np.array([_winners(model, line) for line in grid.reshape(GRID, GRID, 2)])
         for own in np.unique(winners[winners >= 0]):
             inside = (winners == own).astype(np.float64)
-            ax.contourf(across, up, inside, [0.5, 1.5], colors=[colours[own]], alpha=_SHADE)
+            ax.contourf(across, up, inside, [0.5, 1.5], colors=[colours[own]], alpha=SHADE)
             _lines(ax, across, up, inside, 0.5, ())
-    for label, name in zip((ax.set_xlabel, ax.set_ylabel), model.feature_names, strict=True):
-        label(name if model.named_features else f"feature {name}", parse_math=False)
+    name_axes(ax, model)
     return places
 
 
@@ -72,15 +69,16 @@ def _winners(model: Model, X: Floats) -> Ints:
 
 def _models_view(ax: Any, model: Model, X: Floats, y: Ints, colours: Floats) -> Floats:
     view, is_single = model_view(model, X, y), model.scheme.is_single
-    across = np.array(_extent(np.r_[view.places[:, 0], view.boundary, view.margins]))
-    up = np.array(_extent(view.places[:, 1]))
+    margins = view.margins * model.params.classifies
+    across = np.array(extent(np.r_[view.places[:, 0], view.boundary, margins]))
+    up = np.array(extent(view.places[:, 1]))
     _lines(
         ax,
         across,
         up,
         np.array([across, across]),
         view.boundary,
-        view.margins,
+        margins,
         colours if is_single else None,
     )
     ax.set_xlabel("f(x)" if is_single else model.scheme.margin_title)
@@ -103,7 +101,7 @@ def _lines(
         f = np.full(f.shape, f.mean())
     if colours is not None:
         ends = [min(f.min(), boundary) - 1, boundary, max(f.max(), boundary) + 1]
-        ax.contourf(across, up, f, ends, colors=list(colours), alpha=_SHADE)
+        ax.contourf(across, up, f, ends, colors=list(colours), alpha=SHADE)
     for levels, style, width in (((boundary,), "solid", 1.4), (margins, "dashed", 0.8)):
         if crossed := [level for level in levels if f.min() < level < f.max()]:
             ink = rcParams["text.color"]
@@ -122,11 +120,11 @@ def _scatter(ax: Any, places: Floats, y: Ints, colours: Floats) -> tuple[Floats,
     faces, rows = np.empty((len(distinct), 4)), np.bincount(place, counts)
     faces[place[leads]] = colours[own[leads]]
     faces[tied := np.bincount(place[leads]) > 1] = to_rgba(_NEUTRAL)
-    sizes = np.clip(900 / np.sqrt(len(y)), 5, 30) * (1 + np.log2(rows))
+    sizes = marker_size(len(y)) * (1 + np.log2(rows))
     order = np.random.default_rng(0).permutation(len(distinct))
     ax.scatter(*distinct[order].T, s=sizes[order], c=faces[order], linewidths=0, zorder=2)
-    key = [("classes tie", _marker(_NEUTRAL))] * bool(tied.any())
-    key += [(f"larger: up to {rows.max():,.0f} rows", _marker("none"))] * bool(rows.max() > 1)
+    key = [("classes tie", marker(_NEUTRAL))] * bool(tied.any())
+    key += [(f"larger: up to {rows.max():,.0f} rows", marker("none"))] * bool(rows.max() > 1)
     return sizes[place_of.ravel()], key
 
 
@@ -149,24 +147,3 @@ def _class_colours(count: int) -> Floats:
     return (
         to_rgba_array(cycle[:count]) if count <= len(cycle) else colormaps["turbo"](np.linspace(0, 1, count))
     )
-
-
-def _extent(values: Floats) -> tuple[float, float]:
-    room = 0.07 * np.ptp(values) or max(1.0, 1e-6 * abs(values[0]))
-    return values.min() - room, values.max() + room
-
-
-def _marker(colour: Any, **style: Any) -> Any:
-    style.setdefault("markeredgecolor", "none")
-    return Line2D([], [], linestyle="", marker="o", markerfacecolor=colour, **style)
-
-
-def _legend(ax: Any, key: list[tuple[str, Any]], title: str | None) -> None:
-    """Beside the points. Names are set afterwards, or matplotlib would read $ as maths and hide a leading _."""
-    names, handles = zip(*key, strict=True)
-    legend = ax.legend(
-        handles, ["-"] * len(key), title=title, loc="upper left", bbox_to_anchor=(1, 1), frameon=False
-    )
-    legend.get_title().set_parse_math(False)
-    for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set(text=name, parse_math=False)
