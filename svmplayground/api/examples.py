@@ -45,7 +45,7 @@ def checked_examples(
         about["label_name"] = label_name
     weights = None if sample_weight is None else checked_weights(sample_weight, len(points))
     examples = Examples(points, truth, classes, labels, weights, levels, about, None, notes)
-    if task == REGRESS and (unknown := np.isnan(truth)).any():
+    if task == REGRESS and (unknown := np.asarray(np.isnan(truth))).any():
         if missing is None:
             raise InputError(
                 f'y[{unknown.argmax()}] is missing (None or NaN). To leave out such rows, use missing="drop".'

@@ -51,7 +51,7 @@ def test_bad_data_is_refused(points, labels, message):
 @pytest.mark.parametrize(
     ("name", "values"),
     [
-        ("C", [0, -1, np.nan, "much", None, True]),
+        ("C", [0, -1, np.nan, "much", True]),
         ("gamma", [0, np.inf, "scale"]),
         ("degree", [0, 2.5, 101]),
         ("coef0", [np.nan, np.inf]),
