@@ -45,13 +45,13 @@ def checked_examples(
         about["label_name"] = label_name
     weights = None if sample_weight is None else checked_weights(sample_weight, len(points))
     examples = Examples(points, truth, classes, labels, weights, levels, about, None, notes)
-    if task == REGRESS and (unknown := np.asarray(np.isnan(truth))).any():
+    if task == REGRESS and (unknown := np.isnan(truth)).any():
         if missing is None:
             raise InputError(
                 f'y[{unknown.argmax()}] is missing (None or NaN). To leave out such rows, use missing="drop".'
             )
         examples = _among(examples, ~unknown, f"Left out the rows with a gap in y: {unknown.sum():,}.")
-    if missing == "drop" and (gaps := np.isnan(examples.X).any(axis=1)).any():
+    if missing == "drop" and (gaps := np.asarray(np.isnan(examples.X).any(axis=1))).any():
         examples = _among(examples, ~gaps, _dropped_rows(examples.y[gaps], classes * (task == CLASSIFY)))
         if task == CLASSIFY:
             if len(np.unique(examples.y)) < 2:
