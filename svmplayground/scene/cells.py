@@ -97,6 +97,17 @@ class Cells:
         moved = np.array([position.get(level, -1) for level in levels], dtype=np.float64)
         return replace(self, values=moved[codes], levels=tidy)
 
+    def as_numbers(self) -> "Cells | None":
+        """None if any text is not a number."""
+        if self.levels is None:
+            return self
+        numbers = [np.nan if level == GAP else as_number(level) for level in self.levels]
+        if None in numbers:
+            return None
+        return replace(
+            self, values=np.array(numbers, dtype=np.float64)[self.values.astype(np.int64)], levels=None
+        )
+
     def renamed(self, old: str, new: str) -> "Cells":
         """With one value spelt anew."""
         codes, levels = self._coded()

@@ -10,8 +10,16 @@ HOW_TO_KEEP = "fill the gaps (--missing fill)"
 _MOST_NAMED = 8
 
 
-def losses(label: Cells, dropped: Bools, fillable: Bools) -> list[str]:
+def losses(label: Cells | None, dropped: Bools, fillable: Bools) -> list[str]:
     """Sentences. `fillable` are the dropped rows that lack nothing but features."""
+    sentences = _by_class(label, dropped) if label else []
+    if count := int(fillable.sum()):
+        which = f"{count:,} of them" if count < dropped.sum() else "it" if count == 1 else "them"
+        sentences.append(f"To keep {which}, {HOW_TO_KEEP}.")
+    return sentences
+
+
+def _by_class(label: Cells, dropped: Bools) -> list[str]:
     label = label.as_text()
     names, codes = label.levels or (), label.values.astype(np.int64)
     had, lost = (np.bincount(own, minlength=len(names)) for own in (codes, codes[dropped]))
@@ -25,7 +33,4 @@ def losses(label: Cells, dropped: Bools, fillable: Bools) -> list[str]:
         sentences.append(
             f"No row is left of the {'class' if len(gone) == 1 else 'classes'} {', '.join(gone)}."
         )
-    if count := int(fillable.sum()):
-        which = f"{count:,} of them" if count < dropped.sum() else "it" if count == 1 else "them"
-        sentences.append(f"To keep {which}, {HOW_TO_KEEP}.")
     return sentences

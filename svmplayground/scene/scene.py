@@ -156,7 +156,7 @@ class Scene:
                 )
             params = replace(params, text="encode" if data.levels else "drop")
         if refit := "scale" in changes or "missing" in changes:
-            encoder = _fitted_encoder(data, params)
+            encoder = fitted_encoder(data, params)
         if refit or params.gamma == "variance":
             gamma = self._variance_gamma(encoder) if auto_gamma else params.gamma
             params = replace(params, scale=encoder.scale, gamma=gamma)
@@ -201,7 +201,7 @@ def _target(data: Dataset, params: Params) -> int | None:
     return data.target if params.task == REGRESS else None
 
 
-def _fitted_encoder(data: Dataset, params: Params) -> Encoder:
+def fitted_encoder(data: Dataset, params: Params) -> Encoder:
     fills = params.missing == "fill"
     if not fills and data.has_gaps:
         raise InputError("The features have gaps, so those must be filled, or their rows deleted first.")

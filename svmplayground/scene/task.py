@@ -4,19 +4,27 @@ from dataclasses import replace
 from typing import Any
 
 from svmplayground.errors import InputError
+from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.roles import with_label
 from svmplayground.scene.scene import Scene, first_view
 from svmplayground.svm.formulations.regression import default_settings
-from svmplayground.svm.params import REGRESS, Params
+from svmplayground.svm.labels import MAX_CLASSES
+from svmplayground.svm.params import CLASSIFY, REGRESS, Params
 
 _FIRST_CLICKS = {"C": 10.0, "epsilon": 0.5, "gamma": 0.3}  # they suit a curve across the blank canvas
 
 
 def with_task(scene: Scene, task: str) -> Scene:
-    """The settings that belong to one task start from their defaults."""
+    """The settings that belong to one task start from their defaults.
+
+    Where a table's label becomes the target, or the reverse, the scene is a new document, as after any change of roles.
+    """
     if task == scene.params.task:
         return scene
     data = scene.data
+    if data.is_from_file and len(data) and (label := _label_for(data, task)):
+        return with_label(scene, label.name, task)
     changes: dict[str, Any] = {"task": task, "nu": None}
     if task == REGRESS:
         data = replace(data, target=_likeliest_target(scene))
@@ -33,6 +41,25 @@ def with_task(scene: Scene, task: str) -> Scene:
     return changed.with_params(scale="auto" if data.n_features > 2 else scene.params.scale)
 
 
+def first_params(data: Dataset, settings: dict[str, Any]) -> Params:
+    """For freshly loaded data. In regression C and ε default to the target's scale."""
+    return Params(**(_regression_settings(data) if settings.get("task") == REGRESS else {}) | settings)
+
+
+def _label_for(data: Dataset, task: str) -> Cells | None:
+    """The column of a table that has to change its role for this task."""
+    if task == REGRESS and data.has_classes and data.target is None:
+        return next(own for own in data.table if own.role is Role.LABEL).as_numbers()
+    if task != CLASSIFY or data.has_classes:
+        return None
+    if data.target is not None:
+        target = data.features[data.target]
+        are_codes = target.distinct <= len(data) / 2 or not (target.values % 1).any()
+        return target if are_codes and target.distinct <= MAX_CLASSES else None
+    able = [own for own in data.carried if 1 < own.distinct <= min(MAX_CLASSES, len(data) / 2)]
+    return able[0] if len(able) == 1 else None
+
+
 def _likeliest_target(scene: Scene) -> int:
     """The one chosen before; in a plane, what runs up the picture; else the last numeric column."""
     data = scene.data
@@ -43,9 +70,9 @@ def _likeliest_target(scene: Scene) -> int:
     ]
     if data.n_features < 2 or not numeric:
         raise InputError("Regression needs a column of numbers to predict, and another to predict it from.")
-    return numeric[-1] if data.target is None else data.target
+    return data.target if data.target is not None and data.target in numeric else numeric[-1]
 
 
 def _regression_settings(data: Dataset) -> dict[str, Any]:
     target = data.X[~data.held_out, data.target]
-    return default_settings(target) if len(target) > 1 else _FIRST_CLICKS
+    return default_settings(target) if len(target) > (not data.is_from_file) else _FIRST_CLICKS

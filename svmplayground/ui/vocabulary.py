@@ -12,7 +12,7 @@ SCALES = {"none": "None", "standard": "Standardise", "minmax": "To −1 … 1"}
 CLASS_WEIGHTS = {"none": "Equal", "balanced": "Balanced"}
 GAPS = {"fill": "Fill the gaps", "drop": "Leave out rows with gaps"}
 ROLES = {
-    Role.LABEL: ("Label", "The classes to predict."),
+    Role.LABEL: ("Label", "What is predicted: the classes, or in regression a number."),
     Role.FEATURE: ("Feature", "Trained on. Text gives a 0/1 indicator for each value."),
     Role.WEIGHT: ("Weight", "Multiplies C for its row."),
     Role.CARRIED: (
@@ -21,8 +21,9 @@ ROLES = {
     ),
     Role.IGNORED: ("Ignored", "Neither trained on nor shown."),
 }
+_TASK = re.compile(r"use --task \w+")
 _OPTION = re.compile(
-    r" \(--(?:missing|text|features|weights)\b[a-z ]*\)| with --(?:sheet|encoding|na-is-class) or(?= in the)"
+    r" \(--(?:missing|text|features|weights|label)\b[a-z ]*\)| with --(?:sheet|encoding|na-is-class) or(?= in the)"
 )
 
 HARD_MARGIN = (
@@ -81,7 +82,7 @@ def difference(data: Dataset) -> str:
 
 def without_options(note: str) -> str:
     """The reader names the commands' options, and the window has controls in their place."""
-    return _OPTION.sub("", note)
+    return _TASK.sub("change the task", _OPTION.sub("", note))
 
 
 def typical_name(data: Dataset) -> str:

@@ -39,7 +39,7 @@ def default_carried(table: Table) -> list[int]:
 
 
 def chosen_features(
-    table: Table, wanted: Sequence[int | str] | str, label: int, weights: int | None
+    table: Table, wanted: Sequence[int | str] | str, label: int | None, weights: int | None
 ) -> list[int]:
     chosen = find_columns(table, wanted)
     taken = {
@@ -64,7 +64,7 @@ def notes_on_chosen(table: Table, chosen: list[int]) -> list[str]:
     ] + _mostly_numbers(table, texts)
 
 
-def notes_on_defaults(table: Table, label: int, chosen: list[int]) -> list[str]:
+def notes_on_defaults(table: Table, label: int | None, chosen: list[int]) -> list[str]:
     used = {label, *chosen}
     others = [c for i, c in enumerate(table.columns) if i not in used and (c.named or c.kind != Kind.EMPTY)]
     marked = [column for column in others if column.suggested_role]
@@ -101,14 +101,15 @@ def notes_on_defaults(table: Table, label: int, chosen: list[int]) -> list[str]:
 
 def require_numbers(table: Table, column: Column) -> None:
     if not column.numeric:
-        rows = _rows_of_text(column)
-        example = (
-            f", such as {quoted(column.text(rows[0]))} on line {table.lines[rows[0]]}" if rows.size else ""
-        )
         raise InputError(
-            f"{table.source}: Column {quoted(column.name)} holds text or categories{example}. "
-            "A feature must be a number."
+            f"{table.source}: Column {quoted(column.name)} holds text or categories"
+            f"{example_of_text(table, column)}. A feature must be a number."
         )
+
+
+def example_of_text(table: Table, column: Column) -> str:
+    rows = _rows_of_text(column)
+    return f", such as {quoted(column.text(rows[0]))} on line {table.lines[rows[0]]}" if rows.size else ""
 
 
 def _rows_of_text(column: Column) -> Ints:

@@ -20,6 +20,7 @@ from svmplayground.formats.tables.matching import (
 from svmplayground.formats.tables.phrases import counted, listed, quoted
 from svmplayground.formats.tables.rows import labelled_rows
 from svmplayground.formats.tables.table import Column, Kind, Table
+from svmplayground.formats.tables.targets import require_target
 from svmplayground.formats.tables.weighted_layout import fitting_places, is_label_like
 from svmplayground.formats.tables.weights import with_columns_hidden
 from svmplayground.scene.cells import Cells
@@ -31,7 +32,10 @@ from svmplayground.svm.encoder import Encoder
 def to_test_set(table: Table, training: Dataset, encoder: Encoder | None = None) -> Loaded:
     """Classes and texts of its own follow the training set's. The encoder says whether gaps are filled."""
     encoder = encoder or Encoder.fitted("none", training.training_points, training.levels, training.has_gaps)
-    if places := _labelled_places(table, training):
+    label, target = None, None
+    if not training.has_classes:
+        features = _beside_no_classes(table, training)
+    elif places := _labelled_places(table, training):
         features, label = [table.columns[index] for index in places[0]], table.columns[places[1]]
     else:
         features = matching_columns(
@@ -46,7 +50,9 @@ def to_test_set(table: Table, training: Dataset, encoder: Encoder | None = None)
         )
         label = _label(table, training, features)
     numbers = [column for at, column in enumerate(features) if training.levels_of(at) is None]
-    rows = labelled_rows(table, numbers, label, encoder.fills_gaps, known=training.class_names)
+    if training.target is not None:
+        require_target(table, target := numbers.pop(numbers.index(features[training.target])))
+    rows = labelled_rows(table, numbers, label, encoder.fills_gaps, known=training.class_names, target=target)
     values, levels = feature_values(features, training.levels)
     X, classes = rows.matrix(values), rows.classes
     notes = [*table.notes, *rows.notes, *unseen_values(X, training.feature_names, levels, encoder)]
@@ -70,6 +76,33 @@ def to_test_set(table: Table, training: Dataset, encoder: Encoder | None = None)
         origin=Origin(Rows.unedited(table.lines, _spare(table, training)).taken(rows.kept), ()),
     )
     return Loaded(dataset, int(rows.dropped.sum()), tuple(notes), training.n_features == 2 and not notes)
+
+
+def _beside_no_classes(table: Table, training: Dataset) -> list[Column]:
+    """The features, with the target in its place among them."""
+    inputs = [at for at in range(training.n_features) if at != training.target]
+    name = None if training.target is None else training.feature_names[training.target]
+    columns = matching_columns(
+        table,
+        [training.feature_names[at] for at in inputs],
+        training.named_features,
+        training.index_base,
+        name,
+        training.weight_name,
+        (),
+        tuple(map(training.levels_of, inputs)),
+        classifies=False,
+    )
+    if training.target is None or name is None:
+        return columns
+    spare = [own for own in table.columns if own not in columns and own.kind != Kind.EMPTY]
+    index = table.fixed_label if table.format == "libsvm" else column_named(table, name)
+    by_name = table.format == "libsvm" or (table.named and training.named_features)
+    if index is not None and table.columns[index] in spare:
+        spare = [table.columns[index]]
+    elif by_name or len(spare) != 1 or training.weight_name is not None:
+        raise InputError(f"{table.source}: A test file needs the target column {quoted(name)}.")
+    return [*columns[: training.target], spare[0], *columns[training.target :]]
 
 
 def _spare(table: Table, training: Dataset) -> list[Cells]:

@@ -76,6 +76,7 @@ def matching_columns(
     weights: str | None,
     classes: Sequence[str],
     levels: Levels,
+    classifies: bool = True,
 ) -> list[Column]:
     positions = [] if named else positions_of(names)
     if table.format == "libsvm":
@@ -86,7 +87,11 @@ def matching_columns(
         columns = _by_name(table, names)
     else:
         layout = _with_text_as_features(table) if any(levels) else table
-        if weights is not None and len(table.columns) > len(names):
+        if not classifies and _keeps_places(
+            table, positions, positions_of([*filter(None, (label, weights))])
+        ):
+            indices = positions
+        elif weights is not None and len(table.columns) > len(names):
             indices = _beside_weights(layout, len(names), training_places(positions, label, weights), classes)
         else:
             label_at = positions_of([label]) if label and positions else []
@@ -97,6 +102,14 @@ def matching_columns(
         if len(column.values) - column.missing > 1 or not (named and table.named):
             require_numbers(table, column)
     return columns
+
+
+def _keeps_places(table: Table, positions: list[int], others: list[int]) -> bool:
+    """A target looks like any feature, so only the count of columns can show that the layout is the training file's."""
+    width = len(table.columns)
+    if not positions or width <= max(len(positions), *positions):
+        return False
+    return min(others, default=width) > max(positions) or sorted(positions + others) == list(range(width))
 
 
 def _with_text_as_features(table: Table) -> Table:

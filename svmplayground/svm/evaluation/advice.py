@@ -57,7 +57,7 @@ def _on_the_edge(search: Search) -> list[Finding]:
     score = {(cell.row, cell.column): cell.score for cell in search.cells}
     edges = []
     for name, at, count, (down, across) in (
-        ("C", best.column, len(grid.Cs), (0, 1)),
+        ("C" if best.across == "C" else "ν", best.column, len(grid.Cs), (0, 1)),
         ("γ", best.row, len(grid.gammas), (1, 0)),
     ):
         inwards = 1 if at == 0 else -1

@@ -23,13 +23,13 @@ def choose(
     levels: Levels,
     **options: Any,
 ) -> Search:
-    """`params` are resolved, and a C or gamma named in `held` keeps its value. `options` are those of `search`.
+    """`params` are resolved, and a C, nu or gamma named in `held` keeps its value. `options` are those of `search`.
 
     A search that is interrupted gives the best cell so far, without its answers.
     """
     grid, cells = default_grid(X, params, levels, y), list[Cell]()
-    if "C" in held:
-        grid = grid._replace(Cs=(params.C,))
+    if grid.across in held:
+        grid = grid._replace(Cs=(getattr(params, grid.across),))
     if "gamma" in held and "gamma" in params.kernel_kind.parameter_names():
         grid = grid._replace(gammas=(float(params.gamma),))
     options |= {"on_cell": cells.append, "workers": usable_cores(), "levels": levels, "metric": metric}

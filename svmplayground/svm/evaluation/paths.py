@@ -16,7 +16,7 @@ from svmplayground.svm.evaluation.crossval import Fold
 from svmplayground.svm.evaluation.hopeless import is_hopeless
 from svmplayground.svm.evaluation.metrics import Answers, Said
 from svmplayground.svm.evaluation.progress import Workload
-from svmplayground.svm.outcome import Interrupted, Pause
+from svmplayground.svm.outcome import Interrupted, Pause, Stop
 from svmplayground.svm.parallel import one_thread
 
 _SECONDS_BETWEEN_PAUSES = 0.02
@@ -26,6 +26,8 @@ _COSTLY = 1 / 40  # of a solve's patience; a path that has taken less is never c
 class NoScore(Enum):
     FAILED = auto()
     SKIPPED = auto()
+    UNDEFINED = auto()  # the kernel has no value somewhere
+    UNFIT_NU = auto()  # it is infeasible, or leaves no margin
 
 
 Score = tuple[int, int, int, Said | NoScore]  # a cell's row and column, a fold's number, and what it said
@@ -40,10 +42,13 @@ class Paths:
         patience: int,
         may_skip: bool,
         ranked: bool,
+        across: str = "C",
     ) -> None:
         """`fold_at` takes a row of the grid and a fold's number. `patience` is in pauses, for each solve."""
         self._fold_at, self._Cs, self._workload = fold_at, Cs, workload
         self._patience, self._may_skip, self._ranked = patience, may_skip, ranked
+        self._across = across
+        self._columns = range(len(Cs))[:: 1 if across == "C" else -1]  # C rises as ν falls
         self._results: SimpleQueue[Score | BaseException] = SimpleQueue()
         self._cancelled = False
         # Cells that some fold has lost already. The other folds save their effort there.
@@ -90,7 +95,7 @@ class Paths:
     def _walk(self, row: int, index: int) -> None:
         fold = self._fold_at(row, index)
         scores: list[float] = []
-        for column, C in enumerate(self._Cs):
+        for column in self._columns:
             if index == 0:
                 if self._gives_up(row, column, fold, scores):
                     self._first_skipped[row] = column
@@ -99,18 +104,29 @@ class Paths:
             if self._first_skipped.get(row) == column:
                 self._leave_out(row, column, index, NoScore.SKIPPED)
                 return
-            try:
-                (pause := self._limit(row, column, index))()
-                answers = fold.answers(pause, self._ranked) if fold.train(pause, C=C) else None
-            except (Interrupted, InputError):  # such as a formula that is infinite at this γ
-                answers = None
-            if answers is None:  # a larger C is harder still
+            answers = self._answers(fold, column, self._limit(row, column, index))
+            if answers is NoScore.UNFIT_NU and fold.model and fold.model.stop is Stop.NU_TOO_LARGE:
+                self._results.put((row, column, index, answers))
+                continue
+            if isinstance(answers, NoScore):  # a larger C is harder still
                 self._lost.add((row, column))
-                self._leave_out(row, column, index, NoScore.FAILED)
+                self._leave_out(row, column, index, answers)
                 return
             if self._may_skip and isinstance(answers, Answers):
                 scores.append(answers.confusion.accuracy or 0.0)
             self._results.put((row, column, index, answers))
+
+    def _answers(self, fold: Fold, column: int, pause: Pause) -> Said | NoScore:
+        try:
+            pause()
+            if fold.train(pause, **{self._across: self._Cs[column]}):
+                return fold.answers(pause, self._ranked)
+        except Interrupted:
+            return NoScore.FAILED
+        except InputError:  # such as a formula that is infinite at this γ
+            return NoScore.UNDEFINED
+        is_unfit = fold.model and fold.model.stop in (Stop.NU_TOO_LARGE, Stop.NO_MARGIN)
+        return NoScore.UNFIT_NU if is_unfit else NoScore.FAILED
 
     def _gives_up(self, row: int, column: int, fold: Fold, scores: list[float]) -> bool:
         # Under C = 1 the bias can outweigh a narrow kernel, which then looks like chance.
@@ -123,7 +139,7 @@ class Paths:
         )
 
     def _leave_out(self, row: int, first: int, index: int, reason: NoScore) -> None:
-        for column in range(first, len(self._Cs)):
+        for column in self._columns[self._columns.index(first) :]:
             self._results.put((row, column, index, reason))
 
     def _end_if_cancelled(self) -> None:

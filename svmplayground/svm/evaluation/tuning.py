@@ -1,27 +1,35 @@
-"""Cross-validates a grid of C and γ."""
+"""Cross-validates a grid of C and γ. Where ν replaces C, it does so here too."""
 
 import math
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from svmplayground.arrays import Floats, Truth
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints, Truth
+from svmplayground.errors import InputError
 from svmplayground.svm.encoder import resolve
 from svmplayground.svm.evaluation.crossval import Fold, cross_validate, pooled
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
-from svmplayground.svm.evaluation.metrics import ACCURACY, Answers, Metric, Said
+from svmplayground.svm.evaluation.metrics import ACCURACY, NO_TRUTH, Answers, Metric, Said
 from svmplayground.svm.evaluation.paths import NoScore, Paths
 from svmplayground.svm.evaluation.progress import Progress, Workload
 from svmplayground.svm.formulations.regression import deviation_of
 from svmplayground.svm.kernels.base import LADDER
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.parallel import usable_cores
-from svmplayground.svm.params import REGRESS, Params
+from svmplayground.svm.params import OUTLIERS, REGRESS, Params
 from svmplayground.svm.preparation import Levels
 
+_NU_SHARES = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)
+_FAULTS = {
+    NoScore.UNDEFINED: "the kernel is undefined or not finite",
+    NoScore.UNFIT_NU: "ν is infeasible or leaves no margin",
+}
 _SECONDS_BETWEEN_REPORTS = 0.1
 _MOST_RANKED_CELLS = (
     2_000_000  # past it, ranking each cell's rows would slow the search, so only the best's are
@@ -31,6 +39,7 @@ _MOST_RANKED_CELLS = (
 class Grid(NamedTuple):
     Cs: tuple[float, ...]  # rising
     gammas: tuple[float | None, ...]  # rising; (None,) for a kernel without γ
+    across: str = "C"  # the setting that Cs holds: "C" or "nu"
 
     @property
     def size(self) -> int:
@@ -46,11 +55,17 @@ class Cell(NamedTuple):
         float | None
     )  # by the search's metric. None: skipped, or a fold did not converge, here or at a smaller C
     skipped: bool = False  # a smaller C at this γ already overfits
+    across: str = "C"  # the setting that C holds
+    fault: str = ""  # why there is no score, where the solver is not to blame
+
+    @property
+    def why_failed(self) -> str:
+        return self.fault or "the solver did not converge"
 
     @property
     def changes(self) -> dict[str, Any]:
         """To Params, to apply this cell."""
-        return {"C": self.C} if self.gamma is None else {"C": self.C, "gamma": self.gamma}
+        return {self.across: self.C} | ({} if self.gamma is None else {"gamma": self.gamma})
 
 
 class Search(NamedTuple):
@@ -66,13 +81,25 @@ class Search(NamedTuple):
 def default_grid(X: Floats, params: Params, levels: Levels = (), y: Truth | None = None) -> Grid:
     """Multiples of the variance γ, which suit any units. Without a γ, C carries the units instead.
 
-    In regression C also carries those of the target y.
+    In regression C also carries those of the target y. ν goes in shares of the largest that y's classes allow.
     """
+    if params.task == OUTLIERS:
+        raise InputError(NO_TRUTH)
     unit = _variance_gamma(X, params, levels)
+    has_gamma = "gamma" in params.kernel_kind.parameter_names()
+    gammas = _multiples(unit, params.kernel_kind.gamma_multiples) if has_gamma else (None,)
+    if not params.formulation.has_C:
+        return Grid(_multiples(1.0 if y is None else _largest_nu(y, params), _NU_SHARES), gammas, "nu")
     deviation = deviation_of(y) if y is not None and params.task == REGRESS else 1.0
-    if "gamma" not in params.kernel_kind.parameter_names():
+    if not has_gamma:
         return Grid(_multiples(deviation * 10.0 ** math.ceil(math.log10(unit) - 1e-9), LADDER), (None,))
-    return Grid(_multiples(deviation, LADDER), _multiples(unit, params.kernel_kind.gamma_multiples))
+    return Grid(_multiples(deviation, LADDER), gammas)
+
+
+def _largest_nu(y: Ints, params: Params) -> float:
+    sizes = np.bincount(y)
+    rivals = sizes.max() if params.scheme(len(sizes)).by_duels else len(y) - sizes.min()
+    return float(2 * sizes.min() / (sizes.min() + rivals)) if params.class_weight != "balanced" else 1.0
 
 
 def search(
@@ -98,7 +125,8 @@ def search(
     params = replace(
         params, scale=resolve(params, X, levels)[0].scale
     )  # a γ means one thing only under one scaling
-    grid = grid or default_grid(X, params, levels, y)
+    across = "C" if params.formulation.has_C else "nu"
+    grid = (grid or default_grid(X, params, levels, y))._replace(across=across)
     split = stratified_folds(y, classes, folds, seed)
     gammas = [gamma or 1.0 for gamma in grid.gammas]
 
@@ -108,7 +136,7 @@ def search(
 
     workload = Workload(len(gammas), split.size, len(grid.Cs) * (2 + len(y) ** 2 / 4e6))
     # Weights trade plain accuracy away on purpose, so a low one proves nothing.
-    may_skip = weights is None and params.class_weight == "none" and metric is ACCURACY
+    may_skip = weights is None and params.class_weight == "none" and metric is ACCURACY and across == "C"
     ranked = metric.needs_ranking or len(y) * len(classes) ** 2 <= _MOST_RANKED_CELLS
     paths = Paths(
         fold_at,
@@ -117,6 +145,7 @@ def search(
         _patience(len(y), max(len(classes), 2)),
         may_skip,
         ranked,
+        across,
     )
     workers = max(usable_cores() - 1 if workers is None else workers, 1)
     start, reported = time.perf_counter(), -math.inf
@@ -141,7 +170,11 @@ def search(
             parts = [part for part in found if not isinstance(part, NoScore)]
             answers = pooled(parts, split) if len(parts) == split.size else None
             score, skipped = metric.of(answers) if answers else None, set(found) == {NoScore.SKIPPED}
-            cells.append(cell := Cell(row, column, grid.Cs[column], grid.gammas[row], score, skipped))
+            fault = next((words for cause, words in _FAULTS.items() if cause in found), "")
+            cell = Cell(row, column, grid.Cs[column], grid.gammas[row], score, skipped, across, fault)
+            if answers and score is None:
+                cell = cell._replace(fault=f"the rows have no {metric.title}")
+            cells.append(cell)
             if answers and score is not None:
                 leaders[cell] = answers
                 top = max(leader.score or 0.0 for leader in leaders)
@@ -163,11 +196,13 @@ def search(
 
 def left_out_notes(cells: Iterable[Cell], grid: Grid) -> tuple[str, ...]:
     """Why some cells have no score."""
-    skips = [cell.skipped for cell in cells if cell.score is None]
-    notes = []
-    if failed := skips.count(False):
-        notes.append(f"Left out the settings at which the solver did not converge: {failed} of {grid.size}.")
-    if skipped := skips.count(True):
+    unscored = [cell for cell in cells if cell.score is None]
+    faults = Counter(cell.why_failed for cell in unscored if not cell.skipped)
+    notes = [
+        f"Left out the settings at which {fault}: {count} of {grid.size}."
+        for fault, count in sorted(faults.items())
+    ]
+    if skipped := sum(cell.skipped for cell in unscored):
         notes.append(
             f"Skipped the slow settings at which a smaller C already overfits: {skipped} of {grid.size}."
         )
@@ -181,7 +216,8 @@ def best_cell(cells: Sequence[Cell]) -> Cell | None:
 
     def merit(cell: Cell) -> tuple[float, ...]:
         near = [c.score or 0.0 for c in scored if abs(c.row - cell.row) + abs(c.column - cell.column) <= 1]
-        return cell.score or 0.0, round(sum(near) / len(near), 12), -cell.column, -cell.row
+        smoothness = -cell.column if cell.across == "C" else cell.column
+        return cell.score or 0.0, round(sum(near) / len(near), 12), smoothness, -cell.row
 
     return max(scored, key=merit, default=None)
 

@@ -11,10 +11,13 @@ from svmplayground.formats.tables.phrases import counted
 from svmplayground.formats.tables.words import is_missing
 from svmplayground.scene.cells import Role
 from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.roles import columns_of
+from svmplayground.scene.scene import Scene
 from svmplayground.svm.insight.portraits import Portrait, portrait, sampled_rows
 from svmplayground.svm.preparation import GAP
 from svmplayground.ui.text import one_line
 
+_MOST_CLASSES_LISTED = 12
 _KINDS = {"number": "numbers", "text": "text", "id": "row ids", "empty": "empty"}
 
 
@@ -34,7 +37,23 @@ def column_title(name: str, named: bool) -> str:
     return one_line(name, 100) if named else f"column {name}"
 
 
-def of_dataset(data: Dataset) -> Columns:
+def contents(scene: Scene) -> str:
+    """The rows, with their classes or the range of their target."""
+    data = scene.data
+    rows = counted(len(data), "row")
+    if scene.target is not None:
+        name, values = data.feature_names[scene.target], data.X[:, scene.target]
+        return f"{rows}, with {column_title(name, data.named_features)} from {values.min():.6g} to {values.max():.6g}"
+    if not data.has_classes:
+        return rows
+    pairs = zip(data.class_names, data.class_counts().tolist(), strict=True)
+    counts = [f"{one_line(name, 30)} ({count:,})" for name, count in pairs]
+    listed = ", ".join(counts[:_MOST_CLASSES_LISTED] + ["…"] * (len(counts) > _MOST_CLASSES_LISTED))
+    return f"{rows} in {counted(len(counts), 'class', 'classes')}: {listed}"
+
+
+def of_scene(scene: Scene) -> Columns:
+    data = scene.data
     rows = sampled_rows(len(data))
 
     @cache
@@ -45,7 +64,7 @@ def of_dataset(data: Dataset) -> Columns:
         return Description(_words(own.kind, len(levels) - (GAP in levels), own.gaps), drawn)
 
     titles = [column_title(own.name, data.named_features or not own.name.isdecimal()) for own in data.table]
-    return Columns(titles, [own.role for own in data.table], describe)
+    return Columns(titles, [own.role for own in columns_of(scene)], describe, data.has_classes)
 
 
 def of_table(table: Table, roles: Sequence[Role], data: Dataset | None) -> Columns:
@@ -64,7 +83,8 @@ def of_table(table: Table, roles: Sequence[Role], data: Dataset | None) -> Colum
         words = _words(own.kind, 0 if own.numeric else len(own.frequencies), own.missing)
         return Description(words, portrait(values, y, not own.numeric))
 
-    return Columns([column_title(own.name, own.named) for own in table.columns], roles, describe, bool(data))
+    titles = [column_title(own.name, own.named) for own in table.columns]
+    return Columns(titles, roles, describe, bool(data and data.has_classes))
 
 
 def _words(kind: str, texts: int, gaps: int) -> str:

@@ -11,13 +11,16 @@ from svmplayground.formats.tables import (
     Table,
     default_carried,
     default_features,
+    guess_label,
     to_dataset,
 )
-from svmplayground.formats.tables.loading import clear_label
+from svmplayground.formats.tables.loading import default_label
 from svmplayground.formats.tables.phrases import listed, quoted
+from svmplayground.formats.tables.targets import evident_target, is_measurement
 from svmplayground.scene.cells import Role
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import Params
+from svmplayground.scene.task import first_params
+from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.ui.files.sources import Peek, TableInput
 
 
@@ -26,6 +29,7 @@ class Choices:
     """Only what the user has changed; None is left to the guesses."""
 
     reading: ReadOptions = field(default_factory=ReadOptions)
+    task: str | None = None
     label: int | None = None
     roles: Mapping[int, Role] = field(default_factory=dict)  # of the other columns, by position
     text: str = "encode"
@@ -51,6 +55,7 @@ class Draft:
     scene: Scene | None = None
     problem: str = ""
     clean: bool = False  # there is nothing to confirm
+    task: str = CLASSIFY
 
     def having(self, role: Role) -> list[int]:
         return [at for at, own in enumerate(self.roles) if own is role]
@@ -66,16 +71,22 @@ def make_draft(source: TableInput, choices: Choices, earlier: Draft | None, prog
         except InputError as error:
             return Draft(choices, peek=source.peek(), problem=str(error))
         if before is None or _names(before) != _names(table):
-            choices = replace(choices, label=None, roles={})
-    label, problem = choices.label, ""
+            choices = replace(choices, task=None, label=None, roles={})
+    label, task, problem = choices.label, choices.task or _likeliest_task(table, choices.label), ""
     if label is None:
         try:
-            label = clear_label(table)
+            label = default_label(table, task)
+            label = guess_label(table) if label is None else label  # outliers do not train on one either
         except AmbiguousLabel:
-            problem = "No column is clearly the label. Choose the one that holds the classes."
+            problem = (
+                "No column is clearly the label. Choose the one that holds the classes, or another task."
+            )
         except InputError as error:
             problem = str(error)
-    draft = Draft(choices, table, None, label, _roles(table, label, choices), problem=problem)
+    roles = _roles(table, label, choices, task)
+    if label is not None and roles[label] not in (Role.LABEL, Role.CARRIED):
+        label = None
+    draft = Draft(choices, table, None, label, roles, problem=problem, task=task)
     if problem:
         return draft
     if Role.FEATURE not in draft.roles and choices.roles:
@@ -94,12 +105,18 @@ def ready_to_show(scene: Scene) -> Scene:
     return scene
 
 
-def _roles(table: Table, label: int | None, choices: Choices) -> tuple[Role, ...]:
+def _likeliest_task(table: Table, label: int | None) -> str:
+    label = guess_label(table) if label is None else label
+    is_number = evident_target(table) is not None if label is None else is_measurement(table.columns[label])
+    return REGRESS if is_number else CLASSIFY
+
+
+def _roles(table: Table, label: int | None, choices: Choices, task: str) -> tuple[Role, ...]:
     roles = dict.fromkeys(default_carried(table), Role.CARRIED)
     roles |= dict.fromkeys(default_features(table, label, choices.text), Role.FEATURE) | dict(choices.roles)
-    return tuple(
-        Role.LABEL if at == label else roles.get(at, Role.IGNORED) for at in range(len(table.columns))
-    )
+    if label is not None:
+        roles[label] = choices.roles.get(label, Role.CARRIED) if task == OUTLIERS else Role.LABEL
+    return tuple(roles.get(at, Role.IGNORED) for at in range(len(table.columns)))
 
 
 def _with_scene(draft: Draft, table: Table, title: str, progress: Progress) -> Draft:
@@ -109,12 +126,13 @@ def _with_scene(draft: Draft, table: Table, title: str, progress: Progress) -> D
     ]
     loaded = to_dataset(
         table,
-        draft.label if weights else choices.label,
+        draft.label if weights or draft.task == OUTLIERS else choices.label,
         None if guessed else features,
         weights[0] if weights else None,
         choices.text,
         choices.missing,
         draft.having(Role.CARRIED),
+        draft.task,
     )
     progress(1.0)
     notes, names = loaded.notes, _names(table)
@@ -122,10 +140,11 @@ def _with_scene(draft: Draft, table: Table, title: str, progress: Progress) -> D
     if unused and not guessed:
         notes = (f"Not used as features: {listed(unused, 20)}.", *notes)
     # A clean table needs no filling, and without it its model suits every export.
-    params = Params(scale=choices.scale, missing=choices.missing if loaded.dataset.levels else "drop")
+    missing = choices.missing if loaded.dataset.levels else "drop"
+    params = first_params(loaded.dataset, {"task": draft.task, "scale": choices.scale, "missing": missing})
     scene = Scene.of(loaded.dataset, params, title, notes)
     progress(1.0)
-    if not choices.train_on_all and scene.is_slice:
+    if not choices.train_on_all and scene.is_slice and scene.target is None:
         scene = scene.with_view(train_on_all=False)
     return replace(draft, scene=ready_to_show(scene), clean=loaded.clean)
 

@@ -10,9 +10,10 @@ from svmplayground.formats.tables.phrases import counted
 from svmplayground.formats.tables.words import could_be_class
 from svmplayground.scene.cells import Role
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.ui import vocabulary
 from svmplayground.ui.background import Background
-from svmplayground.ui.columns.describing import column_title, of_table
+from svmplayground.ui.columns.describing import column_title, contents, of_table
 from svmplayground.ui.columns.listing import ColumnList
 from svmplayground.ui.files.drafts import Draft, make_draft
 from svmplayground.ui.files.preview import Preview
@@ -33,10 +34,11 @@ from svmplayground.ui.widgets.basics import (
     scrolling,
 )
 
-_MOST_CLASSES_LISTED = 12
 _MOST_WORDS = 1000  # a column with more is no label
 _TEXT = {"encode": "Encode as indicators", "drop": "Leave text columns out"}
 _ABOUT_TEXT = "A text column becomes a 0/1 indicator for each of its values."
+_TASKS = {CLASSIFY: "Predict a class", REGRESS: "Predict a number", OUTLIERS: "Find outliers"}
+_ABOUT_TASK = "Classification, regression, or a boundary around the usual rows, which needs no label."
 
 
 class ImportDialog(QDialog):
@@ -53,7 +55,8 @@ class ImportDialog(QDialog):
         self._pending = self._open_when_ready = False
         self.reading = ReadingBar(source.path is None, lambda options: self._choose(reading=options))
         self.preview = Preview(draft, theme)
-        self.label = Choice("Label", "The column that holds the classes.", lambda at: self._choose(label=at))
+        self.task = Choice("Task", _ABOUT_TASK, self._choose_task, _TASKS.items())
+        self.label = Choice("Label", "The column to predict.", lambda at: self._choose(label=at))
         self.label.setPlaceholderText("Choose…")
         self.scaling = Choice("Scaling", vocabulary.ABOUT_SCALING, lambda kind: self._choose(scale=kind))
         self.train_on = Choice(
@@ -93,9 +96,9 @@ class ImportDialog(QDialog):
     def _lay_out(self) -> None:
         self._form = QFormLayout(verticalSpacing=6, horizontalSpacing=8)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for choice in (self.label, self.text, self.gaps, self.scaling, self.train_on):
+        for choice in (self.task, self.label, self.text, self.gaps, self.scaling, self.train_on):
             self._form.addRow(choice.accessibleName(), choice)
-        self._form.insertRow(1, "", self.na_is_class)
+        self._form.insertRow(2, "", self.na_is_class)
         listing = column(row(self.heading, SPACER, self.columns.filter, self.all, self.none), self.columns)
         account = scrolling(holding(column(self.summary, self.notes, SPACER)))
         halves = row(column(self._form, account, spacing=10), listing, spacing=18)
@@ -128,11 +131,17 @@ class ImportDialog(QDialog):
 
     def _choose_role(self, at: int, role: Role) -> None:
         if role is Role.LABEL:
-            self._choose(label=at)
-        elif at == self.draft.label:
+            self._choose(label=at, task=None if self.draft.task == OUTLIERS else self._choices.task)
+        elif self.draft.roles[at] is Role.LABEL:
             self._show_problem("That column is the label. Make another column the label first.")
         else:
             self._choose(roles=self._choices.roles_with([at], role))
+
+    def _choose_task(self, task: str) -> None:
+        """A number that is the label stays so. Otherwise the new task makes its own guess."""
+        table, at = self.draft.table, self.draft.label
+        stays = task == REGRESS and table and at is not None and table.columns[at].numeric
+        self._choose(task=task, label=at if stays else None)
 
     def _choose_text(self, how: str) -> None:
         """It overrules what was chosen for single text columns."""
@@ -187,7 +196,7 @@ class ImportDialog(QDialog):
             self._show_preparing(draft.table)
         self._show_training(scene)
         self._show_problem(draft.problem)
-        self.summary.setText(_class_counts(scene) if scene else "")
+        self.summary.setText(contents(scene) if scene else "")
         notes = map(vocabulary.without_options, scene.notes or ["Nothing was left out."]) if scene else ()
         self.notes.setText("\n".join(notes))
         if self._open_when_ready:
@@ -203,7 +212,8 @@ class ImportDialog(QDialog):
             fixed = table.format == "libsvm"
             others = ((at, _title(each)) for at, each in enumerate(table.columns) if at not in likely)
             self.label.set_options([*likely.items(), *(() if fixed else others)])
-            self._form.setRowVisible(self.label, not fixed)
+        self._form.setRowVisible(self.label, table.format != "libsvm" and self.draft.task != OUTLIERS)
+        self.task.set_value(self.draft.task)
         self.label.set_value(self.draft.label)
 
     def _show_preparing(self, table: Table) -> None:
@@ -232,21 +242,13 @@ class ImportDialog(QDialog):
         self.scaling.set_options([("auto", f"Automatic{found}"), *vocabulary.SCALES.items()])
         self.scaling.set_value(choices.scale)
         table, two = self.draft.table, "The best two"
-        if scene and table:
+        if scene and table and scene.target is None:
             shown = (table.columns[self.draft.having(Role.FEATURE)[axis]] for axis in scene.view.axes)
             two += f": {', '.join(map(_title, shown))}"
         self.train_on.set_options([(True, f"All {count:,} features"), (False, two)])
         self.train_on.set_value(choices.train_on_all)
-        self._form.setRowVisible(self.train_on, count > 2)
+        self._form.setRowVisible(self.train_on, count > 2 and self.draft.task != REGRESS)
 
 
 def _title(own: Column) -> str:
     return column_title(own.name, own.named)
-
-
-def _class_counts(scene: Scene) -> str:
-    data = scene.data
-    pairs = zip(data.class_names, data.class_counts().tolist(), strict=True)
-    counts = [f"{one_line(name, 30)} ({count:,})" for name, count in pairs]
-    listed = ", ".join(counts[:_MOST_CLASSES_LISTED] + ["…"] * (len(counts) > _MOST_CLASSES_LISTED))
-    return f"{counted(len(data), 'row')} in {counted(len(counts), 'class', 'classes')}: {listed}"

@@ -9,7 +9,7 @@ from svmplayground.scene.roles import with_missing, with_role
 from svmplayground.scene.scene import Scene
 from svmplayground.ui import vocabulary
 from svmplayground.ui.background import Background
-from svmplayground.ui.columns.describing import of_dataset
+from svmplayground.ui.columns.describing import of_scene
 from svmplayground.ui.columns.listing import ColumnList
 from svmplayground.ui.files.drafts import ready_to_show
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
@@ -25,7 +25,7 @@ class ColumnsView(DrawerView):
         super().__init__(bench)
         self._data: Dataset | None = None
         self._pending: list[Change] = []
-        self._complaint = ""
+        self._complaint = self._task = ""
         self.background = Background("roles", self)
         self.background.failed.connect(self._refuse)
         self.list = ColumnList(self.store.display.theme, self._set_role)
@@ -38,8 +38,9 @@ class ColumnsView(DrawerView):
 
     def refresh(self) -> None:
         scene, columns = self.store.scene, self.list.columns
-        if scene.data is not self._data:
-            self._data, self._complaint, columns = scene.data, "", of_dataset(scene.data)
+        if scene.data is not self._data or scene.params.task != self._task:
+            self._data, self._task = scene.data, scene.params.task
+            self._complaint, columns = "", of_scene(scene)
         self.list.show_columns(columns, self.store.display.theme)
         origin = scene.data.origin
         self.gaps.set_value(scene.params.missing)
