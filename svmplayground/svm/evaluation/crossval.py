@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints, Truth
+from svmplayground.errors import InputError
 from svmplayground.svm.encoder import resolve
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, Folds, stratified_folds
-from svmplayground.svm.evaluation.metrics import Answers, Estimates, Said
+from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Said
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import NO_ROWS, Interrupted, Pause, Stop
-from svmplayground.svm.params import Params
+from svmplayground.svm.params import OUTLIERS, Params
 from svmplayground.svm.preparation import Levels
 from svmplayground.svm.probability import Sigmoids
 from svmplayground.svm.tasks import in_weighted_classes
@@ -47,8 +48,12 @@ class Fold:
         weights: Floats | None = None,
         levels: Levels = (),
     ) -> None:
+        if params.task == OUTLIERS:
+            raise InputError(NO_TRUTH)
         rows = np.flatnonzero(~held_out)
-        if weights is not None:
+        if weights is not None and not classes:
+            rows = rows if weights[rows].any() else NO_ROWS
+        elif weights is not None:
             rows = rows[in_weighted_classes(y[rows], weights[rows])]
         self._X, self._weights = X[rows], None if weights is None else weights[rows]
         self._y: Truth = y[rows]

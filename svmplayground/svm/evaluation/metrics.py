@@ -12,7 +12,9 @@ from svmplayground.errors import InputError
 from svmplayground.svm.params import REGRESS, Params
 from svmplayground.svm.scaling import moments
 
-NO_TRUTH = "Outliers cannot be scored or tuned, since no row says whether it is one. Set ν to the share that you expect."
+NO_TRUTH = (
+    "Outliers cannot be scored or tuned: no row says whether it is one. Set ν to the share that you expect."
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints, Truth
-from svmplayground.svm.evaluation.metrics import Answers, Estimates, Said
+from svmplayground.arrays import Floats, Truth
+from svmplayground.errors import InputError
+from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Said
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
+from svmplayground.svm.params import OUTLIERS
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +21,12 @@ class Unseen:
     classes: tuple[str, ...]  # the model's, and then any that only these rows have
 
     @classmethod
-    def of(cls, model: Model, X: Floats, labels: Ints, names: Sequence[str]) -> "Unseen":
-        """`labels` index `names`, which may be in any order."""
+    def of(cls, model: Model, X: Floats, labels: Truth, names: Sequence[str]) -> "Unseen":
+        """`labels` index `names`, which may be in any order. In regression they are the target."""
+        if model.params.task == OUTLIERS:
+            raise InputError(NO_TRUTH)
+        if not model.classes:
+            return cls(model, X, labels, ())
         strangers = [names[at] for at in np.unique(labels) if names[at] not in model.classes]
         classes = (*model.classes, *strangers)
         place = np.array([classes.index(name) if name in classes else -1 for name in names], dtype=np.int64)
