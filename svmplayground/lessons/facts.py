@@ -1,12 +1,12 @@
 """The live values that a lesson can show and test."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from svmplayground.arrays import Ints
-from svmplayground.lessons.lesson import Value
+from svmplayground.arrays import Bools, Ints
+from svmplayground.lessons.wording import Value
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.kernels import KERNELS
@@ -14,7 +14,9 @@ from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.limits import time_limit
 from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.multiclass import SCHEMES
+from svmplayground.svm.outcome import Pause
 from svmplayground.svm.train import Trainer
+from svmplayground.work.assessment import finished_fit
 from svmplayground.work.fit import Fit
 
 _START_SECONDS = 1.0
@@ -52,15 +54,47 @@ class Situation:
         self.index = self.fit.machine_index(machine) if self.fit else None
         self.factor = 1 if with_half else 2
 
+    @classmethod
+    def solved(
+        cls,
+        start: Scene,
+        scene: Scene,
+        selection: Sequence[int] = (),
+        with_half: bool = True,
+        pause: Pause = lambda: None,
+    ) -> "Situation":
+        """Without a window."""
+        problem = scene.problem
+        fit = finished_fit(scene, problem.solve(Trainer(warm=False), pause)) if problem.is_solvable else None
+        return cls(Start(start), scene, fit, np.array(selection, dtype=np.int64), None, with_half)
+
+    def read(self, names: Iterable[str]) -> dict[str, Value]:
+        """A view's own facts are left out."""
+        return {name: FACTS[name](self) for name in names if name in FACTS}
+
     def changes(self) -> tuple[int, int, int]:
         """How many points were added, deleted, and moved or relabelled."""
+        deleted, moved = self._fates()
+        return len(self.scene.data) - int((~deleted).sum()), int(deleted.sum()), int(moved.sum())
+
+    def support_changed(self) -> int | None:
+        if (before := self.start.model) is None:
+            return None
+        support = np.unique(np.concatenate([machine.support for machine in before.machines]))
+        return int(np.logical_or(*self._fates())[self.start.scene.problem.rows[support]].sum())
+
+    def _fates(self) -> tuple[Bools, Bools]:
+        """For each of the step's first points, whether it was deleted, and whether moved or relabelled."""
         before, now = self.start.scene.data, self.scene.data
+        moved = np.zeros(len(before), dtype=bool)
         if self.scene.document is not self.start.scene.document:
-            return len(now), len(before), 0
+            return ~moved, moved
         rows = now.rows_of(before.ids)
         kept = rows >= 0
-        moved = (now.X[rows[kept]] != before.X[kept]).any(axis=1) | (now.y[rows[kept]] != before.y[kept])
-        return len(now) - int(kept.sum()), int((~kept).sum()), int(moved.sum())
+        moved[kept] = (now.X[rows[kept]] != before.X[kept]).any(axis=1) | (
+            now.y[rows[kept]] != before.y[kept]
+        )
+        return ~kept, moved
 
     def boundary_change(self, fit: Fit) -> float | None:
         before, X = self.start.model, self.start.scene.problem.X
@@ -126,6 +160,7 @@ FACTS: dict[str, Reading] = {
     "C": lambda now: now.scene.params.C * now.factor,
     "loss": lambda now: now.scene.params.loss,
     "gamma": lambda now: float(now.scene.params.gamma),
+    "sigma": lambda now: (2 * float(now.scene.params.gamma)) ** -0.5,
     "degree": lambda now: now.scene.params.degree,
     "coef0": lambda now: now.scene.params.offset,
     "multiclass": lambda now: now.scene.params.multiclass,
@@ -135,6 +170,7 @@ FACTS: dict[str, Reading] = {
     "points_added": lambda now: now.changes()[0],
     "points_deleted": lambda now: now.changes()[1],
     "points_moved": lambda now: now.changes()[2],
+    "support_changed": Situation.support_changed,
     "status": lambda now: now.status,
     "boundary_change": _of_fit(Situation.boundary_change),
     "errors": _of_fit(lambda _, fit: len(fit.misclassified_ids())),

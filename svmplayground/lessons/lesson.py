@@ -1,15 +1,15 @@
 """A lesson as values."""
 
 import operator
-import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from svmplayground.scene.scene import Scene
+import numpy as np
 
-Value = bool | float | str | tuple[float, ...] | None  # None: it has no value now
-Facts = Mapping[str, Value]
+from svmplayground.lessons.questions import Question
+from svmplayground.lessons.wording import Facts, Notation, Piece, facts_named, worded
+from svmplayground.scene.scene import Scene
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
@@ -20,8 +20,9 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
 }
 CONTROLS = ("kernel", "C", "loss", "gamma", "degree", "coef0", "multiclass", "tools", "data")
+SLIDERS = ("C", "gamma", "degree", "coef0", "nu", "epsilon")
 VIEW_PREFIX = "view."
-PLACEHOLDER = re.compile(r"\{([A-Za-z_][\w.]*)\}")
+NOTHING_HIDDEN, VIEWS_HIDDEN, SOLUTION_HIDDEN = HIDING = ("nothing", "views", "solution")
 
 
 class Condition(NamedTuple):
@@ -35,28 +36,81 @@ class Condition(NamedTuple):
         return comparable and COMPARISONS[self.comparison](found, self.value)
 
 
+class Slider(NamedTuple):
+    """A step's main control: a setting, in the ½ form, and the range worth trying."""
+
+    setting: str
+    low: float
+    high: float
+
+    def values(self, most: int) -> list[float]:
+        """Evenly spread, or by equal factors where that is how the setting acts."""
+        spread = np.geomspace if self.setting in ("C", "gamma") else np.linspace
+        digits = ".0f" if self.setting == "degree" else ".3g"
+        return sorted({float(format(value, digits)) for value in spread(self.low, self.high, most)})
+
+
+@dataclass(frozen=True)
+class Performance:
+    """How things stand once the step has been done for the class."""
+
+    scene: Scene
+    settings: Mapping[str, Any] = field(default_factory=dict)  # those that it changes
+    selection: tuple[int, ...] = ()  # point ids
+    pointer: tuple[float, float] | None = None
+    view_options: Mapping[str, Any] = field(default_factory=dict)
+    display: Mapping[str, bool] = field(default_factory=dict)
+
+
 @dataclass(frozen=True)
 class Step:
+    version: int  # of its lesson
     scene: Scene
     text: str
-    ask: str
-    then: str  # takes the place of `text` while the step is done
+    ask: str  # empty where the step is text alone
+    then: str  # the conclusion, which takes the place of `text`
     done: tuple[Condition, ...]  # all must hold
     choices: tuple[str, ...]  # of a prediction
     answer: int | None  # an index into choices
-    reveal: Mapping[str, Any]  # settings applied once the prediction is right
+    question: Question | None
+    hide: str  # of HIDING, until the prediction or the answer is right
+    performance: Performance
+    slider: Slider | None
     controls: frozenset[str]  # those kept when presenting
     view: str | None
     view_options: Mapping[str, Any]
-    display: Mapping[str, Any]
+    display: Mapping[str, bool]
+    about_notation: bool
 
-    def is_done(self, facts: Facts, chosen: int | None) -> bool:
-        return chosen == self.answer and all(condition.holds(facts) for condition in self.done)
+    @property
+    def wants_an_answer(self) -> bool:
+        return bool(self.choices or self.question)
+
+    @property
+    def has_a_task(self) -> bool:
+        return self.wants_an_answer or bool(self.done) or self.version == 1
+
+    @property
+    def notation(self) -> Notation:
+        """That of its checks."""
+        return Notation(self.display.get("with_half", True), self.display.get("with_sigma", False))
+
+    def shown_in(self, users: Notation) -> Notation:
+        return self.notation if self.about_notation else users
+
+    def is_met(self, facts: Facts) -> bool:
+        """`facts` are in the step's own notation."""
+        return all(condition.holds(facts) for condition in self.done)
+
+    def worded(self, text: str, facts: Facts, notation: Notation) -> list[Piece]:
+        """One of its texts or choices as it is shown. `facts` are in that notation."""
+        return worded(text, facts, notation, plain=self.version == 1)
 
     def facts_used(self) -> dict[str, list[str]]:
         """For each key of the step, the facts that it names."""
         texts = {"text": self.text, "ask": self.ask, "then": self.then}
-        used = {key: PLACEHOLDER.findall(text) for key, text in texts.items()}
+        texts["choices"] = " ".join(self.choices) if self.version > 1 else ""
+        used = {key: facts_named(text, plain=self.version == 1) for key, text in texts.items()}
         return used | {"done": [condition.fact for condition in self.done]}
 
 

@@ -2,42 +2,17 @@
 
 import html
 import math
-from collections.abc import Iterable
 
+from svmplayground.formats.numerals import NOTHING as NOTHING
+from svmplayground.formats.numerals import number as number
+from svmplayground.formats.numerals import vector as vector
 from svmplayground.svm.evaluation.metrics import Metric
 
-NOTHING = "–"
 MISSING = "(missing)"
-_SUPERSCRIPT = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
-
-
-def number(value: float | None, digits: int = 3, zero_below: float = 0.0) -> str:
-    """So many significant digits, with a true minus sign. Whole digits are never rounded away."""
-    if value is None or math.isnan(value):
-        return NOTHING
-    if math.isinf(value):
-        return "∞" if value > 0 else "−∞"
-    if abs(value) <= zero_below:
-        return "0"
-    rounded = float(f"{value:.{digits}g}")
-    if not 1e-4 <= abs(rounded) < 10 ** max(6, digits):
-        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-        text = f"{float(mantissa):.{digits}g}×10{str(int(exponent)).translate(_SUPERSCRIPT)}"
-    else:
-        text = f"{value:.0f}" if abs(rounded) >= 10**digits else f"{rounded:.{digits}g}"
-    return text.replace("-", "−")
 
 
 def fixed(value: float, decimals: int) -> str:
     return f"{round(value, decimals) + 0.0:.{max(decimals, 0)}f}".replace("-", "−")
-
-
-def vector(values: Iterable[float], digits: int = 3, most: int = 8) -> str:
-    """(a, b, …). An entry that is only rounding beside the largest shows as 0."""
-    entries = [float(value) for value in values]
-    noise = 1e-12 * max(map(abs, entries), default=0.0)
-    shown = [number(value, digits, noise) for value in entries[:most]]
-    return f"({', '.join(shown + ['…'] * (len(entries) > most))})"
 
 
 def percent(right: float, total: float = 1.0) -> str:

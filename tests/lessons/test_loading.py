@@ -92,4 +92,4 @@ def test_the_loss_is_a_setting_a_control_and_a_fact(tmp_path):
     (step,) = load_lesson(str(path)).steps
     now = Situation(Start(step.scene), step.scene, None, (), None, True)
     assert (FACTS["loss"](now), step.controls) == ("squared", {"loss"})
-    assert step.is_done({"loss": "hinge"}, None)
+    assert step.is_met({"loss": "hinge"})

@@ -88,4 +88,4 @@ def test_lesson(version):
     assert (first.view, first.view_options) == ("inspect", {"page": "loss"})
     assert second.scene.recipe == ("xor", 3, 20, 0.5)
     assert (second.choices, second.answer) == (("Yes", "No"), 1)
-    assert second.reveal == {"kernel": "poly", "degree": 2}
+    assert second.performance.settings == {"kernel": "poly", "degree": 2}

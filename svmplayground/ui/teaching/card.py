@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from svmplayground.lessons.lesson import PLACEHOLDER
+from svmplayground.lessons.wording import PLACEHOLDER
 from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.text import caption, one_line
 from svmplayground.ui.widgets.basics import button, column, label, row, set_role

@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from svmplayground.errors import InputError
 from svmplayground.formats.schema import require_known
 from svmplayground.lessons.facts import FACTS, Situation, Start
-from svmplayground.lessons.lesson import PLACEHOLDER, VIEW_PREFIX, Lesson, Step, Value
+from svmplayground.lessons.lesson import VIEW_PREFIX, Lesson, Step
+from svmplayground.lessons.wording import PLACEHOLDER, Value, spelt
 from svmplayground.scene.scene import Document
 from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.store import Display, Store
-from svmplayground.ui.text import NOTHING, number, vector
 from svmplayground.ui.views import VIEWS
 
 _WATCH_MILLISECONDS = 40
@@ -60,8 +60,8 @@ class Player(QObject):
     def choose(self, choice: int) -> None:
         if step := self.step:
             self.chosen = choice
-            if choice == step.answer and step.reveal:
-                self._store.set_params(**step.reveal)
+            if choice == step.answer and step.performance.settings:
+                self._store.set_params(**step.performance.settings)
             self._watch_soon()
 
     def leave(self) -> None:
@@ -75,7 +75,7 @@ class Player(QObject):
 
     def filled(self, text: str) -> str:
         """The text with its live numbers."""
-        return PLACEHOLDER.sub(lambda match: _worded(self.facts.get(match[1])), text)
+        return PLACEHOLDER.sub(lambda match: spelt(self.facts.get(match[1])), text)
 
     def _go_to(self, index: int) -> None:
         self.index, self.chosen, self.is_done, self.facts = index, None, False, {}
@@ -109,7 +109,7 @@ class Player(QObject):
         )
         used = {name for names in step.facts_used().values() for name in names}
         self.facts = state | {name: FACTS[name](now) for name in used if name in FACTS}
-        self.is_done = step.is_done(self.facts, self.chosen)
+        self.is_done = self.chosen == step.answer and step.is_met(self.facts)
         self.updated.emit()
 
     def _hand_over_foreign_work(self) -> bool:
@@ -133,17 +133,9 @@ class Player(QObject):
             for option, value in step.view_options.items():
                 require_known(option, view.OPTIONS, f"{place}.view_options", "option")
                 if value not in view.OPTIONS[option]:
-                    allowed = ", ".join(map(_worded, view.OPTIONS[option]))
+                    allowed = ", ".join(map(spelt, view.OPTIONS[option]))
                     raise InputError(f"{place}.view_options.{option} must be one of {allowed}.")
             known = [*FACTS, *(VIEW_PREFIX + key for key in view.state())]
             for key, names in step.facts_used().items():
                 for name in names:
                     require_known(name, known, f"{place}.{key}", "fact")
-
-
-def _worded(value: Value) -> str:
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, tuple):
-        return vector(value)
-    return NOTHING if value is None else value if isinstance(value, str) else number(value)
