@@ -141,9 +141,8 @@ def _with_columns(scene: Scene, args: Namespace) -> Scene:
     params = scene.unresolved_params
     if args.file.startswith(PREFIX):  # nobody chose a sample's scaling
         params = replace(params, scale=Params.scale)
-    return Scene.of(
-        _with_origin_of(scene.data, only_columns(data, columns)), params, scene.title, scene.notes
-    )
+    data = _with_origin_of(scene.data, only_columns(data, columns))
+    return replace(Scene.of(data, params, scene.title, scene.notes), style=scene.style)
 
 
 def _with_origin_of(whole: Dataset, part: Dataset) -> Dataset:

@@ -41,6 +41,7 @@ from svmplayground.formats.tables.limits import MAX_ROWS
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import GENERATED
 from svmplayground.scene.scene import Recipe, Scene
+from svmplayground.scene.style import Style
 from svmplayground.scene.view import COLUMNS, PROJECTION_NAMES, Bounds, View
 from svmplayground.svm.labels import MAX_CLASSES
 from svmplayground.svm.outcome import Pause
@@ -101,6 +102,7 @@ class _SavedScene(SharedFields, kw_only=True):
     table: SavedOrigin | None = None
     target: Count | None = None
     has_classes: bool = True
+    style: Style = Style()
 
 
 def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
@@ -125,6 +127,7 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
             "bounds": _bounds_fields(view.bounds),
             **({} if view.projection == COLUMNS else blend),
         },
+        **({"style": unusual} if (unusual := scene.style.unusual()) else {}),
         **({"levels": data.levels} if data.levels else {}),
         "points": data.X,
         "point_classes": data.y,
@@ -134,7 +137,10 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
         **({} if data.has_classes else {"has_classes": False}),
         **({} if data.origin is None else {"table": origin_fields(data.origin)}),
     }
-    version = least_version(params, data.weights is not None or not data.has_classes)
+    # An older program ignores the style, which is harmless unless that gives the answer away.
+    version = least_version(
+        params, data.weights is not None or not data.has_classes or not scene.style.solution
+    )
     return document_bytes(_KIND, version, content, pause)
 
 
@@ -190,7 +196,9 @@ def _scene(saved: _SavedScene) -> Scene:
     if saved.recipe and saved.recipe.name in GENERATED:  # a later release's sample opens as plain points
         recipe = Recipe(**structs.asdict(saved.recipe))
     view = _view(saved.view, data)
-    return Scene(data, params, encoder, saved.auto_gamma, view, saved.title, saved.notes, recipe)
+    return Scene(
+        data, params, encoder, saved.auto_gamma, view, saved.title, saved.notes, recipe, style=saved.style
+    )
 
 
 def _dataset(saved: _SavedScene) -> Dataset:

@@ -109,7 +109,7 @@ def edited(scene: Scene, edits: WrittenEdits, place: str) -> Scene:
 
 
 def scene_tables(scene: Scene) -> dict[str, dict[str, Any]]:
-    """The `data` and `settings` of a step that begins with this scene. Its scaling is fitted anew."""
+    """The `data`, `settings` and any `display` of a step that begins with this scene. Its scaling is fitted anew."""
     data, view = scene.data, scene.view
     if len(data) > MOST_POINTS or data.n_features > 100:
         raise InputError(
@@ -138,7 +138,8 @@ def scene_tables(scene: Scene) -> dict[str, dict[str, Any]]:
         and (each.name in ("kernel", "C", "gamma") or value != getattr(start, each.name))
         and (each.name in in_use or each.name != "gamma")
     }
-    return {"data": table, "settings": settings}
+    style = scene.style.unusual()
+    return {"data": table, "settings": settings} | ({"display": style} if style else {})
 
 
 def _recipe_table(scene: Scene) -> dict[str, Any]:

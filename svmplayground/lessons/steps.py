@@ -25,6 +25,7 @@ from svmplayground.lessons.lesson import (
 from svmplayground.lessons.questions import WrittenQuestion, read_question
 from svmplayground.lessons.scenes import WrittenData, WrittenEdits, edited, ids_of, read_data, with_settings
 from svmplayground.scene.scene import Scene
+from svmplayground.scene.style import Style
 
 TABLE = "a table"
 _LONGEST_TEXT = 5000  # more than a screen holds; laying out megabytes would freeze the window
@@ -35,8 +36,19 @@ _SINCE_VERSION_2 = ("question", "hide", "perform", "slider", "about_notation")
 class _WrittenDisplay(Struct, forbid_unknown_fields=True):
     with_half: bool | None = None
     with_sigma: bool | None = None
-    numbered: bool | None = None
+
+
+class _WrittenStepDisplay(_WrittenDisplay, forbid_unknown_fields=True):
+    """With the keys of the scene's style."""
+
     grid: bool | None = None
+    snap: bool | None = None
+    origin_axes: bool | None = None
+    numbered: bool | None = None
+    named: bool | None = None
+    solution: bool | None = None
+    shading: bool | None = None
+    black_and_white: bool | None = None
 
 
 class _WrittenPerformance(WrittenEdits, Struct, forbid_unknown_fields=True):
@@ -69,7 +81,7 @@ class _WrittenStep(Struct, forbid_unknown_fields=True):
     controls: tuple[str, ...] = ()
     view: str | None = None
     view_options: dict[str, Any] = {}
-    display: _WrittenDisplay | None = None
+    display: _WrittenStepDisplay | None = None
     about_notation: bool = False
 
 
@@ -85,7 +97,13 @@ def read_step(table: Any, place: str, before: Scene | None, title: str, version:
     scene = before if written.data is None else read_data(written.data, f"{place}.data")
     if scene is None:
         raise InputError(f"{place}.data is missing.")
-    scene = with_settings(replace(scene, title=title), written.settings, f"{place}.settings")
+    style = _given(written.display)
+    notation = {key: style.pop(key) for key in _WrittenDisplay.__struct_fields__ if key in style}
+    if style and version == 1:
+        raise InputError(f"{place}.display.{next(iter(style))} needs version = 2.")
+    scene = with_settings(
+        replace(scene, title=title, style=Style(**style)), written.settings, f"{place}.settings"
+    )
     for at, control in enumerate(written.controls):
         require_known(control, CONTROLS, f"{place}.controls[{at}]", "control")
     text, ask, then = (
@@ -108,7 +126,7 @@ def read_step(table: Any, place: str, before: Scene | None, title: str, version:
         controls=frozenset(written.controls),
         view=written.view,
         view_options=written.view_options,
-        display=_given(written.display),
+        display=notation,
         about_notation=written.about_notation or version == 1,
     )
     if step.question and step.choices:

@@ -179,4 +179,4 @@ def _with_view_of(old: Scene, new: Scene) -> Scene:
         new = new.with_view(axes=tuple(map(names.index, shown)))
         bounds = old.view.bounds if len(new.data) == len(old.data) and not new.data.levels else None
         new = new.with_view(bounds=bounds, equal_aspect=old.view.equal_aspect)
-    return new.with_view(train_on_all=old.view.train_on_all, projection=projection)
+    return replace(new, style=old.style).with_view(train_on_all=old.view.train_on_all, projection=projection)

@@ -11,6 +11,7 @@ from svmplayground.errors import InputError
 from svmplayground.scene.axes import best_pair, regression_axes
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.problem import Problem
+from svmplayground.scene.style import Style
 from svmplayground.scene.view import COLUMNS, MODEL_VIEW, View
 from svmplayground.scene.view import Bounds as Bounds
 from svmplayground.svm.class_weights import weight_by_class
@@ -47,6 +48,7 @@ class Scene:
     notes: tuple[str, ...] = ()  # where the data came from, and what reading it left out
     recipe: Recipe | None = None
     document: Document = field(default_factory=Document)
+    style: Style = field(default_factory=Style)
 
     @classmethod
     def of(
@@ -182,6 +184,9 @@ class Scene:
             if self.auto_gamma and scene.columns != self.columns
             else scene
         )
+
+    def with_style(self, **changes: bool) -> "Scene":
+        return replace(self, style=replace(self.style, **changes))
 
     def with_held_out(self, data: Dataset) -> "Scene":
         """Other rows are trained on now, so the scaling and γ are fitted again; test rows must not leak in."""

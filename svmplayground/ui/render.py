@@ -66,10 +66,10 @@ def composed(picture: Picture, size: tuple[int, int], pause: Pause = lambda: Non
         )
     zoom = _magnification(size)
     layout = QSize(*(math.ceil(side / zoom - 1e-6) for side in size))
-    picture = replace(picture, size=layout, standalone=True, frame=None, pause=pause)
+    fit = None if picture.display.hides_model(picture.scene) else picture.fit
+    picture = replace(picture, size=layout, standalone=True, fit=fit, frame=None, pause=pause)
     if rows := _class_rows(picture):
         picture = replace(picture, size=layout - QSize(0, len(rows) * _KEY_ROW), standalone=False)
-    fit = picture.fit
     return (
         replace(picture, frame=trace(fit, picture.lens(zoom), True, pause))
         if fit and fit.has_boundary

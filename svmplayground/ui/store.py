@@ -42,6 +42,9 @@ class Display:
     presenting: bool = False
     metric: str | None = None  # to lead with and to search by; None: the one that suits the settings
 
+    def hides_model(self, scene: Scene) -> bool:
+        return self.hide_model or not scene.style.solution
+
     def shows_sigma(self, params: Params) -> bool:
         return self.with_sigma and params.kernel_kind.sigma_formula is not None
 
@@ -94,6 +97,10 @@ class Store(QObject):
     def is_protected(self) -> bool:
         """A table is safe from edits until an editing tool is taken. A lesson's points are there to be moved."""
         return self.display.tool in _LOOKING_TOOLS and is_table(self.scene.data) and not self._set_aside
+
+    @property
+    def hides_model(self) -> bool:
+        return self.display.hides_model(self.scene)
 
     @property
     def metric(self) -> Metric:
@@ -159,6 +166,10 @@ class Store(QObject):
             return
         if not scene.asks_the_same(self.scene) or scene.auto_gamma != self.scene.auto_gamma:
             self.apply(scene, "Change Settings", gesture)
+
+    def restyle(self, **changes: bool) -> None:
+        if (scene := self.scene.with_style(**changes)).style != self.scene.style:
+            self.apply(scene, "Change Figure")
 
     def look(self, **view_changes: Any) -> None:
         """Pan or zoom, which is no step to undo."""

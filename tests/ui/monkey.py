@@ -108,7 +108,7 @@ class Monkey:
             fit.model.decision(X), cold.decision(X), 0.03, 0.03 + 10 * rounding, err_msg=scene.params
         )
         picture = self.app.canvas.picture
-        if self.app.canvas.isVisible() and not store.stand_in and not store.display.hide_model:
+        if self.app.canvas.isVisible() and not store.stand_in and not store.hides_model:
             assert picture.fit is fit
             assert picture.frame.fine
             traced, wanted = picture.frame.lens, picture.lens()

@@ -124,7 +124,7 @@ class Banner(QFrame):
             return Message(
                 "Solving. The faint boundary is not the answer yet.", False, "Stop", self._scheduler.stop
             )
-        is_shown = fit and store.stand_in is None and not (store.display.hide_model and fit.converged)
+        is_shown = fit and store.stand_in is None and not (store.hides_model and fit.converged)
         if fit and is_shown and (message := self._about(fit)):
             return message
         hinting = self._hint_wanted and not store.display.presenting and not self._canvas.overlays

@@ -90,7 +90,7 @@ class Canvas(QWidget):
     def picture(self) -> Picture:
         if self._picture is None:
             store = self._store
-            fit, frame = (None, None) if store.display.hide_model else (self._fit, self._frame)
+            fit, frame = (None, None) if store.hides_model else (self._fit, self._frame)
             if fit and not store.is_relevant(fit):
                 fit = frame = None
             if frame and (frame.lens.projection, frame.lens.axes) != store.scene.view.shows:

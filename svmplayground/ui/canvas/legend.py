@@ -10,6 +10,7 @@ from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.field_layer import boundary_pen, even_pen, margin_pen
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.canvas.point_labels import labels_caption
 from svmplayground.ui.canvas.strokes import paint_label
 from svmplayground.ui.text import one_line
 from svmplayground.ui.vocabulary import row_name, typical_name
@@ -102,7 +103,7 @@ def caption(picture: Picture) -> str:
     if picture.projection.name != picture.scene.view.projection:
         left_out = f"Two of {data.n_features:,} columns, until there is a boundary to show"
     shading = "shaded by probability" * bool(frame and frame.is_probability)
-    return " · ".join(filter(None, (one_line(alone), left_out, shading)))
+    return " · ".join(filter(None, (one_line(alone), left_out, shading, labels_caption(picture))))
 
 
 def paint_caption(painter: QPainter, picture: Picture) -> None:

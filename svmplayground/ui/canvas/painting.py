@@ -9,6 +9,7 @@ from svmplayground.ui.canvas.axes import paint_axes
 from svmplayground.ui.canvas.field_layer import paint_field, paint_level_lines
 from svmplayground.ui.canvas.legend import Entry, legend_entries, paint_caption, paint_legend
 from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.canvas.point_labels import paint_point_labels
 from svmplayground.ui.canvas.points_layer import marked_ids, paint_points
 from svmplayground.ui.canvas.strokes import pen
 
@@ -55,6 +56,7 @@ def paint_picture(painter: QPainter, picture: Picture, surround: CachedPainting 
         paint_points(painter, picture, marked)
         if crowded:
             paint_level_lines(painter, picture)
+        paint_point_labels(painter, picture)
     finally:  # an export can be stopped among its points
         painter.restore()
     if not picture.bare:

@@ -138,7 +138,8 @@ class Autosave(QObject):
             token = f"{file_stem(scene.title)[:40]}-{uuid.uuid4().hex[:12]}"
             self._records[scene.document] = _Record(token)
         record = self._records[scene.document]
-        record.edited |= before.document is scene.document and not scene.asks_the_same(before)
+        is_changed = not scene.asks_the_same(before) or scene.style != before.style
+        record.edited |= before.document is scene.document and is_changed
         self._hold(record.token)
         self._unwritten.pop(record.token, None)
         self._unwritten[record.token] = record, scene  # last, so that it becomes the newest file

@@ -36,7 +36,7 @@ class Snapshot(NamedTuple):
             store.scene,
             QSize(),
             display,
-            None if display.hide_model else fit,
+            fit,
             selection=store.selection if overlays else store.selection[:0],  # an overlay may be about it
             provisional=bool(fit and not fit.converged and fit is not stand_in),
         )

@@ -99,7 +99,7 @@ class MapDetails(QObject):
 
     def _weights(self) -> str:
         fit, display = self._store.fit, self._store.display
-        if not (fit and fit.converged and fit.model.kernel.map_terms) or display.hide_model:
+        if not (fit and fit.converged and fit.model.kernel.map_terms) or self._store.hides_model:
             return ""
         if (index := fit.machine_index(display.machine)) is None:
             return "Choose one machine to see its <i>w</i>."

@@ -43,7 +43,7 @@ def status_parts(store: Store) -> list[str]:
         return ["Solving…", *(_progress(fit) if fit and fit.running else [])]
     if not fit.converged:
         return [_ENDINGS.get(fit.model.stop, "Not converged")]
-    if store.display.hide_model:
+    if store.hides_model:
         return ["Converged", "the answer is hidden"]
     model, chosen = fit.model, fit.machine_index(store.display.machine)
     support = model.support if chosen is None else model.machines[chosen].support
@@ -112,7 +112,7 @@ class StatusLine(QStatusBar):
 
     def _show_lead(self) -> None:
         store, examiner, validation = self._store, self._examiner, self._examiner.validation
-        is_shown = examiner.fit is not None and not (store.stand_in or store.display.hide_model)
+        is_shown = examiner.fit is not None and not (store.stand_in or store.hides_model)
         text, role, action = "", "note", ""
         if is_shown and (lead := examiner.lead):
             metric, answers = store.metric, lead.answers

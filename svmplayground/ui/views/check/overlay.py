@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from svmplayground.arrays import Floats
 from svmplayground.scene.scene import Bounds, Scene
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.canvas.point_labels import MOST_LABELS, paint_labels, rows_to_label
 from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.views.check.marking import Marking
 from svmplayground.ui.views.one_machine import to_scaled
@@ -71,8 +72,6 @@ class AnswerOverlay(Overlay):
             painter.drawEllipse(QPointF(x, y), radius, radius)
         few = len(marking.ids) <= _MOST_NUMBERED
         named = marking.ids if few else np.union1d(broken[:6], picture.selection[:_MOST_NUMBERED])
-        painter.setFont(theme.font(bold=True))
-        painter.setPen(QColor(theme.ink))
         rows = picture.scene.data.rows_of(named)
-        for row in rows[rows >= 0].tolist():
-            painter.drawText(QPointF(*picture.pixels[row]) + QPointF(radius, -0.7 * radius), str(row + 1))
+        if not (picture.scene.style.numbered and len(rows_to_label(picture)) <= MOST_LABELS):
+            paint_labels(painter, picture, rows[rows >= 0], numbered=True)

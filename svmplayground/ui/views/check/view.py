@@ -170,4 +170,6 @@ class CheckView(DrawerView):
 
     def _toggle_reveal(self) -> None:
         self._revealed = not self._revealed
+        if self._revealed:
+            self.store.restyle(solution=True)
         self.changed.emit()

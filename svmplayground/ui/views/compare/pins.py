@@ -94,13 +94,13 @@ def _phrases(scene: Scene, display: Display, names: set[str]) -> list[str]:
     return [phrase for name, phrase in phrases.items() if phrase and name in names]
 
 
-def figures(fit: Fit | None, display: Display) -> tuple[str, str]:
+def figures(fit: Fit | None, display: Display, is_hidden: bool) -> tuple[str, str]:
     """Two short lines: the machine, and how well it does."""
     if fit is None or fit.running:
         return "Solving…", ""
     if not fit.converged:
         return "Not separable" if fit.model.stop is Stop.NOT_SEPARABLE else "Not converged", ""
-    if display.hide_model:
+    if is_hidden:
         return "The answer is hidden", ""
     model, chosen = fit.model, fit.machine_index(display.machine)
     if not model.has_margin:

@@ -68,7 +68,11 @@ class Tile(QWidget):
 
     def caption(self, title: str) -> None:
         fit = self.fit
-        shape, score = (self._failure, "") if self._failure else figures(fit, self._store.display)
+        shape, score = (
+            (self._failure, "")
+            if self._failure
+            else figures(fit, self._store.display, self._store.hides_model)
+        )
         self.title.setText(title)
         self.shape.setText(shape)
         self.score.setText(score or " ")

@@ -213,6 +213,8 @@ class LineView(DrawerView):
 
     def _toggle_reveal(self) -> None:
         self._revealed = not self._revealed
+        if self._revealed:
+            self.store.restyle(solution=True)
         self._update()
 
     def _choose(self, index: int) -> None:

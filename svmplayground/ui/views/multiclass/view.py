@@ -91,7 +91,7 @@ class MulticlassView(DrawerView):
         assert fit is not None
         left, right, bottom, top = self.bench.canvas.picture.viewport.bounds
         self.hatching.place = place = store.cursor or (left / 2 + right / 2, bottom / 2 + top / 2)
-        hidden = store.display.hide_model
+        hidden = store.hides_model
         self.tally = tally = None if hidden else Tally.at(fit, Columns(store.scene).row_at(place))
         chosen = fit.machine_index(store.display.machine)
         self.board.show_tally(tally, chosen, store.display.theme)
