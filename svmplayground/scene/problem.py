@@ -9,6 +9,7 @@ from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.formulations import one_class
+from svmplayground.svm.formulations.regression import default_settings
 from svmplayground.svm.labels import sorted_names
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import NO_ROWS, Pause
@@ -61,6 +62,12 @@ class Problem:
         if self.columns != tuple(range(X.shape[1])):
             X = X.take(self.columns, axis=1)
         return np.require(X, np.float64, ("C", "A", "W"))
+
+    @cached_property
+    def epsilon(self) -> float:
+        """Half the tube's width, in regression."""
+        given = self.params.epsilon
+        return default_settings(self.y)["epsilon"] if given is None else given
 
     @property
     def ids(self) -> Ints:

@@ -89,7 +89,7 @@ class Drawer(QWidget):
     def refresh(self) -> None:
         started, view = time.perf_counter(), self.view
         self._soon.stop()
-        self.obstacle = obstacle = view.obstacle() if view else None
+        self.obstacle = obstacle = view.hindrance() if view else None
         self._activate(None if obstacle else view)
         if obstacle:
             self.reason.setText(obstacle.sentence)
@@ -139,7 +139,7 @@ class Drawer(QWidget):
 
     def _withdraw_if_obstructed(self) -> None:
         """At once, so that an overlay is never painted over a scene that it does not apply to."""
-        if self._active and self._active.obstacle():
+        if self._active and self._active.hindrance():
             self.refresh()
 
     def _activate(self, view: DrawerView | None) -> None:
@@ -155,6 +155,6 @@ class Drawer(QWidget):
         canvas.update()
 
     def _remove_obstacle(self) -> None:
-        if (view := self.view) and (obstacle := view.obstacle()) and obstacle.action:
+        if (view := self.view) and (obstacle := view.hindrance()) and obstacle.action:
             obstacle.action()
             self._refresh_soon()

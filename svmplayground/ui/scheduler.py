@@ -52,11 +52,12 @@ class Scheduler(QObject):
         if before and scene.asks_the_same(before):
             return
         self._asked = scene
-        solvable = len(scene.problem.classes) > 1
+        solvable = scene.problem.is_solvable
         unrelated = (
             not before
             or before.document is not scene.document
             or before.params.kernel_kind != scene.params.kernel_kind
+            or before.params.task != scene.params.task
         )
         self._solving.request(scene, abandon_running=unrelated or not solvable)
         if not (solvable and suits_plain_numpy(scene.problem)):

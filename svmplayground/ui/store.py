@@ -125,7 +125,8 @@ class Store(QObject):
         """Whether a fit, though perhaps an edit behind, is about what the scene shows."""
         scene = self.scene
         same_data = fit.scene.document is scene.document and fit.scene.columns == scene.columns
-        return same_data and len(scene.problem.classes) > 1
+        same_task = (fit.scene.params.task, fit.scene.target) == (scene.params.task, scene.target)
+        return same_data and same_task and scene.problem.is_solvable
 
     def apply(self, scene: Scene, name: str, gesture: object = None) -> None:
         """One step to undo. Calls in a row with the same `gesture` object share a step."""
@@ -255,6 +256,8 @@ class Store(QObject):
             self.cursor = None
         if not same_work and (is_table(scene.data) or display.tool == "select"):
             self.display = replace(self.display, tool="select" if is_table(scene.data) else "points")
+        if self.display.tool == "relabel" and not scene.params.classifies:
+            self.display = replace(self.display, tool="points")
         same_label = same_work and scene.data.label_name == before.data.label_name
         if not same_label or display.slot >= len(scene.data.class_names):
             self.display = replace(self.display, slot=0)

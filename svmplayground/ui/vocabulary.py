@@ -48,7 +48,8 @@ ABOUT_WEIGHTS = (
 
 def unusual_loss(params: Params) -> str:
     """Empty for the default loss, and under a hard margin, where none is paid."""
-    return "" if params.hard_margin or params.loss == Params.loss else params.formulation.loss_name
+    is_usual = params.hard_margin or params.loss == Params.loss or "loss" in params.idle()
+    return "" if is_usual else params.formulation.loss_name
 
 
 def class_weights(params: Params) -> str:

@@ -35,7 +35,7 @@ def finished_fit(
     begin: Callable[[str], object] = lambda phase: None,
 ) -> Fit:
     """A solve that has ended, however it did. `begin` is told each phase. An interruption keeps the model."""
-    problem, predicted = scene.problem, None
+    problem, predicted, f, on_training = scene.problem, None, None, None
     if model.stop is not Stop.CONVERGED:
         findings = diagnose(model, problem.X, problem.y)
         return Fit(
@@ -50,20 +50,25 @@ def finished_fit(
         )
     try:
         begin(SCORING_TRAINING)
-        on_training = _training_predictions(problem, model, pause)
-        begin(SCORING_TEST)
-        predicted = _of_all_rows(problem, model, on_training, pause)
+        if model.params.classifies:
+            on_training = _training_predictions(problem, model, pause)
+            begin(SCORING_TEST)
+            predicted = _of_all_rows(problem, model, on_training, pause)
+        else:
+            f = _f_of_all_rows(problem, model, pause)
         begin(CHECKING)
         findings = diagnose(model, problem.X, problem.y, on_training, pause)
     except Interrupted as interruption:
-        cut_short = Finding(UNSCORED, left_out(interruption.stop, scored=predicted is not None))
+        cut_short = Finding(
+            UNSCORED, left_out(interruption.stop, scored=predicted is not None or f is not None)
+        )
         findings = [cut_short, *evident_findings(model, problem.X)]
     else:
         try:
             model = _with_probabilities(problem, model, pause, begin)
         except Interrupted:
             findings.insert(0, Finding(UNSCORED, _NO_PROBABILITIES))
-    return Fit(scene, model, _titles(model), False, predicted, tuple(findings), (), seconds)
+    return Fit(scene, model, _titles(model), False, predicted, tuple(findings), (), seconds, f=f)
 
 
 def _with_probabilities(
@@ -98,6 +103,20 @@ def _of_all_rows(problem: Problem, model: Model, on_training: Ints, pause: Pause
         X = data.X[np.ix_(others, np.array(problem.columns))]
         predicted[others] = problem.slots[_test_predictions(model, X, pause)]
     return predicted
+
+
+def _f_of_all_rows(problem: Problem, model: Model, pause: Pause) -> Floats:
+    """The solver knows it at the points that it was given."""
+    data, (machine,) = problem.data, model.machines
+    f = np.full(len(data), np.nan)
+    if machine.task and machine.solution.f is not None:
+        f[problem.rows[machine.task.rows]] = machine.solution.f
+    if (others := np.isnan(f)).any():
+        X = data.X[np.ix_(others, np.array(problem.columns))]
+        f[others] = model.decision(X, pause)[:, 0]
+        if not np.isfinite(f).all():
+            _test_predictions(model, X, pause)  # which says why
+    return f
 
 
 def _test_predictions(model: Model, X: Floats, pause: Pause) -> Ints:

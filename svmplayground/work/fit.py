@@ -7,8 +7,10 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.diagnosis import Finding
+from svmplayground.svm.evaluation.metrics import Estimates
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import NO_ROWS, Stop
+from svmplayground.svm.params import OUTLIERS
 
 UNSCORED = "unscored"  # the kind of finding that says that scoring was cut short
 
@@ -21,12 +23,19 @@ class Fit:
     model: Model
     machine_titles: tuple[str, ...]
     running: bool = False  # a glimpse of a solve that goes on
-    predicted: Ints | None = None  # a class slot for each row of scene.data; None until they are scored
+    predicted: Ints | None = (
+        None  # a class slot for each row of scene.data; None until scored, or with no classes
+    )
     findings: tuple[Finding, ...] = ()
     hulls: tuple[tuple[int, Floats], ...] = ()  # class slot and corners, where they show why no line exists
     seconds: float = 0.0
     machines_done: int = 0
     phase: str = ""  # what a running fit is busy with, once its model has converged
+    f: Floats | None = None  # in regression and for outliers, in place of `predicted`
+
+    @property
+    def is_scored(self) -> bool:
+        return self.predicted is not None or self.f is not None
 
     @property
     def converged(self) -> bool:
@@ -74,3 +83,18 @@ class Fit:
         if self.predicted is None or not chosen.any():
             return None
         return int((self.predicted == data.y)[chosen].sum()), int(chosen.sum())
+
+    def outlier_ids(self) -> Ints:
+        """A training point within `tol` of the boundary lies on it, whichever side rounding has put it."""
+        data, params = self.scene.data, self.model.params
+        if self.f is None or params.task != OUTLIERS:
+            return NO_ROWS
+        return data.ids[self.f < np.where(data.held_out, 0.0, -params.tol)]
+
+    def estimates(self, held_out: bool) -> Estimates | None:
+        """A regression's answers on the training, or test, points."""
+        data, target = self.scene.data, self.scene.target
+        chosen = data.held_out == held_out
+        if self.f is None or target is None or not chosen.any():
+            return None
+        return Estimates(data.X[chosen, target], self.f[chosen])

@@ -91,7 +91,7 @@ class Monkey:
         self.app.settle()
         store = self.app.store
         scene, fit = store.scene, store.fit
-        if len(scene.problem.classes) < 2:
+        if not scene.problem.is_solvable:
             assert fit is None
             assert self.app.canvas.picture.frame is None
             return
@@ -104,8 +104,9 @@ class Monkey:
             return
         X = scene.problem.X
         rounding = max(machine.solution.violation for machine in (*cold.machines, *fit.model.machines))
+        unit = 1.0 if scene.target is None else scene.problem.y.std() or 1.0
         np.testing.assert_allclose(
-            fit.model.decision(X), cold.decision(X), 0.03, 0.03 + 10 * rounding, err_msg=scene.params
+            fit.model.decision(X), cold.decision(X), 0.03, unit * (0.03 + 10 * rounding), err_msg=scene.params
         )
         picture = self.app.canvas.picture
         if self.app.canvas.isVisible() and not store.stand_in and not store.hides_model:

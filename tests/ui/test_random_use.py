@@ -1,5 +1,9 @@
 """A short run. `benchmarks/soak.py` does the long one, and watches memory."""
 
+import pytest
+
+from svmplayground.scene.samples import sample_scene
+from svmplayground.ui.tasks import choose_task, offer_of
 from svmplayground.ui.views import VIEWS
 from tests.ui.monkey import Monkey
 from tests.ui.passengers import passenger_scene
@@ -24,3 +28,22 @@ def test_random_use_of_a_table_with_text_and_gaps(app, tmp_path):
             monkey.act()
         monkey.check()
     assert monkey.compared >= 6
+
+
+@pytest.mark.parametrize(
+    ("task", "samples"),
+    [("regress", ("curve", "surface", "iris")), ("outliers", ("cloud", "penguins")), ("nu", ("moons", "iris"))],
+)
+def test_random_use_of_each_task(app, tmp_path, task, samples):
+    monkey, compared = Monkey(app, 2, tmp_path), 0
+    for turn, key in enumerate(VIEWS):
+        app.store.apply(sample_scene(samples[turn % len(samples)]), "Open")
+        choose_task(app.store, task)
+        app.store.show(tool="points")
+        app.window.drawer.open(key)
+        for _ in range(8):
+            monkey.act()
+        before = monkey.compared
+        monkey.check()
+        compared += monkey.compared > before and offer_of(app.store.scene.params) == task
+    assert compared >= 4

@@ -8,16 +8,23 @@ from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.ui.canvas.canvas import Canvas
-from svmplayground.ui.canvas.tools import TOOLS
+from svmplayground.ui.canvas.tools import hint_for
 from svmplayground.ui.scheduler import Scheduler
 from svmplayground.ui.scoring.examiner import Examiner
 from svmplayground.ui.store import Store
+from svmplayground.ui.tasks import choose_task
 from svmplayground.ui.text import one_line
 from svmplayground.ui.widgets.basics import label, set_role
 from svmplayground.work.fit import Fit
 
 _NOTICE_MILLISECONDS = 6000
+_INVITATIONS = {
+    CLASSIFY: "Click to place points. Then press 2 and place some of a second class.",
+    REGRESS: "Click to place points, and a curve will follow them.",
+    OUTLIERS: "Click to place points, and a boundary will form around most of them.",
+}
 
 
 class Message(NamedTuple):
@@ -30,14 +37,16 @@ class Message(NamedTuple):
 def missing_data(scene: Scene) -> str:
     """Why there is nothing to solve, if there is not."""
     problem = scene.problem
+    if problem.is_solvable:
+        return ""
     if not len(scene.data):
-        return "Click to place points. Then press 2 and place some of a second class."
-    if not problem.classes:
+        return _INVITATIONS[scene.params.task]
+    if scene.data.held_out.all():
         return "Every point is held out for testing, so there is nothing to train on."
-    if len(problem.classes) == 1:
-        name, key = one_line(problem.classes[0]), 2 if problem.slots[0] == 0 else 1
-        return f"All points are in class {name}. An SVM needs a second class: press {key}, then click."
-    return ""
+    if not (scene.params.classifies and problem.classes):
+        return "Every training point has weight 0, so there is nothing to train on."
+    name, key = one_line(problem.classes[0]), 2 if problem.slots[0] == 0 else 1
+    return f"All points are in class {name}. An SVM needs a second class: press {key}, then click."
 
 
 class Banner(QFrame):
@@ -50,7 +59,7 @@ class Banner(QFrame):
         self.setObjectName("banner")
         self._store, self._canvas, self._scheduler, self._examiner = store, canvas, scheduler, examiner
         self._notice, self._hinted_tool, self._hint_wanted = "", store.display.tool, True
-        self._data, self._expected = store.scene.data, ""
+        self._data, self._task, self._expected = store.scene.data, store.scene.params.task, ""
         self.message: Message | None = None
         self.text, self.button = label(), QPushButton(self)
         self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -92,6 +101,8 @@ class Banner(QFrame):
     def _on_edit(self) -> None:
         if self._store.scene.data is not self._data:
             self._data, self._hint_wanted, self._notice = self._store.scene.data, False, ""
+        if self._store.scene.params.task != self._task:
+            self._task, self._hint_wanted = self._store.scene.params.task, True
         self._refresh()
 
     def _on_display(self) -> None:
@@ -107,7 +118,9 @@ class Banner(QFrame):
         if self._notice:
             return Message(self._notice)
         if sentence := missing_data(store.scene):
-            return Message(self._expected or sentence)
+            if self._expected or len(store.scene.problem.classes) != 1:
+                return Message(self._expected or sentence)
+            return Message(sentence, False, "Find outliers instead", partial(choose_task, store, OUTLIERS))
         if store.refusal:
             return Message(
                 f"{store.refusal}{' The faint picture is the last that worked.' * bool(fit)}", True
@@ -121,14 +134,14 @@ class Banner(QFrame):
         if store.late and fit is None:
             return Message("Starting the solver…")
         if store.late:
-            return Message(
-                "Solving. The faint boundary is not the answer yet.", False, "Stop", self._scheduler.stop
-            )
+            shown = "boundary" if store.scene.target is None else "picture"
+            sentence = f"Solving. The faint {shown} is not the answer yet."
+            return Message(sentence, False, "Stop", self._scheduler.stop)
         is_shown = fit and store.stand_in is None and not (store.hides_model and fit.converged)
         if fit and is_shown and (message := self._about(fit)):
             return message
         hinting = self._hint_wanted and not store.display.presenting and not self._canvas.overlays
-        return Message(TOOLS[self._hinted_tool].hint) if hinting else None
+        return Message(hint_for(store.scene, self._hinted_tool)) if hinting else None
 
     def _about(self, fit: Fit) -> Message | None:
         """A poor held-out score comes first, unless the fit itself shows the cause and the cure."""

@@ -175,9 +175,8 @@ class Canvas(QWidget):
         at = self._keys.crosshair or self._mouse
         if at and tool in tools.BRUSHES:
             radius = tools.brush_radius(picture, tool)
-            painter.setPen(
-                pen(theme.ink if tool == "erase" else theme.class_colour(picture.display.slot), 1.5)
-            )
+            slot = picture.display.slot * picture.scene.params.classifies
+            painter.setPen(pen(theme.ink if tool == "erase" else theme.class_colour(slot), 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(at, radius, radius)
         if (row := self.row_pointed_at()) is not None:
@@ -244,6 +243,9 @@ class Canvas(QWidget):
 
     def _choose_cursor(self, picture: Picture, at: QPointF) -> None:
         shape, tool = Qt.CursorShape, picture.display.tool
+        if tools.grabs_tube(picture, at):
+            self.setCursor(shape.SizeVerCursor if picture.projection.target_axis else shape.SizeHorCursor)
+            return
         if picture.projection.refusal and tool == "points":
             tool = "select"
         grabs = tool == "pan" or (tool == "points" and tools.point_under(picture, at) is not None)
@@ -255,4 +257,5 @@ class Canvas(QWidget):
 
 def _subject(picture: Picture) -> object:
     """A drag ends when this changes under it."""
-    return picture.scene.document, picture.scene.view.axes, picture.projection.name
+    scene = picture.scene
+    return scene.document, scene.view.axes, scene.params.task, picture.projection.name

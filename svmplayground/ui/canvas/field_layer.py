@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QPainter, QPen
 
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen, polygon
+from svmplayground.ui.canvas.tube import paint_band, paint_slack
 from svmplayground.ui.theme import Theme, tinted
 from svmplayground.work.drawing.frame import SMALL_CELL, Frame, Lines
 
@@ -30,7 +31,12 @@ def paint_field(painter: QPainter, picture: Picture) -> None:
     frame, theme = picture.frame, picture.theme
     if frame:
         painter.setOpacity(0.45 if picture.provisional else 1.0)
-        paint_cells(painter, picture, frame, frame.image)
+        if frame.projection.target_axis is None:
+            paint_cells(painter, picture, frame, frame.image)
+            _paint_lines(painter, picture, frame.contours, pen(tinted(theme.ink, 0.25), 1))
+        else:
+            paint_band(painter, picture)
+            paint_slack(painter, picture)
         painter.setOpacity(1.0)
     _paint_band_edges(painter, picture)
     if picture.projection.is_graph:

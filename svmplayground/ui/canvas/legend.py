@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
 from svmplayground.arrays import Ints
 from svmplayground.ui.canvas.axes import text_metrics
@@ -11,19 +11,24 @@ from svmplayground.ui.canvas.field_layer import boundary_pen, even_pen, margin_p
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.point_labels import labels_caption
+from svmplayground.ui.canvas.points_layer import HEIGHTS, OUTLIER_SHAPE
 from svmplayground.ui.canvas.strokes import paint_label
-from svmplayground.ui.text import one_line
+from svmplayground.ui.canvas.tube import slack_lines, slack_pen
+from svmplayground.ui.text import number, one_line
 from svmplayground.ui.vocabulary import row_name, typical_name
+from svmplayground.work.drawing.regression import target_range
 
 
 class Entry(NamedTuple):
-    symbol: Mark | QPen
+    symbol: Mark | QPen | tuple[str, ...]  # the last: a run of colours
     label: str
     short_label: str
 
 
 def class_entries(picture: Picture) -> list[Entry]:
     theme, data = picture.theme, picture.scene.data
+    if not picture.scene.params.classifies:
+        return []
     names = {slot: one_line(data.class_names[slot]) for slot in data.class_counts().nonzero()[0].tolist()}
     return [
         Entry(Mark("point", 5 * theme.scale, theme, at), name, one_line(name, 13))
@@ -39,17 +44,30 @@ def legend_entries(picture: Picture, marked: dict[str, Ints]) -> list[Entry]:
         radius = (2.2 if kind == "flagged" else 4.0 if kind in ("free", "bounded") else 5.0) * theme.scale
         entries.append(Entry(Mark(kind, radius, theme, slot), label, short_label))
 
-    scale = frame.scale if frame else None
+    scale, is_graph = frame.scale if frame else None, picture.projection.target_axis is not None
+    if picture.is_surface and len(data):
+        ends = " to ".join(map(number, target_range(picture.scene)))
+        name = one_line(picture.scene.problem.label_name or "", 24) if data.named_features else "target"
+        entries.append(Entry(HEIGHTS, f"{name} and f(x), {ends}", ends))
     if frame and frame.boundary:
         label = scale.boundary_label if scale else "boundary"
-        entries.append(Entry(boundary_pen(theme), label, label if frame.even else "boundary"))
+        entries.append(Entry(boundary_pen(theme), label, label if frame.even or is_graph else "boundary"))
     if frame and frame.even:
         entries.append(Entry(even_pen(theme), "P = ½", "P = ½"))
     if frame and frame.margins and scale:
-        entries.append(Entry(margin_pen(theme), scale.margin_label, "margin"))
+        entries.append(Entry(margin_pen(theme), scale.margin_label, "ε-tube" if is_graph else "margin"))
+    if len(slack_lines(picture)):
+        entries.append(Entry(slack_pen(theme), "slack ξ", "slack"))
+    if len(marked.get("outlier", ())):
+        outlier = Mark("point", 5 * theme.scale, theme, OUTLIER_SHAPE, colour=theme.warning)
+        entries.append(Entry(outlier, "outlier, f < 0", "outlier"))
     alpha, C = ("α", "C") if picture.display.with_half else ("λ", "C′")
     problem = (picture.fit.scene if picture.fit else picture.scene).problem
     C += "ᵢ" * problem.own_prices
+    if picture.scene.target is not None:
+        alpha = f"|{alpha} − {alpha}*|"
+    elif not problem.params.classifies:
+        alpha, C = "α", "its weight" if problem.own_prices else "1"
     for kind, label, short_label in (
         ("free", "support vector", "SV")
         if problem.params.hard_margin or not problem.params.formulation.caps_alpha
@@ -83,6 +101,11 @@ def paint_legend(painter: QPainter, picture: Picture, entries: list[Entry]) -> N
             break
         if isinstance(entry.symbol, Mark):
             draw_mark(painter, entry.symbol, QPointF(x + symbol * 0.45, y))
+        elif isinstance(entry.symbol, tuple):
+            run = QLinearGradient(x, 0, x + symbol - 4, 0)
+            for at, colour in enumerate(entry.symbol):
+                run.setColorAt(at / (len(entry.symbol) - 1), QColor(colour))
+            painter.fillRect(QRectF(x, y - symbol / 4, symbol - 4, symbol / 2), run)
         else:
             painter.setPen(entry.symbol)
             painter.drawLine(QLineF(x, y, x + symbol - 6, y))

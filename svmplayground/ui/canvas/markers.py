@@ -29,6 +29,7 @@ class Mark(NamedTuple):
     theme: Theme
     slot: int = 0
     opacity: float = 1.0
+    colour: str = ""  # in place of its class's
 
 
 def _shape(slot: int, radius: float) -> QPainterPath:
@@ -49,11 +50,11 @@ def _shape(slot: int, radius: float) -> QPainterPath:
 
 
 def draw_mark(painter: QPainter, mark: Mark, at: QPointF) -> None:
-    kind, radius, theme, slot, _ = mark
+    kind, radius, theme, slot, *_ = mark
     line = max(0.7, radius / 4.5)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     if kind in ("point", "test"):
-        hollow, colour = kind == "test", theme.class_colour(slot)
+        hollow, colour = kind == "test", QColor(mark.colour or theme.class_colour(slot))
         painter.setPen(pen(colour, 1.5 * line) if hollow else pen(tinted(theme.paper, 0.85), 0.9 * line))
         painter.setBrush(tinted(theme.paper, 0.9) if hollow else colour)
         painter.drawPath(_shape(slot, radius * (0.88 if hollow else 1.05)).translated(at))

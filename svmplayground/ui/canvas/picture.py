@@ -1,7 +1,7 @@
 """Everything that one painting of the canvas needs."""
 
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QSize
@@ -57,8 +57,15 @@ class Picture:
     @cached_property
     def crowd(self) -> Crowd:
         data = self.scene.data
+        if not self.scene.params.classifies:
+            data = replace(data, y=_one_class(len(data)))
         thinned = len(data) > THINNED_ABOVE and not self.vector
         return self.placement.crowd(data, self.marker_radius, self.faded_slots, thinned)
+
+    @property
+    def is_surface(self) -> bool:
+        """Whether colour stands for a regression's target."""
+        return self.scene.target is not None and self.projection.target_axis is None
 
     @property
     def faded_slots(self) -> tuple[int, ...]:
@@ -107,6 +114,12 @@ class Picture:
             fits_data=is_blend and view.blend_bounds is None,
             by_probability=self.display.shade_by_probability,
         )
+
+
+@lru_cache(maxsize=1)
+def _one_class(rows: int) -> Ints:
+    """The same array each time, since a crowd is kept for as long as its classes are."""
+    return np.zeros(rows, dtype=np.int64)
 
 
 @cache

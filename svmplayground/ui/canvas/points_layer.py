@@ -10,6 +10,7 @@ from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.markers import Mark, stamp, stamp_in_turn
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.theme import tinted
+from svmplayground.work.drawing.regression import height_colours, height_steps, target_range
 
 _FULL_STRENGTH = {"free": 300, "flagged": 300, "bounded": 1000, "wrong": 1000}
 _ALPHA_SIZES = 8  # few sizes, so that each is stamped in one call
@@ -17,6 +18,8 @@ _PILE_SIZES, _PILE_GROWTH = np.array([2, 4, 10, 100]), np.array([1.0, 1.25, 1.5,
 _MOST_COUNTED, _COUNTED_RADIUS, _ROOM_TO_COUNT, _COUNT_TEXT = 200, 4.5, 13, 0.85
 _HALOS = ("flagged", "selected")
 _FADED = 0.25
+OUTLIER_SHAPE = 3
+HEIGHTS = tuple(QColor(*colour).name() for colour in height_colours(24).astype(int).tolist())
 _TURN = 360 * 16  # in Qt's angles
 
 
@@ -32,6 +35,7 @@ def marked_ids(picture: Picture) -> dict[str, Ints]:
         "bounded": bounded,
         "free": free,
         "wrong": fit.misclassified_ids(picture.machine),
+        "outlier": fit.outlier_ids(),
     }
 
 
@@ -75,23 +79,38 @@ def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -
         mixed = counted[is_mixed]
         _paint_pies(painter, picture, mixed, np.take(radii, size_of[mixed]), counts[is_mixed])
         order = order[~np.isin(order, mixed)]
-    _paint_markers(painter, picture, order, radii, size_of)
+    _paint_markers(painter, picture, order, radii, size_of, marked.get("outlier", NO_ROWS))
     for kind in ("wrong",) if is_ruled else ("free", "wrong"):
         annotate(kind, marked.get(kind, NO_ROWS))
     if len(counted):
         _paint_counts(painter, picture, counted, np.take(radii, size_of[counted]))
 
 
+def _styles(picture: Picture, rows: Ints, outliers: Ints) -> tuple[list[tuple[int, str]], Ints]:
+    """The shapes and colours that markers can have, and which of them each row has."""
+    scene, data = picture.scene, picture.scene.data
+    if scene.params.classifies:
+        return [(slot, "") for slot in range(len(data.class_names))], data.y[rows]
+    if picture.is_surface:
+        steps = height_steps(data.X[rows, scene.target], target_range(scene), len(HEIGHTS))
+        return [(0, colour) for colour in HEIGHTS], steps
+    is_outlier = np.zeros(len(data) + 1, dtype=np.int64)
+    is_outlier[data.rows_of(outliers)] = 1
+    return [(0, ""), (OUTLIER_SHAPE, picture.theme.warning)], is_outlier[rows]
+
+
 def _paint_markers(
-    painter: QPainter, picture: Picture, spots: Ints, radii: list[float], size_of: Ints
+    painter: QPainter, picture: Picture, spots: Ints, radii: list[float], size_of: Ints, outliers: Ints
 ) -> None:
     data, rows, faded = picture.scene.data, picture.crowd.rows[spots], picture.faded_slots
-    looks = (data.y[rows] * 2 + data.held_out[rows]) * len(radii) + size_of[spots]
+    styles, style_of = _styles(picture, rows, outliers)
+    looks = (style_of * 2 + data.held_out[rows]) * len(radii) + size_of[spots]
     is_used, marks = np.bincount(looks) > 0, []
     for look in np.flatnonzero(is_used).tolist():
-        (slot, is_test), size = divmod(look // len(radii), 2), look % len(radii)
+        (style, is_test), size = divmod(look // len(radii), 2), look % len(radii)
+        slot, colour = styles[style]
         opacity = _FADED if slot in faded else 1.0
-        marks.append(Mark("test" if is_test else "point", radii[size], picture.theme, slot, opacity))
+        marks.append(Mark("test" if is_test else "point", radii[size], picture.theme, slot, opacity, colour))
     which, pixels = (is_used.cumsum() - 1)[looks], picture.crowd.pixels.take(spots, 0)
     stamp_in_turn(painter, tuple(marks), which, pixels, picture.vector, picture.pause)
 

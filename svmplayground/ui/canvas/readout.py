@@ -36,6 +36,8 @@ def readout(picture: Picture, place: tuple[float, float]) -> str:
 
 def model_says(model: Model, machine: int | None, decision: Floats) -> list[tuple[str, str]]:
     """Names and values, for one row of finite decision values."""
+    if not model.classes:
+        return [("f(x) =", estimate_text(model, float(decision[0, 0])))]
     winner = int(model.winners(decision)[0])
     if machine is None and model.scheme.by_votes:
         said = [("wins", f"{int(model.scores(decision)[0, winner])} of {len(model.classes) - 1} duels")]
@@ -48,12 +50,22 @@ def model_says(model: Model, machine: int | None, decision: Floats) -> list[tupl
     return said
 
 
+def estimate_text(model: Model, value: float) -> str:
+    """With the digits that tell a regression's targets apart, however far from 0 they lie."""
+    task = model.machines[0].task
+    spread = float(np.ptp(task.target)) if task and task.target is not None else 0.0
+    beyond = math.floor(math.log10(abs(value) / spread)) if 0 < spread < abs(value) < 1e12 * spread else 0
+    return number(value, 3 + beyond + (beyond > 0), 1e-9 * spread)
+
+
 def _verdict(model: Model, machine: int | None, decision: Floats) -> str:
     if np.isnan(decision).any():
         return "f(x) is undefined here"
     if not np.isfinite(decision).all():
         return "f(x) is too large for float64 here"
     value, *probability = map(" ".join, model_says(model, machine, decision))
+    if not model.classes:
+        return value
     return "   ".join([value, f"→  {one_line(model.classes[int(model.winners(decision)[0])])}", *probability])
 
 

@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QPainter
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.picture import Picture
-from svmplayground.ui.canvas.readout import model_says
+from svmplayground.ui.canvas.readout import estimate_text, model_says
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.columns.describing import column_title
-from svmplayground.ui.text import level_name, one_line
+from svmplayground.ui.text import level_name, number, one_line
 from svmplayground.ui.vocabulary import row_name
 
 _MOST_CARRIED, _MOST_FEATURES = 5, 8
@@ -18,29 +18,53 @@ _TEXT = 0.92
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
-def card_lines(picture: Picture, row: int) -> list[tuple[str, str]]:
-    """The row, its class and its prediction, the carried columns, and the features with the two shown first."""
-    data, axes, fit = picture.scene.data, picture.scene.view.axes, picture.fit
-    verdict = one_line(data.class_names[data.y[row]], 30)
-    said = []
-    if fit and fit.predicted is not None and (known := int(fit.scene.data.rows_of(data.ids[row]))) >= 0:
+def _about_its_answer(picture: Picture, row: int) -> list[tuple[str, str]]:
+    """The truth, where there is one, and what the model says."""
+    scene, data, fit = picture.scene, picture.scene.data, picture.fit
+    known = int(fit.scene.data.rows_of(data.ids[row])) if fit and fit.is_scored else -1
+    if scene.target is not None:
+        target = data.features[scene.target]
+        lines = [(one_line(column_title(target.name, data.named_features), 24), target.text(row))]
+        if fit and fit.f is not None and known >= 0:
+            f = float(fit.f[known])
+            residual = float(fit.scene.data.X[known, scene.target]) - f
+            lines += [("f(x)", estimate_text(fit.model, f)), ("residual", number(residual))]
+        return lines
+    if not scene.params.classifies:
+        if fit is None or fit.f is None or known < 0:
+            return []
+        is_on_it = abs(fit.f[known]) <= fit.model.params.tol and not data.held_out[row]
+        side = "on the boundary" if is_on_it else fit.model.classes[int(fit.f[known] >= 0)]
+        return [("f(x)", f"{number(float(fit.f[known]))}, {side}")]
+    verdict, said = one_line(data.class_names[data.y[row]], 30), []
+    if fit and fit.predicted is not None and known >= 0:
         verdict += f", predicted {one_line(fit.scene.data.class_names[fit.predicted[known]], 30)}"
         decision = fit.model.decision(fit.scene.data.X[known].take(fit.scene.columns)[None])
         said = model_says(fit.model, picture.machine, decision) if np.isfinite(decision).all() else []
+    return [
+        (one_line(column_title(data.label_column, not data.label_column.isdecimal()), 24), verdict),
+        *((name.removesuffix(" ="), value) for name, value in said),
+    ]
+
+
+def card_lines(picture: Picture, row: int) -> list[tuple[str, str]]:
+    """The row, its class and its prediction, the carried columns, and the features with the two shown first."""
+    data, axes, target = picture.scene.data, picture.scene.view.axes, picture.scene.target
     others = len(picture.placement.sharing(row)) - 1
     shown = list(dict.fromkeys([*axes, *range(min(data.n_features, _MOST_FEATURES))]))[:_MOST_FEATURES]
     features = [
-        Cells(data.feature_names[at], Role.FEATURE, data.X[:, at], data.levels_of(at)) for at in shown
+        Cells(data.feature_names[at], Role.FEATURE, data.X[:, at], data.levels_of(at))
+        for at in shown
+        if at != target
     ]
     cells = [
         (one_line(column_title(own.name, data.named_features), 24), one_line(level_name(own.text(row)), 44))
         for own in (*data.carried[:_MOST_CARRIED], *features)
     ]
-    more = data.n_features - len(shown) + len(data.carried[_MOST_CARRIED:])
+    more = data.n_features - len({*shown, target} - {None}) + len(data.carried[_MOST_CARRIED:])
     return [
         (row_name(data, row).capitalize(), f"and {others:,} more in this place" if others else ""),
-        (one_line(column_title(data.label_column, not data.label_column.isdecimal()), 24), verdict),
-        *((name.removesuffix(" ="), value) for name, value in said),
+        *_about_its_answer(picture, row),
         *cells,
         *([(f"and {more:,} more", "")] if more else []),
     ]

@@ -1,5 +1,6 @@
 """What a press, a drag and a release do to the points or the view."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +9,12 @@ from PySide6.QtGui import QPainter
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene import edits
+from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import Bounds
 from svmplayground.ui.canvas.overlay import Drag
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.canvas.tube import Widen, is_on_edge
 from svmplayground.ui.store import Store
 from svmplayground.ui.theme import tinted
 from svmplayground.work.drawing.columns import Columns
@@ -38,6 +41,23 @@ TOOLS = {
 BRUSHES = ("spray", "erase", "relabel")
 _STILL_A_CLICK = 4  # pixels
 _SPRAY_SPACING = 9
+
+
+def hint_for(scene: Scene, tool: str) -> str:
+    if scene.params.classifies or tool not in ("points", "spray"):
+        return TOOLS[tool].hint
+    hint = TOOLS[tool].hint.removesuffix(" Keys 1–9 pick the class.").replace(" of the current class", "")
+    if scene.target is None:
+        return hint
+    if scene.target in scene.view.axes:
+        return f"{hint} Drag the tube's edge to set ε." if tool == "points" else hint
+    return f"{hint} A new point gets the mean target."
+
+
+def grabs_tube(picture: Picture, at: QPointF) -> bool:
+    """A point under the pointer comes first."""
+    is_free = picture.display.tool in ("points", "select")
+    return is_free and is_on_edge(picture, at) and point_under(picture, at) is None
 
 
 def brush_radius(picture: Picture, tool: str) -> float:
@@ -95,6 +115,12 @@ def begin(store: Store, picture: Picture, at: QPointF, button: Qt.MouseButton, s
         return _Pan(store, at)
     if button != Qt.MouseButton.LeftButton:
         return Drag()
+    use_tool = partial(_use_tool, store, picture, at, hit, shift)
+    return Widen(store, picture, at, use_tool) if not shift and grabs_tube(picture, at) else use_tool()
+
+
+def _use_tool(store: Store, picture: Picture, at: QPointF, hit: int | None, shift: bool) -> Drag:
+    tool = store.display.tool
     if shift or tool == "select":
         return _Lasso(store, at, hit, shift)
     if tool in ("points", "spray") and refuses_places(store, picture):

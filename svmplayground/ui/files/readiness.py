@@ -42,8 +42,9 @@ class Readiness(QObject):
     def objection(self) -> str:
         """Why no model will come of this scene, if none will."""
         fit = self.fit
-        if len(self._store.scene.problem.classes) < 2:
-            return "There is no model yet: it needs training points in two classes."
+        if not self._store.scene.problem.is_solvable:
+            classes = " in two classes" * self._store.scene.params.classifies
+            return f"There is no model yet: it needs training points{classes}."
         if fit is None:
             return f"There is no model. {self._failure[1]}" if self._failure else ""
         reasons = [finding.sentence for finding in fit.findings[:1]]

@@ -55,8 +55,16 @@ class MenuBuilder:
         for value, text in captions.items():
             self.add(f"{prefix}-{value}", text, partial(choose, value), checked=partial(_is, current, value))
 
-    def submenu(self, title: str) -> "MenuBuilder":
-        return MenuBuilder(self.window, self.menu.addMenu(title))
+    def submenu(self, title: str, applies: Question | None = None) -> "MenuBuilder":
+        submenu = self.menu.addMenu(title)
+        if applies:
+            self.only_where(applies, submenu.menuAction())
+        return MenuBuilder(self.window, submenu)
+
+    def only_where(self, applies: Question, *actions: QAction) -> None:
+        """Elsewhere they are hidden, and their shortcuts do nothing."""
+        for action in actions:
+            self.window.action_states.append(partial(_offer, action, applies))
 
     def separate(self) -> None:
         self.menu.addSeparator()
@@ -64,3 +72,7 @@ class MenuBuilder:
 
 def _is(current: Callable[[], Any], value: Any) -> bool:
     return bool(current() == value)
+
+
+def _offer(action: QAction, applies: Question) -> None:
+    action.setVisible(bool(applies()))

@@ -37,6 +37,18 @@ def fill(menu: MenuBuilder) -> None:
         menu.add(name, tool.title, use, tool.key, about=tool.hint, checked=partial(_tool_is, store, name))
     menu.separate()
     _add_classes(menu)
+    of_classes = (
+        "relabel",
+        "relabel-selected",
+        "add-class",
+        "rename-class",
+        *(f"class-{n}" for n in range(1, 10)),
+    )
+    menu.only_where(partial(_has_classes, store), *(menu.window.named_actions[name] for name in of_classes))
+
+
+def _has_classes(store: Store) -> bool:
+    return store.scene.params.classifies
 
 
 def _tool_is(store: Store, name: str) -> bool:
@@ -80,7 +92,7 @@ def _select_neighbour(store: Store, canvas: Canvas, step: int) -> None:
 
 
 def _add_classes(menu: MenuBuilder) -> None:
-    store, classes = menu.store, menu.submenu("Class")
+    store, classes = menu.store, menu.submenu("Class", partial(_has_classes, menu.store))
     keyed = [
         classes.add(f"class-{n}", f"Class {n}", partial(_pick, store, n - 1), str(n)) for n in range(1, 10)
     ]

@@ -11,12 +11,17 @@ from svmplayground.ui.menus.builder import MenuBuilder
 from svmplayground.ui.panels.class_weights import ask_class_weights
 from svmplayground.ui.panels.own_kernel import OWN_KINDS, choose_kernel
 from svmplayground.ui.store import Store
+from svmplayground.ui.tasks import OFFERS, choose_task, offer_of
 
 _STEP = 10**0.5
 
 
 def fill(menu: MenuBuilder) -> None:
     store, window = menu.store, menu.window
+    tasks = {name: offer.title for name, offer in OFFERS.items()}
+    menu.submenu("Task").add_choices(
+        "task", tasks, lambda: offer_of(store.scene.params), partial(choose_task, store)
+    )
     kernels = {name: kind.title for name, kind in KERNELS.items()}
     kernels |= {name: f"Own {own.caption}" for name, own in OWN_KINDS.items()}
     menu.submenu("Kernel").add_choices(
@@ -27,8 +32,8 @@ def fill(menu: MenuBuilder) -> None:
         ("Multiclass", "multiclass", {name: scheme.title for name, scheme in SCHEMES.items()}),
         ("Scaling", "scale", vocabulary.SCALES),
     ):
-        _add_choices(menu.submenu(title), setting, captions)
-    weights = menu.submenu("Class Weights")
+        _add_choices(menu.submenu(title, partial(_applies, store, setting)), setting, captions)
+    weights = menu.submenu("Class Weights", partial(_applies, store, "class_weight"))
     _add_choices(weights, "class_weight", vocabulary.CLASS_WEIGHTS)
     weights.add(
         "class_weight-named",
@@ -64,6 +69,14 @@ def fill(menu: MenuBuilder) -> None:
     menu.separate()
     menu.add("next-machine", "Show Next Machine", partial(_next_machine, store), "M")
     menu.add("stop", "Stop", window.stop, "Ctrl+.", enabled=window.can_stop)
+    actions, has_C = window.named_actions, partial(_applies, store, "C")
+    menu.only_where(has_C, actions["raise-C"], actions["lower-C"])
+    menu.only_where(lambda: has_C() and store.scene.params.classifies, actions["hard-margin"])
+    menu.only_where(partial(_applies, store, "multiclass"), actions["next-machine"])
+
+
+def _applies(store: Store, setting: str) -> bool:
+    return setting not in store.scene.params.idle()
 
 
 def _add_choices(menu: MenuBuilder, setting: str, captions: dict[str, str]) -> None:

@@ -25,12 +25,12 @@ _FEWEST_POINTS, _MOST_POINTS = 6, 200_000
 
 
 def open_sample(store: Store, name: str) -> None:
-    """It keeps the kernel, C and the loss, so that one model can be tried on one shape after another."""
+    """It keeps the kernel, and within a task its prices, so that one model can be tried on shape after shape."""
     now, scene = store.scene.params, sample_scene(name)
-    kept = {
-        key: getattr(now, key)
-        for key in ("kernel", "C", "loss", "degree", "coef0", "multiclass", "formula", "map")
-    }
+    keys = ["kernel", "degree", "coef0", "multiclass", "formula", "map"]
+    if now.task == scene.params.task and scene.target is None:  # a regression's C is in its target's units
+        keys += ["C", "nu", "loss"]
+    kept = {key: getattr(now, key) for key in keys}
     store.apply(scene.with_params(**kept), "Open Sample")
 
 
@@ -67,7 +67,6 @@ class DataPanel(QWidget):
             "Picture",
             " ".join(f"{kind.title}: {kind.summary}" for kind in PROJECTIONS.values()),
             lambda name: self._set_view(projection=name),
-            [(name, kind.title) for name, kind in PROJECTIONS.items()],
         )
         self.x_axis = Choice("Horizontal axis", "The column drawn across.", lambda c: self._set_axis(0, c))
         self.y_axis = Choice("Vertical axis", "The column drawn upwards.", lambda c: self._set_axis(1, c))
@@ -187,15 +186,20 @@ class DataPanel(QWidget):
         if recipe:
             self.size_slider.set_value(recipe.size)
             self.noise.set_value(recipe.noise)
-        self.columns.setText(f"{counted(data.n_features, 'feature')}: choose…")
+        self.columns.setText(f"{counted(data.n_features - (scene.target is not None), 'feature')}: choose…")
         wide = data.n_features > 2
         by_columns = view.projection == COLUMNS
+        classifies = scene.params.classifies
+        self.projection.set_options(
+            (name, kind.title) for name, kind in PROJECTIONS.items() if classifies or not kind.needs_classes
+        )
         self.projection.set_value(view.projection)
         if wide and by_columns:
             self._refresh_columns(selected)
         for widgets, visible in (
             ((self.size_slider, self.noise), bool(recipe)),
             ((self.projection,), wide),
+            ((self.weights,), classifies),
             ((self.x_axis, self.y_axis, self.train_on), wide and by_columns),
             ((self.columns,), is_table(data)),
             ((self.slice,), scene.is_slice and by_columns),
@@ -208,9 +212,9 @@ class DataPanel(QWidget):
             f"{count:,} in “{one_line(name, 30)}”"
             for name, count in zip(data.class_names, counts, strict=True)
         ]
-        listed = ", ".join(classes[:8] + ["…"] * (len(classes) > 8))
+        listed = ": " + ", ".join(classes[:8] + ["…"] * (len(classes) > 8)) if classifies else ""
         held_out = f", {tested:,} held out" if tested else ""
-        self.summary.setText(f"{counted(len(data), 'point')}{held_out}: {listed}" if len(data) else "")
+        self.summary.setText(f"{counted(len(data), 'point')}{held_out}{listed}" if len(data) else "")
         self.notes.setText("\n".join([*remarks, *map(vocabulary.without_options, scene.notes)]))
 
     def _refresh_columns(self, selected: list[int]) -> None:
@@ -220,7 +224,8 @@ class DataPanel(QWidget):
         for choice, axis in zip((self.x_axis, self.y_axis), view.axes, strict=True):
             choice.set_options(enumerate(names))
             choice.set_value(axis)
-        self.train_on.set_options([(True, f"All {data.n_features} columns"), (False, "The two shown")])
+        features = data.n_features - (scene.target is not None)
+        self.train_on.set_options([(True, f"All {features} columns"), (False, "The two shown")])
         self.train_on.set_value(view.train_on_all)
         offered = dict.fromkeys(([] if view.slice_id is None else [view.slice_id]) + selected)
         points = [

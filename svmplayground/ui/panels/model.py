@@ -1,4 +1,4 @@
-"""The kernel with its formula and parameters, C and the loss, and the multiclass mode."""
+"""The kernel with its formula and parameters, C or ν, ε, the loss, and the multiclass mode."""
 
 import math
 
@@ -6,11 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from svmplayground.svm.formulations import LOSSES
+from svmplayground.svm.formulations.regression import deviation_of
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.kernels.standard import sigma_of
 from svmplayground.svm.multiclass import SCHEMES
 from svmplayground.svm.params import Params
 from svmplayground.ui import vocabulary
+from svmplayground.ui.panels.nu_note import nu_note
 from svmplayground.ui.panels.own_details import typeset_kernel
 from svmplayground.ui.panels.own_kernel import OWN_KINDS, OwnKernel, choose_kernel
 from svmplayground.ui.store import Store
@@ -20,7 +22,9 @@ from svmplayground.ui.widgets.segments import Segments
 
 _OWN = "own"
 _ABOUT = {
-    "C": "The price of a point inside the margin. A small C buys a wide margin with errors; a large C avoids them.",
+    "C": "The price of a point inside the margin, or outside the tube. A small C allows errors; a large C avoids them.",
+    "nu": "At most this share of the points are margin errors or outliers, and at least this share support vectors.",
+    "epsilon": "Half the tube's width, in the target's units. Errors up to ε are free. You can drag the tube's edge.",
     "gamma": "How quickly a point's influence fades with distance. A large γ, or a small σ, gives a wigglier boundary.",
     "degree": "The degree p of the polynomial: the higher, the more the boundary can bend.",
     "coef0": "The constant c₀ inside the kernel. In a polynomial it weighs the lower powers; at 0 they vanish.",
@@ -45,6 +49,12 @@ class ModelPanel(QWidget):
         self.formula = QLabel(textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignCenter)
         self.formula.setProperty("role", "large")
         self.C = NumberSlider("C", _ABOUT["C"], self._set_C, 1e-3, 1e6, logarithmic=True, steps=180)
+        self.nu = NumberSlider("ν", _ABOUT["nu"], lambda v, g: store.set_params(g, nu=v), 0.01, 1, steps=99)
+        self.nu_note = label(role="note")
+        self.nu_note.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.epsilon = NumberSlider(
+            "ε", _ABOUT["epsilon"], lambda v, g: store.set_params(g, epsilon=v), 1e-3, 10, True, 160
+        )
         self.gamma = NumberSlider(
             "γ", _ABOUT["gamma"], self._set_gamma, 1e-3, 1e3, logarithmic=True, steps=180
         )
@@ -70,10 +80,13 @@ class ModelPanel(QWidget):
         self._multiclass = holding(row(self.mode, self.machine))
 
         self.names = {
-            name: label(text, wrap=False) for name, text in zip(_ABOUT, ("C", "γ", "p", "c₀"), strict=True)
+            name: label(text, wrap=False)
+            for name, text in zip(_ABOUT, ("C", "ν", "ε", "γ", "p", "c₀"), strict=True)
         }
         self._rows: dict[str, list[QWidget]] = {
             "C": [self.names["C"], self.C, self.hard],
+            "nu": [self.names["nu"], self.nu],
+            "epsilon": [self.names["epsilon"], self.epsilon],
             "gamma": [self.names["gamma"], self.gamma, self.auto],
             "degree": [self.names["degree"], self.degree],
             "coef0": [self.names["coef0"], self.coef0],
@@ -86,7 +99,10 @@ class ModelPanel(QWidget):
                 grid.addWidget(widget, line, place)
         self._rows["kernel"], self._rows["multiclass"] = [self.kernel], [self._multiclass]
         self._rows["loss"] = [self.loss]
-        self.setLayout(column(self.kernel, self.formula, self.own, grid, self.loss, self._multiclass))
+        self._rows["nu"].append(self.nu_note)
+        self.setLayout(
+            column(self.kernel, self.formula, self.own, grid, self.nu_note, self.loss, self._multiclass)
+        )
         for signal in (store.scene_changed, store.display_changed, store.fit_changed):
             signal.connect(self._refresh)
         self._refresh()
@@ -98,7 +114,7 @@ class ModelPanel(QWidget):
         choose_kernel(self._store, self.own.kinds.value if name == _OWN else name)
 
     def show_only(self, controls: frozenset[str] | None) -> None:
-        """Some of kernel, C, loss, gamma, degree, coef0 and multiclass; None for all."""
+        """Some of kernel, C, nu, epsilon, loss, gamma, degree, coef0 and multiclass; None for all."""
         self._allowed = controls
         self._refresh()
 
@@ -121,6 +137,7 @@ class ModelPanel(QWidget):
         scene, display, params = store.scene, store.display, store.scene.params
         titles = store.fit.machine_titles if store.fit else ()
         many = len(scene.problem.classes) > 2
+        self.nu_note.setText(nu_note(store))
         shown = (
             params,
             scene.auto_gamma,
@@ -144,6 +161,9 @@ class ModelPanel(QWidget):
         self._soft_C = self._soft_C if params.hard_margin else params.C
         self.hard.setChecked(params.hard_margin)
         self.names["C"].setText("C" if display.with_half else "C′")
+        self._fit_ranges_to_the_target()
+        self.nu.set_value(params.nu or 1.0)
+        self.nu_note.setMinimumHeight(2 * self.nu_note.fontMetrics().lineSpacing())  # so that nothing jumps
         self.C.set_value(params.C if display.with_half else 2 * params.C)
         self.loss.set_value(params.loss)
         self.loss.setEnabled(not params.hard_margin)
@@ -155,13 +175,30 @@ class ModelPanel(QWidget):
         self.machine.set_options([(None, "All machines"), *enumerate(titles)])
         self.machine.set_value(display.machine)
 
-        in_use = {"kernel", "C", *params.kernel_kind.parameter_names(), *(["multiclass"] if many else [])}
+        in_use = {
+            "kernel",
+            "C",
+            "epsilon",
+            *params.kernel_kind.parameter_names(),
+            *(["multiclass"] if many else []),
+        }
         if self._offers_loss or self._allowed is not None:
             in_use.add("loss")
+        if params.nu is not None:
+            in_use.add("nu")
+        in_use -= params.idle()
         visible = in_use if self._allowed is None else in_use & self._allowed
         for name, widgets in self._rows.items():
             for widget in widgets:
-                widget.setVisible(name in visible)
+                widget.setVisible(name in visible and (params.classifies or widget is not self.hard))
+
+    def _fit_ranges_to_the_target(self) -> None:
+        scene, unit = self._store.scene, 1.0
+        if scene.target is not None:
+            unit = 10.0 ** round(math.log10(deviation_of(scene.problem.y)))
+            self.epsilon.set_range(unit / 1e3, unit * 10)
+            self.epsilon.set_value(scene.problem.epsilon)
+        self.C.set_range(unit / 1e3, unit * 1e6)
 
     def _refresh_gamma(self) -> None:
         scene, gamma = self._store.scene, float(self._store.scene.params.gamma)

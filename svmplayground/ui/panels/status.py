@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from svmplayground.formats.tables.phrases import counted
+from svmplayground.svm.evaluation.metrics import R2
 from svmplayground.svm.outcome import Stop
 from svmplayground.ui import vocabulary
 from svmplayground.ui.scoring.examiner import Examiner
@@ -14,22 +15,27 @@ from svmplayground.work.fit import Fit
 from svmplayground.work.insight.evidence import FOLDS, TITLES
 
 _REFRESH_MILLISECONDS = 50  # faster than anyone reads, and rarer than frames
-_ENDINGS = {Stop.NOT_SEPARABLE: "Not separable", Stop.UNFINISHED: "Stopped before converging"}
+_ENDINGS = {
+    Stop.NOT_SEPARABLE: "Not separable",
+    Stop.NU_TOO_LARGE: "No solution: ν is too large",
+    Stop.NO_MARGIN: "No boundary: ρ = 0",
+    Stop.UNFINISHED: "Stopped before converging",
+}
 _ABOUT = (
     "Converged means that the KKT conditions hold on a gradient summed from the multipliers. The time is "
     "that of the last refit, which starts from the one before. The margin is the width 2/‖w‖ in the "
     "kernel's feature space, after scaling. Training accuracy flatters: see Evaluate."
 )
 _ABOUT_LEAD = (
-    "How the model does on rows that it has not seen, beside always answering the commonest class. "
+    "How the model does on rows that it has not seen, beside always answering the commonest class, or the mean. "
     "Choose the metric under Evaluate."
 )
 
 
 def status_parts(store: Store) -> list[str]:
     fit = store.fit
-    if len(store.scene.problem.classes) < 2:
-        return ["Waiting for two classes"]
+    if not store.scene.problem.is_solvable:
+        return ["Waiting for two classes" if store.scene.params.classifies else "Waiting for points"]
     if store.refusal:
         return [f"No model: the {store.refusal.what} does not suit these points"]
     if store.stand_in:
@@ -57,7 +63,12 @@ def status_parts(store: Store) -> list[str]:
     for name, held_out in ((training, False), ("test", True)):
         if score := fit.score(held_out):
             parts.append(f"{name} accuracy {percent(*score)} ({score[0]:,} of {score[1]:,})")
-    if fit.predicted is None:
+        elif estimates := fit.estimates(held_out):
+            r2, rmse, mae = score_text(R2, estimates.r2), number(estimates.rmse), number(estimates.mae)
+            parts.append(f"{name} R² {r2}, RMSE {rmse}, MAE {mae}")
+    if fit.f is not None and model.classes:
+        parts.append(f"{counted(len(fit.outlier_ids()), 'outlier')} among {counted(len(fit.f), 'point')}")
+    if not fit.is_scored:
         parts.append("not scored")
     parts += filter(None, [vocabulary.unusual_loss(model.params), vocabulary.row_weights(fit.scene.data)])
     return parts
@@ -115,7 +126,7 @@ class StatusLine(QStatusBar):
         is_shown = examiner.fit is not None and not (store.stand_in or store.hides_model)
         text, role, action = "", "note", ""
         if is_shown and (lead := examiner.lead):
-            metric, answers = store.metric, lead.answers
+            metric, answers = store.metric, lead.said
             score, baseline = (score_text(metric, metric.of(said)) for said in (answers, answers.baseline()))
             text = f"{TITLES[lead.source]} {metric.title} {score}, baseline {baseline}"
             role = "heading" if metric.beats_baseline(answers) else "warning"

@@ -1,17 +1,18 @@
-"""The row above the canvas: tools, classes, undo and export."""
+"""The row above the canvas: tools, the task, classes, undo and export."""
 
 from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 
 from svmplayground.ui.canvas.tools import TOOLS
 from svmplayground.ui.icons import icon
 from svmplayground.ui.panels.classes import ClassBar
 from svmplayground.ui.store import Store, is_table
+from svmplayground.ui.tasks import ABOUT_TASK, OFFERS, choose_task, offer_of
 from svmplayground.ui.theme import Theme
-from svmplayground.ui.widgets.basics import row
+from svmplayground.ui.widgets.basics import Choice, row
 
 
 class Toolbar(QFrame):
@@ -24,21 +25,38 @@ class Toolbar(QFrame):
             name: _button(actions[name]) for name in (*TOOLS, "add-class", "undo", "redo", "fit", "export")
         }
         self.classes = ClassBar(store, actions["rename-class"].trigger, self.buttons["add-class"])
-        rule = QWidget(minimumWidth=14)
+        titles = [(name, offer.title) for name, offer in OFFERS.items()]
+        self.task = Choice("Task", ABOUT_TASK, self._choose_task, titles)
+        self.task.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.task.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.task.setMinimumWidth(70)
+        keeps_room = self.classes.sizePolicy()
+        keeps_room.setRetainSizeWhenHidden(True)
+        self.classes.setSizePolicy(keeps_room)
+        rule = QWidget(minimumWidth=8)
         left, right = (
             (self.buttons[name] for name in TOOLS),
             (self.buttons[n] for n in ("undo", "redo", "fit", "export")),
         )
-        self.setLayout(row(*left, rule, self.classes, *right, margin=4, spacing=2))
+        self.setLayout(
+            row(*left, rule, self.task, QWidget(minimumWidth=4), self.classes, *right, margin=4, spacing=2)
+        )
         store.display_changed.connect(self._restyle)
-        store.scene_changed.connect(self._offer_selecting)
-        store.display_changed.connect(self._offer_selecting)
+        store.scene_changed.connect(self._offer_what_applies)
+        store.display_changed.connect(self._offer_what_applies)
         self._restyle()
-        self._offer_selecting()
+        self._offer_what_applies()
 
-    def _offer_selecting(self) -> None:
-        """Drawn points need no such tool: the Points tool selects them too."""
-        store = self._store
+    def _choose_task(self, offer: str) -> None:
+        choose_task(self._store, offer)
+        self._offer_what_applies()  # it may have been refused
+
+    def _offer_what_applies(self) -> None:
+        """Drawn points need no Select tool: the Points tool selects them too."""
+        store, params = self._store, self._store.scene.params
+        self.task.set_value(offer_of(params))
+        self.classes.setVisible(params.classifies)
+        self.buttons["relabel"].setVisible(params.classifies)
         self.buttons["select"].setVisible(is_table(store.scene.data) or store.display.tool == "select")
 
     def _restyle(self) -> None:

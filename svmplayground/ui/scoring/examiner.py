@@ -10,7 +10,7 @@ from svmplayground.ui.scoring.validation import Validation
 from svmplayground.ui.store import Store, is_table
 from svmplayground.work.fit import Fit
 from svmplayground.work.insight.evidence import FOLDS, TEST, TRAINING, Evidence
-from svmplayground.work.insight.validity import is_modest, same_solve, what_changed
+from svmplayground.work.insight.validity import can_be_scored, is_modest, same_solve, what_changed
 
 REST_SECONDS = 0.4  # a fit must stand for this long before anything is worked out unasked
 
@@ -43,7 +43,7 @@ class Examiner(QObject):
     def leading_source(self) -> str | None:
         """None for points drawn in a plane, where the picture says it all."""
         scene = self._store.scene
-        if not is_table(scene.data) or len(scene.problem.classes) < 2:
+        if not is_table(scene.data) or not can_be_scored(scene):
             return None
         return TEST if scene.data.held_out.any() else FOLDS
 
@@ -63,13 +63,13 @@ class Examiner(QObject):
             return None
         metric, params = self._store.metric, self._store.scene.params
         if self._judged[0] != (question := (evidence, metric, params)):
-            self._judged = question, next(iter(held_out_findings(evidence.answers, metric, params)), None)
+            self._judged = question, next(iter(held_out_findings(evidence.said, metric, params)), None)
         return self._judged[1]
 
     def validate(self, after_seconds: float = 0.0) -> None:
         """Of two classes, probabilities follow from the folds' f; of more, the folds must work them out."""
         scene, fit, self._declined = self._store.scene, self.fit, None
-        if len(scene.problem.classes) > 1:
+        if can_be_scored(scene):
             sigmoids = fit.model.sigmoids if fit and not fit.model.scheme.is_single else None
             self.validation.start(scene, sigmoids, after_seconds)
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from svmplayground.ui.background import Background
 from svmplayground.work.fit import Fit
-from svmplayground.work.insight.evidence import Evidence, counted, ranked, rows_of
+from svmplayground.work.insight.evidence import TEST, Evidence, counted, ranked, rows_of
 
 _AT_ONCE = 2e6  # estimated nanoseconds; so little is done on the spot, and curves do not blink in a drag
 
@@ -22,6 +22,12 @@ class Ranking(QObject):
     def evidence(self, fit: Fit, threshold: float, after_seconds: float = 0.0) -> Evidence | None:
         """Only the counts until the rows are ranked. None where there are no rows, or none were scored."""
         last, source = self._fit, self._source
+        if not fit.model.params.classifies:  # the fit holds every f, and there is nothing to rank
+            if fit is not last:
+                self.forget()
+                self._fit = fit
+                self._evidence = counted(fit, source) if fit.estimates(source == TEST) else None
+            return self._evidence
         same = (
             last and last.model.machines is fit.model.machines and last.model.sigmoids is fit.model.sigmoids
         )

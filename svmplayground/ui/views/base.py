@@ -14,11 +14,13 @@ from svmplayground.scene.edits import hold_out
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.view import COLUMNS
 from svmplayground.svm.insight.sampling import fair_order
+from svmplayground.svm.params import CLASSIFY
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.scoring.examiner import Examiner
 from svmplayground.ui.stage import Stage
 from svmplayground.ui.store import Store
+from svmplayground.ui.tasks import OFFERS, choose_task, offer_of
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,20 @@ class DrawerView(QWidget):
     leads_to = Signal(str)  # emit another view's key to open that
     follows_cursor = False  # whether to be refreshed as the pointer moves over the canvas
     rest_seconds = 0.0  # the least time to the next refresh, where the cost is in painting or on a worker
+    TASKS: ClassVar[Collection[str]] = (CLASSIFY,)  # the keys of `tasks.OFFERS` that it serves
     OPTIONS: ClassVar[Mapping[str, Collection[Any]]] = {}  # what a lesson may preset, and to what
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self.bench, self.store = bench, bench.store
         self.overlay: Overlay | None = None  # on the canvas while the view is active
+
+    def hindrance(self) -> Obstacle | None:
+        """What the drawer asks: the task first, so that `obstacle` sees only those of TASKS."""
+        if (offer := offer_of(self.store.scene.params)) in self.TASKS:
+            return self.obstacle()
+        sentence = f"This view does not apply to {OFFERS[offer].noun}."
+        return Obstacle(sentence, "Classify with C", partial(choose_task, self.store, CLASSIFY))
 
     def obstacle(self) -> Obstacle | None:
         return needs_solution(self.store)

@@ -68,18 +68,20 @@ class ModelView(Blend):
 
     def __init__(self, fit: Fit, scene: Scene, machine: int | None, pause: Pause) -> None:
         model, X = fit.model, scene.data.X
-        number = np.full(len(scene.data.class_names), -1)
-        number[fit.scene.problem.slots] = np.arange(len(fit.scene.problem.slots))
-        y, known = number[scene.data.y], _f_from_the_solver(fit, machine, pause)
+        y, known = None, _f_from_the_solver(fit, machine, pause)
+        if machine is None:
+            number = np.full(len(scene.data.class_names), -1)
+            number[fit.scene.problem.slots] = np.arange(len(fit.scene.problem.slots))
+            y = number[scene.data.y]
         view = model_view(model, X, y, machine, pause, known)
-        super().__init__(scene, view.places, (view.boundary, *view.margins))
+        super().__init__(scene, view.places, (view.boundary, *view.margins * model.params.classifies))
         self._is_worst = machine is None
         across = model.scheme.margin_title if self._is_worst else "f(x)"
         self.titles = across, f"most of the rest{_led_by(model, view.up)}"
 
     @classmethod
     def of(cls, fit: Fit, scene: Scene, machine: int | None, pause: Pause) -> Projection:
-        return cls(fit, scene, machine, pause)
+        return cls(fit, scene, machine, pause) if scene.target is None else AgainstActual(fit, scene, pause)
 
     def caption(self, name_of: RowNamer, misplaced: Misplaced | None) -> str:
         claim = (
@@ -99,12 +101,37 @@ class ModelView(Blend):
         return super().scale(fit, chosen) or Scale(-1, -1, 0.0, (1.0,), "boundary", "margin")
 
 
+class AgainstActual(Blend):
+    """The model's view of a regression. The graph of f is the diagonal, and the tube is exact for every point."""
+
+    name, target_axis = MODEL_VIEW, 1
+
+    def __init__(self, fit: Fit, scene: Scene, pause: Pause) -> None:
+        data, f = scene.data, fit.f
+        if f is None:
+            f = fit.model.decision(data.X.take(scene.columns, axis=1), pause)[:, 0]
+        actual = data.X[:, scene.target]
+        super().__init__(scene, np.column_stack([f, actual]), (actual.min(), actual.max()))
+        target = scene.problem.label_name if data.named_features else "target"
+        self.titles = f"predicted {target}, f(x)", f"actual {target}"
+
+    def caption(self, name_of: RowNamer, misplaced: Misplaced | None) -> str:
+        return f"The model's view of {len(self.scene.columns):,} columns: predicted against actual"
+
+    def graph(self, model: Model, along: Floats, pause: Pause) -> Floats:
+        return along
+
+    def decision_at(self, model: Model, place: tuple[float, float]) -> Floats:
+        return np.array([place[:1]])
+
+
 class Plane(Blend):
-    is_oblique = True
+    is_oblique, is_exact = True, False
     axis_names: ClassVar[tuple[str, str]]
 
     def __init__(self, model: Model, scene: Scene, plane: DataPlane, pause: Pause) -> None:
-        super().__init__(scene, plane.places(model.encoder, scene.data.X, pause))
+        X = scene.data.X if scene.target is None else scene.data.X.take(scene.columns, axis=1)
+        super().__init__(scene, plane.places(model.encoder, X, pause))
         self._plane = plane
         across, up = (
             name + _led_by(model, own) for name, own in zip(self.axis_names, plane.basis, strict=True)
@@ -151,13 +178,13 @@ class Discriminant(Plane):
     name, title = DISCRIMINANT, "Discriminant axes"
     summary = "the plane that parts the training classes best."
     axis_names = "discriminant axis", "second axis"
+    needs_classes = True
 
     @classmethod
     def of(cls, fit: Fit, scene: Scene, machine: int | None, pause: Pause) -> Projection:
         problem = fit.scene.problem
-        return cls(
-            fit.model, scene, discriminant_plane(fit.model.encoder, problem.X, problem.y, pause), pause
-        )
+        y = problem.y if problem.classes else np.zeros(len(problem.y), dtype=np.int64)
+        return cls(fit.model, scene, discriminant_plane(fit.model.encoder, problem.X, y, pause), pause)
 
 
 def _f_from_the_solver(fit: Fit, machine: int | None, pause: Pause) -> Floats | None:

@@ -27,6 +27,9 @@ class Columns(Projection):
     def __init__(self, scene: Scene) -> None:
         self.scene, self._axes = scene, scene.view.axes
         self.is_graph = self.is_striped = len(self._axes) == 1
+        self.target_axis = self._axes.index(scene.target) if scene.target in self._axes else None
+        self.is_exact = not scene.is_slice
+        self._inputs = [at for at in range(len(self._axes)) if at != self.target_axis]
         self.equal_aspect = scene.view.equal_aspect and not self.is_graph
         self.titles = self._title(self._axes[0]), "f(x)" if self.is_graph else self._title(self._axes[1])
 
@@ -64,9 +67,11 @@ class Columns(Projection):
 
     def caption(self, name_of: RowNamer, misplaced: Misplaced | None) -> str:
         scene, data = self.scene, self.scene.data
-        hidden = data.n_features - len(self._axes)
+        features = data.n_features - (scene.target is not None)
+        hidden = features - len(self._inputs)
         if not scene.is_slice:
-            return f"Trained on these two of {data.n_features} columns" if hidden else ""
+            shown = "these two" if len(self._inputs) == 2 else "this one"
+            return f"Trained on {shown} of {features} columns" if hidden else ""
         through = name_of(-1 if scene.view.slice_id is None else int(data.rows_of(scene.view.slice_id)))
         others = f"{hidden:,} other column{'s' * (hidden > 1)}"
         caveat = f"it {misplaced}" if misplaced else "marks follow the full model"
@@ -88,6 +93,10 @@ class Columns(Projection):
         across, *down = self._trained_axes
         return decision_grid(model, GridPlane(self._anchor, across, down[0] if down else None, xs, ys), pause)
 
+    def graph(self, model: Model, along: Floats, pause: Pause) -> Floats:
+        plane = GridPlane(self._anchor, self._trained_axes[0], None, along, np.zeros(1))
+        return decision_grid(model, plane, pause)[0, 0]
+
     def decision_at(self, model: Model, place: tuple[float, float]) -> Floats:
         return model.decision(self.row_at(place))
 
@@ -98,21 +107,23 @@ class Columns(Projection):
 
     @property
     def _trained_axes(self) -> list[int]:
-        return [self.scene.columns.index(axis) for axis in self._axes]
+        return [self.scene.columns.index(self._axes[at]) for at in self._inputs]
 
     @cached_property
     def _anchor(self) -> Floats:
         scene = self.scene
-        return scene.anchor().take(scene.columns) if scene.is_slice else np.zeros(len(self._axes))
+        return scene.anchor().take(scene.columns) if scene.is_slice else np.zeros(len(self._inputs))
 
     def _rows_with(self, values: Floats) -> Floats:
         rows = np.tile(self._anchor, (len(values), 1))
-        rows[:, self._trained_axes] = values
+        rows[:, self._trained_axes] = values[:, self._inputs]
         return rows
 
     def _title(self, axis: int) -> str:
         data, prepared = self.scene.data, self.scene.encoder.columns
         name = data.feature_names[axis] if data.named_features else f"column {data.feature_names[axis]}"
+        if axis == self.scene.target:
+            return f"{name}, the target"
         own = prepared[axis] if prepared else None
         return (
             f"{name} (gaps are drawn at {short(own.fill, 4)})"

@@ -46,6 +46,7 @@ class Frame:
     margins: Lines
     even: Lines  # where P = ½
     curves: tuple[tuple[int, Floats], ...]  # with one feature: class slot (−1 for none) and the graph of an f
+    contours: Lines = ()  # of a regression's surface
 
     @property
     def is_probability(self) -> bool:

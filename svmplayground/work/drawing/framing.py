@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 
+from svmplayground.scene.scene import Scene
 from svmplayground.work.drawing.frame import Frame, Lens
 from svmplayground.work.drawing.tracing import trace
 from svmplayground.work.fit import Fit
@@ -51,7 +52,7 @@ class Framing:
 
     def _submit(self) -> None:
         fit, lens = self._fit, self._lens
-        if fit and lens and set(lens.axes) <= set(fit.scene.columns):
+        if fit and lens and _can_show(fit.scene, lens.axes):
             self._runner.submit(lambda job: self._trace(fit, lens, job))
         else:
             self._runner.cancel()
@@ -60,3 +61,9 @@ class Framing:
         self._publish(fit, trace(fit, lens, False, job.pause) if fit.has_boundary else None)
         if fit.has_boundary and job.still_newest_after(REST_SECONDS * (4 if fit.running else 1)):
             self._publish(fit, trace(fit, lens, True, job.give_way))
+
+
+def _can_show(scene: Scene, axes: tuple[int, ...]) -> bool:
+    """The fit and the lens arrive apart, so for a moment they can be of different columns."""
+    known = range(scene.data.n_features) if scene.view.train_on_all else scene.view.axes
+    return set(axes) <= set(known)

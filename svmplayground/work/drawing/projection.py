@@ -47,6 +47,7 @@ class Projection:
     title: ClassVar[str]
     summary: ClassVar[str]
     refusal: ClassVar[str] = ""  # why points cannot be placed or dragged in it
+    needs_classes: ClassVar[bool] = False
 
     scene: Scene
     titles: tuple[str, str]  # across and up
@@ -55,6 +56,8 @@ class Projection:
     is_graph = False  # the points lie on a line, and up is f
     is_striped = False  # the field is the same at every height
     is_oblique = False  # its plane does not run along the features
+    target_axis: int | None = None  # 0 or 1, where a regression's target runs across or up
+    is_exact = True  # f where a row is drawn is that row's own
 
     @classmethod
     def of(cls, fit: Fit, scene: Scene, machine: int | None, pause: Pause) -> "Projection":
@@ -94,6 +97,10 @@ class Projection:
         """Values × len(ys) × len(xs): each machine's f, or the one value that `scale` tells of."""
         raise NotImplementedError
 
+    def graph(self, model: Model, along: Floats, pause: Pause) -> Floats:
+        """With a `target_axis`, in place of the grid: f at these places along the other axis."""
+        raise NotImplementedError
+
     def decision_at(self, model: Model, place: tuple[float, float]) -> Floats | None:
         """1 × machines, where a place settles that."""
         raise NotImplementedError
@@ -103,10 +110,12 @@ class Projection:
         return None
 
     def scale(self, fit: Fit, chosen: int | None) -> Scale | None:
-        """None for a field of all machines."""
-        if chosen is None:
-            return None
+        """None for a field of all machines, and for a regression's surface."""
         model, slots = fit.model, fit.scene.problem.slots
+        if chosen is None or not model.classes:
+            return None
+        if not model.params.classifies:
+            return Scale(int(slots[0]), int(slots[1]), 0.0, (), "boundary, f = 0", "", chosen)
         machine, threshold = model.machines[chosen], model.output.threshold
         negative = -1 if machine.negative is None else int(slots[machine.negative])
         # The joint machine's margins lie between two classes' scores, not at ±1 of one.
@@ -118,7 +127,7 @@ class Projection:
 
     def count_misplaced(self, fit: Fit, chosen: int | None, pause: Pause) -> None:
         """Of all rows, or of as many as take about a second."""
-        if self.misplaced or fit.running:
+        if self.misplaced or fit.running or not fit.model.classes:
             return
         data, model = self.scene.data, fit.model if chosen is None else fit.model.alone(chosen)
         affordable = min(_COUNTING_NANOSECONDS / model.terms.cost_per_row, _MOST_CELLS / model.encoder.width)

@@ -17,6 +17,7 @@ from svmplayground.work.drawing.columns import Columns
 from svmplayground.work.drawing.contours import class_boundaries, level_lines
 from svmplayground.work.drawing.frame import SMALL_CELL, Frame, Lens, Lines
 from svmplayground.work.drawing.projection import Projection, Scale
+from svmplayground.work.drawing.regression import contour_levels, graph_frame, shade_by_height
 from svmplayground.work.drawing.undefined import without_undefined
 from svmplayground.work.fit import Fit
 
@@ -39,6 +40,8 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
     projection = _projected(fit, lens, chosen, pause)
     if lens.fits_data:
         lens = lens._replace(bounds=projection.bounds)
+    if projection.target_axis is not None:
+        return graph_frame(fit, lens, fine, projection, pause)
     columns, rows = _grid_size(model, projection, lens, fine)
     xs = np.linspace(lens.bounds.left, lens.bounds.right, columns)
     ys = np.linspace(lens.bounds.bottom, lens.bounds.top, rows)
@@ -57,6 +60,7 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
     def placed(*groups: list[Floats]) -> Lines:
         return tuple(line * cell + (xs[0], ys[0]) for lines in groups for line in lines)
 
+    contours: Lines = ()
     if scale := projection.scale(fit, chosen):
         image = _shaded(values[0], scale, model, lens, ramps)
         pause()
@@ -65,6 +69,9 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
             sparse[0], scale.boundary, *scale.margins, *([] if half is None else [half])
         )
         lines = placed(zero), placed(*others[: len(scale.margins)]), placed(*others[len(scale.margins) :])
+    elif not model.classes:
+        image, lines = shade_by_height(values[0], fit.scene, lens.background), ((), (), ())
+        contours = placed(*level_lines(sparse[0], *contour_levels(fit.scene)))
     else:
         winner = model.winners(np.moveaxis(values, 0, -1))
         if lens.by_probability and model.sigmoids:
@@ -80,7 +87,19 @@ def trace(fit: Fit, lens: Lens, fine: bool, pause: Pause = lambda: None) -> Fram
     if fine:
         projection.count_misplaced(fit, chosen, pause)
     frame = Frame(
-        fit, lens, fine, projection, scale, projection.misplaced, xs, ys, values, image, *lines, curves
+        fit,
+        lens,
+        fine,
+        projection,
+        scale,
+        projection.misplaced,
+        xs,
+        ys,
+        values,
+        image,
+        *lines,
+        curves,
+        contours,
     )
     return frame if undefined is None else without_undefined(frame, undefined)
 
@@ -102,6 +121,11 @@ def _shaded(
 ) -> NDArray[np.uint32]:
     if scale.machine is None:  # only the wrong side is shaded, since the right side is every class's
         return np.where(f < 0, shading.shade_by_sign(f - 1, -1, -1, ramps), shading.plain(lens.background))
+    if not model.params.classifies:  # f has no unit of its own, and only the inside is shaded
+        known = model.machines[0].solution.f
+        deepest = max(0.0 if known is None else float(known.max()), model.params.tol)
+        inside = shading.shade_by_sign(f * (2 / deepest), scale.negative, scale.positive, ramps)
+        return np.where(f >= 0, inside, shading.plain(lens.background))
     if lens.by_probability and model.sigmoids:
         P = logistic(f * model.sigmoids.slope[scale.machine] + model.sigmoids.offset[scale.machine])
         return shading.shade_by_probability(P, scale.negative, scale.positive, ramps)

@@ -37,6 +37,7 @@ def without_undefined(frame: Frame, undefined: Bools) -> Frame:
         boundary=kept(*frame.boundary),
         margins=kept(*frame.margins),
         even=kept(*frame.even),
+        contours=kept(*frame.contours),
         curves=tuple((slot, piece) for slot, curve in frame.curves for piece in kept(curve)),
     )
 

@@ -1,4 +1,4 @@
-"""What a model said about some rows whose classes are known: its own, the test rows, or those of each fold."""
+"""What a model said about some rows whose truth is known: its own, the test rows, or those of each fold."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from svmplayground.svm.evaluation.crossval import cross_validate, each_fold
 from svmplayground.svm.evaluation.curves import at_threshold
 from svmplayground.svm.evaluation.folds import stratified_folds
 from svmplayground.svm.evaluation.importance import Importance, permutation_importance
-from svmplayground.svm.evaluation.metrics import Answers, Metric
+from svmplayground.svm.evaluation.metrics import Answers, Metric, Said
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.probability import Sigmoids
@@ -28,8 +28,14 @@ class Evidence:
     source: str
     ids: Ints
     slots: Ints  # of the answers' classes: the model's, then any that only test points have
-    answers: Answers
-    threshold: float | None  # that the answers were given at; None among more than two classes
+    said: Said
+    threshold: float | None  # that the answers were given at; None unless there are two classes
+
+    @property
+    def answers(self) -> Answers:
+        """Of a classifier."""
+        assert isinstance(self.said, Answers)
+        return self.said
 
     @property
     def right(self) -> int:
@@ -42,7 +48,7 @@ class Evidence:
         """A threshold changes no f, so nothing is trained again."""
         if self.threshold in (None, threshold) or self.answers.ranking is None:
             return self
-        return replace(self, answers=at_threshold(self.answers, threshold), threshold=threshold)
+        return replace(self, said=at_threshold(self.answers, threshold), threshold=threshold)
 
 
 def rows_of(scene: Scene, source: str) -> Ints:
@@ -51,8 +57,10 @@ def rows_of(scene: Scene, source: str) -> Ints:
 
 def counted(fit: Fit, source: str) -> Evidence:
     """From the predictions that a scored fit holds. It is quick, but ranks no rows."""
-    assert fit.predicted is not None
     data, trained, rows = fit.scene.data, fit.scene.problem.slots, rows_of(fit.scene, source)
+    if estimates := fit.estimates(source == TEST):
+        return Evidence(source, data.ids[rows], trained, estimates, None)
+    assert fit.predicted is not None
     slots = np.concatenate([trained, np.setdiff1d(np.flatnonzero(np.bincount(data.y[rows])), trained)])
     number = np.zeros(len(data.class_names), dtype=np.int64)
     number[slots] = np.arange(len(slots))
@@ -62,9 +70,7 @@ def counted(fit: Fit, source: str) -> Evidence:
 
 
 def ranked(fit: Fit, source: str, pause: Pause = lambda: None) -> Evidence:
-    answers = _unseen(fit, source).answers(pause)
-    assert isinstance(answers, Answers)
-    return replace(counted(fit, source), answers=answers)
+    return replace(counted(fit, source), said=_unseen(fit, source).answers(pause))
 
 
 def cross_validated(
@@ -84,7 +90,7 @@ def cross_validated(
         levels=problem.encoder.levels,
         sigmoids=sigmoids,
     )
-    if not isinstance(answers, Answers):
+    if answers is None:
         return None, notes
     return Evidence(FOLDS, problem.ids, problem.slots, answers, _threshold(scene)), notes
 

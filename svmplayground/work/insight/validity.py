@@ -6,9 +6,15 @@ import numpy as np
 
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.kernels.typed import TYPED
+from svmplayground.svm.params import OUTLIERS
 
 _MOST_ROWS, _MOST_FEATURES, _MOST_CLASSES = 2000, 200, 10
 _MODEST_ROWS, _MODEST_CELLS = 20_000, 2_000_000
+
+
+def can_be_scored(scene: Scene) -> bool:
+    """No row says whether it is an outlier."""
+    return scene.problem.is_solvable and scene.params.task != OUTLIERS
 
 
 def is_small(scene: Scene) -> bool:
@@ -35,6 +41,8 @@ def same_solve(then: Scene, now: Scene) -> bool:
 
 def what_changed(then: Scene, now: Scene, apart_from: tuple[str, ...] = ()) -> str:
     """In words; empty where folds of both scenes would give the same scores. `apart_from` names settings."""
+    if then.params.task != now.params.task:
+        return "the task has changed"
     if then.columns != now.columns:
         return "the columns have changed"
     if not _same_training_points(then, now):

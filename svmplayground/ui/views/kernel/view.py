@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from svmplayground.svm.params import CLASSIFY
+from svmplayground.ui.tasks import NU
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_two_classes
 from svmplayground.ui.views.kernel.cursor_page import CursorPage
 from svmplayground.ui.views.kernel.gram_page import GramPage
@@ -21,6 +23,7 @@ _REST_AFTER_AN_EDIT = {"cursor": 0.09, "gram": 0.3}
 
 
 class KernelView(DrawerView):
+    TASKS = (CLASSIFY, NU)
     OPTIONS: ClassVar = {"page": tuple(page for page, *_ in _PAGES)}
 
     def __init__(self, bench: Workbench) -> None:

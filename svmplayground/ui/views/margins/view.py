@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QSizePolicy
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.insight.margin_values import ZONES
 from svmplayground.svm.multiclass import BINARY
+from svmplayground.svm.params import CLASSIFY
 from svmplayground.ui.background import Background
+from svmplayground.ui.tasks import NU
 from svmplayground.ui.text import NOTHING, number, one_line
 from svmplayground.ui.views.base import DrawerView, Workbench
 from svmplayground.ui.views.margins.distribution import Distribution, Request, distribution
@@ -30,6 +32,7 @@ _PAGES = [
 
 
 class MarginsView(DrawerView):
+    TASKS = (CLASSIFY, NU)
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {"page": ("training", "test")}
 
     def __init__(self, bench: Workbench) -> None:

@@ -3,7 +3,9 @@
 from functools import partial
 from typing import Any, ClassVar
 
+from svmplayground.svm.params import CLASSIFY
 from svmplayground.ui.background import Background
+from svmplayground.ui.tasks import NU
 from svmplayground.ui.views.base import (
     DrawerView,
     Obstacle,
@@ -22,6 +24,7 @@ from svmplayground.work.insight.contested import Regions, contested
 
 
 class MulticlassView(DrawerView):
+    TASKS = (CLASSIFY, NU)
     OPTIONS: ClassVar = {"hatching": (False, True)}
     follows_cursor = True
 

@@ -2,7 +2,9 @@
 
 from PySide6.QtCore import QTimer
 
+from svmplayground.svm.params import CLASSIFY
 from svmplayground.ui.background import Background
+from svmplayground.ui.tasks import NU
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_solution
 from svmplayground.ui.views.points.table import PointsTable
 from svmplayground.ui.views.points.verdicts import Verdicts, verdicts
@@ -14,6 +16,8 @@ _PROTECTED = "The table stays as it is. To type into it, take the Points tool (P
 
 
 class PointsView(DrawerView):
+    TASKS = (CLASSIFY, NU)
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._asked: tuple[Fit, int | None] | None = None

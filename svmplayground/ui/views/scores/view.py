@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QProgressBar
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.evaluation.metrics import ACCURACY
+from svmplayground.svm.params import CLASSIFY
+from svmplayground.ui.tasks import NU
 from svmplayground.ui.text import score_text
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_solution, needs_two_classes
 from svmplayground.ui.views.judging import Advice, MetricChoice
@@ -42,6 +44,7 @@ _FOLDS = (3, DEFAULT_FOLDS, 10)
 
 
 class ScoresView(DrawerView):
+    TASKS = (CLASSIFY, NU)
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
         "page": tuple(TITLES),
         "chart": tuple(_CHARTS),
