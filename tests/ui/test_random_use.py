@@ -32,7 +32,11 @@ def test_random_use_of_a_table_with_text_and_gaps(app, tmp_path):
 
 @pytest.mark.parametrize(
     ("task", "samples"),
-    [("regress", ("curve", "surface", "iris")), ("outliers", ("cloud", "penguins")), ("nu", ("moons", "iris"))],
+    [
+        ("regress", ("curve", "surface", "iris")),
+        ("outliers", ("cloud", "penguins")),
+        ("nu", ("moons", "iris")),
+    ],
 )
 def test_random_use_of_each_task(app, tmp_path, task, samples):
     monkey, compared = Monkey(app, 2, tmp_path), 0
