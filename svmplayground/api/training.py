@@ -90,10 +90,9 @@ def tune(X: ArrayLike, y: ArrayLike, *, metric: str | None = None, **options: An
 
 
 def _refuse_idle(params: Params, given: Mapping[str, Any]) -> None:
-    for name in sorted(params.idle().intersection(given)):
-        if name == "C" or params.not_default(name):
-            with_nu = params.classifies and name != "epsilon"
-            raise InputError(f"{name} has no use with " + ("nu." if with_nu else f'task="{params.task}".'))
+    if name := params.first_idle(given):
+        with_nu = params.classifies and name != "epsilon"
+        raise InputError(f"{name} has no use with " + ("nu." if with_nu else f'task="{params.task}".'))
 
 
 class _Training:

@@ -14,13 +14,13 @@ from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.multiclass import SCHEMES
-from svmplayground.svm.params import METRICS, SCALES, Params, with_typed_kernel
+from svmplayground.svm.params import METRICS, OUTLIER_NU, SCALES, Params, with_typed_kernel
 
 PROGRAM = "svmplayground"
 COMMANDS = {
     "train": "train a model, report on it and export it",
     "tune": "search C and gamma by cross-validation, then train",
-    "predict": "print a class for each row of a file",
+    "predict": "print a prediction for each row of a file",
     "render": "draw the boundary to a picture; needs no display",
 }
 _FILE = "a table, a scene (.svmplay) or a sample (sample:moons)"
@@ -88,7 +88,11 @@ def _command_parser(command: str) -> ArgumentParser:
         add("file", metavar="FILE", help=_FILE)
         add("--decision", action="store_true", help="also print each machine's f")
         add("--probability", action="store_true", help="also print each class's probability")
-        add("--rank", metavar="CLASS", help="put the rows likeliest to be of CLASS first; needs --keep")
+        add(
+            "--rank",
+            metavar="CLASS",
+            help="put the rows likeliest to be of CLASS, or outlier, first; needs --keep",
+        )
         add("--keep", metavar="A,B,...", default=(), help="columns of FILE to copy first; implies --header")
         add("--header", action="store_true", help="start with a line of column names")
         _add_reading_options(parser)
@@ -131,7 +135,8 @@ def _add_options(parser: ArgumentParser, command: str) -> None:
         group.add_argument(flag, metavar=value, help=f"{meaning} (default: {shown})", **how)
 
     group = parser.add_argument_group("OPTIONS, which override a scene's settings")
-    option("--label", "COLUMN", "a name, or a number from 1", "detected")
+    option("--task", "NAME", "classify, regress to predict a number, or outliers")
+    option("--label", "COLUMN", "what to predict: a name, or a number from 1", "detected")
     option("--features", "A,B,...", "names, or numbers from 1", "every numeric column but the label and ids")
     option("--weights", "COLUMN", "a column of row weights, each 0 or more, which multiply C", "none")
     option("--text", "HOW", "drop text columns, or encode them as features")
@@ -139,7 +144,12 @@ def _add_options(parser: ArgumentParser, command: str) -> None:
     option("--kernel", "NAME", ", ".join(KERNELS))
     option("--formula", "TEXT", "your own kernel K(x, z), such as 'exp(-gamma*dist)'", "none")
     option("--map", "TEXT", "your own features, such as 'x1, x2, x1*x2'", "none")
-    option("-C", "NUMBER", "the price of a margin violation, or inf for a hard margin")
+    usual_C = f"{Params.C}, or in regression the target's deviation"
+    option("-C", "NUMBER", "the price of a margin violation, or inf for a hard margin", usual_C)
+    option("--nu", "SHARE", "in place of C, the most margin errors or outliers", f"{OUTLIER_NU} for outliers")
+    option(
+        "--epsilon", "NUMBER", "regression's free error, in the target's units", "a tenth of its deviation"
+    )
     option("--loss", "NAME", f"how a violation is priced: {', '.join(LOSSES)}")
     option("--gamma", "NUMBER", "or variance: 1 / the sum of the scaled columns' variances")
     option("--degree", "N", "of the poly kernel, or in a formula")
@@ -156,7 +166,7 @@ def _add_options(parser: ArgumentParser, command: str) -> None:
         "--metric",
         "NAME",
         f"what tune maximises and the model is judged by: {', '.join(METRICS)}",
-        "accuracy, or balanced under class weights",
+        "accuracy, balanced under class weights, or r2 in regression",
         choices=METRICS,
     )
     option("--threshold", "NUMBER", "of two classes, predict the later where f is at least this")

@@ -3,23 +3,27 @@
 from typing import Any
 
 from svmplayground.formats.tables.phrases import counted, listed
-from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1
+from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1, R2
 from svmplayground.svm.kernels.typed import TYPED
+from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
 
-_HELD_OUT = {"test": "Test accuracy", "cv": "CV accuracy"}
+_HELD_OUT = {"test": "Test", "cv": "CV"}
 
 
 def summary(report: dict[str, Any], even_odds: str = "") -> str:
     """The held-out scores come first, since they are what new rows can expect."""
     dropped = f" ({report['dropped_rows']:,} more left out)" if report["dropped_rows"] else ""
-    classes = zip(report["classes"], report["class_counts"], strict=True)
+    task = report["params"].get("task", CLASSIFY)
+    classes = zip(report["classes"], report["class_counts"] or (), strict=False)
     lines = {
         "Status": report["status"].replace("_", " "),
         **_held_out_lines(report),
         "Rows": f"{report['rows']:,}{dropped}",
-        "Label": report["label"],
+        "Target" if task == REGRESS else "Label": report["label"],
         "Features": listed(report["features"]),
-        "Classes": listed([f"{name} ({count:,})" for name, count in classes]),
+        "Found" if task == OUTLIERS else "Classes": listed(
+            [f"{name} ({count:,})" for name, count in classes]
+        ),
         **{name.capitalize(): report["params"].get(name) for name in TYPED},
         "Settings": ", ".join(
             f"{name} {_setting(value)}" for name, value in report["params"].items() if name not in TYPED
@@ -31,6 +35,8 @@ def summary(report: dict[str, Any], even_odds: str = "") -> str:
     lines["Probabilities"] = even_odds
     if report.get("train_accuracy") is not None:
         lines["Training accuracy"] = _percent(report["train_accuracy"])
+    if scores := report.get("train_scores"):
+        lines["Training R²"] = _errors(scores)
     return "".join(f"{title.split(':')[-1]:18} {_printable(text)}\n" for title, text in lines.items() if text)
 
 
@@ -39,8 +45,10 @@ def _held_out_lines(report: dict[str, Any]) -> dict[str, str]:
     lines = {}
     for kind, title in _HELD_OUT.items():
         if (accuracy := report.get(f"{kind}_accuracy")) is not None:
-            lines[title] = _percent(accuracy)
-        if scores := report.get(f"{kind}_scores"):
+            lines[f"{title} accuracy"] = _percent(accuracy)
+        if (scores := report.get(f"{kind}_scores")) and R2.name in scores:
+            lines[f"{title} R²"] = _errors(scores)
+        elif scores:
             others = (f"{own.title} {own.text(scores[own.name])}" for own in (BALANCED, F1, AUC))
             recall = [
                 f"{ACCURACY.text(share)} of {name}"
@@ -55,11 +63,21 @@ def _held_out_lines(report: dict[str, Any]) -> dict[str, str]:
     return lines | {"Tuned for": report.get("metric", "")}
 
 
+def _errors(scores: dict[str, Any]) -> str:
+    errors = f"RMSE {scores['rmse']:.5g}, MAE {scores['mae']:.5g}"
+    return f"{R2.text(scores[R2.name])} ({errors}, on {counted(scores['rows'], 'row')})"
+
+
 def _machine_lines(machines: list[dict[str, Any]]) -> dict[str, str | None]:
     if len(machines) > 1:
         return {"Machines": str(len(machines))}
-    margin, w, b = (machines[0].get(key) for key in ("margin", "w", "b"))
-    return {"Margin width": margin and _short(margin), "w": w and listed([*map(_short, w)]), "b": _short(b)}
+    margin, w, b, C = (machines[0].get(key) for key in ("margin", "w", "b", "C"))
+    return {
+        "Same machine as": C and f"C {_short(C)}",
+        "Margin width": margin and _short(margin),
+        "w": w and listed([*map(_short, w)]),
+        "b": _short(b),
+    }
 
 
 def _percent(fraction: float) -> str:

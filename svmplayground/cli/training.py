@@ -2,31 +2,34 @@
 
 import json
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from svmplayground.cli.outputs import checked_outputs
+from svmplayground.cli.overrides import only_columns
 from svmplayground.cli.qt_checks import require_qt
 from svmplayground.cli.solving import Interrupter, phase, solve
-from svmplayground.cli.sources import only_columns, rows_of, training_input
+from svmplayground.cli.sources import rows_of, training_input
 from svmplayground.cli.summary import summary
 from svmplayground.cli.terminal import Exit, emit, progress_bar, tell, warn
+from svmplayground.errors import InputError
 from svmplayground.formats import scene_file
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.models import FORMATS, save_model
 from svmplayground.formats.report import REPORT
 from svmplayground.formats.tables import options_for, to_test_set
-from svmplayground.scene.dataset import Dataset
-from svmplayground.scene.study import Study
+from svmplayground.scene.study import Examples, Study
 from svmplayground.svm.diagnosis import diagnose, evident_findings
 from svmplayground.svm.evaluation.advice import even_odds, search_findings, training_findings
-from svmplayground.svm.evaluation.metrics import Answers, Said, chosen_metric
+from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Said, chosen_metric
 from svmplayground.svm.evaluation.tuning import Search
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.one_sided import ONE_SIDED
 from svmplayground.svm.outcome import Interrupted, Pause, Stop
+from svmplayground.svm.params import OUTLIERS
 from svmplayground.svm.remedies import BALANCE, Finding
 from svmplayground.svm.report import model_report
 from svmplayground.work.assessment import CHECKING, SCORING_TEST, SCORING_TRAINING, left_out
@@ -42,8 +45,11 @@ class Training:
         self._outputs = checked_outputs(args.outputs, _SUFFIXES, [args.file, args.test])
         self.scene, self._dropped_rows, warnings = training_input(args)
         self.warnings = list(warnings)
+        self._has_truth = self.scene.params.task != OUTLIERS
+        if not self._has_truth and (args.command == "tune" or args.test or args.cv or args.metric):
+            raise InputError(f"{NO_TRUTH} To judge new rows, use predict.")
         self.metric = chosen_metric(args.metric, self.scene.params)
-        self._test = self._test_rows()
+        self._test = self._test_rows() if self._has_truth else None
         self._data_notes = list(dict.fromkeys([*self.scene.notes, *self.warnings]))
         self._wants_report = any(path.suffix.lower() == REPORT for path in self._outputs)
         if self._wants_report:
@@ -53,19 +59,25 @@ class Training:
         self._advice: list[Finding] = []
         self._search_findings: list[Finding] = []
         self.scores: dict[str, Any] = {"train_accuracy": None}
+        self._class_counts: list[int] | None = None
+        if self.scene.params.classifies:
+            self._class_counts = np.bincount(self.scene.problem.y).tolist()
+        elif self._has_truth:
+            self._class_counts, self.scores["train_scores"] = [], None
         if self._test:
             self.scores |= {"test_accuracy": None, "test_scores": None}
 
     @property
     def needs_a_held_out_score(self) -> bool:
-        return self._wants_report and not self._test
+        return self._wants_report and self._has_truth and not self._test and len(self.scene.problem.y) > 1
 
     def train(self) -> None:
         """Only a converged model is scored. One time limit covers the solve and the scoring."""
         problem, limit = self.scene.problem, self.interrupter.timed()
         self.model = model = solve(self.scene, limit, self._args.seed)
         self.study = Study(self.scene, model, self.metric, self._args.seed)
-        if self.solved and self.scene.params.probability and model.sigmoids is None:
+        wants_probabilities = self.scene.params.probability and self.scene.params.classifies
+        if self.solved and wants_probabilities and model.sigmoids is None:
             self.warnings.append("The time limit ended the fitting of probabilities, so the model has none.")
         try:
             found = (
@@ -81,12 +93,18 @@ class Training:
         problem, model = self.scene.problem, self.model
         with phase(SCORING_TRAINING, limit) as pause:
             predicted = model.predict(problem.X, pause)
-        own = Answers(problem.y, predicted, problem.classes)
-        self.scores["train_accuracy"] = own.confusion.accuracy
-        self._advice = training_findings(own, self.metric, model.own_params)
+        if not self._has_truth:
+            self._class_counts = np.bincount(predicted, minlength=len(problem.classes)).tolist()
+        elif problem.classes:
+            own = Answers(problem.y, predicted, problem.classes)
+            self.scores["train_accuracy"] = own.confusion.accuracy
+            self._advice = training_findings(own, self.metric, model.own_params)
+        else:
+            self._record("train", estimates := Estimates(problem.y, predicted))
+            self._advice = training_findings(estimates, self.metric, model.own_params)
         if test := self._test:
             with phase(SCORING_TEST, limit) as pause:
-                self.study = self.study.tested(Unseen.of(model, test.X, test.y, test.class_names), pause)
+                self.study = self.study.tested(Unseen.of(model, *test), pause)
             self._record("test", self.study.held_out[0].answers)
         self._scored = True
         with phase(CHECKING, limit) as pause:
@@ -117,7 +135,7 @@ class Training:
     def _record(self, kind: str, answers: Said | None) -> None:
         if answers:
             scores = answers.scores()
-            self.scores |= {f"{kind}_accuracy": scores["accuracy"], f"{kind}_scores": scores}
+            self.scores |= {f"{kind}_accuracy": scores.get("accuracy"), f"{kind}_scores": scores}
 
     def _cautions(self) -> list[str]:
         """Each kind once. Held-out rows say it better than the training rows do."""
@@ -146,16 +164,17 @@ class Training:
         emit(_as_json(report) if self._args.json else summary(report, even_odds(self.model)))
         return Exit.DONE if self.solved else Exit.NO_SOLUTION
 
-    def _test_rows(self) -> Dataset | None:
+    def _test_rows(self) -> Examples | None:
         """The test file's points, or else those that a scene holds out."""
-        data = only_columns(self.scene.data, self.scene.columns)
+        scene = self.scene
         if self._args.test is None:
-            rows = data.held_out
-            return Dataset.of(data.X[rows], data.y[rows], data.class_names, data.feature_names) or None
+            return Examples.held_out(scene)
+        data = replace(only_columns(scene, scene.columns), has_classes=scene.params.classifies)
         options = options_for(data.feature_names, data.named_features)
-        loaded = to_test_set(rows_of(self._args.test, self._args, options), data, self.scene.problem.encoder)
+        encoder = scene.encoder.of_columns(scene.columns + (() if scene.target is None else (scene.target,)))
+        loaded = to_test_set(rows_of(self._args.test, self._args, options), data, encoder)
         self.warnings += [f"In the test file: {note}" for note in loaded.notes]
-        return loaded.dataset
+        return Examples.of(loaded.dataset, range(len(scene.columns)), data.target)
 
     def _write(self) -> None:
         findings = [finding.sentence for finding in self._findings]
@@ -186,7 +205,7 @@ class Training:
             "label": model.label_name,
             "features": list(model.feature_names),
             "classes": own["classes"],
-            "class_counts": np.bincount(problem.y).tolist(),
+            "class_counts": self._class_counts,
             "params": own["params"],
             "n_support": own["n_support"],
             **self.scores,

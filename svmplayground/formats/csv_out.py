@@ -89,15 +89,14 @@ def _unused(name: str, taken: Sequence[str]) -> str:
     return name
 
 
-def prediction_csv(
-    names: Sequence[str | None], decision: Floats | None, kept: Sequence[Sequence[str]] = ()
-) -> str:
-    """One line per row: its cell of each kept column, the class, then each machine's f. None has empty cells."""
-    cells = {name: _guarded(name) for name in set(names) if name is not None}
+def prediction_csv(names: Row, decision: Floats | None, kept: Sequence[Sequence[str]] = ()) -> str:
+    """One line per row: its cell of each kept column, the answer, then each machine's f. None has empty cells."""
+    cells = {name: _guarded(name) for name in set(names) if isinstance(name, str)}
 
-    def row(at: int, name: str | None) -> Row:
+    def row(at: int, name: str | float | None) -> Row:
         values = [] if decision is None else decision[at].ravel().tolist()
-        answer = [None] * (1 + len(values)) if name is None else [cells[name], *values]
+        said = cells[name] if isinstance(name, str) else name
+        answer = [None] * (1 + len(values)) if said is None else [said, *values]
         return [*(column[at] or None for column in kept), *answer] if kept else answer
 
     return csv_text((row(at, name) for at, name in enumerate(names)), chain(cells.values(), *kept))

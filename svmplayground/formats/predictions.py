@@ -32,6 +32,10 @@ class Predictions:
 
         `rank` names a class, whose likeliest rows then come first.
         """
+        if with_probability and not model.params.classifies:
+            raise InputError("Only a classifier has probabilities. For each row's f, use --decision.")
+        if rank is not None and not model.classes:
+            raise InputError("A regression has no class to rank by. Sort its predictions instead.")
         if with_probability and model.sigmoids is None:
             raise InputError("The model has no probabilities. Train it with them (--probability).")
         if rank is not None and rank not in model.classes:
@@ -53,6 +57,7 @@ class Predictions:
             model.weight_name,
             model.classes,
             encoder.levels,
+            model.params.classifies,
         )
         values, levels = feature_values(columns, encoder.levels)
         self._X = np.column_stack(values)
@@ -71,7 +76,10 @@ class Predictions:
         model, names = self._model, [column.name for column in self._kept]
         label = (model.label_name if model.named_features else None) or "predicted"
         names.append(f"predicted {label}" if label in names else label)
-        names += [f"f: {model.title_of(machine)}" for machine in model.machines if self._with_decision]
+        if self._with_decision:
+            names += [
+                f"f: {model.title_of(own)}" if model.params.classifies else "f" for own in model.machines
+            ]
         names += [f"P({name})" for name in model.classes if self._with_probability]
         names = [*map(copied_cell, names)]
         return csv_text([names], names)
@@ -96,11 +104,14 @@ class Predictions:
             rows = order[first : first + _ROWS_AT_ONCE]
             decision = self._decision(rows)
             winners = zip(model.winners(decision).tolist(), self._answered[rows].tolist(), strict=True)
-            names = [model.classes[winner] if known else None for winner, known in winners]
+            answers = [
+                (model.classes[winner] if model.classes else winner) if known else None
+                for winner, known in winners
+            ]
             kept = [self._copied(column.spelt(rows.tolist())) for column in self._kept]
             numbers = [decision] * self._with_decision
             numbers += [model.probabilities_at(decision)] if self._with_probability else []
-            lines = prediction_csv(names, np.hstack(numbers) if numbers else None, kept)
+            lines = prediction_csv(answers, np.hstack(numbers) if numbers else None, kept)
             yield lines, ranking_share + (1 - ranking_share) * (first + len(rows)) / len(order)
 
     def _decision(self, rows: Ints) -> Floats:
@@ -121,19 +132,20 @@ class Predictions:
         return copies
 
     def warnings(self) -> list[str]:
-        """What was assumed, and which rows got no class, once every piece has been made."""
+        """What was assumed, and which rows got no answer, once every piece has been made."""
         by_position = self._table.named and not self._model.named_features
         assumed = ["The model's features have no names, so the columns were taken in the file's order."]
+        answer = "class" if self._model.params.classifies else "prediction"
         notes = [*assumed * by_position, *self._notes]
         if lines := self._table.lines[~self._complete & ~self._table.blank].tolist():
             notes.append(
-                f"No class for {counted(len(lines), 'row')} with a missing feature ({on_lines(lines)}). "
+                f"No {answer} for {counted(len(lines), 'row')} with a missing feature ({on_lines(lines)}). "
                 "A model that was trained to fill gaps (--missing fill) answers every row."
             )
         if lines := self._table.lines[self._complete & ~self._answered].tolist():
             fault = self._model.kernel.fault
             cause = f"at which {fault}" if fault else "with an f too large for float64"
-            notes.append(f"No class for {counted(len(lines), 'row')} {cause} ({on_lines(lines)}).")
+            notes.append(f"No {answer} for {counted(len(lines), 'row')} {cause} ({on_lines(lines)}).")
         if self._guarded:
             notes.append(
                 f"Put an apostrophe before {counted(self._guarded, 'kept cell')} that a spreadsheet would run."

@@ -1,26 +1,51 @@
 """A trained model with the evidence about it: what the commands print and the report shows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from svmplayground.arrays import Bools, Floats, Truth
 from svmplayground.errors import InputError
+from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.advice import held_out_findings
-from svmplayground.svm.evaluation.crossval import CrossValidation, cross_validate, each_fold
+from svmplayground.svm.evaluation.crossval import CrossValidation, Fold, cross_validate, each_fold
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
 from svmplayground.svm.evaluation.importance import Importance, permutation_importance
-from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, Answers, Metric
+from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, Answers, Metric, Said
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
+from svmplayground.svm.params import OUTLIERS
 from svmplayground.svm.remedies import Finding
 
 OnPart = Callable[[int, int], None]
 
 
+class Examples(NamedTuple):
+    """Rows to test on, as `Unseen.of` takes them."""
+
+    X: Floats
+    labels: Truth
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(
+        cls, data: Dataset, columns: Sequence[int], target: int | None, rows: Bools | slice = slice(None)
+    ) -> "Examples":
+        X = data.X[rows]
+        return cls(
+            X.take(columns, axis=1), data.y[rows] if target is None else X[:, target], data.class_names
+        )
+
+    @classmethod
+    def held_out(cls, scene: Scene) -> "Examples | None":
+        rows = scene.data.held_out
+        return cls.of(scene.data, scene.columns, scene.target, rows) if rows.any() else None
+
+
 class HeldOut(NamedTuple):
-    answers: Answers
+    answers: Said
     folds: int = 0  # none for a test set
     chose_settings: bool = False  # the best of a search, so it runs a little high
 
@@ -42,8 +67,8 @@ class Study:
             return []
         return held_out_findings(self.held_out[0].answers, self.metric, self.model.own_params)
 
-    def with_answers(self, answers: object, folds: int = 0, chose_settings: bool = False) -> "Study":
-        if not isinstance(answers, Answers):
+    def with_answers(self, answers: Said | None, folds: int = 0, chose_settings: bool = False) -> "Study":
+        if answers is None:
             return self
         return replace(self, held_out=(*self.held_out, HeldOut(answers, folds, chose_settings)))
 
@@ -71,6 +96,7 @@ class Study:
         lead = self.held_out[0] if self.held_out else None
         if not (lead and lead.chose_settings and self.model.sigmoids) or self.model.scheme.is_single:
             return self
+        assert isinstance(lead.answers, Answers)
         again = self.cross_validation(lead.folds, pause, on_fold).answers
         answers = replace(
             lead.answers, probabilities=again.probabilities if isinstance(again, Answers) else None
@@ -78,17 +104,22 @@ class Study:
         return replace(self, held_out=(lead._replace(answers=answers), *self.held_out[1:]))
 
     def with_importance(self, pause: Pause, on_shuffle: OnPart) -> "Study":
-        """By AUC in place of plain accuracy, which hardly moves where a class is rare."""
+        """By AUC in place of plain accuracy, which hardly moves where a class is rare. Outliers have no score to rank by."""
         problem, params = self.scene.problem, self.scene.unresolved_params
+        if params.task == OUTLIERS:
+            return self
         folds = self.held_out[0].folds if self.held_out else 0
-        split = stratified_folds(problem.y, problem.classes, folds or DEFAULT_FOLDS, self.seed)
-        parts = each_fold(
-            problem.X, problem.y, problem.classes, params, split, problem.weights, problem.encoder.levels
-        )
         metric = AUC if self.metric is ACCURACY else self.metric
+
+        def parts() -> Iterator[Fold]:
+            split = stratified_folds(problem.y, problem.classes, folds or DEFAULT_FOLDS, self.seed)
+            return each_fold(
+                problem.X, problem.y, problem.classes, params, split, problem.weights, problem.encoder.levels
+            )
+
         try:
             found = permutation_importance(
-                [self.unseen] if self.unseen else parts, metric, self.seed, pause, on_shuffle
+                [self.unseen] if self.unseen else parts(), metric, self.seed, pause, on_shuffle
             )
         except InputError as refusal:
             return replace(self, why_no_importance=str(refusal))

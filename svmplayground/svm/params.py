@@ -155,6 +155,11 @@ class Params:
             return idle | {"nu"}
         return idle | {"epsilon"} | (set() if self.nu is None else {"C", "loss"})
 
+    def first_idle(self, given: Collection[str]) -> str | None:
+        """Of the settings that a caller gave, one that would pass for having changed something."""
+        idle = sorted(self.idle().intersection(given))
+        return next((name for name in idle if name == "C" or self.not_default(name)), None)
+
     def in_use(self) -> dict[str, Any]:
         """The settings that bear on the model, as strict JSON values. `Params(**in_use())` reads them back."""
         settings = {

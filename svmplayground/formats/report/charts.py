@@ -1,6 +1,6 @@
 """The report's charts as coordinates in a square of 100, with y downwards. The template draws them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from svmplayground.arrays import Floats
@@ -13,6 +13,8 @@ _MOST_CURVES, _MOST_BARS = 10, 25
 _INK = "#1b1f27"
 
 Point = tuple[float, float]
+Ticks = Sequence[tuple[float, str]]  # each with its place, from the left or the bottom
+_SHARES: Ticks = tuple((at, f"{at}%") for at in range(0, 101, 25))
 
 
 class Line(NamedTuple):
@@ -29,6 +31,9 @@ class Chart(NamedTuple):
     lines: list[Line]
     chance: list[Point]  # a dashed line to compare with
     caption: str
+    ticks_across: Ticks = _SHARES
+    ticks_up: Ticks = _SHARES
+    cloud: Sequence[Point] = ()
 
 
 class Bar(NamedTuple):
@@ -55,7 +60,7 @@ def charts(answers: Answers, model: Model, colours: Mapping[str, str]) -> list[C
         x, y = (sweep.false_alarm_rate, sweep.recall) if is_roc else (sweep.recall, sweep.precision)
         dots = [_point(rate, recall) if is_roc else _point(recall, hits / max(flagged, 1))]
         marked = len(drawn) == 1 and (is_roc or flagged)
-        return Line(name, colours.get(name, _INK), _points(x[steps], y[steps]), dots if marked else [])
+        return Line(name, colours.get(name, _INK), places(x[steps], y[steps]), dots if marked else [])
 
     if drawn:
         dot = " The dot is the model as it is set." * (len(drawn) == 1)
@@ -68,7 +73,7 @@ def charts(answers: Answers, model: Model, colours: Mapping[str, str]) -> list[C
         ]
     if bins := calibration(answers, model):
         name = "the likeliest class" if bins.own is None else answers.classes[bins.own]
-        points = _points(bins.promised, bins.observed)
+        points = places(bins.promised, bins.observed)
         own = Line(name, _INK if bins.own is None else colours.get(name, _INK), points, points)
         caption = f"Probabilities of {name}. On the dashed line, 70% comes true 7 times in 10."
         found.append(Chart("Calibration", "Probability given", "Came true", [own], diagonal, caption))
@@ -104,5 +109,5 @@ def _point(x: float, y: float) -> Point:
     return round(100 * float(x), 2), round(100 - 100 * float(y), 2)
 
 
-def _points(x: Floats, y: Floats) -> list[Point]:
+def places(x: Floats, y: Floats) -> list[Point]:
     return list(map(_point, x, y))

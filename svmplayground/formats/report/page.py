@@ -12,14 +12,17 @@ from svmplayground import __version__
 from svmplayground.assets import resource
 from svmplayground.formats.report import words
 from svmplayground.formats.report.charts import bars, charts
+from svmplayground.formats.report.outliers import outliers
+from svmplayground.formats.report.residuals import residual_charts
 from svmplayground.formats.tables.phrases import listed
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.study import Study
 from svmplayground.svm.evaluation.advice import even_odds
 from svmplayground.svm.evaluation.importance import SHUFFLES, OwnWeights, own_weights
-from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1, Answers
+from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1, R2, Answers, Estimates
 from svmplayground.svm.kernels.expression import COORDINATES
 from svmplayground.svm.model import Machine, Model
+from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
 
 PICTURE_SIZE = (1800, 1200)
 _MOST_VECTOR_POINTS = 1500  # more make a page that is heavy to send and slow to print
@@ -29,6 +32,16 @@ _MEANINGS = {
     BALANCED: "The same, with every class counting equally.",
     F1: "Finding a class without false alarms, from 0 to 1: the rarer of two, or the mean of more.",
     AUC: "The chance that a row of a class is ranked above one that is not.",
+}
+_PICTURES = {
+    CLASSIFY: "Each marker is a row, in the colour of its true class. The shading shows the class predicted.",
+    REGRESS: "Each marker is a row, shown with what the model predicts.",
+    OUTLIERS: "Each marker is a row. Those outside the boundary are the outliers.",
+}
+_HIGHER_F = {
+    CLASSIFY: "A higher f favours the class named first.",
+    REGRESS: "It is the prediction.",
+    OUTLIERS: "A row with f under 0 is an outlier.",
 }
 
 
@@ -50,7 +63,9 @@ def picture_suffix(scene: Scene) -> str:
 
 def report_bytes(study: Study, picture: Illustration, remarks: Remarks) -> bytes:
     scene, model, importance = study.scene, study.model, study.importance
-    answers = study.held_out[0].answers if study.held_out else None
+    said, task = study.held_out[0].answers if study.held_out else None, scene.params.task
+    answers = said if isinstance(said, Answers) else None
+    odd = outliers(study) if task == OUTLIERS else None
     kind = "svg+xml" if picture_suffix(scene) == ".svg" else "png"
     colours = dict(zip(scene.data.class_names, cycle(picture.colours)))
     environment = Environment(
@@ -61,9 +76,13 @@ def report_bytes(study: Study, picture: Illustration, remarks: Remarks) -> bytes
         study=study,
         remarks=remarks,
         version=__version__,
-        lead=words.lead(study),
+        lead=words.lead_on_outliers(study, odd.found) if odd else words.lead(study),
+        outliers=odd,
         methods=[*map(words.method, study.held_out)],
-        scores=_scores(study),
+        scores=_scores(study) if answers else _errors(study),
+        residuals=residual_charts(said) if isinstance(said, Estimates) else [],
+        about_picture=_PICTURES[task],
+        about_f=_HIGHER_F[task],
         classes=_classes(answers) if answers else [],
         matrix=answers.confusion.counts.tolist()
         if answers and len(answers.classes) <= _MOST_IN_MATRIX
@@ -92,6 +111,19 @@ def _scores(study: Study) -> list[tuple[str, str, list[str], bool]]:
             own is study.metric,
         )
         for own, meaning in _MEANINGS.items()
+    ]
+
+
+def _errors(study: Study) -> list[tuple[str, str, list[str], bool]]:
+    """As `_scores`, for a regression."""
+    estimates = [own.answers for own in study.held_out if isinstance(own.answers, Estimates)]
+    columns = [each for own in estimates for each in (own, own.baseline())]
+    r2 = [R2.text(each.r2 and round(each.r2, 9) + 0.0) for each in columns]
+    rmse, mae = ([words.amount(getattr(each, name)) for each in columns] for name in ("rmse", "mae"))
+    return [
+        (R2.title, "The share of the variation that it accounts for. 1 is faultless.", r2, False),
+        ("RMSE", "The root of the mean squared error, in which large misses count most.", rmse, False),
+        ("MAE", "The average miss, in the target's units.", mae, False),
     ]
 
 
@@ -127,6 +159,8 @@ def _weights(model: Model) -> list[list[str]]:
 
 
 def _positive_first(model: Model, machine: Machine) -> str:
+    if not model.params.classifies:
+        return "Weight"
     if machine.negative is None:
         return model.title_of(machine)
     return f"{model.classes[machine.positive]} vs {model.classes[machine.negative]}"
@@ -134,15 +168,16 @@ def _positive_first(model: Model, machine: Machine) -> str:
 
 def _data(study: Study) -> dict[str, str]:
     scene, model = study.scene, study.model
-    sizes = zip(model.classes, np.bincount(scene.problem.y), strict=True)
-    used = set(model.feature_names)
+    counts = np.bincount(scene.problem.y).tolist() if model.params.classifies else []
+    sizes = zip(model.classes, counts, strict=False)
+    used = {*model.feature_names, model.label_name}
     unused = [name for name in scene.data.feature_names if name not in used]
     unused += [column.name for column in scene.data.spare]
     facts = {
         "Source": scene.title,
         "Changed since": scene.data.differs_from_file,
         "Rows trained on": f"{len(scene.problem.y):,}, of which {len(model.support):,} are support vectors",
-        "Label": model.label_name,
+        "Label" if model.classes else "Target": model.label_name,
         "Classes": listed([f"{name} ({size:,})" for name, size in sizes], _MOST_NAMES),
         "Columns used": listed(model.feature_names, _MOST_NAMES),
         "Columns not used": listed(unused, _MOST_NAMES),

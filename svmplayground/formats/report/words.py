@@ -10,7 +10,7 @@ import numpy as np
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.study import HeldOut, Study
 from svmplayground.svm.evaluation.curves import sweeps
-from svmplayground.svm.evaluation.metrics import ACCURACY, Answers
+from svmplayground.svm.evaluation.metrics import ACCURACY, Answers, Estimates, Metric
 
 _percent = ACCURACY.text
 _FEWEST_TO_RANK = 200
@@ -18,28 +18,60 @@ _FEWEST_TO_RANK = 200
 
 def lead(study: Study) -> list[str]:
     model = study.model
-    subject = f"“{model.label_name}”" if model.label_name and model.named_features else "a row's class"
+    unnamed = "a row's class" if model.classes else "a number"
+    subject = f"“{model.label_name}”" if model.label_name and model.named_features else unnamed
     task = f"This model predicts {subject} from {counted(len(model.feature_names), 'column')}."
     if not study.held_out:
         return [f"{task} It has no score on rows that it had not seen, so nothing here says how good it is."]
     answers = study.held_out[0].answers
-    baseline = answers.baseline()
-    by_rote = baseline.confusion.accuracy
     unseen = (
         ", each kept out of training in its turn" if study.held_out[0].folds else " that it had never seen"
     )
+    tried = f"{task} Tried on {counted(len(answers.truth), 'row')}{unseen}, it was"
+    said = _errors(answers) if isinstance(answers, Estimates) else _hits(answers, study.metric)
+    return [text for text in (f"{tried} {said[0]}", said[1], _columns(study)) if text]
+
+
+def lead_on_outliers(study: Study, found: int) -> list[str]:
+    rows, columns = len(study.scene.problem.y), counted(len(study.model.feature_names), "column")
+    return [
+        f"This model draws a boundary around the usual rows, from {columns}. Outside it lie {found:,} of the "
+        f"{counted(rows, 'row')} ({_percent(found / rows)}).",
+        f"That share was asked for, with ν = {study.model.params.nu:g}, so it does not show how many rows are "
+        "faulty. No row says whether it is an outlier, so the model has no score. Use its order to choose "
+        "which rows to check first.",
+    ]
+
+
+def amount(value: float | None) -> str:
+    """In the target's units."""
+    if value is None:
+        return "–"
+    return f"{value:,.0f}" if 1000 <= value < 1e12 else f"{value:.4g}"
+
+
+def _errors(said: Estimates) -> tuple[str, str]:
+    by_rote = amount(said.baseline().mae)
+    missed = f"off by {amount(said.mae)} on average. Always answering the mean would be off by {by_rote}."
+    within = amount(float(np.quantile(np.abs(said.residuals), 0.9, method="higher")))
+    spread = f"At least 9 in 10 predictions were within {within} of the truth."
+    if said.r2 is None or said.r2 <= 0:
+        return missed, spread
+    return missed, f"It accounts for {_percent(said.r2)} of the variation between rows (R²). {spread}"
+
+
+def _hits(answers: Answers, metric: Metric) -> tuple[str, str]:
+    baseline = answers.baseline()
     scored = (
-        f"Tried on {counted(len(answers.truth), 'row')}{unseen}, it was right "
-        f"{_percent(answers.confusion.accuracy)} of the time. Always answering "
-        f"“{answers.classes[baseline.predicted[0]]}” would be right {_percent(by_rote)} of the time."
+        f"right {_percent(answers.confusion.accuracy)} of the time. Always answering "
+        f"“{answers.classes[baseline.predicted[0]]}” would be right {_percent(baseline.confusion.accuracy)} of the time."
     )
-    if (metric := study.metric) is not ACCURACY:
+    if metric is not ACCURACY:
         scored += (
             f" The score chosen to judge it by is {metric.title}, where it gets {metric.text(metric.of(answers))} "
             f"against that answer's {metric.text(metric.of(baseline))}."
         )
-    by_class = _rarer_class(answers) if len(answers.classes) == 2 else _best_and_worst(answers)
-    return [text for text in (f"{task} {scored}", by_class, _columns(study)) if text]
+    return scored, _rarer_class(answers) if len(answers.classes) == 2 else _best_and_worst(answers)
 
 
 def _rarer_class(answers: Answers) -> str:

@@ -73,6 +73,9 @@ class PredictionsDialog(QDialog):
         halves.setStretch(1, 3)
         buttons = row(SPACER, button("Cancel", "Write nothing.", self.reject), self.confirm)
         self.setLayout(column(halves, buttons, margin=14, spacing=12))
+        self.with_probability.setHidden(not model.params.classifies)
+        for control in (self.with_decision, self.order):  # a regression's f is its prediction
+            control.setHidden(not model.classes)
         self.resize(min(680, window.width() - 40), min(440, window.height() - 40))
         self.confirm.setDefault(True)
         self.confirm.setFocus()

@@ -11,11 +11,12 @@ from svmplayground.formats.report.page import (
     report_bytes,
 )
 from svmplayground.formats.tables import Progress
-from svmplayground.scene.study import Study
+from svmplayground.scene.study import Examples, Study
 from svmplayground.svm.evaluation.calibration import calibrated
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.evaluation.metrics import Metric, chosen_metric
 from svmplayground.svm.evaluation.unseen import Unseen
+from svmplayground.svm.params import OUTLIERS
 from svmplayground.ui.dialogs import file_stem
 from svmplayground.ui.files.snapshots import Snapshot
 from svmplayground.ui.theme import LIGHT
@@ -27,7 +28,7 @@ _SCORING_SHARE, _RANKING_SHARE = 0.3, 0.65  # of the progress bar
 
 def report_of(fit: Fit, snapshot: Snapshot, name: str, metric: Metric, progress: Progress) -> bytes:
     scene, model, reached = snapshot.picture.scene, fit.model, 0.0
-    data, problem = scene.data, scene.problem
+    problem, has_truth = scene.problem, scene.params.task != OUTLIERS
 
     def pause() -> None:
         progress(reached)
@@ -36,13 +37,12 @@ def report_of(fit: Fit, snapshot: Snapshot, name: str, metric: Metric, progress:
         nonlocal reached
         progress(reached := share)
 
-    if scene.params.probability and model.sigmoids is None:
+    if scene.params.probability and scene.params.classifies and model.sigmoids is None:
         model = calibrated(model, problem.X, problem.y, problem.weights, pause=pause)
     study, notes = Study(scene, model, metric), []
-    if data.held_out.any():
-        X = data.X[data.held_out].take(scene.columns, axis=1)
-        study = study.tested(Unseen.of(model, X, data.y[data.held_out], data.class_names), pause)
-    else:
+    if has_truth and (test := Examples.held_out(scene)):
+        study = study.tested(Unseen.of(model, *test), pause)
+    elif has_truth and len(problem.y) > 1:
         result = study.cross_validation(
             DEFAULT_FOLDS, pause, lambda done, total: reach(_SCORING_SHARE * done / total)
         )

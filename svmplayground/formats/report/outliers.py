@@ -1,0 +1,42 @@
+"""The rows that lie furthest outside the boundary."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.scene.cells import Cells
+from svmplayground.scene.study import Study
+
+_MOST_ROWS, _MOST_CARRIED, _MOST_COLUMNS = 20, 2, 7
+
+
+class Outliers(NamedTuple):
+    found: int
+    table: list[list[str]]  # with its heading
+
+
+def outliers(study: Study) -> Outliers:
+    data, problem = study.scene.data, study.scene.problem
+    f = study.model.decision(problem.X)[:, 0]
+    found = int((f < 0).sum())
+    first = np.argsort(f, kind="stable")[: min(found, _MOST_ROWS)]
+    columns = [*data.carried[:_MOST_CARRIED], *(data.features[at] for at in problem.columns)][:_MOST_COLUMNS]
+    numbers = data.file_rows if data.is_from_file else np.arange(1, len(data) + 1)
+    lines = [
+        [
+            str(numbers[row] or "added"),
+            f"{f[at]:.3g}".replace("-", "−"),
+            *(_cell(own, row) for own in columns),
+        ]
+        for at, row in zip(first, problem.rows[first], strict=True)
+    ]
+    return Outliers(
+        found, [["Row" if data.is_from_file else "Point", "f", *(own.name for own in columns)], *lines]
+    )
+
+
+def _cell(column: Cells, row: int) -> str:
+    value = float(column.values[row])
+    if column.levels is not None:
+        return column.levels[int(value)]
+    return "" if np.isnan(value) else f"{value:.15g}" if value.is_integer() else f"{value:.5g}"
