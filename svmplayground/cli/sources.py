@@ -63,7 +63,7 @@ def _with_classes_checked(source: TrainingInput, args: Namespace) -> TrainingInp
     source = source._replace(warnings=(*source.warnings, *notes))
     if len(classes) < 2:
         found = f"only one class, “{classes[0]}”" if classes else "no points"
-        found = found if source.scene.data.has_classes else "none"
+        found = found if source.scene.data.has_classes else "none. Name their column with --label"
         problem = f"{args.file}: Training needs at least two classes, and the data has {found}."
         hint = ["To find its odd rows, use --task outliers."] * bool(classes)
         raise InputError(" ".join([problem, *source.warnings, *hint]))

@@ -104,7 +104,7 @@ class Study:
         return replace(self, held_out=(lead._replace(answers=answers), *self.held_out[1:]))
 
     def with_importance(self, pause: Pause, on_shuffle: OnPart) -> "Study":
-        """By AUC in place of plain accuracy, which hardly moves where a class is rare. Outliers have no score to rank by."""
+        """By AUC in place of plain accuracy, which hardly moves where a class is rare. Outliers have no score."""
         problem, params = self.scene.problem, self.scene.unresolved_params
         if params.task == OUTLIERS:
             return self

@@ -12,6 +12,7 @@ from svmplayground.formats.models import json_model
 from svmplayground.lessons import loading
 from svmplayground.scene.view import Bounds, View
 from svmplayground.svm.params import Params
+from svmplayground.svm.train import Trainer
 
 HERE = Path(__file__).parent
 
@@ -34,6 +35,19 @@ def test_scene(version):
     assert (scene.encoder.shift.tolist(), scene.encoder.spread.tolist()) == ([2, 4], [2, 4])
     assert scene.view == View((1, 0), True, 1, False, Bounds(-1, 9, -2, 5))
     assert (scene.title, scene.notes, scene.auto_gamma) == ("Two points", ("A note.",), True)
+
+
+def test_scene_with_a_target():
+    """The flattest line within 0.5 of (0, 1) and (2, 5) is 1.5 + 1.5x."""
+    scene = scene_file.read_scene(HERE / "scene-2-regress.svmplay")
+    assert (scene.problem.label_name, scene.view.axes, scene.data.has_classes) == ("price", (1, 0), False)
+    assert scene.problem.solve(Trainer()).predict(np.array([[0.0], [4.0]])) == pytest.approx([1.5, 7.5])
+
+
+def test_scene_with_a_formula():
+    """The first scene under exp(−l1 / 2), so α = 1 / (1 − e⁻²)."""
+    (machine,) = scene_file.read_scene(HERE / "scene-2-formula.svmplay").problem.solve(Trainer()).machines
+    assert abs(machine.coef) == pytest.approx([1 / (1 - math.exp(-2))] * 2)
 
 
 @pytest.mark.parametrize("version", range(1, json_model.VERSION + 1))

@@ -118,7 +118,7 @@ def _errors(study: Study) -> list[tuple[str, str, list[str], bool]]:
     """As `_scores`, for a regression."""
     estimates = [own.answers for own in study.held_out if isinstance(own.answers, Estimates)]
     columns = [each for own in estimates for each in (own, own.baseline())]
-    r2 = [R2.text(each.r2 and round(each.r2, 9) + 0.0) for each in columns]
+    r2 = [R2.text(each.r2) for each in columns]
     rmse, mae = ([words.amount(getattr(each, name)) for each in columns] for name in ("rmse", "mae"))
     return [
         (R2.title, "The share of the variation that it accounts for. 1 is faultless.", r2, False),

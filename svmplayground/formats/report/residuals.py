@@ -30,7 +30,7 @@ class _Axis(NamedTuple):
         span = self.high - self.low
         power = math.floor(math.log10(span / 5))
         step = next(own * 10.0**power for own in (1, 2, 5, 10) if span / (own * 10.0**power) <= 5)
-        values = np.arange(math.ceil(self.low / step), math.floor(self.high / step) + 1) * step
+        values: Floats = np.arange(np.ceil(self.low / step), np.floor(self.high / step) + 1) * step
         origin = float(values[0]) if abs(values[0]) > 1000 * step else 0.0
         unit = 1.0 if -3 < power < 3 else 10.0 ** (3 * (power // 3))
         labels = [f"{round((value - origin) / unit, 6) + 0.0:g}".replace("-", "−") for value in values]

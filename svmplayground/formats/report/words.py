@@ -62,9 +62,10 @@ def _errors(said: Estimates) -> tuple[str, str]:
 
 def _hits(answers: Answers, metric: Metric) -> tuple[str, str]:
     baseline = answers.baseline()
+    by_rote = _percent(baseline.confusion.accuracy)
     scored = (
         f"right {_percent(answers.confusion.accuracy)} of the time. Always answering "
-        f"“{answers.classes[baseline.predicted[0]]}” would be right {_percent(baseline.confusion.accuracy)} of the time."
+        f"“{answers.classes[baseline.predicted[0]]}” would be right {by_rote} of the time."
     )
     if metric is not ACCURACY:
         scored += (

@@ -146,7 +146,10 @@ def clear_label(table: Table) -> int:
     if table.format == "libsvm":
         raise InputError(f"{table.source}: The rows have no labels.")
     if len(table.columns) == 1:
-        raise InputError(f"{table.source}: Found only one column, but a feature and a label are needed.")
+        raise InputError(
+            f"{table.source}: Found only one column, but a feature and a label are needed. "
+            "To find odd rows without a label, use --task outliers."
+        )
     candidates = [table.columns[index] for index in label_candidates(table)]
     shown = candidates or [column for column in table.columns if column.name]
     options = [f"{quoted(c.name)} ({counted(len(c.frequencies), 'value')})" for c in shown]

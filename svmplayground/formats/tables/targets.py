@@ -2,7 +2,12 @@
 
 from svmplayground.errors import InputError
 from svmplayground.formats.tables.features import example_of_text
-from svmplayground.formats.tables.label_guess import could_be_label, is_label_name, label_candidates
+from svmplayground.formats.tables.label_guess import (
+    could_be_label,
+    guess_label,
+    is_label_name,
+    label_candidates,
+)
 from svmplayground.formats.tables.phrases import counted, quoted
 from svmplayground.formats.tables.table import Column, Kind, Table
 from svmplayground.formats.tables.words import name_words
@@ -14,7 +19,10 @@ _FEW_VALUES = 10
 
 
 def guess_target(table: Table) -> int:
-    """The numeric column that the file or its name announces, or else the last."""
+    """The column that the file or its name announces, or else the last numeric one.
+
+    Classes that stand where a target would are returned too, so that they are refused and not passed over.
+    """
     if table.format == "libsvm" and table.fixed_label is None:
         raise InputError(f"{table.source}: The rows have no labels.")
     if table.fixed_label is not None:
@@ -28,7 +36,9 @@ def guess_target(table: Table) -> int:
         raise InputError(
             f"{table.source}: Regression needs a column of numbers to predict, and there is none."
         )
-    return max(numeric, key=lambda at: (_claim(table.columns[at]), at))
+    label = guess_label(table)
+    rivals = numeric if label is None or table.columns[label].numeric else [*numeric, label]
+    return max(rivals, key=lambda at: (_claim(table.columns[at]), at))
 
 
 def is_announced(table: Table, target: int) -> bool:
@@ -64,7 +74,8 @@ def require_target(table: Table, column: Column) -> None:
     if not column.numeric:
         raise InputError(
             f"{table.source}: Column {quoted(column.name)} holds text or categories"
-            f"{example_of_text(table, column)}. Regression predicts a number. For classes, use --task classify."
+            f"{example_of_text(table, column)}. Regression predicts a number: make another column the label "
+            "(--label), or use --task classify."
         )
 
 

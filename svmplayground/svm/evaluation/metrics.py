@@ -154,7 +154,7 @@ class Metric(NamedTuple):
         if value is None:
             return "–"
         value = value if value >= 1 else min(value, 0.999)
-        return f"{value:.1%}" if self.is_share else f"{value:.3f}"
+        return f"{value:.1%}" if self.is_share else f"{round(value, 3) + 0.0:.3f}"
 
     def beats_baseline(self, answers: Said) -> bool:
         """True also where there is no score to judge by."""

@@ -195,7 +195,7 @@ class ImportDialog(QDialog):
             self._show_label(draft.table)
             self._show_preparing(draft.table)
         self._show_training(scene)
-        self._show_problem(draft.problem)
+        self._show_problem(vocabulary.without_options(draft.problem))
         self.summary.setText(contents(scene) if scene else "")
         notes = map(vocabulary.without_options, scene.notes or ["Nothing was left out."]) if scene else ()
         self.notes.setText("\n".join(notes))

@@ -1,0 +1,148 @@
+"""Regression, outliers and ν by command."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn import metrics
+from sklearn.datasets import load_diabetes
+from sklearn.svm import SVR, NuSVC, OneClassSVM
+
+X = np.random.default_rng(0).uniform(0, 6, 40)
+WAVE = np.sin(X)
+
+
+def write(name, **columns):
+    with Path(name).open("w", newline="") as file:
+        csv.writer(file).writerows([list(columns), *zip(*columns.values(), strict=True)])
+
+
+def rows(outcome):
+    assert outcome.status == 0, outcome.err
+    return list(csv.reader(outcome.out.splitlines()))
+
+
+def write_diabetes(name, factor=1):
+    data = load_diabetes()
+    write(name, **dict(zip(data.feature_names, data.data.T, strict=True)), target=data.target * factor)
+
+
+def test_diabetes_cross_validates_with_only_the_task_in_any_unit(command):
+    write_diabetes("plain.csv")
+    write_diabetes("large.csv", 1000)
+    plain, large = (
+        command(f"train {name}.csv --task regress --cv 5 --json").report["cv_scores"]
+        for name in ("plain", "large")
+    )
+    assert plain["r2"] >= 0.40
+    assert large == pytest.approx(plain | {name: 1000 * plain[name] for name in ("rmse", "mae")}, rel=1e-3)
+
+
+@pytest.mark.parametrize("options", ["", "--label target"])
+def test_a_numeric_target_names_the_task(command, options):
+    write_diabetes("d.csv")
+    outcome = command(f"train d.csv {options}")
+    assert outcome.status == 2 and '"target" (214 values) as a number, use --task regress' in outcome.err
+
+
+def test_regression_predicts_and_scores_as_scikit_learn_does(command):
+    weights, new = np.arange(40) % 3 + 1, np.linspace(0, 6, 9)
+    write("a.csv", y=WAVE, x=X, w=weights)
+    write("b.csv", x=new, y=np.sin(new))
+    options = "--task regress --weights w --gamma 0.5 --tol 1e-8 --test b.csv --json -o m.json"
+    report = command(f"train a.csv {options}").report
+    peer = SVR(C=WAVE.std(), epsilon=WAVE.std() / 10, gamma=0.5, tol=1e-8).fit(X[:, None], WAVE, weights)
+    expected = peer.predict(new[:, None])
+    header, *lines = rows(command("predict m.json b.csv --header"))
+    assert header == ["y"] and np.array(lines, float).ravel() == pytest.approx(expected, abs=1e-5)
+    assert report["test_scores"] == pytest.approx(
+        {
+            "rows": 9,
+            "r2": metrics.r2_score(np.sin(new), expected),
+            "rmse": metrics.mean_squared_error(np.sin(new), expected) ** 0.5,
+            "mae": metrics.mean_absolute_error(np.sin(new), expected),
+        },
+        abs=1e-5,
+    )
+    assert (report["label"], report["features"], report["classes"]) == ("y", ["x"], [])
+
+
+def test_tune_searches_in_the_targets_scale(command):
+    reports = []
+    for factor in (1, 1e6):
+        write("a.csv", x=X, y=WAVE * factor)
+        reports.append(command("tune a.csv --task regress --gamma 0.5 --json").report)
+    small, large = reports
+    assert small["metric"] == "r2" and small["cv_scores"]["r2"] > 0.95
+    assert large["cv_scores"]["r2"] == pytest.approx(small["cv_scores"]["r2"], abs=1e-3)
+    assert large["params"]["C"] > 1e4
+
+
+def test_outliers_need_no_label_and_are_ranked_by_f(command):
+    points = np.r_[np.random.default_rng(1).normal(size=(59, 2)), [[9, 9]]]
+    write("a.csv", id=[f"r{at}" for at in range(60)], a=points[:, 0], b=points[:, 1])
+    report = command("train a.csv --task outliers --nu 0.2 --gamma 0.1 --tol 1e-8 --json -o m.json").report
+    f = OneClassSVM(nu=0.2, gamma=0.1, tol=1e-8).fit(points).decision_function(points)
+    header, *lines = rows(command("predict m.json a.csv --keep id --decision --rank outlier"))
+    assert (header, lines[0][:2], lines[-1][1]) == (["id", "predicted", "f"], ["r59", "outlier"], "inlier")
+    assert [float(line[2]) for line in lines] == pytest.approx(np.sort(f), abs=1e-5)
+    assert report["class_counts"] == [[line[1] for line in lines].count(name) for name in report["classes"]]
+
+
+def test_nu_gives_scikit_learns_machine_and_its_C(command):
+    write("a.csv", x=X, z=WAVE, label=np.where(np.sin(3 * X) > 0, "a", "b"))
+    options = "--gamma 2 --tol 1e-8 --json"
+    (machine,) = command(f"train a.csv --nu 0.4 {options}").report["machines"]
+    (same,) = command(f"train a.csv -C {machine['C']} {options}").report["machines"]
+    peer = NuSVC(nu=0.4, gamma=2, tol=1e-8).fit(np.c_[X, WAVE], np.sin(3 * X) <= 0)
+    assert [machine["b"], same["b"]] == pytest.approx([peer.intercept_[0]] * 2, abs=1e-4)
+
+
+def test_a_scene_keeps_its_task_and_can_change_it(command):
+    gappy = ["", *X[1:]]
+    write("a.csv", x=gappy, kind=["a", "b"] * 20, z=X**2, price=WAVE)
+    first = command("train a.csv --task regress --text encode --missing fill --json -o s.svmplay").report
+    again = command("train s.svmplay --json").report
+    assert again["machines"] == first["machines"] and again["features"] == ["x", "kind", "z"]
+    assert command("train s.svmplay --features z --json").report["label"] == "price"
+    assert command("train s.svmplay --label z --json").report["params"]["C"] == pytest.approx((X**2).std())
+    assert command("train s.svmplay --task classify --label kind --json").report["classes"] == ["a", "b"]
+    odd = command("train s.svmplay --task outliers --label price --json").report
+    assert odd["features"] == ["x", "kind", "z"]
+    assert "is the target" in command("train s.svmplay --features z,price").err
+
+
+@pytest.mark.parametrize("target", [1e9 + WAVE, 1e9 * WAVE, 1e-9 * WAVE])
+def test_a_huge_or_tiny_target_scores_as_any_other(command, target):
+    scores = []
+    for y in (WAVE, target):
+        write("a.csv", x=X, y=y)
+        scores.append(command("train a.csv --task regress --cv 4 --json").report["cv_scores"]["r2"])
+    assert scores[1] == pytest.approx(scores[0], abs=1e-3) and scores[0] > 0.95
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "options", "status", "words"),
+    [
+        (X, ["a", "b"] * 20, "--task regress", 2, '"y" holds text or categories, such as "a" on line 2'),
+        (X, [5] * 40, "--task regress --cv 3", 0, "The target is 5 in every row"),
+        (X, ["", *WAVE[1:]], "--task regress --missing fill", 0, '1 in "y" (line 2)'),
+        (X, WAVE, "--task regress --epsilon 10", 0, "wide enough to hold every point"),
+        ([1.5], [2.5], "--task regress", 0, "The target is 2.5"),
+        ([1.5], [2.5], "--task outliers", 0, "outlier (0), inlier (1)"),
+        ([1.5] * 40, WAVE, "--task regress --cv 3", 0, "no better than always answering the mean"),
+        ([1.5] * 40, [2.5] * 40, "--task outliers", 0, "outlier (0), inlier (40)"),
+        (X, WAVE, "--task outliers --nu 1", 0, "Support vectors    40"),
+        (X, ["a", "b", "b", "b"] * 10, "--nu 1", 3, "The largest possible is 0.5,"),
+        (X, ["a"] * 40, "--label y", 2, "--task outliers"),
+        (X, WAVE, "--task outliers --cv 5", 2, "cannot be scored or tuned"),
+        (X, WAVE, "--task regress --nu 0.5", 2, "--nu has no use with --task regress"),
+        (X, WAVE, "--task regress --probability", 2, "--probability has no use"),
+        (X, ["a", "b"] * 20, "--nu 0.5 -C 2", 2, "-C has no use with --nu"),
+    ],
+)
+def test_bad_input_gets_a_message_or_a_right_answer(command, x, y, options, status, words):
+    write("a.csv", x=x, y=y)
+    outcome = command(f"train a.csv {options}")
+    assert outcome.status == status and words in outcome.out + outcome.err
