@@ -24,6 +24,7 @@ def summary(report: dict[str, Any], even_odds: str = "") -> str:
         "Found" if task == OUTLIERS else "Classes": listed(
             [f"{name} ({count:,})" for name, count in classes]
         ),
+        "On the boundary": report.get("on_boundary") and f"{report['on_boundary']:,} of the inliers",
         **{name.capitalize(): report["params"].get(name) for name in TYPED},
         "Settings": ", ".join(
             f"{name} {_setting(value)}" for name, value in report["params"].items() if name not in TYPED

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from svmplayground.arrays import Truth
 from svmplayground.cli.outputs import checked_outputs
 from svmplayground.cli.overrides import only_columns
 from svmplayground.cli.qt_checks import require_qt
@@ -27,6 +28,7 @@ from svmplayground.svm.evaluation.advice import even_odds, search_findings, trai
 from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Said, chosen_metric
 from svmplayground.svm.evaluation.tuning import Search
 from svmplayground.svm.evaluation.unseen import Unseen
+from svmplayground.svm.formulations.one_class import sides
 from svmplayground.svm.one_sided import ONE_SIDED
 from svmplayground.svm.outcome import Interrupted, Pause, Stop
 from svmplayground.svm.params import OUTLIERS
@@ -92,16 +94,7 @@ class Training:
     def _score(self, limit: Pause) -> list[Finding]:
         problem, model = self.scene.problem, self.model
         with phase(SCORING_TRAINING, limit) as pause:
-            predicted = model.predict(problem.X, pause)
-        if not self._has_truth:
-            self._class_counts = np.bincount(predicted, minlength=len(problem.classes)).tolist()
-        elif problem.classes:
-            own = Answers(problem.y, predicted, problem.classes)
-            self.scores["train_accuracy"] = own.confusion.accuracy
-            self._advice = training_findings(own, self.metric, model.own_params)
-        else:
-            self._record("train", estimates := Estimates(problem.y, predicted))
-            self._advice = training_findings(estimates, self.metric, model.own_params)
+            predicted = self._score_training_rows(pause) if self._has_truth else self._count_outliers(pause)
         if test := self._test:
             with phase(SCORING_TEST, limit) as pause:
                 self.study = self.study.tested(Unseen.of(model, *test), pause)
@@ -109,6 +102,24 @@ class Training:
         self._scored = True
         with phase(CHECKING, limit) as pause:
             return diagnose(model, problem.X, problem.y, predicted, pause)
+
+    def _score_training_rows(self, pause: Pause) -> Truth:
+        problem = self.scene.problem
+        predicted = self.model.predict(problem.X, pause)
+        own: Said = Estimates(problem.y, predicted)
+        if problem.classes:
+            own = Answers(problem.y, predicted, problem.classes)
+            self.scores["train_accuracy"] = own.confusion.accuracy
+        else:
+            self._record("train", own)
+        self._advice = training_findings(own, self.metric, self.model.own_params)
+        return predicted
+
+    def _count_outliers(self, pause: Pause) -> Truth:
+        f = self.model.decision(self.scene.problem.X, pause)
+        outside, self.scores["on_boundary"] = sides(f, self.model.params.tol)
+        self._class_counts = [outside, len(f) - outside]
+        return self.model.winners(f)
 
     def cross_validate(self, folds: int, chose_settings: bool = False) -> None:
         """Under a time limit of its own."""

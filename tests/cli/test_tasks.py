@@ -9,6 +9,8 @@ from sklearn import metrics
 from sklearn.datasets import load_diabetes
 from sklearn.svm import SVR, NuSVC, OneClassSVM
 
+from tests.pages import Page
+
 X = np.random.default_rng(0).uniform(0, 6, 40)
 WAVE = np.sin(X)
 
@@ -87,7 +89,10 @@ def test_outliers_need_no_label_and_are_ranked_by_f(command):
     header, *lines = rows(command("predict m.json a.csv --keep id --decision --rank outlier"))
     assert (header, lines[0][:2], lines[-1][1]) == (["id", "predicted", "f"], ["r59", "outlier"], "inlier")
     assert [float(line[2]) for line in lines] == pytest.approx(np.sort(f), abs=1e-5)
-    assert report["class_counts"] == [[line[1] for line in lines].count(name) for name in report["classes"]]
+    outside, on_it = (f < -1e-5).sum(), (abs(f) < 1e-5).sum()
+    assert (report["class_counts"], report["on_boundary"]) == ([outside, 60 - outside], on_it)
+    assert outside <= 0.2 * 60 <= outside + on_it
+    assert f"For {on_it} rows on the boundary" in command("predict m.json a.csv").err
 
 
 def test_nu_gives_scikit_learns_machine_and_its_C(command):
@@ -146,3 +151,29 @@ def test_bad_input_gets_a_message_or_a_right_answer(command, x, y, options, stat
     write("a.csv", x=x, y=y)
     outcome = command(f"train a.csv {options}")
     assert outcome.status == status and words in outcome.out + outcome.err
+
+
+@pytest.fixture
+def drawing(monkeypatch, request):
+    """The command would start an application without widgets, in which no later test could open a window."""
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    request.getfixturevalue("qapp")
+
+
+def test_a_regressions_page_has_the_commands_scores_and_a_dot_for_each_residual(command, drawing):
+    write("a.csv", x=X, noise=X[::-1], y=100 * WAVE)
+    scores = command("train a.csv --task regress --json -o r.html").report["cv_scores"]
+    page = Page(Path("r.html"))
+    assert page.after("R²", 3)[1:] == [f"{scores['r2']:.3f}", "0.000"]
+    assert page.after("RMSE", 3)[1:] == [f"{scores['rmse']:.4g}", f"{100 * WAVE.std():.4g}"]
+    assert page.after("Fall in R²", 1) == ["x"] and "Residuals" in page.texts
+    assert Path("r.html").read_text(encoding="utf-8").count("<circle") == 2 * 40
+
+
+def test_the_page_on_outliers_lists_the_furthest_first(command, drawing):
+    write("a.csv", id=[f"<b>{at}" for at in range(41)], x=[*X, 30], z=[*WAVE, 0])
+    assert command("train a.csv --task outliers --nu 0.2 -o r.html").status == 0
+    page = Page(Path("r.html"))
+    heading, first = np.reshape(page.after("The rows furthest outside", 10), (2, 5)).tolist()
+    assert heading == ["Row", "f", "id", "x", "z"] and first[:1] + first[2:] == ["42", "<b>40", "30", "0"]
+    assert "b" not in page.tags and "How well it predicts" not in page.texts

@@ -6,19 +6,21 @@ import numpy as np
 
 from svmplayground.scene.cells import Cells
 from svmplayground.scene.study import Study
+from svmplayground.svm.formulations.one_class import sides
 
 _MOST_ROWS, _MOST_CARRIED, _MOST_COLUMNS = 20, 2, 7
 
 
 class Outliers(NamedTuple):
     found: int
+    on_boundary: int
     table: list[list[str]]  # with its heading
 
 
 def outliers(study: Study) -> Outliers:
     data, problem = study.scene.data, study.scene.problem
     f = study.model.decision(problem.X)[:, 0]
-    found = int((f < 0).sum())
+    found, on_boundary = sides(f, study.model.params.tol)
     first = np.argsort(f, kind="stable")[: min(found, _MOST_ROWS)]
     columns = [*data.carried[:_MOST_CARRIED], *(data.features[at] for at in problem.columns)][:_MOST_COLUMNS]
     numbers = data.file_rows if data.is_from_file else np.arange(1, len(data) + 1)
@@ -30,9 +32,8 @@ def outliers(study: Study) -> Outliers:
         ]
         for at, row in zip(first, problem.rows[first], strict=True)
     ]
-    return Outliers(
-        found, [["Row" if data.is_from_file else "Point", "f", *(own.name for own in columns)], *lines]
-    )
+    heading = ["Row" if data.is_from_file else "Point", "f", *(own.name for own in columns)]
+    return Outliers(found, on_boundary, [heading, *lines])
 
 
 def _cell(column: Cells, row: int) -> str:

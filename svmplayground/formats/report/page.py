@@ -76,7 +76,7 @@ def report_bytes(study: Study, picture: Illustration, remarks: Remarks) -> bytes
         study=study,
         remarks=remarks,
         version=__version__,
-        lead=words.lead_on_outliers(study, odd.found) if odd else words.lead(study),
+        lead=words.lead_on_outliers(study, odd.found, odd.on_boundary) if odd else words.lead(study),
         outliers=odd,
         methods=[*map(words.method, study.held_out)],
         scores=_scores(study) if answers else _errors(study),
@@ -148,11 +148,12 @@ def _weights(model: Model) -> list[list[str]]:
         found = [own for machine in model.machines if (own := own_weights(model, machine))]
     if not found:
         return []
+    digits = 4 if model.classes else 12  # a target far from 0 has its detail in the constant's last digits
     numbers = np.array([[*own.w, own.b] for own in found]).T
     return [
         ["", *(_positive_first(model, machine) for machine in model.machines)],
         *(
-            [name, *(f"{value:.4g}".replace("-", "−") for value in row)]
+            [name, *(f"{value:.{digits}g}".replace("-", "−") for value in row)]
             for name, row in zip([*found[0].names, "constant (b)"], numbers, strict=True)
         ),
     ]

@@ -32,14 +32,16 @@ def lead(study: Study) -> list[str]:
     return [text for text in (f"{tried} {said[0]}", said[1], _columns(study)) if text]
 
 
-def lead_on_outliers(study: Study, found: int) -> list[str]:
+def lead_on_outliers(study: Study, found: int, on_boundary: int) -> list[str]:
     rows, columns = len(study.scene.problem.y), counted(len(study.model.feature_names), "column")
     return [
         f"This model draws a boundary around the usual rows, from {columns}. Outside it lie {found:,} of the "
-        f"{counted(rows, 'row')} ({_percent(found / rows)}).",
-        f"That share was asked for, with ν = {study.model.params.nu:g}, so it does not show how many rows are "
-        "faulty. No row says whether it is an outlier, so the model has no score. Use its order to choose "
-        "which rows to check first.",
+        f"{counted(rows, 'row')} ({_percent(found / rows)})."
+        + f" On it lie {on_boundary:,} more."
+        * bool(on_boundary),
+        f"The setting ν = {study.model.params.nu:g} caps the share outside, so the count does not show how many "
+        "rows are faulty. No row says whether it is an outlier, so the model has no score. Use its order to "
+        "choose which rows to check first.",
     ]
 
 

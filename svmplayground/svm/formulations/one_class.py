@@ -11,6 +11,11 @@ from svmplayground.svm.formulations.base import Formulation
 CLASSES = ("outlier", "inlier")  # as with any one machine, the later is where f ≥ 0
 
 
+def sides(f: Floats, tol: float) -> tuple[int, int]:
+    """How many training rows lie outside the boundary, and how many on it, where only rounding gives f a sign."""
+    return int((f < -tol).sum()), int((np.abs(f) <= tol).sum())
+
+
 @dataclass(frozen=True)
 class OneClass(Formulation):
     """Minimise ½‖w‖² + Σ ξᵢ − νnρ subject to f(xᵢ) ≥ −ξᵢ, where f = wᵀφ − ρ. A price is a row's weight."""
