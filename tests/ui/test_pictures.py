@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtGui import QFontDatabase, QImage
 
 from svmplayground.svm.train import Trainer
+from svmplayground.ui.canvas.strokes import polygon
 from svmplayground.ui.render import render_picture
 from svmplayground.ui.theme import LIGHT
 from svmplayground.work.assessment import finished_fit
@@ -68,3 +69,7 @@ def test_render_gives_the_same_bytes_each_time(tmp_path):
         subprocess.run(command, check=True)
     for suffix in suffixes:
         assert (tmp_path / f"a.{suffix}").read_bytes() == (tmp_path / f"b.{suffix}").read_bytes(), suffix
+
+
+def test_a_line_that_lies_wholly_out_of_sight_is_an_empty_polygon():
+    assert polygon(np.empty((0, 2))).isEmpty()

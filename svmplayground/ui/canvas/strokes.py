@@ -20,7 +20,8 @@ def pen(colour: str | QColor, width: float, dashes: tuple[float, float] | None =
 def polygon(pixels: Floats) -> QPolygonF:
     """Filled through its memory: a QPointF for each vertex would cost more than the drawing."""
     result: QPolygonF = create_qpolygonf(len(pixels))
-    ndarray_from_qpolygonf(result)[:] = pixels
+    if len(pixels):  # an empty polygon has no memory to write to
+        ndarray_from_qpolygonf(result)[:] = pixels
     return result
 
 

@@ -108,7 +108,10 @@ def test_a_pin_keeps_its_settings_until_it_is_unpinned(app):
     app.settle()
     assert titles(view) == ["Current settings", "Linear, C = ∞"]
     assert view.wall.tiles[1].shape.text() == "2 support vectors · margin 2.83"
-    assert view.state() == {"page": "pins", "pins": 1, "models": 2, "solved": True, "timed": True}
+    not_on_show = {"hinge_errors": -1, "squared_errors": -1, "logistic_errors": -1}
+    assert (
+        view.state() == {"page": "pins", "pins": 1, "models": 2, "solved": True, "timed": True} | not_on_show
+    )
     app.load(sample_scene("overlap"))
     assert view.wall.tiles[1].shape.text() == "Not separable"
     app.press(view.unpin[1])
