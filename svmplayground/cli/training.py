@@ -22,9 +22,10 @@ from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.models import FORMATS, save_model
 from svmplayground.formats.report import REPORT
 from svmplayground.formats.tables import options_for, to_test_set
-from svmplayground.scene.study import Examples, Study
+from svmplayground.scene.study import Study
+from svmplayground.scene.trials import Examples
 from svmplayground.svm.diagnosis import diagnose, evident_findings
-from svmplayground.svm.evaluation.advice import even_odds, search_findings, training_findings
+from svmplayground.svm.evaluation.advice import even_odds, level_sigmoids, search_findings, training_findings
 from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Said, chosen_metric
 from svmplayground.svm.evaluation.tuning import Search
 from svmplayground.svm.evaluation.unseen import Unseen
@@ -81,6 +82,7 @@ class Training:
         wants_probabilities = self.scene.params.probability and self.scene.params.classifies
         if self.solved and wants_probabilities and model.sigmoids is None:
             self.warnings.append("The time limit ended the fitting of probabilities, so the model has none.")
+        self.warnings += level_sigmoids(model)
         try:
             found = (
                 self._score(limit) if model.stop is Stop.CONVERGED else diagnose(model, problem.X, problem.y)

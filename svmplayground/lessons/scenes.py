@@ -66,6 +66,7 @@ def read_data(written: WrittenData, place: str) -> Scene:
     else:
         require_known(written.sample, [*GENERATED, *TABLES], f"{place}.sample", "sample")
         scene = sample_scene(written.sample, written.seed, written.size, written.noise)
+        scene = scene.with_view(projection=COLUMNS)  # a lesson's bounds and drags are in the columns' units
     if written.held_out:
         tested = np.isin(scene.data.ids, ids_of(scene, written.held_out, f"{place}.held_out"))
         scene = scene.with_held_out(hold_out(scene.data, tested))

@@ -13,7 +13,7 @@ from svmplayground.assets import resource
 from svmplayground.errors import InputError
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Recipe, Scene
-from svmplayground.scene.view import COLUMNS
+from svmplayground.scene.view import DISCRIMINANT
 from svmplayground.svm.params import OUTLIERS, REGRESS, Params
 
 DEFAULT_SIZE = 200
@@ -137,8 +137,8 @@ TABLES = {
 def sample_scene(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: float | None = None) -> Scene:
     if name in TABLES:
         title, credit = TABLES[name]
-        # Two of their four columns show nearly all, in units that a class can picture.
-        return Scene.of(_table(name), title=title, notes=(credit,)).with_view(projection=COLUMNS)
+        # This plane shows the three classes' regions, and misplaces hardly a point; a slice misplaces many.
+        return Scene.of(_table(name), title=title, notes=(credit,)).with_view(projection=DISCRIMINANT)
     if name not in GENERATED:
         raise InputError(f"There is no sample {name!r}. The samples are {', '.join([*GENERATED, *TABLES])}.")
     sample = GENERATED[name]

@@ -1,47 +1,21 @@
 """A trained model with the evidence about it: what the commands print and the report shows."""
 
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from svmplayground.arrays import Bools, Floats, Truth
 from svmplayground.errors import InputError
-from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
+from svmplayground.scene.trials import OnPart, column_importance, cross_validation
 from svmplayground.svm.evaluation.advice import held_out_findings
-from svmplayground.svm.evaluation.crossval import CrossValidation, Fold, cross_validate, each_fold
-from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
-from svmplayground.svm.evaluation.importance import Importance, permutation_importance
-from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, Answers, Metric, Said
+from svmplayground.svm.evaluation.crossval import CrossValidation
+from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
+from svmplayground.svm.evaluation.importance import Importance
+from svmplayground.svm.evaluation.metrics import Answers, Metric, Said
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.params import OUTLIERS
 from svmplayground.svm.remedies import Finding
-
-OnPart = Callable[[int, int], None]
-
-
-class Examples(NamedTuple):
-    """Rows to test on, as `Unseen.of` takes them."""
-
-    X: Floats
-    labels: Truth
-    names: tuple[str, ...]
-
-    @classmethod
-    def of(
-        cls, data: Dataset, columns: Sequence[int], target: int | None, rows: Bools | slice = slice(None)
-    ) -> "Examples":
-        X = data.X[rows]
-        return cls(
-            X.take(columns, axis=1), data.y[rows] if target is None else X[:, target], data.class_names
-        )
-
-    @classmethod
-    def held_out(cls, scene: Scene) -> "Examples | None":
-        rows = scene.data.held_out
-        return cls.of(scene.data, scene.columns, scene.target, rows) if rows.any() else None
 
 
 class HeldOut(NamedTuple):
@@ -76,20 +50,8 @@ class Study:
         return replace(self, unseen=unseen).with_answers(unseen.answers(pause))
 
     def cross_validation(self, folds: int, pause: Pause, on_fold: OnPart) -> CrossValidation:
-        problem = self.scene.problem
-        return cross_validate(
-            problem.X,
-            problem.y,
-            problem.classes,
-            self.scene.unresolved_params,
-            folds,
-            self.seed,
-            pause,
-            on_fold,
-            problem.weights,
-            problem.encoder.levels,
-            None if self.model.scheme.is_single else self.model.sigmoids,
-        )
+        sigmoids = None if self.model.scheme.is_single else self.model.sigmoids
+        return cross_validation(self.scene, folds, sigmoids, pause, on_fold, self.seed)
 
     def with_probabilities(self, pause: Pause, on_fold: OnPart) -> "Study":
         """A search keeps no probabilities, and those of many classes cannot be had from its answers."""
@@ -104,23 +66,12 @@ class Study:
         return replace(self, held_out=(lead._replace(answers=answers), *self.held_out[1:]))
 
     def with_importance(self, pause: Pause, on_shuffle: OnPart) -> "Study":
-        """By AUC in place of plain accuracy, which hardly moves where a class is rare. Outliers have no score."""
-        problem, params = self.scene.problem, self.scene.unresolved_params
-        if params.task == OUTLIERS:
+        """Outliers have no score."""
+        if self.scene.params.task == OUTLIERS:
             return self
-        folds = self.held_out[0].folds if self.held_out else 0
-        metric = AUC if self.metric is ACCURACY else self.metric
-
-        def parts() -> Iterator[Fold]:
-            split = stratified_folds(problem.y, problem.classes, folds or DEFAULT_FOLDS, self.seed)
-            return each_fold(
-                problem.X, problem.y, problem.classes, params, split, problem.weights, problem.encoder.levels
-            )
-
+        on = self.unseen or (self.held_out[0].folds if self.held_out else DEFAULT_FOLDS)
         try:
-            found = permutation_importance(
-                [self.unseen] if self.unseen else parts(), metric, self.seed, pause, on_shuffle
-            )
+            found = column_importance(self.scene, on, self.metric, pause, on_shuffle, self.seed)
         except InputError as refusal:
             return replace(self, why_no_importance=str(refusal))
         return replace(self, importance=found)

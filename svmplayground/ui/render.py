@@ -24,6 +24,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
+from svmplayground.scene.scene import Scene
 from svmplayground.svm.outcome import Pause
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.legend import Entry, class_entries, paint_legend
@@ -204,13 +205,20 @@ def _paint_warning(painter: QPainter, picture: Picture, sentence: str) -> None:
     painter.drawText(room, flags, sentence)
 
 
-def render_picture(fit: Fit, path: Path, size: tuple[int, int], pause: Pause = lambda: None) -> None:
-    """For the `render` command, which needs no display."""
+def fit_picture(
+    fit: Fit, size: tuple[int, int], suffix: str, pause: Pause, shown: Scene | None = None
+) -> bytes:
+    """With no display options or overlays. It needs no screen."""
     global _application
     if QGuiApplication.instance() is None:
         # Windows has no fonts offscreen, and always has a desktop.
         _application = QGuiApplication(
             ["svmplayground", *([] if os.name == "nt" else ["-platform", "offscreen"])]
         )
-    picture = composed(Picture(fit.scene, QSize(), Display(), fit), size, pause)
-    write_atomically(path, picture_bytes(picture, size, path.suffix.lower()))
+    return picture_bytes(
+        composed(Picture(shown or fit.scene, QSize(), Display(), fit), size, pause), size, suffix
+    )
+
+
+def render_picture(fit: Fit, path: Path, size: tuple[int, int], pause: Pause = lambda: None) -> None:
+    write_atomically(path, fit_picture(fit, size, path.suffix.lower(), pause))

@@ -102,3 +102,15 @@ def test_refusals(command, customers, words, cause):
     command("train c.csv -o m.json")
     status, out, err = command(words)
     assert (status, out) == (2, "") and cause in err
+
+
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+def test_probabilities_that_say_nothing_are_warned_of(command, tmp_path, classes):
+    rows = [
+        f"{at},0,{classes[at % len(classes)]}" for at in range(60)
+    ]  # each row's neighbours differ from it
+    (tmp_path / "turns.csv").write_text("\n".join(["u,v,label", *rows]))
+    done = command("train turns.csv --features u,v --gamma 1 --scale none --probability --json")
+    assert "f says nothing about held-out rows" in done.err
+    assert any("f says nothing" in warning for warning in done.report["warnings"])
+    assert "f says nothing" not in command("train sample:iris --probability").err

@@ -1,5 +1,6 @@
 import ctypes
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -107,3 +108,12 @@ def test_render_draws_without_a_display(tmp_path, options, status):
     with Image.open(tmp_path / "a.png") as picture:
         assert picture.size == (500, 300)
         assert len(picture.getcolors(500 * 300)) > 20
+
+
+@pytest.mark.parametrize("name", ["iris", "penguins"])
+def test_a_sample_table_is_drawn_with_hardly_a_point_misplaced(qapp, command, tmp_path, name):
+    assert command(f"render sample:{name} -o p.svg").status == 0
+    misplaced, rows = re.search(
+        r"misplaces (\d+|none) of (\d+)", (tmp_path / "p.svg").read_text("utf-8")
+    ).groups()
+    assert misplaced == "none" or int(misplaced) <= 0.03 * int(rows)

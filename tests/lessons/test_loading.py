@@ -93,3 +93,8 @@ def test_the_loss_is_a_setting_a_control_and_a_fact(tmp_path):
     now = Situation(Start(step.scene), step.scene, None, (), None, True)
     assert (FACTS["loss"](now), step.controls) == ("squared", {"loss"})
     assert step.is_met({"loss": "hinge"})
+
+
+def test_a_sample_table_shows_two_columns_so_that_its_points_can_be_dragged(tmp_path):
+    first, _ = loaded(tmp_path, GOOD.replace('"xor", size = 20', '"iris"')).steps
+    assert first.scene.view.projection == "columns"

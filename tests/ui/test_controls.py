@@ -151,7 +151,7 @@ def test_sample_size_noise_and_seed(app):
 
 
 def test_many_columns_train_on_all_or_on_the_two_shown(app):
-    app.load(sample_scene("penguins"))
+    app.load(sample_scene("penguins").with_view(projection="columns"))
     panel, data = app.window.data_panel, app.store.scene.data
     standard = (data.X - data.X.mean(axis=0)) / data.X.std(axis=0)
     assert np.array_equal(app.store.fit.predicted, SVC(gamma=1 / 4).fit(standard, data.y).predict(standard))
@@ -164,7 +164,7 @@ def test_many_columns_train_on_all_or_on_the_two_shown(app):
 
 
 def test_a_point_placed_on_a_slice_takes_the_hidden_columns_of_the_slice(app):
-    app.load(sample_scene("penguins"))
+    app.load(sample_scene("penguins").with_view(projection="columns"))
     app.store.select([7])
     app.choose(app.window.data_panel.slice, "Point 8")
     app.key("P")

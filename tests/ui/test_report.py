@@ -1,5 +1,6 @@
 import shlex
 import threading
+from base64 import b64decode
 from dataclasses import replace
 
 import numpy as np
@@ -11,10 +12,12 @@ from svmplayground.cli import main
 from svmplayground.formats.scene_file import scene_bytes
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.study import Study
+from svmplayground.scene.view import Bounds
 from svmplayground.ui.files.waiting import WorkDialog
 from tests.file_dialogs import enter, name_file
 from tests.pages import Page
 from tests.ui.test_exporting import export_dialog
+from tests.ui.views.test_honest_scores import open_chart, table
 
 
 @pytest.mark.parametrize("share", [0, 4])
@@ -35,6 +38,34 @@ def test_the_windows_report_is_repeated_by_its_command(app, tmp_path, monkeypatc
     assert main(words) == 0
     figures = slice(page.texts.index("Model report"), page.texts.index("The picture"))
     assert Page(tmp_path / "r.html").texts[figures] == page.texts[figures]
+
+
+def test_the_picture_is_the_models_view_whatever_the_window_shows(app, tmp_path):
+    app.load(sample_scene("iris").with_view(axes=(0, 1), bounds=Bounds(5, 6, 3, 4)))
+    app.key("M")
+    enter(app, export_dialog(app, ".html"))
+    name_file(app, tmp_path / "r.html")
+    app.settle()
+    assert main(["train", "sample:iris", "-o", str(tmp_path / "command.html")]) == 0
+    for page in Page(tmp_path / "r.html"), Page(tmp_path / "command.html"):
+        drawing = b64decode(page.links[0].partition(",")[2]).decode()
+        assert "each point with its worst machine" in drawing and "Slice" not in drawing
+        assert "Rows left of the solid line" in page.text and "The shading shows" not in page.text
+
+
+@pytest.mark.parametrize("share", [0, 3])
+def test_the_window_and_the_report_rank_the_columns_alike(app, tmp_path, share):
+    scene = table(rare=30)
+    if share:
+        scene = scene.with_held_out(replace(scene.data, held_out=np.arange(120) % share == 0))
+    app.load(scene)
+    bars = open_chart(app, "importance").plot.figure.bars
+    enter(app, export_dialog(app, ".html"))
+    name_file(app, tmp_path / "r.html")
+    app.settle()
+    cells = Page(tmp_path / "r.html").after("Fall in AUC", 6)
+    assert cells[::2] == [bar.name for bar in bars]
+    assert [cell.split()[0] for cell in cells[1::2]] == [bar.text for bar in bars]
 
 
 def test_cancel_writes_no_report(app, qtbot, tmp_path, monkeypatch):

@@ -33,11 +33,6 @@ _MEANINGS = {
     F1: "Finding a class without false alarms, from 0 to 1: the rarer of two, or the mean of more.",
     AUC: "The chance that a row of a class is ranked above one that is not.",
 }
-_PICTURES = {
-    CLASSIFY: "Each marker is a row, in the colour of its true class. The shading shows the class predicted.",
-    REGRESS: "Each marker is a row, shown with what the model predicts.",
-    OUTLIERS: "Each marker is a row. Those outside the boundary are the outliers.",
-}
 _HIGHER_F = {
     CLASSIFY: "A higher f favours the class named first.",
     REGRESS: "It is the prediction.",
@@ -81,7 +76,7 @@ def report_bytes(study: Study, picture: Illustration, remarks: Remarks) -> bytes
         methods=[*map(words.method, study.held_out)],
         scores=_scores(study) if answers else _errors(study),
         residuals=residual_charts(said) if isinstance(said, Estimates) else [],
-        about_picture=_PICTURES[task],
+        about_picture=words.about_picture(study),
         about_f=_HIGHER_F[task],
         classes=_classes(answers) if answers else [],
         matrix=answers.confusion.counts.tolist()

@@ -11,9 +11,14 @@ from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.study import HeldOut, Study
 from svmplayground.svm.evaluation.curves import sweeps
 from svmplayground.svm.evaluation.metrics import ACCURACY, Answers, Estimates, Metric
+from svmplayground.svm.params import OUTLIERS, REGRESS
 
 _percent = ACCURACY.text
 _FEWEST_TO_RANK = 200
+_PICTURES = {
+    REGRESS: "Each marker is a row, shown with what the model predicts.",
+    OUTLIERS: "Each marker is a row. Those outside the boundary are the outliers.",
+}
 
 
 def lead(study: Study) -> list[str]:
@@ -118,6 +123,24 @@ def _columns(study: Study) -> str:
         return ""
     columns = "" if study.model.named_features else "column " if len(names) == 1 else "columns "
     return f"It relies most on {columns}{' and '.join(filter(None, [', '.join(names[:-1]), names[-1]]))}."
+
+
+def about_picture(study: Study) -> str:
+    if (task := study.scene.params.task) in _PICTURES:
+        return _PICTURES[task]
+    markers = "Each marker is a row, in the colour of its true class."
+    if not study.scene.is_slice:
+        return f"{markers} The shading shows the class predicted."
+    height = "Height only spreads the rows out."
+    if study.model.scheme.is_single:
+        return (
+            f"{markers} The shading shows the class predicted, and the further a row lies from the solid line, "
+            f"the surer the model is. {height}"
+        )
+    return (
+        f"{markers} The further right a row lies, the more clearly the model tells it from every other class. "
+        f"Rows left of the solid line are taken for another class at least once. {height}"
+    )
 
 
 def method(held_out: HeldOut) -> str:

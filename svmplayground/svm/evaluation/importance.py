@@ -9,7 +9,7 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.errors import InputError
 from svmplayground.svm.evaluation.crossval import Fold, joined
-from svmplayground.svm.evaluation.metrics import Metric, Said
+from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, Metric, Said
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.outcome import Pause
@@ -42,6 +42,11 @@ class Importance(NamedTuple):
         return np.argsort(-self.mean, kind="stable")
 
 
+def ranking_metric(chosen: Metric) -> Metric:
+    """AUC stands in for plain accuracy, which hardly moves where a class is rare."""
+    return AUC if chosen is ACCURACY else chosen
+
+
 def permutation_importance(
     parts: Iterable[Unseen | Fold],
     metric: Metric,
@@ -56,22 +61,28 @@ def permutation_importance(
     random = np.random.default_rng(seed % 2**64)
     used = list(_affordable(parts, random, pause))
 
-    def score(column: int | None) -> float | None:
-        said: list[Said] = []
-        for part, rows in used:
-            pause()
-            test = part.test[rows]
-            if column is not None:
-                test[:, column] = random.permutation(test[:, column])
-            own: dict[str, Any] = {"truth": part.truth[rows]}
-            said.append(replace(part.answers(pause, metric.needs_ranking, test), **own))
-        return metric.of(joined(said))
+    def said(part: Unseen | Fold, rows: Ints, test: Floats) -> Said:
+        pause()
+        own: dict[str, Any] = {"truth": part.truth[rows]}
+        return replace(part.answers(pause, metric.needs_ranking, test), **own)
 
-    if not used or (intact := score(None)) is None:
+    def shuffled(part: Unseen | Fold, rows: Ints, before: Said, column: int) -> Said:
+        """A row that gets its own value back keeps its answer. In a column of few values that is most rows."""
+        values = part.test[rows, column]
+        dealt = random.permutation(values)
+        if not len(moved := np.flatnonzero(dealt != values)):
+            return before
+        test, order = part.test[rows[moved]], np.arange(len(rows))
+        test[:, column], order[moved] = dealt[moved], len(rows) + np.arange(len(moved))
+        return joined([before, said(part, rows[moved], test)], order)
+
+    answers = [said(part, rows, part.test[rows]) for part, rows in used]
+    if not used or (intact := metric.of(joined(answers))) is None:
         raise InputError(f"The held-out rows have no {metric.title}, so columns cannot be ranked by it.")
     drops = np.empty((used[0][0].test.shape[1], SHUFFLES))
     for done, (column, shuffle) in enumerate(np.ndindex(drops.shape), 1):
-        drops[column, shuffle] = intact - (score(column) or 0.0)
+        after = [shuffled(*each, before, column) for each, before in zip(used, answers, strict=True)]
+        drops[column, shuffle] = intact - (metric.of(joined(after)) or 0.0)
         on_progress(done, drops.size)
     return Importance(metric, intact, drops, sum(len(rows) for _, rows in used))
 

@@ -1,6 +1,7 @@
 """Exporting the model, the points, the picture and the report: to files, and to the clipboard."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -108,10 +109,9 @@ class Exporter(QObject):
     def _write_report(self, path: Path, fit: Fit) -> None:
         from svmplayground.ui.files.reporting import report_of  # the window opens without jinja2
 
-        snapshot = Snapshot.of(self._store, fit, [], Look())
         self._report_dialog.run(
             f"Scoring the model and ranking its columns for {path.name}…",
-            partial(report_of, fit, snapshot, path.name, self._store.metric),
+            partial(report_of, replace(fit, scene=self._store.scene), path.name, self._store.metric),
             lambda page: self.writes.add(path, lambda _: write_atomically(path, page)),
         )
 

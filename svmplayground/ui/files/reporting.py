@@ -4,30 +4,28 @@ from dataclasses import replace
 
 from svmplayground.formats import scene_file
 from svmplayground.formats.report.page import (
-    PICTURE_SIZE,
-    Illustration,
     Remarks,
-    picture_suffix,
     report_bytes,
 )
 from svmplayground.formats.tables import Progress
-from svmplayground.scene.study import Examples, Study
+from svmplayground.scene.study import Study
+from svmplayground.scene.trials import Examples
+from svmplayground.svm.evaluation.advice import level_sigmoids
 from svmplayground.svm.evaluation.calibration import calibrated
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.evaluation.metrics import Metric, chosen_metric
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.params import OUTLIERS
 from svmplayground.ui.dialogs import file_stem
-from svmplayground.ui.files.snapshots import Snapshot
-from svmplayground.ui.theme import LIGHT
+from svmplayground.ui.report_picture import report_picture
 from svmplayground.ui.vocabulary import without_options
 from svmplayground.work.fit import Fit
 
 _SCORING_SHARE, _RANKING_SHARE = 0.3, 0.65  # of the progress bar
 
 
-def report_of(fit: Fit, snapshot: Snapshot, name: str, metric: Metric, progress: Progress) -> bytes:
-    scene, model, reached = snapshot.picture.scene, fit.model, 0.0
+def report_of(fit: Fit, name: str, metric: Metric, progress: Progress) -> bytes:
+    scene, model, reached = fit.scene, fit.model, 0.0
     problem, has_truth = scene.problem, scene.params.task != OUTLIERS
 
     def pause() -> None:
@@ -50,20 +48,16 @@ def report_of(fit: Fit, snapshot: Snapshot, name: str, metric: Metric, progress:
     study = study.with_importance(
         pause, lambda done, total: reach(_SCORING_SHARE + _RANKING_SHARE * done / total)
     )
-    shown = Snapshot(
-        replace(snapshot.picture, fit=fit), (), PICTURE_SIZE
-    )  # even where a view hides the model
     by_kind = {finding.kind: finding.sentence for finding in (*fit.findings, *study.findings())}
     saved = file_stem(scene.title) + scene_file.SUFFIX
     is_chosen = metric is not chosen_metric(None, scene.params)
     remarks = Remarks(
         [*map(without_options, scene.notes)],
-        [*by_kind.values(), *notes],
+        [*by_kind.values(), *level_sigmoids(model), *notes],
         ["train", _as_argument(saved), *["--metric", metric.name] * is_chosen, "-o", _as_argument(name)],
         f"It was made in the window. With its scene saved as {saved}:",
     )
-    picture = Illustration(shown.file_content(picture_suffix(scene), pause), LIGHT.classes)
-    return report_bytes(study, picture, remarks)
+    return report_bytes(study, report_picture(replace(fit, model=model), pause), remarks)
 
 
 def _as_argument(name: str) -> str:

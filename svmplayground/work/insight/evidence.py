@@ -1,16 +1,14 @@
 """What a model said about some rows whose truth is known: its own, the test rows, or those of each fold."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from svmplayground.arrays import Ints
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.evaluation.crossval import cross_validate, each_fold
+from svmplayground.scene.trials import Examples, OnPart, column_importance, cross_validation
 from svmplayground.svm.evaluation.curves import at_threshold
-from svmplayground.svm.evaluation.folds import stratified_folds
-from svmplayground.svm.evaluation.importance import Importance, permutation_importance
+from svmplayground.svm.evaluation.importance import Importance
 from svmplayground.svm.evaluation.metrics import Answers, Metric, Said
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.outcome import Pause
@@ -19,8 +17,6 @@ from svmplayground.work.fit import Fit
 
 TRAINING, TEST, FOLDS = "training", "test", "folds"
 TITLES = {TRAINING: "Training", TEST: "Test", FOLDS: "Cross-validated"}
-
-OnPart = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,18 +74,7 @@ def cross_validated(
 ) -> tuple[Evidence | None, tuple[str, ...]]:
     """With the notes. None where a fold has no solution."""
     problem = scene.problem
-    answers, _, notes = cross_validate(
-        problem.X,
-        problem.y,
-        problem.classes,
-        scene.unresolved_params,
-        folds,
-        pause=pause,
-        on_fold=on_fold,
-        weights=problem.weights,
-        levels=problem.encoder.levels,
-        sigmoids=sigmoids,
-    )
+    answers, _, notes = cross_validation(scene, folds, sigmoids, pause, on_fold)
     if answers is None:
         return None, notes
     return Evidence(FOLDS, problem.ids, problem.slots, answers, _threshold(scene)), notes
@@ -99,19 +84,13 @@ def importance(
     fit: Fit, source: str, folds: int, metric: Metric, pause: Pause, on_part: OnPart
 ) -> Importance:
     """On the test rows, or across folds."""
-    if source == TEST:
-        return permutation_importance([_unseen(fit, source)], metric, pause=pause, on_progress=on_part)
-    problem, params = fit.scene.problem, fit.scene.unresolved_params
-    split = stratified_folds(problem.y, problem.classes, folds)
-    parts = each_fold(
-        problem.X, problem.y, problem.classes, params, split, problem.weights, problem.encoder.levels
-    )
-    return permutation_importance(parts, metric, pause=pause, on_progress=on_part)
+    on = _unseen(fit, source) if source == TEST else folds
+    return column_importance(fit.scene, on, metric, pause, on_part)
 
 
 def _unseen(fit: Fit, source: str) -> Unseen:
-    data, rows = fit.scene.data, rows_of(fit.scene, source)
-    return Unseen.of(fit.model, data.X[rows].take(fit.scene.columns, axis=1), data.y[rows], data.class_names)
+    scene = fit.scene
+    return Unseen.of(fit.model, *Examples.of(scene.data, scene.columns, scene.target, rows_of(scene, source)))
 
 
 def _threshold(scene: Scene) -> float | None:

@@ -63,3 +63,18 @@ def test_w_in_the_files_units_gives_f():
     names, w, b = own_weights(model, model.machines[0])
     assert names == ["t = no", "t = yes", "u", "v"]
     assert np.c_[1 - rows[:, 0], rows] @ w + b == pytest.approx(model.decision(rows)[:, 0])
+
+
+def test_rows_that_keep_their_value_are_not_predicted_again_and_the_drops_are_the_same(monkeypatch):
+    flags = np.column_stack([X[:500, 0] > 0, X[:500, 3] > 1, np.ones(500)]).astype(float)
+    model, test, truth = train(flags[:200], Y[:200], gamma=0.5), flags[200:], Y[200:500]
+    random, expected = np.random.default_rng(0), []
+    for column, _ in np.ndindex(3, importance.SHUFFLES):
+        dealt = test.copy()
+        dealt[:, column] = random.permutation(dealt[:, column])
+        expected.append((model.predict(test) == truth).mean() - (model.predict(dealt) == truth).mean())
+    asked, answers = [], Unseen.answers
+    monkeypatch.setattr(Unseen, "answers", lambda *given: asked.append(len(given[-1])) or answers(*given))
+    found = permutation_importance([Unseen.of(model, test, truth, model.classes)], ACCURACY)
+    assert found.drops.ravel() == pytest.approx(expected)
+    assert sum(asked) < 300 * len(expected) / 2

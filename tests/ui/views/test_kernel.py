@@ -70,7 +70,7 @@ def test_the_shares_are_libsvms_and_follow_the_pointer(app):
 
 @pytest.mark.parametrize("mode", ["ovo", "ovr", "joint"])
 def test_on_a_slice_of_three_classes_the_winners_machine_adds_up(app, mode):
-    scene = sample_scene("iris").with_params(kernel="linear", multiclass=mode)
+    scene = sample_scene("iris").with_view(projection="columns").with_params(kernel="linear", multiclass=mode)
     page = pointing(app, scene, scene.shown()[120])
     *parts, total = page.ledger.lines()
     assert sum(line.share for line in parts) == pytest.approx(total.share)

@@ -152,7 +152,7 @@ def test_soft_objectives_on_scaled_features_in_both_notations(app, axes):
 
 
 def test_each_obstacle_offers_its_step(app):
-    iris = sample_scene("iris")
+    iris = sample_scene("iris").with_view(projection="columns")
     app.load(replace(iris, params=replace(iris.params, multiclass="joint")))
     view, drawer, steps = app.open_view("line"), app.window.drawer, []
     while drawer.obstacle and len(steps) < 6:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QProgressBar
 
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.evaluation.importance import SHUFFLES, Importance
+from svmplayground.svm.evaluation.importance import SHUFFLES, Importance, ranking_metric
 from svmplayground.svm.evaluation.metrics import Metric
 from svmplayground.ui.background import Background
 from svmplayground.ui.text import fixed
@@ -22,7 +22,8 @@ from svmplayground.work.runner import Job
 
 _ABOUT = (
     "One column's values are shuffled among rows that the model has not seen. The further the score falls, the "
-    "more the model relies on that column. The whisker is the standard deviation over the shuffles."
+    "more the model relies on that column. The whisker is the standard deviation over the shuffles. "
+    "AUC stands in for plain accuracy, which hardly moves where a class is rare."
 )
 
 
@@ -102,7 +103,8 @@ class ImportancePage(Page):
         set_role(self.text, "warning" if outdated else "note")
 
     def _question(self) -> _Asked:
-        return _Asked(self.store.scene, self._source, self.examiner.validation.folds, self.store.metric)
+        metric = ranking_metric(self.store.metric)
+        return _Asked(self.store.scene, self._source, self.examiner.validation.folds, metric)
 
     def _outdated(self) -> str:
         if (asked := self._asked) is None:
