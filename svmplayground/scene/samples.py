@@ -132,6 +132,7 @@ TABLES = {
         "Collected by Kristen Gorman and Palmer Station LTER; published by Horst, Hill and Gorman (2020), CC0.",
     ),
 }
+TITLES = {name: sample.title for name, sample in GENERATED.items()} | {n: t[0] for n, t in TABLES.items()}
 
 
 def sample_scene(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: float | None = None) -> Scene:
@@ -144,6 +145,14 @@ def sample_scene(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: floa
     sample = GENERATED[name]
     recipe = Recipe(name, seed, size, sample.noise if noise is None else noise)
     return replace(Scene.of(generate(*recipe), sample.params, sample.title), recipe=recipe)
+
+
+def sample_under(name: str, now: Params) -> Scene:
+    """It keeps the kernel, and within a task its prices, so that one model can be tried on shape after shape."""
+    scene, keys = sample_scene(name), ["kernel", "degree", "coef0", "multiclass", "formula", "map"]
+    if now.task == scene.params.task and scene.target is None:  # a regression's C is in its target's units
+        keys += ["C", "nu", "loss"]
+    return scene.with_params(**{key: getattr(now, key) for key in keys})
 
 
 def generate(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: float | None = None) -> Dataset:

@@ -15,7 +15,7 @@ from svmplayground.ui.arrangement import Arrangement
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.banner import Banner
 from svmplayground.ui.canvas.canvas import Canvas
-from svmplayground.ui.dialogs import APP_NAME, complain
+from svmplayground.ui.dialogs import APP_NAME, complain, pop_up
 from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.files.applying import Applier
 from svmplayground.ui.files.autosave import Autosave
@@ -65,6 +65,7 @@ class Window(QMainWindow):
         self.exporter = Exporter(self, store, self.canvas, self.scheduler)
         self.applier = Applier(self, store, self.exporter.readiness, self.exporter.writes)
         self.data_panel.columns_wanted.connect(lambda: self.drawer.open("columns"))
+        self.data_panel.samples_wanted.connect(lambda: self.show_gallery("samples"))
         self.banner.tuning_wanted.connect(lambda: self.drawer.open("tune"))
         store.succeeded.connect(self.saver.hand_on)
         self.opener.model_opened.connect(self.applier.offer_saved)
@@ -102,6 +103,13 @@ class Window(QMainWindow):
     def open_lesson(self, source: str) -> None:
         """A path, or lesson:NAME."""
         self.opener.open_lesson(source)
+
+    def show_gallery(self, shelf: str = "lessons") -> None:
+        from svmplayground.ui.gallery.dialog import Gallery
+        from svmplayground.ui.gallery.shelves import shelves
+
+        offered = shelves(self.store, self.opener, self.recent, self.autosave)
+        pop_up(Gallery(self, offered, shelf, self.store.display.theme))
 
     def _start_lesson(self, lesson: Lesson) -> None:
         try:

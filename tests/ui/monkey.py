@@ -77,7 +77,7 @@ class Monkey:
             QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if len(self.app.store.scene.data) > MOST_POINTS:
-            self.window.named_actions["sample-xor"].trigger()
+            self.window.opener.open_sample("xor")
 
     def check(self):
         """At rest, the picture is that of a cold fit of the scene."""
@@ -162,8 +162,8 @@ class Monkey:
     def _menu_item(self):
         actions = self.window.named_actions
         name = self.chance.choice(sorted(actions.keys() - {"quit"}))
-        # Restyling the whole window is slow, and there are many lessons: both would crowd out the rest.
-        if not name.startswith(("theme", "present", "lesson")) or self.chance.random() < 0.25:
+        # Restyling the whole window is slow, and would crowd out the rest.
+        if not name.startswith(("theme", "present")) or self.chance.random() < 0.25:
             actions[name].trigger()
 
     def _reprice(self):

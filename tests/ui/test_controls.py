@@ -122,7 +122,7 @@ def test_overflow_is_a_sentence_and_no_picture(app):
 
 
 def test_one_machine_of_several_is_shown_with_its_margins(app):
-    app.choose(app.window.data_panel.sample, "Three classes")
+    app.window.opener.open_sample("three-classes")
     app.settle()
     assert not app.canvas.picture.frame.margins
     app.choose(app.window.model_panel.machine, "A vs C")
@@ -141,7 +141,7 @@ def test_one_machine_of_several_is_shown_with_its_margins(app):
 
 def test_sample_size_noise_and_seed(app):
     panel = app.window.data_panel
-    app.choose(panel.sample, "Circles")
+    app.window.opener.open_sample("circles")
     app.type_into(panel.size_slider.entry, 500)
     app.type_into(panel.noise.entry, 0)
     X = app.store.scene.data.X

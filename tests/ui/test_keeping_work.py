@@ -49,7 +49,7 @@ def test_work_survives_opening_something_else_and_quitting(launch):
     first.key("Ctrl+Q")
     second = launch()
     assert second.store.scene.title == "Spirals"
-    [(path, text)] = second.window.autosave.earlier_work()
+    [(path, text, _)] = second.window.autosave.earlier_work()
     assert text.startswith("moons")
     second.window.opener.recover(path)
     second.settle()

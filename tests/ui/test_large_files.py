@@ -60,7 +60,7 @@ def test_the_window_shows_first_and_an_argument_can_be_cancelled(launch, gate, p
 def test_cancelling_the_last_work_leaves_it_to_be_recovered(launch, gate, last_work):
     app = launch()
     cancel(app, gate)
-    assert [path for path, _ in app.window.autosave.earlier_work()] == [last_work]
+    assert [path for path, *_ in app.window.autosave.earlier_work()] == [last_work]
 
 
 def test_a_lesson_follows_the_last_work_and_gives_it_back(launch, gate, last_work):

@@ -35,7 +35,7 @@ def test_a_lesson_plays_to_its_end(launch, name):
 def test_leaving_brings_the_work_back_with_its_history(app):
     app.click((0, 0.2))
     work = app.store.scene
-    app.window.named_actions["lesson-duality"].trigger()
+    app.window.open_lesson("lesson:duality")
     app.key("PgDown")
     app.settle()
     app.press(app.window.drawer.view.halves.buttons[False])

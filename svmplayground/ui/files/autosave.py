@@ -91,10 +91,11 @@ class Autosave(QObject):
         self._records[scene.document] = _Record(_token(path), path.name.startswith("edited"))
         self._say_if_passed_over()
 
-    def earlier_work(self) -> list[tuple[Path, str]]:
+    def earlier_work(self) -> list[tuple[Path, str, datetime]]:
+        """Each file with its name and time."""
         current = self._records.get(self._scene.document)
         return [
-            (path, f"{_token(path).rpartition('-')[0]}, {datetime.fromtimestamp(when):%d %b %H:%M}")
+            (path, _token(path).rpartition("-")[0], datetime.fromtimestamp(when))
             for when, path in _newest_first(self._folder, "edited")[:25]
             if not current or _token(path) != current.token
         ]

@@ -12,8 +12,10 @@ from svmplayground.errors import InputError
 from svmplayground.formats.models import read_model
 from svmplayground.formats.scene_file import is_scene, read_scene
 from svmplayground.formats.tables import Progress
+from svmplayground.lessons.lesson import Lesson
 from svmplayground.lessons.loading import PREFIX as LESSON_PREFIX
 from svmplayground.lessons.loading import load_lesson
+from svmplayground.scene.samples import sample_under
 from svmplayground.scene.scene import Scene
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, complain, pop_up, remember_folder
@@ -53,7 +55,7 @@ class Opener(QObject):
             if is_model(path):
                 return partial(self.model_opened.emit, read_model(path, progress)[0], path.name)
             if is_lesson(path):
-                return partial(self.lesson_opened.emit, load_lesson(str(path), progress))
+                return partial(self._show_lesson, load_lesson(str(path), progress), path)
             return self._read_table(TableInput.file(path), progress)
 
         self.start(path.name, read)
@@ -65,8 +67,11 @@ class Opener(QObject):
         else:
             self.start(
                 Path(source).name,
-                lambda progress: partial(self.lesson_opened.emit, load_lesson(source, progress)),
+                lambda progress: partial(self._show_lesson, load_lesson(source, progress), Path(source)),
             )
+
+    def open_sample(self, name: str) -> None:
+        self._store.apply(sample_under(name, self._store.scene.params), "Open Sample")
 
     def recover(self, path: Path) -> None:
         """An autosaved scene, which Save must not write back to."""
@@ -127,6 +132,10 @@ class Opener(QObject):
         self._saver.paths[scene.document] = path
         self._remember(path)
         self._show(scene, "Open")
+
+    def _show_lesson(self, lesson: Lesson, path: Path) -> None:
+        self._remember(path)
+        self.lesson_opened.emit(lesson)
 
     def _show_table(self, scene: Scene, source: TableInput) -> None:
         if source.path:

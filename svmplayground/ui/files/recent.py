@@ -18,9 +18,6 @@ class Recent:
         except (ValueError, TypeError):
             return []
 
-    def entries(self) -> list[tuple[Path, str]]:
-        return [(path, f"{path.name}  ({path.parent})") for path in self.paths()]
-
     def add(self, path: Path) -> None:
         path = path.absolute()
         newest_first = [path, *(other for other in self.paths() if other != path)][:_MOST]

@@ -1,15 +1,9 @@
 """New, open, save and export."""
 
-from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import Path
-
-from PySide6.QtWidgets import QMenu
 
 from svmplayground.scene.scene import Scene
 from svmplayground.ui.menus.builder import MenuBuilder
-from svmplayground.ui.panels.data import SAMPLES, open_sample
-from svmplayground.ui.text import caption
 
 
 def fill(menu: MenuBuilder) -> None:
@@ -23,11 +17,9 @@ def fill(menu: MenuBuilder) -> None:
 
     menu.add("new", "New", new, "Ctrl+N")
     menu.add("open", "Open…", opener.ask, "Ctrl+O")
-    samples = menu.submenu("Open Sample")
-    for name, title in SAMPLES.items():
-        samples.add(f"sample-{name}", title, partial(open_sample, store, name))
-    _list_on_show(menu.submenu("Open Recent").menu, window.recent.entries, opener.open_path)
-    _list_on_show(menu.submenu("Recover Earlier Work").menu, window.autosave.earlier_work, opener.recover)
+    about = "Lessons, samples and recent work."
+    menu.add("gallery", "Gallery…", window.show_gallery, "Ctrl+G", about=about)
+    menu.add("recent", "Recent Work…", partial(window.show_gallery, "recent"), "Ctrl+Shift+O")
     menu.separate()
     menu.add("save", "Save", saver.save, "Ctrl+S")
     menu.add("save-as", "Save As…", saver.save_as, "Ctrl+Shift+S")
@@ -45,16 +37,3 @@ def fill(menu: MenuBuilder) -> None:
     menu.add("apply-model", "Apply Model to a File…", window.applier.offer_current, "Ctrl+Shift+A")
     menu.separate()
     menu.add("quit", "Quit", window.close, "Ctrl+Q")
-
-
-def _list_on_show(
-    menu: QMenu, entries: Callable[[], Iterable[tuple[Path, str]]], choose: Callable[[Path], object]
-) -> None:
-    def refill() -> None:
-        menu.clear()
-        for path, text in entries():
-            menu.addAction(caption(text), partial(choose, path))
-        if menu.isEmpty():
-            menu.addAction("Nothing yet").setEnabled(False)
-
-    menu.aboutToShow.connect(refill)

@@ -11,8 +11,6 @@ from svmplayground.ui.menus.builder import MenuBuilder
 
 def fill(menu: MenuBuilder) -> None:
     window, player = menu.window, menu.window.player
-    for position, (name, title) in enumerate(BUNDLED.items(), 1):
-        menu.add(f"lesson-{name}", f"{position}. {title}", partial(window.open_lesson, PREFIX + name))
 
     def next_lesson() -> None:
         now = Path(player.lesson.source).stem if player.lesson else ""
@@ -23,7 +21,7 @@ def fill(menu: MenuBuilder) -> None:
         filters = f"Lessons (*{SUFFIX});;All files (*)"
         ask_to_open(window, "Open Lesson", filters, lambda path: window.open_lesson(str(path)))
 
-    menu.separate()
+    menu.add("choose-lesson", "Choose a Lesson…", partial(window.show_gallery, "lessons"))
     menu.add("open-lesson", "Open Lesson File…", ask_for_a_file, "Ctrl+L")
     menu.separate()
     menu.add("next-step", "Next Step", partial(player.move, 1), "PgDown", enabled=lambda: player.lesson)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.dataset import Dataset
-from svmplayground.scene.samples import GENERATED, TABLES, generate, sample_scene
+from svmplayground.scene.samples import TITLES, generate
 from svmplayground.scene.scene import Recipe
 from svmplayground.scene.view import COLUMNS
 from svmplayground.svm.class_weights import NamedWeights
@@ -19,19 +19,8 @@ from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, labe
 from svmplayground.ui.widgets.number_slider import NumberSlider
 from svmplayground.work.drawing.tracing import PROJECTIONS
 
-SAMPLES = {name: sample.title for name, sample in GENERATED.items()} | {n: t[0] for n, t in TABLES.items()}
 _ASK = "ask"  # in place of class weights: have them typed
 _FEWEST_POINTS, _MOST_POINTS = 6, 200_000
-
-
-def open_sample(store: Store, name: str) -> None:
-    """It keeps the kernel, and within a task its prices, so that one model can be tried on shape after shape."""
-    now, scene = store.scene.params, sample_scene(name)
-    keys = ["kernel", "degree", "coef0", "multiclass", "formula", "map"]
-    if now.task == scene.params.task and scene.target is None:  # a regression's C is in its target's units
-        keys += ["C", "nu", "loss"]
-    kept = {key: getattr(now, key) for key in keys}
-    store.apply(scene.with_params(**kept), "Open Sample")
 
 
 def _about_row_weights(data: Dataset) -> list[str]:
@@ -44,15 +33,15 @@ def _about_row_weights(data: Dataset) -> list[str]:
 
 class DataPanel(QWidget):
     columns_wanted = Signal()
+    samples_wanted = Signal()
 
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
         self._shown: tuple[object, ...] = ()
-        self.sample = Choice(
-            "Sample", "A ready-made data set.", lambda name: open_sample(store, name), SAMPLES.items()
+        self.sample = button(
+            "Sample", "Choose a ready-made data set in the gallery.", self.samples_wanted.emit
         )
-        self.sample.setPlaceholderText("Choose…")
         self.redraw = button("Redraw", "Draw the same shape with the next seed.", self._next_seed)
         self.size_slider = NumberSlider(
             "Points", "How many points the sample has.", self._resize, 10, 20_000, True
@@ -89,7 +78,9 @@ class DataPanel(QWidget):
         self.summary, self.notes = label(), label(role="note")
         self._form = QFormLayout(verticalSpacing=7, horizontalSpacing=8)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._form.addRow("Sample", row(self.sample, self.redraw))
+        sample = row(self.sample, self.redraw)
+        sample.setStretchFactor(self.sample, 1)
+        self._form.addRow("Sample", sample)
         for name, widget in (
             ("Points", self.size_slider),
             ("Noise", self.noise),
@@ -179,9 +170,8 @@ class DataPanel(QWidget):
         if shown == self._shown:
             return
         self._shown = shown
-        self.sample.set_value(
-            recipe.name if recipe else next((n for n in TABLES if SAMPLES[n] == scene.title), None)
-        )
+        is_sample = bool(recipe) or scene.title in TITLES.values()
+        self.sample.setText(f"{TITLES[recipe.name] if recipe else scene.title}…" if is_sample else "Choose…")
         self.redraw.setVisible(bool(recipe))
         if recipe:
             self.size_slider.set_value(recipe.size)

@@ -1,4 +1,4 @@
-"""The row above the canvas: tools, the task, classes, undo and export."""
+"""The row above the canvas: tools, the task, classes, undo, the gallery and export."""
 
 from collections.abc import Mapping
 
@@ -14,6 +14,8 @@ from svmplayground.ui.tasks import ABOUT_TASK, OFFERS, choose_task, offer_of
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.widgets.basics import Choice, row
 
+_ON_THE_RIGHT = ("undo", "redo", "fit", "gallery", "export")
+
 
 class Toolbar(QFrame):
     def __init__(self, store: Store, actions: Mapping[str, QAction]) -> None:
@@ -21,9 +23,7 @@ class Toolbar(QFrame):
         self.setObjectName("toolbar")
         self._store = store
         self._theme: Theme | None = None
-        self.buttons = {
-            name: _button(actions[name]) for name in (*TOOLS, "add-class", "undo", "redo", "fit", "export")
-        }
+        self.buttons = {name: _button(actions[name]) for name in (*TOOLS, "add-class", *_ON_THE_RIGHT)}
         self.classes = ClassBar(store, actions["rename-class"].trigger, self.buttons["add-class"])
         titles = [(name, offer.title) for name, offer in OFFERS.items()]
         self.task = Choice("Task", ABOUT_TASK, self._choose_task, titles)
@@ -36,7 +36,7 @@ class Toolbar(QFrame):
         rule = QWidget(minimumWidth=8)
         left, right = (
             (self.buttons[name] for name in TOOLS),
-            (self.buttons[n] for n in ("undo", "redo", "fit", "export")),
+            (self.buttons[n] for n in _ON_THE_RIGHT),
         )
         self.setLayout(
             row(*left, rule, self.task, QWidget(minimumWidth=4), self.classes, *right, margin=4, spacing=2)
