@@ -11,6 +11,7 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.params import Params
 from svmplayground.ui.background import Background
+from svmplayground.ui.views import topics_of
 from tests.paths import CASES
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
@@ -90,6 +91,14 @@ class Driver:
         self.window.drawer.open(key)
         self.settle()
         return self.window.drawer.view
+
+    def pick_view(self, key, page=None):
+        """From the drawer's contents, without waiting for its work."""
+        drawer, (own, *others) = self.window.drawer, topics_of(key)
+        self.press(drawer.picker)
+        self.press(drawer.contents.entries[next((each for each in others if each.page == page), own).title])
+        self.refocus()
+        return drawer.view
 
     def pixel(self, place):
         return self.canvas.picture.viewport.point(place).toPoint()

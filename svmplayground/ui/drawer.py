@@ -1,16 +1,17 @@
 """The lower part of the side column: the data settings, or one view. It alone tells a view what has changed."""
 
 import time
+from functools import cached_property
 from importlib import import_module
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from svmplayground.ui.background import Background
-from svmplayground.ui.views import DATA, GROUPS, VIEWS
+from svmplayground.ui.contents import Contents
+from svmplayground.ui.views import VIEWS, Topic, topics_of
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
-from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, holding, label, row, scrolling
-from svmplayground.ui.widgets.segments import Segments
+from svmplayground.ui.widgets.basics import SPACER, button, column, holding, label, row, scrolling
 
 _SHORTEST_REST_MILLISECONDS = 30
 
@@ -24,12 +25,15 @@ class Drawer(QWidget):
         self._bench = bench
         self.key: str | None = None
         self._views: dict[str, tuple[DrawerView, QScrollArea]] = {}
-        self._last_in_group = {listing.group: key for key, listing in reversed(VIEWS.items())}
         self._active: DrawerView | None = None
         self.obstacle: Obstacle | None = None
-        self.tabs = Segments([(group, group, about) for group, about in GROUPS.items()], self._open_group)
-        self.picker = Choice("View", "The view shown below.", self.open)
-        self.header = holding(row(self.tabs, self.picker))
+        self.data_tab = button("Data", "The sample, the scaling and the weights.", lambda: self.open(None))
+        self.picker = button("Views", "Every view, under the question that it answers.", self.show_contents)
+        header = row(self.data_tab, self.picker, spacing=3)
+        for stretch, tab in ((1, self.data_tab), (3, self.picker)):
+            tab.setCheckable(True)
+            header.setStretchFactor(tab, stretch)
+        self.header = holding(header)
         self.reason = label()
         self.way_out = button(
             "Make it apply", "Take the step that makes this view apply.", self._remove_obstacle, "primary"
@@ -40,7 +44,7 @@ class Drawer(QWidget):
         self._pages.addWidget(self._data_page)
         self._pages.addWidget(self._obstacle_page)
         self.setLayout(column(self.header, self._pages, spacing=10))
-        self.picker.hide()
+        self._name_the_topic()
 
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.refresh)
@@ -63,6 +67,14 @@ class Drawer(QWidget):
         return self._views[self.key][0] if self.key else None
 
     @property
+    def topic(self) -> Topic | None:
+        return self._topic_in(self.key) if self.key else None
+
+    @cached_property
+    def contents(self) -> Contents:
+        return Contents(self, self.open_topic)
+
+    @property
     def page(self) -> QWidget:
         return self._pages
 
@@ -75,16 +87,17 @@ class Drawer(QWidget):
         if key:
             self.built(key)
         self.key = key
-        group = VIEWS[key].group if key else DATA
-        self.tabs.set_value(group)
-        self.picker.setVisible(key is not None)
-        if key:
-            self._last_in_group[group] = key
-            views = [(k, listing.title) for k, listing in VIEWS.items() if listing.group == group]
-            self.picker.set_options([*[(None, "Settings")] * (group == DATA), *views])
-            self.picker.set_value(key)
         self.opened.emit()
         self.refresh()
+
+    def open_topic(self, topic: Topic) -> None:
+        if topic != self._topic_in(topic.view):
+            self.built(topic.view).configure({VIEWS[topic.view].paged_by: topic.page})
+        self.open(topic.view)
+
+    def show_contents(self) -> None:
+        self._name_the_topic()  # the click has toggled the button
+        self.contents.drop_from(self.picker if self.header.isVisible() else self._bench.stage, self.topic)
 
     def refresh(self) -> None:
         started, view = time.perf_counter(), self.view
@@ -102,6 +115,7 @@ class Drawer(QWidget):
                 self._bench.canvas.update()
         page = self._obstacle_page if obstacle else self._views[self.key][1] if self.key else self._data_page
         self._pages.setCurrentWidget(page)
+        self._name_the_topic()
         # A view gets a fifth of the time at most, which leaves room to paint it and keeps a drag smooth.
         now = time.perf_counter()
         rest = max(_SHORTEST_REST_MILLISECONDS / 1000, 4 * (now - started), view.rest_seconds if view else 0)
@@ -130,8 +144,16 @@ class Drawer(QWidget):
         self._views[key] = view, scrolling(view)
         self._pages.addWidget(self._views[key][1])
 
-    def _open_group(self, group: str) -> None:
-        self.open(None if group == DATA else self._last_in_group[group])
+    def _topic_in(self, key: str) -> Topic:
+        own, *others = topics_of(key)
+        page = self.built(key).state()[VIEWS[key].paged_by] if others else None
+        return next((topic for topic in others if topic.page == page), own)
+
+    def _name_the_topic(self) -> None:
+        topic = self.topic
+        self.data_tab.setChecked(topic is None)
+        self.picker.setChecked(topic is not None)
+        self.picker.setText(f"{topic.title if topic else 'Explore the model'}  ▾")
 
     def _refresh_soon(self) -> None:
         if self.key and not self._soon.isActive():

@@ -58,7 +58,10 @@ class Monkey:
 
     def act(self):
         if popup := QApplication.activePopupWidget():
-            QTest.keyClick(popup, self.chance.choice("lfwci"))
+            if popup.findChild(QAbstractButton):
+                self._on_control(popup)
+            else:
+                QTest.keyClick(popup, self.chance.choice("lfwci"))
             popup.close()
         elif dialog := QApplication.activeModalWidget():
             self._answer(dialog)

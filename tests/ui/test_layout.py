@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from svmplayground.lessons.loading import BUNDLED
 from svmplayground.scene.samples import sample_scene
-from svmplayground.ui.views import VIEWS
+from svmplayground.ui.views import TOPICS
 from svmplayground.ui.widgets.basics import column, holding
 from svmplayground.ui.widgets.segments import Segments
 
@@ -58,18 +58,20 @@ def faults(window):
 def pages(app):
     """Each view, on each of its pages, with data that it applies to."""
     yield "closed"
-    for key in VIEWS:
+    for key, title, _, part in TOPICS:
         name = "three-classes" if key in ("multiclass", "scores", "margins", "compare") else "overlap"
-        app.load(sample_scene(name, size=60).with_params(kernel="linear" if key == "line" else "poly"))
-        view = app.open_view(key)
+        kernel = "linear" if key == "line" or part == "weights" else "poly"
+        app.load(sample_scene(name, size=60).with_params(kernel=kernel))
+        view = app.pick_view(key, part)
+        app.settle()
         assert app.window.drawer.obstacle is None
-        yield key
+        yield title
         for segments in visible(view, Segments)[:1]:
             for page, button in segments.buttons.items():
                 if button.isVisible() and button.isEnabled():
                     app.press(button)
                     app.settle()
-                    yield f"{key}, {page}"
+                    yield f"{title}, {page}"
 
 
 def test_a_settled_window_has_finished_its_layout(app):

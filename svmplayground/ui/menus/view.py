@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from svmplayground.scene.view import COLUMNS
 from svmplayground.ui.menus.builder import MenuBuilder
-from svmplayground.ui.views import GROUPS, VIEWS
+from svmplayground.ui.views import QUESTIONS, VIEWS, topics_of
 
 _ZOOM = 1.4
 _COPY_MAGNIFICATION = 2
@@ -29,12 +29,17 @@ def fill(menu: MenuBuilder) -> None:
         return window.drawer.key == key
 
     def toggle(key: str) -> None:
-        window.drawer.open(None if is_open(key) else key)
+        if is_open(key):
+            window.drawer.open(None)
+        else:
+            window.drawer.open_topic(topics_of(key)[0])
 
-    for group in GROUPS:
+    menu.separate()
+    menu.add("contents", "All Views…", window.drawer.show_contents, "Ctrl+J")
+    for question in QUESTIONS:
         menu.separate()
         for key, view in VIEWS.items():
-            if view.group == group:
+            if view.question == question:
                 menu.add(
                     f"view-{key}",
                     view.title,

@@ -24,11 +24,11 @@ _ENDINGS = {
 _ABOUT = (
     "Converged means that the KKT conditions hold on a gradient summed from the multipliers. The time is "
     "that of the last refit, which starts from the one before. The margin is the width 2/‖w‖ in the "
-    "kernel's feature space, after scaling. Training accuracy flatters: see Evaluate."
+    "kernel's feature space, after scaling. Training accuracy flatters: see Scores (Ctrl+8)."
 )
 _ABOUT_LEAD = (
     "How the model does on rows that it has not seen, beside always answering the commonest class, or the mean. "
-    "Choose the metric under Evaluate."
+    "Choose the metric in Scores (Ctrl+8)."
 )
 
 

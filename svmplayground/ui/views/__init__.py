@@ -4,30 +4,77 @@ from typing import NamedTuple
 
 
 class Listing(NamedTuple):
-    group: str
+    question: str
     title: str
     shortcut: str
     view: str  # module.Class, under this package
+    about: str
+    paged_by: str = ""  # an option of which some values are listed beside the view, as if views themselves
+    first: str = ""  # the value that the view's own title stands for
+    others: tuple[tuple[str, str, str], ...] = ()  # a value, its title and what it shows
 
 
-DATA = "Data"  # its tab shows the data settings, which lead to its view
-GROUPS = {
-    DATA: "Samples, columns, scaling and class weights.",
-    "Maths": "See why the maths gives this picture.",
-    "Evaluate": "Find out how good the model really is, and tune it.",
-}
+class Topic(NamedTuple):
+    """A line of the drawer's contents. It has one row of pages at most."""
+
+    view: str
+    title: str
+    about: str
+    page: str = ""
+
+
+QUESTIONS = _DATA, _BY_HAND, _WHY, _KERNEL, _HOW_GOOD, _SETTINGS = (
+    "What is in the data?",
+    "Can I solve it by hand?",
+    "Why this boundary?",
+    "What does the kernel do?",
+    "How good is the model?",
+    "Which settings are best?",
+)
+# fmt: off
 VIEWS = {
-    "columns": Listing(DATA, "Columns", "Ctrl+K", "columns.view.ColumnsView"),
-    "line": Listing("Maths", "Draw your own line", "Ctrl+1", "line.view.LineView"),
-    "check": Listing("Maths", "Check your answer", "Ctrl+U", "check.view.CheckView"),
-    "inspect": Listing("Maths", "Inspect the solution", "Ctrl+2", "inspect.view.InspectView"),
-    "compare": Listing("Maths", "Compare models", "Ctrl+3", "compare.view.CompareView"),
-    "stepper": Listing("Maths", "Step through SMO", "Ctrl+4", "stepper.view.StepperView"),
-    "lift": Listing("Maths", "Lift into 3D", "Ctrl+5", "lift.view.LiftView"),
-    "kernel": Listing("Maths", "Kernel", "Ctrl+6", "kernel.view.KernelView"),
-    "multiclass": Listing("Maths", "Multiclass", "Ctrl+7", "multiclass.view.MulticlassView"),
-    "scores": Listing("Evaluate", "Scores", "Ctrl+8", "scores.view.ScoresView"),
-    "tune": Listing("Evaluate", "Tune C and γ", "Ctrl+9", "tune.view.TuneView"),
-    "points": Listing("Evaluate", "Points table", "Ctrl+T", "points.view.PointsView"),
-    "margins": Listing("Evaluate", "Margin distribution", "Ctrl+D", "margins.view.MarginsView"),
+    "columns": Listing(_DATA, "Columns", "Ctrl+K", "columns.view.ColumnsView",
+        "Each column's kind, gaps and role."),
+    "points": Listing(_DATA, "Points table", "Ctrl+T", "points.view.PointsView",
+        "Every point with its prediction. Type a problem's points in here."),
+    "line": Listing(_BY_HAND, "Draw your own line", "Ctrl+1", "line.view.LineView",
+        "Guess the best line, then see the SVM's."),
+    "check": Listing(_BY_HAND, "Check your answer", "Ctrl+U", "check.view.CheckView",
+        "Type your w and b, or α, and have it marked."),
+    "inspect": Listing(_WHY, "Inspect the solution", "Ctrl+2", "inspect.view.InspectView",
+        "w, b, each point's multiplier and slack, and the KKT conditions.", "page", "solution", (
+        ("qp", "Primal and dual", "Both programs with the numbers of a small problem, and w built up."),
+        ("lagrangian", "The Lagrangian", "From the primal to the dual, a step at a time."))),
+    "stepper": Listing(_WHY, "Step through SMO", "Ctrl+4", "stepper.view.StepperView",
+        "Watch the solver move two multipliers at a time."),
+    "multiclass": Listing(_WHY, "Multiclass", "Ctrl+7", "multiclass.view.MulticlassView",
+        "How several machines agree on one class."),
+    "kernel": Listing(_KERNEL, "Kernel", "Ctrl+6", "kernel.view.KernelView",
+        "K around the cursor, and the Gram matrix."),
+    "lift": Listing(_KERNEL, "Lift into 3D", "Ctrl+5", "lift.view.LiftView",
+        "The space in which the boundary is flat."),
+    "scores": Listing(_HOW_GOOD, "Scores", "Ctrl+8", "scores.view.ScoresView",
+        "Scores on training points, on test points or across folds.", "chart", "matrix", (
+        ("curves", "Curves and threshold", "The ROC and precision-recall curves, and where to cut f."),
+        ("probabilities", "Probabilities", "Fit probabilities, and see how far to trust them."),
+        ("importance", "Which columns matter", "How far the score falls when a column is shuffled."),
+        ("weights", "Weights w", "For the linear kernel, w and b in the file's units."))),
+    "margins": Listing(_HOW_GOOD, "Margin distribution", "Ctrl+D", "margins.view.MarginsView",
+        "How far the points lie from the boundary."),
+    "compare": Listing(_SETTINGS, "Compare models", "Ctrl+3", "compare.view.CompareView",
+        "Several models of the same points, side by side."),
+    "tune": Listing(_SETTINGS, "Tune C and γ", "Ctrl+9", "tune.view.TuneView",
+        "Cross-validated scores over C and γ together.", "page", "map", (
+        ("overfitting", "Overfitting", "Training and held-out error as one setting grows."),
+        ("paths", "α paths", "Each point's multiplier as C grows."))),
 }
+# fmt: on
+
+
+def topics_of(key: str) -> list[Topic]:
+    listing = VIEWS[key]
+    own = Topic(key, listing.title, listing.about, listing.first)
+    return [own, *(Topic(key, title, about, page) for page, title, about in listing.others)]
+
+
+TOPICS = [topic for key in VIEWS for topic in topics_of(key)]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from svmplayground.ui.widgets.basics import button, column, row
 
@@ -31,13 +31,6 @@ class Segments(QWidget):
         rows = (row(*buttons[first : first + across], spacing=3) for first in range(0, len(buttons), across))
         self.setLayout(column(*rows, spacing=3))
         self.set_value(next(iter(self.buttons)))
-
-    def share_width_by_captions(self) -> None:
-        """For a row that is too long for buttons of one width."""
-        for each in self.buttons.values():
-            policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            policy.setHorizontalStretch(each.fontMetrics().horizontalAdvance(each.text()) + 14)
-            each.setSizePolicy(policy)
 
     def set_value(self, value: Any) -> None:
         self.value = value

@@ -14,7 +14,7 @@ _COMMANDS = (
 )
 _OF_NUMBERS = frozenset("0123456789.,+-=/")
 _READ_ONLY = (
-    "These numbers cannot be typed over. To try a w, b or α of your own, open Maths > Check your answer. "
+    "These numbers cannot be typed over. To try a w, b or α of your own, open Check your answer (Ctrl+U). "
     "Esc gives the keys back to the canvas."
 )
 

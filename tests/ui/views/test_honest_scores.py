@@ -32,8 +32,7 @@ def folds_f(scene):
 
 
 def open_chart(app, name):
-    view = app.open_view("scores")
-    app.choose(view.chart, view.charts[name].title)
+    view = app.pick_view("scores", name)
     app.settle()
     return view.charts[name]
 
@@ -180,7 +179,7 @@ def test_noise_ranks_last_and_the_ranking_is_cancelled_and_outdated(app, monkeyp
     view = app.open_view("scores")
     page = view.charts["importance"]
     with gated(monkeypatch, Fold, "train"):
-        app.choose(view.chart, page.title)
+        app.pick_view("scores", "importance")
         app.wait_until(page.cancel.isVisible)
         app.press(page.cancel)
     app.settle()

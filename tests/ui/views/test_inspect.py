@@ -15,7 +15,10 @@ from tests.driver import LEFT, PLAIN, SHIFT, case_scene, scene_of
 
 
 def turn_to(app, view, page):
-    app.press(view.tabs.buttons[page])
+    app.pick_view("inspect", page)
+    if page in view.tabs.buttons:
+        app.settle()
+        app.press(view.tabs.buttons[page])
     app.settle()
     return view.pages[page]
 

@@ -64,7 +64,7 @@ def test_the_written_sums_are_the_lagrangian_and_at_its_lowest_the_dual(loss, ha
 def page_of(app, scene):
     app.load(scene)
     view = app.open_view("inspect")
-    app.press(view.tabs.buttons["lagrangian"])
+    app.pick_view("inspect", "lagrangian")
     app.settle()
     return view.lagrangian
 

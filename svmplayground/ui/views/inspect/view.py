@@ -28,8 +28,6 @@ _PAGES = [
     ("points", "Points", "Each point's multiplier, y·f, slack and KKT case."),
     ("loss", "Loss", "Where the points sit on each price for slack."),
     ("kkt", "KKT", "The conditions that make this the optimum, and how closely they hold."),
-    ("qp", "QP", "The primal and the dual with the numbers of a small problem, and w built up."),
-    ("lagrangian", "Lagrangian", "From the primal to the dual, a step at a time."),
 ]
 _MARKS = {
     "sizes": ("Size by α", "A marker's area grows with its point's multiplier."),
@@ -52,7 +50,7 @@ _WIDTHS = [(False, "γ", "The RBF kernel's width as γ."), (True, "σ", "The wid
 
 class InspectView(DrawerView):
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
-        "page": tuple(page for page, _, _ in _PAGES),
+        "page": (*(page for page, _, _ in _PAGES), "qp", "lagrangian"),
         "program": tuple(PARTS),
         "stage": STAGES,
         **dict.fromkeys(_MARKS, (False, True)),
@@ -72,7 +70,6 @@ class InspectView(DrawerView):
         self.overlay = self._overlay = SolutionOverlay()
 
         self.tabs = Segments(_PAGES, lambda _: self.changed.emit())
-        self.tabs.share_width_by_captions()
         self.programs = ProgramsPage(store, self.changed.emit)
         self.lagrangian = LagrangianPage(store, self.changed.emit)
         self.losses = LossPage(store, self.changed.emit)
@@ -151,6 +148,7 @@ class InspectView(DrawerView):
         if findings:
             self.pages[self.tabs.value].show()
             self.pages[self.tabs.value].present(findings, notation)
+        self.tabs.setVisible(self.tabs.value in self.tabs.buttons)  # the other pages have parts to turn
         self._on_canvas.setVisible(self.tabs.value == "solution")
         self.marks["sizes"].setText(f"Size by {notation.alpha}")
         for name, box in self.marks.items():

@@ -17,8 +17,6 @@ _ABOUT = (
 
 
 class CountsPage(Page):
-    title = "Confusion matrix"
-
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.figures, self.matrix, self.table = Figures("Scores", _ABOUT), Matrix(self.store), ClassTable()

@@ -14,8 +14,6 @@ from svmplayground.work.insight.evidence import TRAINING
 
 
 class CurvesPage(Page):
-    title = "Curves and threshold"
-
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.plot, self.matrix, self.table = CurvesPlot(), Matrix(self.store), ClassTable()

@@ -35,7 +35,6 @@ class _Asked(NamedTuple):
 
 
 class ImportancePage(Page):
-    title = "Which columns matter"
     shows_rows = False
 
     def __init__(self, bench: Workbench) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from svmplayground.ui.views.base import Workbench
+from svmplayground.ui.views.base import Obstacle, Workbench
 from svmplayground.work.insight.evidence import Evidence
 
 
@@ -17,15 +17,14 @@ class Shown(NamedTuple):
 
 class Page(QWidget):
     changed = Signal()
-    title: str
     shows_rows = True  # whether it is about the rows that are scored, so that the notes on them apply
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self.store, self.examiner = bench.store, bench.examiner
 
-    def applies(self) -> bool:
-        return True
+    def obstacle(self) -> Obstacle | None:
+        return None
 
     def present(self, shown: Shown) -> None:
         raise NotImplementedError

@@ -49,8 +49,6 @@ class CalibrationFigure(Figure):
 
 
 class ProbabilityPage(Page):
-    title = "Probabilities"
-
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         store = self.store

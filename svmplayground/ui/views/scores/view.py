@@ -68,10 +68,7 @@ class ScoresView(DrawerView):
             *(c.changed for c in self.charts.values()),
         ):
             signal.connect(self.changed)
-        self.chart, self.metrics = (
-            Choice("Chart", "What is shown below.", self._show_chart),
-            MetricChoice(self.store),
-        )
+        self.metrics = MetricChoice(self.store)
         self.advice = Advice(lambda remedy: self.store.set_params(**remedy.changes))
         self.folds = Choice(
             "Folds",
@@ -86,7 +83,12 @@ class ScoresView(DrawerView):
         self._fold_controls = holding(row(self.folds, self.run, self.cancel))
         self.progress = explained(QProgressBar(textVisible=False), "Progress", "The folds scored so far.")
         self.headline, self.note = label(role="heading"), label(role="note")
-        controls = self.pages, self.held_out, self._fold_controls, row(self.chart, self.metrics)
+        controls = (
+            self.pages,
+            self.held_out,
+            self._fold_controls,
+            row(label("Metric", wrap=False), self.metrics),
+        )
         self.setLayout(
             column(*controls, self.headline, self.progress, self.advice, *self.charts.values(), self.note)
         )
@@ -112,12 +114,14 @@ class ScoresView(DrawerView):
             self.validation.folds = options["folds"]
             self.validation.forget()
         self.pages.set_value(options.get("page", self.pages.value))
-        self._document, self._paged_for = None, self.store.scene.document
+        if options.keys() != {"chart"}:  # a chart alone leaves the choice of rows to the data
+            self._document, self._paged_for = None, self.store.scene.document
         self._show_chart(options.get("chart", self._chart))
 
     def obstacle(self) -> Obstacle | None:
         """With test points there is always something to do here, if only to train on them."""
-        return None if self.store.scene.data.held_out.any() else needs_two_classes(self.store)
+        lacking = None if self.store.scene.data.held_out.any() else needs_two_classes(self.store)
+        return lacking or self.charts[self._chart].obstacle()
 
     def activate(self) -> None:
         self._document = None
@@ -162,10 +166,6 @@ class ScoresView(DrawerView):
         self.note.setVisible(chart.shows_rows and bool(self.note.text()))
 
     def _present_chart(self, shown: Shown) -> Page:
-        if not self.charts[self._chart].applies():
-            self._chart = "matrix"
-        self.chart.set_options((name, chart.title) for name, chart in self.charts.items() if chart.applies())
-        self.chart.set_value(self._chart)
         for name, chart in self.charts.items():
             chart.setVisible(name == self._chart)
         self.charts[self._chart].present(shown)

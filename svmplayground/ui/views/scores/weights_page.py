@@ -4,7 +4,8 @@ import numpy as np
 
 from svmplayground.svm.evaluation.importance import own_weights
 from svmplayground.ui.text import number, one_line
-from svmplayground.ui.views.base import Workbench
+from svmplayground.ui.views.base import Obstacle, Workbench
+from svmplayground.ui.views.one_machine import needs_linear
 from svmplayground.ui.views.scores.bars import Bar, Bars
 from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.widgets.basics import SPACER, Choice, column, label
@@ -15,7 +16,6 @@ _ABOUT = "Each number is the change in f for one unit of that column, as the fil
 
 
 class WeightsPage(Page):
-    title = "Weights w"
     shows_rows = False
 
     def __init__(self, bench: Workbench) -> None:
@@ -24,8 +24,8 @@ class WeightsPage(Page):
         self.plot, self.note = Plot("Weights", _ABOUT), label(role="note")
         self.setLayout(column(self.machine, self.note, self.plot, SPACER))
 
-    def applies(self) -> bool:
-        return self.store.scene.params.kernel_kind.has_weights
+    def obstacle(self) -> Obstacle | None:
+        return needs_linear(self.store, "Only the linear kernel has a weight for each column.")
 
     def present(self, shown: Shown) -> None:
         fit, theme = self.store.fit, self.store.display.theme

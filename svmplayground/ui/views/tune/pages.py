@@ -8,14 +8,8 @@ from svmplayground.ui.views.base import DrawerView, Workbench
 from svmplayground.ui.views.tune.alpha_paths import AlphaPathsPage
 from svmplayground.ui.views.tune.overfitting import AGAINST, OverfittingPage
 from svmplayground.ui.widgets.basics import column
-from svmplayground.ui.widgets.segments import Segments
 
-_PAGES = [
-    ("map", "Search", "Cross-validated scores over C and γ together."),
-    ("overfitting", "Overfitting", "Training and held-out error as one setting grows."),
-    ("paths", "α paths", "Each point's multiplier as C grows."),
-]
-OPTIONS = {"page": [key for key, *_ in _PAGES], "against": [key for key, *_ in AGAINST]}
+OPTIONS = {"page": ["map", "overfitting", "paths"], "against": [key for key, *_ in AGAINST]}
 
 
 class Pages(DrawerView):
@@ -26,19 +20,19 @@ class Pages(DrawerView):
         self._sweeps = {"overfitting": self.overfitting, "paths": self.paths}
         for page in self._sweeps.values():
             page.changed.connect(self.changed)
-        self.tabs = Segments(_PAGES, lambda _: self.changed.emit())
-        self.setLayout(column(self.tabs, map_page, *self._sweeps.values()))
+        self._page = "map"
+        self.setLayout(column(map_page, *self._sweeps.values()))
 
     @property
     def shows_map(self) -> bool:
-        return self.tabs.value not in self._sweeps
+        return self._page not in self._sweeps
 
     def state(self) -> dict[str, bool | int | float | str]:
-        return {"page": self.tabs.value, **self.overfitting.state(), **self.paths.state()}
+        return {"page": self._page, **self.overfitting.state(), **self.paths.state()}
 
     def configure(self, options: dict[str, Any]) -> None:
-        for name, choice in (("page", self.tabs), ("against", self.overfitting.against)):
-            choice.set_value(options.get(name, choice.value))
+        self._page, against = options.get("page", self._page), self.overfitting.against
+        against.set_value(options.get("against", against.value))
         self.changed.emit()
 
     def deactivate(self) -> None:
@@ -46,7 +40,7 @@ class Pages(DrawerView):
             page.deactivate()
 
     def refresh(self) -> None:
-        shown = self._sweeps.get(self.tabs.value)
+        shown = self._sweeps.get(self._page)
         for page in self._sweeps.values():
             if page is not shown:
                 page.hide()

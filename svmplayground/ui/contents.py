@@ -1,0 +1,81 @@
+"""The list of everything that the drawer can show, under the question that each answers."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QEnterEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout, QWidget
+
+from svmplayground.ui.views import QUESTIONS, TOPICS, VIEWS, Topic
+from svmplayground.ui.widgets.basics import SPACER, column, explained, label, row
+
+_STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
+
+
+class Contents(QFrame):
+    def __init__(self, parent: QWidget, choose: Callable[[Topic], object]) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setObjectName("contents")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # the click that closes it places no point
+        self._choose = choose
+        self.entries: dict[str, QPushButton] = {}
+        half = (len(QUESTIONS) + 1) // 2
+        left = column(*map(self._group, QUESTIONS[:half]), SPACER, spacing=12)
+        self._first_on_the_right = len(self.entries)
+        right = column(*map(self._group, QUESTIONS[half:]), SPACER, spacing=12)
+        self.setLayout(row(left, right, margin=12, spacing=18))
+
+    def drop_from(self, anchor: QWidget, current: Topic | None) -> None:
+        """Below its right end, or as near as the window has room."""
+        self.adjustSize()
+        corner = anchor.mapToGlobal(QPoint(anchor.width() - self.width(), anchor.height() + 2))
+        lowest = anchor.window().geometry().bottom() - self.height()
+        self.move(corner.x(), max(anchor.window().geometry().top(), min(corner.y(), lowest)))
+        self.show()
+        self.entries[(current or TOPICS[0]).title].setFocus()
+
+    def _group(self, question: str) -> QVBoxLayout:
+        entries = (self._entry(topic) for topic in TOPICS if VIEWS[topic.view].question == question)
+        return column(label(question, "heading", wrap=False), *entries, spacing=1)
+
+    def _entry(self, topic: Topic) -> QPushButton:
+        listing = VIEWS[topic.view]
+        entry = self.entries[topic.title] = _Entry(topic, partial(self._take, topic), self._move_focus)
+        if topic.title == listing.title:
+            keys = QKeySequence(listing.shortcut).toString(QKeySequence.SequenceFormat.NativeText)
+            entry.setLayout(row(SPACER, label(keys + " ", "note", wrap=False)))
+        return entry
+
+    def _take(self, topic: Topic) -> None:
+        self.hide()
+        self._choose(topic)
+
+    def _move_focus(self, entry: QPushButton, key: int) -> None:
+        entries, split = list(self.entries.values()), self._first_on_the_right
+        if key in _STEPS:
+            entries[(entries.index(entry) + _STEPS[Qt.Key(key)]) % len(entries)].setFocus()
+        else:
+            side = entries[:split] if key == Qt.Key.Key_Left else entries[split:]
+            min(side, key=lambda other: abs(other.y() - entry.y())).setFocus()
+
+
+class _Entry(QPushButton):
+    """It behaves as a menu's item does."""
+
+    def __init__(
+        self, topic: Topic, take: Callable[[], object], on_arrow: Callable[[QPushButton, int], object]
+    ) -> None:
+        super().__init__(topic.title, autoDefault=True)
+        explained(self, topic.title, topic.about)
+        self._on_arrow = on_arrow
+        self.clicked.connect(lambda: take())
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (*_STEPS, Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self._on_arrow(self, event.key())
+        else:
+            super().keyPressEvent(event)
