@@ -40,7 +40,8 @@ def rebuilt(scene: Scene, origin: Origin, roles: list[Role], task: str, missing:
         if levels and len(levels) > MOST_INDICATORS
     ]
     params = replace(_params(scene, data), missing=missing, **_task_settings(scene, data, task))
-    return _with_view_of(scene, Scene.of(data, params, scene.title, (*origin.notes, *notes)))
+    new = Scene.of(data, params, scene.title, (*origin.notes, *notes))
+    return _with_view_of(scene, replace(new, style=scene.style))
 
 
 def _held_role(column: Cells, role: Role, task: str) -> Role:
@@ -179,4 +180,4 @@ def _with_view_of(old: Scene, new: Scene) -> Scene:
         new = new.with_view(axes=tuple(map(names.index, shown)))
         bounds = old.view.bounds if len(new.data) == len(old.data) and not new.data.levels else None
         new = new.with_view(bounds=bounds, equal_aspect=old.view.equal_aspect)
-    return replace(new, style=old.style).with_view(train_on_all=old.view.train_on_all, projection=projection)
+    return new.with_view(train_on_all=old.view.train_on_all, projection=projection)

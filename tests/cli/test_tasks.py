@@ -104,6 +104,14 @@ def test_nu_gives_scikit_learns_machine_and_its_C(command):
     assert [machine["b"], same["b"]] == pytest.approx([peer.intercept_[0]] * 2, abs=1e-4)
 
 
+def test_a_scenes_nu_is_searched_among_the_feasible_values(command):
+    write("a.csv", x=X, z=WAVE, label=np.where(np.quantile(X, 0.25) > X, "a", "b"))
+    assert command("train a.csv --nu 0.49 -o s.svmplay").status == 0
+    report = command("tune s.svmplay --gamma 1 --json").report
+    assert report["params"]["nu"] < 0.49 and "C" not in report["params"] and report["cv_accuracy"] > 0.9
+    assert not any("infeasible" in warning for warning in report["warnings"])
+
+
 def test_a_scene_keeps_its_task_and_can_change_it(command):
     gappy = ["", *X[1:]]
     write("a.csv", x=gappy, kind=["a", "b"] * 20, z=X**2, price=WAVE)

@@ -139,6 +139,8 @@ def _with_scene(draft: Draft, table: Table, title: str, progress: Progress) -> D
     unused = [quoted(names[at]) for at in sorted(draft.having(Role.CARRIED) + draft.having(Role.IGNORED))]
     if unused and not guessed:
         notes = (f"Not used as features: {listed(unused, 20)}.", *notes)
+    elif draft.task == OUTLIERS and draft.label is not None:
+        notes = (f"Column {quoted(names[draft.label])} is a label, so it is only carried along.", *notes)
     # A clean table needs no filling, and without it its model suits every export.
     missing = choices.missing if loaded.dataset.levels else "drop"
     params = first_params(loaded.dataset, {"task": draft.task, "scale": choices.scale, "missing": missing})
