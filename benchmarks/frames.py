@@ -188,6 +188,25 @@ def three_classes_against_two() -> None:
         print(f"| {scheme.title} | {' | '.join(cells)} |", flush=True)
 
 
+def tasks_against_classification() -> None:
+    print("\n| Dragging at n = 2,000 | Frames/s | Share of classification's |\n|---|--:|--:|")
+    scenes = {
+        "Classification": ("moons", {}),
+        "With ν": ("moons", {"nu": 0.3}),
+        "Regression, a curve": ("curve", {}),
+        "Regression, a surface": ("surface", {}),
+        "Outliers": ("cloud", {}),
+    }
+    rates = np.zeros((ROUNDS, len(scenes)))
+    for turn, (at, (sample, settings)) in product(range(ROUNDS), enumerate(scenes.values())):
+        with window_on(sample, 2000, **settings) as window:
+            window.store.show(tool="points")  # three columns open as a table, which is protected
+            rates[turn, at] = Drag(window, None).frame_rate(1.5)
+    rate = np.median(rates, axis=0)
+    for title, own in zip(scenes, rate, strict=True):
+        print(f"| {title} | {own:.0f} | {own / rate[0]:.0%} |", flush=True)
+
+
 def typed_against_built_in() -> None:
     """The compiled loops are counted before and after: typing must not add one."""
     typed = {"formula": "exp(-gamma*dist)", "map": "x1, x2, x1^2, x1*x2, x2^2, x1^3"}
@@ -247,6 +266,7 @@ def run() -> None:
         print(f"| n = {size:,} | {times} | {rate:.0f} | {peer_rate:.1f} |", flush=True)
 
     three_classes_against_two()
+    tasks_against_classification()
     typed_against_built_in()
     print("\n| Frames/s with a view open (share of the rate without) | n = 200 | n = 2,000 |\n|---|--:|--:|")
     for view, (sample, settings) in LIVE_VIEWS.items():

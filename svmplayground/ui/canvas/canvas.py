@@ -115,7 +115,7 @@ class Canvas(QWidget):
             row = int(picture.scene.data.rows_of(point))
             x, y = picture.projection.places(slice(row, row + 1))[0].tolist()
             cursor = x, y
-        return readout(picture, cursor)
+        return readout(picture, cursor) + "   drag to set ε" * tools.grabs_tube(picture, pointing)
 
     def row_pointed_at(self) -> int | None:
         """The row of a table that gets a card."""

@@ -1,6 +1,8 @@
 """Applies the current model, or a saved one, to the rows of a file, and saves the predictions."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,7 +37,9 @@ class ApplyDialog(QDialog):
         self.setWindowTitle("Apply a Model to a File")
         self.text = label(objection or description, "warning" if objection else "")
         self.saved = button("Use a Saved Model…", "A model that was exported as .json.", self.reject)
-        self.confirm = button("Choose the File…", "The table whose rows get a class.", self.accept, "primary")
+        self.confirm = button(
+            "Choose the File…", "The table whose rows get a prediction.", self.accept, "primary"
+        )
         self.confirm.setEnabled(not objection)
         self.probabilities = check_box(
             "Fit probabilities first, to give each row's risk",
@@ -43,7 +47,7 @@ class ApplyDialog(QDialog):
             lambda _: None,
         )
         note = label(
-            "The file needs no label column. You get a CSV file with each row's class and the columns that you keep.",
+            "The file needs no label column. You get a CSV file with each prediction and the columns that you keep.",
             "note",
         )
         buttons = row(self.saved, SPACER, button("Cancel", "Apply nothing.", self.reject), self.confirm)
@@ -70,10 +74,9 @@ class Applier(QObject):
 
     def offer_saved(self, model: "Model", name: str) -> None:
         needs = _needs(list(model.feature_names), model.named_features)
-        classes = listed([*map(quoted, model.classes)])
         self._offer(
             model,
-            f"{one_line(name)} is a model that you can apply to a file. It {needs}, and tells apart {classes}.",
+            f"{one_line(name)} is a model that you can apply to a file. It {needs}, and {_does(model)}.",
         )
 
     def _offer(self, model: "Model | None", description: str, objection: str = "") -> None:
@@ -85,7 +88,8 @@ class Applier(QObject):
             )
 
         dialog = ApplyDialog(self._window, description, objection)
-        may_fit = model is None and not (objection or self._store.scene.params.probability)
+        params = self._store.scene.params
+        may_fit = model is None and params.classifies and not (objection or params.probability)
         dialog.probabilities.setVisible(may_fit)
         dialog.accepted.connect(ask_for_rows)
         dialog.saved.clicked.connect(self._ask_for_a_model)
@@ -100,12 +104,12 @@ class Applier(QObject):
 
         ask_to_open(self._window, "Open a Model", "Models (*.json);;All files (*)", read)
 
-    def _apply(self, model: "Model | None", rows: Path) -> None:
+    def _apply(self, model: "Model | None", rows: Path, sheet: str | None = None) -> None:
         if model is None:
             self._readiness.with_converged_fit(lambda fit: self._apply(fit.model, rows))
         else:
             choose = partial(self._choose_columns, model, rows)
-            self._work_dialog.run(f"Opening {rows.name}…", partial(_read, model, rows), choose)
+            self._work_dialog.run(f"Opening {rows.name}…", partial(_read, model, rows, sheet), choose)
 
     def _choose_columns(self, model: "Model", rows: Path, table: Table) -> None:
         def predict() -> None:
@@ -119,6 +123,7 @@ class Applier(QObject):
 
         dialog = PredictionsDialog(self._window, model, table)
         dialog.accepted.connect(predict)
+        dialog.sheet_chosen.connect(partial(self._apply, model, rows))
         pop_up(dialog)
 
     def _save(self, rows: Path, content: bytes, warnings: list[str], path: Path) -> None:
@@ -135,9 +140,25 @@ def _needs(names: list[str], named: bool) -> str:
     return f"reads {counted(len(names), 'column')}" + (f" ({listed([*map(quoted, names)])})" if named else "")
 
 
-def _read(model: "Model", rows: Path, progress: Progress) -> Table:
-    table = read_table(rows, options_for(model.feature_names, model.named_features), progress)
-    Predictions(model, table)  # a file without the features is refused before anything is chosen
+def _does(model: "Model") -> str:
+    if model.params.classifies:
+        return f"tells apart {listed([*map(quoted, model.classes)])}"
+    if model.classes:
+        return "finds outliers"
+    return f"predicts {quoted(model.label_name) if model.named_features and model.label_name else 'a number'}"
+
+
+def _read(model: "Model", rows: Path, sheet: str | None, progress: Progress) -> Table:
+    """A file without the features is refused before anything is chosen, unless another of its sheets has them."""
+    options = replace(options_for(model.feature_names, model.named_features), sheet=sheet)
+    table = read_table(rows, options, progress)
+    try:
+        Predictions(model, table)
+    except InputError:
+        for other in () if sheet else table.sheets:
+            with suppress(InputError):
+                return _read(model, rows, other, progress)
+        raise
     return table
 
 
@@ -146,5 +167,6 @@ def _predict(chosen: Callable[[], Predictions], table: Table, progress: Progress
     for lines, fraction in predictions.pieces():
         pieces.append(lines)
         progress(fraction)
-    warnings = map(without_options, [*table.notes, *predictions.warnings()])
+    notes = [note for note in table.notes if "--sheet" not in note]  # the dialog has shown that choice
+    warnings = map(without_options, [*notes, *predictions.warnings()])
     return "".join(pieces).encode("utf-8", "backslashreplace"), [*warnings]

@@ -47,7 +47,9 @@ PICTURES = {
 }
 OFFERS = {
     **{suffix: Offer(entry.title, entry.purpose) for suffix, entry in FORMATS.items()},
-    POINTS: Offer("Points", "Every point with its class, in the data's own units, for any other program."),
+    POINTS: Offer(
+        "Points", "Every point with its class or target, in the data's own units, for any other program."
+    ),
     **PICTURES,
     REPORT: Offer(
         "Report",

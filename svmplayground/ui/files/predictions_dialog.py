@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
@@ -13,7 +13,7 @@ from svmplayground.svm.outcome import pausing
 from svmplayground.ui.background import Background
 from svmplayground.ui.columns.describing import column_title
 from svmplayground.ui.text import one_line
-from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, explained, label, row
+from svmplayground.ui.widgets.basics import SPACER, Choice, button, check_box, column, explained, label, row
 from svmplayground.work.runner import Job
 
 if TYPE_CHECKING:
@@ -26,6 +26,8 @@ _PREVIEW_LINES = 30
 
 class PredictionsDialog(QDialog):
     """Row ids start ticked, since they are what matches a prediction to its row."""
+
+    sheet_chosen = Signal(str)  # another than the table's; this dialog has closed
 
     def __init__(self, window: QWidget, model: "Model", table: Table) -> None:
         super().__init__(window)
@@ -57,8 +59,16 @@ class PredictionsDialog(QDialog):
         self.preview.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.preview.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.confirm = button("Save…", "Choose where to write the CSV file.", self.accept, "primary")
+        self.sheet = Choice(
+            "Sheet",
+            "The worksheet, or the table in an archive, that is predicted.",
+            self._choose_sheet,
+            [(name, f"Sheet: {name}") for name in table.sheets],
+        )
+        self.sheet.set_value(table.options.sheet)
         halves = row(
             column(
+                self.sheet,
                 label("Columns to keep", "heading"),
                 self.keep,
                 self.header,
@@ -77,6 +87,7 @@ class PredictionsDialog(QDialog):
         for control in (self.with_decision, self.order):  # a regression's f is its prediction
             control.setHidden(not model.classes)
         self.resize(min(680, window.width() - 40), min(440, window.height() - 40))
+        self.sheet.setHidden(len(table.sheets) < 2)
         self.confirm.setDefault(True)
         self.confirm.setFocus()
         self.keep.itemChanged.connect(self._refresh)
@@ -93,6 +104,11 @@ class PredictionsDialog(QDialog):
             (None, *model.classes)[self.order.currentIndex()],
         )
         return lambda: Predictions(model, table, with_decision, kept, header, with_probability, rank)
+
+    def _choose_sheet(self, name: str) -> None:
+        if name != self._table.options.sheet:
+            self.reject()
+            self.sheet_chosen.emit(name)
 
     def _kept(self) -> list[int]:
         return [

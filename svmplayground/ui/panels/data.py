@@ -190,7 +190,8 @@ class DataPanel(QWidget):
             ((self.size_slider, self.noise), bool(recipe)),
             ((self.projection,), wide),
             ((self.weights,), classifies),
-            ((self.x_axis, self.y_axis, self.train_on), wide and by_columns),
+            ((self.x_axis, self.y_axis), wide and by_columns),
+            ((self.train_on,), by_columns and len({scene.target, *view.axes} - {None}) < data.n_features),
             ((self.columns,), is_table(data)),
             ((self.slice,), scene.is_slice and by_columns),
         ):
@@ -215,7 +216,10 @@ class DataPanel(QWidget):
             choice.set_options(enumerate(names))
             choice.set_value(axis)
         features = data.n_features - (scene.target is not None)
-        self.train_on.set_options([(True, f"All {features} columns"), (False, "The two shown")])
+        shown = "The one shown" if scene.target in view.axes else "The two shown"
+        self.train_on.set_options(
+            [(True, f"All {features} columns" if features > 2 else "Both columns"), (False, shown)]
+        )
         self.train_on.set_value(view.train_on_all)
         offered = dict.fromkeys(([] if view.slice_id is None else [view.slice_id]) + selected)
         points = [
