@@ -91,6 +91,16 @@ class Step:
         return self.wants_an_answer or bool(self.done) or self.version == 1
 
     @property
+    def performs_something(self) -> bool:
+        return self.performance != Performance(self.scene)
+
+    @property
+    def invites_new_points(self) -> bool:
+        asked = any(condition.fact in ("points", "points_added", "classes") for condition in self.done)
+        adds = len(self.performance.scene.data) > len(self.scene.data)
+        return asked or adds or "tools" in self.controls or self.version == 1
+
+    @property
     def notation(self) -> Notation:
         """That of its checks."""
         return Notation(self.display.get("with_half", True), self.display.get("with_sigma", False))

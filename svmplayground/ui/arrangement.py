@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QBoxLayout, QSplitter
 
+from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.ui.appearance import LOW_WINDOW
-from svmplayground.ui.widgets.basics import column, holding
+from svmplayground.ui.widgets.basics import SPACER, column, holding, row
 from svmplayground.ui.widgets.side_column import SideColumn
 
 if TYPE_CHECKING:
@@ -26,11 +27,18 @@ class Arrangement(QObject):
         self._arranged_for: tuple[object, ...] = ()
         self._stage_height = 0
         self.side = SideColumn()
-        self.side.setLayout(column(window.model_panel, window.drawer, margin=10, spacing=14))
-        self.side.layout().addStretch(0)  # type: ignore[union-attr]
-        self.side.layout().setStretchFactor(window.drawer, 1)  # type: ignore[union-attr]
+        self._column = column(window.model_panel, window.drawer, margin=10, spacing=14)
+        self._column.addStretch(0)
+        self._column.setStretchFactor(window.drawer, 1)
+        self.side.setLayout(self._column)
+        self._strip = row(SPACER, SPACER, margin=4)
+        self.strip = holding(self._strip)
+        self.strip.hide()
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self._over_the_canvas = column(window.lesson_card, window.toolbar, window.stage, spacing=0)
+        self._over_the_canvas = column(
+            window.lesson_card, window.toolbar, window.stage, self.strip, spacing=0
+        )
+        self._over_the_canvas.setStretchFactor(window.stage, 1)
         self._splitter.addWidget(holding(self._over_the_canvas))
         self._splitter.addWidget(self.side)
         self._splitter.setStretchFactor(0, 1)
@@ -86,7 +94,14 @@ class Arrangement(QObject):
         window.toolbar.setVisible(step is None or not sparse or "tools" in step.controls)
         window.drawer.header.setVisible(needed is None)
         window.drawer.setVisible(needed is None or is_open or "data" in needed)
-        self.side.setVisible(needed is None or is_open or bool(needed - _AWAY_FROM_THE_SIDE))
+        # A few controls do not earn a column: they lie under the canvas. A typed kernel needs the height.
+        is_typed = step is not None and step.scene.params.kernel in TYPED and "kernel" in step.controls
+        has_column = needed is None or is_open or "data" in needed or is_typed
+        panel_home: QBoxLayout = self._column if has_column else self._strip
+        if panel_home.indexOf(window.model_panel) < 0:
+            panel_home.insertWidget(0 if has_column else 1, window.model_panel, 0 if has_column else 3)
+        self.side.setVisible(has_column)
+        self.strip.setVisible(not has_column and bool(needed and needed - _AWAY_FROM_THE_SIDE))
 
     def _share_out_the_width(self) -> None:
         window, is_open = self._window, self._window.drawer.key is not None

@@ -27,6 +27,7 @@ class Drawer(QWidget):
         self._views: dict[str, tuple[DrawerView, QScrollArea]] = {}
         self._active: DrawerView | None = None
         self.obstacle: Obstacle | None = None
+        self._withheld: Obstacle | None = None
         self.data_tab = button("Data", "The sample, the scaling and the weights.", lambda: self.open(None))
         self.picker = button("Views", "Every view, under the question that it answers.", self.show_contents)
         header = row(self.data_tab, self.picker, spacing=3)
@@ -99,10 +100,15 @@ class Drawer(QWidget):
         self._name_the_topic()  # the click has toggled the button
         self.contents.drop_from(self.picker if self.header.isVisible() else self._bench.stage, self.topic)
 
+    def withhold(self, reason: str) -> None:
+        """Show this in place of any view, until it is empty again."""
+        self._withheld = Obstacle(reason) if reason else None
+        self.refresh()
+
     def refresh(self) -> None:
         started, view = time.perf_counter(), self.view
         self._soon.stop()
-        self.obstacle = obstacle = view.hindrance() if view else None
+        self.obstacle = obstacle = (self._withheld or view.hindrance()) if view else None
         self._activate(None if obstacle else view)
         if obstacle:
             self.reason.setText(obstacle.sentence)

@@ -24,6 +24,8 @@ from svmplayground.work.fit import Fit
 
 _LOOKING_TOOLS = ("select", "pan")
 _PROTECTED = "The table stays as it is while you select. To change it, take the Points tool (P)."
+_IN_QUESTION = "The points stay as they are until the question is answered."
+NO_ADDING, NO_EDITING = "adding", "editing"
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Display:
     slot: int = 0  # the class that new points get
     machine: int | None = None  # one machine of several, shown alone
     hide_model: bool = False  # while the user guesses at the answer
+    guard: str | None = None  # what a lesson keeps clicks from doing: NO_ADDING or NO_EDITING
     size_by_alpha: bool = False
     shade_by_probability: bool = False  # where the model has probabilities
     with_half: bool = True  # notation: ½‖w‖² with α and C, or ‖w‖² with λ = 2α and C′ = 2C
@@ -142,7 +145,9 @@ class Store(QObject):
 
     def edit(self, name: str, change: Callable[[Dataset], Dataset], gesture: object = None) -> None:
         """What a click or a key does to the points."""
-        if self.is_protected:
+        if self.display.guard == NO_EDITING:
+            self.notice.emit(_IN_QUESTION)
+        elif self.is_protected:
             self.notice.emit(_PROTECTED)
         else:
             self.edit_deliberately(name, change, gesture)

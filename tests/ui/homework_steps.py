@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
 from tests.ui.lesson_steps import alphas, answer, gram, libsvm, margins, points, says, step, view
-from tests.ui.views.test_check import fill_in
 
 
 def turn(app, times):
@@ -17,7 +17,18 @@ def turn(app, times):
 
 def asks_without_telling(app):
     assert app.canvas.picture.fit is None
-    assert not view(app).report.isVisible()
+
+
+def fill_in(app, **texts):
+    """Returns the hint."""
+    card = app.window.lesson_card
+    assert not app.window.player.is_done
+    for name, text in texts.items():
+        card.answer.entries[name].clear()
+        QTest.keyClicks(card.answer.entries[name], text)
+    app.press(card.answer.check)
+    app.settle()
+    return card.hint.text()
 
 
 @step("lagrangian")
@@ -62,22 +73,32 @@ def squared_slack_has_no_box(app):
 
 
 @step("homework")
-def any_allowed_line(app):
+def its_support_vectors(app):
     asks_without_telling(app)
-    fill_in(app, w="1, 0", b="-3")
-    assert not app.window.player.is_done
-    fill_in(app, b="-2")
-    says(app, "at most 0.5")
+    for place in ((3, 3), (4, 3), (1, 1)):
+        app.click(place)
+    assert "Point 2 has y·f = 1.5" in fill_in(app)
+    app.click((4, 3))
+    fill_in(app)
+    assert sorted(libsvm(app).support_) == [0, 2]
 
 
 @step("homework")
 def the_best_line(app):
     asks_without_telling(app)
-    fill_in(app, w="1, 0", b="-2")
-    assert not app.window.player.is_done
-    fill_in(app, w="1/2, 1/2")
+    assert fill_in(app, w="1, 0") == "Give b too."
+    assert "Point 1 has y·f = 0." in fill_in(app, b="-3")
+    fill_in(app, w="1/2, 1/2", b="-2")
     assert (*libsvm(app).coef_[0], *libsvm(app).intercept_) == pytest.approx((0.5, 0.5, -2), abs=1e-5)
     says(app, "w = (0.5, 0.5) and b = −2")
+
+
+@step("homework")
+def its_margin_and_f(app):
+    asks_without_telling(app)
+    assert "whole width" in fill_in(app, margin="sqrt(2)", f="3/2")
+    fill_in(app, margin=f"{2 / np.linalg.norm(libsvm(app).coef_):.2f}")
+    says(app, f"f = {libsvm(app).decision_function([(4, 3)])[0]:.1f}")
 
 
 @step("homework")

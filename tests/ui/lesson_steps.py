@@ -69,7 +69,7 @@ def eigenvalues(app):
 def says(app, *pieces):
     app.settle()
     for piece in pieces:
-        assert piece in app.window.lesson_card.text.text()
+        assert piece in app.window.lesson_card.text.accessibleName()
 
 
 def answer(app, text):
@@ -292,7 +292,8 @@ def the_other_notation(app):
 
 @step("duality")
 def the_gap_closes(app):
-    app.press(view(app).play)
+    assert not view(app).isVisible()
+    answer(app, "The primal")
     app.wait_until(lambda: view(app).state()["converged"])
     steps, peer = view(app).player.replay.recording, libsvm(app)
     optimum = np.abs(peer.dual_coef_).sum() - np.sum(peer.coef_**2) / 2
@@ -333,8 +334,8 @@ def the_kernel_trick(app):
 
 @step("feature-map")
 def the_surface_is_f(app):
-    assert view(app).state()["map"] == "surface"
     answer(app, "On each support vector")
+    assert view(app).state()["map"] == "surface"
     says(app, f"only the {len(libsvm(app).support_)} support vectors")
 
 
@@ -448,12 +449,14 @@ def a_clipped_step(app):
     while not view(app).state()["clipped"]:
         assert len(take_a_step(app)) == 2
     assert set(np.abs(take_a_step(app))) & {0, 1}
-    app.press(view(app).back)
+    app.settle()
 
 
 @step("smo")
 def to_the_end(app):
-    app.press(view(app).end)
+    assert not view(app).isVisible()
+    answer(app, "More than 8")
+    assert view(app).state()["steps"] > len(points(app)[0]) / 2 == 8
     says(app, f"took {view(app).state()['step']} steps")
     X = points(app)[0]
     assert app.store.stand_in.model.decision(X)[:, 0] == pytest.approx(

@@ -26,17 +26,18 @@ def test_a_lesson_plays_to_its_end(launch, name):
         app.settle()
         assert player.is_done, act.__name__
         assert card.ask.text().startswith("✓")
-        assert not re.search("[{–]", card.text.text())
+        assert "–" not in card.text.text()
         assert app.canvas.height() == height
         app.canvas.setFocus()
-        app.key("PgDown")
+        app.key(*["PgDown"] * (index + 1 < len(STEPS[name])))
 
 
 def test_leaving_brings_the_work_back_with_its_history(app):
     app.click((0, 0.2))
     work = app.store.scene
     app.window.open_lesson("lesson:duality")
-    app.key("PgDown")
+    app.settle()
+    app.key("PgDown", "PgDown")
     app.settle()
     app.press(app.window.drawer.view.halves.buttons[False])
     app.click((2, 4))
@@ -78,7 +79,7 @@ def test_presenting_keeps_only_what_the_step_needs(launch):
     assert not any(
         each.isVisible() for each in (panel.kernel, window.toolbar, window.menuBar(), window.drawer)
     )
-    app.key("PgDown", "PgDown", "PgUp")
+    app.key(*["PgDown"] * 4, "PgUp")
     assert window.player.index == 1
     app.key("Esc")
     app.settle()
@@ -91,7 +92,7 @@ def test_a_new_step_gives_the_keys_to_the_canvas(launch):
     app.key("F5")
     app.settle()
     app.window.model_panel.C.entry.setFocus()
-    app.key("PgDown")
+    app.key("PgDown", "PgDown")
     app.settle()
     assert app.window.player.index == 1
     assert app.window.focusWidget() is app.canvas

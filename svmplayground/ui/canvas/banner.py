@@ -140,7 +140,11 @@ class Banner(QFrame):
         is_shown = fit and store.stand_in is None and not (store.hides_model and fit.converged)
         if fit and is_shown and (message := self._about(fit)):
             return message
-        hinting = self._hint_wanted and not store.display.presenting and not self._canvas.overlays
+        hinting = (
+            self._hint_wanted
+            and not (store.display.presenting or store.display.guard)
+            and not self._canvas.overlays
+        )
         return Message(hint_for(store.scene, self._hinted_tool)) if hinting else None
 
     def _about(self, fit: Fit) -> Message | None:

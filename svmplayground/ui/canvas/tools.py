@@ -15,7 +15,7 @@ from svmplayground.ui.canvas.overlay import Drag
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.canvas.tube import Widen, is_on_edge
-from svmplayground.ui.store import Store
+from svmplayground.ui.store import NO_EDITING, Store
 from svmplayground.ui.theme import tinted
 from svmplayground.work.drawing.columns import Columns
 
@@ -121,7 +121,9 @@ def begin(store: Store, picture: Picture, at: QPointF, button: Qt.MouseButton, s
 
 def _use_tool(store: Store, picture: Picture, at: QPointF, hit: int | None, shift: bool) -> Drag:
     tool = store.display.tool
-    if shift or tool == "select":
+    if store.display.guard == NO_EDITING:
+        return Drag() if hit is None else _Lasso(store, at, hit, shift=True)
+    if shift or tool == "select" or (store.display.guard and tool == "points" and hit is None):
         return _Lasso(store, at, hit, shift)
     if tool in ("points", "spray") and refuses_places(store, picture):
         return _Lasso(store, at, hit, shift)

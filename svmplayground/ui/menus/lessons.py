@@ -12,10 +12,20 @@ from svmplayground.ui.menus.builder import MenuBuilder
 def fill(menu: MenuBuilder) -> None:
     window, player = menu.window, menu.window.player
 
-    def next_lesson() -> None:
+    def following() -> str | None:
         now = Path(player.lesson.source).stem if player.lesson else ""
-        following = dict(pairwise(["", *BUNDLED]))
-        window.open_lesson(PREFIX + following.get(now, following[""]))
+        return dict(pairwise(BUNDLED)).get(now)
+
+    def next_lesson() -> None:
+        window.open_lesson(PREFIX + (following() or next(iter(BUNDLED))))
+
+    def advance() -> None:
+        if player.advance():
+            return
+        if following():
+            next_lesson()
+        else:
+            player.store.notice.emit("That was the last step.")
 
     def ask_for_a_file() -> None:
         filters = f"Lessons (*{SUFFIX});;All files (*)"
@@ -24,7 +34,7 @@ def fill(menu: MenuBuilder) -> None:
     menu.add("choose-lesson", "Choose a Lesson…", partial(window.show_gallery, "lessons"))
     menu.add("open-lesson", "Open Lesson File…", ask_for_a_file, "Ctrl+L")
     menu.separate()
-    menu.add("next-step", "Next Step", partial(player.move, 1), "PgDown", enabled=lambda: player.lesson)
+    menu.add("next-step", "Show, Then Next Step", advance, "PgDown", enabled=lambda: player.lesson)
     menu.add(
         "previous-step", "Previous Step", partial(player.move, -1), "PgUp", enabled=lambda: player.lesson
     )

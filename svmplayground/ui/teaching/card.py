@@ -6,13 +6,16 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from svmplayground.lessons.wording import PLACEHOLDER
+from svmplayground.lessons.lesson import Step
+from svmplayground.lessons.wording import Notation, Piece, as_text
+from svmplayground.ui.teaching.answer_row import AnswerRow
 from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.text import caption, one_line
 from svmplayground.ui.widgets.basics import button, column, label, row, set_role
+from svmplayground.ui.widgets.prose import Prose
 
 _MOST_CHOICES = 4
-_TICK = "✓ "
+_TICK, _WRONG = "✓ ", "Not quite. "
 
 
 class LessonCard(QFrame):
@@ -20,8 +23,10 @@ class LessonCard(QFrame):
         super().__init__()
         self.setObjectName("lesson")
         self._player = player
-        self.text, self.ask = label(), label(role="heading")
+        self._notation: Notation | None = None  # that the step has been worded in
+        self.text, self.ask, self.hint = Prose(), Prose("heading"), Prose("warning")
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.answer = AnswerRow(player)
         self.place = label(role="note", wrap=False)
         self.place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -33,17 +38,24 @@ class LessonCard(QFrame):
         ]
         for index, choice in enumerate(self.choices):
             choice.setShortcut(f"Alt+{index + 1}")
+        self.show_me = button("Show me", "Have the step done for you (Page Down).", player.perform)
+        self.undo = button("Undo", "Take the last change back (Ctrl+Z).", player.store.undo)
         self.back = button("Back", "The step before (Page Up).", partial(player.move, -1))
-        self.next = button("Next", "The next step (Page Down).", partial(player.move, 1))
+        self.next = button("Next", "The next step, whether this one is done or not.", partial(player.move, 1))
         self.leave = button("Leave", "End the lesson, and go back to your own work.", player.leave)
-        controls = row(*self.choices, self.place, self.back, self.next, self.leave)
+        moves = self.show_me, self.undo, self.back, self.next, self.leave
+        controls = row(*self.choices, self.answer, self.place, *moves)
+        controls.setStretchFactor(self.answer, 4)
         controls.setStretchFactor(self.place, 1)
-        layout = column(self.text, self.ask, controls, spacing=2)
+        layout = column(self.text, self.ask, controls, self.hint, spacing=2)
         layout.setContentsMargins(12, 6, 8, 5)
         layout.setStretchFactor(self.text, 1)
         self.setLayout(layout)
         player.stepped.connect(self._show_step)
         player.updated.connect(self._refresh)
+        self.answer.hinted.connect(self._refresh)
+        for signal in (self.answer.hinted, self.text.maths_arrived, self.ask.maths_arrived):
+            signal.connect(self._hold_the_height)
         self.hide()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -60,29 +72,53 @@ class LessonCard(QFrame):
             return
         for index, choice in enumerate(self.choices):
             choice.setVisible(index < len(step.choices))
-            if index < len(step.choices):
-                shortcut = choice.shortcut()
-                choice.setText(caption(step.choices[index]))
-                choice.setAccessibleName(step.choices[index])
-                choice.setShortcut(shortcut)  # setting the text clears it
+        self.ask.setVisible(bool(step.ask or step.has_a_task))
+        self.hint.setVisible(step.question is not None)
         self.back.setEnabled(player.index > 0)
         self.next.setEnabled(player.index + 1 < len(player.lesson.steps))
+        self._notation = None
         self._refresh()
-        QTimer.singleShot(0, self, self._hold_the_height)
 
     def _refresh(self) -> None:
-        player, step = self._player, self._player.step
-        if step is None:
+        player, progress, mark = self._player, self._player.progress, self.answer.mark
+        if progress is None:
             return
-        done, wrong = player.is_done, player.chosen not in (None, step.answer)
-        self.text.setText(player.filled(step.then if done and step.then else step.text))
-        self.ask.setText((_TICK if done else "Not quite. " if wrong else "") + player.filled(step.ask))
+        step, done = progress.step, progress.is_done
+        wrong = progress.chosen not in (None, step.answer) and not done
+        if player.notation != self._notation:
+            self._word_afresh(step)
+        self.text.set_pieces(player.explanation())
+        self.ask.set_pieces([Piece(_TICK if done else _WRONG * wrong), *player.worded(step.ask)])
         set_role(self.ask, "done" if done else "heading")
-        for index, choice in enumerate(self.choices):
-            set_role(choice, "" if index != player.chosen else "wrong" if wrong else "right")
+        self.hint.set_pieces([Piece(mark.hint if mark else "")])
+        set_role(self.hint, "proved" if mark and mark.is_right else "warning")
+        for index, (choice, words) in enumerate(zip(self.choices, step.choices, strict=False)):
+            if (
+                shown := words if step.version == 1 else as_text(player.worded(words))
+            ) != choice.accessibleName():
+                shortcut = choice.shortcut()
+                choice.setText(caption(shown))
+                choice.setAccessibleName(shown)
+                choice.setShortcut(shortcut)  # setting the text clears it
+            set_role(choice, "" if index != progress.chosen else "right" if index == step.answer else "wrong")
+        presenting = player.store.display.presenting
+        self.show_me.setVisible(not (presenting or step.choices) and progress.can_be_performed)
+        self.undo.setVisible(
+            presenting and bool(player.store.history.undo_name) and not progress.was_performed
+        )
         onward = self.next if self.next.isEnabled() else self.leave
         for each in (self.next, self.leave):
-            set_role(each, "primary" if done and each is onward else "")
+            set_role(each, "primary" if (done or not step.has_a_task) and each is onward else "")
+
+    def _word_afresh(self, step: Step) -> None:
+        self._notation = self._player.notation
+        self.text.prepare(self._at_its_longest(step, step.text) + self._at_its_longest(step, step.then))
+        self.ask.prepare(self._at_its_longest(step, step.ask))
+        QTimer.singleShot(0, self, self._hold_the_height)
+
+    def _at_its_longest(self, step: Step, text: str) -> list[Piece]:
+        long = {name: "−0.0000" for names in step.facts_used().values() for name in names}
+        return step.worded(text, long, self._player.notation)
 
     def _hold_the_height(self) -> None:
         """Room for the step's longest wording, so that the canvas never jumps under a drag."""
@@ -90,13 +126,15 @@ class LessonCard(QFrame):
         if step is None or player.lesson is None:
             return
         self.ensurePolished()
-        height = 15 + self.back.sizeHint().height() + 1
-        asks = (("Not quite. " if step.choices else _TICK) + step.ask,)
-        for shown, wordings in ((self.text, (step.text, step.then)), (self.ask, asks)):
-            measure = partial(
-                shown.fontMetrics().boundingRect, 0, 0, self.width() - 22, 0, Qt.TextFlag.TextWordWrap
+        width, longest = self.width() - 22, partial(self._at_its_longest, step)
+        height = 14 + (self.answer if step.question else self.back).sizeHint().height()
+        height += self.text.height_for(map(longest, (step.text, step.then)), width)
+        if not self.ask.isHidden():
+            height += 2 + self.ask.height_for(
+                [[Piece(_WRONG if step.choices else _TICK), *longest(step.ask)]], width
             )
-            height += max(measure(PLACEHOLDER.sub("−0.0000", wording)).height() for wording in wordings)
+        if step.question:
+            height += 2 + max(self.hint.heightForWidth(width), self.hint.fontMetrics().height())
         self.setFixedHeight(height)
         counter = f"{player.index + 1} of {len(player.lesson.steps)}"
         titled = f"{one_line(player.lesson.title)} · {counter}"

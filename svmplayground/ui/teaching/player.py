@@ -4,138 +4,224 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from svmplayground.errors import InputError
-from svmplayground.formats.schema import require_known
-from svmplayground.lessons.facts import FACTS, Situation, Start
-from svmplayground.lessons.lesson import VIEW_PREFIX, Lesson, Step
-from svmplayground.lessons.wording import PLACEHOLDER, Value, spelt
+from svmplayground.lessons.facts import Situation, Start
+from svmplayground.lessons.lesson import NOTHING_HIDDEN, SOLUTION_HIDDEN, VIEW_PREFIX, Lesson, Step
+from svmplayground.lessons.progress import Sight, StepProgress
+from svmplayground.lessons.wording import Facts, Notation, Piece, Value
 from svmplayground.scene.scene import Document
 from svmplayground.ui.drawer import Drawer
-from svmplayground.ui.store import Display, Store
-from svmplayground.ui.views import VIEWS
+from svmplayground.ui.store import NO_ADDING, NO_EDITING, Display, Store
+from svmplayground.ui.teaching.presets import check_views
 
 _WATCH_MILLISECONDS = 40
+_WITHHELD = "This would give the answer away. It shows once you have answered."
+_DOUBLED_WITHOUT_HALF = ("C_tilde", "upper_bound", "lower_bound")  # of the views' facts
 
 
 class Player(QObject):
     stepped = Signal()  # another step, another lesson, or none
-    updated = Signal()  # the live numbers, or whether the step is done
+    updated = Signal()  # the live numbers, or how far the step has got
 
     def __init__(self, store: Store, drawer: Drawer, parent: QObject) -> None:
         super().__init__(parent)
-        self._store, self._drawer = store, drawer
+        self.store, self._drawer = store, drawer
         self.lesson: Lesson | None = None
         self.index = 0
-        self.chosen: int | None = None
-        self.is_done = False
-        self.facts: dict[str, Value] = {}
+        self.progress: StepProgress | None = None
+        self.facts: Facts = {}
         self._start = Start(store.scene)
         self._before: tuple[Display, str | None] = store.display, None
+        self._users_notation = self.notation
         self._soon = QTimer(self, singleShot=True, interval=_WATCH_MILLISECONDS)
         self._soon.timeout.connect(self._watch)
         changes = (store.scene_changed, store.fit_changed, store.selection_changed, store.display_changed)
         for signal in (*changes, drawer.refreshed):
             signal.connect(self._watch_soon)
+        store.display_changed.connect(self._guard_the_points)
 
     @property
     def step(self) -> Step | None:
-        return self.lesson.steps[self.index] if self.lesson else None
+        return self.progress.step if self.progress else None
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self.progress and self.progress.is_done)
+
+    @property
+    def notation(self) -> Notation:
+        """That on screen."""
+        return Notation(self.store.display.with_half, self.store.display.with_sigma)
 
     @property
     def refresh_is_due(self) -> bool:
         return self._soon.isActive()
 
-    def start(self, lesson: Lesson) -> None:
-        self._check_views(lesson)
+    def start(self, lesson: Lesson, index: int = 0) -> None:
+        check_views(lesson, self._drawer)
         if self.lesson is None:
-            self._before = self._store.display, self._drawer.key
+            self._before = self.store.display, self._drawer.key
         self.lesson = lesson
-        self._go_to(0)
+        self._go_to(index)
 
-    def move(self, steps: int) -> None:
-        """Done or not: the lecturer sets the pace."""
-        if self.lesson and 0 <= self.index + steps < len(self.lesson.steps):
-            self._go_to(self.index + steps)
+    def move(self, steps: int) -> bool:
+        """Done or not: the lecturer sets the pace. False if there is no such step."""
+        if not (self.lesson and 0 <= self.index + steps < len(self.lesson.steps)):
+            return False
+        self._go_to(self.index + steps)
+        return True
+
+    def advance(self) -> bool:
+        """What a clicker does: perform the step, or else move on. False at the lesson's end."""
+        if not (self.progress and self.progress.can_be_performed):
+            return self.move(1)
+        self.perform()
+        return True
+
+    def perform(self) -> None:
+        """Do the step as it is written, whatever has been tried so far."""
+        if progress := self.progress:
+            progress.chosen, progress.was_performed = progress.step.answer, True
+            self._carry_out(progress, from_the_start=True)
 
     def choose(self, choice: int) -> None:
-        if step := self.step:
-            self.chosen = choice
-            if choice == step.answer and step.performance.settings:
-                self._store.set_params(**step.performance.settings)
-            self._watch_soon()
+        if (progress := self.progress) is None:
+            return
+        step, progress.chosen = progress.step, choice
+        if step.version == 1:
+            progress.is_answered = choice == step.answer
+            self.store.set_params(**step.performance.settings if progress.is_answered else {})
+        elif choice == step.answer:
+            self.accept_answer()
+        self._watch_soon()
+
+    def accept_answer(self) -> None:
+        if progress := self.progress:
+            self._carry_out(progress, from_the_start=progress.step.question is not None)
 
     def leave(self) -> None:
         if self.lesson:
-            self.lesson, (display, view) = None, self._before
-            self._drawer.open(None)
-            self._store.give_back()
-            self._store.show(with_half=display.with_half, with_sigma=display.with_sigma, tool=display.tool)
+            display, view = self._before
+            self._end_step()
+            self.lesson = None
+            self.store.give_back()
+            self.store.show(**self._users_notation._asdict(), tool=display.tool)
             self._drawer.open(view)
             self.stepped.emit()
 
-    def filled(self, text: str) -> str:
-        """The text with its live numbers."""
-        return PLACEHOLDER.sub(lambda match: spelt(self.facts.get(match[1])), text)
+    def worded(self, text: str) -> list[Piece]:
+        """One of the step's texts, with its live values."""
+        assert self.progress
+        return self.progress.step.worded(text, self.facts, self.notation)
+
+    def explanation(self) -> list[Piece]:
+        """The step's text, or its conclusion while that stands."""
+        assert self.progress
+        step, sight = self.progress.step, self.progress.conclusion
+        return (
+            step.worded(step.then, sight.facts, sight.notation)
+            if sight and step.then
+            else self.worded(step.text)
+        )
+
+    def _end_step(self) -> None:
+        if not (self.step and self.step.about_notation):
+            self._users_notation = self.notation
+        self.progress = None
+        self._drawer.open(None)
+        self._drawer.withhold("")
+        self.store.show(hide_model=False, guard=None)
 
     def _go_to(self, index: int) -> None:
-        self.index, self.chosen, self.is_done, self.facts = index, None, False, {}
-        step = self.step
-        assert step is not None
-        self._drawer.open(None)
-        self._store.borrow(replace(step.scene, document=Document()))
-        self._start = Start(self._store.scene)
-        self._store.show(**{"with_half": True, "with_sigma": False, "tool": "points", **step.display})
+        assert self.lesson
+        self._end_step()
+        step, store = self.lesson.steps[index], self.store
+        self.index, self.progress, self.facts = index, StepProgress(step), {}
+        store.borrow(replace(step.scene, document=Document()))
+        self._start = Start(store.scene)
+        self._drawer.withhold("" if step.hide == NOTHING_HIDDEN else _WITHHELD)
+        store.show(
+            **step.shown_in(self._users_notation)._asdict(),
+            tool="select" if step.question else "points",
+            hide_model=step.hide == SOLUTION_HIDDEN,
+        )
+        self._guard_the_points()
         if step.view:
             self._drawer.start_afresh(step.view).configure(dict(step.view_options))
             self._drawer.open(step.view)
         self.stepped.emit()
         self._watch_soon()
 
+    def _carry_out(self, progress: StepProgress, from_the_start: bool) -> None:
+        store, step, performance = self.store, progress.step, progress.step.performance
+        progress.is_answered = True
+        scene = replace(performance.scene, document=self._start.scene.document, view=self._start.scene.view)
+        if scene.document is store.scene.document and scene.columns == store.scene.columns:
+            scene = replace(scene, view=store.scene.view)
+            if not from_the_start and scene.data is step.scene.data:
+                scene = replace(scene, data=store.scene.data)
+        if not scene.asks_the_same(store.scene):
+            store.apply(scene, "Perform Step")
+        if step.hide != NOTHING_HIDDEN:
+            store.show(hide_model=False)
+            self._drawer.withhold("")
+        store.show(**performance.display, tool="points" if step.question else store.display.tool)
+        self._guard_the_points()
+        if performance.selection:
+            store.select(performance.selection)
+        if performance.pointer:
+            store.point_at(performance.pointer)
+        if step.view:
+            self._drawer.open(step.view)
+            first = step.view_options if from_the_start else {}
+            self._drawer.built(step.view).configure({**first, **performance.view_options})
+        self._watch_soon()
+
+    def _guard_the_points(self) -> None:
+        """A question is about its points as they are, and in a lecture a stray click must not add one."""
+        if (progress := self.progress) is None:
+            return
+        step, guard = progress.step, None
+        if step.question and not progress.is_answered:
+            guard = NO_EDITING
+        elif self.store.display.presenting and not step.invites_new_points:
+            guard = NO_ADDING
+        self.store.show(guard=guard)
+
     def _watch_soon(self) -> None:
         if self.lesson and not self._soon.isActive():
             self._soon.start()
 
     def _watch(self) -> None:
-        store, step = self._store, self.step
-        if step is None or self._hand_over_foreign_work():
+        store, progress, notation = self.store, self.progress, self.notation
+        if progress is None or self._hand_over_foreign_work():
             return
         # A fit that is an edit behind is judged with its own scene, never with the newer one.
-        fit = None if store.late or store.refusal else store.fit
-        scene, display = fit.scene if fit else store.scene, store.display
-        now = Situation(self._start, scene, fit, store.selection, display.machine, display.with_half)
-        view = self._drawer.view if self._drawer.key == step.view and not self._drawer.obstacle else None
-        state: dict[str, Value] = (
-            {VIEW_PREFIX + key: value for key, value in view.state().items()} if view else {}
-        )
-        used = {name for names in step.facts_used().values() for name in names}
-        self.facts = state | {name: FACTS[name](now) for name in used if name in FACTS}
-        self.is_done = self.chosen == step.answer and step.is_met(self.facts)
+        step, fit = progress.step, None if store.late or store.refusal else store.fit
+        scene = fit.scene if fit else store.scene
+
+        def read(with_half: bool, names: set[str]) -> dict[str, Value]:
+            now = Situation(self._start, scene, fit, store.selection, store.display.machine, with_half)
+            return self._view_facts(step, with_half) | now.read(names) | {"with_half": notation.with_half}
+
+        checked = self.facts = read(notation.with_half, set().union(*step.facts_used().values()))
+        if step.version > 1 and step.notation.with_half != notation.with_half:
+            checked = read(step.notation.with_half, {condition.fact for condition in step.done})
+        progress.observe(Sight(scene, notation, self.facts), checked)
         self.updated.emit()
+
+    def _view_facts(self, step: Step, with_half: bool) -> dict[str, Value]:
+        view = self._drawer.view if self._drawer.key == step.view and not self._drawer.obstacle else None
+        factor = 2.0 ** (self.notation.with_half - with_half)
+        return {
+            VIEW_PREFIX + key: factor * float(value) if key in _DOUBLED_WITHOUT_HALF else value
+            for key, value in (view.state() if view else {}).items()
+        }
 
     def _hand_over_foreign_work(self) -> bool:
         """A file opened, or a new canvas, is the user's own work: the lesson ends, so that it is autosaved."""
-        scene = self._store.scene
+        scene = self.store.scene
         if scene.document is self._start.scene.document or scene.recipe:
             return False
         self.leave()
-        self._store.apply(scene, "Open")
+        self.store.apply(scene, "Open")
         return True
-
-    def _check_views(self, lesson: Lesson) -> None:
-        for position, step in enumerate(lesson.steps, 1):
-            place = f"{lesson.source}: step {position}"
-            if step.view is None:
-                if step.view_options:
-                    raise InputError(f"{place}: view_options needs a view.")
-                continue
-            require_known(step.view, VIEWS, f"{place}.view", "view")
-            view = self._drawer.built(step.view)
-            for option, value in step.view_options.items():
-                require_known(option, view.OPTIONS, f"{place}.view_options", "option")
-                if value not in view.OPTIONS[option]:
-                    allowed = ", ".join(map(spelt, view.OPTIONS[option]))
-                    raise InputError(f"{place}.view_options.{option} must be one of {allowed}.")
-            known = [*FACTS, *(VIEW_PREFIX + key for key in view.state())]
-            for key, names in step.facts_used().items():
-                for name in names:
-                    require_known(name, known, f"{place}.{key}", "fact")

@@ -10,17 +10,17 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.ui.background import Background
 
-_SIZE = 24.0
+SIZE, INK = 24.0, "#010203"  # of a drawing, which is scaled and recoloured
 _ONE_AT_A_TIME = threading.Lock()  # ziamath's fonts are shared and not thread-safe
 
 
 @lru_cache(maxsize=256)
-def _typeset(latex: str) -> bytes:
+def typeset(latex: str) -> bytes:
     with _ONE_AT_A_TIME:
         import ziamath
 
         ziamath.config.svg2 = False  # Qt reads only SVG 1
-        return str(ziamath.Latex(latex, size=_SIZE, color="#010203").svg()).encode()
+        return str(ziamath.Latex(latex, size=SIZE, color=INK).svg()).encode()
 
 
 class Formula(QWidget):
@@ -38,7 +38,7 @@ class Formula(QWidget):
         if latex != self.latex:
             self.latex = latex
             self.setAccessibleName(spoken or latex)
-            self._background.run(lambda _: _typeset(latex) if latex else b"", partial(self._load, latex))
+            self._background.run(lambda _: typeset(latex) if latex else b"", partial(self._load, latex))
             self.update()
 
     @property
@@ -50,7 +50,7 @@ class Formula(QWidget):
         self._drawn, self._drawing = latex, drawing
         if drawing:
             ink = self.palette().color(QPalette.ColorRole.WindowText).name()
-            self._renderer.load(QByteArray(drawing.replace(b"#010203", ink.encode())))
+            self._renderer.load(QByteArray(drawing.replace(INK.encode(), ink.encode())))
         self.updateGeometry()
         self.update()
 
@@ -62,7 +62,7 @@ class Formula(QWidget):
         if not self._drawing:
             return QSize(0, self.fontMetrics().height())
         return (
-            self._renderer.viewBoxF().size() * (1.2 * self.fontInfo().pixelSize() / _SIZE)
+            self._renderer.viewBoxF().size() * (1.2 * self.fontInfo().pixelSize() / SIZE)
         ).toSize() + QSize(1, 1)
 
     def paintEvent(self, event: QPaintEvent) -> None:

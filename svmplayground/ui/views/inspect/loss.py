@@ -43,7 +43,7 @@ class LossPage(Page):
         self.power = NumberSlider(
             "The power σ of the slack",
             "Draws the loss ξ^σ: 1 is the hinge and 2 the squared hinge. It does not change the model.",
-            self._set_sigma,
+            lambda sigma, _: self.set_sigma(sigma),
             _LEAST_SIGMA,
             _MOST_SIGMA,
             steps=59,
@@ -81,7 +81,7 @@ class LossPage(Page):
         self.note.setText(f"{_same_solution(found, notation)} {sampled}".strip())
         self.note.setVisible(bool(self.note.text()))
 
-    def _set_sigma(self, sigma: float, _: object) -> None:
+    def set_sigma(self, sigma: float) -> None:
         self._sigma = min(max(sigma, _LEAST_SIGMA), _MOST_SIGMA)
         self._changed()
 

@@ -53,6 +53,7 @@ class InspectView(DrawerView):
         "page": (*(page for page, _, _ in _PAGES), "qp", "lagrangian"),
         "program": tuple(PARTS),
         "stage": STAGES,
+        "sigma": (0.1, 0.2, 0.5, 1.0, 2.0),
         **dict.fromkeys(_MARKS, (False, True)),
     }
 
@@ -122,6 +123,8 @@ class InspectView(DrawerView):
         self.tabs.set_value(options.get("page", self.tabs.value))
         self.programs.parts.set_value(options.get("program", self.programs.parts.value))
         self.lagrangian.stages.set_value(options.get("stage", self.lagrangian.stages.value))
+        if "sigma" in options:
+            self.losses.set_sigma(options["sigma"])
         self._wanted = {name: options.get(name, wanted) for name, wanted in self._wanted.items()}
         self.changed.emit()
 

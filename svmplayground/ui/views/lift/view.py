@@ -131,7 +131,9 @@ class LiftView(DrawerView):
 
     def configure(self, options: Mapping[str, Any]) -> None:
         self._chosen = options.get("map", self._chosen)
-        if "risen" in options:
+        if options.get("risen") and self._active and not self.slider.value():
+            self._play()
+        elif "risen" in options:
             self.animation.stop()
             self.slider.setValue(_STEPS * options["risen"])
         self._enlarged = options.get("enlarged", self._enlarged)

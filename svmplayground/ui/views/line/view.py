@@ -35,6 +35,10 @@ class LineView(DrawerView):
         "lines": (1, 2, 3),
         "revealed": (False, True),
         "factor": (0.25, 0.5, 1.0, 2.0, 4.0),
+        "judged": (False, True),
+        "angle": tuple(range(0, 360, 5)),
+        "shift": tuple(step / 20 for step in range(-20, 21)),
+        "probe": ("slid",),
     }
 
     def __init__(self, bench: Workbench) -> None:
@@ -42,6 +46,7 @@ class LineView(DrawerView):
         self.lines: tuple[Line, ...] = ()
         self._contest: Contest | None = None
         self._chosen, self._revealed, self._factor = 0, False, 1.0
+        self._is_judged = True  # or else the lines are shown without their bands and figures
         self._probe: Place = (0.0, 0.0)
         self._moved_line = self._moved_probe = self._active = False
         self._subject: object = None
@@ -110,10 +115,23 @@ class LineView(DrawerView):
             while len(self.lines) < options.get("lines", 0):
                 self._add_line()
             self.lines = self.lines[: options.get("lines")]
+            self._arrange(options)
+        self._is_judged = options.get("judged", self._is_judged)
         self.tabs.set_value(options.get("page", self.tabs.value))
         self._revealed = options.get("revealed", self._revealed)
         self._factor = options.get("factor", self._factor)
         self._update()
+
+    def _arrange(self, options: dict[str, Any]) -> None:
+        if options.keys() & {"angle", "shift"}:
+            coordinates = LineCoordinates.of(self.store.scene)
+            shift = options.get("shift", 0.0) * coordinates.radius
+            self.lines = (coordinates.line(options.get("angle", FIRST_ANGLES[0]), shift), *self.lines[1:])
+            self._moved_line |= self._active
+        if "probe" in options:
+            start, end = self.lines[max(self._chosen, 0) % len(self.lines)]
+            x, y = (np.array(self._probe) + 0.5 * np.subtract(end, start)).tolist()
+            self._probe, self._moved_probe = (x, y), self._active
 
     def activate(self) -> None:
         self._active = True
@@ -130,7 +148,7 @@ class LineView(DrawerView):
         self._judge.ask(self.lines, self._revealed)
         self._draw()
         self._show_controls()
-        if self._contest is None:
+        if self._contest is None or not self._is_judged:
             for page in (self.guess, self.geometry_page):
                 page.figures.set_rows(self.store.display.theme, [])
         elif self.tabs.value == "lines":
@@ -179,7 +197,7 @@ class LineView(DrawerView):
             return
         colours = line_colours(theme, scene)
         shown = {
-            index: Shown(v.plane, colours[index], v.feasible, index, line)
+            index: Shown(v.plane, colours[index], v.feasible and self._is_judged, index, line)
             for index, (line, v) in enumerate(zip(contest.lines, contest.verdicts, strict=True))
         }
         if contest.optimum and contest.optimum.plane.norm and self._chosen == _OPTIMUM:
@@ -202,7 +220,8 @@ class LineView(DrawerView):
     def _show_controls(self) -> None:
         on_lines = self.tabs.value == "lines"
         (self.geometry_page if on_lines else self.guess).hide()
-        (self.guess if on_lines else self.geometry_page).show()
+        (self.guess if on_lines else self.geometry_page).setVisible(self._is_judged)
+        self.reveal.setEnabled(self._is_judged)
         self.reveal.setText("Hide the SVM" if self._revealed else "Reveal the SVM")
         lines = [(index, f"Line {index + 1}") for index in range(len(self.lines))]
         self.picker.set_options(lines + [(_OPTIMUM, "The SVM's line")] * self._offers_optimum)

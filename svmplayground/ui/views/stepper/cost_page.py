@@ -24,7 +24,7 @@ class CostPage(QWidget):
         self.background.failed.connect(self.stop)
         self.growth = Growth()
         self.measure = button(
-            "Measure", "Solve ever larger samples from α = 0, and time each.", self._start_or_stop, "primary"
+            "Measure", "Solve ever larger samples from α = 0, and time each.", self.start_or_stop, "primary"
         )
         self.setLayout(column(self.growth, row(self.measure, SPACER)))
 
@@ -43,7 +43,7 @@ class CostPage(QWidget):
             self.growth.show_costs(self.costs, self.progress, len(self._replay.recording.sign), theme)
         self.measure.setText("Stop" if self.progress == "running" else "Measure")
 
-    def _start_or_stop(self) -> None:
+    def start_or_stop(self) -> None:
         if self.progress == "running" or not (replay := self._replay):
             self.stop()
             return

@@ -35,13 +35,19 @@ _FIGURES = {
 
 
 class StepperView(DrawerView):
-    OPTIONS: ClassVar = {"page": tuple(_PAGES), "position": ("start", "end"), "speed": SPEEDS}
+    OPTIONS: ClassVar = {
+        "page": tuple(_PAGES),
+        "position": ("start", "clipped", "end"),
+        "speed": SPEEDS,
+        "run": ("play", "measure"),
+    }
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self.overlay = self.rings = PairOverlay()
         self.player = player = Player(self)
         self._standing_in: tuple[Replay | None, int] = None, 0
+        self._due: set[str | None] = set()  # presets that wait for the recording
         self.rewind = button("Rewind", "Go back to α = 0.", partial(player.go_to, 0))
         self.back = button("Back", "Undo one step.", lambda: player.go_to(max(0, player.step - 1)))
         self.play = button("Play", "Take one step after another, or pause.", player.play_or_pause, "primary")
@@ -104,8 +110,9 @@ class StepperView(DrawerView):
 
     def configure(self, options: dict[str, Any]) -> None:
         self.pages.set_value(options.get("page", self.pages.value))
-        if "position" in options:
+        if options.get("position") in ("start", "end"):
             self.player.go_to(0 if options["position"] == "start" else -1)
+        self._due = {options.get("position"), options.get("run")}
         self.player.set_speed(options.get("speed", self.player.speed))
 
     def obstacle(self) -> Obstacle | None:
@@ -130,6 +137,7 @@ class StepperView(DrawerView):
         fit, player, display = self.store.fit, self.player, self.store.display
         assert fit is not None
         player.follow(fit, fit.machine_index(display.machine) or 0)
+        self._apply_due_presets()
         self._show_on_canvas()
         self._show_transport()
         replay, page, notation = player.replay, self.pages.value, Notation.of(display)
@@ -152,6 +160,20 @@ class StepperView(DrawerView):
             self.closing.show_step(replay, player.step, display)
         else:
             self.cost.refresh(display.theme)
+
+    def _apply_due_presets(self) -> None:
+        player, replay = self.player, self.player.replay
+        if replay is None:
+            return
+        due, self._due = self._due, set()
+        if "clipped" in due:
+            moves = map(replay.recording.move, range(player.steps))
+            player.go_to(next((step for step, move in enumerate(moves) if move and move.clipped), 0))
+        if "play" in due and not player.playing:
+            player.play_or_pause()
+        if "measure" in due and self.cost.progress != "running":
+            self.cost.follow(replay)
+            self.cost.start_or_stop()
 
     def _show_on_canvas(self) -> None:
         replay, step = now = self.player.replay, self.player.step

@@ -1,0 +1,92 @@
+"""A wrapping text with typeset maths in it. Everything but the maths stays plain text."""
+
+import html
+from collections.abc import Iterable
+
+from PySide6.QtCore import QBuffer, QByteArray, QEvent, Qt, Signal
+from PySide6.QtGui import QImage, QPainter, QPalette
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QLabel
+
+from svmplayground.lessons.wording import Piece, as_text
+from svmplayground.ui.background import Background
+from svmplayground.ui.widgets.formula import INK, SIZE, typeset
+
+_LONGEST_MATHS, _MOST_PIXELS = 1000, 4000
+
+
+class Prose(QLabel):
+    maths_arrived = Signal()
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("role", role)
+        self.setMinimumWidth(40)
+        self._pieces: list[Piece] = []
+        self._drawings: dict[str, bytes] = {}
+        self._images: dict[tuple[str, int, str], str] = {}
+        self._background = Background("prose", self)
+
+    def prepare(self, pieces: Iterable[Piece]) -> None:
+        """Typeset the maths of all that may be shown next. Until then, and where it is no LaTeX, its source shows."""
+        if wanted := {piece.text for piece in pieces if piece.is_maths}:
+            self._background.run(lambda _: {latex: _drawing(latex) for latex in wanted}, self._take)
+
+    def set_pieces(self, pieces: list[Piece]) -> None:
+        self._pieces = pieces
+        has_maths = any(piece.is_maths for piece in pieces)
+        self.setTextFormat(Qt.TextFormat.RichText if has_maths else Qt.TextFormat.PlainText)
+        self.setText(f"<span>{''.join(map(self._markup, pieces))}</span>" if has_maths else as_text(pieces))
+        self.setAccessibleName(as_text(pieces))
+
+    def height_for(self, wordings: Iterable[list[Piece]], width: int) -> int:
+        """That of the tallest."""
+        shown, heights = self._pieces, []
+        for pieces in wordings:
+            self.set_pieces(pieces)
+            heights.append(self.heightForWidth(width))
+        self.set_pieces(shown)
+        return max(heights)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and self.text():
+            self.set_pieces(self._pieces)
+
+    def _take(self, drawings: dict[str, bytes]) -> None:
+        self._drawings, self._images = drawings, {}
+        self.set_pieces(self._pieces)
+        self.maths_arrived.emit()
+
+    def _markup(self, piece: Piece) -> str:
+        if not (piece.is_maths and self._drawings.get(piece.text)):
+            return html.escape(piece.text)
+        key = (
+            piece.text,
+            self.fontInfo().pixelSize(),
+            self.palette().color(QPalette.ColorRole.WindowText).name(),
+        )
+        if key not in self._images:
+            self._images[key] = self._image(*key)
+        return self._images[key]
+
+    def _image(self, latex: str, font_size: int, ink: str) -> str:
+        renderer = QSvgRenderer(QByteArray(self._drawings[latex].replace(INK.encode(), ink.encode())))
+        size = (renderer.viewBoxF().size() * (1.1 * font_size / SIZE)).toSize()
+        if size.isEmpty() or max(size.width(), size.height()) > _MOST_PIXELS:
+            return html.escape(latex)
+        image = QImage(size * self.devicePixelRatioF(), QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(0)
+        with QPainter(image) as painter:
+            renderer.render(painter)
+        buffer = QBuffer()
+        image.save(buffer, "PNG")  # type: ignore[call-overload]
+        source = f"data:image/png;base64,{buffer.data().toBase64().toStdString()}"
+        return f'<img src="{source}" width="{size.width()}" height="{size.height()}" align="middle">'
+
+
+def _drawing(latex: str) -> bytes:
+    try:
+        return typeset(latex) if len(latex) <= _LONGEST_MATHS else b""
+    except Exception:  # the typesetter has no one kind of error for bad LaTeX
+        return b""

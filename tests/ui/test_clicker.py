@@ -1,0 +1,201 @@
+"""A lecture: the lessons by Page Down alone, in either notation, and what stays hidden or true meanwhile."""
+
+import re
+
+import pytest
+
+from svmplayground.lessons.loading import BUNDLED, load_lesson
+from svmplayground.lessons.wording import Notation, as_text
+from svmplayground.scene.edits import move_points
+from svmplayground.ui.views import VIEWS
+from tests.driver import RIGHT
+from tests.paths import ROOT
+
+
+def shown(app):
+    return app.window.lesson_card.text.accessibleName()
+
+
+def at_step(launch, name, number, presenting=False):
+    app = launch(f"lesson:{name}")
+    app.key(*["F5"] * presenting)
+    app.window.player.move(number - 1)
+    app.settle()
+    return app
+
+
+def whole(step, text, notation):
+    """A pattern for the text with a value in every place."""
+    facts = {name: "§" for names in step.facts_used().values() for name in names}
+    return re.escape(as_text(step.worded(text, facts, notation))).replace("§", "[^–]+")
+
+
+def test_page_down_alone_gives_the_whole_course(launch):
+    app = launch(f"lesson:{next(iter(BUNDLED))}")
+    player = app.window.player
+    app.store.show(with_half=False, with_sigma=True)  # every check must hold in the other notation too
+    app.key("F5")
+    for name, title in BUNDLED.items():
+        app.wait_until(lambda title=title: player.lesson.title == title)
+        for index, step in enumerate(player.lesson.steps):
+            app.settle()
+            place = f"{name} {index + 1}"
+            assert (player.index, player.is_done) == (index, False), place
+            assert player.notation == (Notation() if step.about_notation else (False, True)), place
+            assert re.fullmatch(whole(step, step.text, player.notation), shown(app)), place
+            app.key("PgDown")
+            app.wait_until(lambda: player.is_done or not step.has_a_task)  # noqa: B023
+            app.settle()
+            assert re.fullmatch(whole(step, step.then or step.text, player.notation), shown(app)), place
+            app.key(*["PgDown"] * (player.index == index))
+    app.settle()
+    assert app.banner == "That was the last step."
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_no_bundled_text_keeps_the_symbols_of_the_other_notation(name):
+    for step in load_lesson(f"lesson:{name}").steps:
+        facts = {fact: 1.0 for names in step.facts_used().values() for fact in names}
+        for text in () if step.about_notation else (step.text, step.ask, step.then, *step.choices):
+            assert not re.search(
+                "[λ′{|]", re.sub(r"\\\||\{\d\}|\|f\(x\)\|", "", as_text(step.worded(text, facts, Notation())))
+            )
+            assert not re.search(r"α|½‖w‖|\bC\b(?![′̃])", as_text(step.worded(text, facts, Notation(False))))
+
+
+def test_a_released_lesson_plays_as_released(launch):
+    app = launch()
+    app.store.show(with_sigma=True)
+    app.window.open_lesson(str(ROOT / "tests" / "released" / "lesson-1.toml"))
+    app.settle()
+    assert app.window.player.notation == (False, False)
+    app.key("PgDown")
+    assert (app.window.player.index, app.window.player.notation) == (1, (True, False))
+    app.key("Ctrl+W")
+    assert app.window.player.notation == (True, True)
+
+
+def test_a_check_compares_in_the_steps_notation_and_the_choice_outlasts_the_lesson(launch):
+    app = at_step(launch, "losses", 4)
+    app.store.show(with_half=False)
+    for typed, is_done in ((0.21, False), (0.2, True)):
+        app.type_into(app.window.model_panel.C.entry, typed)
+        app.settle()
+        assert app.window.player.is_done == is_done
+    assert "C′ = 0.2 " in shown(app)
+    app.press(app.window.lesson_card.leave)
+    assert not app.store.display.with_half
+
+
+def test_sliding_a_support_vector_is_not_the_task_and_a_wrong_deletion_is_no_dead_end(launch):
+    app = at_step(launch, "hard-margin", 1)
+    scene = app.store.scene
+    app.store.edit("Move", lambda data: move_points(data, data.ids[:1], (0, 1), (-2, 2.5)))
+    app.settle()
+    assert app.store.scene.data is not scene.data
+    assert app.window.player.facts["boundary_change"] < 0.001
+    assert not app.window.player.is_done
+    app.press(app.window.lesson_card.next)
+    for place in ((3, 3), (1.5, 2)):
+        app.settle()
+        assert not app.window.player.is_done
+        app.click(place, RIGHT)
+    app.settle()
+    assert app.window.player.is_done
+
+
+def test_a_tick_and_its_conclusion_outlast_the_pointer(launch):
+    app = at_step(launch, "multiclass", 2)
+    for place in ((4.313, 4.137), (8, 3)):
+        app.hover(place)
+        app.settle()
+        assert app.window.player.is_done
+        assert shown(app).endswith("earliest class, A.")
+
+
+def test_a_conclusion_goes_when_the_settings_make_it_untrue(launch):
+    app = at_step(launch, "soft-margin", 3)
+    app.key("PgDown")
+    app.settle()
+    assert shown(app).startswith("Cheap slack")
+    app.type_into(app.window.model_panel.C.entry, 200_000)
+    app.settle()
+    assert shown(app).startswith("C is the price of slack. At C = 200000")
+    assert app.window.player.is_done
+
+
+def test_a_sentence_without_its_value_is_left_out(launch):
+    app = at_step(launch, "kkt", 4)
+    assert shown(app).endswith("There are 3.")
+    app.press(app.window.model_panel.hard)
+    app.settle()
+    assert shown(app).endswith("fix b. ")
+
+
+def test_a_question_hides_the_solution_in_every_view_until_it_is_answered(launch):
+    app = at_step(launch, "homework", 2)
+    for key in VIEWS:
+        assert not app.open_view(key).isVisible(), key
+        assert app.canvas.picture.fit is None
+        assert app.status.endswith("the answer is hidden")
+    app.open_view("inspect")
+    app.hover((2, 3))
+    assert "f" not in app.canvas.readout()
+    app.click((3, 3), RIGHT)
+    app.click((2, 4))
+    assert len(app.store.scene.data) == 3
+    app.press(app.window.lesson_card.show_me)
+    app.settle()
+    entries = app.window.lesson_card.answer.entries
+    assert (entries["w"].text(), entries["b"].text()) == ("0.5, 0.5", "−2")
+    assert app.window.drawer.view.isVisible()
+    assert app.canvas.picture.frame.boundary
+
+
+def test_leaving_a_question_ends_its_hiding(launch):
+    app = at_step(launch, "homework", 1)
+    app.press(app.window.lesson_card.leave)
+    app.click((0, 0.2))
+    assert app.open_view("inspect").isVisible()
+    assert len(app.canvas.picture.fit.scene.data) == 61
+
+
+def test_lines_are_not_judged_before_the_prediction(launch):
+    app = at_step(launch, "hyperplane", 2)
+    view = app.window.drawer.view
+    for is_judged in (False, True):
+        assert [line.banded for line in view.overlay.drawing.shown] == [is_judged] * 3
+        assert view.guess.isVisible() == is_judged
+        app.press(app.window.lesson_card.choices[1])
+        app.settle()
+
+
+def test_a_stray_click_in_a_lecture_adds_nothing_and_a_slip_can_be_undone(launch):
+    app = at_step(launch, "geometry", 2, presenting=True)
+    before, card = app.store.scene.data, app.window.lesson_card
+    app.click((-1, -3))
+    app.settle()
+    assert app.store.scene.data is before
+    assert not card.undo.isVisible()
+    app.click((0.5, 2), RIGHT)
+    app.settle()
+    app.press(card.undo)
+    assert app.store.scene.data is before
+
+
+def test_one_slider_leaves_the_canvas_the_whole_width(launch):
+    app = at_step(launch, "soft-margin", 1, presenting=True)
+    assert app.window.model_panel.C.isVisible()
+    assert app.canvas.width() == app.window.width()
+    assert app.window.model_panel.height() < 0.1 * app.window.height()
+
+
+def test_maths_is_typeset_and_the_rest_stays_text(launch, tmp_path):
+    text = r"<b>x</b> $\frac{1}{2}$ and $\frac{$"
+    (tmp_path / "mine.toml").write_text(
+        f"version = 2\ntitle = 't'\n[[step]]\ndata.sample = 'xor'\ntext = '{text}'"
+    )
+    app = launch(str(tmp_path / "mine.toml"))
+    app.settle()
+    markup = app.window.lesson_card.text.text()
+    assert re.fullmatch(r"<span>&lt;b&gt;x&lt;/b&gt; <img [^>]*> and \\frac\{</span>", markup)
