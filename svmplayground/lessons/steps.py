@@ -101,6 +101,8 @@ def read_step(table: Any, place: str, before: Scene | None, title: str, version:
     notation = {key: style.pop(key) for key in _WrittenDisplay.__struct_fields__ if key in style}
     if style and version == 1:
         raise InputError(f"{place}.display.{next(iter(style))} needs version = 2.")
+    if written.question:
+        style = {"numbered": True} | style  # hints call points by their numbers
     scene = with_settings(
         replace(scene, title=title, style=Style(**style)), written.settings, f"{place}.settings"
     )
@@ -170,6 +172,8 @@ def _answer(written: _WrittenStep, place: str) -> int | None:
 def _performance(written: _WrittenStep, scene: Scene, place: str) -> Performance:
     perform, reveal = written.perform or _WrittenPerformance(), written.reveal or {}
     after = with_settings(edited(scene, perform, f"{place}.perform"), reveal, f"{place}.reveal")
+    if (written.question or written.choices) and not after.style.solution:
+        after = after.with_style(solution=True)
     return Performance(
         with_settings(after, perform.settings, f"{place}.perform.settings"),
         reveal | perform.settings,

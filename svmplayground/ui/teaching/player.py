@@ -159,7 +159,7 @@ class Player(QObject):
             scene = replace(scene, view=store.scene.view)
             if not from_the_start and scene.data is step.scene.data:
                 scene = replace(scene, data=store.scene.data)
-        if not scene.asks_the_same(store.scene):
+        if not scene.asks_the_same(store.scene) or scene.style != store.scene.style:
             store.apply(scene, "Perform Step")
         if step.hide != NOTHING_HIDDEN:
             store.show(hide_model=False)
