@@ -154,7 +154,8 @@ class ModelPanel(QWidget):
         is_own = params.kernel in OWN_KINDS
         self.kernel.set_value(_OWN if is_own else params.kernel)
         self.own.setVisible(is_own)
-        self.formula.setVisible(not is_own)
+        of_the_kernel = {"kernel", *params.kernel_kind.parameter_names()}
+        self.formula.setVisible(not is_own and (self._allowed is None or bool(self._allowed & of_the_kernel)))
         formula = "" if is_own else typeset_kernel(display.kernel_formula(params))
         self.formula.setText(f"<span style='font-family: serif'>{formula}</span>")
         self.formula.setFixedHeight(round(28 * display.theme.scale))

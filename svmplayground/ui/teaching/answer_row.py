@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from svmplayground.errors import InputError
 from svmplayground.lessons.marking import Mark, Marker
@@ -35,7 +35,8 @@ class AnswerRow(QWidget):
         self._background.failed.connect(lambda reason: self._give(Mark(False, reason)))
         self.names = {name: label(wrap=False) for name in UNKNOWNS}
         self.entries = {name: QLineEdit() for name in UNKNOWNS}
-        self.picked = label()
+        self.picked = label(wrap=False)
+        self.picked.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.check = button("Check", "Mark this answer.", self._check, "primary")
         layout = row()
         for name, entry in self.entries.items():

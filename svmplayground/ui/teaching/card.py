@@ -134,7 +134,8 @@ class LessonCard(QFrame):
                 [[Piece(_WRONG if step.choices else _TICK), *longest(step.ask)]], width
             )
         if step.question:
-            height += 2 + max(self.hint.heightForWidth(width), self.hint.fontMetrics().height())
+            one_line_high = round(1.2 * self.hint.fontMetrics().height())  # a symbol's font can be taller
+            height += 2 + max(self.hint.heightForWidth(width), one_line_high)
         self.setFixedHeight(height)
         counter = f"{player.index + 1} of {len(player.lesson.steps)}"
         titled = f"{one_line(player.lesson.title)} · {counter}"

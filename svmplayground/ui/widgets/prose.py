@@ -1,9 +1,10 @@
 """A wrapping text with typeset maths in it. Everything but the maths stays plain text."""
 
 import html
+import math
 from collections.abc import Iterable
 
-from PySide6.QtCore import QBuffer, QByteArray, QEvent, Qt, Signal
+from PySide6.QtCore import QBuffer, QByteArray, QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPalette
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QLabel
@@ -72,13 +73,18 @@ class Prose(QLabel):
 
     def _image(self, latex: str, font_size: int, ink: str) -> str:
         renderer = QSvgRenderer(QByteArray(self._drawings[latex].replace(INK.encode(), ink.encode())))
-        size = (renderer.viewBoxF().size() * (1.1 * font_size / SIZE)).toSize()
+        box, scale, ratio = renderer.viewBoxF(), 1.1 * font_size / SIZE, self.devicePixelRatioF()
+        # Qt centres a picture a quarter of an x above the baseline, and the drawing has its baseline at y = 0.
+        lift = self.fontMetrics().xHeight() / 4
+        half = math.ceil(max(-box.top() * scale - lift, box.bottom() * scale + lift))
+        size = QSize(math.ceil(box.width() * scale), 2 * half)
         if size.isEmpty() or max(size.width(), size.height()) > _MOST_PIXELS:
             return html.escape(latex)
-        image = QImage(size * self.devicePixelRatioF(), QImage.Format.Format_ARGB32_Premultiplied)
+        image = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(0)
         with QPainter(image) as painter:
-            renderer.render(painter)
+            painter.scale(ratio, ratio)
+            renderer.render(painter, QRectF(QPointF(0, half + lift + box.top() * scale), box.size() * scale))
         buffer = QBuffer()
         image.save(buffer, "PNG")  # type: ignore[call-overload]
         source = f"data:image/png;base64,{buffer.data().toBase64().toStdString()}"
