@@ -99,8 +99,9 @@ def _command_parser(command: str) -> ArgumentParser:
         return parser
     add("file", metavar="FILE", help=_FILE)
     if command == "render":
-        parser.usage = "%(prog)s FILE [OPTIONS] [--size WxH] -o PICTURE"
-        add("--size", metavar="WxH", type=_size, default="1200x900", help="in pixels (default: %(default)s)")
+        parser.usage = "%(prog)s FILE [OPTIONS] [--view NAME[:PAGE]] [--size WxH] -o PICTURE"
+        add("--view", metavar="NAME[:PAGE]", help="a view in place of the boundary, such as inspect:kkt")
+        add("--size", metavar="WxH", type=_size, help="in pixels (default: 1200x900, or a view's own size)")
         add(
             "-o", dest="outputs", metavar="PICTURE", action="append", required=True, help=".png, .svg or .pdf"
         )

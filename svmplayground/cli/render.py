@@ -7,14 +7,21 @@ from svmplayground.cli.qt_checks import require_qt
 from svmplayground.cli.solving import Interrupter, phase, solve
 from svmplayground.cli.sources import training_input
 from svmplayground.cli.terminal import Exit, tell, warn
+from svmplayground.formats.atomic import write_atomically
 from svmplayground.svm.outcome import Stop
 from svmplayground.work.assessment import finished_fit
+
+_SIZE = (1200, 900)
 
 
 def run(args: Namespace) -> Exit:
     paths = checked_outputs(args.outputs, (".png", ".svg", ".pdf"), [args.file])
-    scene, _, warnings = training_input(args)
     require_qt()
+    if args.view is not None:
+        from svmplayground.ui.figures.studio import page_options, view_sheet
+
+        view, options = page_options(args.view)  # a wrong name is refused before a long file is read
+    scene, _, warnings = training_input(args)
     with Interrupter(args.max_seconds) as interrupter:
         limit = interrupter.timed()
         model = solve(scene, limit)
@@ -25,10 +32,14 @@ def run(args: Namespace) -> Exit:
         tell("Stopped. No picture was written.")
         return Exit.NO_SOLUTION
 
-    from svmplayground.ui.render import render_picture
+    if args.view is not None:
+        with phase(f"Drawing {args.view}") as pause, view_sheet(fit, view, options, pause=pause) as sheet:
+            for path in paths:
+                write_atomically(path, sheet.file_content(path.suffix.lower(), args.size))
+    else:
+        from svmplayground.ui.render import render_picture
 
-    # Why there is no solution is worth a picture too.
-    for path in paths:
-        with phase(f"Drawing {path.name}") as pause:
-            render_picture(fit, path, args.size, pause)
+        for path in paths:  # why there is no solution is worth a picture too
+            with phase(f"Drawing {path.name}") as pause:
+                render_picture(fit, path, args.size or _SIZE, pause)
     return Exit.DONE if model.stop is Stop.CONVERGED else Exit.NO_SOLUTION

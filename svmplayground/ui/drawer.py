@@ -2,14 +2,15 @@
 
 import time
 from functools import cached_property
-from importlib import import_module
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
+from svmplayground.errors import InputError
 from svmplayground.ui.background import Background
 from svmplayground.ui.contents import Contents
-from svmplayground.ui.views import VIEWS, Topic, topics_of
+from svmplayground.ui.figures.sheet import Sheet
+from svmplayground.ui.views import VIEWS, Topic, topics_of, view_class
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
 from svmplayground.ui.widgets.basics import SPACER, button, column, holding, label, row, scrolling
 
@@ -79,6 +80,15 @@ class Drawer(QWidget):
     def page(self) -> QWidget:
         return self._pages
 
+    def sheet(self, canvas: bool = True) -> Sheet:
+        """The open view as a figure. `canvas` lets the canvas stand beside a page that speaks of it."""
+        if self.key is None or (view := self.view) is None:
+            raise InputError("No view is open.")
+        title = VIEWS[self.key].title
+        if obstacle := self.obstacle or view.page_obstacle():
+            raise InputError(f"“{title}” has no figure here. {obstacle.sentence}")
+        return Sheet(view, title, canvas)
+
     @property
     def refresh_is_due(self) -> bool:
         return self._soon.isActive()
@@ -143,8 +153,7 @@ class Drawer(QWidget):
         return self.built(key)
 
     def _build(self, key: str) -> None:
-        module, _, name = VIEWS[key].view.rpartition(".")
-        view = getattr(import_module(f"svmplayground.ui.views.{module}"), name)(self._bench)
+        view = view_class(key)(self._bench)
         view.changed.connect(self._refresh_soon)
         view.leads_to.connect(self.open)
         self._views[key] = view, scrolling(view)

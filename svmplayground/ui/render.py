@@ -5,15 +5,15 @@ import math
 import os
 import re
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontInfo,
-    QGuiApplication,
     QImage,
     QPageSize,
     QPaintDevice,
@@ -21,6 +21,7 @@ from PySide6.QtGui import (
     QPdfWriter,
 )
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
 
 from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
@@ -33,19 +34,19 @@ from svmplayground.ui.canvas.painting import paint_picture
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display
-from svmplayground.ui.theme import tinted
+from svmplayground.ui.theme import LIGHT, tinted
 from svmplayground.work.drawing.tracing import trace
 from svmplayground.work.fit import Fit
 
 SMALLEST_SIDE, LARGEST_SIDE = 100, 16_000
 _LAYOUT_SIZE = (900, 600)  # a larger picture is this one magnified, so that text and lines keep their weight
-_MOST_EXACT_MARKERS = 5000  # more are stamped, on whole pixels
+MOST_EXACT_MARKERS = 5000  # more are stamped, on whole pixels
 _WIDEST_STAMPED = 8000  # stamping thins out markers on a grid no wider than a screen
 _KEY_ROW, _ROOM_FOR_MARKS = 20, 440  # of the legend, in the layout's pixels
 _MOST_KEY_ROWS = 4
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PDF_DATES = re.compile(rb'/(?:Creation|Mod)Date \(D:[^)]*\)|xmp:(?:Create|Modify|Metadata)Date="[^"]*"')
-_application: QGuiApplication | None = None
+_application: QApplication | None = None
 
 
 def _magnification(size: tuple[int, int]) -> float:
@@ -94,58 +95,82 @@ def _class_rows(picture: Picture) -> list[list[Entry]]:
     return [] if len(rows) == 1 and used + _ROOM_FOR_MARKS <= room else rows[:_MOST_KEY_ROWS]
 
 
+class Drawing(NamedTuple):
+    """Any painting as a file of this size, in which each of the painter's pixels is `zoom` wide."""
+
+    paint: Callable[[QPainter], None]
+    size: tuple[int, int]
+    zoom: float
+    title: str = "Support vector machine"
+
+    def image(self) -> QImage:
+        image = QImage(*self.size, QImage.Format.Format_RGB32)
+        if image.isNull():
+            raise InputError(f"There is not enough memory for a picture of {self.size[0]}x{self.size[1]}.")
+        image.setDevicePixelRatio(self.zoom)
+        self._paint_on(image)
+        image.setDevicePixelRatio(1)
+        return image
+
+    def file_content(self, suffix: str) -> bytes:
+        buffer, size = QBuffer(), QSize(*self.size)
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        if suffix == ".png":
+            self.image().save(buffer, "PNG")  # type: ignore[call-overload]
+            return bytes(buffer.data().data())
+        if suffix == ".svg":
+            drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, drops clipping
+            drawing.setOutputDevice(buffer)
+            drawing.setResolution(96)
+            drawing.setSize(size)
+            drawing.setViewBox(QRectF(0, 0, size.width() / self.zoom, size.height() / self.zoom))
+            drawing.setTitle(self.title)
+            drawing.setDescription("Made with SVM Playground")
+            self._paint_on(drawing)
+            return _portable(bytes(buffer.data().data()))
+        if suffix == ".pdf":
+            page = QPdfWriter(buffer)
+            page.setResolution(96)
+            page.setCreator("SVM Playground")
+            points = QSizeF(size) * 72 / 96
+            page.setPageSize(
+                QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+            )
+            page.setPageMargins(QMarginsF())
+            self._paint_on(page, self.zoom)
+            return _timeless(bytes(buffer.data().data()))
+        raise InputError(f"A picture's name ends in .png, .svg or .pdf, not {suffix or 'nothing'}.")
+
+    def _paint_on(self, device: QPaintDevice, zoom: float = 1.0) -> None:
+        with QPainter(device) as painter:
+            painter.scale(zoom, zoom)
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+            self.paint(painter)
+
+
 def picture_image(picture: Picture, size: tuple[int, int], overlays: Sequence[Overlay] = ()) -> QImage:
     """For a picture that `composed` made for this size."""
-    image = QImage(*size, QImage.Format.Format_RGB32)
-    if image.isNull():
-        raise InputError(f"There is not enough memory for a picture of {size[0]}x{size[1]}.")
-    image.setDevicePixelRatio(_magnification(size))
-    exact = len(picture.scene.data) <= _MOST_EXACT_MARKERS or max(size) > _WIDEST_STAMPED
-    _paint(image, replace(picture, vector=exact), overlays)
-    image.setDevicePixelRatio(1)
-    return image
+    return _drawing(picture, size, ".png", overlays).image()
 
 
 def picture_bytes(
     picture: Picture, size: tuple[int, int], suffix: str, overlays: Sequence[Overlay] = ()
 ) -> bytes:
     """For a picture that `composed` made for this size."""
-    buffer, zoom = QBuffer(), _magnification(size)
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    if suffix == ".png":
-        picture_image(picture, size, overlays).save(buffer, "PNG")  # type: ignore[call-overload]
-    elif suffix == ".svg":
-        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, drops clipping
-        drawing.setOutputDevice(buffer)
-        drawing.setResolution(96)
-        drawing.setSize(QSize(*size))
-        drawing.setViewBox(QRectF(0, 0, size[0] / zoom, size[1] / zoom))
-        drawing.setTitle("Support vector machine")
-        drawing.setDescription("Made with SVM Playground")
-        _paint(drawing, replace(picture, vector=True), overlays)
-    elif suffix == ".pdf":
-        page = QPdfWriter(buffer)
-        page.setResolution(96)
-        page.setCreator("SVM Playground")
-        points = QSizeF(*size) * 72 / 96
-        page.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
-        page.setPageMargins(QMarginsF())
-        _paint(page, replace(picture, vector=True), overlays, zoom)
-    else:
-        raise InputError(f"A picture's name ends in .png, .svg or .pdf, not {suffix or 'nothing'}.")
-    content = bytes(buffer.data().data())
-    return (
-        _portable(content, picture)
-        if suffix == ".svg"
-        else _timeless(content)
-        if suffix == ".pdf"
-        else content
+    return _drawing(picture, size, suffix, overlays).file_content(suffix)
+
+
+def _drawing(picture: Picture, size: tuple[int, int], suffix: str, overlays: Sequence[Overlay]) -> Drawing:
+    exact = suffix != ".png" or len(picture.scene.data) <= MOST_EXACT_MARKERS or max(size) > _WIDEST_STAMPED
+    picture = replace(picture, vector=exact)
+    return Drawing(
+        lambda painter: paint_with_overlays(painter, picture, overlays), size, _magnification(size)
     )
 
 
-def _portable(svg: bytes, picture: Picture) -> bytes:
+def _portable(svg: bytes) -> bytes:
     """Qt names the font by an alias that only it knows, and passes on characters that XML forbids."""
-    font = picture.theme.font()
+    font = LIGHT.font()
     real = re.sub(r"[^\w .-]", "", QFontInfo(font).family())
     families = f"'{real}', Helvetica, Arial, sans-serif"
     text = svg.decode().replace(f'font-family="{font.family()}"', f'font-family="{families}"')
@@ -163,21 +188,18 @@ def _timeless(pdf: bytes) -> bytes:
     return pdf
 
 
-def _paint(device: QPaintDevice, picture: Picture, overlays: Sequence[Overlay], zoom: float = 1.0) -> None:
+def paint_with_overlays(painter: QPainter, picture: Picture, overlays: Sequence[Overlay]) -> None:
     rect, fit = picture.viewport.rect, picture.fit
-    with QPainter(device) as painter:
-        painter.scale(zoom, zoom)
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        if not picture.standalone:
-            _paint_class_rows(painter, picture)
-        paint_picture(painter, picture)
-        painter.setClipRect(rect.toRect())
-        for overlay in overlays:
-            painter.save()
-            overlay.paint(painter, picture)
-            painter.restore()
-        if fit and fit.findings and not fit.converged:
-            _paint_warning(painter, picture, fit.findings[0].sentence)
+    if not picture.standalone:
+        _paint_class_rows(painter, picture)
+    paint_picture(painter, picture)
+    painter.setClipRect(rect.toRect())
+    for overlay in overlays:
+        painter.save()
+        overlay.paint(painter, picture)
+        painter.restore()
+    if fit and fit.findings and not fit.converged and not picture.bare:
+        _paint_warning(painter, picture, fit.findings[0].sentence)
 
 
 def _paint_class_rows(painter: QPainter, picture: Picture) -> None:
@@ -205,16 +227,22 @@ def _paint_warning(painter: QPainter, picture: Picture, sentence: str) -> None:
     painter.drawText(room, flags, sentence)
 
 
+def start_qt() -> None:
+    """For commands, which need no display."""
+    global _application
+    if QApplication.instance() is None:
+        # Windows has no fonts offscreen, and always has a desktop.
+        _application = QApplication(
+            ["svmplayground", *([] if os.name == "nt" else ["-platform", "offscreen"])]
+        )
+        _application.setStyle("Fusion")
+
+
 def fit_picture(
     fit: Fit, size: tuple[int, int], suffix: str, pause: Pause, shown: Scene | None = None
 ) -> bytes:
     """With no display options or overlays. It needs no screen."""
-    global _application
-    if QGuiApplication.instance() is None:
-        # Windows has no fonts offscreen, and always has a desktop.
-        _application = QGuiApplication(
-            ["svmplayground", *([] if os.name == "nt" else ["-platform", "offscreen"])]
-        )
+    start_qt()
     return picture_bytes(
         composed(Picture(shown or fit.scene, QSize(), Display(), fit), size, pause), size, suffix
     )

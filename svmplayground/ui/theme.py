@@ -5,7 +5,7 @@ from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from svmplayground.assets import resource
 
@@ -65,19 +65,29 @@ def theme_for(choice: str) -> Theme:
 def apply_theme(theme: Theme) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    values = {field.name: getattr(theme, field.name) for field in fields(theme)}
-    sizes = {
-        "text": round(13 * theme.scale),
-        "small": round(12 * theme.scale),
-        "large": round(16 * theme.scale),
-    }
-    sheet = Template(resource("style.qss").read_text(encoding="utf-8")).substitute(values | sizes)
+    sheet = _style_sheet(theme)
     if sheet == application.styleSheet():
         return
     if not application.styleSheet():
         application.setStyle("Fusion")
     application.setPalette(_palette(theme))
     application.setStyleSheet(sheet)
+
+
+def dress(root: QWidget, theme: Theme) -> None:
+    """These widgets alone, whatever the application wears."""
+    root.setPalette(_palette(theme))
+    root.setStyleSheet(f"QWidget {{ color: {theme.ink}; }}\n{_style_sheet(theme)}")
+
+
+def _style_sheet(theme: Theme) -> str:
+    values = {field.name: getattr(theme, field.name) for field in fields(theme)}
+    sizes = {
+        "text": round(13 * theme.scale),
+        "small": round(12 * theme.scale),
+        "large": round(16 * theme.scale),
+    }
+    return Template(resource("style.qss").read_text(encoding="utf-8")).substitute(values | sizes)
 
 
 def _palette(theme: Theme) -> QPalette:

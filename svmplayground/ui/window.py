@@ -62,7 +62,7 @@ class Window(QMainWindow):
         self.autosave = Autosave(store, home / "autosave", self)
         self.saver = Saver(self, store, self.recent)
         self.opener = Opener(self, store, self.recent, self.saver)
-        self.exporter = Exporter(self, store, self.canvas, self.scheduler)
+        self.exporter = Exporter(self, store, self.canvas, self.scheduler, self.drawer)
         self.applier = Applier(self, store, self.exporter.readiness, self.exporter.writes)
         self.data_panel.columns_wanted.connect(lambda: self.drawer.open("columns"))
         self.data_panel.samples_wanted.connect(lambda: self.show_gallery("samples"))

@@ -1,13 +1,14 @@
 """The marks drawn at points: a shape for each class, and the rings and crosses that go on top."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QIcon, QPaintEngine, QPainter, QPainterPath, QPixmap, QPolygonF
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.outcome import Pause
@@ -30,6 +31,9 @@ class Mark(NamedTuple):
     slot: int = 0
     opacity: float = 1.0
     colour: str = ""  # in place of its class's
+
+
+_icons: dict[Mark, QIcon] = {}
 
 
 def _shape(slot: int, radius: float) -> QPainterPath:
@@ -96,11 +100,15 @@ def _sprite(mark: Mark, pixel_ratio: float) -> QPixmap:
     return sprite
 
 
+def is_vector(painter: QPainter) -> bool:
+    return painter.paintEngine().type() != QPaintEngine.Type.Raster
+
+
 def stamp(
     painter: QPainter, mark: Mark, pixels: Floats, vector: bool = False, pause: Pause = lambda: None
 ) -> None:
     """Draw one mark at many places, in a single call unless `vector`."""
-    if vector:
+    if vector or is_vector(painter):
         for x, y in pixels:
             pause()
             draw_mark(painter, mark, QPointF(x, y))
@@ -165,4 +173,12 @@ def _one_to_a_spot(cells: Floats, spot: float) -> Floats:
 
 
 def class_icon(theme: Theme, slot: int, hollow: bool = False) -> QIcon:
-    return QIcon(_sprite(Mark("test" if hollow else "point", 7.0, theme, slot), 2.0))
+    mark = Mark("test" if hollow else "point", 7.0, replace(theme, scale=1.0), slot)
+    if mark not in _icons:
+        _icons[mark] = QIcon(_sprite(mark, 2.0))
+    return _icons[mark]
+
+
+def mark_of(icon: QIcon) -> Mark | None:
+    """What a class's icon shows, for drawing it as a path."""
+    return next((mark for mark, own in _icons.items() if own.cacheKey() == icon.cacheKey()), None)

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontDatabase, QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPlainTextEdit, QSizePolicy, QSpinBox, QWidget
 
+from svmplayground.errors import InputError
 from svmplayground.formats.models import FORMATS
 from svmplayground.formats.models.libsvm_caveats import libsvm_caveats
 from svmplayground.formats.models.libsvm_model import libsvm_objection
@@ -14,13 +15,16 @@ from svmplayground.formats.report import REPORT
 from svmplayground.formats.sklearn_script import POINTS_FILE
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import file_stem
+from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.files.readiness import Readiness
 from svmplayground.ui.files.snapshots import Look, Snapshot
 from svmplayground.ui.render import LARGEST_SIDE, SMALLEST_SIDE, preview_size
 from svmplayground.ui.store import Store
+from svmplayground.ui.views import VIEWS
 from svmplayground.ui.vocabulary import difference
 from svmplayground.ui.widgets.basics import (
     SPACER,
+    Choice,
     button,
     check_box,
     column,
@@ -75,6 +79,7 @@ class ExportDialog(QDialog):
         readiness: Readiness,
         snapshot: Callable[[Look], Snapshot],
         look: Look,
+        drawer: Drawer,
     ) -> None:
         super().__init__(window)
         self.setWindowTitle("Export")
@@ -94,6 +99,15 @@ class ExportDialog(QDialog):
             _side(name, pixels) for name, pixels in zip(("Width", "Height"), look.size, strict=True)
         ]
         self.dark = check_box("Dark", "Light lines on a dark ground.", lambda _: self._refresh(), look.dark)
+        self._drawer = drawer
+        subjects = [(False, "The canvas"), *([(True, VIEWS[drawer.key].title)] if drawer.key else [])]
+        self.subject = Choice(
+            "Picture of",
+            "The canvas, or the open view without its controls.",
+            lambda _: self._refresh(),
+            subjects,
+        )
+        self.subject.set_value(look.of_view and drawer.key is not None)
         self.thumbnail = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.thumbnail.setAccessibleName("Preview")
         self.thumbnail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -117,14 +131,16 @@ class ExportDialog(QDialog):
 
     @property
     def look(self) -> Look:
-        return Look((self.sides[0].value(), self.sides[1].value()), self.dark.isChecked())
+        return Look((self.sides[0].value(), self.sides[1].value()), self.dark.isChecked(), self.subject.value)
 
     def _lay_out(self, window: QWidget) -> None:
         width, height = self.sides
         size = row(label("Size", wrap=False), width, label("×", wrap=False), height, SPACER, self.dark)
+        self._size = holding(size)
         self._code = holding(column(label("To use it:", "note"), self.usage, spacing=3))
-        self._picture = holding(column(size, self.thumbnail))
-        self._picture.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        self._picture = holding(column(self.subject, self._size, self.thumbnail))
+        self.subject.setVisible(self.subject.count() > 1)
+        self._picture.layout().setStretch(2, 1)  # type: ignore[union-attr]
         details = column(self.purpose, self._code, self._picture, self.remark, self.difference, spacing=10)
         self.purpose.setAlignment(Qt.AlignmentFlag.AlignTop)
         details.setStretch(1, 1)
@@ -154,12 +170,15 @@ class ExportDialog(QDialog):
         self.difference.setVisible(bool(self.difference.text()))
         self._code.setVisible(suffix not in (*PICTURES, REPORT))
         self._picture.setVisible(suffix in PICTURES)
+        self._size.setVisible(not self.subject.value)
         self.confirm.setEnabled(not objection)
         self.usage.clear()
         self.thumbnail.clear()
         self._warn(objection)
         if suffix == POINTS:
             self.usage.setPlainText(f"import pandas\n\npoints = pandas.read_csv({name!r})\n")
+        elif suffix in PICTURES and self.subject.value:
+            QTimer.singleShot(0, self, self._preview_the_view)  # once the thumbnail has its size
         elif readiness.solving:
             self._warn("The solver is still at work. The export will wait for it.", "note")
         elif suffix in PICTURES:
@@ -172,6 +191,13 @@ class ExportDialog(QDialog):
                     lambda job: " ".join(libsvm_caveats(fit.model, fit.scene.problem.X, job.pause)),
                     self._warn,
                 )
+
+    def _preview_the_view(self) -> None:
+        try:
+            self._show_thumbnail(self._drawer.sheet().image())
+        except InputError as error:
+            self._warn(str(error))
+            self.confirm.setEnabled(False)
 
     def _warn(self, sentence: str, role: str = "warning") -> None:
         set_role(self.remark, role)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
+from svmplayground.errors import InputError
 from svmplayground.formats import scene_file
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.csv_out import points_csv
@@ -18,6 +19,7 @@ from svmplayground.formats.sklearn_script import sklearn_script
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.dialogs import ask_to_save, complain, pop_up
+from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.files.export_dialog import OFFERS, PICTURES, POINTS, ExportDialog, suggested_name
 from svmplayground.ui.files.readiness import Readiness
 from svmplayground.ui.files.snapshots import Look, Snapshot
@@ -31,9 +33,11 @@ from svmplayground.work.fit import UNSCORED, Fit
 class Exporter(QObject):
     """What is written is taken from the scene as it is once the file has its name, never earlier."""
 
-    def __init__(self, window: QWidget, store: Store, canvas: Canvas, scheduler: Scheduler) -> None:
+    def __init__(
+        self, window: QWidget, store: Store, canvas: Canvas, scheduler: Scheduler, drawer: Drawer
+    ) -> None:
         super().__init__(window)
-        self._window, self._store, self._canvas = window, store, canvas
+        self._window, self._store, self._canvas, self._drawer = window, store, canvas, drawer
         self._look = Look()
         self.readiness, self.writes = Readiness(window, store, scheduler), Writes(window, store)
         self.background = self.writes.background
@@ -44,7 +48,9 @@ class Exporter(QObject):
         reporting.failed.connect(partial(complain, window))
 
     def export(self) -> None:
-        dialog = ExportDialog(self._window, self._store, self.readiness, self._snapshot, self._look)
+        dialog = ExportDialog(
+            self._window, self._store, self.readiness, self._snapshot, self._look, self._drawer
+        )
 
         def go_on() -> None:
             self._look = dialog.look
@@ -54,6 +60,7 @@ class Exporter(QObject):
         pop_up(dialog)
 
     def export_points(self) -> None:
+        self._look = self._look._replace(of_view=False)  # a picture's name may be typed there too
         self._ask_where(POINTS)
 
     def copy_picture(self) -> None:
@@ -66,6 +73,14 @@ class Exporter(QObject):
             self._store.notice.emit(f"Copied the picture, {image.width()} × {image.height()} pixels.")
 
         self.readiness.when_solved(paint)
+
+    def copy_view(self) -> None:
+        try:
+            QGuiApplication.clipboard().setImage(self._drawer.sheet().image())
+        except InputError as error:
+            self._store.notice.emit(str(error))
+        else:
+            self._store.notice.emit("Copied the view as a picture.")
 
     def copy_code(self) -> None:
         def deliver(script: str) -> None:
@@ -93,6 +108,8 @@ class Exporter(QObject):
             self.readiness.with_converged_fit(partial(self._write_model, path))
         elif suffix == REPORT:
             self.readiness.with_converged_fit(partial(self._write_report, path))
+        elif suffix in PICTURES and self._look.of_view:
+            self._write_view(path)
         elif suffix in PICTURES:
             self.readiness.when_solved(partial(self._write_picture, path))
         elif suffix == POINTS:
@@ -114,6 +131,14 @@ class Exporter(QObject):
             partial(report_of, replace(fit, scene=self._store.scene), path.name, self._store.metric),
             lambda page: self.writes.add(path, lambda _: write_atomically(path, page)),
         )
+
+    def _write_view(self, path: Path) -> None:
+        try:
+            content = self._drawer.sheet().file_content(path.suffix.lower())
+        except InputError as error:
+            complain(self._window, str(error))
+        else:
+            self.writes.add(path, lambda _: write_atomically(path, content))
 
     def _write_picture(self, path: Path) -> None:
         snapshot = self._snapshot(self._look)

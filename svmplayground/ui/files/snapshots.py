@@ -18,6 +18,7 @@ from svmplayground.work.fit import Fit
 class Look(NamedTuple):
     size: tuple[int, int] = (1800, 1200)
     dark: bool = False
+    of_view: bool = False  # the open view, which has a size and a theme of its own
 
 
 class Snapshot(NamedTuple):

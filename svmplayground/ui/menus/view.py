@@ -2,14 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication, QImage
-
 from svmplayground.scene.view import COLUMNS
 from svmplayground.ui.menus.builder import MenuBuilder
 from svmplayground.ui.views import QUESTIONS, VIEWS, topics_of
 
 _ZOOM = 1.4
-_COPY_MAGNIFICATION = 2
 
 
 def fill(menu: MenuBuilder) -> None:
@@ -50,7 +47,7 @@ def fill(menu: MenuBuilder) -> None:
     menu.add(
         "copy-view",
         "Copy View as Picture",
-        partial(_copy_view, menu),
+        window.exporter.copy_view,
         "Ctrl+Shift+V",
         enabled=lambda: window.drawer.key,
     )
@@ -69,15 +66,3 @@ def fill(menu: MenuBuilder) -> None:
     menu.add(
         "present", "Present", looks.toggle_presenting, "F5", "F11", checked=lambda: store.display.presenting
     )
-
-
-def _copy_view(menu: MenuBuilder) -> None:
-    """What an export of the canvas leaves out: Compare's canvases, the 3D lift, a table or a chart."""
-    window = menu.window
-    shown = window.drawer.page if window.canvas.isVisible() else window.stage
-    image = QImage(shown.size() * _COPY_MAGNIFICATION, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(_COPY_MAGNIFICATION)
-    shown.render(image)
-    image.setDevicePixelRatio(1)
-    QGuiApplication.clipboard().setImage(image)
-    menu.store.notice.emit("Copied the view as a picture.")

@@ -1,6 +1,10 @@
 """The views of the drawer. One is imported and built only when it is first opened."""
 
-from typing import NamedTuple
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from svmplayground.ui.views.base import DrawerView
 
 
 class Listing(NamedTuple):
@@ -78,3 +82,9 @@ def topics_of(key: str) -> list[Topic]:
 
 
 TOPICS = [topic for key in VIEWS for topic in topics_of(key)]
+
+
+def view_class(key: str) -> "type[DrawerView]":
+    module, _, name = VIEWS[key].view.rpartition(".")
+    kind: type[DrawerView] = getattr(import_module(f"{__name__}.{module}"), name)
+    return kind

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -48,6 +48,8 @@ class DrawerView(QWidget):
     rest_seconds = 0.0  # the least time to the next refresh, where the cost is in painting or on a worker
     TASKS: ClassVar[Collection[str]] = (CLASSIFY,)  # the keys of `tasks.OFFERS` that it serves
     OPTIONS: ClassVar[Mapping[str, Collection[Any]]] = {}  # what a lesson may preset, and to what
+    PAGED_BY = "page"  # the option that turns its pages
+    PARTS: ClassVar[Mapping[str, Collection[str]]] = {}  # options that divide pages further, and which pages
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
@@ -61,8 +63,26 @@ class DrawerView(QWidget):
         sentence = f"This view does not apply to {OFFERS[offer].noun}."
         return Obstacle(sentence, "Classify with C", partial(choose_task, self.store, CLASSIFY))
 
+    @classmethod
+    def named_pages(cls) -> dict[str, dict[str, Any]]:
+        """Each page's name, such as qp or qp:dual, and the options that turn to it."""
+        pages = {page: {cls.PAGED_BY: page} for page in cls.OPTIONS.get(cls.PAGED_BY, ())}
+        for option, divided in cls.PARTS.items():
+            for page, part in product(divided, cls.OPTIONS[option]):
+                pages[f"{page}:{part}"] = {cls.PAGED_BY: page, option: part}
+        return pages
+
+    @property
+    def speaks_of_canvas(self) -> bool:
+        """Whether a figure of this page needs the canvas beside it."""
+        return self.overlay is not None
+
     def obstacle(self) -> Obstacle | None:
         return needs_solution(self.store)
+
+    def page_obstacle(self) -> Obstacle | None:
+        """Why this page has nothing for a figure, though the view applies."""
+        return None
 
     def activate(self) -> None:
         """The view is on show and has no obstacle."""

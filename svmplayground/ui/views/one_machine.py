@@ -83,7 +83,7 @@ class Offer(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._obstacle: Obstacle | None = None
+        self.obstacle: Obstacle | None = None
         self.reason = label(role="note")
         self.way_out = button("Make it apply", "Take the step that the note asks for.", self._act)
         self.way_out.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -91,7 +91,7 @@ class Offer(QWidget):
         self.hide()
 
     def set_obstacle(self, obstacle: Obstacle | None) -> None:
-        self._obstacle = obstacle
+        self.obstacle = obstacle
         if obstacle:
             self.reason.setText(obstacle.sentence)
             self.way_out.setText(obstacle.button)
@@ -100,5 +100,5 @@ class Offer(QWidget):
         self.setVisible(obstacle is not None)
 
     def _act(self) -> None:
-        if self._obstacle and self._obstacle.action:
-            self._obstacle.action()
+        if self.obstacle and self.obstacle.action:
+            self.obstacle.action()

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.figures.marks import is_in_figure, without_prompts
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import LIGHT, Theme
 from svmplayground.ui.widgets.basics import explained
@@ -68,13 +69,15 @@ class CellGrid(Lettering, QWidget):
             if not all(self.shape):
                 return
             top_line = QRectF(8, 4, self.width() - 16, self.line)
-            self.write(painter, top_line, self.readout, LEFT, theme.ink if self.pointed else theme.muted)
+            pointed = None if is_in_figure(self) else self.pointed
+            words = without_prompts(self.hint) if is_in_figure(self) else self.readout
+            self.write(painter, top_line, words, LEFT, theme.ink if pointed else theme.muted)
             painter.setOpacity(0.35 if self.faded else 1.0)
             self.draw(painter, self.plot())
-            if self.pointed:
+            if pointed:
                 painter.setPen(pen(theme.ink, 1.5 * theme.scale))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRect(self.cell_rect(*self.pointed))
+                painter.drawRect(self.cell_rect(*pointed))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point_at(self._cell_at(event.position()))

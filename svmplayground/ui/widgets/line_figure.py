@@ -26,6 +26,7 @@ class Axis(NamedTuple):
     high: float
     logarithmic: bool = False
     worded: Callable[[float], str] = number
+    marked: Sequence[float] = ()  # the ticks, where round values will not do
 
     def share(self, values: ArrayLike) -> Floats:
         along, low, high = (np.asarray(each, dtype=np.float64) for each in (values, self.low, self.high))
@@ -34,7 +35,9 @@ class Axis(NamedTuple):
         return (along - low) / (high - low)
 
     def ticks(self, most: float) -> list[tuple[float, str]]:
-        if self.logarithmic:
+        if self.marked:
+            values = list(self.marked[:: math.ceil(len(self.marked) / max(most, 2))])
+        elif self.logarithmic:
             powers = range(
                 math.ceil(math.log10(self.low) - 1e-9), math.floor(math.log10(self.high) + 1e-9) + 1
             )
@@ -152,7 +155,7 @@ class LineFigure(Figure):
 
 def _paint_curve(painter: QPainter, curve: Curve, pixels: Floats) -> None:
     painter.setPen(curve.stroke)
-    if curve.fill:
+    if curve.fill and len(pixels):
         painter.setBrush(curve.fill)
         painter.drawPolygon(polygon(pixels))
         return

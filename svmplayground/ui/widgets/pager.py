@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from svmplayground.ui.figures.marks import control
 from svmplayground.ui.widgets.basics import SPACER, button, label, row
 
 
@@ -13,7 +14,7 @@ class Pager(QWidget):
         """Each part is a value and a title. `action` hears only of the user's clicks."""
         super().__init__()
         self._action, self.value = action, ""
-        self.title, self._count = label(role="heading", wrap=False), label(role="note", wrap=False)
+        self.title, self._count = label(role="heading", wrap=False), control(label(role="note", wrap=False))
         self.back = button("Back", "The part before this one.", partial(self._turn, -1), "link")
         self.next = button("Next", "The part after this one.", partial(self._turn, 1), "link")
         self.back.setText("‹ Back")

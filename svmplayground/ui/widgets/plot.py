@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.ui.canvas.axes import TICK_TEXT, text_metrics
 from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.figures.marks import is_in_figure
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import LIGHT, Theme
 from svmplayground.ui.widgets.basics import explained
@@ -103,7 +104,7 @@ def card(widget: QWidget, theme: Theme) -> Iterator[QPainter]:
     """Paints on a sheet of paper that fills the widget."""
     with QPainter(widget) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen(theme.accent if widget.hasFocus() else theme.rule, 1))
+        painter.setPen(pen(theme.accent if widget.hasFocus() and not is_in_figure(widget) else theme.rule, 1))
         painter.setBrush(QColor(theme.paper))
         painter.drawRoundedRect(QRectF(widget.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
         yield painter

@@ -82,7 +82,7 @@ def test_a_cell_selects_its_two_points_and_keys_move_on(app):
     page = gram_page(app, scene_of([(3, 4), (1, 2), (0, 1), (5, 0)], "BAAB", kernel="linear"))
     assert page.gram.matrix.tolist() == [[1, 2, 4, 0], [2, 5, 11, 5], [4, 11, 25, 15], [0, 5, 15, 25]]
     assert page.gram.eigenvalues[:2] == pytest.approx([28 + 245**0.5, 28 - 245**0.5])
-    assert page.bars[0].yData[1::2] == pytest.approx(np.log10([28 + 245**0.5, 28 - 245**0.5]))
+    assert page.chart.figure.curves[0].y[1::4] == pytest.approx([28 + 245**0.5, 28 - 245**0.5])
     QTest.mouseClick(page.matrix, LEFT, pos=page.matrix.cell_rect(1, 2).center().toPoint())
     app.settle()
     assert app.store.selection.tolist() == [1, 0]

@@ -94,7 +94,7 @@ def test_it_plays_pauses_and_stops_when_closed(app):
     app.press(view.play)
     app.wait_until(lambda: view.state()["converged"] and not view.state()["playing"])
     app.settle()
-    assert 10 ** view.closing.dual.yData[-1] == pytest.approx(
+    assert view.closing.chart.figure.curves[1].y[-1] == pytest.approx(
         app.store.fit.model.machines[0].solution.dual, 1e-4
     )
     app.press(view.play)
@@ -151,7 +151,7 @@ def test_the_cost_is_measured_on_request_and_dropped_by_an_edit(app):
     press(app, view.pages.buttons["cost"])
     assert not view.cost.costs
     press(app, view.cost.measure)
-    sizes, steps = view.cost.growth.steps.listDataItems()[0].getData()
+    sizes, steps = np.log10(view.cost.growth.steps.figure.curves[0][:2])
     assert 10**sizes == pytest.approx(growth.SIZES)
     assert f"power {np.polyfit(sizes[-4:], steps[-4:], 1)[0]:.1f}," in view.cost.growth.note.text()
     app.store.set_params(C=2.0)

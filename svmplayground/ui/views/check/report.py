@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from svmplayground.svm.insight.checking import Verdict
 from svmplayground.svm.insight.conditions import spelt, spelt_vector
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import NOTHING
 from svmplayground.ui.views.check.marking import Marking
@@ -106,7 +107,9 @@ class PointList(QWidget):
             *zip(names, *(map(spelt, each) for each in columns.values()), strict=True),
         ]
         self.figures.set_rows(display.theme, rows, [display.theme.muted] * len(columns))
-        self.left_out.setText(f"{len(places)} of {count:,} points. Select one on the canvas to list it.")
+        self.left_out.setText(
+            f"{len(places)} of {count:,} points. {prompt('Select one on the canvas to list it.')}"
+        )
         self.left_out.setVisible(len(places) < count)
 
 

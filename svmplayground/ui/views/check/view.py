@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit
 from svmplayground.svm.insight.answers import MOST_CHARACTERS
 from svmplayground.svm.insight.exercise import MOST_POINTS
 from svmplayground.ui.background import Background
+from svmplayground.ui.figures.marks import CONTROL, prompt
 from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_at_most, needs_two_classes
 from svmplayground.ui.views.check.marking import Marking, Question
@@ -105,10 +106,11 @@ class CheckView(DrawerView):
         self._show_the_task()
         marking = self.marking
         mistake, verdict = (marking.mistake, marking.verdict) if marking else (None, None)
-        self.mistake.setText(mistake.sentence if mistake else _NUMBERS)
+        self.mistake.setText(mistake.sentence if mistake else prompt(_NUMBERS))
         self.mistake.setVisible(verdict is None)
         set_role(self.mistake, "warning" if mistake and mistake.part else "note")
         for part, field in self.fields.items():
+            self._names[part].setProperty(CONTROL, not field.text())
             set_role(field, "wrong" if mistake and mistake.part == part else "")
         self.report.setVisible(verdict is not None)
         if marking and verdict:
@@ -145,7 +147,8 @@ class CheckView(DrawerView):
         scene, notation = self.store.scene, Notation.of(self.store.display)
         params, a, has_w = scene.params, notation.alpha, scene.params.kernel_kind.has_weights
         cost = "" if params.hard_margin else f" + {notation.penalty(params, scene.problem.own_prices)}"
-        task = f"Minimise {notation.half}‖w‖²{cost}. Type {f'w and b, or {a}, or all three' if has_w else a}."
+        wanted = prompt(f"Type {f'w and b, or {a}, or all three' if has_w else a}.")
+        task = f"Minimise {notation.half}‖w‖²{cost}. {wanted}"
         if self.marking:
             model, machine = self.marking.exercise.model, self.marking.exercise.machine
             task += f" y = +1 is class {one_line(model.classes[machine.positive], 30)}."

@@ -11,6 +11,7 @@ from svmplayground.ui import vocabulary
 from svmplayground.ui.background import Background
 from svmplayground.ui.columns.describing import of_scene
 from svmplayground.ui.columns.listing import ColumnList
+from svmplayground.ui.figures.marks import control
 from svmplayground.ui.files.drafts import ready_to_show
 from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
@@ -33,7 +34,7 @@ class ColumnsView(DrawerView):
         self.list = ColumnList(self.store.display.theme, self._set_role)
         self.gaps = Choice("Gaps", vocabulary.ABOUT_GAPS, self._set_gaps, vocabulary.GAPS.items())
         self.message = label(role="note")
-        self.setLayout(column(row(self.list.filter, self.gaps), self.list, self.message))
+        self.setLayout(column(row(control(self.list.filter), self.gaps), self.list, self.message))
 
     def obstacle(self) -> Obstacle | None:
         return None

@@ -112,6 +112,9 @@ class CompareView(DrawerView):
             self.store, MOST_POINTS, "Every edit trains several models here"
         )
 
+    def page_obstacle(self) -> Obstacle | None:
+        return nothing_to_compare(self.pages.value, self.store)
+
     def activate(self) -> None:
         self.bench.stage.present(self.wall)
         self.store.scene_changed.connect(self._hurry)
@@ -124,7 +127,7 @@ class CompareView(DrawerView):
 
     def refresh(self) -> None:
         scene, display, page = self.store.scene, self.store.display, self.pages.value
-        alike = self._nothing_to_compare()
+        alike = self.page_obstacle()
         pins = [{}] if alike else PRESETS.get(page) or [{}, *self.pins]
         if pins != self._shown:
             self._shown = pins
@@ -155,11 +158,8 @@ class CompareView(DrawerView):
         self.pin.setEnabled(len(self.pins) < MOST_PINS and pin_of(scene.params) not in self.pins)
         self.shared.setText(f"{self._what_is_shared(page, pins[0])} Edit the points on any canvas.")
 
-    def _nothing_to_compare(self) -> Obstacle | None:
-        return nothing_to_compare(self.pages.value, self.store)
-
     def _make_apply(self) -> None:
-        if (alike := self._nothing_to_compare()) and alike.action:
+        if (alike := self.page_obstacle()) and alike.action:
             alike.action()
 
     def _errors(self, pin: Pin) -> int:
@@ -170,7 +170,7 @@ class CompareView(DrawerView):
         return len(fit.misclassified_ids()) if fit and fit.predicted is not None else -1
 
     def _hurry(self) -> None:
-        if self._nothing_to_compare():  # the edit can have made the pins on show impossible
+        if self.page_obstacle():  # the edit can have made the pins on show impossible
             return
         self.wall.hurry(lambda place: pinned(self.store.scene, self._shown[place]))
 
@@ -197,7 +197,7 @@ class CompareView(DrawerView):
         self.changed.emit()
 
     def _keep_times(self) -> None:
-        tiles = self.wall.tiles if self.wall.is_done else []
+        tiles = self.wall.tiles if self.wall.is_done and self.isVisible() else []
         scenes = [tile.fit.scene for tile in tiles if tile.fit and tile.fit.converged]
         if scenes == self._timed:
             return

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from svmplayground.svm.insight.inspection import Case
 from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.background import Background
+from svmplayground.ui.figures.marks import control
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_plane, needs_solution
 from svmplayground.ui.views.inspect.conditions import ConditionsPage
 from svmplayground.ui.views.inspect.findings import Findings, Sorting
@@ -56,6 +57,7 @@ class InspectView(DrawerView):
         "sigma": (0.1, 0.2, 0.5, 1.0, 2.0),
         **dict.fromkeys(_MARKS, (False, True)),
     }
+    PARTS: ClassVar = {"program": ("qp",), "stage": ("lagrangian",)}
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -90,11 +92,15 @@ class InspectView(DrawerView):
         for each in self.widths.buttons.values():
             each.setMinimumWidth(1)
 
-        notation = row(label("Notation", "note"), SPACER, self.halves, self.widths)
+        notation = row(control(label("Notation", "note")), SPACER, self.halves, self.widths)
         self._body = holding(column(*self.pages.values()))
         layout = column(self.tabs, self._body, self._on_canvas, notation, spacing=8)
         layout.setStretchFactor(self._body, 1)
         self.setLayout(layout)
+
+    @property
+    def speaks_of_canvas(self) -> bool:
+        return self.tabs.value == "solution"
 
     def obstacle(self) -> Obstacle | None:
         return needs_one_machine(self.store) or needs_solution(self.store)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.readout import position_name
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import Workbench, needs_columns, needs_solution
 from svmplayground.ui.views.kernel.ledger import Ledger
@@ -87,7 +88,7 @@ class CursorPage(QWidget):
 
     def _note(self, seen: Influence) -> str:
         store = self._bench.store
-        scene, notes = store.scene, ["Point at the canvas to move x."]
+        scene, notes = store.scene, [prompt("Point at the canvas to move x.")]
         if len(seen.fit.model.machines) > 1 and store.display.machine is None:
             duel = seen.fit.model.scheme.by_votes
             notes.append(f"This is the winning class's {'narrowest duel' if duel else 'machine'} at x.")

@@ -3,21 +3,23 @@
 import math
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.insight.gram import Gram
 from svmplayground.ui.background import Background
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.kernel.colours import value_colour
 from svmplayground.ui.views.kernel.matrix import Cell, Matrix
 from svmplayground.ui.widgets.basics import column, explained, label, set_role
-from svmplayground.ui.widgets.chart import Chart
+from svmplayground.ui.widgets.line_figure import Axis, Curve, LineFigure
+from svmplayground.ui.widgets.plot import Plot
 from svmplayground.work.insight.influence import gram_of
 
 _ABOUT_MERCER = (
@@ -34,18 +36,13 @@ class GramPage(QWidget):
         self._store = store
         self._asked: Scene | None = None
         self._result: tuple[Scene, Gram] | None = None
-        self._plotted: tuple[Gram | None, Theme] | None = None
         self._background = Background("gram", self)
         self._background.failed.connect(store.notice)
         self.matrix = Matrix()
         self.matrix.picked.connect(self._pick)
         self.entry, self.sample = label(), label(role="note")
         self.verdict = explained(label(), "Verdict on Mercer's condition", _ABOUT_MERCER)
-        self.chart = Chart("Eigenvalues", "", "|eigenvalue|", height=110)
-        self.chart.getPlotItem().layout.setContentsMargins(2, 8, 10, 0)
-        self.bars = [pg.PlotCurveItem(connect="pairs") for _ in range(2)]  # positive, negative
-        for bars in self.bars:
-            self.chart.addItem(bars)
+        self.chart = Plot("Eigenvalues", "The size of each, on a log scale. Negative ones are red.")
         layout = column(self.matrix, self.entry, self.chart, self.verdict, self.sample, spacing=5)
         layout.setStretchFactor(self.matrix, 5)
         layout.setStretchFactor(self.chart, 2)
@@ -77,7 +74,7 @@ class GramPage(QWidget):
             same_kind = own.document is scene.document and own.params.kernel_kind == scene.params.kernel_kind
             self._result = self._result if same_kind else None
         gram = self.gram if self.finding != "overflow" else None
-        self._plot(gram, theme)
+        self.chart.present(_spectrum(gram, theme) if gram else None)
         set_role(self.verdict, "warning" if self.finding in ("indefinite", "overflow") else "")
         if not (self._result and gram):
             self.matrix.show_gram(None, np.empty(0, dtype=np.int64), None, theme)
@@ -95,7 +92,7 @@ class GramPage(QWidget):
             first, second = rows[list(cell)] + 1
             self.entry.setText(f"K(point {first}, point {second}) = {number(gram.matrix[cell], 4)}")
         else:
-            self.entry.setText("Click a cell to select its two points.")
+            self.entry.setText(prompt("Click a cell to select its two points."))
         self.verdict.setText(self._verdict(own, gram))
         self.sample.setText(_sample_note(own, gram))
 
@@ -130,37 +127,31 @@ class GramPage(QWidget):
             rest = "That proves nothing: other points may give this K one."
         return f"No negative eigenvalue here. {rest}"
 
-    def _plot(self, gram: Gram | None, theme: Theme) -> None:
-        """A bar for each eigenvalue, on a log scale, standing on the level of rounding."""
-        if (gram, theme) == self._plotted:
-            return
-        self._plotted = gram, theme
-        self.chart.set_theme(theme)
-        values, tolerance = (gram.eigenvalues, gram.tolerance) if gram else (np.zeros(1), 0.0)
-        floor = math.log10(tolerance or 1e-12)
-        spacing = 0.8 * self.chart.width() / len(values)
-        width = (
-            min(14.0, 0.7 * spacing) if spacing > 6 else math.ceil(spacing) + 1.0
-        )  # thin gaps would shimmer
-        for bars, sign, colour in zip(
-            self.bars, (1, -1), (value_colour(theme, 1), theme.warning), strict=True
-        ):
-            ranks = np.flatnonzero(sign * values > tolerance)
-            ends = np.column_stack([np.full(len(ranks), floor), np.log10(sign * values[ranks])])
-            stroke = pg.mkPen(colour, width=width * self.devicePixelRatioF())
-            stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
-            bars.setData(
-                np.repeat(ranks + 1.0, 2), ends.ravel(), pen=stroke, connect="pairs", antialias=False
-            )
-        top = math.floor(floor + 12)
-        powers = [
-            (power, number(float(f"1e{power}")).replace("1×", "")) for power in range(top, top - 12, -5)
-        ]
-        self.chart.getAxis("left").setTicks([powers])
-        marked = np.unique(np.linspace(0, len(values), min(len(values), 4) + 1).round().clip(1)).tolist()
-        self.chart.getAxis("bottom").setTicks([[(rank, f"{rank:.0f}") for rank in marked]])
-        room = 0.5 + 0.04 * len(values)
-        self.chart.setRange(xRange=(1 - room, len(values) + room), yRange=(floor, floor + 13.5), padding=0)
+
+class Spectrum(LineFigure):
+    @property
+    def least_height(self) -> float:
+        return 95 * self.theme.scale
+
+
+def _spectrum(gram: Gram, theme: Theme) -> Spectrum:
+    """A bar for each eigenvalue, on a log scale, standing on the level of rounding."""
+    values, floor = gram.eigenvalues, max(gram.tolerance, 1e-300)
+    half = 0.35 if len(values) < 70 else 0.5  # thin gaps would shimmer
+    bars = []
+    for sign, colour in ((1, value_colour(theme, 1)), (-1, QColor(theme.warning))):
+        ranks = np.flatnonzero(sign * values > floor)
+        heights = np.where([False, True, True, False], sign * values[ranks, None], floor)
+        sides = ranks[:, None] + 1 + half * np.array([-1, -1, 1, 1])
+        bars.append(Curve(sides.ravel(), heights.ravel(), QPen(Qt.PenStyle.NoPen), fill=colour))
+    top = math.floor(math.log10(floor) + 12)
+    powers = [10.0**power for power in range(top, top - 12, -5)]
+    ranks = np.unique(np.linspace(0, len(values), min(len(values), 4) + 1).round().clip(1))
+    across = Axis("eigenvalues, in order", 0.4, len(values) + 0.6, marked=ranks.tolist())
+    up = Axis(
+        "size", floor, min(floor * 10**13.5, 1e308), True, lambda at: number(at).replace("1×", ""), powers
+    )
+    return Spectrum(theme, across, up, bars)
 
 
 def _sample_note(scene: Scene, gram: Gram) -> str:

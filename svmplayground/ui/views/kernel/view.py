@@ -64,6 +64,13 @@ class KernelView(DrawerView):
         refusal = self.store.refusal
         return needs_two_classes(self.store) or (Obstacle(str(refusal)) if refusal else None)
 
+    @property
+    def speaks_of_canvas(self) -> bool:
+        return self.pages.value == "cursor"
+
+    def page_obstacle(self) -> Obstacle | None:
+        return self.at_cursor.offer.obstacle if self.pages.value == "cursor" else None
+
     def deactivate(self) -> None:
         for page in self._pages.values():
             page.stop()

@@ -2,14 +2,15 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from svmplayground.ui.canvas.strokes import paint_label, pen
+from svmplayground.ui.canvas.strokes import paint_label
 from svmplayground.ui.theme import LIGHT, Theme
 from svmplayground.ui.views.lift.camera import Camera
 from svmplayground.ui.views.lift.painting import Shot, paint_shot
 from svmplayground.ui.widgets.basics import explained
+from svmplayground.ui.widgets.plot import card
 from svmplayground.work.insight.lifting import Lift
 
 _DEGREES_A_PIXEL = 0.45
@@ -31,7 +32,6 @@ class Space(QWidget):
         self._press: tuple[QPointF, Camera] | None = None
         self._dragged = False
         explained(self, "3D view", _ABOUT)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setMinimumSize(120, 170)
@@ -57,10 +57,8 @@ class Space(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         *_, theme, caption = self._shown
         rect = QRectF(self.rect())
-        with QPainter(self) as painter:
-            painter.setPen(pen(theme.accent if self.hasFocus() else theme.rule, 1))
-            painter.setBrush(QColor(theme.paper))
-            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+        with card(self, theme) as painter:
+            painter.setClipRect(self.rect().adjusted(1, 1, -1, -1))
             if shot := self.shot:
                 paint_shot(painter, shot)
             if caption:

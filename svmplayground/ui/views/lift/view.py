@@ -35,6 +35,7 @@ _RISE_MILLISECONDS = 1600
 
 class LiftView(DrawerView):
     rest_seconds = 0.09  # turning and rising repaint by themselves, and do not wait for this
+    PAGED_BY = "map"
     OPTIONS: ClassVar = {
         "map": tuple(kind for kind, *_ in wording.KINDS),
         "risen": (False, True),
@@ -113,6 +114,10 @@ class LiftView(DrawerView):
         wanted = (self._chosen, OWN, "squares" if wording.has_squares_kernel(scene) else fitting, "bowl")
         return next(kind for kind in wanted if kind and kind in wording.offered(scene))
 
+    @property
+    def speaks_of_canvas(self) -> bool:
+        return False
+
     def state(self) -> dict[str, bool | int | float | str]:
         lift = self.lift
         cut = lift is not None and lift.f is not None
@@ -146,6 +151,9 @@ class LiftView(DrawerView):
         is_a_line = len(scene.columns) == 1 and scene.problem.encoder.keeps_columns
         obstacle = needs_two_classes(self.store) or (None if is_a_line else needs_plane(self.store))
         return obstacle or (Obstacle(str(refusal)) if refusal else None)
+
+    def page_obstacle(self) -> Obstacle | None:
+        return self.offer.obstacle
 
     def activate(self) -> None:
         self._active = True

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmplayground.scene.scene import Bounds
+from svmplayground.ui.figures.marks import control, prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import Obstacle, Workbench
@@ -86,15 +87,14 @@ class LinesPage(QWidget):
 
     def _rules(self, contest: Contest, notation: Notation) -> str:
         fit, machine, params = self._store.fit, self._store.display.machine, contest.scene.params
+        drag = prompt("Drag a line or its handles.")
         if fit and not fit.converged and not fit.running:
             note = "The solver found no line to compare with."
         elif params.hard_margin:
-            note = "Drag a line or its handles. The widest margin with no errors wins."
+            note = f"{drag} The widest margin with no errors wins."
         else:
             objective = f"{notation.half}‖w‖² + {notation.penalty(params, contest.scene.problem.own_prices)}"
-            note = (
-                f"Drag a line or its handles. The lowest {objective} wins; press Hard to go by margin alone."
-            )
+            note = f"{drag} The lowest {objective} wins. {prompt('Press Hard to go by margin alone.')}"
         if fit and machine is not None and machine < len(fit.machine_titles):
             note += f" Judged on {one_line(fit.machine_titles[machine])}."
         if (weights := contest.scene.problem.weights) is not None and not weights.all():
@@ -127,7 +127,7 @@ class GeometryPage(QWidget):
         )
         self.note = label(role="note")
         self.origin = Offer()
-        scale = row(label("Scale (w, b) by", wrap=False), self.factor)
+        scale = row(control(label("Scale (w, b) by", wrap=False)), self.factor)
         self.setLayout(column(self.formula, self.figures, scale, self.note, self.origin, spacing=8))
 
     def present(self, drawing: Drawing, factor: float) -> None:
@@ -137,7 +137,7 @@ class GeometryPage(QWidget):
         if drawing.probe:
             rows = geometry_rows(drawing.shown[-1].plane, to_scaled(store.scene, drawing.probe))
         self.figures.set_rows(store.display.theme, rows)
-        hint = "Drag the probe x, or select a point to measure that." + _units(store)
+        hint = prompt("Drag the probe x, or select a point to measure that.") + _units(store)
         self.note.setText(hint if rows else "The SVM has no line here.")
         self.origin.set_obstacle(_needs_origin(store, self._bench.canvas.picture.viewport.bounds))
 

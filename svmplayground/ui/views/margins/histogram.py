@@ -9,6 +9,7 @@ from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.margins.distribution import Distribution
@@ -23,7 +24,7 @@ _ABOUT = (
 
 class Histogram(CellGrid):
     def __init__(self) -> None:
-        super().__init__("Margin distribution", _ABOUT, "Click a bar to select its points.")
+        super().__init__("Margin distribution", _ABOUT, prompt("Click a bar to select its points."))
         self.shown: Distribution | None = None
         self.title = ""
         self.marked = NO_ROWS  # the bars that hold a selected point

@@ -13,7 +13,7 @@ from svmplayground.svm.params import CLASSIFY
 from svmplayground.ui.background import Background
 from svmplayground.ui.tasks import NU
 from svmplayground.ui.text import NOTHING, number, one_line
-from svmplayground.ui.views.base import DrawerView, Workbench
+from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
 from svmplayground.ui.views.margins.distribution import Distribution, Request, distribution
 from svmplayground.ui.views.margins.histogram import Histogram
 from svmplayground.ui.widgets.basics import button, column, label, row
@@ -60,6 +60,10 @@ class MarginsView(DrawerView):
     def configure(self, options: dict[str, Any]) -> None:
         self.pages.set_value(options.get("page", self.pages.value))
         self.changed.emit()
+
+    def page_obstacle(self) -> Obstacle | None:
+        lacks_them = self.pages.value == "test" and not self.store.scene.data.held_out.any()
+        return Obstacle("There are no test points.") if lacks_them else None
 
     def deactivate(self) -> None:
         self.background.cancel()

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from svmplayground.svm.params import CLASSIFY
 from svmplayground.ui.background import Background
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.tasks import NU
 from svmplayground.ui.views.base import (
     DrawerView,
@@ -102,7 +103,7 @@ class MulticlassView(DrawerView):
         self.verdict.setText(tally.verdict() if tally else no_tally)
         self.about.setText(about_machines(fit, chosen))
         crowded = f" Only the {MOST_ROWS} leading classes are listed." * (len(fit.model.classes) > MOST_ROWS)
-        self.note.setText(f"{fit.model.scheme.about_tally} Click one to see it alone.{crowded}")
+        self.note.setText(f"{fit.model.scheme.about_tally} {prompt('Click one to see it alone.')}{crowded}")
         self.hatch.setEnabled(chosen is None and bool(fit.model.scheme.contested))
         if (state := self.state()) != self._announced:
             self._announced = state

@@ -63,6 +63,10 @@ class Sheet(QAbstractTableModel):
             self.endResetModel()
 
     @property
+    def rows_to_type_in(self) -> int:
+        return int(not self.is_protected)
+
+    @property
     def last_row(self) -> int:
         return len(self.order)
 
@@ -83,7 +87,7 @@ class Sheet(QAbstractTableModel):
         return int(found[0]) if len(found) else None
 
     def rowCount(self, parent: Index = _NO_PARENT) -> int:
-        return 0 if parent.isValid() else self.last_row + (not self.is_protected)
+        return 0 if parent.isValid() else self.last_row + self.rows_to_type_in
 
     def columnCount(self, parent: Index = _NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.fields)

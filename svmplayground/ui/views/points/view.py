@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 
 from svmplayground.svm.params import CLASSIFY
 from svmplayground.ui.background import Background
+from svmplayground.ui.figures.marks import control
 from svmplayground.ui.tasks import NU
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_solution
 from svmplayground.ui.views.points.table import PointsTable
@@ -27,7 +28,7 @@ class PointsView(DrawerView):
         self.table = PointsTable(bench)
         self.table.complained.connect(self._tell)
         self.table.horizontalHeader().sectionClicked.connect(lambda: self.changed.emit())
-        self.message = label(_HINT, "note")
+        self.message = control(label(_HINT, "note"))
         self.setLayout(column(self.table, self.message))
 
     def state(self) -> dict[str, bool | int | float | str]:

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QLineEdit
 
 from svmplayground.formats.tables.phrases import counted
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import number, one_line, parse_number
 from svmplayground.ui.views.base import Workbench
 from svmplayground.ui.views.scores.class_table import ClassTable
@@ -87,4 +88,5 @@ def _effect(curves: Curves) -> str:
         return f"Each class against the rest.{largest} A threshold needs just two classes."
     found, alarms = int(sweep.found[curves.step]), int(sweep.false_alarms[curves.step])
     name = one_line(answers.classes[sweep.own], 20)
-    return f"Finds {found:,} of {sweep.found[-1]:,} “{name}”, with {counted(alarms, 'false alarm')}. Drag the dot."
+    hint = prompt("Drag the dot.")
+    return f"Finds {found:,} of {sweep.found[-1]:,} “{name}”, with {counted(alarms, 'false alarm')}. {hint}"

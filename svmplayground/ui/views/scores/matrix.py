@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import Theme, tinted
@@ -21,7 +22,7 @@ _ABOUT = (
 
 class Matrix(CellGrid):
     def __init__(self, store: Store) -> None:
-        super().__init__("Confusion matrix", _ABOUT, "Click a cell to select its points.")
+        super().__init__("Confusion matrix", _ABOUT, prompt("Click a cell to select its points."))
         self.evidence: Evidence | None = None
         self._store = store
         self.chosen.connect(self._select)

@@ -8,6 +8,7 @@ from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.evaluation.metrics import ACCURACY
 from svmplayground.svm.params import CLASSIFY
+from svmplayground.ui.figures.marks import control, starts_work
 from svmplayground.ui.tasks import NU
 from svmplayground.ui.text import score_text
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_solution, needs_two_classes
@@ -51,6 +52,7 @@ class ScoresView(DrawerView):
         "folds": _FOLDS,
         "share": SHARES,
     }
+    PARTS: ClassVar = {"chart": tuple(TITLES)}
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -59,7 +61,7 @@ class ScoresView(DrawerView):
         self._chart = "matrix"
         self.examiner, self.validation = bench.examiner, bench.examiner.validation
         self.pages = Segments(_PAGES, self._turn_to)
-        self.held_out = HeldOutControls(self.store)
+        self.held_out = control(HeldOutControls(self.store))
         self.held_out.added.connect(lambda: self.pages.set_value("test"))
         self.charts = {name: kind(bench) for name, kind in _CHARTS.items()}
         for signal in (
@@ -79,6 +81,7 @@ class ScoresView(DrawerView):
         self.run = button(
             "Cross-validate", "Score the current points and settings.", self.examiner.validate, "primary"
         )
+        starts_work(self.run)
         self.cancel = button("Cancel", "Stop cross-validating.", self.examiner.cancel)
         self._fold_controls = holding(row(self.folds, self.run, self.cancel))
         self.progress = explained(QProgressBar(textVisible=False), "Progress", "The folds scored so far.")
@@ -122,6 +125,9 @@ class ScoresView(DrawerView):
         """With test points there is always something to do here, if only to train on them."""
         lacking = None if self.store.scene.data.held_out.any() else needs_two_classes(self.store)
         return lacking or self.charts[self._chart].obstacle()
+
+    def page_obstacle(self) -> Obstacle | None:
+        return None if self._evidence() else Obstacle(self.headline.text())
 
     def activate(self) -> None:
         self._document = None

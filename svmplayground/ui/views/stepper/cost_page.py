@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmplayground.svm.insight.growth import Cost, costs
 from svmplayground.ui.background import Background
+from svmplayground.ui.figures.marks import starts_work
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.stepper.charts import Growth
 from svmplayground.ui.widgets.basics import SPACER, button, column, row
@@ -26,7 +27,7 @@ class CostPage(QWidget):
         self.measure = button(
             "Measure", "Solve ever larger samples from α = 0, and time each.", self.start_or_stop, "primary"
         )
-        self.setLayout(column(self.growth, row(self.measure, SPACER)))
+        self.setLayout(column(self.growth, row(starts_work(self.measure), SPACER)))
 
     def follow(self, replay: Replay | None) -> None:
         """Measurements of another problem are dropped."""

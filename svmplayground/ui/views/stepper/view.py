@@ -93,6 +93,10 @@ class StepperView(DrawerView):
         layout.addStretch()
         self.setLayout(layout)
 
+    @property
+    def speaks_of_canvas(self) -> bool:
+        return self.pages.value == "pair"
+
     def state(self) -> dict[str, bool | int | float | str]:
         player = self.player
         recording = player.replay.recording if player.replay else None

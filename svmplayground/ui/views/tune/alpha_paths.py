@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.outcome import Pause
 from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.base import Obstacle, Workbench
@@ -86,7 +87,7 @@ class AlphaPathsPage(SweepPage):
             return f"The selected point ends at {notation.alpha} = {number(notation.factor * alpha)}, at {price}."
         count, drawn = len(self._members(sweep)), len(self._drawn(sweep))
         sampled = f" Showing {drawn} of {count:,} paths." if drawn < count else ""
-        return f"Click a path to select its point, or elsewhere to use that {notation.C}.{sampled}"
+        return prompt(f"Click a path to select its point, or elsewhere to use that {notation.C}.") + sampled
 
     def _members(self, sweep: Sweep) -> Ints:
         return np.flatnonzero(~np.isnan(sweep.found[0]))

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 
 from svmplayground.svm.outcome import Pause
 from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import percent
 from svmplayground.ui.views.base import Obstacle, Workbench
@@ -88,7 +89,8 @@ class OverfittingPage(SweepPage):
         gaps = " A gap is where a model found no solution." * bool(np.isnan(sweep.found).any())
         return (
             f"Least held-out error, {source}: {percent(sweep.found[best].held_out)} at "
-            f"{across.title}\u00a0=\u00a0{across.worded(factor * sweep.values[best])}. Click to use a value.{gaps}"
+            f"{across.title}\u00a0=\u00a0{across.worded(factor * sweep.values[best])}. "
+            f"{prompt('Click to use a value.')}{gaps}"
         )
 
 

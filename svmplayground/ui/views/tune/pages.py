@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from svmplayground.ui.views.base import DrawerView, Workbench
+from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
 from svmplayground.ui.views.tune.alpha_paths import AlphaPathsPage
 from svmplayground.ui.views.tune.overfitting import AGAINST, OverfittingPage
 from svmplayground.ui.widgets.basics import column
@@ -34,6 +34,9 @@ class Pages(DrawerView):
         self._page, against = options.get("page", self._page), self.overfitting.against
         against.set_value(options.get("against", against.value))
         self.changed.emit()
+
+    def page_obstacle(self) -> Obstacle | None:
+        return None if self.shows_map else self._sweeps[self.tabs.value].obstacle()
 
     def deactivate(self) -> None:
         for page in self._sweeps.values():

@@ -15,6 +15,7 @@ from svmplayground.svm.kernels.standard import sigma_of
 from svmplayground.svm.params import Params
 from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import NOTHING, number, score_text
 from svmplayground.ui.theme import tinted
@@ -26,7 +27,7 @@ _ABOUT = (
     "Each setting is scored by cross-validation, on points that its models never saw. Click one, or use the "
     "arrows and Enter, to apply it. A ring marks the current setting and a star the best."
 )
-_HINT = "Click to apply  ·  ◯ current  ·  ★ best"
+_HINT = prompt("Click to apply  ·") + "  ◯ current  ·  ★ best"
 _SPACER = 2.5  # the shortfall from the top score goes as this power of the shade, so top scores differ most
 _CELL_TEXT = 0.8
 

@@ -15,6 +15,7 @@ from svmplayground.svm.outcome import Pause
 from svmplayground.svm.parallel import one_thread
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.figures.marks import starts_work
 from svmplayground.ui.text import number
 from svmplayground.ui.views.base import DrawerView, Workbench
 from svmplayground.ui.views.notation import Notation
@@ -66,7 +67,9 @@ class SweepPage(DrawerView):
         self.progress = explained(
             QProgressBar(textVisible=False), "Progress", "The share of the values done."
         )
-        self.start = button("Train", "Train a model for each value along the chart.", self._start)
+        self.start = starts_work(
+            button("Train", "Train a model for each value along the chart.", self._start)
+        )
         self.cancel = button("Cancel", "Stop, and keep what has been found.", self._stop)
         self.controls = row(self.progress, self.start, self.cancel)
         self.controls.insertStretch(0, 0)

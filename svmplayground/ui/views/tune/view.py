@@ -1,7 +1,7 @@
 """Searches C and γ in the background, and applies the setting that is chosen."""
 
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QProgressBar
 
@@ -10,6 +10,7 @@ from svmplayground.svm.evaluation.progress import Progress
 from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, left_out_notes
 from svmplayground.svm.remedies import Remedy
 from svmplayground.ui.background import Background
+from svmplayground.ui.figures.marks import starts_work
 from svmplayground.ui.text import score_text
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_two_classes
 from svmplayground.ui.views.judging import Advice, MetricChoice
@@ -26,6 +27,7 @@ _BAR_STEPS = 1000
 
 class TuneView(DrawerView):
     OPTIONS = pages.OPTIONS
+    PARTS: ClassVar = {"against": ("overfitting",)}
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -53,7 +55,7 @@ class TuneView(DrawerView):
         self.search = button("Search", "Cross-validate every setting on the map.", self._start)
         self.cancel = button("Cancel", "Stop the search, and keep what it has found.", self._stop)
         self.metrics, self.advice = MetricChoice(self.store, self._ask_again), Advice(self._cure)
-        buttons = row(self.apply_best, self.metrics, self.search, self.cancel)
+        buttons = row(self.apply_best, self.metrics, starts_work(self.search), self.cancel)
         search_page = column(self.map, self.progress, self.summary, self.advice, buttons, self.note)
         self.pages = pages.Pages(bench, holding(search_page))
         self.pages.changed.connect(self.changed)
@@ -76,6 +78,9 @@ class TuneView(DrawerView):
 
     def obstacle(self) -> Obstacle | None:
         return needs_two_classes(self.store)
+
+    def page_obstacle(self) -> Obstacle | None:
+        return self.pages.page_obstacle()
 
     def activate(self) -> None:
         self._document = None

@@ -1,0 +1,1 @@
+"""Any page of any view as a PNG, SVG or PDF figure."""

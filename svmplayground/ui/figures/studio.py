@@ -1,0 +1,175 @@
+"""Opens a view where nobody sees it, waits for its work, and makes its figure."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QEvent, QEventLoop, QSize, Qt, QTimer
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLayout, QWidget
+
+from svmplayground.errors import InputError
+from svmplayground.formats.schema import require_known
+from svmplayground.scene.scene import Scene
+from svmplayground.svm.evaluation.calibration import calibrated
+from svmplayground.svm.outcome import Pause, Stop
+from svmplayground.svm.train import Trainer
+from svmplayground.ui.background import Background
+from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.drawer import Drawer
+from svmplayground.ui.figures.marks import STARTS_WORK
+from svmplayground.ui.figures.sheet import Sheet
+from svmplayground.ui.render import start_qt
+from svmplayground.ui.scoring.examiner import Examiner
+from svmplayground.ui.stage import Stage
+from svmplayground.ui.store import Display, Store
+from svmplayground.ui.theme import dress
+from svmplayground.ui.views import VIEWS, view_class
+from svmplayground.ui.views.base import Workbench
+from svmplayground.ui.widgets.basics import row
+from svmplayground.work.assessment import finished_fit
+from svmplayground.work.fit import Fit
+
+_STAGE, _WALL, _PAGE = QSize(560, 520), QSize(900, 420), QSize(520, 600)
+_QUIET_ROUNDS = 8  # Qt passes a new size up by one parent in each round of events
+
+
+def view_svg(
+    source: Scene | Fit,
+    view: str,
+    options: Mapping[str, Any] | None = None,
+    display: Display | None = None,
+    canvas: bool = True,
+    pause: Pause = lambda: None,
+) -> str:
+    """A view with a lesson's options, as SVG. Call it on the UI thread: it handles events while it waits.
+
+    Raises InputError where the view does not apply. `canvas` lets the canvas stand beside a page that speaks of it.
+    """
+    with view_sheet(source, view, options or {}, display, canvas, pause) as sheet:
+        return sheet.file_content(".svg").decode()
+
+
+def page_options(name: str) -> tuple[str, dict[str, Any]]:
+    """The view and the options that NAME[:PAGE] stands for. A page's last word is enough."""
+    view, _, page = name.partition(":")
+    require_known(view, VIEWS, "--view", "view")
+    pages = view_class(view).named_pages()
+    if not page:
+        return view, {}
+    page = page if page in pages else next((each for each in pages if each.endswith(f":{page}")), page)
+    require_known(page, pages, f"--view {view}", "page")
+    return view, pages[page]
+
+
+@contextmanager
+def view_sheet(
+    source: Scene | Fit,
+    view: str,
+    options: Mapping[str, Any],
+    display: Display | None = None,
+    canvas: bool = True,
+    pause: Pause = lambda: None,
+) -> Iterator[Sheet]:
+    start_qt()
+    studio = _Studio(source, display or Display(), pause)
+    try:
+        yield studio.sheet(view, options, canvas)
+    finally:
+        studio.discard()
+
+
+class _Studio(QWidget):
+    """The parts of a window that a view needs."""
+
+    def __init__(self, source: Scene | Fit, display: Display, pause: Pause) -> None:
+        super().__init__()
+        self._pause = pause
+        self._failures: list[str] = []
+        self._store = store = Store(source.scene if isinstance(source, Fit) else source, self)
+        store.display = replace(display, presenting=False)
+        self._canvas = Canvas(store)
+        self._stage = Stage(self._canvas)
+        self._drawer = Drawer(Workbench(store, self._canvas, self._stage, Examiner(store, self)), QWidget())
+        self._drawer.header.hide()
+        self._solved: Scene | None = None
+        if isinstance(source, Fit):
+            self._solved = source.scene
+            store.set_fit(replace(source, scene=store.scene), late=False)
+        store.notice.connect(self._failures.append)
+        store.fit_changed.connect(self._show_fit)
+        layout = row(self._stage, self._drawer)
+        layout.setSizeConstraint(
+            QLayout.SizeConstraint.SetNoConstraint
+        )  # the offscreen platform would complain
+        self.setLayout(layout)
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+
+    def sheet(self, key: str, options: Mapping[str, Any], canvas: bool) -> Sheet:
+        drawer, theme, title = self._drawer, self._store.display.theme, VIEWS[key].title
+        view = drawer.built(key)
+        dress(self, theme)
+        self._stage.setFixedSize(_STAGE * theme.scale)
+        drawer.setFixedSize(_PAGE * theme.scale)
+        self.show()
+        self._solve()
+        self._show_fit()
+        view.configure(dict(options))
+        self._solve()  # an option can hold points out
+        drawer.open(key)
+        if self._stage.currentWidget() is not self._canvas:
+            self._stage.setFixedSize(_WALL * theme.scale)
+            drawer.hide()
+        self._settle()
+        for button in view.findChildren(QAbstractButton):
+            if button.property(STARTS_WORK) and button.isVisible():
+                button.click()
+                self._settle()
+        if any(each.error for each in self.findChildren(Background)):
+            raise InputError(f"“{title}” could not be worked out. {' '.join(self._failures[-1:])}")
+        sheet = drawer.sheet(canvas)
+        for name, value in options.items():
+            if name in (view.PAGED_BY, *view.PARTS) and view.state().get(name, value) != value:
+                raise InputError(f"“{title}” has no page “{value}” for these points and settings.")
+        return sheet
+
+    def discard(self) -> None:
+        self._drawer.open(None)
+        for background in self.findChildren(Background):
+            background.close()
+        self.hide()
+        self.deleteLater()
+        QApplication.sendPostedEvents(self, QEvent.Type.DeferredDelete)
+
+    def _show_fit(self) -> None:
+        self._canvas.show_fit(self._store.stand_in or self._store.fit)
+
+    def _solve(self) -> None:
+        scene = self._store.scene
+        if scene.problem.is_solvable and not (self._solved and self._solved.asks_the_same(scene)):
+            self._solved = scene
+            self._store.set_fit(_fit_of(scene, self._pause), late=False)
+
+    def _settle(self) -> None:
+        quiet = 0
+        while quiet < _QUIET_ROUNDS:
+            self._pause()
+            was_busy = self._is_busy()
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+            quiet = 0 if was_busy or self._is_busy() else quiet + 1
+            time.sleep(0 if quiet else 0.004)
+
+    def _is_busy(self) -> bool:
+        return any(each.runner.busy for each in self.findChildren(Background)) or any(
+            each.isSingleShot() and each.isActive() for each in self.findChildren(QTimer)
+        )
+
+
+def _fit_of(scene: Scene, pause: Pause) -> Fit:
+    problem = scene.problem
+    model = problem.solve(Trainer(warm=False), pause)
+    if scene.params.probability and scene.params.classifies and model.stop is Stop.CONVERGED:
+        model = calibrated(model, problem.X, problem.y, problem.weights, 0, pause)
+    return finished_fit(scene, model, pause=pause)
