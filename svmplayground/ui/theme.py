@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette, qGray
 from PySide6.QtWidgets import QApplication, QWidget
 
 from svmplayground.assets import resource
@@ -24,6 +24,7 @@ class Theme:
     success: str
     classes: tuple[str, ...]
     scale: float = 1.0  # of text, lines and markers; larger when presenting
+    is_print: bool = False  # black, white and greys
 
     def __hash__(self) -> int:
         return hash((self.name, self.scale))  # it is part of the key of every marker drawn
@@ -32,10 +33,18 @@ class Theme:
         """Slot −1 is “the rest”."""
         return QColor(self.muted if slot < 0 else self.classes[slot % len(self.classes)])
 
+    def shown(self, colour: str | QColor) -> QColor:
+        """A colour from elsewhere. In print it is a grey."""
+        own = QColor(colour)
+        grey = qGray(own.rgb())
+        return QColor(grey, grey, grey, own.alpha()) if self.is_print else own
+
     def font(self, relative_size: float = 1.0, bold: bool = False) -> QFont:
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
         font.setPixelSize(round(13 * self.scale * relative_size))
         font.setBold(bold)
+        if self.is_print:  # or letters get coloured fringes
+            font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
         return font
 
 
@@ -53,6 +62,10 @@ LIGHT = Theme(
 DARK = Theme(
     "dark", "#14171c", "#1f232a", "#eceff4", "#9ca5b3", "#3a404b", "#6ea8ff", "#283a58", "#ff7b72", "#6fdd94",
     ("#3d9be0", "#f0a91e", "#1fc497", "#e08fbd", "#f2762a", "#9ad8fb", "#f0e442", "#a58bf0", "#c49a6c", "#a0a8b5"),
+)  # fmt: skip
+PRINT = Theme(
+    "print", "#ffffff", "#ffffff", "#000000", "#484848", "#a8a8a8", "#303030", "#e4e4e4", "#000000", "#000000",
+    ("#202020", "#c0c0c0", "#787878"), is_print=True,
 )  # fmt: skip
 
 

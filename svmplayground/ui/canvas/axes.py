@@ -60,7 +60,7 @@ def bands(levels: tuple[str, ...], low: float, high: float, most: float) -> rang
 
 
 def _labelled(
-    projection: Projection, position: int, viewport: Viewport, theme: Theme
+    projection: Projection, position: int, viewport: Viewport, theme: Theme, finest: float
 ) -> list[tuple[float, str]]:
     """One axis's ticks."""
     rect, line, metrics = viewport.rect, round(20 * theme.scale), text_metrics(theme, TICK_TEXT)
@@ -72,24 +72,28 @@ def _labelled(
         room = rect.left() - line - 7 if position else codes.step * viewport.pixels_per_unit[0] - 6
         elide = Qt.TextElideMode.ElideRight
         return [(code, metrics.elidedText(level_name(levels[code]), elide, min(room, 300))) for code in codes]
+    most = (high - low) / finest if finest else math.inf
     if position:
-        return ticks(low, high, rect.height() / (3 * line))
+        return ticks(low, high, min(most, rect.height() / (3 * line)))
     widest = max((metrics.horizontalAdvance(label) for _, label in ticks(low, high, 10)), default=0)
-    return ticks(low, high, rect.width() / max(3 * line, widest + 1.5 * line))
+    return ticks(low, high, min(most, rect.width() / max(3 * line, widest + 1.5 * line)))
 
 
-def paint_axes(painter: QPainter, projection: Projection, viewport: Viewport, theme: Theme) -> None:
+def paint_axes(
+    painter: QPainter, projection: Projection, viewport: Viewport, theme: Theme, grid: tuple[float, float]
+) -> None:
+    """No ticks are closer than the steps of `grid`, so that each is on one of its lines."""
     rect, left, top = viewport.rect, viewport.bounds.left, viewport.bounds.top
     line, metrics = round(20 * theme.scale), text_metrics(theme, TICK_TEXT)
     painter.setFont(theme.font(TICK_TEXT))
     painter.setPen(QPen(QColor(theme.muted), 1))
     per_x, per_y = viewport.pixels_per_unit
-    for value, label in _labelled(projection, 0, viewport, theme):
+    for value, label in _labelled(projection, 0, viewport, theme, grid[0]):
         x = round(rect.left() + (value - left) * per_x) + 0.5
         painter.drawLine(QLineF(x, rect.bottom(), x, rect.bottom() + 4))
         if x + metrics.horizontalAdvance(label) / 2 < rect.right() + 0.6 * line:
             painter.drawText(QRectF(x - 150, rect.bottom() + 3, 300, line), _CENTRE, label)
-    for value, label in _labelled(projection, 1, viewport, theme):
+    for value, label in _labelled(projection, 1, viewport, theme, grid[1]):
         y = round(rect.top() + (value - top) * per_y) + 0.5
         painter.drawLine(QLineF(rect.left() - 4, y, rect.left(), y))
         painter.drawText(QRectF(0, y - line / 2, rect.left() - 7, line), _RIGHT, label)

@@ -2,12 +2,14 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas import tools
+from svmplayground.ui.canvas.graph_paper import snapped
 from svmplayground.ui.canvas.keys import Keys
 from svmplayground.ui.canvas.legend import caption
 from svmplayground.ui.canvas.overlay import Drag, Overlay
@@ -115,6 +117,8 @@ class Canvas(QWidget):
             row = int(picture.scene.data.rows_of(point))
             x, y = picture.projection.places(slice(row, row + 1))[0].tolist()
             cursor = x, y
+        elif picture.display.tool == "points":  # where a click would put one
+            cursor = tuple(snapped(picture, np.array(cursor)).tolist())
         return readout(picture, cursor) + "   drag to set ε" * tools.grabs_tube(picture, pointing)
 
     def row_pointed_at(self) -> int | None:

@@ -6,7 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPen
 
+from svmplayground.ui.canvas.graph_paper import paint_graph_paper
 from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.canvas.print_marks import class_pen
 from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.canvas.tube import paint_band, paint_slack
 from svmplayground.ui.theme import Theme, tinted
@@ -28,21 +30,26 @@ def even_pen(theme: Theme) -> QPen:
 
 
 def paint_field(painter: QPainter, picture: Picture) -> None:
-    frame, theme = picture.frame, picture.theme
+    frame, theme, is_shaded = picture.frame, picture.theme, picture.scene.style.shading
     if frame:
         painter.setOpacity(0.45 if picture.provisional else 1.0)
         if frame.projection.target_axis is None:
-            paint_cells(painter, picture, frame, frame.image)
-            _paint_lines(painter, picture, frame.contours, pen(tinted(theme.ink, 0.25), 1))
+            if is_shaded:
+                paint_cells(painter, picture, frame, frame.image)
+            _paint_lines(
+                painter, picture, frame.contours, pen(tinted(theme.ink, 0.25 if is_shaded else 0.7), 1)
+            )
         else:
-            paint_band(painter, picture)
+            if is_shaded:
+                paint_band(painter, picture)
             paint_slack(painter, picture)
         painter.setOpacity(1.0)
     _paint_band_edges(painter, picture)
+    paint_graph_paper(painter, picture)
     if picture.projection.is_graph:
         _paint_number_line(painter, picture)
     for slot, corners in picture.fit.hulls if picture.fit else ():
-        painter.setPen(pen(theme.class_colour(slot), 2 * theme.scale))
+        painter.setPen(class_pen(theme, slot))
         painter.setBrush(tinted(theme.class_colour(slot), 0.18))
         painter.drawPolygon(polygon(picture.viewport.to_pixels(corners)))
 
@@ -55,8 +62,8 @@ def paint_level_lines(painter: QPainter, picture: Picture) -> None:
         _paint_lines(painter, picture, frame.boundary, boundary_pen(theme))
         _paint_lines(painter, picture, frame.even, even_pen(theme))
         for slot, curve in frame.curves:
-            colour = theme.accent if slot < 0 else theme.class_colour(slot)
-            _paint_lines(painter, picture, (curve,), pen(colour, 2 * theme.scale))
+            stroke = pen(theme.accent, 2 * theme.scale) if slot < 0 else class_pen(theme, slot)
+            _paint_lines(painter, picture, (curve,), stroke)
         painter.setOpacity(1.0)
 
 
@@ -68,6 +75,8 @@ def paint_cells(
     upright = np.ascontiguousarray(colours[::-1])
     kind = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32
     image = QImage(upright.data, columns, rows, 4 * columns, kind)
+    if opaque and picture.theme.is_print:
+        image = image.convertToFormat(QImage.Format.Format_Grayscale8).convertToFormat(kind)
     area = picture.viewport.area(frame.lens.bounds)
     across, down = area.width() / (columns - 1) / 2, area.height() / (rows - 1) / 2
     painter.save()
@@ -91,7 +100,8 @@ def _paint_band_edges(painter: QPainter, picture: Picture) -> None:
         if not levels or abs(per_band) < _NARROWEST_BAND:
             continue
         low, high = viewport.bounds[2 * at : 2 * at + 2]
-        painter.setPen(pen(picture.theme.paper, min(5.0 * picture.theme.scale, abs(per_band) / 8)))
+        gap = pen(picture.theme.paper, min(5.0 * picture.theme.scale, abs(per_band) / 8))
+        painter.setPen(gap if picture.frame and picture.scene.style.shading else pen(picture.theme.rule, 1))
         for edge in range(max(1, math.floor(low)), min(len(levels) - 1, math.ceil(high)) + 1):
             x, y = viewport.to_pixels((edge - 0.5, edge - 0.5)).tolist()
             painter.drawLine(

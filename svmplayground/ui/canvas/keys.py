@@ -5,6 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
 from svmplayground.ui.canvas import tools
+from svmplayground.ui.canvas.graph_paper import moved_together, snaps, steps
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Store
@@ -17,6 +18,13 @@ _ARROWS = {
 }
 _ACT = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 STEP, FINE_STEP, PAN_STEP = 16, 2, 60  # pixels
+
+
+def _step(picture: Picture, direction: QPointF, fine: bool) -> QPointF:
+    """In pixels. While points snap, it is a cell of the grid."""
+    at = int(direction.y() != 0)
+    cell = snaps(picture) and steps(picture)[at] * abs(picture.viewport.pixels_per_unit[at])
+    return direction * (FINE_STEP if fine else cell or STEP)
 
 
 class Keys:
@@ -38,13 +46,14 @@ class Keys:
         elif key in _ARROWS and len(store.selection) and not store.is_protected:
             if tools.refuses_places(store, picture):
                 return True
-            step = _ARROWS[key] * (FINE_STEP if shift else STEP)
+            step = _step(picture, _ARROWS[key], shift)
             places = picture.scene.shown(picture.scene.data.rows_of(store.selection))
-            moved = places + np.divide((step.x(), step.y()), viewport.pixels_per_unit)
+            by = np.divide((step.x(), step.y()), viewport.pixels_per_unit)
+            moved = places + by if shift else moved_together(picture, places, 0, by)
             tools.shift_points(store, store.selection, moved, self._nudging)
             self.crosshair = None
         elif key in _ARROWS:
-            self._aim(picture, _ARROWS[key] * (FINE_STEP if shift else STEP))
+            self._aim(picture, _step(picture, _ARROWS[key], shift))
         elif key in _ACT and self.crosshair is None:
             store.select([])
             self._aim(picture, QPointF())

@@ -12,6 +12,7 @@ from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.point_labels import labels_caption
 from svmplayground.ui.canvas.points_layer import HEIGHTS, OUTLIER_SHAPE
+from svmplayground.ui.canvas.print_marks import class_pen
 from svmplayground.ui.canvas.strokes import paint_label
 from svmplayground.ui.canvas.tube import slack_lines, slack_pen
 from svmplayground.ui.text import number, one_line
@@ -56,6 +57,10 @@ def legend_entries(picture: Picture, marked: dict[str, Ints]) -> list[Entry]:
         entries.append(Entry(even_pen(theme), "P = ½", "P = ½"))
     if frame and frame.margins and scale:
         entries.append(Entry(margin_pen(theme), scale.margin_label, "ε-tube" if is_graph else "margin"))
+    for slot, _ in frame.curves if frame and theme.is_print and not frame.fit.model.scheme.by_votes else ():
+        if slot >= 0:  # no colour ties a curve to its class
+            label = f"f of {one_line(data.class_names[slot], 13)}"
+            entries.append(Entry(class_pen(theme, slot), label, label))
     if len(slack_lines(picture)):
         entries.append(Entry(slack_pen(theme), "slack ξ", "slack"))
     if len(marked.get("outlier", ())):
@@ -104,7 +109,7 @@ def paint_legend(painter: QPainter, picture: Picture, entries: list[Entry]) -> N
         elif isinstance(entry.symbol, tuple):
             run = QLinearGradient(x, 0, x + symbol - 4, 0)
             for at, colour in enumerate(entry.symbol):
-                run.setColorAt(at / (len(entry.symbol) - 1), QColor(colour))
+                run.setColorAt(at / (len(entry.symbol) - 1), theme.shown(str(colour)))
             painter.fillRect(QRectF(x, y - symbol / 4, symbol - 4, symbol / 2), run)
         else:
             painter.setPen(entry.symbol)
@@ -124,8 +129,13 @@ def caption(picture: Picture) -> str:
         lambda row: typical_name(data) if row < 0 else row_name(data, row), frame.misplaced if frame else None
     )
     if picture.projection.name != picture.scene.view.projection:
-        left_out = f"Two of {data.n_features:,} columns, until there is a boundary to show"
-    shading = "shaded by probability" * bool(frame and frame.is_probability)
+        why = (
+            "until there is a boundary to show"
+            if picture.scene.style.solution
+            else "while the solution is hidden"
+        )
+        left_out = f"Two of {data.n_features:,} columns, {why}"
+    shading = "shaded by probability" * bool(frame and frame.is_probability and picture.scene.style.shading)
     return " · ".join(filter(None, (one_line(alone), left_out, shading, labels_caption(picture))))
 
 

@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QIcon, QPaintEngine, QPainter, QPainterPath, Q
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.outcome import Pause
+from svmplayground.ui.canvas.print_marks import draw_open_cross, draw_print_marker
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.theme import Theme, tinted
 
@@ -57,7 +58,10 @@ def draw_mark(painter: QPainter, mark: Mark, at: QPointF) -> None:
     kind, radius, theme, slot, *_ = mark
     line = max(0.7, radius / 4.5)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    if kind in ("point", "test"):
+    if kind in ("point", "test") and theme.is_print:
+        fill = QColor(mark.colour) if mark.colour else slot
+        draw_print_marker(painter, theme, _shape(slot, 0.92 * radius), at, fill, kind == "test")
+    elif kind in ("point", "test"):
         hollow, colour = kind == "test", QColor(mark.colour or theme.class_colour(slot))
         painter.setPen(pen(colour, 1.5 * line) if hollow else pen(tinted(theme.paper, 0.85), 0.9 * line))
         painter.setBrush(tinted(theme.paper, 0.9) if hollow else colour)
@@ -73,6 +77,8 @@ def draw_mark(painter: QPainter, mark: Mark, at: QPointF) -> None:
     elif kind == "bounded":
         painter.setPen(pen(tinted(theme.ink, 0.55 if radius > 3 else 0.3), 0.9 * line))
         painter.drawEllipse(at, 1.5 * radius + 1, 1.5 * radius + 1)
+    elif kind == "wrong" and theme.is_print:
+        draw_open_cross(painter, pen(theme.ink, 1.4 * line), at, radius)
     elif kind == "wrong":
         arm = 0.75 * radius
         painter.setPen(pen(theme.ink, 1.4 * line))

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from svmplayground.ui.canvas.axes import paint_axes
 from svmplayground.ui.canvas.field_layer import paint_field, paint_level_lines
+from svmplayground.ui.canvas.graph_paper import steps
 from svmplayground.ui.canvas.legend import Entry, legend_entries, paint_caption, paint_legend
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.point_labels import paint_point_labels
@@ -41,7 +42,7 @@ def paint_picture(painter: QPainter, picture: Picture, surround: CachedPainting 
     entries = [] if picture.bare else legend_entries(picture, marked)
     if surround:
         titles = picture.projection.titles, [picture.projection.levels(at) for at in (0, 1)]
-        shown = picture.viewport, picture.theme, titles, entries
+        shown = picture.viewport, picture.theme, titles, entries, _grid(picture)
         surround.draw(painter, picture.size, shown, lambda own: _paint_surround(own, picture, entries))
     else:
         _paint_surround(painter, picture, entries)
@@ -63,6 +64,11 @@ def paint_picture(painter: QPainter, picture: Picture, surround: CachedPainting 
         paint_caption(painter, picture)
 
 
+def _grid(picture: Picture) -> tuple[float, float]:
+    style = picture.scene.style
+    return steps(picture) if style.grid or style.origin_axes else (0.0, 0.0)
+
+
 def _paint_surround(painter: QPainter, picture: Picture, entries: list[Entry]) -> None:
     painter.fillRect(QRect(0, 0, picture.size.width(), picture.size.height()), QColor(picture.theme.paper))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -70,5 +76,5 @@ def _paint_surround(painter: QPainter, picture: Picture, entries: list[Entry]) -
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(picture.viewport.rect.adjusted(-0.5, -0.5, 0.5, 0.5))
     if not picture.bare:
-        paint_axes(painter, picture.projection, picture.viewport, picture.theme)
+        paint_axes(painter, picture.projection, picture.viewport, picture.theme, _grid(picture))
         paint_legend(painter, picture, entries)

@@ -16,7 +16,7 @@ from svmplayground.ui.canvas.markers import THINNED_ABOVE
 from svmplayground.ui.canvas.placement import Placement, placed
 from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.store import Display
-from svmplayground.ui.theme import Theme
+from svmplayground.ui.theme import PRINT, Theme
 from svmplayground.work.drawing.columns import Columns
 from svmplayground.work.drawing.frame import Colour, Frame, Lens
 from svmplayground.work.drawing.projection import Projection
@@ -37,9 +37,10 @@ class Picture:
     vector: bool = False  # draw markers as paths, not as stamps
     pause: Pause = field(default=lambda: None)  # of an export, whose paths can take long
 
-    @property
+    @cached_property
     def theme(self) -> Theme:
-        return self.display.theme
+        theme = self.display.theme
+        return replace(PRINT, scale=theme.scale) if self.scene.style.black_and_white else theme
 
     @cached_property
     def projection(self) -> Projection:

@@ -11,6 +11,7 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.scene import edits
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import Bounds
+from svmplayground.ui.canvas.graph_paper import moved_together, snapped, snaps
 from svmplayground.ui.canvas.overlay import Drag
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen
@@ -138,24 +139,28 @@ class _Carry(Drag):
     def __init__(self, store: Store, picture: Picture, at: QPointF, hit: int | None) -> None:
         self._store, self._pressed_at, self._moving = store, at, False
         self._grip = picture.viewport.place(at)
+        place = snapped(picture, self._grip)
+        if hit is None and snaps(picture):  # a second point on a crossing would hide the first
+            there = np.flatnonzero((picture.scene.shown() == place).all(axis=1))
+            hit = int(picture.scene.data.ids[there[-1]]) if len(there) else None
         if hit is None:
             store.select([])
-            place_points(store, self._grip[None, :], "Add Point", self)
+            place_points(store, place[None, :], "Add Point", self)
             self._ids = store.scene.data.ids[-1:]
         else:
             if hit not in store.selection:
                 store.select([hit])
             self._ids = store.selection
         self._starts = store.scene.shown(store.scene.data.rows_of(self._ids))
+        self._held = int((self._ids == hit).argmax())
 
     def move(self, picture: Picture, to: QPointF) -> None:
         self._moving |= (to - self._pressed_at).manhattanLength() > _STILL_A_CLICK
         if self._moving:
             rect = picture.viewport.rect  # a point dropped outside the plot would seem lost
             inside = np.clip((to.x(), to.y()), (rect.left(), rect.top()), (rect.right(), rect.bottom()))
-            shift_points(
-                self._store, self._ids, self._starts + (picture.viewport.to_data(inside) - self._grip), self
-            )
+            by = picture.viewport.to_data(inside) - self._grip
+            shift_points(self._store, self._ids, moved_together(picture, self._starts, self._held, by), self)
 
 
 class _Brush(Drag):

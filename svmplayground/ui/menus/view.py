@@ -3,6 +3,7 @@
 from functools import partial
 
 from svmplayground.scene.view import COLUMNS
+from svmplayground.ui.menus import figure
 from svmplayground.ui.menus.builder import MenuBuilder
 from svmplayground.ui.views import QUESTIONS, VIEWS, topics_of
 
@@ -52,6 +53,7 @@ def fill(menu: MenuBuilder) -> None:
         enabled=lambda: window.drawer.key,
     )
     menu.separate()
+    figure.fill(menu.submenu("Figure"))
     notation = menu.submenu("Notation")
     halves = {True: "½‖w‖², with α and C", False: "‖w‖², with λ = 2α and C′ = 2C"}
     notation.add_choices("half", halves, lambda: store.display.with_half, lambda on: store.show(with_half=on))

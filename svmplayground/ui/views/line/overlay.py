@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -90,6 +90,10 @@ class LineOverlay(Overlay):
         drawing = self.drawing
         if len(picture.scene.view.axes) < 2:
             return
+        if picture.theme.is_print:  # their handles are numbered
+            drawing = replace(
+                drawing, shown=tuple(own._replace(colour=picture.theme.ink) for own in drawing.shown)
+            )
         for shown in drawing.shown:
             _paint_line(painter, picture, shown, shown is drawing.shown[-1])
         if drawing.probe and drawing.shown:
