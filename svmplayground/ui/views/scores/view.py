@@ -107,7 +107,7 @@ class ScoresView(DrawerView):
             "running": self.validation.running,
             "scored": evidence is not None,
             "outdated": bool(self._outdated()),
-            "accuracy": evidence.right / len(evidence.ids) if evidence else 0.0,
+            "accuracy": evidence.right / len(evidence.ids) if evidence and len(evidence.slots) else 0.0,
         }
 
     def configure(self, options: dict[str, Any]) -> None:
