@@ -36,7 +36,7 @@ class Pages(DrawerView):
         self.changed.emit()
 
     def page_obstacle(self) -> Obstacle | None:
-        return None if self.shows_map else self._sweeps[self.tabs.value].obstacle()
+        return None if self.shows_map else self._sweeps[self._page].obstacle()
 
     def deactivate(self) -> None:
         for page in self._sweeps.values():
