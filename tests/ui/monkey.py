@@ -20,7 +20,8 @@ from PySide6.QtWidgets import (
 )
 
 from svmplayground.formats.csv_out import points_csv
-from svmplayground.scene.samples import generate, sample_scene
+from svmplayground.lessons.loading import BUNDLED
+from svmplayground.scene.samples import TITLES, generate, sample_scene
 from svmplayground.svm.train import Trainer
 from svmplayground.ui.canvas.canvas import Canvas
 from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT
@@ -72,6 +73,7 @@ class Monkey:
                 self._menu_item: 20,
                 self._key: 10,
                 self._open: 2,
+                self._open_bundled: 3,
                 self._reprice: 3,
                 self._change_role: 3,
             }
@@ -200,6 +202,13 @@ class Monkey:
         self.window.opener.open_path(
             self.chance.choice(self.files[:4] if self.chance.random() < 0.5 else self.files)
         )
+
+    def _open_bundled(self):
+        """As the gallery's cards do, which random clicks would seldom reach."""
+        if self.chance.random() < 0.25:
+            self.window.open_lesson(f"lesson:{self.chance.choice(list(BUNDLED))}")
+        else:
+            self.window.opener.open_sample(self.chance.choice(list(TITLES)))
 
     def _answer(self, dialog: QDialog):
         if isinstance(dialog, QFileDialog):
