@@ -9,13 +9,11 @@ from svmplayground.ui.widgets.pager import Pager
 from svmplayground.ui.widgets.segments import Segments
 from tests.ui.test_layout import visible
 
-PAGING = ("page", "chart", "program", "stage", "against", "map")
-
 
 def page_rows(view):
     """Every row of buttons, and any drop-down of pages. The notation is a setting of the whole window."""
     notation = [getattr(view, name, None) for name in ("halves", "widths")]
-    pages = [value for option in PAGING for value in view.OPTIONS.get(option, ())]
+    pages = [value for options in view.named_pages().values() for value in options.values()]
     drop_downs = [each for each in visible(view, Choice) if each.value in pages]
     return [
         each for each in (*visible(view, Segments), *visible(view, Pager)) if each not in notation
@@ -33,7 +31,7 @@ def test_every_page_lies_under_the_contents_and_one_row_at_most(app, key):
     scene = sample_scene("three-classes" if key in ("multiclass", "compare") else "overlap", size=20)
     scene = scene.with_held_out(hold_out(scene.data, np.arange(20) % 5 == 0))
     app.load(scene.with_params(kernel="linear"))
-    drawer, reached = app.window.drawer, set()
+    drawer, reached = app.window.drawer, []
     for topic in (each for each in TOPICS if each.view == key):
         view = app.pick_view(key, topic.page)
         app.settle()
@@ -44,9 +42,10 @@ def test_every_page_lies_under_the_contents_and_one_row_at_most(app, key):
                 drawer.refresh()
             assert len(page_rows(view)) <= 1, (topic.title, view.state())
             assert drawer.picker.text().startswith(topic.title)
-            reached |= set(view.state().items())
-    pages = {(option, value) for option in PAGING for value in view.OPTIONS.get(option, ())}
-    assert pages - reached <= {("map", "own")}  # which needs a typed map
+            reached.append(view.state().items())
+    pages = view.named_pages()
+    missed = [name for name in pages if not any(pages[name].items() <= state for state in reached)]
+    assert missed == ["own"] * (key == "lift")  # which needs a typed map
 
 
 def test_the_contents_work_by_the_keys_and_change_nothing_when_left(app):
