@@ -12,7 +12,13 @@ class Sight(NamedTuple):
 
     scene: Scene
     notation: Notation
+    selection: tuple[int, ...]
     facts: Facts  # in that notation
+
+    def is_like(self, other: "Sight") -> bool:
+        """But for the pointer and the views."""
+        same_choices = (self.notation, self.selection) == (other.notation, other.selection)
+        return same_choices and self.scene.asks_the_same(other.scene)
 
 
 class StepProgress:
@@ -34,14 +40,14 @@ class StepProgress:
         return not self.is_done and (step.wants_an_answer or step.performs_something or bool(step.then))
 
     def observe(self, sight: Sight, checked: Facts) -> None:
-        """A tick stays. So does a conclusion, until points, settings or notation change and make it untrue."""
+        """A tick stays. So does a conclusion, until a change to what it speaks of makes it untrue."""
         step, last = self.step, self.conclusion
         holds = self.is_answered and step.is_met(checked) and (step.has_a_task or self.was_performed)
         if step.version == 1:
             self.is_done, self.conclusion = holds, sight if holds else None
         elif holds and self._is_as_asked(sight.scene):
             self.is_done, self.conclusion = True, sight
-        elif last and not (last.scene.asks_the_same(sight.scene) and last.notation == sight.notation):
+        elif last and not last.is_like(sight):
             self.conclusion = None
 
     def _is_as_asked(self, scene: Scene) -> bool:

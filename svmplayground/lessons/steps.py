@@ -96,7 +96,9 @@ def read_step(table: Any, place: str, before: Scene | None, title: str, version:
         _require_version_1(table, place)
     scene = before if written.data is None else read_data(written.data, f"{place}.data")
     if scene is None:
-        raise InputError(f"{place}.data is missing.")
+        if version == 1 or table.keys() & {"done", "question", "perform"}:
+            raise InputError(f"{place}.data is missing.")
+        scene = Scene.empty()
     style = _given(written.display)
     notation = {key: style.pop(key) for key in _WrittenDisplay.__struct_fields__ if key in style}
     if style and version == 1:

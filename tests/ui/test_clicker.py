@@ -124,6 +124,15 @@ def test_a_conclusion_goes_when_the_settings_make_it_untrue(launch):
     assert app.window.player.is_done
 
 
+def test_a_conclusion_about_one_point_goes_when_another_is_selected(launch):
+    app = at_step(launch, "kkt", 1)
+    for row, start in ((1, "It has y·f = 1.58"), (3, "Each point has")):
+        app.click(app.store.scene.data.X[row])
+        app.settle()
+        assert app.window.player.is_done
+        assert shown(app).startswith(start)
+
+
 def test_a_sentence_without_its_value_is_left_out(launch):
     app = at_step(launch, "kkt", 4)
     assert shown(app).endswith("There are 3.")
@@ -192,9 +201,7 @@ def test_one_slider_leaves_the_canvas_the_whole_width(launch):
 
 def test_maths_is_typeset_and_the_rest_stays_text(launch, tmp_path):
     text = r"<b>x</b> $\frac{1}{2}$ and $\frac{$"
-    (tmp_path / "mine.toml").write_text(
-        f"version = 2\ntitle = 't'\n[[step]]\ndata.sample = 'xor'\ntext = '{text}'"
-    )
+    (tmp_path / "mine.toml").write_text(f"version = 2\ntitle = 't'\n[[step]]\ntext = '{text}'")
     app = launch(str(tmp_path / "mine.toml"))
     app.settle()
     markup = app.window.lesson_card.text.text()

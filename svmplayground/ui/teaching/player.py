@@ -206,7 +206,7 @@ class Player(QObject):
         checked = self.facts = read(notation.with_half, set().union(*step.facts_used().values()))
         if step.version > 1 and step.notation.with_half != notation.with_half:
             checked = read(step.notation.with_half, {condition.fact for condition in step.done})
-        progress.observe(Sight(scene, notation, self.facts), checked)
+        progress.observe(Sight(scene, notation, tuple(store.selection.tolist()), self.facts), checked)
         self.updated.emit()
 
     def _view_facts(self, step: Step, with_half: bool) -> dict[str, Value]:
