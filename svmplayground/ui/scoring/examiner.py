@@ -13,6 +13,7 @@ from svmplayground.work.insight.evidence import FOLDS, TEST, TRAINING, Evidence
 from svmplayground.work.insight.validity import can_be_scored, is_modest, same_solve, what_changed
 
 REST_SECONDS = 0.4  # a fit must stand for this long before anything is worked out unasked
+_FEWEST_TO_FOLD = 10  # without one of its four points XOR scores 0%, which is no news about the model
 
 
 class Examiner(QObject):
@@ -41,11 +42,13 @@ class Examiner(QObject):
 
     @property
     def leading_source(self) -> str | None:
-        """None for points drawn in a plane, where the picture says it all."""
+        """None for points drawn in a plane, or the few of a textbook's problem: the picture says it all."""
         scene = self._store.scene
         if not is_table(scene.data) or not can_be_scored(scene):
             return None
-        return TEST if scene.data.held_out.any() else FOLDS
+        if scene.data.held_out.any():
+            return TEST
+        return FOLDS if len(scene.data) >= _FEWEST_TO_FOLD else None
 
     @property
     def lead(self) -> Evidence | None:

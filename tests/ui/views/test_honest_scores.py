@@ -174,6 +174,18 @@ def test_three_classes_get_curves_and_calibration_that_paint_as_vectors(app):
         assert "<image" not in buffer.data().toStdString()
 
 
+def test_a_textbooks_few_rows_are_cross_validated_only_when_asked(app, tmp_path):
+    (tmp_path / "xor.csv").write_text("x1,x2,label\n-1,-1,a\n-1,1,b\n1,-1,b\n1,1,a\n")
+    app.window.opener.open_path(tmp_path / "xor.csv")
+    app.wait_until(lambda: len(app.store.scene.data) == 4)
+    app.settle()
+    assert not app.window.status.lead.isVisible()
+    assert "held-out" not in app.banner
+    app.window.examiner.validate()
+    app.settle()
+    assert app.window.examiner.validation.evidence(app.store.scene).right == 0
+
+
 def test_noise_ranks_last_and_the_ranking_is_cancelled_and_outdated(app, monkeypatch):
     app.load(table(shift=1.5))
     view = app.open_view("scores")
