@@ -100,6 +100,8 @@ class Drawer(QWidget):
         self.key = key
         self.opened.emit()
         self.refresh()
+        if self._active:
+            self._active.take_the_keys()
 
     def open_topic(self, topic: Topic) -> None:
         if topic != self._topic_in(topic.view):
@@ -186,6 +188,8 @@ class Drawer(QWidget):
         canvas = self._bench.canvas
         canvas.overlays = [view.overlay] if view and view.overlay else []
         if before:
+            if before.isAncestorOf(self.window().focusWidget()):
+                canvas.setFocus()  # or Qt would pass the keys to whichever control comes next
             before.deactivate()
         if view:
             view.activate()

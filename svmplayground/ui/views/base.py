@@ -87,6 +87,9 @@ class DrawerView(QWidget):
     def activate(self) -> None:
         """The view is on show and has no obstacle."""
 
+    def take_the_keys(self) -> None:
+        """It has just been opened. One that asks for typing gives its field the focus, or digits work shortcuts."""
+
     def deactivate(self) -> None:
         """Stop all work, and undo whatever `activate` did to the display or the stage."""
 

@@ -6,10 +6,11 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QMouseEvent
-from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QToolTip, QWidget
+from PySide6.QtWidgets import QSlider, QStyle, QToolTip, QWidget
 
 from svmplayground.ui.text import parse_number, tooltip
 from svmplayground.ui.widgets.basics import explained, row
+from svmplayground.ui.widgets.entry import Entry
 
 
 class JumpSlider(QSlider):
@@ -37,7 +38,7 @@ class JumpSlider(QSlider):
         self.setSliderDown(False)
 
 
-class _Entry(QLineEdit):
+class _Entry(Entry):
     _select_on_click = False
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -51,11 +52,6 @@ class _Entry(QLineEdit):
             self.selectAll()
 
     def event(self, event: QEvent) -> bool:
-        # With nothing typed, Ctrl+Z is meant for the scene.
-        if event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
-            key, control = event.key(), event.modifiers() & Qt.KeyboardModifier.ControlModifier  # type: ignore[attr-defined]
-            if control and key in (Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_E):
-                return False
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.Polish):
             self.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00000") + 18)
         return super().event(event)

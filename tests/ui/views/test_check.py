@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from svmplayground.ui.views.check.overlay import curves
 from tests.driver import LEFT, case_scene
@@ -114,3 +114,38 @@ def test_what_is_typed_over_numbers_works_no_shortcut(app):
     app.key("Esc")
     type_keys("3")
     assert len(app.store.scene.data.class_names) == 3
+
+
+@pytest.mark.parametrize(("settings", "part"), [(HARD, "w"), (POLY, "alpha")])
+def test_the_answer_can_be_typed_at_once_and_the_keys_return_to_the_canvas(app, settings, part):
+    app.load(case_scene("textbook_three_points_hard.csv", **settings))
+    scene = app.store.scene
+    app.key("Ctrl+U")
+    app.settle()
+    field = app.window.drawer.view.fields[part]
+    type_keys("0.5, -3")
+    assert (field.text(), app.store.scene) == ("0.5, -3", scene)
+    app.key("Ctrl+U")
+    assert (app.window.drawer.key, field.text()) == (None, "0.5, -3")
+    assert app.canvas.hasFocus()
+    app.key("Ctrl+U", "Ctrl+2")
+    assert app.canvas.hasFocus()
+
+
+@pytest.mark.parametrize("key", ["inspect", "scores", "line"])
+def test_no_number_field_of_any_page_lets_a_digit_work_a_shortcut(app, key):
+    app.load(case_scene("textbook_seven_points.csv", kernel="linear"))
+    view, classes = app.open_view(key), app.store.scene.data.class_names
+    pages = [{name: page} for name, own in view.OPTIONS.items() for page in own] or [{}]
+    tried = set()
+    for options in pages:
+        view.configure(options)
+        app.window.drawer.refresh()
+        app.settle()
+        for field in {each for each in app.window.findChildren(QLineEdit) if each.isVisible()} - tried:
+            tried.add(field)
+            click_on(app, field)
+            type_keys("0.5")
+            field.setModified(False)
+            assert app.store.scene.data.class_names == classes, field.accessibleName()
+    assert tried

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit
+from PySide6.QtWidgets import QGridLayout
 
 from svmplayground.svm.insight.answers import MOST_CHARACTERS
 from svmplayground.svm.insight.exercise import MOST_POINTS
@@ -16,6 +16,7 @@ from svmplayground.ui.views.check.report import PointList, Report
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import Offer, needs_one_machine
 from svmplayground.ui.widgets.basics import button, column, explained, label, set_role
+from svmplayground.ui.widgets.entry import Entry
 
 _NUMBERS = "Fractions and sqrt are understood, and a decimal such as 0.33 may be rounded."
 _PARTS = {
@@ -40,7 +41,7 @@ class CheckView(DrawerView):
         self.overlay = self._overlay = AnswerOverlay()
 
         self.task, self.mistake = label(role="note"), label(role="note")
-        self.fields = {part: explained(QLineEdit(), *words) for part, words in _PARTS.items()}
+        self.fields = {part: explained(Entry(), *words) for part, words in _PARTS.items()}
         self._names = {part: label(part, wrap=False) for part in _PARTS}
         self.reveal = button("Reveal", "Show or hide the SVM's own boundary.", self._toggle_reveal)
         grid = QGridLayout()
@@ -87,6 +88,9 @@ class CheckView(DrawerView):
         self._follow_the_document()
         self._revealed = options.get("revealed", self._revealed)
         self.changed.emit()
+
+    def take_the_keys(self) -> None:
+        self.fields["alpha" if self.fields["w"].isHidden() else "w"].setFocus()
 
     def deactivate(self) -> None:
         self._background.cancel()

@@ -43,8 +43,6 @@ class PointsView(DrawerView):
 
     def deactivate(self) -> None:
         self._forget()
-        if self.isAncestorOf(self.window().focusWidget()):
-            self.bench.canvas.setFocus()
 
     def refresh(self) -> None:
         store, asked = self.store, self._asked

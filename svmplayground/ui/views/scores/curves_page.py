@@ -1,6 +1,5 @@
 """The curves, the threshold, and the confusion matrix that follows it."""
 
-from PySide6.QtWidgets import QLineEdit
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.ui.figures.marks import prompt
@@ -11,6 +10,7 @@ from svmplayground.ui.views.scores.curves import MOST_CURVES, Curves, CurvesPlot
 from svmplayground.ui.views.scores.matrix import Matrix
 from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.widgets.basics import button, column, explained, holding, label, row
+from svmplayground.ui.widgets.entry import Entry
 from svmplayground.work.insight.evidence import TRAINING
 
 
@@ -21,7 +21,7 @@ class CurvesPage(Page):
         self.plot.moved.connect(self._move)
         self.rule, self.effect, self.note = label(), label(), label(role="note")
         self.entry = explained(
-            QLineEdit(),
+            Entry(),
             "Threshold",
             "The later class is predicted where f is at least this. It is saved with the model.",
         )
