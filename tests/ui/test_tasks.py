@@ -66,6 +66,7 @@ def sliders(app):
 
 def test_from_an_empty_window_to_a_curve_through_clicked_points(app):
     app.key("Ctrl+N")
+    assert app.status == "Waiting for two classes"
     choose(app, "Regression")
     assert (app.banner, app.status) == (
         "Click to place points, and a curve will follow them.",

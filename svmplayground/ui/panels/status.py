@@ -87,6 +87,7 @@ class StatusLine(QStatusBar):
     def __init__(self, store: Store, examiner: Examiner) -> None:
         super().__init__(sizeGripEnabled=False)
         self._store, self._examiner = store, examiner
+        self.setContentsMargins(0, 0, 10, 0)
         self.lead = explained(label(wrap=False), "Held-out score", _ABOUT_LEAD)
         self.lead.setContentsMargins(8, 0, 8, 0)
         self.validate = button("Cross-validate", "Start or cancel cross-validation.", self._start_or_cancel)
@@ -107,12 +108,18 @@ class StatusLine(QStatusBar):
         self._soon = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
         self._soon.timeout.connect(self._refresh)
         for signal in (store.fit_changed, store.display_changed, store.scene_changed, examiner.changed):
-            signal.connect(lambda: self._soon.isActive() or self._soon.start())
+            signal.connect(self._refresh_soon)
         self._refresh()
 
     @property
     def refresh_is_due(self) -> bool:
         return self._soon.isActive()
+
+    def _refresh_soon(self) -> None:
+        if not self._store.scene.problem.is_solvable:  # the last model's figures must go with its picture
+            self._refresh()
+        elif not self._soon.isActive():
+            self._soon.start()
 
     def _refresh(self) -> None:
         self.text.setText("   ·   ".join(status_parts(self._store)))
