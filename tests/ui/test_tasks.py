@@ -26,6 +26,7 @@ from svmplayground.ui.canvas.row_card import card_lines
 from svmplayground.ui.canvas.tube import slack_lines
 from svmplayground.ui.files.applying import ApplyDialog
 from svmplayground.ui.files.export_dialog import OFFERS, ExportDialog
+from svmplayground.ui.files.import_dialog import ImportDialog
 from svmplayground.ui.files.predictions_dialog import PredictionsDialog
 from svmplayground.ui.render import composed, picture_image, render_picture
 from svmplayground.ui.store import Display
@@ -198,6 +199,10 @@ def test_a_surface_and_predicted_against_actual(app):
     assert lowest.green() + 100 < highest.green()
     assert re.match(r"Cross-validated R² 0\.9\d\d, baseline 0.000", app.window.status.lead.text())
 
+    scores = app.window.drawer.built("scores")
+    scores.configure({"page": "folds"})
+    assert scores.state()["scored"]
+
     app.load(with_task(sample_scene("iris"), "regress"))
     scene = app.store.scene
     f = peer_svr(scene).predict(scene.problem.encoder.apply(scene.problem.X))
@@ -241,6 +246,17 @@ def test_odd_problems_get_a_sentence_or_a_right_answer(app):
         assert said in app.banner + app.status
         assert app.canvas.picture.frame.fine
         app.hover(X[0])
+
+
+def test_rows_with_a_gap_in_the_target_are_left_out_and_counted(app, tmp_path):
+    rows = (f"{x},{'' if x in (7, 20) else np.sin(x / 9)}" for x in range(60))
+    (tmp_path / "gaps.csv").write_text("\n".join(["dose,response", *rows]))
+    app.window.opener.open_path(tmp_path / "gaps.csv")
+    enter(app, app.dialog(ImportDialog))
+    app.settle()
+    assert (app.window.toolbar.task.currentText(), len(app.store.scene.data)) == ("Regression", 58)
+    assert "2 rows" in app.window.data_panel.notes.text()
+    assert app.canvas.picture.frame.margins
 
 
 def test_text_is_no_target(app):

@@ -35,7 +35,8 @@ class Evidence:
 
     @property
     def right(self) -> int:
-        return int(np.trace(self.answers.confusion.counts))
+        """Rows in their own class, of which a regression has none."""
+        return int(np.trace(self.said.confusion.counts)) if isinstance(self.said, Answers) else 0
 
     def ids_in(self, truth: int, predicted: int) -> Ints:
         return self.ids[(self.answers.truth == truth) & (self.answers.predicted == predicted)]
