@@ -249,7 +249,7 @@ def test_odd_problems_get_a_sentence_or_a_right_answer(app):
 
 
 def test_rows_with_a_gap_in_the_target_are_left_out_and_counted(app, tmp_path):
-    rows = (f"{x},{'' if x in (7, 20) else np.sin(x / 9)}" for x in range(60))
+    rows = (f"{x / 4},{'' if x in (7, 20) else np.sin(x / 9)}" for x in range(60))
     (tmp_path / "gaps.csv").write_text("\n".join(["dose,response", *rows]))
     app.window.opener.open_path(tmp_path / "gaps.csv")
     enter(app, app.dialog(ImportDialog))
