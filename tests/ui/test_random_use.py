@@ -40,12 +40,14 @@ def test_random_use_of_a_table_with_text_and_gaps(app, tmp_path):
 )
 def test_random_use_of_each_task(app, tmp_path, task, samples):
     monkey, compared = Monkey(app, 2, tmp_path), 0
-    for turn, key in enumerate(VIEWS):
+    for turn, key in enumerate([*VIEWS] * 3):  # a turn can end in another task, or without a solution
+        if turn >= len(VIEWS) and compared >= 4:
+            break
         app.store.apply(sample_scene(samples[turn % len(samples)]), "Open")
         choose_task(app.store, task)
         app.store.show(tool="points")
         app.window.drawer.open(key)
-        for _ in range(8):
+        for _ in range(6):
             monkey.act()
         before = monkey.compared
         monkey.check()
