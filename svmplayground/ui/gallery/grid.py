@@ -117,9 +117,12 @@ def _paint_card(painter: QPainter, inside: QRect, card: Card, made: Preview, the
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(QRectF(frame).adjusted(0.5, 0.5, -0.5, -0.5))
     line = QRect(inside.left(), frame.bottom() + 4, inside.width(), QFontMetrics(theme.font()).height())
-    for text, size, colour in ((card.title, 1.0, theme.ink), (card.note or made.note, 0.92, theme.muted)):
+    for text, size, colour, cut in (
+        (card.title, 1.0, theme.ink, Qt.TextElideMode.ElideRight),
+        (card.note or made.note, 0.92, theme.muted, Qt.TextElideMode.ElideLeft),  # a folder's end says most
+    ):
         painter.setFont(theme.font(size))
         painter.setPen(QColor(colour))
-        fitted = painter.fontMetrics().elidedText(one_line(text), Qt.TextElideMode.ElideMiddle, line.width())
+        fitted = painter.fontMetrics().elidedText(one_line(text), cut, line.width())
         painter.drawText(line, Qt.AlignmentFlag.AlignLeft, fitted)
         line.translate(0, line.height())

@@ -1,6 +1,5 @@
 """The curves, the threshold, and the confusion matrix that follows it."""
 
-
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import number, one_line, parse_number

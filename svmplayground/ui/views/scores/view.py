@@ -86,12 +86,7 @@ class ScoresView(DrawerView):
         self._fold_controls = holding(row(self.folds, self.run, self.cancel))
         self.progress = explained(QProgressBar(textVisible=False), "Progress", "The folds scored so far.")
         self.headline, self.note = label(role="heading"), label(role="note")
-        controls = (
-            self.pages,
-            self.held_out,
-            self._fold_controls,
-            row(label("Metric", wrap=False), self.metrics),
-        )
+        controls = (self.pages, self.held_out, self._fold_controls, self.metrics)
         self.setLayout(
             column(*controls, self.headline, self.progress, self.advice, *self.charts.values(), self.note)
         )
