@@ -12,7 +12,6 @@ from benchmarks.common import TOL, geometric_mean, one_thread, points, print_tab
 from svmplayground import fit
 
 SIZES = (2000, 6000, 20_000)
-TARGET = 5
 # Both stop at TOL, so f differs a little. This is a share of its range.
 AGREEMENT = 0.01
 
@@ -67,15 +66,13 @@ def _rows(disagreements: list[str]) -> Iterator[list[str]]:
             if not (worst := np.max(differences)) <= AGREEMENT:
                 disagreements.append(f"{task}: {name}")
             cells = [f"{ratio:.1f}× ({took * 1e3:,.0f} ms)" for ratio, took in zip(own, times, strict=True)]
-            yield [f"{task}: {name}", *cells, f"{worst:.0e}", "", ""]
-        mean = geometric_mean(ratios)
-        blanks = [""] * (len(SIZES) + 1)
-        yield [f"Geometric mean: {mean:.1f}×", *blanks, f"{TARGET}×", "met" if mean >= TARGET else "missed"]
+            yield [f"{task}: {name}", *cells, f"{worst:.0e}"]
+        yield [f"Geometric mean: {geometric_mean(ratios):.1f}×", *[""] * (len(SIZES) + 1)]
 
 
 def run() -> None:
     disagreements: list[str] = []
-    header = ["Task", *(f"n = {size:,}" for size in SIZES), "Difference in f, of its range", "Target", ""]
+    header = ["Task", *(f"n = {size:,}" for size in SIZES), "Difference in f, of its range"]
     with one_thread():
         _measured(_nu("moons", 0.5, 2000))  # loads compiled code
         print_table("RBF against scikit-learn, one thread each", header, _rows(disagreements))
