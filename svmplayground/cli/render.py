@@ -8,7 +8,7 @@ from svmplayground.cli.solving import Interrupter, phase, solve
 from svmplayground.cli.sources import training_input
 from svmplayground.cli.terminal import Exit, tell, warn
 from svmplayground.formats.atomic import write_atomically
-from svmplayground.svm.outcome import Stop
+from svmplayground.svm.outcome import Interrupted, Stop
 from svmplayground.work.assessment import finished_fit
 
 _SIZE = (1200, 900)
@@ -33,9 +33,17 @@ def run(args: Namespace) -> Exit:
         return Exit.NO_SOLUTION
 
     if args.view is not None:
-        with phase(f"Drawing {args.view}") as pause, view_sheet(fit, view, options, pause=pause) as sheet:
-            for path in paths:
-                write_atomically(path, sheet.file_content(path.suffix.lower(), args.size))
+        try:
+            with (
+                Interrupter(args.max_seconds) as interrupter,
+                phase(f"Drawing {args.view}", interrupter.timed()) as pause,
+                view_sheet(fit, view, options, pause=pause) as sheet,
+            ):
+                for path in paths:
+                    write_atomically(path, sheet.file_content(path.suffix.lower(), args.size))
+        except Interrupted:
+            tell("Stopped before the view had finished its work. No picture was written.")
+            return Exit.NO_SOLUTION
     else:
         from svmplayground.ui.render import render_picture
 

@@ -10,6 +10,7 @@ from svmplayground.ui.store import Store
 from svmplayground.ui.theme import apply_theme, theme_for
 
 LOW_WINDOW = 620  # such as 1080 lines at 200%, where text is large already and room is short
+_SLIDE = (1040, 585)  # presenting magnifies a window of this size: 13 px of text are 24 at 1920 × 1080
 _REMEMBERED = ("with_half", "with_sigma")
 
 
@@ -55,9 +56,10 @@ class Appearance(QObject):
 
     def _restyle(self) -> None:
         theme = theme_for(self.theme_choice)
-        if self._store.display.presenting:  # as large as the screen has room for
-            room = min(self._window.height() / 560, self._window.width() / 990)
-            least = 1.0 if self._window.height() < LOW_WINDOW else 1.1
-            theme = replace(theme, scale=round(min(max(room, least), 1.8), 1))
+        if self._store.display.presenting:
+            width, height = self._window.width(), self._window.height()
+            room = min(width / _SLIDE[0], height / _SLIDE[1])
+            scale = round(max(room, 1.0 if height < LOW_WINDOW else 1.1), 2)
+            theme = replace(theme, scale=scale, least_text=round(13 * room))
         apply_theme(theme)
         self._store.show(theme=theme)

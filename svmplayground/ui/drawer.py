@@ -76,10 +76,6 @@ class Drawer(QWidget):
     def contents(self) -> Contents:
         return Contents(self, self.open_topic)
 
-    @property
-    def page(self) -> QWidget:
-        return self._pages
-
     def sheet(self, canvas: bool = True) -> Sheet:
         """The open view as a figure. `canvas` lets the canvas stand beside a page that speaks of it."""
         if self.key is None or (view := self.view) is None:

@@ -174,6 +174,9 @@ def _portable(svg: bytes) -> bytes:
     real = re.sub(r"[^\w .-]", "", QFontInfo(font).family())
     families = f"'{real}', Helvetica, Arial, sans-serif"
     text = svg.decode().replace(f'font-family="{font.family()}"', f'font-family="{families}"')
+    text = text.replace(
+        'image-rendering="optimizeSpeed"', 'style="image-rendering:pixelated"'
+    )  # a matrix's cells
     return _NOT_XML.sub("\ufffd", text).encode()
 
 

@@ -24,10 +24,11 @@ class Theme:
     success: str
     classes: tuple[str, ...]
     scale: float = 1.0  # of text, lines and markers; larger when presenting
+    least_text: int = 0  # pixels: when presenting, small print is not smaller than this
     is_print: bool = False  # black, white and greys
 
     def __hash__(self) -> int:
-        return hash((self.name, self.scale))  # it is part of the key of every marker drawn
+        return hash((self.name, self.scale, self.least_text))  # it is part of the key of every marker drawn
 
     def class_colour(self, slot: int) -> QColor:
         """Slot −1 is “the rest”."""
@@ -39,9 +40,12 @@ class Theme:
         grey = qGray(own.rgb())
         return QColor(grey, grey, grey, own.alpha()) if self.is_print else own
 
+    def text_size(self, relative_size: float = 1.0) -> int:
+        return max(round(13 * self.scale * relative_size), self.least_text)
+
     def font(self, relative_size: float = 1.0, bold: bool = False) -> QFont:
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
-        font.setPixelSize(round(13 * self.scale * relative_size))
+        font.setPixelSize(self.text_size(relative_size))
         font.setBold(bold)
         if self.is_print:  # or letters get coloured fringes
             font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
@@ -95,11 +99,7 @@ def dress(root: QWidget, theme: Theme) -> None:
 
 def _style_sheet(theme: Theme) -> str:
     values = {field.name: getattr(theme, field.name) for field in fields(theme)}
-    sizes = {
-        "text": round(13 * theme.scale),
-        "small": round(12 * theme.scale),
-        "large": round(16 * theme.scale),
-    }
+    sizes = {"text": theme.text_size(), "small": theme.text_size(12 / 13), "large": theme.text_size(16 / 13)}
     return Template(resource("style.qss").read_text(encoding="utf-8")).substitute(values | sizes)
 
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QStyle, QStyledItemDe
 from svmplayground.scene.cells import Role
 from svmplayground.ui.columns.describing import Columns
 from svmplayground.ui.columns.painting import LINE_HEIGHT, paint_line, role_box
+from svmplayground.ui.figures.marks import is_in_figure
 from svmplayground.ui.files.preview import ROOT, Index
 from svmplayground.ui.text import tooltip
 from svmplayground.ui.theme import Theme
@@ -111,5 +112,12 @@ class _Painter(QStyledItemDelegate):
             painter.fillRect(option.rect, QColor(view.theme.wash))
         if view.columns:
             painter.save()
-            paint_line(painter, QRectF(option.rect), view.columns, view.listed[index.row()], view.theme)
+            paint_line(
+                painter,
+                QRectF(option.rect),
+                view.columns,
+                view.listed[index.row()],
+                view.theme,
+                not is_in_figure(view),
+            )
             painter.restore()

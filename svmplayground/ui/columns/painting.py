@@ -22,7 +22,10 @@ def role_box(line: QRectF, theme: Theme) -> QRectF:
     return QRectF(line.right() - width - 6, line.center().y() - height / 2, width, height)
 
 
-def paint_line(painter: QPainter, line: QRectF, columns: Columns, at: int, theme: Theme) -> None:
+def paint_line(
+    painter: QPainter, line: QRectF, columns: Columns, at: int, theme: Theme, is_live: bool
+) -> None:
+    """`is_live` makes the role look like a drop-down."""
     role, (words, portrait) = columns.roles[at], columns.describe(at)
     is_used, box = role not in (Role.CARRIED, Role.IGNORED), role_box(line, theme)
     width = min(0.4 * (box.left() - line.left()), 130 * theme.scale)
@@ -39,7 +42,7 @@ def paint_line(painter: QPainter, line: QRectF, columns: Columns, at: int, theme
     painter.setOpacity(1.0 if is_used else 0.45)
     _paint_portrait(painter, picture, portrait, theme, columns.has_classes)
     painter.setOpacity(1.0)
-    _paint_role(painter, box, role, is_used, theme)
+    _paint_role(painter, box, role, is_used, theme, is_live)
 
 
 def _paint_portrait(
@@ -67,15 +70,18 @@ def _paint_portrait(
         painter.drawRect(QRectF(area.right() - for_gaps - 1, area.top() - 1, for_gaps + 1, area.height() + 1))
 
 
-def _paint_role(painter: QPainter, box: QRectF, role: Role, is_used: bool, theme: Theme) -> None:
+def _paint_role(
+    painter: QPainter, box: QRectF, role: Role, is_used: bool, theme: Theme, is_live: bool
+) -> None:
     stands_out = role in (Role.LABEL, Role.WEIGHT)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(pen(theme.accent if stands_out else theme.rule, 1))
-    painter.setBrush(QColor(theme.wash if stands_out else theme.paper if is_used else theme.panel))
-    painter.drawRoundedRect(box, 5, 5)
+    if is_live:
+        painter.setPen(pen(theme.accent if stands_out else theme.rule, 1))
+        painter.setBrush(QColor(theme.wash if stands_out else theme.paper if is_used else theme.panel))
+        painter.drawRoundedRect(box, 5, 5)
+        tip, arm = QPointF(box.right() - 11 * theme.scale, box.center().y() + 2), 3.5 * theme.scale
+        painter.setPen(pen(theme.muted, 1.3))
+        painter.drawPolyline([tip + QPointF(-arm, -arm), tip, tip + QPointF(arm, -arm)])
     painter.setFont(theme.font())
     painter.setPen(QColor(theme.ink if is_used else theme.muted))
     painter.drawText(box.adjusted(8 * theme.scale, 0, 0, 0), _LEFT, ROLES[role][0])
-    tip, arm = QPointF(box.right() - 11 * theme.scale, box.center().y() + 2), 3.5 * theme.scale
-    painter.setPen(pen(theme.muted, 1.3))
-    painter.drawPolyline([tip + QPointF(-arm, -arm), tip, tip + QPointF(arm, -arm)])

@@ -1,11 +1,13 @@
 """How a view tells a figure what is only there to be worked, and what must be worked first."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
 W = TypeVar("W", bound=QWidget)
-CONTROL, STARTS_WORK, IN_FIGURE = "is_control", "starts_work", "in_figure"
+CONTROL, STARTS_WORK, _IN_FIGURE = "is_control", "starts_work", "in_figure"
 _prompts: set[str] = set()
 
 
@@ -33,6 +35,15 @@ def without_prompts(text: str) -> str:
     return text.strip()
 
 
+@contextmanager
+def in_figure(widget: QWidget) -> Iterator[None]:
+    widget.setProperty(_IN_FIGURE, True)
+    try:
+        yield
+    finally:
+        widget.setProperty(_IN_FIGURE, False)
+
+
 def is_in_figure(widget: QWidget) -> bool:
     """For a `paintEvent`: whether to do without its hints and its focus."""
-    return bool(widget.property(IN_FIGURE))
+    return bool(widget.property(_IN_FIGURE))

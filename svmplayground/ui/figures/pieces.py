@@ -21,13 +21,12 @@ from PySide6.QtWidgets import (
 
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.markers import is_vector
-from svmplayground.ui.figures.marks import CONTROL, IN_FIGURE, without_prompts
+from svmplayground.ui.figures.marks import CONTROL, in_figure, without_prompts
 from svmplayground.ui.figures.tables import Table
 from svmplayground.ui.render import MOST_EXACT_MARKERS, paint_with_overlays
 from svmplayground.ui.theme import Theme
-from svmplayground.ui.widgets.number_slider import NumberSlider
 
-_CONTROLS = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QProgressBar | NumberSlider
+_CONTROLS = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QProgressBar
 _CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
 
 
@@ -35,6 +34,7 @@ class Piece(NamedTuple):
     place: QRectF  # on the page
     height: float  # in the figure
     paint: Callable[[QPainter], None]  # from its own corner
+    is_widget: bool = False  # it paints through a painter of its own
 
 
 def pieces_of(page: QWidget, theme: Theme, widget: QWidget | None = None) -> Iterator[Piece]:
@@ -51,7 +51,7 @@ def pieces_of(page: QWidget, theme: Theme, widget: QWidget | None = None) -> Ite
     elif isinstance(widget, QLineEdit) or _is_plain_label(widget):
         yield from _text(widget, place)  # type: ignore[arg-type]
     elif widget.layout() is None and type(widget) is not QWidget:
-        yield Piece(place, place.height(), partial(_paint_widget, widget))
+        yield Piece(place, place.height(), partial(_paint_widget, widget), True)
     else:
         for child in children:
             yield from pieces_of(page, theme, child)
@@ -88,8 +88,5 @@ def _paint_canvas(canvas: Canvas, painter: QPainter) -> None:
 
 
 def _paint_widget(widget: QWidget, painter: QPainter) -> None:
-    widget.setProperty(IN_FIGURE, True)
-    try:
+    with in_figure(widget):
         widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.IgnoreMask)
-    finally:
-        widget.setProperty(IN_FIGURE, False)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QStyleOptionViewItem, QTableVie
 
 from svmplayground.ui.canvas.markers import draw_mark, mark_of
 from svmplayground.ui.canvas.strokes import pen
-from svmplayground.ui.figures.marks import without_prompts
+from svmplayground.ui.figures.marks import in_figure, without_prompts
 from svmplayground.ui.theme import Theme
 
 MOST_ROWS = 30  # of a longer table, those in sight
@@ -40,7 +40,8 @@ class Table:
             for place, row in enumerate(rows):
                 option = QStyleOptionViewItem()
                 option.rect = QRect(0, place * self._line, width, self._line)
-                self._view.itemDelegate().paint(painter, option, self._model.index(row, 0))
+                with in_figure(self._view):
+                    self._view.itemDelegate().paint(painter, option, self._model.index(row, 0))
         if len(rows) < self._count:
             painter.setFont(theme.font(0.92))
             painter.setPen(QColor(theme.muted))
@@ -86,6 +87,8 @@ class Table:
     ) -> None:
         box, metrics = box.adjusted(3, 0, -3, 0), QFontMetricsF(painter.font())
         words = without_prompts("" if text is None else str(text))
+        if words and str(text).startswith(" "):
+            box.setLeft(box.left() + metrics.horizontalAdvance("  "))
         painter.setPen(QColor(ink))
         painter.drawText(
             box,

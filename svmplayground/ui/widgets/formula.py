@@ -20,7 +20,9 @@ def typeset(latex: str) -> bytes:
         import ziamath
 
         ziamath.config.svg2 = False  # Qt reads only SVG 1
-        return str(ziamath.Latex(latex, size=SIZE, color=INK).svg()).encode()
+        ziamath.config.minsizefraction = 0.7  # an index of an index is no smaller, for the back of the room
+        drawing = str(ziamath.Latex(latex, size=SIZE, color=INK).svg())
+    return drawing.replace("<svg ", '<svg stroke-width="0" ', 1).encode()  # or Qt's SVG writer outlines it
 
 
 class Formula(QWidget):

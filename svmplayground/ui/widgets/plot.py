@@ -55,7 +55,7 @@ class Lettering:
         painter.save()
         painter.translate(left + 3, plot.bottom())
         painter.rotate(-90)
-        self.write(painter, QRectF(0, 0, plot.height(), line), up, colour=ink)
+        self.write(painter, QRectF(-line, 0, plot.height() + 2 * line, line), up, colour=ink)
         painter.restore()
 
 
@@ -70,7 +70,7 @@ class Figure(Lettering):
     def square_in(self, rect: QRectF) -> QRectF:
         """The plot of a chart of shares, below a line of text. It is never much taller than wide."""
         line = self.line
-        plot = rect.adjusted(line + self.width_of("100") + 8, 1.7 * line, -12, -2.2 * line)
+        plot = rect.adjusted(line + self.width_of("100") + 8, 1.7 * line, -0.7 * line - 1, -2.2 * line)
         plot.setHeight(min(plot.height(), 1.25 * plot.width()))
         return plot
 

@@ -8,6 +8,7 @@ from svmplayground.arrays import Ints
 from svmplayground.svm.formulations.lagrangian import Sample
 from svmplayground.svm.insight.inspection import Inspection
 from svmplayground.svm.kernel_values import kernel_matrix
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import number, vector
 from svmplayground.ui.views.inspect.findings import Findings
@@ -99,7 +100,7 @@ class LagrangianPage(Page):
         self.own.want(stage.own, f"{stage.title}, with these points' numbers")
         self.note.setText(stage.note.format(a=notation.alpha, C=notation.own_C(found.own_prices)))
         count = len(found.sign)
-        about = f"{len(places)} of the {count:,} points are written out; select others to see theirs. "
+        about = f"{len(places)} of the {count:,} points are written out. {prompt('Select others to see theirs.')} "
         about = about * (len(places) < count) + "The features are scaled. " * (
             found.model.encoder.scale != "none"
         )

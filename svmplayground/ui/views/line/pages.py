@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmplayground.scene.scene import Bounds
-from svmplayground.ui.figures.marks import control, prompt
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import Obstacle, Workbench
@@ -127,7 +127,7 @@ class GeometryPage(QWidget):
         )
         self.note = label(role="note")
         self.origin = Offer()
-        scale = row(control(label("Scale (w, b) by", wrap=False)), self.factor)
+        scale = row(label("Scale (w, b) by", wrap=False), self.factor)
         self.setLayout(column(self.formula, self.figures, scale, self.note, self.origin, spacing=8))
 
     def present(self, drawing: Drawing, factor: float) -> None:
