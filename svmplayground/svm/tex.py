@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 SUM = r"{\textstyle\sum_i}\,"
 
 
-def numeral(value: float) -> str:
-    """Four significant digits, with a minus that is set as a sign and not as a subtraction."""
-    mantissa, _, exponent = f"{abs(value):.4g}".partition("e")
+def numeral(value: float, digits: int = 4) -> str:
+    """With a minus that is set as a sign and not as a subtraction."""
+    mantissa, _, exponent = f"{abs(value):.{digits}g}".partition("e")
     power = rf"{{\times}}10^{{{int(exponent)}}}" if exponent else ""
     return ("{-}" if value < 0 else "") + mantissa + power
 

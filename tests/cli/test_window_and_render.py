@@ -110,6 +110,19 @@ def test_render_draws_without_a_display(tmp_path, options, status):
         assert len(picture.getcolors(500 * 300)) > 20
 
 
+def test_render_draws_a_view_in_each_format(qapp, command, tmp_path):
+    assert (
+        command("render sample:overlap --view inspect:kkt --size 800x600 -o k.png -o k.svg -o k.pdf").status
+        == 0
+    )
+    with Image.open(tmp_path / "k.png") as picture:
+        assert picture.size == (800, 600)
+    assert "Worst residual" in (tmp_path / "k.svg").read_text("utf-8")
+    assert (tmp_path / "k.pdf").read_bytes().startswith(b"%PDF")
+    assert command("render sample:overlap --view multiclass -o m.png").status == 2
+    assert not (tmp_path / "m.png").exists()
+
+
 @pytest.mark.parametrize("name", ["iris", "penguins"])
 def test_a_sample_table_is_drawn_with_hardly_a_point_misplaced(qapp, command, tmp_path, name):
     assert command(f"render sample:{name} -o p.svg").status == 0

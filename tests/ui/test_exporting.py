@@ -62,6 +62,17 @@ def test_enter_a_name_and_enter_export_json(three, tmp_path):
     assert three.dialog(QFileDialog).directory().absolutePath() == tmp_path.as_posix()
 
 
+def test_the_open_view_is_exported_as_a_figure(three, tmp_path):
+    three.open_view("inspect")
+    dialog = export_dialog(three, ".svg")
+    three.choose(dialog.subject, "Inspect the solution")
+    enter(three, dialog)
+    name_file(three, tmp_path / "v")
+    svg = (tmp_path / "v.svg").read_text("utf-8")
+    assert "(0.5, 0.5)" in svg
+    assert "Notation" not in svg
+
+
 def test_a_typed_suffix_wins_and_a_stray_dot_is_no_suffix(three, tmp_path):
     export(three, tmp_path / "m.py")
     f = runpy.run_path(str(tmp_path / "m.py"))["decision_function"]

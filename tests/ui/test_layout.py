@@ -21,6 +21,7 @@ from svmplayground.scene.samples import sample_scene
 from svmplayground.ui.views import TOPICS
 from svmplayground.ui.widgets.basics import column, holding
 from svmplayground.ui.widgets.segments import Segments
+from tests.ui.lettering import lettering_faults
 
 
 def visible(parent, kind):
@@ -50,6 +51,8 @@ def faults(window):
             for one, other in combinations([each for each in children if each.isVisible()], 2):
                 if one.geometry().intersects(other.geometry()) and "Splitter" not in type(other).__name__:
                     found.append(f"{one} overlaps {other}")
+    if window.store.display.presenting:
+        found += lettering_faults(window, least=24 * window.height() // 1080)
     if 2 * window.stage.width() * window.stage.height() < window.width() * window.height():
         found.append(f"the canvas is only {window.stage.size().toTuple()} of {window.size().toTuple()}")
     return found
@@ -87,9 +90,20 @@ def test_a_settled_window_has_finished_its_layout(app):
     assert outer.height() == wanted
 
 
-@pytest.mark.parametrize("size", [(960, 540), (1280, 720), (1920, 1080)])
-def test_every_view_fits(launch, size):
+def present(app, size):
+    app.key("F5")
+    app.window.showNormal()  # the test's screen is not of this size
+    app.window.resize(*size)
+
+
+@pytest.mark.parametrize(
+    ("size", "presenting"),
+    [((960, 540), False), ((1280, 720), False), ((1920, 1080), False), ((1920, 1080), True)],
+)
+def test_every_view_fits(launch, size, presenting):
     app = launch(size=size)
+    if presenting:
+        present(app, size)
     app.settle()
     assert {page: found for page in pages(app) if (found := faults(app.window))} == {}
     assert app.window.size().toTuple() == size
@@ -108,9 +122,7 @@ def test_every_view_fits(launch, size):
 def test_every_lesson_step_fits(launch, size, presenting):
     app, found = launch(size=size), {}
     if presenting:
-        app.key("F5")
-        app.window.showNormal()  # the test's screen is not of this size
-        app.window.resize(*size)
+        present(app, size)
     for name in BUNDLED:
         app.window.open_lesson(f"lesson:{name}")
         for index in range(len(app.window.player.lesson.steps)):
@@ -119,6 +131,15 @@ def test_every_lesson_step_fits(launch, size, presenting):
             app.window.player.move(1)
     assert {step: each for step, each in found.items() if each} == {}
     assert app.window.size().toTuple() == size
+
+
+@pytest.mark.parametrize(("size", "pixels"), [((1280, 720), 16), ((1920, 1080), 24), ((2560, 1440), 32)])
+def test_presented_text_scales_with_the_screen(app, size, pixels):
+    present(app, size)
+    app.settle()
+    assert lettering_faults(app.window, pixels) == []
+    too_small = {fault.partition(":")[0] for fault in lettering_faults(app.window, pixels + 1)}
+    assert {"Canvas", "QLabel", "QPushButton"} <= too_small
 
 
 def test_every_control_is_named_explained_and_reached_by_the_keyboard(app):

@@ -100,7 +100,8 @@ def q_matrix(found: Inspection) -> str:
     Q = found.q_matrix()
     size = np.sqrt(np.abs(np.diag(Q)))
     Q[np.abs(Q) < 1e-14 * np.outer(size, size)] = 0.0
-    rows = r" \\ ".join(" & ".join(rf"\;{numeral(value)}\;" for value in line) for line in Q)
+    digits = 4 if len(Q) < 7 else 3  # a wider matrix would have to shrink
+    rows = r" \\ ".join(" & ".join(rf"\,{numeral(value, digits)}\," for value in line) for line in Q)
     return rf"Q = \begin{{pmatrix}} {rows} \end{{pmatrix}}"
 
 

@@ -7,6 +7,7 @@ from svmplayground.scene.scene import Scene
 from svmplayground.svm.insight.feature_maps import SQUARED_PRODUCT
 from svmplayground.svm.kernels.typesetting import LATEX, plain_text, typeset
 from svmplayground.svm.outcome import Stop
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import number, one_line, vector
 from svmplayground.ui.views.notation import Notation
 from svmplayground.work.insight.lifting import OWN, SURFACE, Lift, feature_map, features, own_terms
@@ -125,7 +126,7 @@ def summary(lift: Lift, notation: Notation) -> str:
     wrong, total = plane_errors(lift)
     cost = notation.price(lift.scene.params.C)
     noun = "training point" if lift.scene.data.held_out.any() else "point"
-    whose = "" if is_canvas_model(lift) else " The status line is about the canvas's model."
+    whose = "" if is_canvas_model(lift) else " " + prompt("The status line is about the canvas's model.")
     b = number(own.bias, 3, 1e-12)
     return (
         f"{plane.title()} trained with this K and {cost}: w = {vector(own.w)}, b\u00a0=\u00a0{b}; "

@@ -138,7 +138,9 @@ class ScoreMap(CellGrid):
     def _draw_map(self, painter: QPainter, plot: QRectF, span: tuple[float, float]) -> None:
         assert self._results
         theme, first = self.theme, self.cell_rect(0, 0, plot)
-        roomy = first.width() > self.width_of("88.8", _CELL_TEXT) + 2 and first.height() > 0.7 * self.line
+        room = (first.width() - 0.3 * self.line) * (first.height() > 0.7 * self.line)
+        roomy = room > self.width_of("88.8", _CELL_TEXT)
+        rounded = self._metric.is_share and room > self.width_of("100", _CELL_TEXT)
         for row, gamma in enumerate(reversed(self._grid.gammas)):
             if gamma and row % math.ceil(0.7 * self.line / first.height()) == 0:
                 box = QRectF(0, first.top() + row * first.height(), plot.left() - 4, first.height())
@@ -151,7 +153,7 @@ class ScoreMap(CellGrid):
                 elif cell and cell.score is not None:
                     level = shade(cell.score, span)
                     fill, ink = _viridis()[round(100 * level)], "black" if level > 0.5 else "white"
-                    text = self._short(cell.score) if roomy else ""
+                    text = self._short(cell.score) if roomy else f"{100 * cell.score:.0f}" * rounded
                 painter.fillRect(box.adjusted(0.5, 0.5, -0.5, -0.5), fill)
                 if cell and cell == self._results.starred:
                     self.write(painter, box, "★", colour=ink, size=1.3)
