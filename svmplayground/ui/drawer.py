@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 from svmplayground.errors import InputError
 from svmplayground.ui.background import Background
 from svmplayground.ui.contents import Contents
+from svmplayground.ui.figures.marks import without_prompts
 from svmplayground.ui.figures.sheet import Sheet
 from svmplayground.ui.views import VIEWS, Topic, topics_of, view_class
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
@@ -82,7 +83,7 @@ class Drawer(QWidget):
             raise InputError("No view is open.")
         title = VIEWS[self.key].title
         if obstacle := self.obstacle or view.page_obstacle():
-            raise InputError(f"“{title}” has no figure here. {obstacle.sentence}")
+            raise InputError(f"“{title}” has no figure here. {without_prompts(obstacle.sentence)}")
         return Sheet(view, title, canvas)
 
     @property

@@ -142,6 +142,16 @@ def test_presented_text_scales_with_the_screen(app, size, pixels):
     assert {"Canvas", "QLabel", "QPushButton"} <= too_small
 
 
+def test_the_widest_matrix_is_presented_at_full_size(app):
+    present(app, (1920, 1080))
+    app.load(sample_scene("overlap", size=8).with_params(kernel="linear"))
+    view = app.pick_view("inspect", "qp")
+    view.configure({"program": "dual"})
+    app.wait_until(lambda: view.programs.matrix.latex and not view.programs.matrix.outdated)
+    app.settle()
+    assert faults(app.window) == []
+
+
 def test_every_control_is_named_explained_and_reached_by_the_keyboard(app):
     lacking = set()
     for _ in pages(app):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from svmplayground.arrays import Floats
 from svmplayground.scene.scene import Scene
 from svmplayground.ui.canvas.picture import Picture
+from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.base import Obstacle
 from svmplayground.ui.widgets.basics import button, label, row
@@ -23,7 +24,9 @@ def needs_one_machine(store: Store) -> Obstacle | None:
         sentence = "This is about one two-class machine, and the joint model has none."
         return Obstacle(sentence, "Use one vs one", partial(store.set_params, multiclass="ovo"))
     if store.display.machine is None:
-        sentence = "This is about one two-class machine, and the model has several. Choose one above."
+        sentence = "This is about one two-class machine, and the model has several. " + prompt(
+            "Choose one above."
+        )
         return Obstacle(sentence, "Show the first machine", partial(store.show, machine=0))
     return None
 

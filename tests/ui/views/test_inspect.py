@@ -85,7 +85,7 @@ def test_the_programs_carry_the_textbook_numbers(app, view):
         assert piece in primal
     dual = typeset(app, page, "dual")
     assert r"\alpha_{1} + \alpha_{2} - \alpha_{3} = 0" in dual
-    assert r"18 & 21 & {-}6 \\ 21 & 25 & {-}7 \\ {-}6 & {-}7 & 2" in page.matrix.wanted.replace(r"\;", "")
+    assert r"18 & 21 & {-}6 \\ 21 & 25 & {-}7 \\ {-}6 & {-}7 & 2" in page.matrix.wanted.replace(r"\,", "")
     app.press(view.halves.buttons[False])
     dual = typeset(app, page, "dual")
     assert r"\tfrac{1}{4}" in dual
