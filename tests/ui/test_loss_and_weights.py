@@ -127,6 +127,16 @@ def test_class_weights_are_typed_refused_shown_and_follow_a_renaming(app):
     assert (choice.currentText(), app.store.scene.data.class_names[0]) == (f"{first} ×5", first)
 
 
+@pytest.mark.parametrize(("typed", "weight"), [("2,5", 2.5), ("1,000", 1000), ("1_0", None), ("∞", None)])
+def test_a_class_weight_is_read_as_any_typed_number_is(app, typed, weight):
+    first = app.store.scene.data.class_names[0]
+    app.window.named_actions["class_weight-named"].trigger()
+    dialog = app.dialog(ClassWeightsDialog)
+    dialog.entries[first].setText(typed)
+    QTest.keyClick(dialog.entries[first], Qt.Key.Key_Return)
+    assert app.store.scene.params.class_weight == (((first, weight),) if weight else "none")
+
+
 def test_row_weights_are_named_listed_and_priced(app):
     scene = scene_of([(-1, 0), (0, 3), (1, 0), (2, 2), (9, 9)], "aabbc", kernel="linear", C=2)
     app.load(with_weights(scene, [3, 0, 0.5, 1, 0]))

@@ -1,13 +1,11 @@
 """A dialog with a weight to type for each class."""
 
-import math
-
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from svmplayground.svm.class_weights import weight_by_class
 from svmplayground.ui.dialogs import pop_up
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import one_line
+from svmplayground.ui.text import one_line, parse_number
 from svmplayground.ui.widgets.basics import column, explained, holding, label, scrolling, set_role
 
 _ABOUT = "A class's weight multiplies C for its points, so that an error on them costs more, or less."
@@ -42,9 +40,9 @@ class ClassWeightsDialog(QDialog):
         self._point_to(names[0])
 
     def accept(self) -> None:
-        weights = {name: _typed(entry.text()) for name, entry in self.entries.items()}
+        weights = {name: parse_number(entry.text()) for name, entry in self.entries.items()}
         for name, weight in weights.items():
-            if not 0 < weight < 1e308:
+            if weight is None or not 0 < weight < 1e308:
                 self.message.setText(f"The weight of “{one_line(name, 24)}” must be a positive number.")
                 set_role(self.message, "warning")
                 self._point_to(name)
@@ -56,10 +54,3 @@ class ClassWeightsDialog(QDialog):
     def _point_to(self, name: str) -> None:
         self.entries[name].setFocus()
         self.entries[name].selectAll()
-
-
-def _typed(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan
