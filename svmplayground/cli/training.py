@@ -32,7 +32,6 @@ from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.formulations.one_class import sides
 from svmplayground.svm.one_sided import ONE_SIDED
 from svmplayground.svm.outcome import Interrupted, Pause, Stop
-from svmplayground.svm.params import OUTLIERS
 from svmplayground.svm.remedies import BALANCE, Finding
 from svmplayground.svm.report import model_report
 from svmplayground.work.assessment import CHECKING, SCORING_TEST, SCORING_TRAINING, left_out
@@ -48,7 +47,7 @@ class Training:
         self._outputs = checked_outputs(args.outputs, _SUFFIXES, [args.file, args.test])
         self.scene, self._dropped_rows, warnings = training_input(args)
         self.warnings = list(warnings)
-        self._has_truth = self.scene.params.task != OUTLIERS
+        self._has_truth = self.scene.params.has_truth
         if not self._has_truth and (args.command == "tune" or args.test or args.cv or args.metric):
             raise InputError(f"{NO_TRUTH} To judge new rows, use predict.")
         self.metric = chosen_metric(args.metric, self.scene.params)

@@ -14,7 +14,6 @@ from svmplayground.svm.evaluation.metrics import Answers, Metric, Said
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
-from svmplayground.svm.params import OUTLIERS
 from svmplayground.svm.remedies import Finding
 
 
@@ -66,8 +65,7 @@ class Study:
         return replace(self, held_out=(lead._replace(answers=answers), *self.held_out[1:]))
 
     def with_importance(self, pause: Pause, on_shuffle: OnPart) -> "Study":
-        """Outliers have no score."""
-        if self.scene.params.task == OUTLIERS:
+        if not self.scene.params.has_truth:
             return self
         on = self.unseen or (self.held_out[0].folds if self.held_out else DEFAULT_FOLDS)
         try:

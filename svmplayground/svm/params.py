@@ -102,6 +102,11 @@ class Params:
         return self.task == CLASSIFY
 
     @property
+    def has_truth(self) -> bool:
+        """Whether there is a label or a target to score against."""
+        return self.task != OUTLIERS
+
+    @property
     def hard_margin(self) -> bool:
         return math.isinf(self.C) and self.nu is None
 

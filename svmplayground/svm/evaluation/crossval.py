@@ -13,7 +13,7 @@ from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, Folds, stratified_
 from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Said
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import NO_ROWS, Interrupted, Pause, Stop
-from svmplayground.svm.params import OUTLIERS, Params
+from svmplayground.svm.params import Params
 from svmplayground.svm.preparation import Levels
 from svmplayground.svm.probability import Sigmoids
 from svmplayground.svm.tasks import in_weighted_classes
@@ -48,7 +48,7 @@ class Fold:
         weights: Floats | None = None,
         levels: Levels = (),
     ) -> None:
-        if params.task == OUTLIERS:
+        if not params.has_truth:
             raise InputError(NO_TRUTH)
         rows = np.flatnonzero(~held_out)
         if weights is not None and not classes:

@@ -22,7 +22,7 @@ from svmplayground.svm.formulations.regression import deviation_of
 from svmplayground.svm.kernels.base import LADDER
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.parallel import usable_cores
-from svmplayground.svm.params import OUTLIERS, REGRESS, Params
+from svmplayground.svm.params import REGRESS, Params
 from svmplayground.svm.preparation import Levels
 
 _NU_SHARES = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)
@@ -83,7 +83,7 @@ def default_grid(X: Floats, params: Params, levels: Levels = (), y: Truth | None
 
     In regression C also carries those of the target y. ν goes in shares of the largest that y's classes allow.
     """
-    if params.task == OUTLIERS:
+    if not params.has_truth:
         raise InputError(NO_TRUTH)
     unit = _variance_gamma(X, params, levels)
     has_gamma = "gamma" in params.kernel_kind.parameter_names()

@@ -10,7 +10,6 @@ from svmplayground.errors import InputError
 from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Said
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
-from svmplayground.svm.params import OUTLIERS
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +22,7 @@ class Unseen:
     @classmethod
     def of(cls, model: Model, X: Floats, labels: Truth, names: Sequence[str]) -> "Unseen":
         """`labels` index `names`, which may be in any order. In regression they are the target."""
-        if model.params.task == OUTLIERS:
+        if not model.params.has_truth:
             raise InputError(NO_TRUTH)
         if not model.classes:
             return cls(model, X, labels, ())

@@ -15,7 +15,6 @@ from svmplayground.svm.evaluation.calibration import calibrated
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.evaluation.metrics import Metric, chosen_metric
 from svmplayground.svm.evaluation.unseen import Unseen
-from svmplayground.svm.params import OUTLIERS
 from svmplayground.ui.dialogs import file_stem
 from svmplayground.ui.report_picture import report_picture
 from svmplayground.ui.vocabulary import without_options
@@ -26,7 +25,7 @@ _SCORING_SHARE, _RANKING_SHARE = 0.3, 0.65  # of the progress bar
 
 def report_of(fit: Fit, name: str, metric: Metric, progress: Progress) -> bytes:
     scene, model, reached = fit.scene, fit.model, 0.0
-    problem, has_truth = scene.problem, scene.params.task != OUTLIERS
+    problem, has_truth = scene.problem, scene.params.has_truth
 
     def pause() -> None:
         progress(reached)

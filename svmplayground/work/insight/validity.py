@@ -6,7 +6,6 @@ import numpy as np
 
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.kernels.typed import TYPED
-from svmplayground.svm.params import OUTLIERS
 
 _MOST_ROWS, _MOST_FEATURES, _MOST_CLASSES = 2000, 200, 10
 _MODEST_ROWS, _MODEST_CELLS = 20_000, 2_000_000
@@ -14,7 +13,7 @@ _MODEST_ROWS, _MODEST_CELLS = 20_000, 2_000_000
 
 def can_be_scored(scene: Scene) -> bool:
     """No row says whether it is an outlier."""
-    return scene.problem.is_solvable and scene.params.task != OUTLIERS
+    return scene.problem.is_solvable and scene.params.has_truth
 
 
 def is_small(scene: Scene) -> bool:
