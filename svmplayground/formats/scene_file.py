@@ -108,7 +108,7 @@ class _SavedScene(SharedFields, kw_only=True):
 def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
     data, view, params = scene.data, scene.view, scene.params
     check_points(len(data), data.X.size, "The scene")  # it would not open again
-    slice_row = -1 if view.slice_id is None else int(data.rows_of(view.slice_id))
+    slice_row = scene.slice_row
     blend = {"projection": view.projection, "blend_bounds": _bounds_fields(view.blend_bounds)}
     content = {
         "title": scene.title,

@@ -11,7 +11,7 @@ from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.formulations import one_class
 from svmplayground.svm.formulations.regression import default_settings
 from svmplayground.svm.labels import sorted_names
-from svmplayground.svm.model import Model
+from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.outcome import NO_ROWS, Pause
 from svmplayground.svm.params import OUTLIERS, REGRESS, Params
 from svmplayground.svm.tasks import UNNAMED_WEIGHTS, Task, in_weighted_classes, split_into_tasks
@@ -76,6 +76,11 @@ class Problem:
     @property
     def own_prices(self) -> bool:
         return self.params.gives_own_prices(self.weights is not None)
+
+    def sides(self, machine: Machine) -> tuple[int, int]:
+        """The class slots of y = −1 and y = +1; −1 is “the rest”."""
+        negative = -1 if machine.negative is None else int(self.slots[machine.negative])
+        return negative, int(self.slots[machine.positive])
 
     def tasks(self) -> list[Task]:
         """Each machine's points."""

@@ -82,6 +82,16 @@ class Scene:
         return tuple(chosen) if target is None else tuple(column for column in chosen if column != target)
 
     @property
+    def n_inputs(self) -> int:
+        """How many columns could be trained on: all but the target."""
+        return self.data.n_features - (self.target is not None)
+
+    @property
+    def slice_row(self) -> int:
+        """The row that a slice goes through, or −1 for a typical point."""
+        return -1 if self.view.slice_id is None else int(self.data.rows_of(self.view.slice_id))
+
+    @property
     def is_slice(self) -> bool:
         """Whether the model has features that the picture does not show."""
         return len(self.columns) > len(self.view.axes) - (self.target in self.view.axes)
@@ -103,10 +113,7 @@ class Scene:
 
     def anchor(self) -> Floats:
         """The point whose hidden coordinates a slice, and a point placed on it, take."""
-        row = -1 if self.view.slice_id is None else int(self.data.rows_of(self.view.slice_id))
-        if row >= 0:
-            return self.data.X[row]
-        return self.data.typical_point
+        return self.data.X[row] if (row := self.slice_row) >= 0 else self.data.typical_point
 
     def natural_gamma(self) -> float:
         """About the γ that the variance would give now; from a sample, so it is cheap."""
@@ -137,6 +144,10 @@ class Scene:
         return (
             Bounds(left, right, bottom, top) if len(self.view.axes) == 2 else Bounds(left, right, -3.0, 4.0)
         )
+
+    def framed(self) -> "Scene":
+        """With the view fixed, so that no later edit moves it."""
+        return self if self.view.bounds else self.with_view(bounds=self.fitted_bounds())
 
     def with_data(self, data: Dataset) -> "Scene":
         """A class that is renamed keeps its weight."""

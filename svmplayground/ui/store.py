@@ -75,7 +75,7 @@ class Store(QObject):
 
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.history = History(_framed(scene))
+        self.history = History(scene.framed())
         self.display = Display(tool="select" if is_table(scene.data) else "points")
         self.fit: Fit | None = None  # for this document, but it can be an edit behind
         self.stand_in: Fit | None = None  # shown instead of the fit, such as one step of SMO
@@ -134,7 +134,7 @@ class Store(QObject):
     def apply(self, scene: Scene, name: str, gesture: object = None) -> None:
         """One step to undo. Calls in a row with the same `gesture` object share a step."""
         before = self.scene
-        self.history.record(_framed(scene), name, gesture)
+        self.history.record(scene.framed(), name, gesture)
         self._scene_replaced(before)
 
     def carry_on_with(self, scene: Scene, name: str) -> None:
@@ -179,7 +179,7 @@ class Store(QObject):
 
     def look(self, **view_changes: Any) -> None:
         """Pan or zoom, which is no step to undo."""
-        self.history.current = _framed(self.scene.with_view(**view_changes))
+        self.history.current = self.scene.with_view(**view_changes).framed()
         self.scene_changed.emit()
 
     def undo(self) -> None:
@@ -194,7 +194,7 @@ class Store(QObject):
 
     def start_with(self, scene: Scene) -> None:
         """Replace the scene, with nothing to undo."""
-        before, self.history = self.scene, History(_framed(scene))
+        before, self.history = self.scene, History(scene.framed())
         self._scene_replaced(before)
 
     def borrow(self, scene: Scene) -> None:
@@ -280,11 +280,6 @@ class Store(QObject):
 def is_table(data: Dataset) -> bool:
     """Measured rows, as against points that were drawn in a plane."""
     return data.is_from_file or data.n_features + len(data.spare) > 2
-
-
-def _framed(scene: Scene) -> Scene:
-    """With the view fixed, so that no later edit moves it."""
-    return scene if scene.view.bounds else scene.with_view(bounds=scene.fitted_bounds())
 
 
 def _same_machines(one: Scene, other: Scene) -> bool:

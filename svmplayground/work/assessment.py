@@ -161,6 +161,5 @@ def _overlapping_hulls(scene: Scene, model: Model) -> tuple[tuple[int, Floats], 
         return ()
     problem = scene.problem
     points = scene.data.X[problem.rows[machine.task.rows]][:, scene.view.axes]
-    negative = -1 if machine.negative is None else int(problem.slots[machine.negative])
-    sides = (negative, machine.task.sign < 0), (int(problem.slots[machine.positive]), machine.task.sign > 0)
+    sides = zip(problem.sides(machine), (machine.task.sign < 0, machine.task.sign > 0), strict=True)
     return tuple((slot, convex_hull(points[side])) for slot, side in sides)

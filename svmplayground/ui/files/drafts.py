@@ -99,8 +99,7 @@ def make_draft(source: TableInput, choices: Choices, earlier: Draft | None, prog
 
 def ready_to_show(scene: Scene) -> Scene:
     """With the work done that would otherwise fall to the UI thread."""
-    if scene.view.bounds is None:
-        scene = scene.with_view(bounds=scene.fitted_bounds())
+    scene = scene.framed()
     _ = scene.problem
     return scene
 

@@ -91,7 +91,7 @@ def _lesson(source: str, progress: Progress) -> Subject:
 def _sample(name: str, now: Params, _: Progress) -> Subject:
     scene = sample_under(name, now)
     kind = _TASKS.get(scene.params.task) or f"{len(scene.data.class_names)} classes"
-    return Subject(scene, f"{kind}, {counted(scene.data.n_features - (scene.target is not None), 'feature')}")
+    return Subject(scene, f"{kind}, {counted(scene.n_inputs, 'feature')}")
 
 
 def _file(path: Path, progress: Progress) -> Subject:

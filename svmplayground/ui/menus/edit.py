@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from svmplayground.scene import edits
-from svmplayground.svm.class_weights import weight_by_class
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.canvas.tools import TOOLS
@@ -114,7 +113,9 @@ def _add_classes(menu: MenuBuilder) -> None:
 
         def apply(name: str) -> None:
             if store.scene.document is document and slot < len(store.scene.data.class_names):
-                _rename_class(store, slot, name.strip())
+                store.edit_deliberately(
+                    "Rename Class", lambda data: edits.rename_class(data, slot, name.strip())
+                )
 
         ask_text(menu.window, "Rename Class", "Name:", store.scene.data.class_names[slot], apply)
 
@@ -123,18 +124,6 @@ def _add_classes(menu: MenuBuilder) -> None:
         "add-class", "Add Class", lambda: _pick(store, len(store.scene.data.class_names)), "Ctrl+Shift+N"
     )
     menu.add("rename-class", "Rename Class…", rename, "F2")
-
-
-def _rename_class(store: Store, slot: int, name: str) -> None:
-    """The class keeps its weight."""
-    before, step = store.scene, object()
-    store.edit_deliberately("Rename Class", lambda data: edits.rename_class(data, slot, name), step)
-    if store.scene is not before and not isinstance(given := before.params.class_weight, str):
-        weights = zip(
-            store.scene.data.class_names, weight_by_class(given, before.data.class_names), strict=True
-        )
-        kept = {each: weight for each, weight in weights if weight != 1}
-        store.apply(store.scene.with_params(class_weight=kept), "Rename Class", step)
 
 
 def _pick(store: Store, slot: int) -> None:

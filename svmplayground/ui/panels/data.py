@@ -66,7 +66,9 @@ class DataPanel(QWidget):
             lambda everything: self._set_view(train_on_all=everything),
         )
         self.slice = Choice(
-            "Slice through", "Where the columns that are not shown are held.", self._set_slice
+            "Slice through",
+            "Where the columns that are not shown are held.",
+            lambda point_id: self._set_view(slice_id=point_id),
         )
         self.scaling = Choice(
             "Scaling",
@@ -142,9 +144,6 @@ class DataPanel(QWidget):
         axes[position] = chosen
         self._set_view(axes=tuple(axes))
 
-    def _set_slice(self, point_id: int | None) -> None:
-        self._set_view(slice_id=point_id)
-
     def _set_view(self, **changes: object) -> None:
         scene = self._store.scene.with_view(**changes)
         if scene.view != self._store.scene.view:
@@ -156,17 +155,8 @@ class DataPanel(QWidget):
         counts = data.class_counts().tolist()
         tested = int(data.held_out.sum())
         looks = (view.shows, view.train_on_all, view.slice_id, selected if scene.is_slice else None)
-        shown: tuple[object, ...] = (
-            scene.document,
-            scene.params,
-            recipe,
-            looks,
-            counts,
-            tested,
-            data.class_names,
-        )
         remarks = [*filter(None, [vocabulary.difference(data)]), *_about_row_weights(data)]
-        shown += (*remarks,)
+        shown = (scene.document, scene.params, recipe, looks, counts, tested, data.class_names, remarks)
         if shown == self._shown:
             return
         self._shown = shown
@@ -176,7 +166,7 @@ class DataPanel(QWidget):
         if recipe:
             self.size_slider.set_value(recipe.size)
             self.noise.set_value(recipe.noise)
-        self.columns.setText(f"{counted(data.n_features - (scene.target is not None), 'feature')}: choose…")
+        self.columns.setText(f"{counted(scene.n_inputs, 'feature')}: choose…")
         wide = data.n_features > 2
         by_columns = view.projection == COLUMNS
         classifies = scene.params.classifies
@@ -215,10 +205,12 @@ class DataPanel(QWidget):
         for choice, axis in zip((self.x_axis, self.y_axis), view.axes, strict=True):
             choice.set_options(enumerate(names))
             choice.set_value(axis)
-        features = data.n_features - (scene.target is not None)
         shown = "The one shown" if scene.target in view.axes else "The two shown"
         self.train_on.set_options(
-            [(True, f"All {features} columns" if features > 2 else "Both columns"), (False, shown)]
+            [
+                (True, f"All {scene.n_inputs} columns" if scene.n_inputs > 2 else "Both columns"),
+                (False, shown),
+            ]
         )
         self.train_on.set_value(view.train_on_all)
         offered = dict.fromkeys(([] if view.slice_id is None else [view.slice_id]) + selected)

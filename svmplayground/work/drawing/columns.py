@@ -66,13 +66,12 @@ class Columns(Projection):
         return {"bounds": bounds}
 
     def caption(self, name_of: RowNamer, misplaced: Misplaced | None) -> str:
-        scene, data = self.scene, self.scene.data
-        features = data.n_features - (scene.target is not None)
-        hidden = features - len(self._inputs)
+        scene = self.scene
+        hidden = scene.n_inputs - len(self._inputs)
         if not scene.is_slice:
             shown = "these two" if len(self._inputs) == 2 else "this one"
-            return f"Trained on {shown} of {features} columns" if hidden else ""
-        through = name_of(-1 if scene.view.slice_id is None else int(data.rows_of(scene.view.slice_id)))
+            return f"Trained on {shown} of {scene.n_inputs} columns" if hidden else ""
+        through = name_of(scene.slice_row)
         others = f"{hidden:,} other column{'s' * (hidden > 1)}"
         caveat = f"it {misplaced}" if misplaced else "marks follow the full model"
         return f"Slice through {through} in {others}; {caveat}"

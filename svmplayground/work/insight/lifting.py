@@ -71,10 +71,7 @@ class Lift:
     @property
     def sides(self) -> tuple[int, int]:
         """The class slots of f < 0 and of f ≥ 0; −1 for the rest."""
-        if self.model is None:
-            return -1, -1
-        own, slots = self.model.machines[self.machine], self.scene.problem.slots
-        return -1 if own.negative is None else int(slots[own.negative]), int(slots[own.positive])
+        return self.scene.problem.sides(self.model.machines[self.machine]) if self.model else (-1, -1)
 
     @property
     def wrong(self) -> Ints:
