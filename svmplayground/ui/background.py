@@ -1,6 +1,7 @@
 """Joins a background runner to the UI thread."""
 
 import sys
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -23,12 +24,18 @@ class Background(QObject):
         super().__init__(parent)
         self.runner = Runner(name, lambda error: self.post(self._report, error))
         self._closed = False
+        self._queue: deque[Callable[[], object]] = deque()
         self.error: Exception | None = None  # what `failed` last spoke of
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def run(self, work: Callable[[Job], T], then: Callable[[T], object], cancel_running: bool = True) -> None:
         """`then` gets the result on the UI thread, unless the job was cancelled."""
         self.runner.submit(lambda job: self.post_for(job, then, work(job)), cancel_running)
+
+    def run_in_turn(self, work: Callable[[], object]) -> None:
+        """For work that no later work may replace, such as writing a file."""
+        self._queue.append(work)
+        self.runner.submit(self._run_the_next)
 
     def post(self, function: Callable[..., object], *arguments: Any) -> None:
         """From any thread: call this on the UI thread."""
@@ -45,6 +52,14 @@ class Background(QObject):
     def close(self, seconds: float = 1.0) -> None:
         self._closed = True
         self.runner.close(seconds)
+
+    def _run_the_next(self, _: Job) -> None:
+        try:
+            if self._queue:
+                self._queue.popleft()()
+        finally:
+            if self._queue:
+                self.runner.submit(self._run_the_next)
 
     def _call(self, function: Callable[[], object]) -> None:
         if not self._closed:

@@ -1,6 +1,5 @@
 """Saving the scene to a file of the user's."""
 
-from collections import deque
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -15,7 +14,6 @@ from svmplayground.ui.dialogs import ask_to_save, complain, file_stem
 from svmplayground.ui.files.closing import BeforeClosing, finish_and_report
 from svmplayground.ui.files.recent import Recent
 from svmplayground.ui.store import Store
-from svmplayground.work.runner import Job
 
 
 class Saver(QObject):
@@ -23,7 +21,6 @@ class Saver(QObject):
         super().__init__(window)
         self._window, self._store, self._recent = window, store, recent
         self.paths: WeakKeyDictionary[Document, Path] = WeakKeyDictionary()  # the scene file of each document
-        self._queue: deque[tuple[Scene, Path]] = deque()
         self.background = Background("save", self)
         self.background.failed.connect(lambda reason: complain(window, reason))
         BeforeClosing(window, lambda: finish_and_report(self.background))
@@ -42,19 +39,13 @@ class Saver(QObject):
             self.paths[successor] = path
 
     def _write(self, path: Path) -> None:
-        self._queue.append((self._store.scene, path))  # a save is never replaced by a later one
-        self.background.runner.submit(self._write_next)
+        scene = self._store.scene
 
-    def _write_next(self, _: Job) -> None:
-        if not self._queue:
-            return
-        scene, path = self._queue.popleft()
-        try:
+        def write() -> None:
             write_atomically(path, scene_bytes(scene))
             self.background.post(self._saved, scene, path)
-        finally:
-            if self._queue:
-                self.background.runner.submit(self._write_next)
+
+        self.background.run_in_turn(write)
 
     def _saved(self, scene: Scene, path: Path) -> None:
         self.paths[scene.document] = path

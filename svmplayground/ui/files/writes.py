@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -13,7 +14,6 @@ from svmplayground.ui.dialogs import complain
 from svmplayground.ui.files.closing import BeforeClosing, finish_and_report
 from svmplayground.ui.store import Chore, Store
 from svmplayground.ui.text import one_line
-from svmplayground.work.runner import Job
 
 Write = Callable[[Pause], Sequence[str] | None]  # it returns any caveats
 
@@ -22,7 +22,6 @@ class Writes(QObject):
     def __init__(self, window: QWidget, store: Store) -> None:
         super().__init__(window)
         self._window, self._store = window, store
-        self._queue: deque[tuple[Path, Write]] = deque()
         self._unfinished: deque[Path] = deque()
         self._to_stop: Path | None = None
         self.background = Background("export", self)
@@ -30,10 +29,9 @@ class Writes(QObject):
         BeforeClosing(window, lambda: finish_and_report(self.background))
 
     def add(self, path: Path, write: Write) -> None:
-        self._queue.append((path, write))
         self._unfinished.append(path)
         self._show_chore()
-        self.background.runner.submit(self._write_next)
+        self.background.run_in_turn(partial(self._write, path, write))
 
     def _show_chore(self) -> None:
         first = self._unfinished[0] if self._unfinished else None
@@ -43,11 +41,7 @@ class Writes(QObject):
         """Only the file that the banner names. Those behind it are still written."""
         self._to_stop = self._unfinished[0]
 
-    def _write_next(self, _: Job) -> None:
-        if not self._queue:
-            return
-        path, write = self._queue.popleft()
-
+    def _write(self, path: Path, write: Write) -> None:
         def pause() -> None:
             if self._to_stop is path:
                 raise Interrupted
@@ -58,8 +52,6 @@ class Writes(QObject):
             self.background.post(self._store.notice.emit, f"Stopped. {one_line(path.name)} was not written.")
         finally:
             self.background.post(self._end)
-            if self._queue:
-                self.background.runner.submit(self._write_next)
 
     def _end(self) -> None:
         self._unfinished.popleft()
