@@ -169,13 +169,13 @@ class _Training:
 
     def _calibrated(self, model: Model, limit: Pause) -> tuple[Model, list[str]]:
         from svmplayground.svm.evaluation.advice import level_sigmoids
-        from svmplayground.svm.evaluation.calibration import calibrated
+        from svmplayground.svm.evaluation.calibration import OUT_OF_TIME, calibrated
 
         own = self._examples
         try:
             model = calibrated(model, own.X, own.y, own.weights, self._seed, limit)
         except Interrupted:
-            return model, ["The time limit ended the fitting of probabilities, so the model has none."]
+            return model, [OUT_OF_TIME]
         return model, level_sigmoids(model)
 
     def _check_seed(self) -> None:

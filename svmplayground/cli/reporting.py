@@ -8,10 +8,7 @@ from pathlib import Path
 from svmplayground.cli.solving import phase
 from svmplayground.cli.terminal import progress_bar
 from svmplayground.formats.atomic import write_atomically
-from svmplayground.formats.report.page import (
-    Remarks,
-    report_bytes,
-)
+from svmplayground.formats.report.page import Remarks, report_bytes
 from svmplayground.scene.study import Study
 from svmplayground.svm.limits import time_limit
 from svmplayground.svm.outcome import Interrupted

@@ -25,6 +25,7 @@ from svmplayground.formats.tables import options_for, to_test_set
 from svmplayground.scene.study import Study
 from svmplayground.scene.trials import Examples
 from svmplayground.svm.diagnosis import diagnose, evident_findings
+from svmplayground.svm.evaluation import calibration
 from svmplayground.svm.evaluation.advice import even_odds, level_sigmoids, search_findings, training_findings
 from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Said, chosen_metric
 from svmplayground.svm.evaluation.tuning import Search
@@ -80,7 +81,7 @@ class Training:
         self.study = Study(self.scene, model, self.metric, self._args.seed)
         wants_probabilities = self.scene.params.probability and self.scene.params.classifies
         if self.solved and wants_probabilities and model.sigmoids is None:
-            self.warnings.append("The time limit ended the fitting of probabilities, so the model has none.")
+            self.warnings.append(calibration.OUT_OF_TIME)
         self.warnings += level_sigmoids(model)
         try:
             found = (

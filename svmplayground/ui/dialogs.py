@@ -26,6 +26,10 @@ def pop_up(dialog: QDialog) -> None:
     dialog.activateWindow()
 
 
+def size_within(dialog: QDialog, window: QWidget, width: float, height: float) -> None:
+    dialog.resize(min(round(width), window.width() - 40), min(round(height), window.height() - 40))
+
+
 def _hand_on_the_keys() -> None:
     """Without a window manager nobody else does, and the shortcuts would be dead."""
     if QApplication.activeWindow() is None:

@@ -13,6 +13,7 @@ from svmplayground.svm.outcome import Pause, pausing
 from svmplayground.svm.outputs import duels_by_class
 from svmplayground.svm.probability import Sigmoids, fitted_sigmoid
 
+OUT_OF_TIME = "The time limit ended the fitting of probabilities, so the model has none."
 _CELLS_AT_ONCE = 2_000_000
 
 

@@ -53,10 +53,6 @@ class Sweep:
         """The precision of guessing."""
         return float(self.precision[-1])
 
-    @property
-    def average_precision(self) -> float:
-        return float(np.diff(self.recall) @ self.precision[1:])
-
     def drawn(self, most: int = _MOST_DRAWN) -> Ints:
         """About so many steps, evenly spread along the ROC curve, with both ends."""
         along = self.recall + self.false_alarm_rate

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
@@ -16,6 +15,7 @@ from svmplayground.formats.models import read_model
 from svmplayground.formats.predictions import Predictions
 from svmplayground.formats.tables import Progress, Table, options_for, read_table
 from svmplayground.formats.tables.phrases import counted, listed, quoted
+from svmplayground.svm.model import Model
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, ask_to_save, complain, file_stem, pop_up
 from svmplayground.ui.files.predictions_dialog import PredictionsDialog
@@ -26,9 +26,6 @@ from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.ui.vocabulary import without_options
 from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, label, row
-
-if TYPE_CHECKING:
-    from svmplayground.svm.model import Model
 
 
 class ApplyDialog(QDialog):
@@ -72,14 +69,14 @@ class Applier(QObject):
         needs = _needs(names, scene.data.named_features)
         self._offer(None, f"The model on the canvas {needs}.", self._readiness.objection)
 
-    def offer_saved(self, model: "Model", name: str) -> None:
+    def offer_saved(self, model: Model, name: str) -> None:
         needs = _needs(list(model.feature_names), model.named_features)
         self._offer(
             model,
             f"{one_line(name)} is a model that you can apply to a file. It {needs}, and {_does(model)}.",
         )
 
-    def _offer(self, model: "Model | None", description: str, objection: str = "") -> None:
+    def _offer(self, model: Model | None, description: str, objection: str = "") -> None:
         def ask_for_rows() -> None:
             if dialog.probabilities.isChecked():
                 self._store.set_params(probability=True)
@@ -104,14 +101,14 @@ class Applier(QObject):
 
         ask_to_open(self._window, "Open a Model", "Models (*.json);;All files (*)", read)
 
-    def _apply(self, model: "Model | None", rows: Path, sheet: str | None = None) -> None:
+    def _apply(self, model: Model | None, rows: Path, sheet: str | None = None) -> None:
         if model is None:
             self._readiness.with_converged_fit(lambda fit: self._apply(fit.model, rows))
         else:
             choose = partial(self._choose_columns, model, rows)
             self._work_dialog.run(f"Opening {rows.name}…", partial(_read, model, rows, sheet), choose)
 
-    def _choose_columns(self, model: "Model", rows: Path, table: Table) -> None:
+    def _choose_columns(self, model: Model, rows: Path, table: Table) -> None:
         def predict() -> None:
             self._work_dialog.run(
                 f"Predicting {rows.name}…", partial(_predict, dialog.chosen(), table), ask_where
@@ -140,7 +137,7 @@ def _needs(names: list[str], named: bool) -> str:
     return f"reads {counted(len(names), 'column')}" + (f" ({listed([*map(quoted, names)])})" if named else "")
 
 
-def _does(model: "Model") -> str:
+def _does(model: Model) -> str:
     if model.params.classifies:
         return f"tells apart {listed([*map(quoted, model.classes)])}"
     if model.classes:
@@ -148,7 +145,7 @@ def _does(model: "Model") -> str:
     return f"predicts {quoted(model.label_name) if model.named_features and model.label_name else 'a number'}"
 
 
-def _read(model: "Model", rows: Path, sheet: str | None, progress: Progress) -> Table:
+def _read(model: Model, rows: Path, sheet: str | None, progress: Progress) -> Table:
     """A file without the features is refused before anything is chosen, unless another of its sheets has them."""
     options = replace(options_for(model.feature_names, model.named_features), sheet=sheet)
     table = read_table(rows, options, progress)

@@ -14,7 +14,7 @@ from svmplayground.formats.models.libsvm_model import libsvm_objection
 from svmplayground.formats.report import REPORT
 from svmplayground.formats.sklearn_script import POINTS_FILE
 from svmplayground.ui.background import Background
-from svmplayground.ui.dialogs import file_stem
+from svmplayground.ui.dialogs import file_stem, size_within
 from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.files.readiness import Readiness
 from svmplayground.ui.files.snapshots import Look, Snapshot
@@ -152,9 +152,7 @@ class ExportDialog(QDialog):
         self.confirm.setDefault(True)
         self.formats.setFocus()
         scale = self._store.display.theme.scale
-        self.resize(
-            min(round(860 * scale), window.width() - 40), min(round(460 * scale), window.height() - 40)
-        )
+        size_within(self, window, 860 * scale, 460 * scale)
 
     def _refresh(self) -> None:
         suffix, readiness, scene = self.suffix, self._readiness, self._store.scene

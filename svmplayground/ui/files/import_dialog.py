@@ -15,6 +15,7 @@ from svmplayground.ui import vocabulary
 from svmplayground.ui.background import Background
 from svmplayground.ui.columns.describing import column_title, contents, of_table
 from svmplayground.ui.columns.listing import ColumnList
+from svmplayground.ui.dialogs import size_within
 from svmplayground.ui.files.drafts import Draft, make_draft
 from svmplayground.ui.files.preview import Preview
 from svmplayground.ui.files.reading_bar import ReadingBar
@@ -84,10 +85,7 @@ class ImportDialog(QDialog):
             "Open", "Open these points. Undo brings back what was open.", self.accept, "primary"
         )
         self._lay_out()
-        self.resize(
-            min(round(980 * theme.scale), window.width() - 40),
-            min(round(700 * theme.scale), window.height() - 40),
-        )
+        size_within(self, window, 980 * theme.scale, 700 * theme.scale)
         background.failed.connect(self._fail)
         self.finished.connect(self._stop)
         self._show(draft)
@@ -195,7 +193,7 @@ class ImportDialog(QDialog):
             self._show_label(draft.table)
             self._show_preparing(draft.table)
         self._show_training(scene)
-        self._show_problem(vocabulary.without_options(draft.problem))
+        self._show_problem(draft.problem)
         self.summary.setText(contents(scene) if scene else "")
         notes = map(vocabulary.without_options, scene.notes or ["Nothing was left out."]) if scene else ()
         self.notes.setText("\n".join(notes))

@@ -12,6 +12,7 @@ from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.outcome import pausing
 from svmplayground.ui.background import Background
 from svmplayground.ui.columns.describing import column_title
+from svmplayground.ui.dialogs import size_within
 from svmplayground.ui.text import one_line
 from svmplayground.ui.widgets.basics import SPACER, Choice, button, check_box, column, explained, label, row
 from svmplayground.work.runner import Job
@@ -86,7 +87,7 @@ class PredictionsDialog(QDialog):
         self.with_probability.setHidden(not model.params.classifies)
         for control in (self.with_decision, self.order):  # a regression's f is its prediction
             control.setHidden(not model.classes)
-        self.resize(min(680, window.width() - 40), min(440, window.height() - 40))
+        size_within(self, window, 680, 440)
         self.sheet.setHidden(len(table.sheets) < 2)
         self.confirm.setDefault(True)
         self.confirm.setFocus()

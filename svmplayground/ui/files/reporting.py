@@ -3,10 +3,7 @@
 from dataclasses import replace
 
 from svmplayground.formats import scene_file
-from svmplayground.formats.report.page import (
-    Remarks,
-    report_bytes,
-)
+from svmplayground.formats.report.page import Remarks, report_bytes
 from svmplayground.formats.tables import Progress
 from svmplayground.scene.study import Study
 from svmplayground.scene.trials import Examples

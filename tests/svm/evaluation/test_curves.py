@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.calibration import calibration_curve
-from sklearn.metrics import average_precision_score, precision_recall_curve, roc_curve
+from sklearn.metrics import precision_recall_curve, roc_curve
 
 from svmplayground.svm.evaluation.calibration import calibrated
 from svmplayground.svm.evaluation.crossval import cross_validate
@@ -26,7 +26,6 @@ def test_curves_are_scikit_learns_with_ties(rarer):
     across, up, _ = roc_curve(is_own, score, drop_intermediate=False)
     assert sweep.false_alarm_rate == pytest.approx(across) and sweep.recall == pytest.approx(up)
     assert sweep.precision[1:] == pytest.approx(precision_recall_curve(is_own, score)[0][-2::-1])
-    assert sweep.average_precision == pytest.approx(average_precision_score(is_own, score))
 
 
 @pytest.mark.parametrize("rarer", [0, 1])
