@@ -117,13 +117,10 @@ class Projection:
         if not model.params.classifies:
             return Scale(int(slots[0]), int(slots[1]), 0.0, (), "boundary, f = 0", "", chosen)
         machine, threshold = model.machines[chosen], model.output.threshold
-        negative = -1 if machine.negative is None else int(slots[machine.negative])
         # The joint machine's margins lie between two classes' scores, not at ±1 of one.
         margins = () if model.scheme.is_joint or not model.has_margin else (-1.0, 1.0)
         label = f"f = {short(threshold)}"
-        return Scale(
-            negative, int(slots[machine.positive]), threshold, margins, label, "margin, f = ±1", chosen
-        )
+        return Scale(*fit.scene.problem.sides(machine), threshold, margins, label, "margin, f = ±1", chosen)
 
     def count_misplaced(self, fit: Fit, chosen: int | None, pause: Pause) -> None:
         """Of all rows, or of as many as take about a second."""
