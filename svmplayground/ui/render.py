@@ -1,26 +1,17 @@
 """A picture as a PNG, SVG or PDF file, painted by the same code as the canvas."""
 
-import hashlib
 import math
 import os
-import re
-import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
     QColor,
-    QFontInfo,
     QImage,
-    QPageSize,
-    QPaintDevice,
     QPainter,
-    QPdfWriter,
 )
-from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
 from svmplayground.errors import InputError
@@ -33,8 +24,9 @@ from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.painting import paint_picture
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.drawing import Drawing
 from svmplayground.ui.store import Display
-from svmplayground.ui.theme import LIGHT, tinted
+from svmplayground.ui.theme import tinted
 from svmplayground.work.drawing.tracing import trace
 from svmplayground.work.fit import Fit
 
@@ -44,8 +36,6 @@ MOST_EXACT_MARKERS = 5000  # more are stamped, on whole pixels
 _WIDEST_STAMPED = 8000  # stamping thins out markers on a grid no wider than a screen
 _KEY_ROW, _ROOM_FOR_MARKS = 20, 440  # of the legend, in the layout's pixels
 _MOST_KEY_ROWS = 4
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_PDF_DATES = re.compile(rb'/(?:Creation|Mod)Date \(D:[^)]*\)|xmp:(?:Create|Modify|Metadata)Date="[^"]*"')
 _application: QApplication | None = None
 
 
@@ -95,59 +85,6 @@ def _class_rows(picture: Picture) -> list[list[Entry]]:
     return [] if len(rows) == 1 and used + _ROOM_FOR_MARKS <= room else rows[:_MOST_KEY_ROWS]
 
 
-class Drawing(NamedTuple):
-    """Any painting as a file of this size, in which each of the painter's pixels is `zoom` wide."""
-
-    paint: Callable[[QPainter], None]
-    size: tuple[int, int]
-    zoom: float
-    title: str = "Support vector machine"
-
-    def image(self) -> QImage:
-        image = QImage(*self.size, QImage.Format.Format_RGB32)
-        if image.isNull():
-            raise InputError(f"There is not enough memory for a picture of {self.size[0]}x{self.size[1]}.")
-        image.setDevicePixelRatio(self.zoom)
-        self._paint_on(image)
-        image.setDevicePixelRatio(1)
-        return image
-
-    def file_content(self, suffix: str) -> bytes:
-        buffer, size = QBuffer(), QSize(*self.size)
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        if suffix == ".png":
-            self.image().save(buffer, "PNG")  # type: ignore[call-overload]
-            return bytes(buffer.data().data())
-        if suffix == ".svg":
-            drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, drops clipping
-            drawing.setOutputDevice(buffer)
-            drawing.setResolution(96)
-            drawing.setSize(size)
-            drawing.setViewBox(QRectF(0, 0, size.width() / self.zoom, size.height() / self.zoom))
-            drawing.setTitle(self.title)
-            drawing.setDescription("Made with SVM Playground")
-            self._paint_on(drawing)
-            return _portable(bytes(buffer.data().data()))
-        if suffix == ".pdf":
-            page = QPdfWriter(buffer)
-            page.setResolution(96)
-            page.setCreator("SVM Playground")
-            points = QSizeF(size) * 72 / 96
-            page.setPageSize(
-                QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
-            )
-            page.setPageMargins(QMarginsF())
-            self._paint_on(page, self.zoom)
-            return _timeless(bytes(buffer.data().data()))
-        raise InputError(f"A picture's name ends in .png, .svg or .pdf, not {suffix or 'nothing'}.")
-
-    def _paint_on(self, device: QPaintDevice, zoom: float = 1.0) -> None:
-        with QPainter(device) as painter:
-            painter.scale(zoom, zoom)
-            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-            self.paint(painter)
-
-
 def picture_image(picture: Picture, size: tuple[int, int], overlays: Sequence[Overlay] = ()) -> QImage:
     """For a picture that `composed` made for this size."""
     return _drawing(picture, size, ".png", overlays).image()
@@ -166,29 +103,6 @@ def _drawing(picture: Picture, size: tuple[int, int], suffix: str, overlays: Seq
     return Drawing(
         lambda painter: paint_with_overlays(painter, picture, overlays), size, _magnification(size)
     )
-
-
-def _portable(svg: bytes) -> bytes:
-    """Qt names the font by an alias that only it knows, and passes on characters that XML forbids."""
-    font = LIGHT.font()
-    real = re.sub(r"[^\w .-]", "", QFontInfo(font).family())
-    families = f"'{real}', Helvetica, Arial, sans-serif"
-    text = svg.decode().replace(f'font-family="{font.family()}"', f'font-family="{families}"')
-    text = text.replace(
-        'image-rendering="optimizeSpeed"', 'style="image-rendering:pixelated"'
-    )  # a matrix's cells
-    return _NOT_XML.sub("\ufffd", text).encode()
-
-
-def _timeless(pdf: bytes) -> bytes:
-    """Without the dates, and with an id made from the content. Lengths are kept, since a PDF lists offsets."""
-    pdf = _PDF_DATES.sub(lambda date: b" " * len(date[0]), pdf)
-    if found := re.search(rb"uuid:([0-9a-f-]{36})", pdf):
-        random, spelled = found[1], found[1].hex().encode()
-        digest = hashlib.sha256(pdf.replace(random, b"").replace(spelled, b"")).digest()
-        own = str(uuid.UUID(bytes=digest[:16])).encode()
-        pdf = pdf.replace(random, own).replace(spelled, own.hex().encode())
-    return pdf
 
 
 def paint_with_overlays(painter: QPainter, picture: Picture, overlays: Sequence[Overlay]) -> None:

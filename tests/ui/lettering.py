@@ -11,7 +11,8 @@ from PySide6.QtGui import QFontMetricsF, QRegion, QTransform
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from svmplayground.ui.canvas.canvas import Canvas
-from svmplayground.ui.render import Drawing, paint_with_overlays
+from svmplayground.ui.drawing import Drawing
+from svmplayground.ui.render import paint_with_overlays
 from svmplayground.ui.theme import LIGHT
 from svmplayground.ui.views.lift.space import Space
 from svmplayground.ui.widgets.formula import SIZE, Formula

@@ -71,9 +71,18 @@ def test_a_figure_has_the_numbers_of_the_finished_work():
     assert any(text.startswith("Best: ") for text in texts(view_svg(scene, "tune")))
 
 
-def test_a_long_table_says_which_rows_it_shows():
-    words = texts(view_svg(sample_scene("overlap", size=200), "points"))
-    assert re.fullmatch(r"Rows 1 to \d+ of 200\.", words[-1])
+def test_a_long_table_says_what_it_leaves_out():
+    words = texts(view_svg(sample_scene("penguins"), "points"))
+    assert re.fullmatch(r"Rows 1 to \d+ of 342\. \d of \d columns\.", words[-1])
+
+
+def test_a_figure_for_a_scene_does_not_follow_the_window(app):
+    figures = []
+    for theme in ("light", "dark"):
+        app.window.appearance.choose_theme(theme)
+        figures.append(view_svg(scene_for("inspect"), "inspect", {"page": "kkt"}))
+        app.key("F5")
+    assert figures[0] == figures[1]
 
 
 def test_a_png_has_the_size_asked_for_and_lift_has_clean_edges():

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from svmplayground.errors import InputError
+from svmplayground.ui.drawing import Drawing
 from svmplayground.ui.figures.pieces import Piece, pieces_of
-from svmplayground.ui.render import Drawing
 from svmplayground.ui.views.base import DrawerView
 
 _MARGIN, _GAP = 10, 8

@@ -18,7 +18,7 @@ class Table:
     def __init__(self, view: QAbstractItemView, theme: Theme) -> None:
         self._view, self._theme, self._model = view, theme, view.model()
         self._grid = grid = view if isinstance(view, QTableView) else None
-        self._count = count = self._model.rowCount() - getattr(self._model, "rows_to_type_in", 0)
+        count = self._model.rowCount() - getattr(self._model, "rows_to_type_in", 0)
         self._line = max(1, grid.rowHeight(0) if grid else view.sizeHintForRow(0))
         self._top = grid.horizontalHeader().height() if grid else 0
         self._rows = range(count)
@@ -26,7 +26,23 @@ class Table:
             first = max(0, view.indexAt(view.viewport().rect().topLeft()).row())
             self._rows = self._rows[first : first + max(1, view.viewport().height() // self._line)]
         self._bottom = self._top + len(self._rows) * self._line
-        self.height = self._bottom + (len(self._rows) < count) * 22 * theme.scale
+        self._margin = grid.verticalHeader().width() if grid and not grid.verticalHeader().isHidden() else 0
+        fields = (
+            [at for at in range(self._model.columnCount()) if not grid.isColumnHidden(at)] if grid else []
+        )
+        self._fields = [
+            at
+            for at in fields
+            if grid
+            and 0 <= grid.columnViewportPosition(at) <= grid.width() - self._margin - grid.columnWidth(at)
+        ]
+        rows, notes = self._rows, []
+        if len(rows) < count:
+            notes.append(f"Rows {rows[0] + 1:,} to {rows[-1] + 1:,} of {count:,}.")
+        if len(self._fields) < len(fields):
+            notes.append(f"{len(self._fields)} of {len(fields):,} columns.")
+        self._left_out = " ".join(notes)
+        self.height = self._bottom + bool(notes) * 22 * theme.scale
 
     def paint(self, painter: QPainter) -> None:
         theme, rows, width = self._theme, self._rows, self._view.width()
@@ -42,24 +58,20 @@ class Table:
                 option.rect = QRect(0, place * self._line, width, self._line)
                 with in_figure(self._view):
                     self._view.itemDelegate().paint(painter, option, self._model.index(row, 0))
-        if len(rows) < self._count:
+        if self._left_out:
             painter.setFont(theme.font(0.92))
             painter.setPen(QColor(theme.muted))
             box = QRectF(0, self._bottom, width, self.height - self._bottom)
-            words = f"Rows {rows[0] + 1:,} to {rows[-1] + 1:,} of {self._count:,}."
-            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, words)
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, self._left_out)
 
     def _paint_grid(self, painter: QPainter, grid: QTableView) -> None:
-        model, names = self._model, grid.verticalHeader()
-        margin = 0 if names.isHidden() else names.width()
+        model, margin = self._model, self._margin
         painter.setFont(grid.font())
         for place, row in enumerate(self._rows if margin else ()):
             box = QRectF(0, self._top + place * self._line, margin, self._line)
             self._write(painter, box, model.headerData(row, Qt.Orientation.Vertical), None, self._theme.muted)
-        for field in range(model.columnCount()):
+        for field in self._fields:
             left, width = margin + grid.columnViewportPosition(field), grid.columnWidth(field)
-            if grid.isColumnHidden(field) or left < margin or left + width > grid.width():
-                continue
             title, side = (
                 model.headerData(field, _ACROSS, role)
                 for role in (_ROLE.DisplayRole, _ROLE.TextAlignmentRole)

@@ -153,7 +153,7 @@ class ScoreMap(CellGrid):
                 elif cell and cell.score is not None:
                     level = shade(cell.score, span)
                     fill, ink = _viridis()[round(100 * level)], "black" if level > 0.5 else "white"
-                    text = self._short(cell.score) if roomy else f"{100 * cell.score:.0f}" * rounded
+                    text = self._short(cell.score) if roomy else _whole_percent(cell.score) * rounded
                 painter.fillRect(box.adjusted(0.5, 0.5, -0.5, -0.5), fill)
                 if cell and cell == self._results.starred:
                     self.write(painter, box, "★", colour=ink, size=1.3)
@@ -224,3 +224,8 @@ def _position(value: float, steps: Sequence[float]) -> float:
     if not steps[0] <= value <= steps[-1]:
         return math.nan
     return float(np.interp(np.log(value), np.log(steps), np.arange(len(steps))))
+
+
+def _whole_percent(share: float) -> str:
+    """100 only for a perfect score."""
+    return f"{100 * share if share == 1 else min(100 * share, 99):.0f}"
