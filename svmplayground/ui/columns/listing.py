@@ -12,11 +12,11 @@ from svmplayground.scene.cells import Role
 from svmplayground.ui.columns.describing import Columns
 from svmplayground.ui.columns.painting import LINE_HEIGHT, paint_line, role_box
 from svmplayground.ui.figures.marks import is_in_figure
-from svmplayground.ui.files.preview import ROOT, Index
 from svmplayground.ui.text import tooltip
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.vocabulary import ROLES
 from svmplayground.ui.widgets.basics import explained
+from svmplayground.ui.widgets.item_models import ROOT, Index
 
 _ABOUT = "Each column with its values by class; gaps are in the dashed frame. Click one, or press Space, for its role."
 

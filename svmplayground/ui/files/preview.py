@@ -2,20 +2,17 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
 from svmplayground.formats.tables.table import PREVIEW_ROWS
-from svmplayground.scene import cells
+from svmplayground.scene.cells import Role
 from svmplayground.ui.files.drafts import Draft
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import Theme, tinted
 from svmplayground.ui.widgets.basics import explained
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-ROOT = QModelIndex()
+from svmplayground.ui.widgets.item_models import ROOT, Index
 
 _MEASURED_COLUMNS = 30
 
@@ -47,7 +44,7 @@ class Preview(QAbstractTableModel):
 
     def show_draft(self, draft: Draft) -> None:
         table, same_cells = draft.table, self._shape[0] and draft.table and draft.table is self._draft.table
-        self._features = set(draft.having(cells.Role.FEATURE) + draft.having(cells.Role.WEIGHT))
+        self._features = set(draft.having(Role.FEATURE) + draft.having(Role.WEIGHT))
         if same_cells:
             self._draft = draft
             self.view.viewport().update()
@@ -70,18 +67,25 @@ class Preview(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self._shape[1]
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         draft, at = self._draft, index.column()
-        if role == Role.DisplayRole:
+        if role == Qt.ItemDataRole.DisplayRole:
             return self._cell(index.row(), at)
-        if role == Role.BackgroundRole and at == draft.label:
+        if role == Qt.ItemDataRole.BackgroundRole and at == draft.label:
             return QColor(self._theme.wash)
-        if role == Role.ForegroundRole and draft.table and at != draft.label and at not in self._features:
+        if (
+            role == Qt.ItemDataRole.ForegroundRole
+            and draft.table
+            and at != draft.label
+            and at not in self._features
+        ):
             return tinted(self._theme.muted, 0.7)
         return None
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if role != Role.DisplayRole:
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if role != Qt.ItemDataRole.DisplayRole:
             return None
         if orientation == Qt.Orientation.Horizontal:
             return self._title(section)

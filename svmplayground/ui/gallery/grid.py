@@ -1,6 +1,6 @@
 """One shelf's cards in rows, with their pictures filling in."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -18,9 +18,9 @@ from svmplayground.ui.gallery.shelves import Card, Shelf
 from svmplayground.ui.text import one_line, tooltip
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.widgets.basics import explained
+from svmplayground.ui.widgets.item_models import Index
 from svmplayground.work.runner import Job
 
-Index = QModelIndex | QPersistentModelIndex
 _NARROWEST, _MOST_ACROSS, _PADDING = 190, 5, 7
 
 
