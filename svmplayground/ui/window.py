@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QFocusEvent
 from PySide6.QtWidgets import QMainWindow
 
 from svmplayground.errors import InputError
@@ -95,7 +95,6 @@ class Window(QMainWindow):
         self.update_actions()
         self.setWindowIcon(icon("app"))
         self.setAcceptDrops(True)
-        self.canvas.setObjectName("canvas")
         self.canvas.setFocus()
         if geometry := self.settings.value("geometry"):
             self.restoreGeometry(geometry)
@@ -169,6 +168,10 @@ class Window(QMainWindow):
             self.canvas.show_fit(store.stand_in or store.fit)
         self.canvas.set_late(store.refusal is not None or (store.late and not store.phase))
         self.named_actions["stop"].setEnabled(self.can_stop())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """A field that is done with the keys hands them to the window."""
+        self.canvas.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -135,8 +135,7 @@ class OwnKernel(QWidget):
 
     def _escape(self) -> None:
         self._drop_text()
-        if canvas := self.window().findChild(QWidget, "canvas"):
-            canvas.setFocus()
+        self.window().setFocus()
 
 
 def _try_on_some_points(scene: Scene) -> None:

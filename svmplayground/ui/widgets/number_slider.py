@@ -125,8 +125,7 @@ class NumberSlider(QWidget):
         self.set_value(self._value)
 
     def _hand_back_the_keys(self) -> None:
-        if canvas := self.window().findChild(QWidget, "canvas"):
-            canvas.setFocus()
+        self.window().setFocus()
 
 
 def _short(value: float) -> str:
