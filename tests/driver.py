@@ -69,7 +69,7 @@ class Driver:
         def quiet():
             busy = any(each.runner.busy for each in self.window.findChildren(Background))
             QApplication.processEvents()
-            parts = (self.window.drawer, self.window.status, self.window.player)
+            parts = (self.window.drawer, self.window.status, self.window.player, self.window.editor)
             return not (busy or any(part.refresh_is_due for part in parts))
 
         def at_rest():

@@ -40,9 +40,14 @@ class _WrittenLesson(Versioned, forbid_unknown_fields=True):
 
 def load_lesson(source: str, progress: Progress = lambda _: None) -> Lesson:
     """From a path, or lesson:NAME."""
+    return load_document(source, progress)[0]
+
+
+def load_document(source: str, progress: Progress = lambda _: None) -> tuple[Lesson, dict[str, Any]]:
+    """The lesson, and the tables that it is written as."""
     document, name = read_document(source, progress)
     try:
-        return lesson_of(document, name, progress)
+        return lesson_of(document, name, progress), document
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     except (RecursionError, ValueError):

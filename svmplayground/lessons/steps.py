@@ -120,7 +120,7 @@ def read_step(table: Any, place: str, before: Scene | None, title: str, version:
         text,
         ask,
         then,
-        done=tuple(_condition(line, f"{place}.done[{at}]") for at, line in enumerate(written.done or ())),
+        done=tuple(read_condition(line, f"{place}.done[{at}]") for at, line in enumerate(written.done or ())),
         choices=tuple(map(cut, written.choices)),
         answer=_answer(written, place),
         question=read_question(written.question, scene, f"{place}.question") if written.question else None,
@@ -195,7 +195,7 @@ def _slider(written: _WrittenSlider, scene: Scene, place: str) -> Slider:
     return Slider(written.setting, *written.range)
 
 
-def _condition(line: str, place: str) -> Condition:
+def read_condition(line: str, place: str) -> Condition:
     if not (match := _CONDITION.fullmatch(line)):
         refuse(place, 'a comparison such as "margin > 2"', line)
     fact, comparison, written = match.groups()

@@ -11,7 +11,7 @@ class History:
         self.current = scene
         self._past: list[tuple[Scene, str]] = []  # each with the name of the edit that left it
         self._future: list[tuple[Scene, str]] = []
-        self._gesture: object = None
+        self.gesture: object = None  # of the last edit
 
     @property
     def undo_name(self) -> str | None:
@@ -23,10 +23,10 @@ class History:
 
     def record(self, scene: Scene, name: str, gesture: object = None) -> None:
         """Edits in a row with the same gesture, such as the moves of one drag, are one step."""
-        if gesture is None or gesture is not self._gesture:
+        if gesture is None or gesture is not self.gesture:
             self._past.append((self.current, name))
             self._forget_the_oldest()
-        self.current, self._gesture = scene, gesture
+        self.current, self.gesture = scene, gesture
         self._future.clear()
 
     def undo(self) -> None:
@@ -45,7 +45,7 @@ class History:
             scene = scene.with_view(bounds=here.view.bounds)  # undoing an edit does not undo a zoom
             if scene.view.projection == here.view.projection:
                 scene = scene.with_view(blend_bounds=here.view.blend_bounds)
-        self.current, self._gesture = scene, None
+        self.current, self.gesture = scene, None
 
     def _forget_the_oldest(self) -> None:
         del self._past[:-_MOST_STEPS]

@@ -11,10 +11,12 @@ from svmplayground.ui.widgets.basics import SPACER, column, holding, row
 from svmplayground.ui.widgets.side_column import SideColumn
 
 if TYPE_CHECKING:
+    from svmplayground.ui.editor.panel import EditorPanel
     from svmplayground.ui.window import Window
 
 # Widths of the side column, at the usual text size.
 _CLOSED, _NARROWEST_OPEN, _OPEN = 304, 360, 440
+_EDITOR = 330
 _CANVAS_SHARE = 0.505
 _TITLE_BAR = 40  # about: its size is known only once the window shows
 _AWAY_FROM_THE_SIDE = {"tools"}
@@ -42,7 +44,9 @@ class Arrangement(QObject):
         self._splitter.addWidget(holding(self._over_the_canvas))
         self._splitter.addWidget(self.side)
         self._splitter.setStretchFactor(0, 1)
-        self._over_everything = column(self._splitter, spacing=0)
+        self.editor_panel: EditorPanel | None = None
+        self._side_by_side = row(self._splitter, spacing=0)
+        self._over_everything = column(self._side_by_side, spacing=0)
         window.setCentralWidget(holding(self._over_everything))
         window.setStatusBar(window.status)
         room = window.screen().availableGeometry().size()
@@ -53,6 +57,7 @@ class Arrangement(QObject):
             watched.installEventFilter(self)
         for signal in (window.store.display_changed, window.drawer.opened, window.player.stepped):
             signal.connect(self._arrange)
+        window.editor.toggled.connect(self._show_the_editor)
         # The last step's control has gone, and Qt would hand its keys to Leave.
         window.player.stepped.connect(window.canvas.setFocus)
 
@@ -61,16 +66,34 @@ class Arrangement(QObject):
             QTimer.singleShot(0, self, self._arrange)
         return False
 
+    def _show_the_editor(self) -> None:
+        window, is_active = self._window, self._window.editor.is_active
+        if is_active and self.editor_panel is None:
+            from svmplayground.ui.editor.panel import EditorPanel
+
+            self.editor_panel = EditorPanel(window.editor, window.drafts)
+            self._side_by_side.insertWidget(0, self.editor_panel)
+            self._over_the_canvas.insertWidget(0, self.editor_panel.preview)
+        if panel := self.editor_panel:
+            panel.setVisible(is_active)
+            panel.preview.setVisible(is_active)
+            window.toolbar.keep_to_editing(is_active)
+            window.canvas.setFocus()
+            self._arrange()
+
     def _arrange(self) -> None:
         window = self._window
         display, step, is_open = window.store.display, window.player.step, window.drawer.key is not None
         needed = step.controls if step and display.presenting else None
+        if self.editor_panel:
+            self.editor_panel.setFixedWidth(round(_EDITOR * display.theme.scale))
         situation = (
             display.theme.scale,
             is_open,
             needed,
             display.presenting,
             window.size(),
+            window.editor.is_active,
             step,
         )
         if situation != self._arranged_for:
@@ -109,7 +132,10 @@ class Arrangement(QObject):
         if window.stage.height() >= self._stage_height:
             return
         self._stage_height = max(window.stage.height(), 1)
-        width, scale = window.width(), window.store.display.theme.scale
+        width, scale = (
+            self._splitter.width() if window.editor.is_active else window.width(),
+            window.store.display.theme.scale,
+        )
         wanted = max(_OPEN * scale, 0.29 * width) if is_open else _CLOSED * scale
         least = (_NARROWEST_OPEN if is_open else _CLOSED) * min(scale, max(1.0, width / 1100))
         spare = width * (1 - _CANVAS_SHARE * window.height() / self._stage_height)

@@ -17,6 +17,8 @@ from svmplayground.ui.canvas.banner import Banner
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.dialogs import APP_NAME, complain, pop_up
 from svmplayground.ui.drawer import Drawer
+from svmplayground.ui.editor.editor import Editor
+from svmplayground.ui.editor.files import DraftFiles
 from svmplayground.ui.files.applying import Applier
 from svmplayground.ui.files.autosave import Autosave
 from svmplayground.ui.files.exporting import Exporter
@@ -64,6 +66,10 @@ class Window(QMainWindow):
         self.opener = Opener(self, store, self.recent, self.saver)
         self.exporter = Exporter(self, store, self.canvas, self.scheduler, self.drawer)
         self.applier = Applier(self, store, self.exporter.readiness, self.exporter.writes)
+        self.editor = Editor(store, self.drawer, self.player, self)
+        self.drafts = DraftFiles(self, self.editor, self.opener, self.exporter.writes, home / "drafts")
+        self.drafts.saved.connect(self.recent.add)
+        self.editor.toggled.connect(lambda: self.lesson_card.lead_back_to_editor(bool(self.editor.revisions)))
         self.data_panel.columns_wanted.connect(lambda: self.drawer.open("columns"))
         self.data_panel.samples_wanted.connect(lambda: self.show_gallery("samples"))
         self.banner.tuning_wanted.connect(lambda: self.drawer.open("tune"))
@@ -87,6 +93,8 @@ class Window(QMainWindow):
             store.display_changed,
             store.chore_changed,
             self.drawer.opened,
+            self.editor.toggled,
+            self.editor.changed,
         ):
             signal.connect(self.update_actions)
         self.player.stepped.connect(self.update_actions)
@@ -185,6 +193,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.store.display.presenting:
             self.settings.setValue("geometry", self.saveGeometry())
+        self.editor.close()
         self.player.leave()
         self.drawer.open(None)
         self.appearance.remember()

@@ -15,6 +15,8 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLineEdit,
+    QMenu,
+    QPlainTextEdit,
     QSlider,
     QWidget,
 )
@@ -29,6 +31,7 @@ from tests.paths import CASES
 from tests.ui.passengers import passengers
 
 TYPED = ["0.01", "0.3", "1", "2", "7", "50", "1000", "-1", "0", "inf", "x", "", "<b>"]
+PROSE = ["It is {margin}.", r"$\frac{2}{w}$", "{w} <b>", "{a|b} $^$", "{view.page}", "So.", "{nothing}"]
 KEYS = [
     "Left",
     "Right",
@@ -61,6 +64,8 @@ class Monkey:
         if popup := QApplication.activePopupWidget():
             if popup.findChild(QAbstractButton):
                 self._on_control(popup)
+            elif isinstance(popup, QMenu) and self.window.editor.is_active and popup.actions():
+                self.chance.choice(popup.actions()).trigger()
             else:
                 QTest.keyClick(popup, self.chance.choice("lfwci"))
             popup.close()
@@ -74,6 +79,7 @@ class Monkey:
                 self._key: 10,
                 self._open: 2,
                 self._open_bundled: 3,
+                self._write_lesson: 25 if self.window.editor.is_active else 0.5,
                 self._reprice: 3,
                 self._change_role: 3,
             }
@@ -170,6 +176,22 @@ class Monkey:
         # Restyling the whole window is slow, and would crowd out the rest.
         if not name.startswith(("theme", "present")) or self.chance.random() < 0.25:
             actions[name].trigger()
+
+    def _write_lesson(self):
+        """Open the editor, on this scene or on a draft, or work in it."""
+        drafts, panel = self.window.drafts, self.window.arrangement.editor_panel
+        if not self.window.editor.is_active:
+            kept = self.chance.choice([None, *drafts.drafts()[:1]])
+            drafts.resume(kept[0]) if kept else drafts.new()
+        elif self.chance.random() < 0.3:
+            box = self.chance.choice(
+                [each for each in panel.findChildren(QPlainTextEdit) if each.isVisible()]
+            )
+            box.setFocus()
+            box.selectAll()
+            QTest.keyClicks(box, self.chance.choice(PROSE))
+        else:
+            self._on_control(self.chance.choice([panel, panel.form]))
 
     def _reprice(self):
         """The loss and weights, more often than the menus alone would reach them."""

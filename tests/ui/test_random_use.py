@@ -53,3 +53,15 @@ def test_random_use_of_each_task(app, tmp_path, task, samples):
         monkey.check()
         compared += monkey.compared > before and offer_of(app.store.scene.params) == task
     assert compared >= 4
+
+
+def test_random_use_of_the_lesson_editor(app, tmp_path):
+    monkey, editor, edited = Monkey(app, 3, tmp_path), app.window.editor, 0
+    for _ in range(6):
+        if not editor.is_active:
+            app.window.drafts.new()
+        for _ in range(15):
+            monkey.act()
+        monkey.check()
+        edited += editor.is_active and not app.window.drafts.is_saved
+    assert edited >= 2

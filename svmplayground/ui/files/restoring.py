@@ -37,6 +37,7 @@ def restore_last_work(window: "Window", then: Callable[[], object] = lambda: Non
             return partial(refuse, str(error))
 
     def show(path: Path, scene: Scene) -> None:
+        window.drafts.close()
         window.player.leave()
         window.autosave.carry_on(path, scene)
         if store.history.undo_name:  # the user did not wait, and keeps that work too

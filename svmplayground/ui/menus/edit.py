@@ -4,7 +4,9 @@ from functools import partial
 
 import numpy as np
 
+from svmplayground.lessons.draft import Revisions
 from svmplayground.scene import edits
+from svmplayground.scene.history import History
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.canvas.tools import TOOLS
@@ -15,15 +17,30 @@ from svmplayground.ui.text import caption
 
 
 def fill(menu: MenuBuilder) -> None:
-    store = menu.store
-    undo = menu.add("undo", "Undo", store.undo, "Ctrl+Z", enabled=lambda: store.history.undo_name)
+    store, editor = menu.store, menu.window.editor
+
+    def history() -> History | Revisions:
+        return (editor.is_active and editor.revisions) or store.history
+
+    undo = menu.add(
+        "undo",
+        "Undo",
+        lambda: (editor if editor.is_active else store).undo(),
+        "Ctrl+Z",
+        enabled=lambda: history().undo_name or store.history.undo_name,
+    )
     redo = menu.add(
-        "redo", "Redo", store.redo, "Ctrl+Shift+Z", "Ctrl+Y", enabled=lambda: store.history.redo_name
+        "redo",
+        "Redo",
+        lambda: (editor if editor.is_active else store).redo(),
+        "Ctrl+Shift+Z",
+        "Ctrl+Y",
+        enabled=lambda: history().redo_name,
     )
 
     def name_the_steps() -> None:
-        undo.setText(f"Undo {store.history.undo_name or ''}".strip())
-        redo.setText(f"Redo {store.history.redo_name or ''}".strip())
+        undo.setText(f"Undo {history().undo_name or ''}".strip())
+        redo.setText(f"Redo {history().redo_name or ''}".strip())
 
     menu.menu.aboutToShow.connect(name_the_steps)
     menu.separate()

@@ -9,6 +9,7 @@ from svmplayground.ui.menus.builder import MenuBuilder
 def fill(menu: MenuBuilder) -> None:
     store, window = menu.store, menu.window
     opener, saver, exporter = window.opener, window.saver, window.exporter
+    editor, drafts = window.editor, window.drafts
 
     def new() -> None:
         store.apply(Scene.empty(), "New Canvas")
@@ -21,8 +22,8 @@ def fill(menu: MenuBuilder) -> None:
     menu.add("gallery", "Gallery…", window.show_gallery, "Ctrl+G", about=about)
     menu.add("recent", "Recent Work…", partial(window.show_gallery, "recent"), "Ctrl+Shift+O")
     menu.separate()
-    menu.add("save", "Save", saver.save, "Ctrl+S")
-    menu.add("save-as", "Save As…", saver.save_as, "Ctrl+Shift+S")
+    menu.add("save", "Save", lambda: (drafts if editor.is_active else saver).save(), "Ctrl+S")
+    menu.add("save-as", "Save As…", lambda: (drafts if editor.is_active else saver).save_as(), "Ctrl+Shift+S")
     menu.separate()
     menu.add("export", "Export…", exporter.export, "Ctrl+E", about="The model, the points or the picture.")
     menu.add(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from svmplayground.lessons.loading import BUNDLED, PREFIX, SUFFIX
 from svmplayground.ui.dialogs import ask_to_open
+from svmplayground.ui.menus import writing
 from svmplayground.ui.menus.builder import MenuBuilder
 
 
@@ -33,6 +34,7 @@ def fill(menu: MenuBuilder) -> None:
 
     menu.add("choose-lesson", "Choose a Lesson…", partial(window.show_gallery, "lessons"))
     menu.add("open-lesson", "Open Lesson File…", ask_for_a_file, "Ctrl+L")
+    writing.fill(menu.submenu("Write a Lesson"), window.drafts)
     menu.separate()
     menu.add("next-step", "Show, Then Next Step", advance, "PgDown", enabled=lambda: player.lesson)
     menu.add(

@@ -47,6 +47,11 @@ class Toolbar(QFrame):
         self._restyle()
         self._offer_what_applies()
 
+    def keep_to_editing(self, is_narrow: bool) -> None:
+        """Beside the lesson editor, the classes need the room."""
+        for name in ("gallery", "export"):
+            self.buttons[name].setVisible(not is_narrow)
+
     def _choose_task(self, offer: str) -> None:
         choose_task(self._store, offer)
         self._offer_what_applies()  # it may have been refused

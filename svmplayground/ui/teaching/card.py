@@ -58,6 +58,9 @@ class LessonCard(QFrame):
             signal.connect(self._hold_the_height)
         self.hide()
 
+    def lead_back_to_editor(self, is_editing: bool) -> None:
+        self.leave.setText("Edit again" if is_editing else "Leave")
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._hold_the_height()
 

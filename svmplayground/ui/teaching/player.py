@@ -1,21 +1,22 @@
 """Takes the window through a lesson's steps, watches for each to be done, and gives the user's work back."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from svmplayground.lessons.facts import Situation, Start
-from svmplayground.lessons.lesson import NOTHING_HIDDEN, SOLUTION_HIDDEN, VIEW_PREFIX, Lesson, Step
+from svmplayground.lessons.facts import Start
+from svmplayground.lessons.lesson import NOTHING_HIDDEN, SOLUTION_HIDDEN, Lesson, Step
 from svmplayground.lessons.progress import Sight, StepProgress
-from svmplayground.lessons.wording import Facts, Notation, Piece, Value
+from svmplayground.lessons.wording import Facts, Notation, Piece
 from svmplayground.scene.scene import Document
 from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.store import NO_ADDING, NO_EDITING, Display, Store
+from svmplayground.ui.teaching.live import live_facts
 from svmplayground.ui.teaching.presets import check_views
 
 _WATCH_MILLISECONDS = 40
 _WITHHELD = "This would give the answer away. It shows once you have answered."
-_DOUBLED_WITHOUT_HALF = ("C_tilde", "upper_bound", "lower_bound")  # of the views' facts
 
 
 class Player(QObject):
@@ -192,30 +193,17 @@ class Player(QObject):
             self._soon.start()
 
     def _watch(self) -> None:
-        store, progress, notation = self.store, self.progress, self.notation
+        progress, notation = self.progress, self.notation
         if progress is None or self._hand_over_foreign_work():
             return
-        # A fit that is an edit behind is judged with its own scene, never with the newer one.
-        step, fit = progress.step, None if store.late or store.refusal else store.fit
-        scene = fit.scene if fit else store.scene
-
-        def read(with_half: bool, names: set[str]) -> dict[str, Value]:
-            now = Situation(self._start, scene, fit, store.selection, store.display.machine, with_half)
-            return self._view_facts(step, with_half) | now.read(names) | {"with_half": notation.with_half}
-
-        checked = self.facts = read(notation.with_half, set().union(*step.facts_used().values()))
+        step = progress.step
+        read = partial(live_facts, self.store, self._drawer, step.view, self._start)
+        scene, self.facts = read(set().union(*step.facts_used().values()), notation.with_half)
+        checked = self.facts
         if step.version > 1 and step.notation.with_half != notation.with_half:
-            checked = read(step.notation.with_half, {condition.fact for condition in step.done})
-        progress.observe(Sight(scene, notation, tuple(store.selection.tolist()), self.facts), checked)
+            _, checked = read({condition.fact for condition in step.done}, step.notation.with_half)
+        progress.observe(Sight(scene, notation, tuple(self.store.selection.tolist()), self.facts), checked)
         self.updated.emit()
-
-    def _view_facts(self, step: Step, with_half: bool) -> dict[str, Value]:
-        view = self._drawer.view if self._drawer.key == step.view and not self._drawer.obstacle else None
-        factor = 2.0 ** (self.notation.with_half - with_half)
-        return {
-            VIEW_PREFIX + key: factor * float(value) if key in _DOUBLED_WITHOUT_HALF else value
-            for key, value in (view.state() if view else {}).items()
-        }
 
     def _hand_over_foreign_work(self) -> bool:
         """A file opened, or a new canvas, is the user's own work: the lesson ends, so that it is autosaved."""

@@ -1,0 +1,59 @@
+"""Writes a lesson's tables as TOML that reads as if it had been typed."""
+
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+import tomlkit
+from tomlkit.items import Item
+
+from svmplayground.lessons.draft import TEXTS, Table
+
+_WIDTH = 110
+# The scene, then the words, in the order in which a student meets them.
+_ORDER = (
+    *("data", "settings", "display", "about_notation", "view", "view_options", "controls", "slider"),
+    *("text", "ask", "done", "choices", "answer", "question", "hide", "reveal", "perform", "then"),
+)
+
+
+def lesson_bytes(document: Table) -> bytes:
+    lines = [f"{key} = {_item(document[key]).as_string()}" for key in ("version", "title")]
+    for step in document["step"]:
+        lines += ["", "[[step]]"]
+        for key in sorted(step, key=lambda key: _ORDER.index(key) if key in _ORDER else len(_ORDER)):
+            if step[key] != {} or key == "reveal":
+                lines += _lines(key, step[key])
+    return "\n".join([*lines, ""]).encode(errors="replace")
+
+
+def _lines(key: str, value: Any) -> Iterator[str]:
+    line = f"{key} = {(_prose(value) if key in TEXTS else _item(value)).as_string()}"
+    if isinstance(value, dict) and (len(line) > _WIDTH or key == "perform"):
+        for name, inner in value.items():
+            yield from _lines(f"{key}.{tomlkit.key(name).as_string()}", inner)
+    elif isinstance(value, list) and len(line) > _WIDTH:
+        items = [_item(each).as_string() + "," for each in value]
+        across = max(1, (_WIDTH - 4) // (max(map(len, items)) + 1))
+        yield f"{key} = ["
+        yield from ("    " + " ".join(items[at : at + across]) for at in range(0, len(items), across))
+        yield "]"
+    else:
+        yield line
+
+
+def _item(value: Any) -> Item:
+    if not isinstance(value, dict):
+        return tomlkit.item(value)
+    table = tomlkit.inline_table()
+    table.update({key: _item(inner) for key, inner in value.items()})
+    return table
+
+
+def _prose(text: str) -> Item:
+    """Wrapped, and in single quotes where that keeps LaTeX's backslashes single."""
+    text = " ".join(text.split())
+    lines = textwrap.wrap(text, _WIDTH, break_long_words=False, break_on_hyphens=False)
+    literal = "\\" in text and text.isprintable() and "'''" not in text and not text.endswith("'")
+    multiline = len(lines) > 1 or (literal and "'" in text)
+    return tomlkit.string("\n".join(lines), literal=literal, multiline=multiline)

@@ -1,0 +1,1 @@
+"""The lesson editor. Its widgets are imported only once it is opened."""

@@ -1,0 +1,98 @@
+"""What a step wants for an answer: a prediction's choices, or a homework question."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QRadioButton
+
+from svmplayground.lessons.draft import NUMBERS, PICKING, PREDICTION, task_of
+from svmplayground.lessons.questions import PICKS, UNKNOWNS, Question
+from svmplayground.ui.editor.editor import Editor
+from svmplayground.ui.editor.fields import Entry, Section
+from svmplayground.ui.text import parse_number
+from svmplayground.ui.widgets.basics import SPACER, Choice, check_box, explained, holding, label, row
+
+_MOST_CHOICES = 4
+
+
+class Choices(Section):
+    """An answer that is left blank is left out."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        numbers = range(1, _MOST_CHOICES + 1)
+        self.entries = [Entry(f"Answer {n}", "A short answer to choose.", self._write) for n in numbers]
+        self.marks = [
+            explained(QRadioButton(), f"Answer {n} is right", "This is the right answer.") for n in numbers
+        ]
+        for entry, mark in zip(self.entries, self.marks, strict=True):
+            entry.setPlaceholderText("Another answer")
+            mark.clicked.connect(lambda: self._write())
+        pairs = [row(mark, entry, spacing=0) for mark, entry in zip(self.marks, self.entries, strict=True)]
+        title = "Answers, with the right one marked"
+        super().__init__(title, ("choices", "answer"), row(*pairs[:2]), row(*pairs[2:]))
+
+    def refresh(self) -> None:
+        step = self._editor.draft.step
+        self.setVisible(task_of(step) == PREDICTION)
+        choices, answer = list(step.get("choices", ())), step.get("answer")
+        if (choices, answer) != self._typed():
+            for at, (entry, mark) in enumerate(zip(self.entries, self.marks, strict=True)):
+                entry.show_text(choices[at] if at < len(choices) else "")
+                mark.setAutoExclusive(False)
+                mark.setChecked(at + 1 == answer)
+                mark.setAutoExclusive(True)
+
+    def _typed(self) -> tuple[list[str], int | None]:
+        filled = [at for at, entry in enumerate(self.entries) if entry.text().strip()]
+        answer = next((place for place, at in enumerate(filled, 1) if self.marks[at].isChecked()), None)
+        return [self.entries[at].text() for at in filled], answer
+
+    def _write(self) -> None:
+        choices, answer = self._typed()
+        self._editor.set("choices", choices=choices, answer=answer)
+
+
+class Homework(Section):
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        names = Question(UNKNOWNS).labels() | {"f": "f"}
+        self.unknowns = {
+            key: check_box(name, f"Ask for {name}.", partial(self._find, key)) for key, name in names.items()
+        }
+        self.at = Entry("Where f is wanted", "The point's coordinates, such as 4, 3.", self._write_place)
+        self.pick = Choice(
+            "Points to pick",
+            "The points that the student must select.",
+            lambda pick: editor.set(question={"pick": pick}),
+            [(key, words.capitalize()) for key, words in PICKS.items()],
+        )
+        self._numbers = holding(row(*self.unknowns.values(), SPACER, spacing=10))
+        self._place = holding(row(label("f at the point", wrap=False), self.at))
+        note = label("The maths marks it, so there is no answer to write down.", "note")
+        super().__init__("The student finds", ("question",), self._numbers, self._place, self.pick, note)
+
+    def refresh(self) -> None:
+        step = self._editor.draft.step
+        task, question = task_of(step), step.get("question", {})
+        self.setVisible(task in (NUMBERS, PICKING))
+        self._numbers.setVisible(task == NUMBERS)
+        self._place.setVisible("f" in question.get("find", ()))
+        self.pick.setVisible(task == PICKING)
+        self.pick.set_value(question.get("pick"))
+        for key, box in self.unknowns.items():
+            box.setChecked(key in question.get("find", ()))
+        if (place := list(question.get("at", ()))) != self._typed_place():
+            self.at.show_text(", ".join(each if isinstance(each, str) else f"{each:.12g}" for each in place))
+
+    def _typed_place(self) -> list[float | str]:
+        words = self.at.text().strip("() ").replace(",", " ").split()
+        return [word if (value := parse_number(word)) is None else value for word in words]
+
+    def _find(self, key: str, wanted: bool) -> None:
+        question = self._editor.draft.step["question"]
+        find = [each for each in UNKNOWNS if (wanted if each == key else each in question.get("find", ()))]
+        place = question.get("at", [0] * len(self._editor.store.scene.columns))
+        self._editor.set(question={"find": find} | ({"at": place} if "f" in find else {}))
+
+    def _write_place(self) -> None:
+        self._editor.set("at", question=self._editor.draft.step["question"] | {"at": self._typed_place()})
