@@ -42,7 +42,8 @@ class DataPanel(QWidget):
         self.sample = button(
             "Sample", "Choose a ready-made data set in the gallery.", self.samples_wanted.emit
         )
-        self.redraw = button("Redraw", "Draw the same shape with the next seed.", self._next_seed)
+        self.redraw = button("Redraw", "Redraw: the same shape with the next seed.", self._next_seed)
+        self.redraw.setText("↻")  # the word would leave no room for a sample's name
         self.size_slider = NumberSlider(
             "Points", "How many points the sample has.", self._resize, 10, 20_000, True
         )
