@@ -22,6 +22,7 @@ COMMANDS = {
     "tune": "search C and gamma by cross-validation, then train",
     "predict": "print a prediction for each row of a file",
     "render": "draw the boundary to a picture; needs no display",
+    "handout": "make a lesson or a scene into one web page, for students",
 }
 _FILE = "a table, a scene (.svmplay) or a sample (sample:moons)"
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "bar": "|", "space": " ", "spaces": " "}
@@ -83,6 +84,12 @@ def _command_parser(command: str) -> ArgumentParser:
     parser = ArgumentParser(f"{PROGRAM} {command}", description=purpose, allow_abbrev=False)
     parser.set_defaults(command=command)
     add = parser.add_argument
+    if command == "handout":
+        parser.usage = "%(prog)s LESSON -o PAGE.html [--answers]"
+        add("lesson", metavar="LESSON", help="a lesson (.toml or lesson:soft-margin), a scene or a sample")
+        add("-o", dest="output", metavar="PAGE.html", required=True, help="it works offline, and in print")
+        add("--answers", action="store_true", help="add the worked solutions")
+        return parser
     if command == "predict":
         add("model", metavar="MODEL.json", help="a model from train -o, tune -o or the window")
         add("file", metavar="FILE", help=_FILE)

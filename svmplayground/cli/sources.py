@@ -27,7 +27,7 @@ class TrainingInput(NamedTuple):
 
 def training_input(args: Namespace) -> TrainingInput:
     """FILE under the options given, with enough in it to train on."""
-    if scene := _ready_made(args.file, args.seed):
+    if scene := ready_made(args.file, args.seed):
         posed = with_task_as_told(scene, args)
         _refuse_idle(replace(posed.params, **args.settings), args.settings)
         prepared = with_text_and_gaps(posed, args.settings)
@@ -84,7 +84,7 @@ def _weightless_classes(scene: Scene) -> list[str]:
 
 def rows_of(name: str, args: Namespace, options: ReadOptions, identity: bool = False) -> Table:
     """Any FILE as a table, to be matched to a model. With `identity` a scene gives its carried columns too."""
-    scene = _ready_made(name, getattr(args, "seed", 0))
+    scene = ready_made(name, getattr(args, "seed", 0))
     if scene is None:
         return read_table(name, _as_told(options, args))
     if not len(scene.data):
@@ -100,7 +100,7 @@ def _as_told(options: ReadOptions, args: Namespace) -> ReadOptions:
     return replace(options, **{name: getattr(args, name) for name in told})
 
 
-def _ready_made(name: str, seed: int) -> Scene | None:
+def ready_made(name: str, seed: int) -> Scene | None:
     if name.startswith(PREFIX):
         return sample_scene(name.removeprefix(PREFIX), seed)
     if name.startswith("lesson:"):

@@ -69,6 +69,13 @@ def composed(picture: Picture, size: tuple[int, int], pause: Pause = lambda: Non
     )
 
 
+def places_in(picture: Picture, size: tuple[int, int]) -> tuple[tuple[float, float], ...]:
+    """Where each point lies in a picture that `composed` made for this size, as shares of that size."""
+    below_the_key = 0 if picture.standalone else len(_class_rows(picture)) * _KEY_ROW
+    shares = (picture.pixels + (0, below_the_key)) * _magnification(size) / size
+    return tuple((round(x, 4), round(y, 4)) for x, y in shares.tolist())
+
+
 def _class_rows(picture: Picture) -> list[list[Entry]]:
     """The classes on lines of their own, where the legend's one line has no room for them."""
     entries = class_entries(picture)

@@ -1,20 +1,18 @@
 """Fills the report's template. Everything that it is given is escaped."""
 
-from base64 import b64encode
 from collections.abc import Sequence
 from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
-from jinja2 import Environment, StrictUndefined
 
 from svmplayground import __version__
-from svmplayground.assets import resource
 from svmplayground.formats.report import words
 from svmplayground.formats.report.charts import bars, charts
 from svmplayground.formats.report.outliers import outliers
 from svmplayground.formats.report.residuals import residual_charts
 from svmplayground.formats.tables.phrases import listed
+from svmplayground.formats.web import data_url, filled
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.study import Study
 from svmplayground.svm.evaluation.advice import even_odds
@@ -61,13 +59,9 @@ def report_bytes(study: Study, picture: Illustration, remarks: Remarks) -> bytes
     said, task = study.held_out[0].answers if study.held_out else None, scene.params.task
     answers = said if isinstance(said, Answers) else None
     odd = outliers(study) if task == OUTLIERS else None
-    kind = "svg+xml" if picture_suffix(scene) == ".svg" else "png"
     colours = dict(zip(scene.data.class_names, cycle(picture.colours)))
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    template = environment.from_string(resource("templates", "report.html").read_text(encoding="utf-8"))
-    page = template.render(
+    return filled(
+        "report.html",
         study=study,
         remarks=remarks,
         version=__version__,
@@ -87,12 +81,11 @@ def report_bytes(study: Study, picture: Illustration, remarks: Remarks) -> bytes
         bars=bars(importance, model.feature_names) if importance else [],
         shuffles=SHUFFLES,
         weights=_weights(model),
-        picture=f"data:image/{kind};base64,{b64encode(picture.content).decode()}",
+        picture=data_url(picture.content, picture_suffix(scene)),
         data=_data(study),
         settings={name: _setting(value) for name, value in model.settings().items()},
         command=words.command_line(remarks.command),
     )
-    return page.encode("utf-8", "backslashreplace")
 
 
 def _scores(study: Study) -> list[tuple[str, str, list[str], bool]]:

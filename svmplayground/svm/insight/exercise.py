@@ -95,22 +95,28 @@ class Exercise:
         wanted += [float(b.values[0]) / end for end in self.biases if end] if b else []
         return [1.0] * (low <= 1 <= high) + [min(max(scale, low), high) for scale in wanted]
 
+    @cached_property
+    def trades(self) -> tuple[Ints, Floats]:
+        """The points on the margin, and as columns the ways in which their α can change and stay optimal."""
+        assert self.machine.solution.f is not None
+        free = np.flatnonzero(np.abs(self.dual.sign * self.machine.solution.f - 1) <= CLOSE)
+        # A trade keeps w and Σ αy, so it lies in the null space of Q + yyᵀ.
+        gram, sign = self.gram[np.ix_(free, free)], self.dual.sign[free]
+        sizes, axes = np.linalg.eigh(np.outer(sign, sign) * (gram / (np.abs(gram).max(initial=0) or 1.0) + 1))
+        return free, axes[:, np.abs(sizes) < 1e-12 * sizes.max(initial=0)]
+
     def alpha_near(self, alpha: Given) -> Floats | None:
         """An optimal α that rounds to this one. Only points on the margin can trade multipliers."""
-        best, dual, f = self.alpha, self.dual, self.machine.solution.f
-        assert f is not None
+        best, dual = self.alpha, self.dual
         room = alpha.leeway + CLOSE * best.max()
         low, high = (alpha.values - room).clip(0.0), np.minimum(alpha.values + room, dual.bound)
         fits = (low <= best) & (best <= high)
         if fits.all():
             return best
-        free = np.flatnonzero(np.abs(dual.sign * f - 1) <= CLOSE)
+        free, trades = self.trades
         if dual.ridge[0] or (low > high).any() or not np.delete(fits, free).all():
             return None
-        # A trade keeps w and Σ αy, so it lies in the null space of Q + yyᵀ. Project on that and on the box in turn.
-        gram, sign = self.gram[np.ix_(free, free)], dual.sign[free]
-        sizes, axes = np.linalg.eigh(np.outer(sign, sign) * (gram / (np.abs(gram).max() or 1.0) + 1))
-        trades, found = axes[:, np.abs(sizes) < 1e-12 * sizes.max()], best.copy()
+        found = best.copy()  # projected on the trades and on the box in turn
         found[free] += trades @ (trades.T @ (alpha.values - best)[free])
         for _ in range(_PROJECTIONS):
             boxed = found.clip(low, high)

@@ -73,70 +73,75 @@ def view_sheet(
     pause: Pause = lambda: None,
 ) -> Iterator[Sheet]:
     start_qt()
-    studio = _Studio(source, display or Display(), pause)
+    studio = Studio(source, display or Display(), pause)
     try:
         yield studio.sheet(view, options, canvas)
     finally:
         studio.discard()
 
 
-class _Studio(QWidget):
+class Studio(QWidget):
     """The parts of a window that a view needs."""
 
-    def __init__(self, source: Scene | Fit, display: Display, pause: Pause) -> None:
+    def __init__(self, source: Scene | Fit, display: Display, pause: Pause, page: QSize = _PAGE) -> None:
         super().__init__()
         self._pause = pause
         self._failures: list[str] = []
-        self._store = store = Store(source.scene if isinstance(source, Fit) else source, self)
+        self.store = store = Store(source.scene if isinstance(source, Fit) else source, self)
         store.display = replace(display, presenting=False)
-        self._canvas = Canvas(store)
-        self._stage = Stage(self._canvas)
-        self._drawer = Drawer(Workbench(store, self._canvas, self._stage, Examiner(store, self)), QWidget())
-        self._drawer.header.hide()
+        self.canvas = Canvas(store)
+        self._stage = Stage(self.canvas)
+        self.drawer = Drawer(Workbench(store, self.canvas, self._stage, Examiner(store, self)), QWidget())
+        self.drawer.header.hide()
         self._solved: Scene | None = None
         if isinstance(source, Fit):
             self._solved = source.scene
             store.set_fit(replace(source, scene=store.scene), late=False)
         store.notice.connect(self._failures.append)
         store.fit_changed.connect(self._show_fit)
-        layout = row(self._stage, self._drawer)
+        layout = row(self._stage, self.drawer)
         layout.setSizeConstraint(
             QLayout.SizeConstraint.SetNoConstraint
         )  # the offscreen platform would complain
         self.setLayout(layout)
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        dress(self, display.theme)
+        self._stage.setFixedSize(_STAGE * display.theme.scale)
+        self.drawer.setFixedSize(page * display.theme.scale)
+        self.show()
+
+    @property
+    def shows_the_canvas(self) -> bool:
+        return self._stage.currentWidget() is self.canvas
 
     def sheet(self, key: str, options: Mapping[str, Any], canvas: bool) -> Sheet:
-        drawer, theme, title = self._drawer, self._store.display.theme, VIEWS[key].title
+        drawer, title = self.drawer, VIEWS[key].title
         view = drawer.built(key)
-        dress(self, theme)
-        self._stage.setFixedSize(_STAGE * theme.scale)
-        drawer.setFixedSize(_PAGE * theme.scale)
-        self.show()
         self._solve()
         self._show_fit()
         view.configure(dict(options))
         self._solve()  # an option can hold points out
         drawer.open(key)
-        if self._stage.currentWidget() is not self._canvas:
-            self._stage.setFixedSize(_WALL * theme.scale)
-            drawer.hide()
-        self._settle()
-        for button in view.findChildren(QAbstractButton):
-            if button.property(STARTS_WORK) and button.isVisible():
-                button.click()
-                self._settle()
-        if any(each.error for each in self.findChildren(Background)):
-            raise InputError(f"“{title}” could not be worked out. {' '.join(self._failures[-1:])}")
+        self.settle()
+        self.work_out(key)
         sheet = drawer.sheet(canvas)
         for name, value in options.items():
             if name in (view.PAGED_BY, *view.PARTS) and view.state().get(name, value) != value:
                 raise InputError(f"“{title}” has no page “{value}” for these points and settings.")
         return sheet
 
+    def work_out(self, key: str) -> None:
+        """Start whatever work the open view would wait to be asked for, and wait for it."""
+        for button in self.drawer.built(key).findChildren(QAbstractButton):
+            if button.property(STARTS_WORK) and button.isVisible():
+                button.click()
+                self.settle()
+        if any(each.error for each in self.findChildren(Background)):
+            raise InputError(f"“{VIEWS[key].title}” could not be worked out. {' '.join(self._failures[-1:])}")
+
     def discard(self) -> None:
-        self._drawer.open(None)
+        self.drawer.open(None)
         for background in self.findChildren(Background):
             background.close()
         self.hide()
@@ -144,18 +149,22 @@ class _Studio(QWidget):
         QApplication.sendPostedEvents(self, QEvent.Type.DeferredDelete)
 
     def _show_fit(self) -> None:
-        self._canvas.show_fit(self._store.stand_in or self._store.fit)
+        self.canvas.show_fit(self.store.stand_in or self.store.fit)
 
     def _solve(self) -> None:
-        scene = self._store.scene
+        scene = self.store.scene
         if scene.problem.is_solvable and not (self._solved and self._solved.asks_the_same(scene)):
             self._solved = scene
-            self._store.set_fit(_fit_of(scene, self._pause), late=False)
+            self.store.set_fit(_fit_of(scene, self._pause), late=False)
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
+        """Solve the scene, and handle events until nothing is left to do."""
         quiet = 0
         while quiet < _QUIET_ROUNDS:
             self._pause()
+            self._solve()
+            self._stage.setFixedSize((_STAGE if self.shows_the_canvas else _WALL) * self.store.display.theme.scale)
+            self.drawer.setVisible(self.shows_the_canvas)
             was_busy = self._is_busy()
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
             quiet = 0 if was_busy or self._is_busy() else quiet + 1

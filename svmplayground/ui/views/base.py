@@ -72,6 +72,16 @@ class DrawerView(QWidget):
                 pages[f"{page}:{part}"] = {cls.PAGED_BY: page, option: part}
         return pages
 
+    @classmethod
+    def at_rest(cls, options: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A lesson's presets for a still picture: whatever they would set going has ended."""
+        return options
+
+    @property
+    def shows_times(self) -> bool:
+        """Whether this page has measured times, which differ from one run to the next."""
+        return False
+
     @property
     def speaks_of_canvas(self) -> bool:
         """Whether a figure of this page needs the canvas beside it."""

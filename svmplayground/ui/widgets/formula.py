@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from svmplayground.ui.background import Background
 
 SIZE, INK = 24.0, "#010203"  # of a drawing, which is scaled and recoloured
+_LONGEST_MATHS = 1000
 _ONE_AT_A_TIME = threading.Lock()  # ziamath's fonts are shared and not thread-safe
 
 
@@ -23,6 +24,14 @@ def typeset(latex: str) -> bytes:
         ziamath.config.minsizefraction = 0.7  # an index of an index is no smaller, for the back of the room
         drawing = str(ziamath.Latex(latex, size=SIZE, color=INK).svg())
     return drawing.replace("<svg ", '<svg stroke-width="0" ', 1).encode()  # or Qt's SVG writer outlines it
+
+
+def typeset_if_latex(text: str) -> bytes:
+    """For a user's text. Empty if it is no LaTeX."""
+    try:
+        return typeset(text) if len(text) <= _LONGEST_MATHS else b""
+    except Exception:  # the typesetter has no one kind of error for bad LaTeX
+        return b""
 
 
 class Formula(QWidget):

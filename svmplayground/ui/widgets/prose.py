@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QLabel
 
 from svmplayground.lessons.wording import Piece, as_text
 from svmplayground.ui.background import Background
-from svmplayground.ui.widgets.formula import INK, SIZE, typeset
+from svmplayground.ui.widgets.formula import INK, SIZE, typeset_if_latex
 
-_LONGEST_MATHS, _MOST_PIXELS = 1000, 4000
+_MOST_PIXELS = 4000
 
 
 class Prose(QLabel):
@@ -31,7 +31,7 @@ class Prose(QLabel):
     def prepare(self, pieces: Iterable[Piece]) -> None:
         """Typeset the maths of all that may be shown next. Until then, and where it is no LaTeX, its source shows."""
         if wanted := {piece.text for piece in pieces if piece.is_maths}:
-            self._background.run(lambda _: {latex: _drawing(latex) for latex in wanted}, self._take)
+            self._background.run(lambda _: {latex: typeset_if_latex(latex) for latex in wanted}, self._take)
 
     def set_pieces(self, pieces: list[Piece]) -> None:
         self._pieces = pieces
@@ -89,10 +89,3 @@ class Prose(QLabel):
         image.save(buffer, "PNG")  # type: ignore[call-overload]
         source = f"data:image/png;base64,{buffer.data().toBase64().toStdString()}"
         return f'<img src="{source}" width="{size.width()}" height="{size.height()}" align="middle">'
-
-
-def _drawing(latex: str) -> bytes:
-    try:
-        return typeset(latex) if len(latex) <= _LONGEST_MATHS else b""
-    except Exception:  # the typesetter has no one kind of error for bad LaTeX
-        return b""

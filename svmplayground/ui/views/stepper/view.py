@@ -1,5 +1,6 @@
 """Step through SMO: the transport, the figures, and three pages."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any, ClassVar
 
@@ -111,6 +112,15 @@ class StepperView(DrawerView):
             "capped": bool(recording and not recording.converged),
             "measured": self.cost.progress == "done",
         }
+
+    @classmethod
+    def at_rest(cls, options: Mapping[str, Any]) -> Mapping[str, Any]:
+        still = {name: value for name, value in options.items() if name != "run"}
+        return still | {"position": "end"} if options.get("run") == "play" else still
+
+    @property
+    def shows_times(self) -> bool:
+        return self.pages.value == "cost"
 
     def configure(self, options: dict[str, Any]) -> None:
         self.pages.set_value(options.get("page", self.pages.value))

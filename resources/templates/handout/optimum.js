@@ -1,0 +1,96 @@
+// Whether given numbers are among the right answers that the key describes, as in svm/insight/exercise.py.
+
+const CLOSE = 1e-6; // as a share of their size, numbers this near are equal
+const PROJECTIONS = 2000;
+
+const boundOf = (key, at) => (key.bound ? key.bound[at] : Infinity);
+
+// An optimal b that, times `scale`, rounds to this.
+function biasNear(key, b, scale = 1) {
+  const nearest = clip(b.values[0] / scale, ...key.biases);
+  const allowed = b.leeway[0] + CLOSE * Math.abs(scale) * Math.max(1, Math.abs(nearest));
+  return Math.abs(nearest * scale - b.values[0]) <= allowed ? nearest : null;
+}
+
+// Factors by which the optimal w rounds to this one: 1 first, and then those that may suit b too.
+function scalesOf(key, w, b) {
+  const best = key.w, within = (room, at) => Math.abs(w.values[at]) <= room;
+  if (key.flat || !largest(best)) return w.leeway.every(within) ? [1] : [];
+  let low = -Infinity, high = Infinity;
+  for (const [at, own] of best.entries()) {
+    const room = w.leeway[at] + CLOSE * largest(w.values);
+    if (Math.abs(own) > CLOSE * largest(best)) {
+      const ends = [(w.values[at] - room) / own, (w.values[at] + room) / own];
+      [low, high] = [Math.max(low, Math.min(...ends)), Math.min(high, Math.max(...ends))];
+    } else if (!within(room, at)) return [];
+  }
+  if (low > high || (low <= 0 && 0 <= high)) return [];
+  const wanted = [dot(w.values, best) / dot(best, best), ...key.biases.filter(end => b && end).map(end => b.values[0] / end)];
+  return [...(low <= 1 && 1 <= high ? [1] : []), ...wanted.map(scale => clip(scale, low, high))];
+}
+
+// An optimal α that rounds to this one. Only points on the margin can trade multipliers, along `key.trades`.
+function alphaNear(key, { values, leeway }) {
+  const best = key.alpha, size = largest(best), free = new Set(key.free);
+  const low = values.map((value, at) => Math.max(0, value - leeway[at] - CLOSE * size));
+  const high = values.map((value, at) => Math.min(value + leeway[at] + CLOSE * size, boundOf(key, at)));
+  const misfits = where(best, (own, at) => own < low[at] || own > high[at]);
+  if (!misfits.length) return best;
+  if (key.ridge[0] || low.some((end, at) => end > high[at]) || misfits.some(at => !free.has(at))) return null;
+  const found = [...best];
+  let target = values;
+  for (let round = 0; round < PROJECTIONS; round++) {
+    const wanted = key.free.map(at => target[at] - found[at]);
+    for (const trade of key.trades) {
+      const along = dot(trade, wanted);
+      key.free.forEach((at, place) => (found[at] += along * trade[place]));
+    }
+    target = found.map((value, at) => clip(value, low[at], high[at]));
+    if (largest(target.map((value, at) => value - found[at])) <= 1e-10 * size) {
+      return target.map(value => (value <= 1e-9 * size ? 0 : value));
+    }
+  }
+  return null;
+}
+
+// The answer in the ½ form, with each part that rounds or scales to a right one replaced by that.
+function asMeant(key, given) {
+  const meant = { w: given.w?.values, b: given.b?.values[0], scale: 1, right: new Set(), hints: [] };
+  if (given.w) {
+    const scales = scalesOf(key, given.w, given.b);
+    const whole = scales.find(scale => !given.b || biasNear(key, given.b, scale) !== null);
+    if (whole > 0) {
+      Object.assign(meant, { w: key.w, scale: whole }).right.add("w");
+    } else if (whole < 0) {
+      meant.hints.push("This line faces the wrong way: f must be positive where y = +1. Change every sign.");
+    } else if (scales.includes(1)) {
+      Object.assign(meant, { w: key.w }).hints.push("w is right, and b is not.");
+    } else if (scales[0] > 0) {
+      meant.hints.push("w points the right way, but the line is not in the right place.");
+    }
+  }
+  const nearest = given.b && (meant.right.size || !given.w) ? biasNear(key, given.b, meant.scale) : null;
+  if (nearest !== null) Object.assign(meant, { b: nearest }).right.add("b");
+  if (given.alpha) meant.alpha = multipliers(key, scaled(given.alpha, 1 / key.symbols.factor), meant);
+  return meant;
+}
+
+const scaled = ({ values, leeway }, factor) => ({
+  values: values.map(each => each * factor),
+  leeway: leeway.map(each => each * factor),
+});
+
+function multipliers(key, given, meant) {
+  const nearest = alphaNear(key, given), withHalf = key.symbols.factor === 1;
+  if (nearest) {
+    meant.right.add("alpha");
+    return nearest;
+  }
+  if (alphaNear(key, scaled(given, withHalf ? 0.5 : 2))) {
+    meant.hints.push(`These would be right in the notation ${withHalf ? "without" : "with"} the ½, since λ = 2α.`);
+  }
+  // An imbalance that is only rounding must not hide the real fault.
+  const excess = dot(key.sign, given.values), room = sum(given.leeway);
+  const share = room && Math.abs(excess) <= room ? excess / room : 0;
+  return given.values.map((value, at) => value - key.sign[at] * given.leeway[at] * share);
+}

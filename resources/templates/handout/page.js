@@ -1,0 +1,148 @@
+// Shows each step's moments as the reader answers and slides. Their words arrive escaped.
+
+const STEPS = JSON.parse(atob(document.getElementById("steps").textContent));
+const PICTURES = document.getElementById("pictures").textContent.trim().split(/\s+/);
+const REACH = 28; // pixels from a point within which a tap picks it
+
+class Step {
+  constructor(section, index) {
+    Object.assign(this, STEPS[index], { section, faults: [] });
+    this.isAsked = this.key !== null || this.answer !== null;
+    this.isOpen = this.isAsked; // not yet answered
+    this.isSkipped = false;
+    this.moment = this.before;
+    this.slider = this.part("input[type=range]");
+    this.slider?.addEventListener("input", () => this.slide());
+    this.part(".perform")?.addEventListener("click", () => this.perform());
+    this.part(".skip")?.addEventListener("click", () => {
+      this.isSkipped = true;
+      showAll();
+    });
+    this.choices = [...section.querySelectorAll(".choices button")];
+    this.choices.forEach((button, at) => button.addEventListener("click", () => this.choose(at)));
+    this.part("form")?.addEventListener("submit", event => this.check(event));
+    this.picked = this.part("input[name=pick]");
+    this.picked?.addEventListener("input", () => this.ring());
+    if (this.picked) this.part(".figures").addEventListener("click", event => this.pick(event));
+    if (this.slider) this.slider.value = this.start;
+  }
+
+  part(selector) {
+    return this.section.querySelector(selector);
+  }
+
+  get isVeiled() {
+    return Boolean(this.veil) && steps[this.veil.until].isOpen && (this.isOpen || !this.isAsked);
+  }
+
+  slide() {
+    const at = Number(this.slider.value), stop = this.stops[at];
+    this.moment = this.isAsked && at === this.goal ? this.after : stop;
+    this.show();
+  }
+
+  perform() {
+    this.isOpen = false;
+    this.moment = this.after;
+    if (this.slider) this.slider.value = this.goal;
+    showAll();
+  }
+
+  choose(choice) {
+    this.choices[choice].className = choice === this.answer ? "right" : "wrong";
+    this.give(choice === this.answer ? right() : wrong("Try another."));
+  }
+
+  check(event) {
+    event.preventDefault();
+    if (this.isOpen) this.give(mark(this.key, Object.fromEntries(new FormData(event.target))));
+  }
+
+  give({ isRight, hint, points }) {
+    const verdict = this.part(".verdict");
+    verdict.className = `verdict ${isRight ? "right" : "wrong"}`;
+    verdict.textContent = `${isRight ? "✓ Right." : "Not yet."} ${hint}`.trim();
+    this.faults = points;
+    if (!isRight) return this.ring();
+    this.section.querySelectorAll("form input").forEach(entry => (entry.readOnly = true));
+    this.section.querySelectorAll("form button, .choices button").forEach(button => (button.disabled = true));
+    this.perform();
+  }
+
+  get pickedNumbers() {
+    return (this.picked?.value.match(/[0-9]+/g) || []).map(Number);
+  }
+
+  pick({ clientX, clientY }) {
+    const box = this.part(".figures img").getBoundingClientRect();
+    const gaps = this.shown.figures[0].places.map(([x, y]) =>
+      Math.hypot(box.left + x * box.width - clientX, box.top + y * box.height - clientY));
+    const gap = Math.min(...gaps), numbers = new Set(this.pickedNumbers), number = gaps.indexOf(gap) + 1;
+    if (!this.isOpen || gap > REACH) return;
+    if (!numbers.delete(number)) numbers.add(number);
+    this.picked.value = [...numbers].sort((one, other) => one - other).join(", ");
+    this.faults = [];
+    this.ring();
+  }
+
+  // Around the points that are picked, and those that a hint names.
+  ring() {
+    this.section.querySelectorAll(".ring").forEach(ring => ring.remove());
+    for (const number of this.isOpen ? new Set([...this.pickedNumbers, ...this.faults]) : []) {
+      const place = this.shown.figures[0]?.places[number - 1];
+      if (!place || place.some(share => share < 0 || share > 1)) continue;
+      const ring = this.part(".figures .frame").appendChild(document.createElement("i"));
+      ring.className = this.faults.includes(number) ? "ring wrong" : "ring";
+      Object.assign(ring.style, { left: `${100 * place[0]}%`, top: `${100 * place[1]}%` });
+    }
+  }
+
+  show() {
+    const moment = this.isVeiled ? this.veil.moment : this.moment;
+    this.section.classList.toggle("open", this.isOpen);
+    this.section.classList.toggle("veiled", this.isVeiled);
+    if (moment === this.shown) return;
+    this.shown = moment;
+    // An answer's conclusion stays while the slider moves on, and then says what it speaks of.
+    const isLeft = this.isAsked && !this.isOpen && moment !== this.after;
+    this.part(".text").innerHTML = moment.text;
+    this.part(".ask span").innerHTML = moment.ask;
+    this.choices.forEach((button, at) => (button.innerHTML = moment.choices[at]));
+    this.part(".conclusion span").innerHTML = isLeft ? this.after.conclusion : moment.conclusion;
+    this.part(".conclusion b").textContent = isLeft ? this.after.label : "";
+    this.part(".conclusion").hidden = !this.part(".conclusion span").innerHTML;
+    this.part(".caption").textContent = moment.caption;
+    if (this.slider) {
+      this.part("output").textContent = moment.label;
+      this.slider.setAttribute("aria-valuetext", moment.label);
+    }
+    this.showFigures(moment.figures);
+    this.ring();
+  }
+
+  showFigures(figures) {
+    const row = this.part(".figures");
+    while (row.children.length > figures.length) row.lastElementChild.remove();
+    while (row.children.length < figures.length) row.append(document.getElementById("figure").content.cloneNode(true));
+    figures.forEach(({ picture, size: [width, height], title }, at) => {
+      row.children[at].style.setProperty("--width", width);
+      Object.assign(row.children[at].querySelector("img"), { src: PICTURES[picture], width, height, alt: title });
+    });
+  }
+}
+
+// A step often gives the answer to the one before, so it waits until that is answered or skipped.
+function showAll() {
+  let isHeldBack = false;
+  for (const step of steps) {
+    step.show();
+    const holdsBack = step.isOpen && !step.isSkipped && Boolean(step.part(".skip"));
+    step.section.classList.toggle("later", isHeldBack);
+    step.section.classList.toggle("holding", holdsBack);
+    isHeldBack ||= holdsBack;
+  }
+}
+
+const steps = [...document.querySelectorAll("section.step")].map((section, index) => new Step(section, index));
+document.body.classList.add("live");
+showAll();

@@ -1,0 +1,96 @@
+"""Fills the hand-out's template. Everything that it is given is escaped."""
+
+import hashlib
+import html
+import json
+from base64 import b64encode
+from typing import Any
+
+from svmplayground import __version__
+from svmplayground.assets import resource
+from svmplayground.formats.web import data_url, filled
+from svmplayground.lessons.handout.answers import answer_key, worked_solution
+from svmplayground.lessons.handout.content import Chapter, Figure, Handout, Moment, Words
+from svmplayground.lessons.handout.svg import lean
+from svmplayground.lessons.questions import PICKS
+from svmplayground.lessons.wording import Piece
+
+_SCRIPTS = ("numbers.js", "optimum.js", "conditions.js", "marking.js", "page.js")
+_MATHS = '<img class="maths" src="{}" alt="{}" style="width:{:.2f}em;vertical-align:{:.2f}em">'
+
+
+def handout_bytes(handout: Handout, answers: bool) -> bytes:
+    """Without its script the page is the lesson before any answer, and so that is what is printed too."""
+    page = _Page(handout)
+    steps = [page.step(chapter) for chapter in handout.chapters]
+    script = "".join(map(_part, _SCRIPTS))
+    return filled(
+        "handout/page.html",
+        handout=handout,
+        answers=answers,
+        version=__version__,
+        picks=PICKS,
+        words=page.words,
+        address=_address,
+        worked=lambda chapter: worked_solution(chapter.marker, chapter.with_half),
+        # In base64 no text can end the element, and a search of the source finds no answer.
+        steps=b64encode(json.dumps(steps, allow_nan=False, separators=(",", ":")).encode()).decode(),
+        pictures=map(_address, page.figures),
+        style=_part("style.css"),
+        script=script,
+        script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _part(name: str) -> str:
+    return resource("templates", "handout", name).read_text(encoding="utf-8")
+
+
+def _address(figure: Figure) -> str:
+    return data_url(lean(figure.content) if figure.suffix == ".svg" else figure.content, figure.suffix)
+
+
+class _Page:
+    def __init__(self, handout: Handout) -> None:
+        self._maths = handout.maths
+        self.figures: dict[Figure, int] = {}  # each once, with its number
+
+    def words(self, words: Words) -> str:
+        """As HTML."""
+        return "".join(map(self._piece, words))
+
+    def step(self, chapter: Chapter) -> dict[str, Any]:
+        return {
+            "before": self._moment(chapter.before),
+            "after": chapter.after and self._moment(chapter.after),
+            "stops": [*map(self._moment, chapter.stops)],
+            "start": chapter.start,
+            "goal": chapter.goal,
+            "answer": chapter.step.answer,
+            "key": chapter.marker and answer_key(chapter.marker, chapter.with_half),
+            "veil": chapter.veil and {"until": chapter.veil.until, "moment": self._moment(chapter.veil.moment)},
+        }
+
+    def _moment(self, moment: Moment) -> dict[str, Any]:
+        text, ask, choices = moment.wording
+        return {
+            "text": self.words(text),
+            "ask": self.words(ask),
+            "choices": [*map(self.words, choices)],
+            "conclusion": self.words(moment.conclusion),
+            "label": moment.label,
+            "caption": moment.caption,
+            "figures": [
+                {
+                    "picture": self.figures.setdefault(each, len(self.figures)),
+                    "size": each.size,
+                    "title": each.title,
+                    "places": each.places,
+                }
+                for each in moment.figures
+            ],
+        }
+
+    def _piece(self, piece: Piece) -> str:
+        text, maths = html.escape(piece.text), self._maths[piece.text] if piece.is_maths else None
+        return _MATHS.format(data_url(maths.svg, ".svg"), text, maths.width, -maths.depth) if maths else text

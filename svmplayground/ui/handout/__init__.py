@@ -1,0 +1,1 @@
+"""Plays a lesson where nobody sees it, to take the pictures for its hand-out."""
