@@ -13,7 +13,7 @@ import pytest
 
 _FLAGS = (
     "--headless --no-sandbox --disable-gpu --disable-dev-shm-usage --no-first-run --remote-debugging-pipe "
-    "--disable-background-networking --disable-component-update --disable-extensions --no-proxy-server"
+    "--disable-background-networking --disable-component-update --no-proxy-server --hide-scrollbars"
 )
 _PATIENCE_SECONDS = 120
 
@@ -41,7 +41,11 @@ class Browser:
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.call(f"{domain}.enable")
         self.call(
-            "Network.emulateNetworkConditions", offline=True, latency=0, downloadThroughput=0, uploadThroughput=0
+            "Network.emulateNetworkConditions",
+            offline=True,
+            latency=0,
+            downloadThroughput=0,
+            uploadThroughput=0,
         )
 
     def call(self, method, **params):
@@ -58,14 +62,19 @@ class Browser:
     def _read(self):
         while b"\0" not in self._unread:
             assert select.select([self._process.stdout], [], [], _PATIENCE_SECONDS)[0], "Chromium hangs"
-            assert (more := self._process.stdout.read(1 << 20)), "Chromium has ended"
+            more = self._process.stdout.read(1 << 20)
+            assert more, "Chromium has ended"
             self._unread += more
         message, _, self._unread = self._unread.partition(b"\0")
         return json.loads(message)
 
     def open(self, path, width=1100, height=900, scripts=True):
         self.call(
-            "Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=height,
+            deviceScaleFactor=1,
+            mobile=False,
         )
         self.call("Emulation.setScriptExecutionDisabled", value=not scripts)
         self.medium("screen")

@@ -24,7 +24,9 @@ def run(args: Namespace) -> Exit:
     with Interrupter(None) as interrupter, progress_bar("Solving the pictures") as show:
 
         def progress(share: float) -> None:
-            if interrupter.interrupted:  # a solver would take `Interrupted` for its own, and go on to the next
+            if (
+                interrupter.interrupted
+            ):  # a solver would take `Interrupted` for its own, and go on to the next
                 raise KeyboardInterrupt
             show(int(100 * share), 100)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
     QColor,
@@ -72,7 +73,7 @@ def composed(picture: Picture, size: tuple[int, int], pause: Pause = lambda: Non
 def places_in(picture: Picture, size: tuple[int, int]) -> tuple[tuple[float, float], ...]:
     """Where each point lies in a picture that `composed` made for this size, as shares of that size."""
     below_the_key = 0 if picture.standalone else len(_class_rows(picture)) * _KEY_ROW
-    shares = (picture.pixels + (0, below_the_key)) * _magnification(size) / size
+    shares = np.add(picture.pixels, (0, below_the_key)) * _magnification(size) / size
     return tuple((round(x, 4), round(y, 4)) for x, y in shares.tolist())
 
 

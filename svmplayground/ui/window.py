@@ -22,6 +22,7 @@ from svmplayground.ui.editor.files import DraftFiles
 from svmplayground.ui.files.applying import Applier
 from svmplayground.ui.files.autosave import Autosave
 from svmplayground.ui.files.exporting import Exporter
+from svmplayground.ui.files.handing_out import Publisher
 from svmplayground.ui.files.opening import Opener
 from svmplayground.ui.files.recent import Recent
 from svmplayground.ui.files.saving import Saver
@@ -70,6 +71,7 @@ class Window(QMainWindow):
         self.drafts = DraftFiles(self, self.editor, self.opener, self.exporter.writes, home / "drafts")
         self.drafts.saved.connect(self.recent.add)
         self.editor.toggled.connect(lambda: self.lesson_card.lead_back_to_editor(bool(self.editor.revisions)))
+        self.publisher = Publisher(self, store, self.player, self.editor)
         self.data_panel.columns_wanted.connect(lambda: self.drawer.open("columns"))
         self.data_panel.samples_wanted.connect(lambda: self.show_gallery("samples"))
         self.banner.tuning_wanted.connect(lambda: self.drawer.open("tune"))

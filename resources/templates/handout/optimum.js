@@ -71,8 +71,21 @@ function asMeant(key, given) {
   }
   const nearest = given.b && (meant.right.size || !given.w) ? biasNear(key, given.b, meant.scale) : null;
   if (nearest !== null) Object.assign(meant, { b: nearest }).right.add("b");
+  if (meant.scale !== 1) {
+    const line = `w = ${speltVector(meant.w)}${given.b ? ` and b = ${spelt(meant.b)}` : ""}`;
+    meant.hints.push(`Divided by ${spelt(meant.scale)}, your numbers are ${line}. Only that scale puts the margin at y·f = 1, `
+      + "so it is checked below.");
+  }
   if (given.alpha) meant.alpha = multipliers(key, scaled(given.alpha, 1 / key.symbols.factor), meant);
+  const parts = [[given.w, meant.w, meant.scale], [given.b, [meant.b], meant.scale], [given.alpha, meant.alpha, key.symbols.factor]];
+  if (parts.some(part => part[0] && wasRounded(...part))) {
+    meant.hints.push("Rounded numbers are checked as the exact ones that they stand for.");
+  }
   return meant;
+}
+
+function wasRounded({ values, leeway }, used, scale) {
+  return leeway.some(Boolean) && largest(values.map((value, at) => value - used[at] * scale)) > 3 * CLOSE * largest(values);
 }
 
 const scaled = ({ values, leeway }, factor) => ({

@@ -1,8 +1,14 @@
 // Shows each step's moments as the reader answers and slides. Their words arrive escaped.
 
 const STEPS = JSON.parse(atob(document.getElementById("steps").textContent));
-const PICTURES = document.getElementById("pictures").textContent.trim().split(/\s+/);
+const PICTURES = unpack(document.getElementById("pictures").textContent);
 const REACH = 28; // pixels from a point within which a tap picks it
+
+async function unpack(base64) {
+  const packed = new Blob([Uint8Array.from(atob(base64), each => each.charCodeAt(0))]);
+  const pictures = await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  return pictures.map(each => (each.startsWith("data:") ? each : `data:image/svg+xml,${encodeURIComponent(each)}`));
+}
 
 class Step {
   constructor(section, index) {
@@ -126,7 +132,8 @@ class Step {
     while (row.children.length < figures.length) row.append(document.getElementById("figure").content.cloneNode(true));
     figures.forEach(({ picture, size: [width, height], title }, at) => {
       row.children[at].style.setProperty("--width", width);
-      Object.assign(row.children[at].querySelector("img"), { src: PICTURES[picture], width, height, alt: title });
+      const image = Object.assign(row.children[at].querySelector("img"), { width, height, alt: title });
+      PICTURES.then(addresses => (image.src = addresses[picture]));
     });
   }
 }

@@ -36,7 +36,9 @@ def answer_key(marker: Marker, with_half: bool) -> dict[str, Any]:
         if dual.ridge[0]
         else None,
         "points": exercise.points.tolist() if is_linear else None,
-        "gram": exercise.gram.tolist() if needs_gram and not is_linear and len(dual.sign) <= _LARGEST_GRAM else None,
+        "gram": exercise.gram.tolist()
+        if needs_gram and not is_linear and len(dual.sign) <= _LARGEST_GRAM
+        else None,
         "indefinite": bool(model.indefinite),
         "w": None if machine.w is None else machine.w.tolist(),
         "flat": bool(model.is_flat(machine)),

@@ -9,6 +9,7 @@ from svmplayground.lessons.marking import Marker
 from svmplayground.lessons.wording import Notation, Piece
 
 Words = Sequence[Piece]
+_WIDE = 600
 
 
 class Order(NamedTuple):
@@ -67,6 +68,16 @@ class Chapter:
     goal: int = 0  # and `after`
     marker: Marker | None = None
     veil: Veil | None = None
+
+    @property
+    def moments(self) -> list[Moment]:
+        veiled = self.veil.moment if self.veil else None
+        return [each for each in (self.before, self.after, veiled, *self.stops) if each]
+
+    @property
+    def has_one_small_figure(self) -> bool:
+        """At every moment, so that its task can stand beside it."""
+        return all(len(each.figures) == 1 and each.figures[0].size[0] < _WIDE for each in self.moments)
 
 
 class Handout(NamedTuple):

@@ -3,6 +3,7 @@
 import hashlib
 import html
 import json
+import zlib
 from base64 import b64encode
 from typing import Any
 
@@ -35,7 +36,7 @@ def handout_bytes(handout: Handout, answers: bool) -> bytes:
         worked=lambda chapter: worked_solution(chapter.marker, chapter.with_half),
         # In base64 no text can end the element, and a search of the source finds no answer.
         steps=b64encode(json.dumps(steps, allow_nan=False, separators=(",", ":")).encode()).decode(),
-        pictures=map(_address, page.figures),
+        pictures=b64encode(zlib.compress(json.dumps([*map(_packable, page.figures)]).encode())).decode(),
         style=_part("style.css"),
         script=script,
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -48,6 +49,11 @@ def _part(name: str) -> str:
 
 def _address(figure: Figure) -> str:
     return data_url(lean(figure.content) if figure.suffix == ".svg" else figure.content, figure.suffix)
+
+
+def _packable(figure: Figure) -> str:
+    """As text an SVG packs several times smaller than as an address."""
+    return lean(figure.content).decode() if figure.suffix == ".svg" else _address(figure)
 
 
 class _Page:
@@ -68,7 +74,8 @@ class _Page:
             "goal": chapter.goal,
             "answer": chapter.step.answer,
             "key": chapter.marker and answer_key(chapter.marker, chapter.with_half),
-            "veil": chapter.veil and {"until": chapter.veil.until, "moment": self._moment(chapter.veil.moment)},
+            "veil": chapter.veil
+            and {"until": chapter.veil.until, "moment": self._moment(chapter.veil.moment)},
         }
 
     def _moment(self, moment: Moment) -> dict[str, Any]:

@@ -163,7 +163,9 @@ class Studio(QWidget):
         while quiet < _QUIET_ROUNDS:
             self._pause()
             self._solve()
-            self._stage.setFixedSize((_STAGE if self.shows_the_canvas else _WALL) * self.store.display.theme.scale)
+            self._stage.setFixedSize(
+                (_STAGE if self.shows_the_canvas else _WALL) * self.store.display.theme.scale
+            )
             self.drawer.setVisible(self.shows_the_canvas)
             was_busy = self._is_busy()
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)

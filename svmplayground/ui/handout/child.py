@@ -36,7 +36,8 @@ def made_by_a_child(order: Order, progress: Progress) -> bytes:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=log,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # the package need not be installed
+                env=os.environ
+                | {"PYTHONPATH": os.pathsep.join(sys.path)},  # the package need not be installed
                 creationflags=flags,
             ) as child,
         ):

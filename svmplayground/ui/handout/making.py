@@ -19,7 +19,7 @@ def make_handout(order: Order, progress: Progress = lambda _: None) -> bytes:
     start_qt()
     rehearsal = Rehearsal(order.lesson, order.notation, progress)
     try:
-        chapters = tuple(map(rehearsal.chapter, range(len(order.lesson.steps))))
+        chapters = tuple(rehearsal.chapters())
     finally:
         rehearsal.discard()
     maths = {latex: _typeset(latex) for chapter in chapters for latex in _maths_in(chapter)}
@@ -27,8 +27,7 @@ def make_handout(order: Order, progress: Progress = lambda _: None) -> bytes:
 
 
 def _maths_in(chapter: Chapter) -> Iterator[str]:
-    veiled = chapter.veil.moment if chapter.veil else None
-    for moment in filter(None, (chapter.before, chapter.after, veiled, *chapter.stops)):
+    for moment in chapter.moments:
         for words in (moment.wording.text, moment.wording.ask, *moment.wording.choices, moment.conclusion):
             yield from (piece.text for piece in words if piece.is_maths)
 

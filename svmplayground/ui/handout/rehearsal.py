@@ -1,6 +1,8 @@
 """Takes the window's own player through each step, and keeps what it shows: before, after and along the slider."""
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from PySide6.QtCore import QSize
@@ -49,14 +51,14 @@ class Rehearsal:
     def discard(self) -> None:
         self._studio.discard()
 
-    def chapter(self, index: int) -> Chapter:
-        if index == 0:
-            check_views(self._lesson, self._studio.drawer)
-            self._lesson = replace(self._lesson, steps=tuple(map(_at_rest, self._lesson.steps)))
-        try:
-            return self._chapter(index)
-        except InputError as error:
-            raise InputError(f"{self._lesson.source}: step {index + 1}: {error}") from None
+    def chapters(self) -> Iterator[Chapter]:
+        check_views(self._lesson, self._studio.drawer)
+        self._lesson = replace(self._lesson, steps=tuple(map(_at_rest, self._lesson.steps)))
+        for index in range(len(self._lesson.steps)):
+            try:
+                yield self._chapter(index)
+            except InputError as error:
+                raise InputError(f"{self._lesson.source or self._lesson.title}: step {index + 1}: {error}") from None
 
     def _chapter(self, index: int) -> Chapter:
         step, player = self._lesson.steps[index], self._player
@@ -64,7 +66,7 @@ class Rehearsal:
         player.start(self._lesson, index)
         before, with_half = self._moment(works=not step.done), player.notation.with_half
         before = before._replace(conclusion=())  # even where its checks hold from the start
-        veil = self._veil(index)
+        veil = self._veil(index, before)
         after = self._performed(step, before)
         chapter = Chapter(step, with_half, before, after, marker=marker, veil=veil)
         if step.slider:
@@ -88,7 +90,7 @@ class Rehearsal:
         if not (after.conclusion or (step.version == 1 and facts_named(step.then, plain=True))):
             # Nobody is there to meet its checks, so it says only what needs no live value.
             after = after._replace(conclusion=step.worded(step.then, {}, player.notation))
-        return after if step.wants_an_answer or after != before else None
+        return after if step.wants_an_answer or after.conclusion or after.figures != before.figures else None
 
     def _with_slider(self, chapter: Chapter, slider: Slider) -> Chapter:
         """It takes in the step's own values, in place of any stop that is next to one."""
@@ -110,12 +112,16 @@ class Rehearsal:
                 label=self._said(_LABELS[slider.setting]),
                 caption=self._caption(),
             )
+        if len({stop.figures for stop in stops.values()}) < 2:  # its view sets the value itself
+            return chapter
         (start, goal), (first, last) = map(list(stops).index, own), map(stops.__getitem__, own)
-        before = chapter.before._replace(label=first.label, caption=first.caption * (not step.wants_an_answer))
+        before = chapter.before._replace(
+            label=first.label, caption=first.caption * (not step.wants_an_answer)
+        )
         after = chapter.after and chapter.after._replace(label=last.label, caption=last.caption)
         return replace(chapter, before=before, after=after, stops=(*stops.values(),), start=start, goal=goal)
 
-    def _veil(self, index: int) -> Veil | None:
+    def _veil(self, index: int, before: Moment) -> Veil | None:
         """On paper, or after a skip, the next step about the same problem must not show its solution."""
         steps, store, player = self._lesson.steps, self._store, self._player
         step = steps[index]
@@ -123,14 +129,18 @@ class Rehearsal:
         if not asked:
             return None
         names = set().union(*step.facts_used().values())
-        known = Situation(Start(store.scene), store.scene, None, store.selection, None, store.display.with_half)
-        blanks = {name: _BLANK if (value := known.read([name]).get(name)) is None else value for name in names}
+        known = Situation(
+            Start(store.scene), store.scene, None, store.selection, None, store.display.with_half
+        )
+        blanks = {
+            name: _BLANK if (value := known.read([name]).get(name)) is None else value for name in names
+        }
         store.show(hide_model=True)
         self._studio.drawer.open(None)
         moment = self._moment()._replace(wording=self._wording(blanks), conclusion=())
         player.start(self._lesson, index)
         self._studio.settle()
-        return Veil(asked[-1], moment)
+        return None if moment == before else Veil(asked[-1], moment)
 
     def _moment(self, works: bool = True) -> Moment:
         player, studio = self._player, self._studio
@@ -147,7 +157,9 @@ class Rehearsal:
     def _wording(self, facts: Facts) -> Wording:
         step, notation = self._player.step, self._player.notation
         assert step
-        text, ask, *choices = (step.worded(each, facts, notation) for each in (step.text, step.ask, *step.choices))
+        text, ask, *choices = (
+            step.worded(each, facts, notation) for each in (step.text, step.ask, *step.choices)
+        )
         return Wording(text, ask, tuple(choices))
 
     def _figures(self) -> tuple[Figure, ...]:
@@ -158,12 +170,15 @@ class Rehearsal:
             picture = composed(studio.canvas.picture, size, self._pause)
             content = picture_bytes(picture, size, suffix, studio.canvas.overlays)
             title = "The points and the model" if picture.fit else "The points"
-            figures.append(Figure(content, suffix, _CANVAS, title, places_in(picture, size) if step.question else ()))
+            figures.append(
+                Figure(content, suffix, _CANVAS, title, places_in(picture, size) if step.question else ())
+            )
         view, key = studio.drawer.view, studio.drawer.key
-        if view and key and not (studio.drawer.obstacle or view.page_obstacle() or view.shows_times):
-            sheet = studio.drawer.sheet(canvas=False)
-            size = math.ceil(sheet.size.width()), math.ceil(sheet.size.height())
-            figures.append(Figure(sheet.file_content(".svg"), ".svg", size, VIEWS[key].title))
+        if view and key and not view.shows_times:
+            with suppress(InputError):  # it is withheld, does not apply, or has only controls
+                sheet = studio.drawer.sheet(canvas=False)
+                size = math.ceil(sheet.size.width()), math.ceil(sheet.size.height())
+                figures.append(Figure(sheet.file_content(".svg"), ".svg", size, VIEWS[key].title))
         return tuple(figures)
 
     def _caption(self) -> str:

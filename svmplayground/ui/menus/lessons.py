@@ -36,6 +36,10 @@ def fill(menu: MenuBuilder) -> None:
     menu.add("open-lesson", "Open Lesson File…", ask_for_a_file, "Ctrl+L")
     writing.fill(menu.submenu("Write a Lesson"), window.drafts)
     menu.separate()
+    about = "The lesson, or else this scene, as one web page for students."
+    menu.add("hand-out", "Hand Out…", partial(window.publisher.offer, answers=False), about=about)
+    menu.add("hand-out-answers", "Hand Out with Solutions…", partial(window.publisher.offer, answers=True))
+    menu.separate()
     menu.add("next-step", "Show, Then Next Step", advance, "PgDown", enabled=lambda: player.lesson)
     menu.add(
         "previous-step", "Previous Step", partial(player.move, -1), "PgUp", enabled=lambda: player.lesson

@@ -54,6 +54,11 @@ class Player(QObject):
         return Notation(self.store.display.with_half, self.store.display.with_sigma)
 
     @property
+    def users_notation(self) -> Notation:
+        """A step about notation shows its own for a while."""
+        return self._users_notation if self.step and self.step.about_notation else self.notation
+
+    @property
     def refresh_is_due(self) -> bool:
         return self._soon.isActive()
 
@@ -125,8 +130,7 @@ class Player(QObject):
         )
 
     def _end_step(self) -> None:
-        if not (self.step and self.step.about_notation):
-            self._users_notation = self.notation
+        self._users_notation = self.users_notation
         self.progress = None
         self._drawer.open(None)
         self._drawer.withhold("")
