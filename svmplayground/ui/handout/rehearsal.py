@@ -58,7 +58,9 @@ class Rehearsal:
             try:
                 yield self._chapter(index)
             except InputError as error:
-                raise InputError(f"{self._lesson.source or self._lesson.title}: step {index + 1}: {error}") from None
+                raise InputError(
+                    f"{self._lesson.source or self._lesson.title}: step {index + 1}: {error}"
+                ) from None
 
     def _chapter(self, index: int) -> Chapter:
         step, player = self._lesson.steps[index], self._player
