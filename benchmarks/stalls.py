@@ -126,12 +126,12 @@ def stalls(rows: int) -> Iterator[list[str]]:
 
 def stop_time(window: Window, has_begun: Callable[[], object]) -> str:
     """From Esc until nothing is left to stop."""
-    wait_until(lambda: has_begun() or (window.store.current_fit and not window.can_stop()))
-    if not window.can_stop():
+    wait_until(lambda: has_begun() or (window.store.current_fit and not window.store.can_stop))
+    if not window.store.can_stop:
         return "it was over too soon"
     start = time.perf_counter()
     window.escape()
-    wait_until(lambda: not window.can_stop())
+    wait_until(lambda: not window.store.can_stop)
     return f"{(time.perf_counter() - start) * 1e3:,.0f}"
 
 

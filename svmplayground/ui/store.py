@@ -102,6 +102,10 @@ class Store(QObject):
         return self.display.tool in _LOOKING_TOOLS and is_table(self.scene.data) and not self._set_aside
 
     @property
+    def can_stop(self) -> bool:
+        return self.late or self.chore is not None
+
+    @property
     def hides_model(self) -> bool:
         return self.display.hides_model(self.scene)
 

@@ -1,11 +1,10 @@
-"""Puts the parts together. It holds no behaviour of its own beyond layout and closing."""
+"""Puts the parts together. None of them knows the window: each is given the parts that it needs."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QFocusEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFocusEvent
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from svmplayground.errors import InputError
 from svmplayground.lessons.lesson import Lesson
@@ -28,7 +27,7 @@ from svmplayground.ui.files.recent import Recent
 from svmplayground.ui.files.saving import Saver
 from svmplayground.ui.icons import icon
 from svmplayground.ui.menus import edit, file, help, lessons, model, view
-from svmplayground.ui.menus.builder import MenuBuilder
+from svmplayground.ui.menus.builder import Actions, MenuBuilder
 from svmplayground.ui.panels.data import DataPanel
 from svmplayground.ui.panels.model import ModelPanel
 from svmplayground.ui.panels.status import StatusLine
@@ -41,8 +40,6 @@ from svmplayground.ui.teaching.card import LessonCard
 from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import Workbench
-
-_MENUS = {"&File": file, "&Edit": edit, "&Model": model, "&View": view, "&Lessons": lessons, "&Help": help}
 
 
 class Window(QMainWindow):
@@ -80,11 +77,9 @@ class Window(QMainWindow):
         self.opener.lesson_opened.connect(self._start_lesson)
         self.opener.busy_with.connect(self.banner.expect_data)
 
-        self.named_actions: dict[str, QAction] = {}
-        self.action_states: list[Callable[[], None]] = []
-        self.menus = [self.menuBar().addMenu(title) for title in _MENUS]
-        for menu, module in zip(self.menus, _MENUS.values(), strict=True):
-            module.fill(MenuBuilder(self, menu))
+        self._actions = Actions()
+        self.named_actions = self._actions.named
+        self._fill_the_menus()
         self.toolbar, self.status = Toolbar(store, self.named_actions), StatusLine(store, self.examiner)
         self.arrangement = Arrangement(self)
 
@@ -97,9 +92,9 @@ class Window(QMainWindow):
             self.drawer.opened,
             self.editor.toggled,
             self.editor.changed,
+            self.player.stepped,
         ):
             signal.connect(self.update_actions)
-        self.player.stepped.connect(self.update_actions)
         store.fit_changed.connect(self._show_fit)
         store.notice.connect(self._on_notice)
         self.update_actions()
@@ -109,11 +104,28 @@ class Window(QMainWindow):
         if geometry := self.settings.value("geometry"):
             self.restoreGeometry(geometry)
 
+    def _fill_the_menus(self) -> None:
+        def saver() -> Saver | DraftFiles:
+            return self.drafts if self.editor.is_active else self.saver
+
+        def menu(title: str) -> MenuBuilder:
+            menus.append(self.menuBar().addMenu(title))
+            return MenuBuilder(menus[-1], self._actions, self)
+
+        menus: list[QMenu] = []
+        store, canvas, opener, exporter = self.store, self.canvas, self.opener, self.exporter
+        file.fill(menu("&File"), store, canvas, opener, saver, exporter, self.applier, self.show_gallery)
+        edit.fill(menu("&Edit"), store, canvas, self.editor, opener.paste, self.escape)
+        model.fill(menu("&Model"), store, self.model_panel.toggle_hard_margin, self.stop)
+        view.fill(menu("&View"), store, canvas, self.drawer, self.appearance, exporter.copy_view)
+        lessons.fill(menu("&Lessons"), self.player, opener, self.drafts, self.publisher, self.show_gallery)
+        help.fill(menu("&Help"), menus)
+
     def open_lesson(self, source: str) -> None:
         """A path, or lesson:NAME."""
         self.opener.open_lesson(source)
 
-    def show_gallery(self, shelf: str = "lessons") -> None:
+    def show_gallery(self, shelf: str) -> None:
         from svmplayground.ui.gallery.dialog import Gallery
         from svmplayground.ui.gallery.shelves import shelves
 
@@ -127,14 +139,10 @@ class Window(QMainWindow):
             complain(self, str(error))
 
     def update_actions(self) -> None:
-        for update in self.action_states:
-            update()
+        self._actions.update()
         path = self.saver.paths.get(self.store.scene.document)
         title = one_line(path.name if path else self.store.scene.title).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{title} – {APP_NAME}")
-
-    def can_stop(self) -> bool:
-        return self.store.late or self.store.chore is not None
 
     def stop(self) -> None:
         """An export first, since the banner names that."""
@@ -142,7 +150,7 @@ class Window(QMainWindow):
 
     def escape(self) -> None:
         """Back out of one thing: long work, the selection, or presenting."""
-        if self.can_stop():
+        if self.store.can_stop:
             self.stop()
         elif len(self.store.selection):
             self.store.select([])
@@ -177,7 +185,7 @@ class Window(QMainWindow):
         if store.stand_in or store.fit is None or not is_passed_on:
             self.canvas.show_fit(store.stand_in or store.fit)
         self.canvas.set_late(store.refusal is not None or (store.late and not store.phase))
-        self.named_actions["stop"].setEnabled(self.can_stop())
+        self.named_actions["stop"].setEnabled(self.store.can_stop)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """A field that is done with the keys hands them to the window."""

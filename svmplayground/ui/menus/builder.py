@@ -1,23 +1,34 @@
-"""Adds named actions to a menu, and keeps their state in step with the store."""
+"""Adds named actions to a menu, and keeps their state up to date."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from svmplayground.ui.text import tooltip
-
-if TYPE_CHECKING:
-    from svmplayground.ui.window import Window
 
 Question = Callable[[], object]
 
 
+class Actions:
+    """Every action of a window, by name."""
+
+    def __init__(self) -> None:
+        self.named: dict[str, QAction] = {}
+        self.updates: list[Callable[[], None]] = []
+
+    def update(self) -> None:
+        """Tick, enable and offer each as things stand now."""
+        for update in self.updates:
+            update()
+
+
 class MenuBuilder:
-    def __init__(self, window: "Window", menu: QMenu) -> None:
-        self.window, self.store, self.menu = window, window.store, menu
+    def __init__(self, menu: QMenu, actions: Actions, owner: QWidget) -> None:
+        """`owner` has the shortcuts, and dialogs open over it."""
+        self.menu, self.actions, self.owner = menu, actions, owner
 
     def add(
         self,
@@ -29,20 +40,20 @@ class MenuBuilder:
         checked: Question | None = None,
         enabled: Question | None = None,
     ) -> QAction:
-        action = QAction(text, self.window)
+        action = QAction(text, self.owner)
         action.setShortcuts([QKeySequence(key) for key in keys])
-        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(tooltip(f"{action.iconText()}{f' ({shortcut})' if keys else ''}. {about}".strip()))
+        shortcut = f" ({shortcut_text(action)})" if keys else ""
+        action.setToolTip(tooltip(f"{action.iconText()}{shortcut}. {about}".strip()))
         action.triggered.connect(lambda: run())
         if checked:
             action.setCheckable(True)
-            self.window.action_states.append(lambda: action.setChecked(bool(checked())))
-            action.triggered.connect(self.window.update_actions)  # Qt has toggled it, perhaps wrongly
+            self.actions.updates.append(lambda: action.setChecked(bool(checked())))
+            action.triggered.connect(self.actions.update)  # Qt has toggled it, perhaps wrongly
         if enabled:
-            self.window.action_states.append(lambda: action.setEnabled(bool(enabled())))
+            self.actions.updates.append(lambda: action.setEnabled(bool(enabled())))
         self.menu.addAction(action)
-        self.window.addAction(action)  # so that its shortcut works with the menu bar hidden
-        self.window.named_actions[name] = action
+        self.owner.addAction(action)  # so that its shortcut works with the menu bar hidden
+        self.actions.named[name] = action
         return action
 
     def add_choices(
@@ -58,16 +69,20 @@ class MenuBuilder:
     def submenu(self, title: str, applies: Question | None = None) -> "MenuBuilder":
         submenu = self.menu.addMenu(title)
         if applies:
-            self.only_where(applies, submenu.menuAction())
-        return MenuBuilder(self.window, submenu)
+            self.actions.updates.append(partial(_offer, submenu.menuAction(), applies))
+        return MenuBuilder(submenu, self.actions, self.owner)
 
-    def only_where(self, applies: Question, *actions: QAction) -> None:
+    def only_where(self, applies: Question, *names: str) -> None:
         """Elsewhere they are hidden, and their shortcuts do nothing."""
-        for action in actions:
-            self.window.action_states.append(partial(_offer, action, applies))
+        for name in names:
+            self.actions.updates.append(partial(_offer, self.actions.named[name], applies))
 
     def separate(self) -> None:
         self.menu.addSeparator()
+
+
+def shortcut_text(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def _is(current: Callable[[], Any], value: Any) -> bool:

@@ -1,5 +1,6 @@
 """Undo, the selection, the tools and the classes."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -11,14 +12,36 @@ from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.canvas.tools import TOOLS
 from svmplayground.ui.dialogs import ask_text
+from svmplayground.ui.editor.editor import Editor
 from svmplayground.ui.menus.builder import MenuBuilder
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import caption
 
 
-def fill(menu: MenuBuilder) -> None:
-    store, editor = menu.store, menu.window.editor
+def fill(
+    menu: MenuBuilder,
+    store: Store,
+    canvas: Canvas,
+    editor: Editor,
+    paste: Callable[[], None],
+    escape: Callable[[], None],
+) -> None:
+    _add_undo(menu, store, editor)
+    menu.separate()
+    menu.add("paste", "Paste Table", paste, "Ctrl+V")
+    menu.separate()
+    _add_selection(menu, store, canvas, escape)
+    menu.separate()
+    for name, tool in TOOLS.items():
+        use = partial(store.show, tool=name)
+        menu.add(name, tool.title, use, tool.key, about=tool.hint, checked=partial(_tool_is, store, name))
+    menu.separate()
+    _add_classes(menu, store)
+    of_classes = ("relabel", "relabel-selected", "add-class", "rename-class")
+    menu.only_where(partial(_has_classes, store), *of_classes, *(f"class-{n}" for n in range(1, 10)))
 
+
+def _add_undo(menu: MenuBuilder, store: Store, editor: Editor) -> None:
     def history() -> History | Revisions:
         return (editor.is_active and editor.revisions) or store.history
 
@@ -43,24 +66,6 @@ def fill(menu: MenuBuilder) -> None:
         redo.setText(f"Redo {history().redo_name or ''}".strip())
 
     menu.menu.aboutToShow.connect(name_the_steps)
-    menu.separate()
-    menu.add("paste", "Paste Table", menu.window.opener.paste, "Ctrl+V")
-    menu.separate()
-    _add_selection(menu)
-    menu.separate()
-    for name, tool in TOOLS.items():
-        use = partial(store.show, tool=name)
-        menu.add(name, tool.title, use, tool.key, about=tool.hint, checked=partial(_tool_is, store, name))
-    menu.separate()
-    _add_classes(menu)
-    of_classes = (
-        "relabel",
-        "relabel-selected",
-        "add-class",
-        "rename-class",
-        *(f"class-{n}" for n in range(1, 10)),
-    )
-    menu.only_where(partial(_has_classes, store), *(menu.window.named_actions[name] for name in of_classes))
 
 
 def _has_classes(store: Store) -> bool:
@@ -71,9 +76,7 @@ def _tool_is(store: Store, name: str) -> bool:
     return store.display.tool == name
 
 
-def _add_selection(menu: MenuBuilder) -> None:
-    store = menu.store
-
+def _add_selection(menu: MenuBuilder, store: Store, canvas: Canvas, escape: Callable[[], None]) -> None:
     def anything_selected() -> int:
         return len(store.selection)
 
@@ -84,16 +87,11 @@ def _add_selection(menu: MenuBuilder) -> None:
         store.edit("Relabel", lambda data: edits.relabel_points(data, store.selection, store.display.slot))
 
     menu.add("select-all", "Select All", lambda: store.select(store.scene.data.ids), "Ctrl+A")
+    menu.add("select-next", "Select Next Point", partial(_select_neighbour, store, canvas, 1), "N")
     menu.add(
-        "select-next", "Select Next Point", partial(_select_neighbour, store, menu.window.canvas, 1), "N"
+        "select-previous", "Select Previous Point", partial(_select_neighbour, store, canvas, -1), "Shift+N"
     )
-    menu.add(
-        "select-previous",
-        "Select Previous Point",
-        partial(_select_neighbour, store, menu.window.canvas, -1),
-        "Shift+N",
-    )
-    menu.add("escape", "Deselect", menu.window.escape, "Esc")
+    menu.add("escape", "Deselect", escape, "Esc")
     menu.add("delete", "Delete Selected", delete, "Del", "Backspace", enabled=anything_selected)
     menu.add("relabel-selected", "Give Selected the Current Class", relabel, "L", enabled=anything_selected)
 
@@ -107,8 +105,8 @@ def _select_neighbour(store: Store, canvas: Canvas, step: int) -> None:
         store.select([order[(here + step) % len(order)]])
 
 
-def _add_classes(menu: MenuBuilder) -> None:
-    store, classes = menu.store, menu.submenu("Class", partial(_has_classes, menu.store))
+def _add_classes(menu: MenuBuilder, store: Store) -> None:
+    classes = menu.submenu("Class", partial(_has_classes, store))
     keyed = [
         classes.add(f"class-{n}", f"Class {n}", partial(_pick, store, n - 1), str(n)) for n in range(1, 10)
     ]
@@ -134,7 +132,7 @@ def _add_classes(menu: MenuBuilder) -> None:
                     "Rename Class", lambda data: edits.rename_class(data, slot, name.strip())
                 )
 
-        ask_text(menu.window, "Rename Class", "Name:", store.scene.data.class_names[slot], apply)
+        ask_text(menu.owner, "Rename Class", "Name:", store.scene.data.class_names[slot], apply)
 
     classes.menu.aboutToShow.connect(name_the_classes)
     menu.add(

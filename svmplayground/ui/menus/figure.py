@@ -16,8 +16,7 @@ _GROUPS = (
 _ROOM = 0.12  # beyond the origin, as a share of the view
 
 
-def fill(menu: MenuBuilder) -> None:
-    store = menu.store
+def fill(menu: MenuBuilder, store: Store) -> None:
     menu.add("pencil", "Pencil and Paper", partial(_toggle_pencil, store), checked=partial(_is_pencil, store))
     for group in _GROUPS:
         menu.separate()

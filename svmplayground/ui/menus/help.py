@@ -1,14 +1,15 @@
 """The sheet of shortcuts, and what this program is."""
 
+from collections.abc import Sequence
+from functools import partial
 from html import escape
 
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QMessageBox, QTextBrowser
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QMessageBox, QTextBrowser, QWidget
 
 from svmplayground import __version__
 from svmplayground.scene.samples import TABLES
 from svmplayground.ui.dialogs import APP_NAME, pop_up
-from svmplayground.ui.menus.builder import MenuBuilder
+from svmplayground.ui.menus.builder import MenuBuilder, shortcut_text
 from svmplayground.ui.widgets.basics import column
 
 _ON_THE_CANVAS = [
@@ -26,14 +27,14 @@ _ON_THE_CANVAS = [
 ]
 
 
-def fill(menu: MenuBuilder) -> None:
-    menu.add("shortcuts", "Shortcuts", lambda: _show_shortcuts(menu), "F1", "?")
-    menu.add("about", f"About {APP_NAME}", lambda: _show_about(menu))
+def fill(menu: MenuBuilder, menus: Sequence[QMenu]) -> None:
+    menu.add("shortcuts", "Shortcuts", partial(_show_shortcuts, menu.owner, menus), "F1", "?")
+    menu.add("about", f"About {APP_NAME}", partial(_show_about, menu.owner))
 
 
-def _show_shortcuts(builder: MenuBuilder) -> None:
+def _show_shortcuts(parent: QWidget, menus: Sequence[QMenu]) -> None:
     sections = [("Canvas", _ON_THE_CANVAS)]
-    for menu in builder.window.menus:
+    for menu in menus:
         sections.append((menu.title().replace("&", ""), _shortcuts_in(menu)))
     columns = ["", "", ""]
     for title, keys in sorted(sections, key=lambda section: -len(section[1])):
@@ -42,7 +43,7 @@ def _show_shortcuts(builder: MenuBuilder) -> None:
         )
         shortest = min(range(len(columns)), key=lambda index: columns[index].count("<tr>"))
         columns[shortest] += f"<h3>{title}</h3><table cellpadding='1'>{rows}</table>"
-    dialog = QDialog(builder.window)
+    dialog = QDialog(parent)
     dialog.setWindowTitle("Shortcuts")
     sheet = QTextBrowser()
     sheet.setAccessibleName("Shortcuts")
@@ -52,19 +53,19 @@ def _show_shortcuts(builder: MenuBuilder) -> None:
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
     dialog.setLayout(column(sheet, buttons, margin=10))
-    dialog.resize(builder.window.size() * 0.9)
+    dialog.resize(parent.size() * 0.9)
     pop_up(dialog)
 
 
 def _shortcuts_in(menu: QMenu) -> list[tuple[str, str]]:
     return [
-        (action.shortcut().toString(QKeySequence.SequenceFormat.NativeText), action.iconText())
+        (shortcut_text(action), action.iconText())
         for action in menu.actions()
         if not action.shortcut().isEmpty()
     ]
 
 
-def _show_about(menu: MenuBuilder) -> None:
+def _show_about(parent: QWidget) -> None:
     credits = "\n".join(f"{title}: {credit}" for title, credit in TABLES.values())
     text = f"{APP_NAME} {__version__}\nSee a support vector machine train, live.\n\n{credits}"
-    pop_up(QMessageBox(QMessageBox.Icon.NoIcon, APP_NAME, text, QMessageBox.StandardButton.Ok, menu.window))
+    pop_up(QMessageBox(QMessageBox.Icon.NoIcon, APP_NAME, text, QMessageBox.StandardButton.Ok, parent))

@@ -1,24 +1,34 @@
 """The lessons, and moving through one."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 from svmplayground.lessons.loading import BUNDLED, PREFIX, SUFFIX
 from svmplayground.ui.dialogs import ask_to_open
+from svmplayground.ui.editor.files import DraftFiles
+from svmplayground.ui.files.handing_out import Publisher
+from svmplayground.ui.files.opening import Opener
 from svmplayground.ui.menus import writing
 from svmplayground.ui.menus.builder import MenuBuilder
+from svmplayground.ui.teaching.player import Player
 
 
-def fill(menu: MenuBuilder) -> None:
-    window, player = menu.window, menu.window.player
-
+def fill(
+    menu: MenuBuilder,
+    player: Player,
+    opener: Opener,
+    drafts: DraftFiles,
+    publisher: Publisher,
+    show_gallery: Callable[[str], None],
+) -> None:
     def following() -> str | None:
         now = Path(player.lesson.source).stem if player.lesson else ""
         return dict(pairwise(BUNDLED)).get(now)
 
     def next_lesson() -> None:
-        window.open_lesson(PREFIX + (following() or next(iter(BUNDLED))))
+        opener.open_lesson(PREFIX + (following() or next(iter(BUNDLED))))
 
     def advance() -> None:
         if player.advance():
@@ -30,15 +40,15 @@ def fill(menu: MenuBuilder) -> None:
 
     def ask_for_a_file() -> None:
         filters = f"Lessons (*{SUFFIX});;All files (*)"
-        ask_to_open(window, "Open Lesson", filters, lambda path: window.open_lesson(str(path)))
+        ask_to_open(menu.owner, "Open Lesson", filters, lambda path: opener.open_lesson(str(path)))
 
-    menu.add("choose-lesson", "Choose a Lesson…", partial(window.show_gallery, "lessons"))
+    menu.add("choose-lesson", "Choose a Lesson…", partial(show_gallery, "lessons"))
     menu.add("open-lesson", "Open Lesson File…", ask_for_a_file, "Ctrl+L")
-    writing.fill(menu.submenu("Write a Lesson"), window.drafts)
+    writing.fill(menu.submenu("Write a Lesson"), drafts)
     menu.separate()
     about = "The lesson, or else this scene, as one web page for students."
-    menu.add("hand-out", "Hand Out…", partial(window.publisher.offer, answers=False), about=about)
-    menu.add("hand-out-answers", "Hand Out with Solutions…", partial(window.publisher.offer, answers=True))
+    menu.add("hand-out", "Hand Out…", partial(publisher.offer, answers=False), about=about)
+    menu.add("hand-out-answers", "Hand Out with Solutions…", partial(publisher.offer, answers=True))
     menu.separate()
     menu.add("next-step", "Show, Then Next Step", advance, "PgDown", enabled=lambda: player.lesson)
     menu.add(

@@ -1,5 +1,6 @@
 """The settings of the fit, and stopping it."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
@@ -16,8 +17,9 @@ from svmplayground.ui.tasks import OFFERS, choose_task, offer_of
 _STEP = 10**0.5
 
 
-def fill(menu: MenuBuilder) -> None:
-    store, window = menu.store, menu.window
+def fill(
+    menu: MenuBuilder, store: Store, toggle_hard_margin: Callable[[], None], stop: Callable[[], None]
+) -> None:
     tasks = {name: offer.title for name, offer in OFFERS.items()}
     menu.submenu("Task").add_choices(
         "task", tasks, lambda: offer_of(store.scene.params), partial(choose_task, store)
@@ -32,13 +34,13 @@ def fill(menu: MenuBuilder) -> None:
         ("Multiclass", "multiclass", {name: scheme.title for name, scheme in SCHEMES.items()}),
         ("Scaling", "scale", vocabulary.SCALES),
     ):
-        _add_choices(menu.submenu(title, partial(_applies, store, setting)), setting, captions)
+        _add_choices(menu.submenu(title, partial(_applies, store, setting)), store, setting, captions)
     weights = menu.submenu("Class Weights", partial(_applies, store, "class_weight"))
-    _add_choices(weights, "class_weight", vocabulary.CLASS_WEIGHTS)
+    _add_choices(weights, store, "class_weight", vocabulary.CLASS_WEIGHTS)
     weights.add(
         "class_weight-named",
         "By Class…",
-        partial(ask_class_weights, window, store),
+        partial(ask_class_weights, menu.owner, store),
         checked=lambda: not isinstance(store.scene.params.class_weight, str),
     )
 
@@ -58,7 +60,7 @@ def fill(menu: MenuBuilder) -> None:
     menu.add(
         "lower-C", "Lower C", partial(_step, store, "C", 1 / _STEP), "Shift+C", enabled=lambda: not is_hard()
     )
-    menu.add("hard-margin", "Hard Margin", window.model_panel.toggle_hard_margin, "I", checked=is_hard)
+    menu.add("hard-margin", "Hard Margin", toggle_hard_margin, "I", checked=is_hard)
     menu.add("raise-gamma", "Raise γ", partial(_step, store, "gamma", _STEP), "G", enabled=has_gamma)
     menu.add(
         "lower-gamma", "Lower γ", partial(_step, store, "gamma", 1 / _STEP), "Shift+G", enabled=has_gamma
@@ -68,21 +70,19 @@ def fill(menu: MenuBuilder) -> None:
     )
     menu.separate()
     menu.add("next-machine", "Show Next Machine", partial(_next_machine, store), "M")
-    menu.add("stop", "Stop", window.stop, "Ctrl+.", enabled=window.can_stop)
-    actions, has_C = window.named_actions, partial(_applies, store, "C")
-    menu.only_where(has_C, actions["raise-C"], actions["lower-C"])
-    menu.only_where(lambda: has_C() and store.scene.params.classifies, actions["hard-margin"])
-    menu.only_where(partial(_applies, store, "multiclass"), actions["next-machine"])
+    menu.add("stop", "Stop", stop, "Ctrl+.", enabled=lambda: store.can_stop)
+    has_C = partial(_applies, store, "C")
+    menu.only_where(has_C, "raise-C", "lower-C")
+    menu.only_where(lambda: has_C() and store.scene.params.classifies, "hard-margin")
+    menu.only_where(partial(_applies, store, "multiclass"), "next-machine")
 
 
 def _applies(store: Store, setting: str) -> bool:
     return setting not in store.scene.params.idle()
 
 
-def _add_choices(menu: MenuBuilder, setting: str, captions: dict[str, str]) -> None:
-    menu.add_choices(
-        setting, captions, partial(_get, menu.store, setting), partial(_set, menu.store, setting)
-    )
+def _add_choices(menu: MenuBuilder, store: Store, setting: str, captions: dict[str, str]) -> None:
+    menu.add_choices(setting, captions, partial(_get, store, setting), partial(_set, store, setting))
 
 
 def _get(store: Store, setting: str) -> object:

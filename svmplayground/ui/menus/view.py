@@ -1,20 +1,31 @@
 """Zoom, the drawer's views, the notation and the theme."""
 
+from collections.abc import Callable
 from functools import partial
 
 from svmplayground.scene.view import COLUMNS
+from svmplayground.ui.appearance import Appearance
+from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.menus import figure
 from svmplayground.ui.menus.builder import MenuBuilder
+from svmplayground.ui.store import Store
 from svmplayground.ui.views import QUESTIONS, VIEWS, topics_of
 
 _ZOOM = 1.4
 
 
-def fill(menu: MenuBuilder) -> None:
-    store, window = menu.store, menu.window
+def fill(
+    menu: MenuBuilder,
+    store: Store,
+    canvas: Canvas,
+    drawer: Drawer,
+    looks: Appearance,
+    copy_view: Callable[[], None],
+) -> None:
     menu.add("fit", "Fit to Data", lambda: store.look(bounds=None), "F", "Ctrl+0")
-    menu.add("zoom-in", "Zoom In", partial(window.canvas.zoom, _ZOOM), "+", "=", "Ctrl++")
-    menu.add("zoom-out", "Zoom Out", partial(window.canvas.zoom, 1 / _ZOOM), "-", "Ctrl+-")
+    menu.add("zoom-in", "Zoom In", partial(canvas.zoom, _ZOOM), "+", "=", "Ctrl++")
+    menu.add("zoom-out", "Zoom Out", partial(canvas.zoom, 1 / _ZOOM), "-", "Ctrl+-")
     menu.add(
         "equal-aspect",
         "Equal Aspect",
@@ -24,16 +35,16 @@ def fill(menu: MenuBuilder) -> None:
     )
 
     def is_open(key: str) -> bool:
-        return window.drawer.key == key
+        return drawer.key == key
 
     def toggle(key: str) -> None:
         if is_open(key):
-            window.drawer.open(None)
+            drawer.open(None)
         else:
-            window.drawer.open_topic(topics_of(key)[0])
+            drawer.open_topic(topics_of(key)[0])
 
     menu.separate()
-    menu.add("contents", "All Views…", window.drawer.show_contents, "Ctrl+J")
+    menu.add("contents", "All Views…", drawer.show_contents, "Ctrl+J")
     for question in QUESTIONS:
         menu.separate()
         for key, view in VIEWS.items():
@@ -45,15 +56,9 @@ def fill(menu: MenuBuilder) -> None:
                     view.shortcut,
                     checked=partial(is_open, key),
                 )
-    menu.add(
-        "copy-view",
-        "Copy View as Picture",
-        window.exporter.copy_view,
-        "Ctrl+Shift+V",
-        enabled=lambda: window.drawer.key,
-    )
+    menu.add("copy-view", "Copy View as Picture", copy_view, "Ctrl+Shift+V", enabled=lambda: drawer.key)
     menu.separate()
-    figure.fill(menu.submenu("Figure"))
+    figure.fill(menu.submenu("Figure"), store)
     notation = menu.submenu("Notation")
     halves = {True: "½‖w‖², with α and C", False: "‖w‖², with λ = 2α and C′ = 2C"}
     notation.add_choices("half", halves, lambda: store.display.with_half, lambda on: store.show(with_half=on))
@@ -63,7 +68,6 @@ def fill(menu: MenuBuilder) -> None:
         "sigma", widths, lambda: store.display.with_sigma, lambda on: store.show(with_sigma=on)
     )
     themes = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
-    looks = window.appearance
     menu.submenu("Theme").add_choices("theme", themes, lambda: looks.theme_choice, looks.choose_theme)
     menu.add(
         "present", "Present", looks.toggle_presenting, "F5", "F11", checked=lambda: store.display.presenting
