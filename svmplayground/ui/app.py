@@ -19,7 +19,7 @@ from svmplayground.scene import samples
 from svmplayground.scene.scene import Scene
 from svmplayground.svm import engine, parallel
 from svmplayground.ui.faults import FaultReporter
-from svmplayground.ui.files.restoring import is_quick_to_read, restore_last_work
+from svmplayground.ui.restoring import is_quick_to_read, restore_last_work
 from svmplayground.ui.window import Window
 
 _M_ARENA_MAX = -8

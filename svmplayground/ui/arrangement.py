@@ -1,18 +1,24 @@
 """Which parts of the window show, and how wide: the canvas comes first."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
-from PySide6.QtWidgets import QBoxLayout, QSplitter
+from PySide6.QtWidgets import QBoxLayout, QMainWindow, QSplitter, QWidget
 
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.ui.appearance import LOW_WINDOW
+from svmplayground.ui.drawer import Drawer
+from svmplayground.ui.editor.editor import Editor
+from svmplayground.ui.editor.files import DraftFiles
+from svmplayground.ui.panels.model import ModelPanel
+from svmplayground.ui.panels.toolbar import Toolbar
+from svmplayground.ui.store import Store
+from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.widgets.basics import SPACER, column, holding, row
 from svmplayground.ui.widgets.side_column import SideColumn
 
 if TYPE_CHECKING:
     from svmplayground.ui.editor.panel import EditorPanel
-    from svmplayground.ui.window import Window
 
 # Widths of the side column, at the usual text size.
 _CLOSED, _NARROWEST_OPEN, _OPEN = 304, 360, 440
@@ -22,25 +28,36 @@ _TITLE_BAR = 40  # about: its size is known only once the window shows
 _AWAY_FROM_THE_SIDE = {"tools"}
 
 
+class Parts(NamedTuple):
+    store: Store
+    player: Player
+    editor: Editor
+    drafts: DraftFiles
+    canvas: QWidget
+    stage: QWidget
+    lesson_card: QWidget
+    toolbar: Toolbar
+    model_panel: ModelPanel
+    drawer: Drawer
+
+
 class Arrangement(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: QMainWindow, parts: Parts) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._parts = window, parts
         self._arranged_for: tuple[object, ...] = ()
         self._stage_height = 0
         self.side = SideColumn()
-        self._column = column(window.model_panel, window.drawer, margin=10, spacing=14)
+        self._column = column(parts.model_panel, parts.drawer, margin=10, spacing=14)
         self._column.addStretch(0)
-        self._column.setStretchFactor(window.drawer, 1)
+        self._column.setStretchFactor(parts.drawer, 1)
         self.side.setLayout(self._column)
         self._strip = row(SPACER, SPACER, margin=4)
         self.strip = holding(self._strip)
         self.strip.hide()
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self._over_the_canvas = column(
-            window.lesson_card, window.toolbar, window.stage, self.strip, spacing=0
-        )
-        self._over_the_canvas.setStretchFactor(window.stage, 1)
+        self._over_the_canvas = column(parts.lesson_card, parts.toolbar, parts.stage, self.strip, spacing=0)
+        self._over_the_canvas.setStretchFactor(parts.stage, 1)
         self._splitter.addWidget(holding(self._over_the_canvas))
         self._splitter.addWidget(self.side)
         self._splitter.setStretchFactor(0, 1)
@@ -48,18 +65,17 @@ class Arrangement(QObject):
         self._side_by_side = row(self._splitter, spacing=0)
         self._over_everything = column(self._side_by_side, spacing=0)
         window.setCentralWidget(holding(self._over_everything))
-        window.setStatusBar(window.status)
         room = window.screen().availableGeometry().size()
         window.resize((room * 0.8).expandedTo(room.boundedTo(QSize(1280, 720))))
         if room.height() < window.height() + _TITLE_BAR:
             window.setWindowState(Qt.WindowState.WindowMaximized)
-        for watched in (window, window.stage):
+        for watched in (window, parts.stage):
             watched.installEventFilter(self)
-        for signal in (window.store.display_changed, window.drawer.opened, window.player.stepped):
+        for signal in (parts.store.display_changed, parts.drawer.opened, parts.player.stepped):
             signal.connect(self._arrange)
-        window.editor.toggled.connect(self._show_the_editor)
+        parts.editor.toggled.connect(self._show_the_editor)
         # The last step's control has gone, and Qt would hand its keys to Leave.
-        window.player.stepped.connect(window.canvas.setFocus)
+        parts.player.stepped.connect(parts.canvas.setFocus)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -67,23 +83,23 @@ class Arrangement(QObject):
         return False
 
     def _show_the_editor(self) -> None:
-        window, is_active = self._window, self._window.editor.is_active
+        parts, is_active = self._parts, self._parts.editor.is_active
         if is_active and self.editor_panel is None:
             from svmplayground.ui.editor.panel import EditorPanel
 
-            self.editor_panel = EditorPanel(window.editor, window.drafts)
+            self.editor_panel = EditorPanel(parts.editor, parts.drafts)
             self._side_by_side.insertWidget(0, self.editor_panel)
             self._over_the_canvas.insertWidget(0, self.editor_panel.preview)
         if panel := self.editor_panel:
             panel.setVisible(is_active)
             panel.preview.setVisible(is_active)
-            window.toolbar.keep_to_editing(is_active)
-            window.canvas.setFocus()
+            parts.toolbar.keep_to_editing(is_active)
+            parts.canvas.setFocus()
             self._arrange()
 
     def _arrange(self) -> None:
-        window = self._window
-        display, step, is_open = window.store.display, window.player.step, window.drawer.key is not None
+        window, parts = self._window, self._parts
+        display, step, is_open = parts.store.display, parts.player.step, parts.drawer.key is not None
         needed = step.controls if step and display.presenting else None
         if self.editor_panel:
             self.editor_panel.setFixedWidth(round(_EDITOR * display.theme.scale))
@@ -93,7 +109,7 @@ class Arrangement(QObject):
             needed,
             display.presenting,
             window.size(),
-            window.editor.is_active,
+            parts.editor.is_active,
             step,
         )
         if situation != self._arranged_for:
@@ -104,38 +120,36 @@ class Arrangement(QObject):
             self._share_out_the_width()
 
     def _show_only(self, needed: frozenset[str] | None) -> None:
-        window, is_open = self._window, self._window.drawer.key is not None
-        window.model_panel.show_only(needed)
+        window, parts, is_open = self._window, self._parts, self._parts.drawer.key is not None
+        parts.model_panel.show_only(needed)
         # In a low window a lesson's card spans the whole width, in place of the menus and the tools.
-        step, low = window.player.step, window.height() < LOW_WINDOW
+        step, low = parts.player.step, window.height() < LOW_WINDOW
         home = self._over_everything if low else self._over_the_canvas
-        if home.indexOf(window.lesson_card) < 0:
-            home.insertWidget(0, window.lesson_card)
-            window.lesson_card.setVisible(step is not None)
-        sparse = window.store.display.presenting or (low and step is not None)
+        if home.indexOf(parts.lesson_card) < 0:
+            home.insertWidget(0, parts.lesson_card)
+            parts.lesson_card.setVisible(step is not None)
+        sparse = parts.store.display.presenting or (low and step is not None)
         window.menuBar().setVisible(not sparse)
-        window.toolbar.setVisible(step is None or not sparse or "tools" in step.controls)
-        window.drawer.header.setVisible(needed is None)
-        window.drawer.setVisible(needed is None or is_open or "data" in needed)
+        parts.toolbar.setVisible(step is None or not sparse or "tools" in step.controls)
+        parts.drawer.header.setVisible(needed is None)
+        parts.drawer.setVisible(needed is None or is_open or "data" in needed)
         # A few controls do not earn a column: they lie under the canvas. A typed kernel needs the height.
         is_typed = step is not None and step.scene.params.kernel in TYPED and "kernel" in step.controls
         has_column = needed is None or is_open or "data" in needed or is_typed
         panel_home: QBoxLayout = self._column if has_column else self._strip
-        if panel_home.indexOf(window.model_panel) < 0:
-            panel_home.insertWidget(0 if has_column else 1, window.model_panel, 0 if has_column else 3)
+        if panel_home.indexOf(parts.model_panel) < 0:
+            panel_home.insertWidget(0 if has_column else 1, parts.model_panel, 0 if has_column else 3)
         self.side.setVisible(has_column)
         self.strip.setVisible(not has_column and bool(needed and needed - _AWAY_FROM_THE_SIDE))
 
     def _share_out_the_width(self) -> None:
-        window, is_open = self._window, self._window.drawer.key is not None
+        window, parts, is_open = self._window, self._parts, self._parts.drawer.key is not None
         # Only ever for a lower stage: a wider one makes the lesson's card lower, and the two would see-saw.
-        if window.stage.height() >= self._stage_height:
+        if parts.stage.height() >= self._stage_height:
             return
-        self._stage_height = max(window.stage.height(), 1)
-        width, scale = (
-            self._splitter.width() if window.editor.is_active else window.width(),
-            window.store.display.theme.scale,
-        )
+        self._stage_height = max(parts.stage.height(), 1)
+        width = self._splitter.width() if parts.editor.is_active else window.width()
+        scale = parts.store.display.theme.scale
         wanted = max(_OPEN * scale, 0.29 * width) if is_open else _CLOSED * scale
         least = (_NARROWEST_OPEN if is_open else _CLOSED) * min(scale, max(1.0, width / 1100))
         spare = width * (1 - _CANVAS_SHARE * window.height() / self._stage_height)

@@ -10,7 +10,7 @@ from svmplayground.errors import InputError
 from svmplayground.lessons.lesson import Lesson
 from svmplayground.scene.scene import Scene
 from svmplayground.ui.appearance import Appearance
-from svmplayground.ui.arrangement import Arrangement
+from svmplayground.ui.arrangement import Arrangement, Parts
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.banner import Banner
 from svmplayground.ui.canvas.canvas import Canvas
@@ -81,7 +81,22 @@ class Window(QMainWindow):
         self.named_actions = self._actions.named
         self._fill_the_menus()
         self.toolbar, self.status = Toolbar(store, self.named_actions), StatusLine(store, self.examiner)
-        self.arrangement = Arrangement(self)
+        self.setStatusBar(self.status)
+        self.arrangement = Arrangement(
+            self,
+            Parts(
+                store,
+                self.player,
+                self.editor,
+                self.drafts,
+                self.canvas,
+                self.stage,
+                self.lesson_card,
+                self.toolbar,
+                self.model_panel,
+                self.drawer,
+            ),
+        )
 
         self._described: tuple[object, ...] = ()
         store.scene_changed.connect(self._on_edit)

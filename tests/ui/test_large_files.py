@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMessageBox
 from svmplayground.formats import document_limits, scene_file
 from svmplayground.formats.models import json_model
 from svmplayground.lessons import loading
-from svmplayground.ui.files import restoring, waiting
+from svmplayground.ui import restoring
+from svmplayground.ui.files import waiting
 from svmplayground.ui.files.applying import ApplyDialog
 from svmplayground.ui.files.waiting import WorkDialog
 from tests.paths import ROOT

@@ -4,7 +4,6 @@ import contextlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from svmplayground.errors import InputError
 from svmplayground.formats.scene_file import read_scene
@@ -13,9 +12,7 @@ from svmplayground.scene.scene import Scene
 from svmplayground.ui.dialogs import complain
 from svmplayground.ui.files.drafts import ready_to_show
 from svmplayground.ui.files.opening import NextStep
-
-if TYPE_CHECKING:
-    from svmplayground.ui.window import Window
+from svmplayground.ui.window import Window
 
 QUICK_BYTES = 200_000  # read in less time than it takes to show something else first
 
@@ -26,7 +23,7 @@ def is_quick_to_read(path: Path) -> bool:
     return True
 
 
-def restore_last_work(window: "Window", then: Callable[[], object] = lambda: None) -> None:
+def restore_last_work(window: Window, then: Callable[[], object] = lambda: None) -> None:
     """`then` follows unless the user cancels, whether or not there was work to restore."""
     store, path = window.store, window.autosave.last_work()
 
