@@ -4,7 +4,7 @@ import numpy as np
 
 from svmplayground.formats.kernel_source import kernel_source
 from svmplayground.scene.problem import Problem
-from svmplayground.svm.formulations.regression import default_settings, deviation_of
+from svmplayground.svm.formulations.regression import deviation_of
 from svmplayground.svm.params import OUTLIERS, REGRESS, Params
 
 
@@ -74,9 +74,8 @@ def _estimator(problem: Problem, C: str) -> tuple[str, str]:
     """Its class, and the arguments that price the slack and end the solve."""
     params = problem.params
     if params.task == REGRESS:  # our tol is a share of the target's deviation
-        target = problem.y if problem.weights is None else problem.y[problem.weights > 0]
-        epsilon = default_settings(target)["epsilon"] if params.epsilon is None else params.epsilon
-        return "SVR", f"C={C}, epsilon={epsilon!r}, tol={params.tol * deviation_of(target)!r}"
+        tol = params.tol * deviation_of(problem.weighted_y)
+        return "SVR", f"C={C}, epsilon={problem.epsilon!r}, tol={tol!r}"
     if params.nu is not None:
         return "OneClassSVM" if params.task == OUTLIERS else "NuSVC", f"nu={params.nu!r}, tol={params.tol!r}"
     is_joint = params.scheme(len(problem.classes)).is_joint

@@ -63,11 +63,16 @@ class Problem:
             X = X.take(self.columns, axis=1)
         return np.require(X, np.float64, ("C", "A", "W"))
 
+    @property
+    def weighted_y(self) -> Truth:
+        """Without the rows of weight 0, which the solver never sees."""
+        return self.y if self.weights is None else self.y[self.weights > 0]
+
     @cached_property
     def epsilon(self) -> float:
         """Half the tube's width, in regression."""
         given = self.params.epsilon
-        return default_settings(self.y)["epsilon"] if given is None else given
+        return default_settings(self.weighted_y)["epsilon"] if given is None else given
 
     @property
     def ids(self) -> Ints:
