@@ -59,9 +59,8 @@ def _scene_bytes(examples: Examples, params: Params) -> bytes:
     count, about = examples.X.shape[1], examples.about
     names = about.get("feature_names") or [str(at + 1) for at in range(count)]
     levels = examples.levels or (None,) * count
-    kept = [
-        at for at in range(count) if levels[at] != ()
-    ]  # a nameless column that is left out holds its place
+    # A nameless column that is left out holds its place.
+    kept = [at for at in range(count) if levels[at] != ()]
     X, names, levels = examples.X[:, kept], [names[at] for at in kept], tuple(levels[at] for at in kept)
     y, classes, label, target = examples.y, examples.classes, about.get("label_name"), None
     if params.task == REGRESS:  # in a scene the target is one of the columns

@@ -89,9 +89,8 @@ def rows_of(name: str, args: Namespace, options: ReadOptions, identity: bool = F
         return read_table(name, _as_told(options, args))
     if not len(scene.data):
         raise InputError(f"{name}: The scene has no points.")
-    text = points_csv(
-        replace(scene.data, weights=None), identity=identity
-    ).decode()  # no prediction needs them
+    unweighted = replace(scene.data, weights=None)  # no prediction needs the weights
+    text = points_csv(unweighted, identity=identity).decode()
     return replace(read_pasted(text, ReadOptions(",", ".", header=True, skip_lines=0)), source=name)
 
 

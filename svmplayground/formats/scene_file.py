@@ -108,7 +108,6 @@ class _SavedScene(SharedFields, kw_only=True):
 def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
     data, view, params = scene.data, scene.view, scene.params
     check_points(len(data), data.X.size, "The scene")  # it would not open again
-    slice_row = scene.slice_row
     blend = {"projection": view.projection, "blend_bounds": _bounds_fields(view.blend_bounds)}
     content = {
         "title": scene.title,
@@ -122,7 +121,7 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
         "view": {
             "axes": [int(axis) for axis in view.axes],
             "train_on_all": bool(view.train_on_all),
-            "slice_row": None if slice_row < 0 else slice_row,
+            "slice_row": None if scene.slice_row < 0 else scene.slice_row,
             "equal_aspect": bool(view.equal_aspect),
             "bounds": _bounds_fields(view.bounds),
             **({} if view.projection == COLUMNS else blend),
@@ -181,9 +180,8 @@ def is_scene(path: Path | str) -> bool:
             start = file.read(1 << 20)
     except OSError:
         return False
-    start = start.replace(b"\0", b"").lstrip(
-        b"\xef\xbb\xbf\xff\xfe \t\r\n"
-    )  # an editor may have re-encoded it
+    # An editor may have re-encoded it.
+    start = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     return bool(_MARK.match(start)) or (path.suffix.lower() == SUFFIX and start[:1] in (b"", b"{"))
 
 

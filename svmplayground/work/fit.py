@@ -23,9 +23,7 @@ class Fit:
     model: Model
     machine_titles: tuple[str, ...]
     running: bool = False  # a glimpse of a solve that goes on
-    predicted: Ints | None = (
-        None  # a class slot for each row of scene.data; None until scored, or with no classes
-    )
+    predicted: Ints | None = None  # each row's class slot; None until scored, or with no classes
     findings: tuple[Finding, ...] = ()
     hulls: tuple[tuple[int, Floats], ...] = ()  # class slot and corners, where they show why no line exists
     seconds: float = 0.0

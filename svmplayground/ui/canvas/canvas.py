@@ -145,9 +145,7 @@ class Canvas(QWidget):
     def _receive(self, fit: Fit, frame: Frame | None) -> None:
         if self._store.is_relevant(fit) and self._framing.is_showing:
             self._fit, self._frame, self._picture = fit, frame, None
-            if (
-                frame and frame.lens.fits_data and self.isVisible()
-            ):  # it brings its own bounds, and so a new layout
+            if frame and frame.lens.fits_data and self.isVisible():  # its own bounds need a new layout
                 self._framing.look(self.picture.lens(self.devicePixelRatioF()))
             self._frame_wait.stop()
             self.update()

@@ -25,11 +25,8 @@ from svmplayground.work.fit import Fit
 SURFACE, OWN = "surface", "own"
 BOX = np.array([1.0, 1.0, 0.72])  # everything is drawn between −BOX and BOX
 MOST_DRAWN = 1500
-UPRIGHT = {
-    "bowl": [0, 1, 2],
-    "squares": [0, 2, 1],
-    OWN: [0, 1, 2],
-}  # which coordinate of φ runs across, back and up
+# Which coordinate of φ runs across, back and up.
+UPRIGHT = {"bowl": [0, 1, 2], "squares": [0, 2, 1], OWN: [0, 1, 2]}
 _RINGS, _SPOKES, _SQUARES_A_SIDE, _FINER = 9, 32, 22, 5
 _LARGEST_FEATURE = 1e70  # so that products of φ stay within float64
 
@@ -220,9 +217,8 @@ def lift_by_f(fit: Fit, scene: Scene, machine: int, pause: Pause = lambda: None)
     half = 1.2 * half
     grid = _grid(centre - half, centre + half, _SQUARES_A_SIDE * _FINER + 1)
     across, down = (scene.columns.index(axis) for axis in scene.view.axes)
-    values = decision_grid(alone, GridPlane(np.zeros(2), across, down, grid[0, :, 0], grid[:, 0, 1]), pause)[
-        0
-    ]
+    floor = GridPlane(np.zeros(2), across, down, grid[0, :, 0], grid[:, 0, 1])
+    values = decision_grid(alone, floor, pause)[0]
     batches = []
     for first in range(0, len(places), 2000):
         pause()
