@@ -52,7 +52,7 @@ def show(X: ArrayLike, y: ArrayLike | None = None, *, task: str = Params.task) -
 def _scene_bytes(examples: Examples, params: Params) -> bytes:
     from svmplayground.formats.scene_file import scene_bytes
     from svmplayground.formats.tables.limits import check_size
-    from svmplayground.scene.dataset import Dataset
+    from svmplayground.scene.dataset import FIRST_CLASSES, Dataset
     from svmplayground.scene.scene import Scene
 
     check_size(*examples.X.shape)
@@ -71,6 +71,6 @@ def _scene_bytes(examples: Examples, params: Params) -> bytes:
         usual: dict[str, Any] = default_settings(y)
         params = replace(params, **usual)
     if not params.classifies:
-        y, classes, label = np.zeros(len(X), dtype=np.int64), Scene.empty().data.class_names, None
+        y, classes, label = np.zeros(len(X), dtype=np.int64), FIRST_CLASSES, None
     data = Dataset.of(X, y, classes, names, label, "feature_names" in about, levels=levels)
     return scene_bytes(Scene.of(replace(data, target=target), params, notes=examples.notes))

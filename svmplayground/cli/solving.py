@@ -75,7 +75,7 @@ def solve(scene: Scene, limit: Pause, seed: int = 0) -> Model:
             show(*trainer.progress)
 
         model = scene.problem.solve(trainer, pause)
-    if not (scene.params.probability and scene.params.classifies) or model.stop is not Stop.CONVERGED:
+    if not scene.params.wants_probabilities or model.stop is not Stop.CONVERGED:
         return model
     problem = scene.problem
     with suppress(Interrupted), progress_bar("Fitting probabilities") as show:

@@ -79,8 +79,7 @@ class Training:
         problem, limit = self.scene.problem, self.interrupter.timed()
         self.model = model = solve(self.scene, limit, self._args.seed)
         self.study = Study(self.scene, model, self.metric, self._args.seed)
-        wants_probabilities = self.scene.params.probability and self.scene.params.classifies
-        if self.solved and wants_probabilities and model.sigmoids is None:
+        if self.solved and self.scene.params.wants_probabilities and model.sigmoids is None:
             self.warnings.append(calibration.OUT_OF_TIME)
         self.warnings += level_sigmoids(model)
         try:

@@ -60,7 +60,7 @@ def sklearn_script(scene: Scene) -> str:
         weights=_weights(problem),
         **_encoding(problem),
         **training,
-        probabilities=_probabilities(problem, training) if params.probability and params.classifies else "",
+        probabilities=_probabilities(problem, training) if params.wants_probabilities else "",
     )
 
 

@@ -128,6 +128,10 @@ class Dataset:
         place = {name: at for at, name in enumerate(self.origin.order if self.origin else ())}
         return tuple(sorted(columns, key=lambda column: place.get(column.name, len(place))))
 
+    def feature_title(self, column: int) -> str:
+        name = self.feature_names[column]
+        return name if self.named_features else f"column {name}"
+
     def class_counts(self) -> Ints:
         return np.bincount(self.y, minlength=len(self.class_names))
 

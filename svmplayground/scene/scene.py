@@ -9,7 +9,7 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.scene.axes import best_pair, regression_axes
-from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.dataset import FIRST_CLASSES, Dataset
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.style import Style
 from svmplayground.scene.view import COLUMNS, MODEL_VIEW, View
@@ -65,7 +65,7 @@ class Scene:
     @classmethod
     def empty(cls) -> "Scene":
         """A canvas on which a few clicks in two classes give a good picture."""
-        data = Dataset.of(np.empty((0, 2)), [], ("A", "B"))
+        data = Dataset.of(np.empty((0, 2)), [], FIRST_CLASSES)
         params = Params(C=10.0, gamma=0.1, scale="none")
         return cls(data, params, Encoder.none(2), False, View(bounds=_EMPTY_BOUNDS))
 

@@ -107,6 +107,10 @@ class Params:
         return self.task != OUTLIERS
 
     @property
+    def wants_probabilities(self) -> bool:
+        return self.probability and self.classifies
+
+    @property
     def hard_margin(self) -> bool:
         return math.isinf(self.C) and self.nu is None
 

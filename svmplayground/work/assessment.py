@@ -74,7 +74,7 @@ def finished_fit(
 def _with_probabilities(
     problem: Problem, model: Model, pause: Pause, begin: Callable[[str], object]
 ) -> Model:
-    if model.sigmoids or not (model.params.probability and model.params.classifies):
+    if model.sigmoids or not model.params.wants_probabilities:
         return model
 
     def on_fold(done: int, total: int) -> None:

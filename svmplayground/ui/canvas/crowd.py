@@ -70,9 +70,8 @@ class Crowd:
         self.rows: Ints = rows[leader]  # the one that stands for each spot
         self.pixels: Floats = pixels.take(self.rows, 0)
         leading_codes = codes[self.rows]
-        self.sizes: Ints = np.bincount(spot, self._members).astype(
-            np.int64
-        )  # rows in each marker's very place
+        # The rows in each marker's very place.
+        self.sizes: Ints = np.bincount(spot, self._members).astype(np.int64)
         if thinned:
             self.sizes[spot[team[own_codes != leading_codes[spot][team]]]] = 1
         self.has_piles = bool(self.sizes.max(initial=0) > 1)

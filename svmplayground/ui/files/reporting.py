@@ -31,7 +31,7 @@ def report_of(fit: Fit, name: str, metric: Metric, progress: Progress) -> bytes:
         nonlocal reached
         progress(reached := share)
 
-    if scene.params.probability and scene.params.classifies and model.sigmoids is None:
+    if scene.params.wants_probabilities and model.sigmoids is None:
         model = calibrated(model, problem.X, problem.y, problem.weights, pause=pause)
     study, notes = Study(scene, model, metric), []
     if has_truth and (test := Examples.held_out(scene)):

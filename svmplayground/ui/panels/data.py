@@ -202,7 +202,7 @@ class DataPanel(QWidget):
     def _refresh_columns(self, selected: list[int]) -> None:
         scene = self._store.scene
         data, view = scene.data, scene.view
-        names = [name if data.named_features else f"column {name}" for name in data.feature_names]
+        names = [data.feature_title(column) for column in range(data.n_features)]
         for choice, axis in zip((self.x_axis, self.y_axis), view.axes, strict=True):
             choice.set_options(enumerate(names))
             choice.set_value(axis)

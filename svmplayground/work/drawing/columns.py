@@ -119,8 +119,7 @@ class Columns(Projection):
         return rows
 
     def _title(self, axis: int) -> str:
-        data, prepared = self.scene.data, self.scene.encoder.columns
-        name = data.feature_names[axis] if data.named_features else f"column {data.feature_names[axis]}"
+        name, prepared = self.scene.data.feature_title(axis), self.scene.encoder.columns
         if axis == self.scene.target:
             return f"{name}, the target"
         own = prepared[axis] if prepared else None
