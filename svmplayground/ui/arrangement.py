@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # Widths of the side column, at the usual text size.
 _CLOSED, _NARROWEST_OPEN, _OPEN = 304, 360, 440
-_EDITOR = 330
+_EDITOR, _ROOM_FOR_BOTH = 330, 1200
 _CANVAS_SHARE = 0.505
 _TITLE_BAR = 40  # about: its size is known only once the window shows
 _AWAY_FROM_THE_SIDE = {"tools"}
@@ -90,26 +90,38 @@ class Arrangement(QObject):
             self.editor_panel = EditorPanel(parts.editor, parts.drafts)
             self._side_by_side.insertWidget(0, self.editor_panel)
             self._over_the_canvas.insertWidget(0, self.editor_panel.preview)
-        if panel := self.editor_panel:
-            panel.setVisible(is_active)
-            panel.preview.setVisible(is_active)
+            self.editor_panel.preview.swap.clicked.connect(self._arrange)
+        if self.editor_panel:
+            self.editor_panel.preview.swap.setChecked(False)
             parts.toolbar.keep_to_editing(is_active)
             parts.canvas.setFocus()
             self._arrange()
+
+    def _place_the_editor(self, panel: "EditorPanel") -> bool:
+        """Whether that leaves room for the side column. In a narrow window the two take turns."""
+        window, parts, swap = self._window, self._parts, panel.preview.swap
+        is_active, scale = parts.editor.is_active, parts.store.display.theme.scale
+        is_narrow = is_active and window.width() < _ROOM_FOR_BOTH * scale
+        if is_displaced := is_narrow and not swap.isChecked():
+            self.side.hide()  # first, or the window would grow to hold both
+            self._splitter.refresh()
+        swap.setVisible(is_narrow)
+        panel.setFixedWidth(round(_EDITOR * scale))
+        panel.setVisible(is_active and not (is_narrow and swap.isChecked()))
+        panel.preview.setVisible(is_active)
+        return not is_displaced
 
     def _arrange(self) -> None:
         window, parts = self._window, self._parts
         display, step, is_open = parts.store.display, parts.player.step, parts.drawer.key is not None
         needed = step.controls if step and display.presenting else None
-        if self.editor_panel:
-            self.editor_panel.setFixedWidth(round(_EDITOR * display.theme.scale))
         situation = (
             display.theme.scale,
             is_open,
             needed,
             display.presenting,
             window.size(),
-            parts.editor.is_active,
+            self.editor_panel and (parts.editor.is_active, self.editor_panel.preview.swap.isChecked()),
             step,
         )
         if situation != self._arranged_for:
@@ -139,7 +151,8 @@ class Arrangement(QObject):
         panel_home: QBoxLayout = self._column if has_column else self._strip
         if panel_home.indexOf(parts.model_panel) < 0:
             panel_home.insertWidget(0 if has_column else 1, parts.model_panel, 0 if has_column else 3)
-        self.side.setVisible(has_column)
+        has_room = self.editor_panel is None or self._place_the_editor(self.editor_panel)
+        self.side.setVisible(has_column and has_room)
         self.strip.setVisible(not has_column and bool(needed and needed - _AWAY_FROM_THE_SIDE))
 
     def _share_out_the_width(self) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from svmplayground.lessons.loading import load_lesson
 from tests.driver import LEFT, scene_of
 from tests.file_dialogs import answer, name_file
+from tests.ui.passengers import passenger_scene
 
 FOUR = [[-2, 1], [-2, -1], [2, 1], [2, -1]], "AABB"
 
@@ -202,3 +203,25 @@ def test_looking_through_a_bundled_lesson_changes_nothing(app, name):
             panel.form.record.click()
         QTest.keyClick(panel.steps, Qt.Key.Key_Down)
     assert window.editor.draft == opened
+
+
+def test_in_a_narrow_window_the_form_takes_turns_with_the_settings(launch):
+    app = launch(size=(960, 540))
+    panel, side = begin(app), app.window.arrangement.side
+    for shown in (panel, side, panel):
+        app.settle()
+        assert [each for each in (panel, side) if each.isVisible()] == [shown]
+        assert app.window.size().toTuple() == (960, 540)
+        app.press(panel.preview.swap)
+    app.window.drafts.close()
+    assert side.isVisible()
+
+
+def test_a_scene_that_no_step_can_hold_is_refused_and_undone(app):
+    panel, editor = begin(app), app.window.editor
+    before = editor.draft
+    app.load(passenger_scene())
+    assert "text columns or gaps" in panel.preview.caption.text()
+    app.key("Ctrl+Z")
+    app.settle()
+    assert (editor.draft, editor.canvas_problem, len(app.store.scene.data)) == (before, "", 4)

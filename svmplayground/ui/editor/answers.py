@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QRadioButton
 from svmplayground.lessons.draft import NUMBERS, PICKING, PREDICTION, task_of
 from svmplayground.lessons.questions import PICKS, UNKNOWNS, Question
 from svmplayground.ui.editor.editor import Editor
-from svmplayground.ui.editor.fields import Entry, Section
+from svmplayground.ui.editor.fields import Entry, Picker, Section
 from svmplayground.ui.text import parse_number
-from svmplayground.ui.widgets.basics import SPACER, Choice, check_box, explained, holding, label, row
+from svmplayground.ui.widgets.basics import SPACER, check_box, explained, holding, label, row
 
 _MOST_CHOICES = 4
+_NOTE = "The maths marks it. For coordinates that can be read off, use View > Figure > Pencil and Paper."
 
 
 class Choices(Section):
@@ -60,7 +61,7 @@ class Homework(Section):
             key: check_box(name, f"Ask for {name}.", partial(self._find, key)) for key, name in names.items()
         }
         self.at = Entry("Where f is wanted", "The point's coordinates, such as 4, 3.", self._write_place)
-        self.pick = Choice(
+        self.pick = Picker(
             "Points to pick",
             "The points that the student must select.",
             lambda pick: editor.set(question={"pick": pick}),
@@ -68,7 +69,7 @@ class Homework(Section):
         )
         self._numbers = holding(row(*self.unknowns.values(), SPACER, spacing=10))
         self._place = holding(row(label("f at the point", wrap=False), self.at))
-        note = label("The maths marks it, so there is no answer to write down.", "note")
+        note = label(_NOTE, "note")
         super().__init__("The student finds", ("question",), self._numbers, self._place, self.pick, note)
 
     def refresh(self) -> None:

@@ -14,9 +14,9 @@ from svmplayground.lessons.steps import read_condition
 from svmplayground.lessons.wording import Facts, Value, spelt
 from svmplayground.ui.editor.editor import Editor
 from svmplayground.ui.editor.fact_menu import list_facts, meaning
-from svmplayground.ui.editor.fields import Entry, Section, menu_button
+from svmplayground.ui.editor.fields import Entry, Picker, Section, menu_button
 from svmplayground.ui.text import one_line
-from svmplayground.ui.widgets.basics import Choice, button, column, label, row, set_role
+from svmplayground.ui.widgets.basics import button, column, label, row, set_role
 
 _PARTS = re.compile(rf"\s*([\w.]*)\s*({'|'.join(COMPARISONS)})? ?(.*)", re.DOTALL)
 _SIGNS = {"<": "<", "<=": "≤", "==": "=", "!=": "≠", ">=": "≥", ">": ">"}
@@ -29,7 +29,7 @@ class CheckRow(QWidget):
         self.fact = ""
         self.name, self.now = label(), label(role="note")
         write = partial(checks.rewrite, index)
-        self.comparison = Choice(
+        self.comparison = Picker(
             "Comparison", "How the fact must compare.", lambda _: write(), _SIGNS.items()
         )
         self.comparison.setFixedWidth(48)

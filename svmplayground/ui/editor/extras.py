@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from svmplayground.lessons.lesson import CONTROLS, HIDING, SLIDERS
 from svmplayground.ui.editor.editor import Editor
 from svmplayground.ui.editor.fact_menu import meaning
-from svmplayground.ui.editor.fields import Entry, Section, menu_button
-from svmplayground.ui.widgets.basics import Choice, check_box, column, label, row
+from svmplayground.ui.editor.fields import Entry, Picker, Section, menu_button
+from svmplayground.ui.widgets.basics import check_box, column, label, row
 
 _HIDDEN = dict(zip(HIDING, ("Nothing", "The views", "The solution and the views"), strict=True))
 _RANGES = {"degree": [1, 6], "coef0": [0, 5], "nu": [0.05, 0.9], "epsilon": [0.01, 1], "gamma": [0.01, 10]}
@@ -19,10 +19,10 @@ class Extras(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self.hidden = Choice(
+        self.hidden = Picker(
             "Hidden", "What would give the answer away.", lambda what: editor.set(hide=what), _HIDDEN.items()
         )
-        self.slider = Choice(
+        self.slider = Picker(
             "Slider",
             "The setting that a reader of the hand-out can vary.",
             self._choose_slider,

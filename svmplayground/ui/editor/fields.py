@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
+from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor, QWheelEvent
 from PySide6.QtWidgets import QLayout, QLineEdit, QMenu, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
 from svmplayground.lessons.steps import cut
 from svmplayground.ui.text import parse_number
-from svmplayground.ui.widgets.basics import SPACER, button, column, explained, label, row
+from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, explained, label, row
 
 _MOST_LINES = 7
 
@@ -36,6 +36,13 @@ class _SharedUndo(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         keys = QKeySequence.StandardKey
         return isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo))
+
+
+class Picker(Choice):
+    """The wheel scrolls the form past it, and never changes the step."""
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 class Entry(QLineEdit):
@@ -98,8 +105,11 @@ class TextBox(QPlainTextEdit):
         self.insertPlainText(cut(source.text()))
 
     def _fit_the_lines(self) -> None:
-        lines = min(max(int(self.document().size().height()), self._lines), _MOST_LINES)
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 13)
+        lines, policy = max(int(self.document().size().height()), self._lines), Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(
+            policy.ScrollBarAlwaysOn if lines > _MOST_LINES else policy.ScrollBarAlwaysOff
+        )
+        self.setFixedHeight(min(lines, _MOST_LINES) * (self.fontMetrics().lineSpacing() + 1) + 12)
 
 
 def menu_button(text: str, explanation: str, fill: Callable[[QMenu], object]) -> QPushButton:

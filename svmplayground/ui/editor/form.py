@@ -11,8 +11,8 @@ from svmplayground.ui.editor.checks import Checks
 from svmplayground.ui.editor.editor import Editor
 from svmplayground.ui.editor.extras import Extras
 from svmplayground.ui.editor.fact_menu import list_facts
-from svmplayground.ui.editor.fields import Section, TextBox, menu_button
-from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, holding, label, row, set_role
+from svmplayground.ui.editor.fields import Picker, Section, TextBox, menu_button
+from svmplayground.ui.widgets.basics import SPACER, button, column, holding, label, row, set_role
 
 _TASKS = {
     READING: "Only read",
@@ -42,7 +42,7 @@ class StepForm(QWidget):
             key: Section(_TEXTS[key][0], (key,), box, beside=self.inserts[key])
             for key, box in self.boxes.items()
         }
-        self.task = Choice(
+        self.task = Picker(
             "Task",
             "What the student must do before the step is ticked.",
             lambda task: editor.edit(lambda draft: draft.with_task(task)),

@@ -58,6 +58,7 @@ class EditorPanel(QFrame):
         )
         layout.setStretchFactor(self._page, 1)
         self.setLayout(layout)
+        self.hide()
         editor.changed.connect(self._refresh)
         editor.updated.connect(self._show_values)
         editor.refused.connect(self._point_at)

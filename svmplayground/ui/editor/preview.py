@@ -1,19 +1,20 @@
 """Over the canvas: the step's words as a student will see them, and what the canvas stands for."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from svmplayground.lessons.draft import TEXTS
 from svmplayground.lessons.steps import cut
 from svmplayground.lessons.wording import Notation, Piece, facts_named, worded
 from svmplayground.ui.editor.editor import Editor
 from svmplayground.ui.text import one_line
-from svmplayground.ui.widgets.basics import column, label, set_role
+from svmplayground.ui.widgets.basics import column, explained, label, row, set_role
 from svmplayground.ui.widgets.prose import Prose
 
 _SETTING = "Step {} starts as below. Changes to the points, settings and view go into it."
 _RECORDING = "● Recording. Do below what Page Down is to do in step {}."
 _LEFT_OUT = "A sentence is left out while {{{}}} has no value."
+_THEN_NOW = "Then, with the values as they are now: "
 _MOST_LINES = 4
 
 
@@ -26,9 +27,18 @@ class Preview(QFrame):
         self._maths: dict[str, set[Piece]] = {}
         self.caption = label(role="note")
         self._worded: object = None
+        self.swap = explained(
+            QPushButton("Settings"),
+            "Settings",
+            "Show the settings and views in place of the lesson's form. There is room for only one.",
+        )
+        self.swap.setCheckable(True)
+        self.swap.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        foot = row(self.caption, self.swap)
+        foot.setStretch(0, 1)
         for prose in self.texts.values():
             prose.setAlignment(Qt.AlignmentFlag.AlignTop)
-        layout = column(*self.texts.values(), self.caption, spacing=2)
+        layout = column(*self.texts.values(), foot, spacing=2)
         layout.setContentsMargins(12, 6, 8, 5)
         self.setLayout(layout)
 
@@ -46,7 +56,11 @@ class Preview(QFrame):
             if not (maths := {piece for piece in pieces if piece.is_maths}) <= self._maths.get(key, set()):
                 self._maths[key] = maths
                 prose.prepare(maths)
-            prose.set_pieces([Piece("Then: "), *pieces] if key == "then" else pieces)
+            prose.set_pieces(
+                [Piece(_THEN_NOW if facts_named(texts[key]) else "Then: "), *pieces]
+                if key == "then"
+                else pieces
+            )
             prose.setMaximumHeight(_MOST_LINES * (prose.fontMetrics().lineSpacing() + 6))
             prose.setVisible(bool(texts[key]))
         absent = [name for name in names if name in facts and facts[name] in (None, "")]
