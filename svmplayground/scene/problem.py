@@ -83,7 +83,9 @@ class Problem:
         return self.params.gives_own_prices(self.weights is not None)
 
     def sides(self, machine: Machine) -> tuple[int, int]:
-        """The class slots of y = −1 and y = +1; −1 is “the rest”."""
+        """The class slots of y = −1 and y = +1; −1 is “the rest”. A regression has just two colours."""
+        if not self.classes:
+            return 1, 0
         negative = -1 if machine.negative is None else int(self.slots[machine.negative])
         return negative, int(self.slots[machine.positive])
 

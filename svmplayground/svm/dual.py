@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from svmplayground.arrays import Floats, Ints
+    from svmplayground.arrays import Floats
 
 
 class Dual(NamedTuple):
@@ -51,8 +51,3 @@ class Dual(NamedTuple):
         slack, bound, ridge = slack[slack > 0], self.bound[slack > 0], self.ridge[slack > 0]
         alpha = (slack / ridge).clip(None, bound) if self.ridge[0] else bound
         return float(alpha @ (slack - ridge * alpha / 2 if self.ridge[0] else slack))
-
-    def of_points(self, chosen: "Ints") -> "Dual":
-        return Dual(
-            self.sign[chosen], self.bound[chosen], self.linear[chosen], self.ridge[chosen], self.total
-        )

@@ -21,6 +21,9 @@ class Sample(NamedTuple):
     with_half: bool
     C: str  # as LaTeX, with its index where points have their own
     mapped: bool  # x enters as φ(x)
+    target: Sequence[float] = ()  # in regression
+    level: float = 1.0  # where slack begins
+    total: float = 0.0  # of the multipliers, where that is fixed
 
     @property
     def alpha(self) -> str:
@@ -32,6 +35,25 @@ class Sample(NamedTuple):
 
     def each(self, symbol: str) -> list[str]:
         return [f"{symbol}_{{{number}}}" for number in self.numbers]
+
+    @property
+    def weights(self) -> list[str]:
+        return [f"w_{k + 1}" for k in range(len(self.points[0]))] if self.points else []
+
+    @property
+    def norm(self) -> str:
+        half = r"\tfrac{1}{2}" * self.with_half
+        squares = " + ".join(f"{weight}^2" for weight in self.weights)
+        return f"{half}({squares})" if squares else rf"{half}\|w\|^2"
+
+    def sides(self, signs: Sequence[float], with_bias: bool = True) -> list[str]:
+        """sign·(wᵀx + b) at each point."""
+        if self.points:
+            rows = zip(signs, self.points, strict=True)
+            names = [*self.weights, "b"]
+            return [combination([*(y * value for value in x), y * with_bias], names) or "0" for y, x in rows]
+        pairs = zip(signs, _vectors(self), strict=True)
+        return [combination([y, y * with_bias], [rf"w^\top {x}", "b"]) for y, x in pairs]
 
 
 class Stage(NamedTuple):
@@ -65,7 +87,7 @@ def linear_slack(sample: Sample) -> SlackTerms:
     floors = [mu + slack for mu, slack in zip(mus, slacks, strict=True)]
     return SlackTerms(
         rf" + {SUM}{C}\xi_i - {SUM}\mu_i\xi_i",
-        [*_lines(sample.price, slacks, sample.dots), *_lines([-1.0] * len(mus), floors, sample.dots)],
+        [*long_sum(sample.price, slacks, sample.dots), *long_sum([-1.0] * len(mus), floors, sample.dots)],
         rf"\partial L/\partial \xi_i = {C} - {a} - \mu_i = 0",
         [f"{alpha} + {mu} = {numeral(price)}" for alpha, mu, price in each],
         "μ is never negative, so {a} can be at most {C}. That is where the dual's box comes from.",
@@ -82,13 +104,13 @@ def squared_slack(sample: Sample) -> SlackTerms:
     each = zip(slacks, alphas, sample.price, strict=True)
     return SlackTerms(
         rf" + {SUM}{C}\xi_i^2",
-        _lines(sample.price, [f"{slack}^2" for slack in slacks], sample.dots),
+        long_sum(sample.price, [f"{slack}^2" for slack in slacks], sample.dots),
         rf"\partial L/\partial \xi_i = 2{C}\xi_i - {a} = 0",
         [f"{slack} = {alpha}/{numeral(2 * price)}" for slack, alpha, price in each],
         "Slack is in proportion to {a}, so {a} has no upper bound.",
         rf" + {SUM}({C}\xi_i - {a})\,\xi_i",
         rf" - {SUM}{a}^2/4{C}",
-        _lines([-0.25 / price for price in sample.price], [f"{alpha}^2" for alpha in alphas], sample.dots),
+        long_sum([-0.25 / price for price in sample.price], [f"{alpha}^2" for alpha in alphas], sample.dots),
         " Each ξ is {a}/2{C}.",
         multipliers="Each point's constraint gets a multiplier {a} ≥ 0. ξ ≥ 0 needs none: a negative ξ never pays.",
     )
@@ -123,7 +145,7 @@ def margin_stages(sample: Sample, slack: SlackTerms) -> list[Stage]:
             "w",
             "Derivative in w",
             array("l", in_w),
-            _own_weights(sample, share),
+            own_weights(sample, sample.each(sample.alpha)),
             "So w is a weighted sum of the points, and one with {a} = 0 has no part in it.",
         ),
         Stage(
@@ -145,7 +167,9 @@ def margin_stages(sample: Sample, slack: SlackTerms) -> list[Stage]:
     ]
 
 
-def _lines(coefficients: Sequence[float], names: Sequence[str], dots: str, first: bool = False) -> list[str]:
+def long_sum(
+    coefficients: Sequence[float], names: Sequence[str], dots: str, first: bool = False
+) -> list[str]:
     """A long sum, a few terms to a line."""
     terms = [(value, name) for value, name in zip(coefficients, names, strict=True) if value]
     lines = []
@@ -155,7 +179,7 @@ def _lines(coefficients: Sequence[float], names: Sequence[str], dots: str, first
     return [*lines[:-1], lines[-1] + dots] if lines else ["0" + dots] * first
 
 
-def _equation(left: str, lines: Sequence[str]) -> str:
+def equation(left: str, lines: Sequence[str]) -> str:
     return array("rl", [f"{left} = & {lines[0]}", *(rf"\; & {line}" for line in lines[1:])])
 
 
@@ -164,47 +188,38 @@ def _vectors(sample: Sample) -> list[str]:
 
 
 def _own_lagrangian(sample: Sample, slack: SlackTerms) -> str:
-    half = r"\tfrac{1}{2}" * sample.with_half
-    if sample.points:
-        weights = [f"w_{k + 1}" for k in range(len(sample.points[0]))]
-        norm = f"{half}({' + '.join(f'{weight}^2' for weight in weights)})"
-        rows = zip(sample.sign, sample.points, strict=True)
-        sides = [combination([*(y * value for value in point), y], [*weights, "b"]) for y, point in rows]
-    else:
-        norm, pairs = rf"{half}\|w\|^2", zip(sample.sign, _vectors(sample), strict=True)
-        sides = [combination([y, y], [rf"w^\top {x}", "b"]) for y, x in pairs]
-    each = zip(sample.each(sample.alpha), sides, sample.each(r"\xi"), strict=True)
+    each = zip(sample.each(sample.alpha), sample.sides(sample.sign), sample.each(r"\xi"), strict=True)
     terms = [f" - {alpha}({side} - 1{f' + {xi}' * bool(slack.cost)})" for alpha, side, xi in each]
-    return _equation("L", [norm, *slack.own_cost, *terms, *[r" - \cdots"] * (not sample.is_whole)])
+    return equation("L", [sample.norm, *slack.own_cost, *terms, *[r" - \cdots"] * (not sample.is_whole)])
 
 
-def _own_weights(sample: Sample, share: str) -> str:
-    alphas = sample.each(sample.alpha)
+def own_weights(sample: Sample, alphas: Sequence[str]) -> str:
+    twice = "" if sample.with_half else "2"
     if not sample.points:
         terms = [alpha + r"\," + x for alpha, x in zip(alphas, _vectors(sample), strict=True)]
-        return _equation("2w" if share else "w", _lines(sample.sign, terms, sample.dots, True))
+        return equation(f"{twice}w", long_sum(sample.sign, terms, sample.dots, True))
     rows = []
     for k, column in enumerate(zip(*sample.points, strict=True), 1):
         pulls = [y * value for y, value in zip(sample.sign, column, strict=True)]
-        first, *rest = _lines(pulls, alphas, sample.dots, True)
-        rows += [f"{'2' * bool(share)}w_{k} = & {first}", *(rf"\; & {line}" for line in rest)]
+        first, *rest = long_sum(pulls, alphas, sample.dots, True)
+        rows += [f"{twice}w_{k} = & {first}", *(rf"\; & {line}" for line in rest)]
     return array("rl", rows)
 
 
-def _quadratic(sample: Sample, times: float, first: bool) -> list[str]:
+def quadratic(sample: Sample, alphas: Sequence[str], times: float, first: bool) -> list[str]:
     """The regulariser in the multipliers, multiplied out."""
-    alphas, y, gram = sample.each(sample.alpha), sample.sign, sample.gram
+    y, gram = sample.sign, sample.gram
     times *= 0.5 if sample.with_half else 0.25
     pairs = [(i, i) for i in range(len(y))] + [(i, j) for i in range(len(y)) for j in range(i + 1, len(y))]
     values = [times * (1 if i == j else 2) * y[i] * y[j] * gram[i][j] for i, j in pairs]
     names = [f"{alphas[i]}^2" if i == j else alphas[i] + alphas[j] for i, j in pairs]
-    return _lines(values, names, sample.dots, first)
+    return long_sum(values, names, sample.dots, first)
 
 
 def _own_norm(sample: Sample, norm: str) -> str:
-    return _equation(norm, _quadratic(sample, 1.0, True))
+    return equation(norm, quadratic(sample, sample.each(sample.alpha), 1.0, True))
 
 
 def _own_dual(sample: Sample, slack: SlackTerms) -> str:
     total = " + ".join(sample.each(sample.alpha)) + sample.dots
-    return _equation("D", [total, *_quadratic(sample, -1.0, False), *slack.own_left])
+    return equation("D", [total, *quadratic(sample, sample.each(sample.alpha), -1.0, False), *slack.own_left])

@@ -13,12 +13,23 @@ from svmplayground.svm.formulations.lagrangian import (
     margin_stages,
     squared_slack,
 )
+from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
+from svmplayground.svm.formulations.written import margin
 
 if TYPE_CHECKING:
     from svmplayground.arrays import Floats
 
 
-class Hinge(Formulation):
+class _Margin(Formulation):
+    def statement(self, letters: Letters) -> Statement:
+        ridge = self.ridge_divisors[not letters.with_half]
+        return margin.statement(letters, (self.exponent, self.exponent_tex), self.slack_from_alpha, ridge)
+
+    def numbers(self, sample: Sample) -> Numbers:
+        return margin.numbers(sample)
+
+
+class Hinge(_Margin):
     name, title, power = "hinge", "Hinge", 1
     summary = "Slack costs C·ξ. No point pulls harder than C, however far it strays."
     loss_name = "hinge"
@@ -26,15 +37,14 @@ class Hinge(Formulation):
     def dual(self, sign: "Floats", price: "Floats") -> Dual:
         return Dual(sign, price, sign, sign - sign)
 
-    def lagrangian(self, sample: Sample, hard: bool) -> list[Stage]:
-        # ν has this dual only once its C is known, and a Lagrangian of its own.
-        return margin_stages(sample, SlackTerms() if hard else linear_slack(sample)) if self.has_C else []
+    def lagrangian(self, sample: Sample, letters: Letters) -> list[Stage]:
+        return margin_stages(sample, SlackTerms() if letters.hard else linear_slack(sample))
 
     def _flat_at(self, clearance: "Floats", price: "Floats") -> "Floats":
         return (price * clearance).cumsum()
 
 
-class SquaredHinge(Formulation):
+class SquaredHinge(_Margin):
     """Its dual is the hard margin's, on K + δᵢⱼ / 2Cᵢ. So α has no upper bound, and ξᵢ = αᵢ / 2Cᵢ."""
 
     name, title, power = "squared", "Squared", 2
@@ -49,8 +59,8 @@ class SquaredHinge(Formulation):
     def dual(self, sign: "Floats", price: "Floats") -> Dual:
         return Dual(sign, price + math.inf, sign, 0.5 / price.clip(1e-300))
 
-    def lagrangian(self, sample: Sample, hard: bool) -> list[Stage]:
-        return margin_stages(sample, SlackTerms() if hard else squared_slack(sample))
+    def lagrangian(self, sample: Sample, letters: Letters) -> list[Stage]:
+        return margin_stages(sample, SlackTerms() if letters.hard else squared_slack(sample))
 
     def _flat_at(self, clearance: "Floats", price: "Floats") -> "Floats":
         return (price * clearance).cumsum() / (0.5 + (price * clearance**2).cumsum())

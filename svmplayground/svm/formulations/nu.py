@@ -14,7 +14,11 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.svm.formulations.base import Solve
+from svmplayground.svm.formulations.lagrangian import Sample, Stage
 from svmplayground.svm.formulations.losses import Hinge
+from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
+from svmplayground.svm.formulations.written import nu as written
+from svmplayground.svm.formulations.written.derivation import stages
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.outcome import Solution, Stop, no_solution
 from svmplayground.svm.precision import LARGEST_ROUNDING, objectives
@@ -87,6 +91,34 @@ class Nu(Hinge):
                 return no_solution(Stop.NO_MARGIN, steps)
             C = min(max(search.next_C(), 1e-300), highest_C)
         return no_solution(Stop.PRECISION, steps)
+
+    def statement(self, letters: Letters) -> Statement:
+        return written.statement(letters)
+
+    def numbers(self, sample: Sample) -> Numbers:
+        return written.numbers(sample)
+
+    def lagrangian(self, sample: Sample, letters: Letters) -> list[Stage]:
+        return stages(
+            sample, letters, self.statement(letters), self.numbers(sample), written.derivation(letters)
+        )
+
+    def own_scale(self, task: Task) -> float:
+        """ρ = 1/(nC)."""
+        return 1 / float(task.price.sum())
+
+    def total(self, task: Task) -> float:
+        return self.nu * float(task.price.sum())
+
+    def gain(self, task: Task, coef: Floats) -> float:
+        return 0.0
+
+    def reward(self, task: Task, level: float, bias: float) -> float:
+        return -self.total(task) * level
+
+    def breaches(self, task: Task, coef: Floats, agreement: Floats) -> dict[str, float]:
+        off = abs(float(np.abs(coef).sum()) - self.total(task))
+        return super().breaches(task, coef, agreement) | {"total": off}
 
 
 class _Search:

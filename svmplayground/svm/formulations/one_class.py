@@ -4,9 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmplayground.arrays import Floats
+from svmplayground.arrays import Bools, Floats
 from svmplayground.svm.dual import Dual
 from svmplayground.svm.formulations.base import Formulation
+from svmplayground.svm.formulations.lagrangian import Sample, Stage
+from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
+from svmplayground.svm.formulations.written import one_class as written
+from svmplayground.svm.formulations.written.derivation import stages
+from svmplayground.svm.tasks import Task
 
 CLASSES = ("outlier", "inlier")  # as with any one machine, the later is where f ≥ 0
 
@@ -30,5 +35,28 @@ class OneClass(Formulation):
         zeros = np.zeros(len(sign))
         return Dual(sign, price, zeros, zeros, self.nu * float(price.sum()))
 
-    def loss(self, agreement: Floats) -> Floats:
-        return (-agreement).clip(0.0)
+    def statement(self, letters: Letters) -> Statement:
+        return written.statement(letters)
+
+    def numbers(self, sample: Sample) -> Numbers:
+        return written.numbers(sample)
+
+    def lagrangian(self, sample: Sample, letters: Letters) -> list[Stage]:
+        return stages(
+            sample, letters, self.statement(letters), self.numbers(sample), written.derivation(letters)
+        )
+
+    def level(self, task: Task) -> float:
+        return 0.0
+
+    def is_wrong(self, task: Task, agreement: Floats, tol: float) -> Bools:
+        return agreement < -tol
+
+    def total(self, task: Task) -> float:
+        return self.dual(task.sign, task.price).total
+
+    def reward(self, task: Task, level: float, bias: float) -> float:
+        return self.total(task) * bias
+
+    def breaches(self, task: Task, coef: Floats, agreement: Floats) -> dict[str, float]:
+        return {"total": abs(float(coef.sum()) - self.total(task))}

@@ -6,9 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from svmplayground.arrays import Floats
+from svmplayground.arrays import Bools, Floats
 from svmplayground.svm.dual import Dual
 from svmplayground.svm.formulations.base import Formulation, Posed
+from svmplayground.svm.formulations.lagrangian import Sample, Stage
+from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
+from svmplayground.svm.formulations.written import regression as written
+from svmplayground.svm.formulations.written.derivation import stages
 from svmplayground.svm.outcome import Solution
 from svmplayground.svm.scaling import moments
 from svmplayground.svm.tasks import Task
@@ -39,23 +43,61 @@ class Regression(Formulation):
     def pose(self, task: Task, tol: float) -> Posed:
         """In a unit near the target's deviation, from an origin near its mean. Both are round, so that an edit
         mostly leaves them, and with them the warm start, as they were."""
-        target = task.target
-        assert target is not None
+        target = _target(task)
         deviation = deviation_of(target)
         unit = math.ldexp(1.0, min(math.frexp(deviation)[1], 1000))
         origin = float(np.rint((target / len(target)).sum() / unit / 4)) * unit * 4
-        epsilon = min((deviation / 10 if self.epsilon is None else self.epsilon) / unit, _WIDEST_TUBE)
+        epsilon = min(self.level(task) / unit, _WIDEST_TUBE)
         sign = np.ones(2 * len(target))
         sign[1::2] = -1.0
         linear = np.repeat((target - origin) / unit, 2) - sign * epsilon
         with np.errstate(over="ignore", under="ignore"):
             bound = np.repeat(task.price / unit, 2).clip(5e-324, 1e290)
         read = partial(_in_target_units, origin=origin, unit=unit, deviation=deviation)
-        return Posed(Dual(sign, bound, linear, sign - sign), tol * deviation / unit, 2, read)
+        return Posed(Dual(sign, bound, linear, sign - sign), tol * deviation / unit, 2, read, unit)
 
-    def loss(self, agreement: Floats) -> Floats:
-        """At each y − f."""
-        return (np.abs(agreement) - (self.epsilon or 0.0)).clip(0.0)
+    def statement(self, letters: Letters) -> Statement:
+        return written.statement(letters)
+
+    def numbers(self, sample: Sample) -> Numbers:
+        return written.numbers(sample)
+
+    def lagrangian(self, sample: Sample, letters: Letters) -> list[Stage]:
+        return stages(
+            sample, letters, self.statement(letters), self.numbers(sample), written.derivation(letters)
+        )
+
+    def f_unit(self, task: Task) -> float:
+        return deviation_of(_target(task))
+
+    def level(self, task: Task) -> float:
+        return default_settings(_target(task))["epsilon"] if self.epsilon is None else self.epsilon
+
+    def agreement(self, task: Task, f: Floats) -> Floats:
+        return _target(task) - f
+
+    def shortfall(self, agreement: Floats, level: float) -> Floats:
+        return np.abs(agreement) - level
+
+    def is_wrong(self, task: Task, agreement: Floats, tol: float) -> Bools:
+        return np.zeros(len(agreement), dtype=bool)
+
+    def box(self, task: Task) -> tuple[Floats, Floats]:
+        return task.price, np.zeros(len(task.price))
+
+    def gain(self, task: Task, coef: Floats) -> float:
+        """Σ β = 0, so the target's origin is free, and one amid the values loses no digits."""
+        target = _target(task)
+        return float(coef @ (target - target[0]) - self.level(task) * np.abs(coef).sum())
+
+    def breaches(self, task: Task, coef: Floats, agreement: Floats) -> dict[str, float]:
+        against = float((-coef * agreement).max(initial=0.0))
+        return super().breaches(task, coef, agreement) | {"direction": against}
+
+
+def _target(task: Task) -> Floats:
+    assert task.target is not None
+    return task.target
 
 
 def _in_target_units(solution: Solution, origin: float, unit: float, deviation: float) -> Solution:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmplayground.svm.dual import Dual
 from svmplayground.svm.engine import wait_for_change_over
+from svmplayground.svm.formulations import Formulation
 from svmplayground.svm.insight.sampling import resized
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.outcome import Pause
 from svmplayground.svm.solving.choice import solver_for
+from svmplayground.svm.tasks import Task
 
 SIZES = (100, 200, 400, 800, 1600, 3200, 6400)
 PATIENCE_SECONDS = 5.0  # for one solve
@@ -25,18 +26,22 @@ class Cost(NamedTuple):
     seconds: float
 
 
-def costs(source: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None) -> Iterator[Cost]:
+def costs(
+    source: KernelRows, task: Task, formulation: Formulation, tol: float, pause: Pause = lambda: None
+) -> Iterator[Cost]:
     """One for each of SIZES, ending early at the first solve that outlasts the patience."""
     wait_for_change_over(pause)  # a change of solver halfway would bend the curve
+    between = task.target is not None or formulation.pose(task, tol).dual.is_hard
     for size in SIZES:
-        sample, rows = resized(source.points, (dual.sign > 0).astype(np.int64), size, between=dual.is_hard)
+        sample, rows = resized(source.points, (task.sign > 0).astype(np.int64), size, between)
+        target = None if task.target is None else task.target[rows]
+        posed = formulation.pose(Task(rows, task.sign[rows], task.price[rows], target), tol)
         runs: list[Cost] = []
         while not runs or (len(runs) < _REPEATS and runs[0].seconds < _REPEAT_UNDER_SECONDS):
             start = time.perf_counter()
-            solver = solver_for(
-                KernelRows(source.kernel, sample).stored_if_needed(pause), dual.of_points(rows)
-            )
-            while not solver.advance(solver.steps_per_pause, tol):
+            kernel_rows = KernelRows(source.kernel, sample).stored_if_needed(pause)
+            solver = solver_for(kernel_rows.repeated(posed.copies), posed.dual)
+            while not solver.advance(solver.steps_per_pause, posed.tol):
                 pause()
                 if time.perf_counter() - start > PATIENCE_SECONDS:
                     return

@@ -7,12 +7,11 @@ from enum import IntEnum
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.dual import Dual
 from svmplayground.svm.insight.hulls import convex_hull
 from svmplayground.svm.kernel_values import kernel_matrix, kernel_sum
 from svmplayground.svm.model import Machine, Model
 
-_DUST = 1e-11  # of f, whose natural unit is 1
+_DUST = 1e-11  # of f's natural unit
 RECOMPUTED_POINTS = 100
 
 
@@ -27,7 +26,7 @@ class Case(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Inspection:
-    """In the ½ form, on scaled features. Rounding dust is 0 everywhere but in the residuals."""
+    """As its formulation states it, in the ½ form, on scaled features. Only the residuals keep rounding dust."""
 
     model: Model
     rows: Ints  # of the training set; the next eight arrays run over these
@@ -36,8 +35,8 @@ class Inspection:
     price: Floats  # Cᵢ
     bound: Floats  # on α
     ridge: Floats  # what the dual adds to the diagonal of Q
-    alpha: Floats
-    agreement: Floats  # y·f
+    alpha: Floats  # in regression β, which has a sign
+    agreement: Floats  # y·f; in regression y − f
     slack: Floats
     cases: Ints
     counts: Ints  # of each Case
@@ -48,6 +47,12 @@ class Inspection:
     penalty: float  # Σ Cᵢξᵢ, or Σ Cᵢξᵢ²
     dual: float
     residuals: dict[str, float]  # the most by which each condition is broken
+    target: Floats | None
+    level: float  # the agreement at which slack begins
+    total: float  # of α, where that is fixed
+    reward: float  # the primal's term in ρ
+    scale: float  # its f over the model's
+    unit: float  # of f, as the solver's tolerance takes it
 
     @property
     def hard(self) -> bool:
@@ -74,7 +79,7 @@ class Inspection:
 
     @property
     def primal(self) -> float:
-        return self.regulariser + self.penalty
+        return self.regulariser + self.reward + self.penalty
 
     @property
     def gap(self) -> float:
@@ -102,76 +107,87 @@ def inspect(model: Model, machine: Machine, X: Floats) -> Inspection:
     assert machine.task is not None
     assert solution.f is not None
     assert solution.norm_squared is not None
-    rows, sign, price, _ = machine.task
     formulation = model.params.formulation
-    dual = formulation.dual(sign, price)
-    points = model.encoder.apply(X.take(rows, axis=0))
-    alpha = np.zeros(len(rows))
-    alpha[solution.support] = np.abs(machine.coef)
-    bounded = np.zeros(len(rows), dtype=bool)
+    scale = formulation.own_scale(machine.task)
+    level, unit = scale * formulation.level(machine.task), scale * formulation.f_unit(machine.task)
+    task = machine.task._replace(price=scale * machine.task.price)
+    rows, sign, price, target = task
+    (bound, ridge), points = formulation.box(task), model.encoder.apply(X.take(rows, axis=0))
+    coef = np.zeros(len(rows))
+    coef[solution.support] = scale * machine.coef
+    pull, bounded = np.abs(coef), np.zeros(len(rows), dtype=bool)
     bounded[solution.support] = model.at_bound(machine)
-    agreement = _without_dust(sign * solution.f)
-    slack = _without_dust(np.maximum(0.0, 1 - agreement))
-    on_margin = np.abs(agreement - 1) <= _DUST
-    wrong = (sign * agreement >= 0) != (sign > 0)
-    may_have_slack = bounded | ((dual.ridge > 0) & (alpha > 0))
+    exact, dust = formulation.agreement(task, scale * solution.f), _DUST * unit
+    agreement = _without_dust(exact, dust)
+    shortfall = _without_dust(formulation.shortfall(agreement, level), dust)
+    slack, wrong = shortfall.clip(0.0), formulation.is_wrong(task, agreement, model.params.tol)
+    may_have_slack = bounded | ((ridge > 0) & (pull > 0))
     cases = np.select(
-        [may_have_slack & wrong, may_have_slack & (slack > 0), bounded, alpha > 0, on_margin],
+        [may_have_slack & wrong, may_have_slack & (slack > 0), bounded, pull > 0, shortfall == 0],
         [Case.WRONG_SIDE, Case.INSIDE, Case.BOUNDED_ON_MARGIN, Case.FREE, Case.IDLE_ON_MARGIN],
         Case.OUTSIDE,
     )
-    flat, w = model.is_flat(machine), machine.w
+    flat, w, b = model.is_flat(machine), machine.w, scale * machine.bias
     if w is not None:
         reach = np.array([np.abs(column).max() for column in points.T])
-        w = np.where(flat | (np.abs(w) * reach <= _DUST), 0.0, w)
-    regulariser = 0.0 if flat else solution.norm_squared / 2
+        w = np.where(flat | (np.abs(scale * w) * reach <= dust), 0.0, scale * w)
+    regulariser = 0.0 if flat else scale * scale * solution.norm_squared / 2
+    residuals = _residuals(formulation.shortfall(exact, level), pull, bound, ridge)
+    residuals |= formulation.breaches(task, coef, exact)
+    residuals["stationary"] = scale * _mismatch(model, machine, points, solution.f)
     return Inspection(
         model,
         rows,
         points,
         sign,
         price,
-        dual.bound,
-        dual.ridge,
-        alpha,
+        bound,
+        ridge,
+        sign * coef + 0.0,
         agreement,
         slack,
         cases,
         np.bincount(cases, minlength=len(Case)),
         w,
-        0.0 if abs(machine.bias) <= _DUST else machine.bias,
+        0.0 if abs(b) <= dust else b,
         model.margin(machine),
         regulariser,
         0.0 if model.params.hard_margin else float(price @ slack**formulation.power),
-        dual.gain(sign * alpha) - regulariser,
-        _residuals(model, machine, dual, points, alpha, solution.f),
+        formulation.gain(task, coef) - regulariser,
+        residuals,
+        target,
+        level,
+        formulation.total(task),
+        formulation.reward(task, level, b),
+        scale,
+        unit,
     )
 
 
-def _without_dust(values: Floats) -> Floats:
-    return np.where(np.abs(values) <= _DUST, 0.0, values)
+def _without_dust(values: Floats, dust: float) -> Floats:
+    return np.where(np.abs(values) <= dust, 0.0, values)
 
 
-def _residuals(
-    model: Model, machine: Machine, dual: Dual, points: Floats, alpha: Floats, f: Floats
-) -> dict[str, float]:
-    bound, vectors = dual.bound, model.vectors_of(machine)
-    hard, shortfall = dual.is_hard, 1 - dual.sign * f
-    slack = np.zeros(len(f)) if hard else np.maximum(0.0, shortfall)
-    if machine.w is None:
-        step = -(-len(points) // RECOMPUTED_POINTS)
-        sums = kernel_sum(model.kernel, points[::step], vectors, machine.coef)
-        mismatch = f[::step] - machine.bias - sums
-    else:
-        # About a support vector, since far from the origin the sum would only measure its own rounding.
-        mismatch = machine.w - machine.coef @ (vectors - vectors[:1])
+def _residuals(shortfall: Floats, pull: Floats, bound: Floats, ridge: Floats) -> dict[str, float]:
+    unbounded = math.isinf(bound[0])
+    slack = np.zeros(len(pull)) if unbounded and not ridge[0] else shortfall.clip(0.0)
     broken = {
         "feasible": shortfall - slack,
-        "box": np.maximum(-alpha, alpha - bound),
-        "margin_slackness": np.abs(alpha * (slack - shortfall)),
-        **({} if dual.is_unbounded else {"bound_slackness": np.abs((bound - alpha) * slack)}),
-        **({"slack_price": np.abs(dual.ridge * alpha - slack)} if dual.ridge[0] else {}),  # ξ = α / 2C
-        "balance": np.array([abs(math.fsum(machine.coef.tolist()))]),
-        "stationary": np.abs(mismatch),
+        "box": pull - bound,
+        "margin_slackness": np.abs(pull * (slack - shortfall)),
+        **({} if unbounded else {"bound_slackness": np.abs((bound - pull) * slack)}),
+        **({"slack_price": np.abs(ridge * pull - slack)} if ridge[0] else {}),  # ξ = α / 2C
     }
     return {name: float(amounts.max(initial=0.0)) for name, amounts in broken.items()}
+
+
+def _mismatch(model: Model, machine: Machine, points: Floats, f: Floats) -> float:
+    """Between the solver's w, or f, and the sum over the support vectors."""
+    vectors = model.vectors_of(machine)
+    if machine.w is None:
+        step = -(-len(points) // RECOMPUTED_POINTS)
+        sums = kernel_sum(model.kernel, points[::step], vectors, machine.coef) if len(vectors) else 0.0
+        return float(np.abs(f[::step] - machine.bias - sums).max())
+    # Where the weights cancel, about a support vector: far from the origin the sum would only measure its rounding.
+    origin = vectors[:1] if (machine.coef < 0).any() else 0.0
+    return float(np.abs(machine.w - machine.coef @ (vectors - origin)).max())

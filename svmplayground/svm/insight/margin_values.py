@@ -12,6 +12,7 @@ from svmplayground.svm.outcome import Pause
 
 ZONES = ("wrong", "inside", "on", "outside")
 _LOWEST, _HIGHEST = -4, 8  # the end bars take in whatever lies beyond
+_BARS = 28
 
 
 class Bars(NamedTuple):
@@ -79,3 +80,21 @@ def bars(values: Floats, tol: float) -> Bars:
     places = np.searchsorted(edges, np.where(zone == ZONES.index("on"), 1.0, values), side="right") - 1
     places = np.clip(places, 0, np.where(zone == ZONES.index("wrong"), -first, count) - 1)
     return Bars(edges, places, least < low, most > high)
+
+
+def zones_about(values: Floats, half_width: float, band: Floats | float) -> Ints:
+    """Below a tube about 0, inside it, on an edge to within the band, or above it: as indices into ZONES."""
+    beyond = np.abs(values) - half_width
+    return np.select([np.abs(beyond) <= band, beyond < 0, values < 0], [2, 1, 0], 3)
+
+
+def bars_about(values: Floats, zone: Ints, half_width: float) -> Bars:
+    """In the values' own units. Where the tube is a bar wide or more, its edges are edges of bars."""
+    low, high = float(values.min(initial=-half_width)), float(values.max(initial=half_width))
+    step = (high - low) / _BARS or 1.0
+    if half_width >= step / 2:
+        step = half_width / round(half_width / step + 0.01)
+    first, last = math.floor(low / step - 0.5), math.floor(high / step + 0.5) + 1
+    inwards = np.sign(values) * max(half_width - step / 2, 0.0)  # a point on an edge pays nothing
+    places = np.floor(np.where(zone == ZONES.index("on"), inwards, values) / step).astype(np.int64) - first
+    return Bars(step * np.arange(first, last + 1), places, False, False)

@@ -27,6 +27,8 @@ def price_of_squared_sum(found: Inspection) -> float | None:
     Both objectives then have the same slope in Σξ: 2C̃·Σξ = C.
     """
     params = found.model.params
+    if not params.formulation.is_one_dual:
+        return None
     if params.formulation.power != 1 or found.model.indefinite or not found.slack.any() or not found.penalty:
         return None
     C = params.C if found.own_prices else float(found.price[0])

@@ -1,7 +1,7 @@
 """Records the solver one plain SMO step at a time, so that any step can be shown again exactly."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -67,6 +67,7 @@ class Recording:
     sign: Floats
     bound: Floats
     ridge: Floats
+    start: Floats  # the signed multipliers at state 0
     converged: bool  # or cut off
     pairs: Ints  # moves × 2
     errors: Floats
@@ -86,7 +87,14 @@ class Recording:
         moved = self.pairs[:step].ravel()
         latest = np.full(len(self.sign), -1)
         np.maximum.at(latest, moved, np.arange(len(moved)))
-        return np.append(self.landed[:step], 0.0)[latest]
+        return np.where(latest < 0, self.start, np.append(self.landed[:step], 0.0)[latest])
+
+    def times(self, unit: float) -> "Recording":
+        """Its moves and figures for a problem whose multipliers and f are in this unit."""
+        once = {
+            name: unit * getattr(self, name) for name in ("bound", "start", "errors", "landed", "violation")
+        }
+        return replace(self, primal=unit * unit * self.primal, dual=unit * unit * self.dual, **once)
 
     def solution(self, step: int) -> Solution:
         coef = self.coef(step)
@@ -116,12 +124,14 @@ class Recording:
 
 
 def record(rows: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None) -> Recording:
-    """From α = 0 until no KKT violation is over `tol`, or the cap on steps is reached."""
+    """From the first feasible α, mostly 0, until no KKT violation is over `tol`, or the cap on steps is reached."""
     kernel, points = rows.kernel, rows.points
     solver = solver_for(rows.stored_if_needed(pause), dual, cache_share=_CACHE_SHARE)
     most = min(MOST_STEPS, _MOST_WEIGHTS // points.shape[1]) if kernel.has_weights else MOST_STEPS
     pairs: list[tuple[int, int]] = []
     errors, landed, figures, weights = [], [], [], []
+    solver.choose_pair()
+    start = solver.coef.copy()
     while True:
         pause()
         i, j, violation = solver.choose_pair()
@@ -144,6 +154,7 @@ def record(rows: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None
         dual.sign,
         dual.bound,
         dual.ridge,
+        start,
         converged,
         np.array(pairs, dtype=np.int64).reshape(-1, 2),
         np.reshape(errors, (-1, 2)),

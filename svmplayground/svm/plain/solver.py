@@ -74,9 +74,11 @@ class PlainSolver:
         return False
 
     def choose_pair(self) -> tuple[int, int, float]:
+        self._take_the_start()
         return self._smo.choose_pair()
 
     def advance(self, steps: int, tol: float) -> bool:
+        self._take_the_start()
         return self._smo.advance(steps, tol)
 
     def solve(self, tol: float, pause: Pause) -> Solution:
@@ -114,6 +116,10 @@ class PlainSolver:
         dual, smo = self._dual, self._smo
         with np.errstate(over="ignore", invalid="ignore"):
             return self._read(stop, tol, dual.linear - smo.gradient - dual.ridge * smo.a)[0]
+
+    def _take_the_start(self) -> None:
+        if self._start is not None:
+            self._warm_start(lambda: None)
 
     def _warm_start(self, pause: Pause) -> Floats:
         """Clip the old multipliers to the new box, and scale down the heavier side until Σ a = 0."""

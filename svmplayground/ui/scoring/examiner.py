@@ -83,7 +83,9 @@ class Examiner(QObject):
     def _follow(self) -> None:
         scene, validation = self._store.scene, self.validation
         if (then := validation.scene) and (
-            then.document is not scene.document or (validation.running and validation.outdated(scene))
+            (then.document, then.params.task, then.target)
+            != (scene.document, scene.params.task, scene.target)
+            or (validation.running and validation.outdated(scene))
         ):
             validation.forget()
         if self.leading_source != FOLDS or not self._store.current_fit or not is_modest(scene):

@@ -64,7 +64,7 @@ VIEWS = {
         ("importance", "Which columns matter", "How far the score falls when a column is shuffled."),
         ("weights", "Weights w", "For the linear kernel, w and b in the file's units."))),
     "margins": Listing(_HOW_GOOD, "Margin distribution", "Ctrl+D", "margins.view.MarginsView",
-        "How far the points lie from the boundary."),
+        "How far the points lie from the boundary, or from a regression's f."),
     "compare": Listing(_SETTINGS, "Compare models", "Ctrl+3", "compare.view.CompareView",
         "Several models of the same points, side by side."),
     "tune": Listing(_SETTINGS, "Tune C and γ", "Ctrl+9", "tune.view.TuneView",

@@ -10,17 +10,21 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from svmplayground.arrays import Ints
 from svmplayground.scene.edits import hold_out
 from svmplayground.scene.samples import sample_scene
+from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import COLUMNS
 from svmplayground.svm.insight.sampling import fair_order
-from svmplayground.svm.params import CLASSIFY
+from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.scoring.examiner import Examiner
 from svmplayground.ui.stage import Stage
 from svmplayground.ui.store import Store
 from svmplayground.ui.tasks import OFFERS, choose_task, offer_of
+
+_PLANES = {CLASSIFY: "overlap", REGRESS: "surface", OUTLIERS: "cloud"}
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class DrawerView(QWidget):
     follows_cursor = False  # whether to be refreshed as the pointer moves over the canvas
     rest_seconds = 0.0  # the least time to the next refresh, where the cost is in painting or on a worker
     TASKS: ClassVar[Collection[str]] = (CLASSIFY,)  # the keys of `tasks.OFFERS` that it serves
+    WHY_NOT_OTHERS = ""  # a sentence
     OPTIONS: ClassVar[Mapping[str, Collection[Any]]] = {}  # what a lesson may preset, and to what
     PAGED_BY = "page"  # the option that turns its pages
     PARTS: ClassVar[Mapping[str, Collection[str]]] = {}  # options that divide pages further, and which pages
@@ -60,7 +65,7 @@ class DrawerView(QWidget):
         """What the drawer asks: the task first, so that `obstacle` sees only those of TASKS."""
         if (offer := offer_of(self.store.scene.params)) in self.TASKS:
             return self.obstacle()
-        sentence = f"This view does not apply to {OFFERS[offer].noun}."
+        sentence = f"This view does not apply to {OFFERS[offer].noun}. {self.WHY_NOT_OTHERS}".strip()
         return Obstacle(sentence, "Classify with C", partial(choose_task, self.store, CLASSIFY))
 
     @classmethod
@@ -114,18 +119,17 @@ class DrawerView(QWidget):
         """A lesson's presets, already checked against OPTIONS."""
 
 
-def needs_two_classes(store: Store) -> Obstacle | None:
-    if len(store.scene.problem.classes) > 1:
+def needs_problem(store: Store) -> Obstacle | None:
+    if store.scene.problem.is_solvable:
         return None
-    return Obstacle(
-        "This needs points of two classes.", "Open a sample", partial(open_example, store, "overlap")
-    )
+    lacking = "points of two classes" if store.scene.params.classifies else "points to train on"
+    return Obstacle(f"This needs {lacking}.", "Open a sample", partial(open_plane, store))
 
 
 def needs_solution(store: Store) -> Obstacle | None:
     """Without an obstacle `store.fit` is converged. In a drag it can be an edit behind: read `fit.scene`."""
     fit = store.fit
-    if obstacle := needs_two_classes(store):
+    if obstacle := needs_problem(store):
         return obstacle
     if store.refusal:
         return Obstacle(str(store.refusal))
@@ -154,7 +158,7 @@ def needs_plane(store: Store) -> Obstacle | None:
     """For views whose picture is true only when the model sees just the two columns shown."""
     scene = store.scene
     if len(scene.view.axes) < 2:
-        return Obstacle("This needs two features.", "Open a sample", partial(open_example, store, "overlap"))
+        return Obstacle("This needs two features.", "Open a sample", partial(open_plane, store))
     if not scene.encoder.of_columns(scene.view.axes).keeps_columns:
         return _needs_plain_axes(store)
     if not scene.is_slice:
@@ -176,7 +180,7 @@ def _needs_plain_axes(store: Store) -> Obstacle:
     )
     plain = (at for at in range(scene.data.n_features) if scene.encoder.of_columns([at]).keeps_columns)
     if len(pair := tuple(islice(plain, 2))) < 2:
-        return Obstacle(sentence, "Open a sample", partial(open_example, store, "overlap"))
+        return Obstacle(sentence, "Open a sample", partial(open_plane, store))
 
     def flatten() -> None:
         store.apply(store.scene.with_view(axes=pair, train_on_all=False), "Change Columns")
@@ -193,7 +197,7 @@ def needs_at_most(store: Store, most: int, why: str) -> Obstacle | None:
 
     def thin() -> None:
         held_out = np.ones(len(scene.data), dtype=bool)
-        held_out[scene.problem.rows[fair_order(scene.problem.y)[:kept]]] = False
+        held_out[scene.problem.rows[fair_order(slots_of(scene, scene.problem.rows))[:kept]]] = False
         store.apply(scene.with_held_out(hold_out(scene.data, held_out)), "Hold Out Points")
 
     sentence = f"{why}, which suits up to {most:,} training points. There are {count:,}."
@@ -202,3 +206,13 @@ def needs_at_most(store: Store, most: int, why: str) -> Obstacle | None:
 
 def open_example(store: Store, name: str) -> None:
     store.apply(sample_scene(name), "Open Sample")
+
+
+def open_plane(store: Store) -> None:
+    """A sample of the present task, with two features."""
+    open_example(store, _PLANES[store.scene.params.task])
+
+
+def slots_of(scene: Scene, rows: Ints) -> Ints:
+    """The class slots that these rows are drawn with. Only a classifier heeds classes."""
+    return scene.data.y[rows] if scene.params.classifies else np.zeros(len(rows), dtype=np.int64)

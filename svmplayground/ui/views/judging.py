@@ -1,12 +1,15 @@
 """The controls that Scores and Tune share: the metric, and advice with its remedy."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from svmplayground.svm.evaluation.metrics import Metric, metrics_for
+from svmplayground.svm.evaluation.metrics import NO_TRUTH, Metric, metrics_for
+from svmplayground.svm.params import OUTLIERS
 from svmplayground.svm.remedies import Finding, Remedy
 from svmplayground.ui.store import Store
+from svmplayground.ui.views.base import Obstacle
 from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, label, row
 
 _ABOUT = (
@@ -14,6 +17,12 @@ _ABOUT = (
     "Balanced accuracy counts each class alike. F1 weighs finding the rarer class against false alarms. "
     "AUC asks only how well the rows are ranked."
 )
+
+
+def needs_truth(store: Store, open_view: Callable[[str], object]) -> Obstacle | None:
+    if store.scene.params.task != OUTLIERS:
+        return None
+    return Obstacle(NO_TRUTH, "Rank the rows by f", partial(open_view, "points"))
 
 
 def metric_title(metric: Metric) -> str:
@@ -33,6 +42,7 @@ class MetricChoice(Choice):
         offered = metrics_for(self._store.scene.params).values()
         self.set_options((each.name, f"By {each.title}") for each in offered)
         self.set_value(self._store.metric.name)
+        self.setVisible(self._store.scene.params.classifies)  # a regression has just R²
 
 
 class Advice(QWidget):

@@ -1,7 +1,9 @@
 """The two ways of writing the objective, and of giving the RBF kernel's width."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
+from svmplayground.svm.formulations.statement import Letters
 from svmplayground.svm.kernels.standard import sigma_of
 from svmplayground.svm.params import Params
 from svmplayground.ui.store import Display
@@ -13,18 +15,14 @@ class Notation(NamedTuple):
     alpha: str
     C: str
     half: str  # before ‖w‖²
-    weight: str  # a support vector's, less its sign
-    alpha_tex: str
-    C_tex: str
-    half_tex: str
     dual_tex: str  # before the dual's quadratic term
     sum_tex: str  # before the sum that gives w
 
     @staticmethod
     def of(display: Display) -> "Notation":
         if display.with_half:
-            return Notation(1, "α", "C", "½", "α", r"\alpha", "C", r"\tfrac{1}{2}", r"\tfrac{1}{2}", "")
-        return Notation(2, "λ", "C′", "", "½λ", r"\lambda", "C'", "", r"\tfrac{1}{4}", r"\tfrac{1}{2}")
+            return Notation(1, "α", "C", "½", r"\tfrac{1}{2}", "")
+        return Notation(2, "λ", "C′", "", r"\tfrac{1}{4}", r"\tfrac{1}{2}")
 
     def price(self, C: float) -> str:
         return f"{self.C} = {number(self.factor * C)}"
@@ -32,17 +30,19 @@ class Notation(NamedTuple):
     def own_C(self, own_prices: bool) -> str:
         return self.C + "ᵢ" * own_prices
 
-    def own_C_tex(self, own_prices: bool) -> str:
-        return f"{{{self.C_tex}}}_i" if own_prices else self.C_tex
-
     def penalty(self, params: Params, own_prices: bool) -> str:
-        return (f"Σ {self.C}ᵢξᵢ" if own_prices else f"{self.C} Σξᵢ") + params.formulation.exponent
+        return params.formulation.statement(self.letters(own_prices)).penalty
 
     def slack_from_alpha(self, params: Params, own_prices: bool) -> str:
         return params.formulation.slack_from_alpha.format(alpha=self.alpha, C=self.own_C(own_prices))
 
-    def ridge_divisor(self, params: Params, C: str) -> str:
-        return params.formulation.ridge_divisors[self.factor - 1].format(C=C)
+    def letters(self, own_prices: bool = False, mapped: bool = False, hard: bool = False) -> Letters:
+        return Letters(self.factor == 1, own_prices, mapped, hard)
+
+
+def as_written(display: Display, params: Params) -> Display:
+    """A program with ν has no C to absorb the ½, so it is always written with it."""
+    return display if params.formulation.has_C else replace(display, with_half=True)
 
 
 def width(params: Params, display: Display) -> tuple[str, str]:

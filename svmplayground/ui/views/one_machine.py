@@ -38,9 +38,7 @@ def needs_linear(store: Store, sentence: str) -> Obstacle | None:
 
 
 def side_slots(fit: Fit, index: int) -> tuple[int, int]:
-    """The class slots of y = −1 and y = +1; −1 is “the rest”."""
-    machine, slots = fit.model.machines[index], fit.scene.problem.slots
-    return -1 if machine.negative is None else int(slots[machine.negative]), int(slots[machine.positive])
+    return fit.scene.problem.sides(fit.model.machines[index])
 
 
 def distortion(store: Store) -> Obstacle | None:

@@ -28,6 +28,14 @@ class Axis(NamedTuple):
     worded: Callable[[float], str] = number
     marked: Sequence[float] = ()  # the ticks, where round values will not do
 
+    @classmethod
+    def around(cls, title: str, values: Floats) -> "Axis":
+        """With a little room beyond the finite values."""
+        finite = values[np.isfinite(values)]
+        low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
+        room = max((high - low) / 20, abs(high) * 1e-12) if high > low else abs(high) / 10 or 1.0
+        return cls(title, low - room, high + room)
+
     def share(self, values: ArrayLike) -> Floats:
         along, low, high = (np.asarray(each, dtype=np.float64) for each in (values, self.low, self.high))
         if self.logarithmic:
@@ -43,7 +51,10 @@ class Axis(NamedTuple):
             )
             values = [10.0**power for power in powers[:: math.ceil(len(powers) / max(most, 2)) or 1]]
         else:
-            values = [value for value, _ in ticks(self.low, self.high, most)]
+            round_ones = ticks(self.low, self.high, most)
+            values = [value for value, _ in round_ones]
+            if len(set(map(self.worded, values))) < len(values):  # far from 0, three digits are too few
+                return round_ones[::2]
         return [(value, self.worded(value)) for value in values]
 
 

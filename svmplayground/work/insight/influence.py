@@ -71,7 +71,8 @@ def influence_at(
 def gram_of(scene: Scene) -> Gram:
     problem, kernel = scene.problem, scene.params.make_kernel()
     kernel.check_width(problem.encoder.width)
-    return Gram.of(kernel, problem.X, problem.y, problem.encoder)
+    classes = problem.y if problem.classes else np.zeros(len(problem.y), dtype=np.int64)
+    return Gram.of(kernel, problem.X, classes, problem.encoder)
 
 
 def _deciding_machine(fit: Fit, decision: Floats) -> int:
@@ -92,12 +93,14 @@ def _kernel_around(fit: Fit, scene: Scene, point: Floats, bounds: Bounds) -> Flo
     w = vector[0] if model.kernel.has_weights else None
     alone = Solution(Stop.CONVERGED, np.zeros(1, dtype=np.int64), np.ones(1), 0.0, 0, w)
     machine = model.machines[0]._replace(support=alone.support, solution=alone)
-    across, *down = (scene.columns.index(axis) for axis in scene.view.axes)
+    across, *down = (scene.columns.index(axis) for axis in scene.view.axes if axis != scene.target)
     xs, ys = np.linspace(*bounds[:2], _GRID[0]), np.linspace(*bounds[2:], _GRID[1])
-    plane = GridPlane(point[0], across, down[0] if down else None, xs, ys)
-    return np.array(
-        decision_grid(replace(model, machines=(machine,), support=alone.support, vectors=vector), plane)[0]
-    )
+    is_turned = scene.view.axes[0] == scene.target
+    plane = GridPlane(point[0], across, down[0] if down else None, *((ys, xs) if is_turned else (xs, ys)))
+    field = decision_grid(replace(model, machines=(machine,), support=alone.support, vectors=vector), plane)[
+        0
+    ]
+    return np.array(field.T if is_turned else field, order="C")
 
 
 def _round_levels(field: Floats) -> tuple[float, ...]:

@@ -62,6 +62,11 @@ class Lift:
         return len(self.scene.view.axes) == 1
 
     @property
+    def levels(self) -> tuple[float, ...]:
+        """Those of f at which the sheet is cut."""
+        return _levels(self.model) if self.model else ()
+
+    @property
     def drawn(self) -> Ints:
         return self.members[:: -(-len(self.members) // MOST_DRAWN)]
 
@@ -73,7 +78,7 @@ class Lift:
     @property
     def wrong(self) -> Ints:
         """The rows on the wrong side of this machine."""
-        if self.f is None:
+        if self.f is None or not self.scene.params.classifies:
             return NO_ROWS
         rows = self.members
         return rows[(self.f[rows] >= 0) != (self.scene.data.y[rows] == self.sides[1])]
@@ -227,11 +232,14 @@ def lift_by_f(fit: Fit, scene: Scene, machine: int, pause: Pause = lambda: None)
     if not np.isfinite(f).all():
         raise InputError("f(x) is undefined or too large for float64 here.")
     values = np.where(np.isfinite(values), values, np.nan)
+    heights, levels = f if scene.target is None else scene.data.X[:, scene.target], _levels(model)
     # A polynomial soars in the corners; what leaves the box is not drawn.
-    limit = 1.8 * max(float(np.abs(f[members]).max()), 1.0)
-    (middle,), (spread,) = _extent(
-        np.r_[np.clip(values.ravel(), -limit, limit), f[members], -1.1, 1.1][:, None]
-    )
+    if model.params.classifies:
+        limit = 1.8 * max(float(np.abs(f[members]).max()), 1.0)
+        reach = np.r_[np.clip(values.ravel(), -limit, limit), f[members], -1.1, 1.1]
+        (middle,), (spread,) = _extent(reach[:, None])
+    else:
+        (middle,), (spread,) = _box_around(np.r_[heights, f, levels][:, None], values.reshape(-1, 1))
 
     def rising(where: Floats, height: Floats | float) -> Rising:
         flat = _on_floor((where - centre) / half)
@@ -241,11 +249,17 @@ def lift_by_f(fit: Fit, scene: Scene, machine: int, pause: Pause = lambda: None)
 
     sheet_f = values[::_FINER, ::_FINER]
     sheet, plane = rising(grid[::_FINER, ::_FINER], sheet_f), np.array([0, 0, spread / BOX[2], middle])
-    cuts = _cuts(grid, values, (0.0,) if model.scheme.is_joint else (0.0, -1.0, 1.0), rising)
-    boundary = _lines(grid, values, 0.0)
-    return Lift(
-        scene, SURFACE, model, machine, members, rising(places, f), sheet, f, sheet_f, plane, cuts, boundary
-    )
+    lift = Lift(scene, SURFACE, model, machine, members, rising(places, heights), sheet, f)
+    if not levels:
+        return replace(lift, sheet_f=np.ones_like(sheet_f))
+    cuts, boundary = _cuts(grid, values, levels, rising), _lines(grid, values, 0.0)
+    return replace(lift, sheet_f=sheet_f, plane=plane, cuts=cuts, boundary=boundary)
+
+
+def _levels(model: Model) -> tuple[float, ...]:
+    if not model.classes:
+        return ()
+    return (0.0, -1.0, 1.0) if model.params.classifies and not model.scheme.is_joint else (0.0,)
 
 
 def _in_column_order(scene: Scene, places: Floats) -> Floats:
@@ -261,7 +275,7 @@ def _phi(scene: Scene, kind: str, places: Floats) -> Floats:
 
 def _members(scene: Scene, model: Model | None, machine: int) -> Ints:
     own = model.machines[machine] if model else None
-    if own is None or own.negative is None:
+    if own is None or own.negative is None or not scene.params.classifies:
         return np.arange(len(scene.data))
     return np.flatnonzero(np.isin(scene.data.y, scene.problem.slots[[own.negative, own.positive]]))
 

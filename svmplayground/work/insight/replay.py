@@ -3,44 +3,53 @@
 from dataclasses import dataclass, replace
 
 from svmplayground.arrays import Ints
-from svmplayground.svm.dual import Dual
+from svmplayground.svm.formulations import Formulation, Posed
 from svmplayground.svm.insight.stepping import Recording, record
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.model import Machine
 from svmplayground.svm.outcome import NO_ROWS, Pause
+from svmplayground.svm.tasks import Task
 from svmplayground.work.assessment import glimpse
 from svmplayground.work.fit import Fit
 
 
-def machine_problem(fit: Fit, index: int) -> tuple[KernelRows, Dual, float]:
-    """What this machine was solved with."""
+def machine_problem(fit: Fit, index: int) -> tuple[KernelRows, Task, Formulation, float]:
+    """What this machine was solved with. Under ν the prices are those of the C that was found."""
     problem, task = fit.scene.problem, fit.model.machines[index].task
     assert task is not None
     rows = KernelRows(fit.model.kernel, problem.encoder.apply(problem.X)[task.rows])
-    return rows, problem.params.formulation.dual(task.sign, task.price), problem.params.tol
+    return rows, task, problem.params.formulation, problem.params.tol
 
 
 @dataclass(frozen=True, eq=False)
 class Replay:
     fit: Fit  # the ordinary one, which the steps lead to
     index: int  # of the machine
-    recording: Recording
+    posed: Posed
+    as_posed: Recording
+    recording: Recording  # in the units of f
 
     @classmethod
     def of(cls, fit: Fit, index: int, pause: Pause = lambda: None) -> "Replay":
-        return cls(fit, index, record(*machine_problem(fit, index), pause))
+        rows, task, formulation, tol = machine_problem(fit, index)
+        posed = formulation.pose(task, tol)
+        steps = record(rows.stored_if_needed(pause).repeated(posed.copies), posed.dual, posed.tol, pause)
+        return cls(fit, index, posed, steps, steps.times(posed.unit))
 
     @property
     def machine(self) -> Machine:
         return self.fit.model.machines[self.index]
 
-    def ids_of(self, own_rows: Ints) -> Ints:
-        return self.fit.ids_of(self._training_rows(own_rows))
+    def ids_of(self, multipliers: Ints) -> Ints:
+        return self.fit.ids_of(self._training_rows(multipliers // self.posed.copies))
 
     def fit_at(self, step: int) -> Fit:
         """The other machines keep their places, as they stand at α = 0."""
-        solution, start = self.recording.solution(step), self.recording.solution(0)
-        support, vectors = self._training_rows(solution.support), self.recording.points[solution.support]
+        solution, start = (self.posed.read(self.as_posed.solution(each)) for each in (step, 0))
+        support, vectors = (
+            self._training_rows(solution.support),
+            self.recording.points[solution.support * self.posed.copies],
+        )
         machines = [other._replace(support=NO_ROWS, solution=start) for other in self.fit.model.machines]
         machines[self.index] = self.machine._replace(support=support, solution=solution)
         model = replace(self.fit.model, machines=tuple(machines), support=support, vectors=vectors)

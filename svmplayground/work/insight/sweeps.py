@@ -8,9 +8,12 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.evaluation.crossval import Fold
+from svmplayground.scene.trials import Examples
+from svmplayground.svm.evaluation.crossval import Fold, joined
 from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.evaluation.metrics import Estimates, Said
 from svmplayground.svm.evaluation.tuning import default_grid
+from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause, Stop
 from svmplayground.svm.train import Trainer
@@ -19,7 +22,7 @@ COARSE, FINE = (1, 2, 5), (1, 1.3, 1.6, 2, 2.5, 3, 4, 5, 6.5, 8)  # the rungs of
 
 
 class Errors(NamedTuple):
-    """Shares of the points, each counting once. NaN where a model has no solution."""
+    """Shares of the points, each counting once; a regression's error is 1 − R². NaN where a model has no solution."""
 
     training: float = np.nan
     held_out: float = np.nan
@@ -27,11 +30,13 @@ class Errors(NamedTuple):
 
 
 def ladder(scene: Scene, setting: str, rungs: tuple[float, ...]) -> list[float]:
-    """Round values over the range that a search covers. `setting` is C or gamma."""
+    """Round values over the range that a search covers. `setting` is C, nu or gamma."""
     problem = scene.problem
-    grid = default_grid(problem.X, problem.params, problem.encoder.levels)
-    searched = [value for value in (grid.Cs if setting == "C" else grid.gammas) if value]
+    grid = default_grid(problem.X, problem.params, problem.encoder.levels, problem.y)
+    searched = [value for value in (grid.gammas if setting == "gamma" else grid.Cs) if value]
     low, high = searched[0], searched[-1]
+    if setting == "nu":  # too short a range for three rungs a decade
+        return searched
     decades = range(int(np.floor(np.log10(low))), int(np.log10(high)) + 2)
     values = (float(f"{rung}e{decade}") for decade in decades for rung in rungs)
     return [value for value in values if 0.99 * low <= value <= 1.01 * high]
@@ -39,32 +44,39 @@ def ladder(scene: Scene, setting: str, rungs: tuple[float, ...]) -> list[float]:
 
 def errors_along(scene: Scene, setting: str, values: list[float], pause: Pause) -> Iterator[Errors]:
     """Held-out error is that of the test points, or without any, of five folds."""
-    problem, data = scene.problem, scene.data
-    test, truth = data.X[data.held_out].take(problem.columns, axis=1), data.y[data.held_out]
-    folds = [] if len(test) else _folds(scene)
+    problem = scene.problem
+    test = Examples.held_out(scene)
+    folds = [] if test else _folds(scene)
     for value, model in zip(values, _models(scene, setting, values, pause), strict=True):
         if model is None:
             yield Errors()
             continue
-        if len(test):
-            held_out = float((problem.slots[model.predict(test, pause)] != truth).mean())
+        if test:
+            held_out = _error(Unseen.of(model, *test).answers(pause, ranked=False))
         elif all(fold.train(pause, **{setting: value}) for fold in folds):
-            wrong = (fold.answers(pause, ranked=False).predicted != fold.truth for fold in folds)
-            held_out = float(np.concatenate(list(wrong)).mean())
+            held_out = _error(joined([fold.answers(pause, ranked=False) for fold in folds]))
         else:
             held_out = np.nan
-        training = float((model.predict(problem.X, pause) != problem.y).mean())
+        training = _error(
+            Unseen.of(model, problem.X, problem.y, problem.classes).answers(pause, ranked=False)
+        )
         yield Errors(training, held_out, len(model.support) / len(problem.y))
 
 
 def alphas_along(scene: Scene, machine: int, Cs: list[float], pause: Pause) -> Iterator[Floats]:
-    """For each training point. NaN without a solution, and for a point that is not this machine's."""
+    """For each training point; in regression |β|. NaN without a solution, and for another machine's points."""
     for model in _models(scene, "C", Cs, pause):
         alpha = np.full(len(scene.problem.y), np.nan)
         if model and (own := model.machines[machine]).task:
             alpha[own.task.rows] = 0.0
             alpha[own.support] = np.abs(own.coef)
         yield alpha
+
+
+def _error(said: Said) -> float:
+    if isinstance(said, Estimates):
+        return np.nan if said.r2 is None else 1 - said.r2
+    return float((said.predicted != said.truth).mean())
 
 
 def _folds(scene: Scene) -> list[Fold]:

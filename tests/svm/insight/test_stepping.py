@@ -12,6 +12,7 @@ from svmplayground.svm.insight.sampling import fair_order, resized
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.params import Params
 from svmplayground.svm.solving.solver import CompiledSolver
+from svmplayground.svm.tasks import Task
 
 TOL = 1e-3
 
@@ -24,6 +25,10 @@ def problem(kernel="rbf", C=3.0, name="overlap", size=60):
 
 def posed(kernel, X, y, C, tol):
     return KernelRows(kernel, X), LOSSES["hinge"].dual(y, C), tol
+
+
+def as_task(kernel, X, y, C, tol):
+    return KernelRows(kernel, X), Task(np.arange(len(y)), y, C), LOSSES["hinge"], tol
 
 
 def gram(kernel, X):
@@ -96,7 +101,7 @@ def test_the_recording_is_capped(monkeypatch):
 def test_costs_count_the_steps_of_plain_smo(monkeypatch):
     monkeypatch.setattr(growth, "SIZES", (20, 60, 150))
     kernel, X, y, C, _ = given = problem()
-    costs = list(growth.costs(*posed(*given)))
+    costs = list(growth.costs(*as_task(*given)))
     assert [cost.size for cost in costs] == [20, 60, 150]
     order = fair_order((y > 0).astype(int))
     assert costs[1].steps == stepping.record(*posed(kernel, X[order], y[order], C, TOL)).steps
@@ -104,7 +109,7 @@ def test_costs_count_the_steps_of_plain_smo(monkeypatch):
 
 def test_costs_end_at_a_solve_that_is_too_slow(monkeypatch):
     monkeypatch.setattr(growth, "PATIENCE_SECONDS", 0.0)
-    assert not list(growth.costs(*posed(*problem("linear", math.inf))))
+    assert not list(growth.costs(*as_task(*problem("linear", math.inf))))
 
 
 def test_the_exponent_is_that_of_the_largest_sizes():

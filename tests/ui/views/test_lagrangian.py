@@ -9,6 +9,7 @@ import pytest
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.formulations.lagrangian import Sample
+from svmplayground.svm.formulations.statement import Letters
 from tests.driver import case_scene
 
 X, Y, PRICE = np.array([[3, 3], [4, -1], [1, 0], [-2, 1]]), np.array([1, 1, -1, -1]), np.array([2, 2, 5, 0.5])
@@ -37,7 +38,7 @@ def test_the_written_sums_are_the_lagrangian_and_at_its_lowest_the_dual(loss, ha
     sample = Sample(
         [1, 2, 3, 4], Y.tolist(), PRICE.tolist(), X.tolist(), (X @ X.T).tolist(), True, with_half, "C", False
     )
-    own = {stage.name: stage.own for stage in LOSSES[loss].lagrangian(sample, hard)}
+    own = {stage.name: stage.own for stage in LOSSES[loss].lagrangian(sample, Letters(with_half, hard=hard))}
     half, power = 0.5 if with_half else 1.0, LOSSES[loss].power
 
     def lagrangian(w, b, xi, alpha, mu):

@@ -9,7 +9,7 @@ from svmplayground.svm.insight.exercise import MOST_POINTS
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import CONTROL, prompt
 from svmplayground.ui.text import one_line
-from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_at_most, needs_two_classes
+from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_at_most, needs_problem
 from svmplayground.ui.views.check.marking import Marking, Question
 from svmplayground.ui.views.check.overlay import AnswerOverlay, can_draw
 from svmplayground.ui.views.check.report import PointList, Report
@@ -27,6 +27,7 @@ _PARTS = {
 
 
 class CheckView(DrawerView):
+    WHY_NOT_OTHERS = "Answers are marked by the conditions of a classifier with a C."
     rest_seconds = 0.08
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {"revealed": (False, True)}
 
@@ -58,10 +59,8 @@ class CheckView(DrawerView):
     def obstacle(self) -> Obstacle | None:
         """It never waits for the solver: stepping aside would show the answer, and take the keys from a field."""
         store = self.store
-        if not store.scene.params.formulation.is_one_dual:
-            return Obstacle("Answers are checked for classifiers with a C.")
         return (
-            needs_two_classes(store)
+            needs_problem(store)
             or needs_one_machine(store)
             or needs_at_most(store, MOST_POINTS, "An answer is checked at every pair of points")
         )

@@ -1,19 +1,24 @@
 """The models that can be compared, and the words for them."""
 
+import math
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.evaluation.metrics import R2
 from svmplayground.svm.formulations import LOSSES
+from svmplayground.svm.formulations.nu import largest_nu
+from svmplayground.svm.formulations.regression import deviation_of
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.multiclass import SCHEMES
 from svmplayground.svm.outcome import Stop
-from svmplayground.svm.params import Params
+from svmplayground.svm.params import CLASSIFY, REGRESS, Params
 from svmplayground.ui import vocabulary
 from svmplayground.ui.store import Display, Store
-from svmplayground.ui.text import number, one_line, percent
+from svmplayground.ui.tasks import choose_task
+from svmplayground.ui.text import number, one_line, percent, score_text
 from svmplayground.ui.views.base import Obstacle, open_example
 from svmplayground.ui.views.notation import Notation, width
 from svmplayground.work.fit import Fit
@@ -22,17 +27,57 @@ Pin = dict[str, Any]  # the settings that a model holds on to; the others follow
 
 LOGISTIC: Pin = {"loss": "logistic"}  # no setting: it is trained for comparison only
 
-PRESETS: dict[str, list[Pin]] = {
-    "C": [{"C": C} for C in (0.1, 1.0, 100.0)],
-    "kernels": [{"kernel": kernel} for kernel in KERNELS],
-    "losses": [*({"loss": loss} for loss in LOSSES), LOGISTIC],
-    "modes": [{"multiclass": mode} for mode in SCHEMES],
+LOSS_PINS: list[Pin] = [*({"loss": loss} for loss in LOSSES), LOGISTIC]
+MOST_PRESETS = max(len(KERNELS), len(LOSS_PINS), len(SCHEMES))
+_FAILURES = {
+    Stop.NOT_SEPARABLE: "Not separable",
+    Stop.NU_TOO_LARGE: "ν is too large",
+    Stop.NO_MARGIN: "No margin: ρ = 0",
 }
+
+
+def presets(page: str, scene: Scene) -> list[Pin]:
+    """Round values in the task's own scale, so that an edit mostly leaves them as they are. Empty for pins."""
+    params, problem = scene.params, scene.problem
+    if page == "kernels":
+        return [{"kernel": kernel} for kernel in KERNELS]
+    if page == "modes":
+        return [
+            {"multiclass": name} for name, own in SCHEMES.items() if params.nu is None or not own.is_joint
+        ]
+    if page in ("losses", "pins"):
+        return LOSS_PINS if page == "losses" else []
+    if not params.formulation.has_C:
+        largest = min(map(largest_nu, problem.tasks())) if params.classifies else 1.0
+        return _rounded("nu", largest, (0.2, 0.5, 0.8) if params.classifies else (0.05, 0.2, 0.5))
+    unit = deviation_of(problem.y) if params.task == REGRESS else 1.0
+    if page == "epsilon":
+        return _rounded("epsilon", unit, (0.05, 0.3, 0.8))
+    return _rounded(
+        "C", 10.0 ** round(math.log10(unit)), (0.01, 1, 100) if params.task == REGRESS else (0.1, 1, 100)
+    )
+
+
+def _rounded(setting: str, unit: float, factors: tuple[float, ...]) -> list[Pin]:
+    return [{setting: float(f"{unit * factor:.1g}")} for factor in factors]
+
+
+def suits(page: str, params: Params) -> bool:
+    """Whether the task has such a choice at all."""
+    if page == "epsilon":
+        return params.task == REGRESS
+    return params.classifies or page not in ("losses", "modes")
 
 
 def nothing_to_compare(page: str, store: Store) -> Obstacle | None:
     """Why a preset's models would all be the same, or cannot be trained."""
     params, classes = store.scene.params, len(store.scene.problem.classes)
+    if page == "epsilon" and not suits(page, params):
+        return Obstacle(
+            "Only a regression has a tube.", "Open a regression", partial(open_example, store, "curve")
+        )
+    if not suits(page, params):
+        return Obstacle("These are ways to classify.", "Classify", partial(choose_task, store, CLASSIFY))
     if page == "modes" and classes < 3:
         sentence = "With two classes all three ways are the same machine."
         return Obstacle(sentence, "Open three classes", partial(open_example, store, "three-classes"))
@@ -86,11 +131,14 @@ def _phrases(scene: Scene, display: Display, names: set[str]) -> list[str]:
     phrases = {
         "kernel": one_line(getattr(params.kernel_kind, "text", params.kernel_kind.title), 40),
         "C": Notation.of(display).price(params.C),
+        "nu": f"ν = {number(params.nu or 0.0)}",
+        "epsilon": f"ε = {number(scene.problem.epsilon)}" if params.task == REGRESS else "",
         "loss": vocabulary.unusual_loss(params),
         **{name: own[name] for name in params.kernel_kind.parameter_names()},
         "multiclass": SCHEMES[params.multiclass].title * (len(scene.data.class_names) > 2),
         "class_weight": vocabulary.class_weights(params),
     }
+    names -= params.idle()
     return [phrase for name, phrase in phrases.items() if phrase and name in names]
 
 
@@ -99,7 +147,7 @@ def figures(fit: Fit | None, display: Display, is_hidden: bool) -> tuple[str, st
     if fit is None or fit.running:
         return "Solving…", ""
     if not fit.converged:
-        return "Not separable" if fit.model.stop is Stop.NOT_SEPARABLE else "Not converged", ""
+        return _FAILURES.get(fit.model.stop, "Not converged"), ""
     if is_hidden:
         return "The answer is hidden", ""
     model, chosen = fit.model, fit.machine_index(display.machine)
@@ -115,5 +163,10 @@ def figures(fit: Fit | None, display: Display, is_hidden: bool) -> tuple[str, st
             shape += f" · margin {number(margin)}"
         if not model.scheme.is_single:
             shape = f"{one_line(fit.machine_titles[chosen])}: {shape}"
+    if estimates := fit.estimates(False):
+        parts = (("training R²", estimates), ("test", fit.estimates(True)))
+        return shape, " · ".join(f"{name} {score_text(R2, said.r2)}" for name, said in parts if said)
+    if fit.f is not None:
+        return shape, f"{counted(len(fit.outlier_ids()), 'outlier')} of {len(fit.f):,}"
     scores = (("training accuracy", fit.score(False)), ("test", fit.score(True)))
     return shape, " · ".join(f"{name} {percent(*score)}" for name, score in scores if score)

@@ -143,10 +143,11 @@ class Wall(QWidget):
         for tile, scene, is_logistic in zip(self.tiles, scenes, logistic, strict=True):
             tile.solver = LogisticSolving if is_logistic else Solving
             asked = tile.asked
-            if asked and (asked.document, asked.columns, asked.params.kernel_kind) != (
+            if asked and (asked.document, asked.columns, asked.params.kernel_kind, asked.params.task) != (
                 scene.document,
                 scene.columns,
                 scene.params.kernel_kind,
+                scene.params.task,
             ):
                 tile.clear()
         self._arrange()

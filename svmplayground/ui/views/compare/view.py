@@ -7,38 +7,47 @@ from typing import Any, ClassVar
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.params import OUTLIERS, REGRESS
 from svmplayground.ui.background import Background
+from svmplayground.ui.tasks import NU, OFFERS, offer_of
 from svmplayground.ui.text import duration
 from svmplayground.ui.views.base import (
     DrawerView,
     Obstacle,
     Workbench,
     needs_at_most,
-    needs_two_classes,
+    needs_problem,
 )
 from svmplayground.ui.views.compare.pins import (
     LOGISTIC,
-    PRESETS,
+    LOSS_PINS,
+    MOST_PRESETS,
     Pin,
     nothing_to_compare,
     pin_of,
     pinned,
+    presets,
     shared_settings,
+    suits,
     title,
 )
 from svmplayground.ui.views.compare.tiles import Wall
-from svmplayground.ui.widgets.basics import SPACER, button, column, label, row
+from svmplayground.ui.widgets.basics import SPACER, button, column, explained, label, row
 from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.drawing import framing
 from svmplayground.work.insight.timing import ROUNDS, cold_seconds
 from svmplayground.work.runner import Job, Runner
 
 MOST_PINS = 5
-_MOST_MODELS = max(MOST_PINS + 1, *map(len, PRESETS.values()))
+_MOST_MODELS = max(MOST_PINS + 1, MOST_PRESETS)
 MOST_POINTS = 20_000
 _PAGES = {
     "C": ("Three Cs", "A small C buys a wide margin with errors. A large C gives up width to avoid them."),
-    "kernels": ("Kernels", "The kernel decides which shapes the boundary can take."),
+    "epsilon": (
+        "Three εs",
+        "Points inside the tube cost nothing, so a wider one needs fewer support vectors.",
+    ),
+    "kernels": ("Kernels", "The kernel decides which shapes f can take."),
     "losses": (
         "Losses",
         "Drag one point far to the wrong side. See how far each boundary follows it.",
@@ -46,17 +55,24 @@ _PAGES = {
     "modes": ("Multiclass", "Three ways to get one prediction for more than two classes."),
     "pins": ("Pinned", "Pin the settings above, then change them and compare."),
 }
+_FIRST_PAGES = {
+    NU: ("Three νs", "A larger ν lets more points into the margin, and so widens it."),
+    OUTLIERS: ("Three νs", "A larger ν leaves more points outside, and draws the boundary tighter."),
+    REGRESS: ("Three Cs", "A small C keeps f flat. A large C bends it to bring more points into the tube."),
+}
 _ABOUT_TIMES = (
     f"Each time is a fit from nothing, run alone once the points are at rest: the quickest of up to {ROUNDS}."
 )
 
 
 class CompareView(DrawerView):
+    TASKS = OFFERS
     OPTIONS: ClassVar = {"page": tuple(_PAGES)}
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.pins: list[Pin] = []
+        self._pins: dict[str, list[Pin]] = {offer: [] for offer in OFFERS}
+        self._offer = ""  # that the pins on show are for
         self.wall = Wall(self.store, bench.stage)
         self.wall.changed.connect(self.changed)
         self.destroyed.connect(self.wall.discard)
@@ -93,6 +109,11 @@ class CompareView(DrawerView):
         notes = self.shared, label(_ABOUT_TIMES, "note")
         self.setLayout(column(self.pages, self.about, table, buttons, *notes, SPACER, spacing=10))
 
+    @property
+    def pins(self) -> list[Pin]:
+        """Each task has its own."""
+        return self._pins[offer_of(self.store.scene.params)]
+
     def state(self) -> dict[str, bool | int | float | str]:
         return {
             "page": self.pages.value,
@@ -100,7 +121,7 @@ class CompareView(DrawerView):
             "models": len(self.wall.tiles),
             "solved": bool(self.wall.tiles) and self.wall.is_done,
             "timed": bool(self._seconds),
-            **{f"{pin['loss']}_errors": self._errors(pin) for pin in PRESETS["losses"]},
+            **{f"{pin['loss']}_errors": self._errors(pin) for pin in LOSS_PINS},
         }
 
     def configure(self, options: dict[str, Any]) -> None:
@@ -108,7 +129,7 @@ class CompareView(DrawerView):
         self.changed.emit()
 
     def obstacle(self) -> Obstacle | None:
-        return needs_two_classes(self.store) or needs_at_most(
+        return needs_problem(self.store) or needs_at_most(
             self.store, MOST_POINTS, "Every edit trains several models here"
         )
 
@@ -127,8 +148,13 @@ class CompareView(DrawerView):
 
     def refresh(self) -> None:
         scene, display, page = self.store.scene, self.store.display, self.pages.value
-        alike = self.page_obstacle()
-        pins = [{}] if alike else PRESETS.get(page) or [{}, *self.pins]
+        alike, self._offer = self.page_obstacle(), offer_of(scene.params)
+        words = _PAGES | {"C": _FIRST_PAGES.get(self._offer, _PAGES["C"])}
+        for key, each in self.pages.buttons.items():
+            each.setVisible(key == page or suits(key, scene.params))
+            each.setText(words[key][0])
+            explained(each, *words[key])
+        pins = [{}] if alike else presets(page, scene) or [{}, *self.pins]
         if pins != self._shown:
             self._shown = pins
             self.wall.clear()
@@ -149,7 +175,7 @@ class CompareView(DrawerView):
                 self._row(place), (there, there, own, own and page == "pins"), strict=True
             ):
                 widget.setVisible(shown)
-        self.about.setText(alike.sentence if alike else _PAGES[page][1])
+        self.about.setText(alike.sentence if alike else words[page][1])
         if alike:
             self.example.setText(alike.button)
             self.example.setAccessibleName(alike.button)
@@ -170,7 +196,8 @@ class CompareView(DrawerView):
         return len(fit.misclassified_ids()) if fit and fit.predicted is not None else -1
 
     def _hurry(self) -> None:
-        if self.page_obstacle():  # the edit can have made the pins on show impossible
+        # The edit can have made the pins on show impossible.
+        if self.hindrance() or self.page_obstacle() or self._offer != offer_of(self.store.scene.params):
             return
         self.wall.hurry(lambda place: pinned(self.store.scene, self._shown[place]))
 
@@ -178,7 +205,7 @@ class CompareView(DrawerView):
         if page == "pins":
             return f"Up to {MOST_PINS} pins. They share the points and their scaling."
         if page == "kernels":
-            return "C and the kernels' own settings follow the panel above."
+            return "The other settings, and the kernels' own, follow the panel above."
         return f"From the panel above: {shared_settings(pin, self.store.scene, self.store.display)}."
 
     def _row(self, place: int) -> tuple[QWidget, ...]:
@@ -193,7 +220,7 @@ class CompareView(DrawerView):
         self.store.set_params(**self._shown[place])
 
     def _unpin(self, place: int) -> None:
-        self.pins = [pin for pin in self.pins if pin is not self._shown[place]]
+        self.pins[:] = [pin for pin in self.pins if pin is not self._shown[place]]
         self.changed.emit()
 
     def _keep_times(self) -> None:

@@ -6,7 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.formulations.lagrangian import Sample
+from svmplayground.svm.formulations.statement import Letters, Statement
 from svmplayground.svm.insight.inspection import Inspection, inspect
+from svmplayground.svm.kernel_values import kernel_matrix
+from svmplayground.ui.views.base import slots_of
+from svmplayground.ui.views.notation import Notation
 from svmplayground.work.fit import Fit
 
 CASE, PRICE = 5, 6  # columns of the table
@@ -40,9 +45,9 @@ class Findings:
         rows = problem.rows[found.rows]
         sorting = None if sorting and sorting.column == PRICE and not found.own_prices else sorting
         sorting = sorting or (Sorting(0, False) if len(rows) <= _LISTED_IN_ORDER else Sorting(2, True))
-        key = (rows, found.sign, found.alpha, found.agreement, found.slack, found.cases, found.price)[
-            sorting.column
-        ]
+        truth = found.sign if found.target is None else found.target
+        keys = rows, truth, np.abs(found.alpha), found.agreement, found.slack, found.cases, found.price
+        key = keys[sorting.column]
         order = np.argsort(-key if sorting.descending else key, kind="stable")
         has_hulls = found.hard and found.w is not None and len(found.w) == 2
         hulls, segment = (found.hulls(), found.shortest_segment()) if has_hulls else (None, None)
@@ -53,7 +58,7 @@ class Findings:
             found,
             data.ids[rows],
             rows + 1,
-            data.y[rows],
+            slots_of(fit.scene, rows),
             sorting,
             order,
             extremes,
@@ -66,6 +71,34 @@ class Findings:
         """Where those of these points that the machine trains on stand in its arrays."""
         places = np.minimum(np.searchsorted(self.ids, ids), len(self.ids) - 1)
         return places[self.ids[places] == ids]
+
+    def letters(self, notation: Notation) -> Letters:
+        found = self.inspection
+        return notation.letters(found.own_prices, found.w is None, found.hard)
+
+    def statement(self, notation: Notation) -> Statement:
+        return self.fit.model.params.formulation.statement(self.letters(notation))
+
+    def sample(self, places: Ints, notation: Notation, most_features: int) -> Sample:
+        """These points, to be written out."""
+        found = self.inspection
+        points = found.points[places]
+        gram = kernel_matrix(found.model.kernel, points, points)
+        size = np.sqrt(np.abs(np.diag(gram)))
+        return Sample(
+            self.numbers[places].tolist(),
+            found.sign[places].tolist(),
+            (found.price[places] * notation.factor).tolist(),
+            points.tolist() if found.w is not None and len(found.w) <= most_features else None,
+            np.where(np.abs(gram) < 1e-14 * np.outer(size, size), 0.0, gram).tolist(),
+            len(places) == len(found.sign),
+            notation.factor == 1,
+            self.letters(notation).c,
+            found.w is None,
+            () if found.target is None else found.target[places].tolist(),
+            found.level,
+            found.total,
+        )
 
 
 def _extremes(values: Floats) -> list[float]:

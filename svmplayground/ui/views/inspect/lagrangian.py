@@ -5,9 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from svmplayground.arrays import Ints
-from svmplayground.svm.formulations.lagrangian import Sample
 from svmplayground.svm.insight.inspection import Inspection
-from svmplayground.svm.kernel_values import kernel_matrix
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import number, vector
@@ -24,53 +22,44 @@ _MOST_POINTS, _SAMPLED, _MOST_FEATURES = 7, 3, 3
 
 
 def _written_out(findings: Findings, selection: Ints) -> Ints:
-    """All of a few points. Of many, the selected ones and then each class's strongest."""
+    """All of a few points. Of many, the selected ones and then the strongest either way."""
     found = findings.inspection
     if len(found.sign) <= _MOST_POINTS:
         return np.arange(len(found.sign))
-    strongest = [int(np.where(found.sign == side, found.alpha, -1).argmax()) for side in (1, -1)]
+    coef = found.sign * found.alpha
+    strongest = [int(coef.argmax()), int(coef.argmin())]
     wanted = [*findings.places_of(selection[:_SAMPLED]).tolist(), *strongest, *range(_SAMPLED)]
     return np.sort(list(dict.fromkeys(wanted))[:_SAMPLED])
 
 
-def sample_of(findings: Findings, places: Ints, notation: Notation) -> Sample:
-    found = findings.inspection
-    points = found.points[places]
-    gram = kernel_matrix(found.model.kernel, points, points)
-    size = np.sqrt(np.abs(np.diag(gram)))
-    return Sample(
-        findings.numbers[places].tolist(),
-        found.sign[places].tolist(),
-        (found.price[places] * notation.factor).tolist(),
-        points.tolist() if found.w is not None and len(found.w) <= _MOST_FEATURES else None,
-        np.where(np.abs(gram) < 1e-14 * np.outer(size, size), 0.0, gram).tolist(),
-        len(places) == len(found.sign),
-        notation.factor == 1,
-        notation.own_C_tex(found.own_prices),
-        found.w is None,
-    )
-
-
 def _at_the_solution(
-    stage: str, found: Inspection, places: Ints, notation: Notation
+    stage: str, found: Inspection, places: Ints, notation: Notation, a: str
 ) -> list[tuple[str, str]]:
-    a, factor = notation.alpha, notation.factor
+    factor = notation.factor
     alpha, dots = found.alpha * factor, ", …" * (len(places) < len(found.sign))
     multipliers = (a, f"({', '.join(map(number, alpha[places]))}{dots})")
     if stage == "w":
         return [multipliers, *([] if found.w is None else [("w", vector(found.w, most=4))])]
+    if stage == "b" and not found.model.params.classifies:
+        sides = [(">", alpha[alpha > 0]), ("<", alpha[alpha < 0])]
+        return [(f"Σ {a} where {a} {side} 0", number(own.sum(), 4)) for side, own in sides if len(own)]
     if stage == "b":
-        sides = ((1, "+1"), (-1, "−1"))
-        return [(f"Σ {a} where y = {name}", number(alpha[found.sign == y].sum(), 4)) for y, name in sides]
+        signs = ((1, "+1"), (-1, "−1"))
+        return [(f"Σ {a} where y = {name}", number(alpha[found.sign == y].sum(), 4)) for y, name in signs]
     if stage == "slack":
-        name, values = ("μ", found.bound * factor - alpha) if found.is_capped else ("ξ", found.slack)
-        other = (name, f"({', '.join(number(value, 3, 1e-9) for value in values[places])}{dots})")
+        name, values = ("μ", found.bound * factor - np.abs(alpha)) if found.is_capped else ("ξ", found.slack)
+        name = name if found.target is None else "The lesser of μ and μ*"
+        other = (
+            name,
+            f"({', '.join(number(value, 3, 1e-9 * found.unit) for value in values[places])}{dots})",
+        )
         return [] if found.hard else [multipliers, other]
     if stage == "substitution":
         norm = [(f"{notation.half}‖w‖²", number(found.regulariser * factor, 4))] * (
             not found.model.indefinite
         )
-        return [(f"Σ {a}", number(alpha.sum(), 4)), *norm, ("L", number(found.dual * factor, 4))]
+        total = f"Σ {a}" if found.target is None else f"Σ |{a}|"
+        return [(total, number(np.abs(alpha).sum(), 4)), *norm, ("L", number(found.dual * factor, 4))]
     primal = [("Primal", number(found.primal * factor, 4))] * (not found.model.indefinite)
     return [multipliers, ("D", number(found.dual * factor, 4)), *primal] if stage == "dual" else []
 
@@ -87,13 +76,8 @@ class LagrangianPage(Page):
 
     def present(self, findings: Findings, notation: Notation) -> None:
         found, places = findings.inspection, _written_out(findings, self.store.selection)
-        stages = found.model.params.formulation.lagrangian(sample_of(findings, places, notation), found.hard)
-        self.stages.setVisible(bool(stages))
-        if not stages:
-            self.note.setText("The Lagrangian is written out for classifiers with a C.")
-            for part in (self.general, self.own, self.about, self.figures):
-                part.hide()
-            return
+        sample = findings.sample(places, notation, _MOST_FEATURES)
+        stages = found.model.params.formulation.lagrangian(sample, findings.letters(notation))
         self.stages.set_parts((each.name, each.title) for each in stages)
         stage = next(each for each in stages if each.name == self.stages.value)
         self.general.want(stage.general, stage.title)
@@ -107,6 +91,7 @@ class LagrangianPage(Page):
         about += "This kernel is no inner product here, so there is no φ." * found.model.indefinite
         self.about.setText(about)
         self.about.setVisible(bool(about and stage.own))
-        rows, theme = _at_the_solution(stage.name, found, places, notation), self.store.display.theme
+        rows = _at_the_solution(stage.name, found, places, notation, findings.statement(notation).multiplier)
+        theme = self.store.display.theme
         self.figures.set_rows(theme, [("At the solution", ""), *rows], [theme.muted])
         self.figures.setVisible(bool(rows))

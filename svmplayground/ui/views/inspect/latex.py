@@ -4,105 +4,84 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Ints
+from svmplayground.svm.formulations.lagrangian import Sample
+from svmplayground.svm.formulations.statement import Statement
 from svmplayground.svm.insight.inspection import Inspection
 from svmplayground.svm.kernels.typesetting import LATEX, typeset
-from svmplayground.svm.tex import SUM, array, combination, numeral
+from svmplayground.svm.tex import SUM, array, numeral
 from svmplayground.ui.store import Display
 from svmplayground.ui.views.notation import Notation
 
 _LONGEST_KERNEL = 140  # characters of LaTeX; a longer one would be shrunk past reading
 
 
-def decision_function(found: Inspection, display: Display) -> str:
+def decision_function(found: Inspection, said: Statement, display: Display) -> str:
     notation, formula = Notation.of(display), display.kernel_formula(found.model.params)
     term = typeset(formula, LATEX, "x_i", "x")
     term = f"({term})" if formula.name in ("add", "subtract", "negative") else term
     term = term if len(term) < _LONGEST_KERNEL else "K(x_i, x)"
-    plain = r"w^\top x + b = " if found.model.kernel.has_weights else ""
-    return rf"f(x) = {plain}{notation.sum_tex}{SUM}{notation.alpha_tex}_i y_i\, {term} + b"
+    plain = rf"w^\top x {said.plus_bias} = " if found.model.kernel.has_weights else ""
+    return rf"f(x) = {plain}{notation.sum_tex}{SUM}{said.weight}\, {term} {said.plus_bias}"
 
 
-def conditions(found: Inspection, notation: Notation) -> dict[str, str]:
-    """By the names of the residuals."""
-    alpha, C = f"{notation.alpha_tex}_i", notation.own_C_tex(found.own_prices)
-    mapped = r"\varphi(x_i)" if found.w is None else "x_i"
-    return {
-        "feasible": r"y_i f(x_i) \ge 1" + ("" if found.hard else r" - \xi_i,\quad \xi_i \ge 0"),
-        "box": rf"{alpha} \ge 0" + (rf",\quad {C} - {alpha} \ge 0" if found.is_capped else ""),
-        "margin_slackness": rf"{alpha}\,(y_i f(x_i) - 1" + ("" if found.hard else r" + \xi_i") + ") = 0",
-        "bound_slackness": rf"({C} - {alpha})\,\xi_i = 0",
-        "slack_price": r"\xi_i = " + found.model.params.formulation.slack_from_alpha.format(alpha=alpha, C=C),
-        "balance": rf"{SUM}{alpha} y_i = 0",
-        "stationary": rf"w = {notation.sum_tex}{SUM}{alpha} y_i\, {mapped}",
-    }
+def general_primal(said: Statement) -> str:
+    return _program("minimise", *said.primal)
 
 
-def general_primal(found: Inspection, notation: Notation) -> str:
-    point = r"\varphi(x_i)" if found.w is None else "x_i"
-    C, power = notation.own_C_tex(found.own_prices), found.model.params.formulation.exponent_tex
-    cost = "" if found.hard else rf" + {SUM}{C}\xi_i{power}"
-    floor = "1" if found.hard else r"1 - \xi_i,\quad \xi_i \ge 0"
-    return _program(
-        "minimise", rf"{notation.half_tex}\|w\|^2{cost}", [rf"y_i(w^\top {point} + b) \ge {floor}"]
-    )
+def general_dual(said: Statement) -> str:
+    return _program("maximise", *said.dual)
 
 
-def general_dual(found: Inspection, notation: Notation) -> str:
-    a, C = notation.alpha_tex, notation.own_C_tex(found.own_prices)
-    box = rf"0 \le {a}_i \le {C}" if found.is_capped else rf"{a}_i \ge 0"
-    objective = rf"{SUM}{a}_i - {notation.dual_tex}\,{a}^\top Q\,{a}"
-    entry, constraint = "Q_{ij} = y_i y_j K(x_i, x_j)", rf"{SUM}{a}_i y_i = 0,\quad {box}"
-    if not found.has_ridge:
-        return _program("maximise", rf"{objective},\quad {entry}", [constraint])
-    ridge = rf"\delta_{{ij}}/{notation.ridge_divisor(found.model.params, C)}"
-    return _program("maximise", objective, [constraint, f"{entry} + {ridge}"])
-
-
-def primal(found: Inspection, numbers: Ints, notation: Notation) -> str:
-    """For the linear kernel. `numbers` name the points."""
+def primal(found: Inspection, said: Statement, sample: Sample) -> str:
+    """For the linear kernel, and a sample of all the points."""
     assert found.w is not None
-    weights = [f"w_{k + 1}" for k in range(len(found.w))]
-    slacks = [rf"\xi_{{{number}}}" for number in numbers]
-    objective = " + ".join(f"{weight}^2" for weight in weights)
-    objective = rf"{notation.half_tex}({objective})" if notation.half_tex else objective
+    formulation = found.model.params.formulation
+    own = formulation.numbers(sample)
+    objective = " + ".join(f"{weight}^2" for weight in sample.weights)
+    objective = (sample.norm if sample.with_half else objective) + own.reward
+    slacks = [rf"\xi{each.index}" for each in own.constraints]
     if not found.hard:
-        paid = [slack + found.model.params.formulation.exponent_tex for slack in slacks]
-        for price, names in _grouped(found.price, paid, notation):
+        paid = [slack + formulation.exponent_tex for slack in slacks]
+        for price, names in _grouped([each.price for each in own.constraints], paid):
             objective += rf" + {numeral(price)}\,({' + '.join(names)})"
     constraints = [
-        combination(sign * np.r_[point, 1.0], [*weights, "b"])
-        + r" \ge 1"
-        + ("" if found.hard else f" - {slack}")
-        for sign, point, slack in zip(found.sign, found.points, slacks, strict=True)
+        rf"{each.side} \ge {each.floor}" + f" - {slack}" * (not found.hard)
+        for each, slack in zip(own.constraints, slacks, strict=True)
     ]
-    answer = rf"w = {_tuple(found.w)},\quad b = {numeral(found.b)}"
+    _, bias, sign = said.bias
+    answer = rf"w = {_tuple(found.w)},\quad {bias} = {numeral(sign * found.b)}"
     if found.hard:
         return _program("minimise", objective, constraints, [answer])
-    answers = [answer, rf"\xi = {_tuple(found.slack)}"]
+    if said.level[1] and own.reward:
+        answer += rf",\quad {said.level[1]} = {numeral(found.level)}"
+    slack = r"\xi" if len(slacks) == len(found.slack) else r"\xi + \xi^*"
+    answers = [answer, f"{slack} = {_tuple(found.slack)}"]
     return _program("minimise", objective, [*constraints, r"\xi_i \ge 0"], answers)
 
 
-def dual(found: Inspection, numbers: Ints, notation: Notation) -> str:
-    a = notation.alpha_tex
-    names = [f"{a}_{{{number}}}" for number in numbers]
-    objective = rf"{' + '.join(names)} - {notation.dual_tex}\,{a}^\top Q\,{a}"
+def dual(found: Inspection, said: Statement, sample: Sample, notation: Notation) -> str:
+    a, own = said.letter, found.model.params.formulation.numbers(sample)
+    names, square = sample.each(a), rf"{notation.dual_tex}\,{a}^\top {said.matrix}\,{a}"
+    *first, last = own.gain or [""]
+    objective = r" \\ \; & ".join([*first, f"{last} - {square}" if last else f"{{-}}{square}"])
     boxes = [rf"{a}_i \ge 0"]
     if found.is_capped:
         boxes = [
-            rf"0 \le {', '.join(own)} \le {numeral(C)}" for C, own in _grouped(found.bound, names, notation)
+            rf"{numeral(-C if sample.target else 0)} \le {', '.join(alike)} \le {numeral(C)}"
+            for C, alike in _grouped(sample.price, names)
         ]
-    constraints = [combination(found.sign, names) + " = 0", *boxes]
-    return _program("maximise", objective, constraints, [f"{a} = {_tuple(found.alpha * notation.factor)}"])
+    answer = f"{a} = {_tuple(found.alpha * notation.factor)}"
+    return _program("maximise", objective, [*own.equalities, *boxes], [answer])
 
 
-def q_matrix(found: Inspection) -> str:
+def q_matrix(found: Inspection, name: str) -> str:
     Q = found.q_matrix()
     size = np.sqrt(np.abs(np.diag(Q)))
     Q[np.abs(Q) < 1e-14 * np.outer(size, size)] = 0.0
     digits = 4 if len(Q) < 7 else 3  # a wider matrix would have to shrink
     rows = r" \\ ".join(" & ".join(rf"\,{numeral(value, digits)}\," for value in line) for line in Q)
-    return rf"Q = \begin{{pmatrix}} {rows} \end{{pmatrix}}"
+    return rf"{name} = \begin{{pmatrix}} {rows} \end{{pmatrix}}"
 
 
 def weights_built_up(found: Inspection, numbers: Ints, notation: Notation) -> str:
@@ -112,21 +91,23 @@ def weights_built_up(found: Inspection, numbers: Ints, notation: Notation) -> st
     for place in np.flatnonzero(found.alpha).tolist():
         alpha, sign, point = found.alpha[place], found.sign[place], found.points[place]
         vector = rf"\varphi(x_{{{numbers[place]}}})" if found.w is None else _tuple(point)
-        factors = rf"{half}{numeral(alpha * notation.factor)} \cdot ({{{'+' if sign > 0 else '-'}}}1) \cdot {vector}"
+        y = rf"({{{'+' if sign > 0 else '-'}}}1) \cdot " * found.model.params.classifies
+        size = numeral(alpha * notation.factor)
+        factors = rf"{half}{size if alpha > 0 else f'({size})'} \cdot {y}{vector}"
         source = "" if found.w is None else rf"\text{{point {numbers[place]}}}"
         lines.append(rf"{'{+}' if lines else 'w ='} & {factors} & \quad {source}")
     total = [] if found.w is None else [rf"{{=}} & {_tuple(found.w)} & \quad"]
-    return array("rll", lines + total)
+    return array("rll", lines + total) if lines else "w = 0"
 
 
 def _tuple(values: Iterable[float]) -> str:
     return f"({', '.join(map(numeral, values))})"
 
 
-def _grouped(values: Floats, names: Sequence[str], notation: Notation) -> list[tuple[float, list[str]]]:
+def _grouped(values: Sequence[float], names: Sequence[str]) -> list[tuple[float, list[str]]]:
     return [
-        (value * notation.factor, [names[place] for place in np.flatnonzero(values == value).tolist()])
-        for value in np.unique(values).tolist()
+        (value, [name for own, name in zip(values, names, strict=True) if own == value])
+        for value in sorted(set(values))
     ]
 
 

@@ -1,12 +1,15 @@
 """The points on each price for slack, and the family ξ^σ that runs from the 0/1 loss through the hinges."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.formulations import LOSSES
+from svmplayground.svm.formulations.statement import Statement
 from svmplayground.svm.insight.inspection import Case, Inspection
 from svmplayground.svm.insight.prices import CONVEX_PRICES, powered_slack, price_of_squared_sum
 from svmplayground.ui.canvas.strokes import pen
@@ -17,7 +20,7 @@ from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import side_slots
-from svmplayground.ui.widgets.basics import column, label, row, set_role
+from svmplayground.ui.widgets.basics import column, holding, label, row, set_role
 from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, LineFigure, LinePlot
 from svmplayground.ui.widgets.number_slider import NumberSlider
 
@@ -36,7 +39,7 @@ class LossPage(Page):
         self._dots: tuple[Ints, Floats, Floats] | None = None  # id, y·f and loss
         self.chart = LinePlot(
             "The points on the losses",
-            "What each point pays under each loss, with the totals above. The slack is ξ = max(0, 1 − y·f). "
+            "What each point pays under each loss, with the totals above. "
             "The large dots are on the loss that was trained; click one to select it.",
         )
         self.chart.clicked.connect(self._select)
@@ -49,7 +52,7 @@ class LossPage(Page):
             steps=59,
         )
         self.verdict, self.note = label(), label(role="note")
-        slider = row(label("Power σ", wrap=False), self.power)
+        self._slider = slider = holding(row(label("Power σ", wrap=False), self.power))
         self.setLayout(column(self.chart, slider, self.verdict, self.note, spacing=4))
 
     @property
@@ -64,11 +67,30 @@ class LossPage(Page):
 
     def present(self, findings: Findings, notation: Notation) -> None:
         self._found = found = findings.inspection
-        count, sigma = len(found.sign), self.sigma
+        count = len(found.sign)
         sample = np.arange(0, count, -(-count // _MOST_DOTS))
         chosen = findings.places_of(self.store.selection[:_MOST_DOTS])
         agreement = found.agreement[sample]
-        self._dots = findings.ids[sample], agreement, found.model.params.formulation.loss(agreement)
+        self._dots = (
+            findings.ids[sample],
+            agreement,
+            found.model.params.formulation.loss(agreement, found.level),
+        )
+        has_rivals = found.model.params.formulation in LOSSES.values()
+        self._slider.setVisible(has_rivals)
+        if has_rivals:
+            self._compare(findings, sample, chosen)
+        else:
+            said = findings.statement(notation)
+            self.chart.present(own_loss_figure(findings, said, self.store.display.theme, sample, chosen))
+            self.verdict.setText(f"A point's slack is ξ = {said.loss}. Only those with slack pay.")
+            set_role(self.verdict, "")
+        sampled = f"Showing {len(sample):,} of {count:,} points." if len(sample) < count else ""
+        self.note.setText(f"{_same_solution(found, notation)} {sampled}".strip())
+        self.note.setVisible(bool(self.note.text()))
+
+    def _compare(self, findings: Findings, sample: Ints, chosen: Ints) -> None:
+        sigma = self.sigma
         self.chart.present(loss_figure(findings, self.store.display.theme, sigma, sample, chosen))
         self.power.set_value(sigma)
         self.verdict.setText(
@@ -77,9 +99,6 @@ class LossPage(Page):
             else "Convex: the loss stays on or under every chord."
         )
         set_role(self.verdict, "warning" if sigma < 1 else "")
-        sampled = f"Showing {len(sample):,} of {count:,} points." if len(sample) < count else ""
-        self.note.setText(f"{_same_solution(found, notation)} {sampled}".strip())
-        self.note.setVisible(bool(self.note.text()))
 
     def set_sigma(self, sigma: float) -> None:
         self._sigma = min(max(sigma, _LEAST_SIGMA), _MOST_SIGMA)
@@ -143,3 +162,24 @@ def loss_figure(findings: Findings, theme: Theme, sigma: float, sample: Ints, ch
         dots.append(Dots(own, loss.loss(own), theme.class_colour(slot), 4, QColor(theme.paper)))
     top = max(3.0, float(loss.loss(np.array([low]))[0]))
     return LineFigure(theme, Axis("y·f(x)", low, high), Axis("loss", 0, top), curves, dots)
+
+
+def own_loss_figure(
+    findings: Findings, said: Statement, theme: Theme, sample: Ints, chosen: Ints
+) -> LineFigure:
+    """For a formulation with just one loss, in its own units."""
+    found = findings.inspection
+    level, shown = found.level, found.agreement[np.r_[sample, chosen]]
+    loss = partial(found.model.params.formulation.loss, level=level)
+    low, high = min(float(shown.min()), -level), max(float(shown.max()), level)
+    room = (high - low) / 8 or found.unit
+    along = np.array([low - room, -level, level, high + room])
+    total = f"{said.loss}: {number(float(found.slack.sum()))} in all"
+    at = found.agreement[chosen]
+    dots = [Dots(at, loss(at), tinted(theme.accent, 0.3), 9, QColor(theme.accent))]
+    for slot in np.unique(findings.slots[sample]).tolist():
+        own = found.agreement[sample[findings.slots[sample] == slot]]
+        dots.append(Dots(own, loss(own), theme.class_colour(slot), 4, QColor(theme.paper)))
+    curve = Curve(along, loss(along), pen(theme.ink, 1.4 * theme.scale), total)
+    across, up = Axis(said.reading, low - room, high + room), Axis("loss", 0, float(loss(along).max()))
+    return LineFigure(theme, across, up, [curve], dots)

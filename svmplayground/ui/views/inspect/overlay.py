@@ -51,7 +51,8 @@ def slack_segments(picture: Picture) -> Slack | None:
     kept = np.union1d(slack[:: len(slack) // (MOST_SEGMENTS + 1) + 1], selected)
     starts = fit.model.vectors_of(machine)[kept]
     ends = starts + np.outer((sign * amounts)[kept], w / (w @ w))
-    return Slack(ids[kept], sign[kept], amounts[kept], np.stack([starts, ends], axis=1))
+    scale = params.formulation.own_scale(machine.task) if machine.task else 1.0
+    return Slack(ids[kept], sign[kept], scale * amounts[kept], np.stack([starts, ends], axis=1))
 
 
 class SolutionOverlay(Overlay):

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
+from svmplayground.scene.task import with_task
 from svmplayground.svm.insight.inspection import Case
-from svmplayground.svm.params import Params
+from svmplayground.svm.params import REGRESS, Params
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.base import Obstacle
 from svmplayground.ui.views.inspect import latex
@@ -59,28 +61,26 @@ class ProgramsPage(Page):
 
     def present(self, findings: Findings, notation: Notation) -> None:
         found, part, numbers = findings.inspection, self.parts.value, findings.numbers
-        obstacle, matrix = self._obstacle(findings), ""
-        if part == "primal":
-            text = (
-                latex.general_primal(found, notation) if obstacle else latex.primal(found, numbers, notation)
-            )
-        elif part == "dual" and obstacle:
-            text = latex.general_dual(found, notation)
-        elif part == "dual":
-            text, matrix = latex.dual(found, numbers, notation), latex.q_matrix(found)
+        obstacle, matrix, said = self._obstacle(findings), "", findings.statement(notation)
+        if part == "w":
+            general = said.conditions["stationary"][0]
+            text = general if obstacle else latex.weights_built_up(found, numbers, notation)
         elif obstacle:
-            text = latex.conditions(found, notation)["stationary"]
+            text = (latex.general_primal if part == "primal" else latex.general_dual)(said)
         else:
-            text = latex.weights_built_up(found, numbers, notation)
+            sample = findings.sample(np.arange(len(numbers)), notation, _MOST_FEATURES)
+            if part == "primal":
+                text = latex.primal(found, said, sample)
+            else:
+                text, matrix = latex.dual(found, said, sample, notation), latex.q_matrix(found, said.matrix)
         self.program.want(text, PARTS[part])
-        self.matrix.want(matrix, "The matrix Q")
+        self.matrix.want(matrix, f"The matrix {said.matrix}")
         self.offer.set_obstacle(obstacle)
-        divisor = notation.ridge_divisor(found.model.params, notation.own_C(found.own_prices))
-        ridge = f", plus 1/{divisor} on its diagonal" * found.has_ridge
+        term = "½" * (notation.factor > 1) + said.term
         note = {
-            "primal": "Each left-hand side is y·(wᵀx + b) for one point.",
-            "dual": f"Q holds yᵢ yⱼ K(xᵢ, xⱼ) for each pair of points{ridge}.",
-            "w": f"Each term is {notation.weight} · y · {'φ(x)' if found.w is None else 'x'} for one support vector.",
+            "primal": said.constraint,
+            "dual": f"{said.matrix} holds {said.entry}.",
+            "w": f"Each term is {term} · {'φ(x)' if found.w is None else 'x'} for one support vector.",
         }[part]
         self.note.setText(note + " The features are scaled." * (found.model.encoder.scale != "none"))
         self.note.setVisible(obstacle is None)
@@ -103,5 +103,11 @@ class ProgramsPage(Page):
 
     def _open_three_points(self) -> None:
         data = Dataset.of([(3, 3), (4, 3), (1, 1)], [1, 1, 0], ("-1", "1"))
-        params = Params(kernel="linear", C=float("inf"), scale="none")
-        self.store.apply(Scene.of(data, params, "Three points"), "Open Sample")
+        scene = Scene.of(data, Params(kernel="linear", C=float("inf"), scale="none"), "Three points")
+        now = self.store.scene.params
+        if not (now.classifies and now.nu is None):
+            scene = with_task(scene.with_params(C=1.0), now.task)
+            scene = (
+                scene.with_params(nu=0.5) if now.task != REGRESS else scene.with_params(C=1.0, epsilon=0.25)
+            )
+        self.store.apply(scene, "Open Sample")

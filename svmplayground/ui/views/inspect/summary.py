@@ -1,6 +1,7 @@
 """The solution in figures: w, b, the margin, the primal's two terms, the dual and the gap."""
 
 from svmplayground.arrays import Floats
+from svmplayground.svm.formulations.statement import Statement
 from svmplayground.svm.insight.inspection import Inspection
 from svmplayground.svm.model import Model
 from svmplayground.ui.polynomials import written_out
@@ -9,7 +10,7 @@ from svmplayground.ui.text import number, one_line, vector
 from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.latex import decision_function
 from svmplayground.ui.views.inspect.page import Page
-from svmplayground.ui.views.notation import Notation, width
+from svmplayground.ui.views.notation import Notation, as_written, width
 from svmplayground.ui.views.one_machine import side_slots
 from svmplayground.ui.widgets.basics import column, explained, label
 from svmplayground.ui.widgets.figures import Figures
@@ -21,7 +22,7 @@ _ABOUT_EXPANSION = (
     "The same f with the sum multiplied out. Here x₁, x₂, … are the columns in their own units."
 )
 _ABOUT = (
-    "The primal is the price of a narrow margin plus the price of slack. The dual can never exceed it, "
+    "The primal is the price of a large w plus the price of slack. The dual can never exceed it, "
     "so a gap of 0 proves that this is the optimum."
 )
 
@@ -36,16 +37,20 @@ class SummaryPage(Page):
         self.setLayout(column(self.formula, self.multiplied_out, self.figures, self.note, None))
 
     def present(self, findings: Findings, notation: Notation) -> None:
-        found, display = findings.inspection, self.store.display
-        self.formula.set_latex(decision_function(found, display), "The decision function")
-        self.multiplied_out.setText(written_out(found.model, found.model.machines[findings.machine]))
+        found, said = findings.inspection, findings.statement(notation)
+        display = as_written(self.store.display, found.model.params)
+        self.formula.set_latex(decision_function(found, said, display), "The decision function")
+        expansion = written_out(found.model, found.model.machines[findings.machine])
+        self.multiplied_out.setText(expansion if found.scale == 1 else expansion.replace("f(x)", "f(x)/ρ", 1))
         self.multiplied_out.setVisible(bool(self.multiplied_out.text()))
-        rows = _model_rows(findings, display) + _objective_rows(found, notation)
+        rows = _model_rows(findings, said, display) + _objective_rows(found, said, notation)
         self.figures.set_rows(display.theme, rows)
-        self.note.setText(" ".join([_sides(findings, notation), *_notes(found)]))
+        self.note.setText(
+            " ".join(filter(None, [_sides(findings, notation), said.note, *_notes(found, said)]))
+        )
 
 
-def _model_rows(findings: Findings, display: Display) -> list[tuple[str, str]]:
+def _model_rows(findings: Findings, said: Statement, display: Display) -> list[tuple[str, str]]:
     found, notation, rows = findings.inspection, Notation.of(display), []
     if found.w is not None and not found.model.encoder.keeps_columns:
         rows += _named_weights(found.model, found.w)
@@ -53,9 +58,11 @@ def _model_rows(findings: Findings, display: Display) -> list[tuple[str, str]]:
         rows.append(("w", vector(found.w, most=_MOST_WEIGHTS)))
     elif found.model.kernel.is_radial and "gamma" in found.model.kernel.parameters:
         rows.append(width(found.model.params, display))
-    rows.append(("b", number(found.b)))
+    rows.append((said.bias[0], number(said.bias[2] * found.b)))
+    if said.level[0]:
+        rows.append((said.level[0], number(found.level)))
     if len(found.alpha) <= _MOST_MULTIPLIERS:
-        name = notation.alpha
+        name = said.multiplier
         if len(found.alpha) < len(findings.fit.scene.data):
             name += f" of points {', '.join(map(str, findings.numbers))}"
         rows.append((name, f"({', '.join(map(number, found.alpha * notation.factor))})"))
@@ -64,7 +71,10 @@ def _model_rows(findings: Findings, display: Display) -> list[tuple[str, str]]:
         counts = f"{free:,}, none bounded" if found.has_ridge else f"{free:,} free, {bounded:,} bounded"
         rows.append(("Support vectors", counts))
     if found.margin is not None:
-        rows.append(("Margin 2/‖w‖", number(found.margin)))
+        rows.append((f"Margin 2{said.level[0]}/‖w‖", number(found.margin)))
+        if not found.model.params.formulation.has_C:
+            same = found.model.machines[findings.machine].solution.price_factor
+            rows.append(("The same machine as C", number(same)))
     return rows
 
 
@@ -82,9 +92,10 @@ def _named_weights(model: Model, w: Floats) -> list[tuple[str, str]]:
     )
 
 
-def _objective_rows(found: Inspection, notation: Notation) -> list[tuple[str, str]]:
+def _objective_rows(found: Inspection, said: Statement, notation: Notation) -> list[tuple[str, str]]:
     norm, dual = f"{notation.half}‖w‖²", ("Dual", found.dual)
-    penalty = [] if found.hard else [(notation.penalty(found.model.params, found.own_prices), found.penalty)]
+    penalty = [] if found.hard else [(said.penalty, found.penalty)]
+    penalty = [(said.reward, found.reward)] * bool(said.reward) + penalty
     primal = [(norm, found.regulariser), *penalty, ("Primal, their sum", found.primal)]
     if found.hard:
         primal = [(f"Primal {norm}", found.primal)]
@@ -95,10 +106,12 @@ def _objective_rows(found: Inspection, notation: Notation) -> list[tuple[str, st
 def _sides(findings: Findings, notation: Notation) -> str:
     """The signs of w and b hang on which class is which."""
     found, names = findings.inspection, findings.fit.scene.data.class_names
+    if not found.model.params.classifies:
+        return ""
     phrases = []
     for sign, slot in zip((-1, 1), side_slots(findings.fit, findings.machine), strict=True):
         phrase = "the rest" if slot < 0 else f"class {one_line(names[slot])}"
-        if found.own_prices:
+        if found.own_prices and found.model.params.formulation.has_C:
             prices = found.price[found.sign == sign]
             alike = prices.min() == prices.max()
             phrase += f" ({notation.price(float(prices[0])) if alike else f'each with its own {notation.C}'})"
@@ -106,14 +119,18 @@ def _sides(findings: Findings, notation: Notation) -> str:
     return f"y = +1 is {phrases[1]}, and y = −1 is {phrases[0]}."
 
 
-def _notes(found: Inspection) -> list[str]:
+def _notes(found: Inspection, said: Statement) -> list[str]:
     model, notes = found.model, []
+    has_margin = model.params.classifies
     if model.indefinite:
-        notes.append("This kernel is no inner product here, so ‖w‖, the margin and the gap have no meaning.")
-    elif found.margin is None:
-        notes.append("w = 0: f is the same everywhere, so there is no margin.")
+        lost = "‖w‖, the margin and the gap" if has_margin else "‖w‖ and the gap"
+        notes.append(f"This kernel is no inner product here, so {lost} have no meaning.")
+    elif not found.regulariser:
+        notes.append(f"w = 0: f is the same everywhere{', so there is no margin' * has_margin}.")
     if model.encoder.scale != "none":
         notes.append("The figures are for the scaled features.")
     if not found.support_counts[0]:
-        notes.append("No support vector is free, so b is the middle of an interval of equally good values.")
+        notes.append(
+            f"No support vector is free, so {said.bias[0]} is the middle of a range of equally good values."
+        )
     return notes

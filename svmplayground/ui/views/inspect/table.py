@@ -1,5 +1,6 @@
 """A row for each point. Only the rows in sight are ever formatted, and the selection is the store's own."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +10,7 @@ from PySide6.QtGui import QColor, QIcon, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from svmplayground.formats.tables.phrases import counted
+from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Display, Store
@@ -26,14 +28,9 @@ _ANSWERED = frozenset(
 )
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_HEADINGS = ("#", "y", "{a}", "y·f", "ξ", "  Case", "{C}ᵢ")
+_HEADINGS = ("#", "y", "{a}", "{reading}", "ξ", "  Case", "{cap}")
 _NUMERIC = (2, 3, 4, PRICE)
-_PLACES = ("outside", "on margin", "on margin", "on margin", "inside", "wrong side")  # by Case
-_CAPPED = ("{a} = 0", "{a} = 0", "free", "{a} = {C}", "{a} = {C}", "{a} = {C}")
-_UNCAPPED = ("{a} = 0", "{a} = 0", *["{a} > 0"] * 4)
-_ABOUT = (
-    "Each training point's multiplier, y·f, slack and KKT case. Click a heading to sort, or a row to select."
-)
+_ABOUT = "Each training point's multiplier, slack and KKT case. Click a heading to sort, or a row to select."
 
 
 class PointsModel(QAbstractTableModel):
@@ -42,6 +39,8 @@ class PointsModel(QAbstractTableModel):
         self._store = store
         self.findings: Findings | None = None
         self._notation = Notation.of(Display())
+        self.said = LOSSES["hinge"].statement(self._notation.letters())
+        self.headings = [""] * len(_HEADINGS)
         self.selected = np.zeros(0, dtype=bool)  # for each of the machine's points
         self.terse = False  # where the last column has no room for more
         self._icons: dict[tuple[str, int], QIcon] = {}
@@ -50,7 +49,12 @@ class PointsModel(QAbstractTableModel):
         resized = len(findings.ids) != self.rowCount()
         if resized:
             self.beginResetModel()
-        renamed, self.findings, self._notation = notation != self._notation, findings, notation
+        self.findings, self._notation, self.said = findings, notation, findings.statement(notation)
+        cap = f"{notation.C}ᵢ" if findings.fit.model.params.formulation.has_C else "sᵢ"
+        headings = [
+            each.format(a=self.said.multiplier, reading=self.said.reading, cap=cap) for each in _HEADINGS
+        ]
+        renamed, self.headings = headings != self.headings, headings
         self.selected = np.zeros(len(findings.ids), dtype=bool)
         self.selected[findings.places_of(self._store.selection)] = True
         if resized:
@@ -69,11 +73,7 @@ class PointsModel(QAbstractTableModel):
             return None
         if role == _ROLE.TextAlignmentRole:
             return _RIGHT if section in _NUMERIC else _LEFT
-        return (
-            _HEADINGS[section].format(a=self._notation.alpha, C=self._notation.C)
-            if role == _ROLE.DisplayRole
-            else None
-        )
+        return self.headings[section] if role == _ROLE.DisplayRole else None
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         if role not in _ANSWERED or (findings := self.findings) is None:
@@ -85,7 +85,7 @@ class PointsModel(QAbstractTableModel):
             return _RIGHT if field in _NUMERIC else _LEFT
         if role == _ROLE.BackgroundRole:
             return QColor(theme.wash) if self.selected[place] else None
-        if field != 1:
+        if field != 1 or not findings.fit.model.params.classifies:
             return None
         if (key := (theme.name, int(findings.slots[place]))) not in self._icons:
             self._icons[key] = class_icon(theme, key[1])
@@ -95,21 +95,22 @@ class PointsModel(QAbstractTableModel):
         found, notation = findings.inspection, self._notation
         if field == 0:
             return str(findings.numbers[place])
+        if field == 1 and found.target is not None:
+            return number(found.target[place], 4)
         if field == 1:
             return "+1" if found.sign[place] > 0 else "−1"
         if field == CASE:
             case = found.cases[place]
-            pull = (_UNCAPPED if found.has_ridge else _CAPPED)[case]
-            pull = pull.format(a=notation.alpha, C=notation.own_C(found.own_prices))
-            return f"  {pull}" if self.terse else f"  {pull}, {_PLACES[case]}"
+            pull = self.said.pulls[case]
+            return f"  {pull}" if self.terse else f"  {pull}, {self.said.places[case]}"
         if field in (2, PRICE):
             return number((found.alpha if field == 2 else found.price)[place] * notation.factor)
-        return _to_thousandths((found.agreement if field == 3 else found.slack)[place])
+        return _to_thousandths((found.agreement if field == 3 else found.slack)[place], found.unit)
 
 
-def _to_thousandths(value: float) -> str:
+def _to_thousandths(value: float, unit: float) -> str:
     """f is good to the solver's tolerance, and smaller digits would crowd the table."""
-    return number(round(value, 3), 4)
+    return number(round(value, 3 - round(math.log10(unit))), 4)
 
 
 class PointsTable(QTableView):
@@ -201,7 +202,9 @@ class TablePage(Page):
             table.picked = selection
             table.reveal(int(self.points.selected[findings.order].argmax()))
         table.viewport().update()
-        column_name = _HEADINGS[findings.sorting.column].format(a=notation.alpha, C=notation.C)
+        column_name = self.points.headings[findings.sorting.column]
+        if findings.sorting.column == 2 and findings.inspection.target is not None:
+            column_name = f"|{column_name}|"
         others = len(findings.fit.scene.data) - len(findings.ids)
         left_out = f" Left out: {counted(others, 'point')} that this machine does not train on." * bool(
             others
@@ -216,9 +219,12 @@ class TablePage(Page):
         table.verticalHeader().setMinimumSectionSize(1)
         table.verticalHeader().setDefaultSectionSize(round(22 * scale))
         table.setColumnWidth(0, max(width(str(findings.numbers[-1])) + 10, width("#") + 16))
-        table.setColumnWidth(1, width("+1") + 30)
+        found = findings.inspection
+        table.setColumnHidden(1, found.target is None and not found.model.params.classifies)
+        ends = [] if found.target is None else [1.111 * found.unit, -1.111 * np.abs(found.target).max()]
+        table.setColumnWidth(1, max([width("+1") + 30, *(width(number(end, 4)) + 10 for end in ends)]))
         for field, extremes in enumerate(findings.extremes, 2):
-            texts = map(number if field == 2 else _to_thousandths, extremes)
+            texts = [number(each) if field == 2 else _to_thousandths(each, found.unit) for each in extremes]
             table.setColumnWidth(field, max(map(width, (*texts, "−0.000"))) + 10)
         table.setColumnHidden(PRICE, not findings.price_extremes)
         if findings.price_extremes:

@@ -8,6 +8,7 @@ from svmplayground.svm.insight.inspection import Case
 from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import control
+from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_plane, needs_solution
 from svmplayground.ui.views.inspect.conditions import ConditionsPage
 from svmplayground.ui.views.inspect.findings import Findings, Sorting
@@ -18,15 +19,15 @@ from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.inspect.programs import PARTS, ProgramsPage
 from svmplayground.ui.views.inspect.summary import SummaryPage
 from svmplayground.ui.views.inspect.table import TablePage
-from svmplayground.ui.views.notation import Notation
+from svmplayground.ui.views.notation import Notation, as_written
 from svmplayground.ui.views.one_machine import Offer, distortion, needs_linear, needs_one_machine
 from svmplayground.ui.widgets.basics import SPACER, check_box, column, holding, label, row
 from svmplayground.ui.widgets.segments import Segments
 
 _REST_SECONDS = 0.09
 _PAGES = [
-    ("solution", "Solution", "w, b, the margin, and the primal and dual objectives."),
-    ("points", "Points", "Each point's multiplier, y·f, slack and KKT case."),
+    ("solution", "Solution", "w, b, and the primal and dual objectives."),
+    ("points", "Points", "Each point's multiplier, slack and KKT case."),
     ("loss", "Loss", "Where the points sit on each price for slack."),
     ("kkt", "KKT", "The conditions that make this the optimum, and how closely they hold."),
 ]
@@ -50,6 +51,7 @@ _WIDTHS = [(False, "γ", "The RBF kernel's width as γ."), (True, "σ", "The wid
 
 
 class InspectView(DrawerView):
+    TASKS = OFFERS
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
         "page": (*(page for page, _, _ in _PAGES), "qp", "lagrangian"),
         "program": tuple(PARTS),
@@ -92,7 +94,8 @@ class InspectView(DrawerView):
         for each in self.widths.buttons.values():
             each.setMinimumWidth(1)
 
-        notation = row(control(label("Notation", "note")), SPACER, self.halves, self.widths)
+        self._notation = control(label("Notation", "note"))
+        notation = row(self._notation, SPACER, self.halves, self.widths)
         self._body = holding(column(*self.pages.values()))
         layout = column(self.tabs, self._body, self._on_canvas, notation, spacing=8)
         layout.setStretchFactor(self._body, 1)
@@ -141,12 +144,13 @@ class InspectView(DrawerView):
         self.store.show(size_by_alpha=False)
 
     def refresh(self) -> None:
-        store, notation = self.store, Notation.of(self.store.display)
+        store, params = self.store, self.store.scene.params
         self._ask()
         self.rest_seconds = (
             0.0 if self._is_drawn("hulls") else _REST_SECONDS
         )  # hulls must keep up with a drag
         findings = self._findings
+        notation = Notation.of(as_written(store.display, findings.fit.model.params if findings else params))
         store.show(size_by_alpha=self._wanted["sizes"])
         self._overlay.drawing = Drawing(
             self._is_drawn("slack"), findings if self._is_drawn("hulls") else None
@@ -159,13 +163,16 @@ class InspectView(DrawerView):
             self.pages[self.tabs.value].present(findings, notation)
         self.tabs.setVisible(self.tabs.value in self.tabs.buttons)  # the other pages have parts to turn
         self._on_canvas.setVisible(self.tabs.value == "solution")
-        self.marks["sizes"].setText(f"Size by {notation.alpha}")
+        self.marks["sizes"].setText(f"Size by {params.formulation.statement(notation.letters()).multiplier}")
         for name, box in self.marks.items():
             box.setChecked(self._is_drawn(name))
+            box.setVisible(name == "sizes" or params.classifies)
         self.offer.set_obstacle(self._remark())
         self.halves.set_value(store.display.with_half)
+        self.halves.setVisible(params.formulation.has_C)
         self.widths.set_value(store.display.with_sigma)
-        self.widths.setVisible(store.scene.params.kernel_kind.sigma_formula is not None)
+        self.widths.setVisible(params.kernel_kind.sigma_formula is not None)
+        self._notation.setVisible(not (self.halves.isHidden() and self.widths.isHidden()))
         if (state := self.state()) != self._reported:
             self._reported = state
             self.changed.emit()
@@ -190,7 +197,8 @@ class InspectView(DrawerView):
             self.changed.emit()
 
     def _is_drawn(self, mark: str) -> bool:
-        return self._wanted[mark] and self._obstacle_to(mark) is None
+        has_meaning = mark == "sizes" or self.store.scene.params.classifies
+        return self._wanted[mark] and has_meaning and self._obstacle_to(mark) is None
 
     def _obstacle_to(self, mark: str) -> Obstacle | None:
         store, hard = self.store, self.store.scene.params.hard_margin
@@ -201,13 +209,17 @@ class InspectView(DrawerView):
         if mark == "slack" and hard:
             return Obstacle("A hard margin allows no slack.", "Soften it", partial(store.set_params, C=1.0))
         if mark == "hulls" and not hard:
-            harden = partial(store.set_params, C=math.inf)
+            harden = partial(store.set_params, C=math.inf, nu=None)
             return Obstacle("The hulls decide only a hard margin.", "Make it hard", harden)
         return None
 
     def _remark(self) -> Obstacle | None:
         """About what is drawn on the canvas, or cannot be."""
-        if self._refused and (obstacle := self._obstacle_to(self._refused)):
+        if (
+            self._refused
+            and self.store.scene.params.classifies
+            and (obstacle := self._obstacle_to(self._refused))
+        ):
             return obstacle
         self._refused = None
         if not (self._is_drawn("slack") or self._is_drawn("hulls")):

@@ -13,7 +13,7 @@ from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import Workbench, needs_columns, needs_solution
 from svmplayground.ui.views.kernel.ledger import Ledger
 from svmplayground.ui.views.kernel.overlay import InfluenceOverlay
-from svmplayground.ui.views.notation import Notation
+from svmplayground.ui.views.notation import Notation, as_written
 from svmplayground.ui.views.one_machine import Offer
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.formula import Formula
@@ -53,14 +53,17 @@ class CursorPage(QWidget):
         if self.influence and not store.is_relevant(self.influence.fit):
             self.influence = None
         seen = self.overlay.influence = self.influence
-        self.ledger.show_influence(seen, store.display)
-        notation = Notation.of(store.display)
-        weight = rf"{notation.sum_tex}{notation.alpha_tex}_i y_i"
+        params = store.scene.params
+        display = store.display if params.classifies else as_written(store.display, params)
+        self.ledger.show_influence(seen, display)
+        notation = Notation.of(display)
+        said = params.formulation.statement(notation.letters())
+        weight = rf"{notation.sum_tex}{said.weight}"
         if seen and seen.fit.model.scheme.is_joint:
             weight = r"\text{weight}_i"
         self.formula.set_latex(
-            rf"f(x)={{\textstyle\sum_i}}\,{weight}\,K(x_i,x)+b",
-            "f of x is the sum of each support vector's weight times its kernel value, plus b",
+            rf"f(x)={{\textstyle\sum_i}}\,{weight}\,K(x_i,x){said.plus_bias}",
+            "f of x is the sum of each support vector's weight times its kernel value, with an offset",
         )
         overflow = "K is undefined or too large for float64 here." if self._overflowed else ""
         self.where.setText(_where(seen) if seen else overflow)
@@ -92,6 +95,8 @@ class CursorPage(QWidget):
         if len(seen.fit.model.machines) > 1 and store.display.machine is None:
             duel = seen.fit.model.scheme.by_votes
             notes.append(f"This is the winning class's {'narrowest duel' if duel else 'machine'} at x.")
+        if scene.params.classifies and not scene.params.formulation.has_C:
+            notes.append("f and the multipliers are divided by ρ, as on the canvas.")
         if scene.encoder.scale != "none":
             notes.append("K is taken after scaling.")
         if scene.is_slice:
@@ -105,6 +110,7 @@ def _where(seen: Influence) -> str:
     parts = [
         position_name(seen.fit.scene.data, axis, value)
         for axis, value in zip(seen.axes, seen.place, strict=False)
+        if axis != seen.fit.scene.target
     ]
     place = f"({', '.join(parts)})" if len(parts) == 2 else parts[0]
     return f"At x = {place}: {counted(len(seen.ids), 'support vector')}{machine}"

@@ -15,6 +15,7 @@ from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import Theme
+from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.views.kernel.colours import value_colour
 from svmplayground.ui.views.kernel.matrix import Cell, Matrix
 from svmplayground.ui.widgets.basics import column, explained, label, set_role
@@ -71,7 +72,11 @@ class GramPage(QWidget):
             self._background.run(lambda _: (scene, gram_of(scene)), self._receive, cancel_running=False)
         if self._result:
             own = self._result[0]
-            same_kind = own.document is scene.document and own.params.kernel_kind == scene.params.kernel_kind
+            same_kind = (
+                own.document is scene.document
+                and own.columns == scene.columns
+                and own.params.kernel_kind == scene.params.kernel_kind
+            )
             self._result = self._result if same_kind else None
         gram = self.gram if self.finding != "overflow" else None
         self.chart.present(_spectrum(gram, theme) if gram else None)
@@ -87,7 +92,7 @@ class GramPage(QWidget):
         own = self._result[0]
         rows = own.problem.rows[gram.rows]
         cell = self._cell(own.data.ids[rows].tolist())
-        self.matrix.show_gram(gram, own.data.y[rows], cell, theme)
+        self.matrix.show_gram(gram, slots_of(own, rows), cell, theme)
         if cell:
             first, second = rows[list(cell)] + 1
             self.entry.setText(f"K(point {first}, point {second}) = {number(gram.matrix[cell], 4)}")

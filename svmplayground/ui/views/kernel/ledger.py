@@ -6,11 +6,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from svmplayground.svm.formulations.statement import Statement
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
+from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import side_slots
 from svmplayground.ui.widgets.basics import explained
@@ -51,8 +53,16 @@ class Ledger(QWidget):
 
     @property
     def headings(self) -> tuple[str, str, str]:
-        joint = self._seen is not None and self._seen.fit.model.scheme.is_joint
-        return "weight" if joint else f"{Notation.of(self._display).weight}ᵢyᵢ", "K(xᵢ, x)", "share"
+        assert self._seen
+        weight = "½" * (not self._display.with_half) + "".join(
+            f"{each}ᵢ" for each in self._said.term.split(" · ")
+        )
+        return "weight" if self._seen.fit.model.scheme.is_joint else weight, "K(xᵢ, x)", "share"
+
+    @property
+    def _said(self) -> Statement:
+        assert self._seen
+        return self._seen.fit.model.params.formulation.statement(Notation.of(self._display).letters())
 
     def lines(self) -> list[Line]:
         """As many as there is room for. The last is f(x), the sum of the others."""
@@ -60,16 +70,20 @@ class Ledger(QWidget):
             return []
         model, data, shares = seen.fit.model, seen.fit.scene.data, seen.shares
         count = min(_MOST_VECTORS, max(_FEWEST_VECTORS, self.height() // self._line_height - _OTHER_LINES))
+        rows = data.rows_of(seen.ids[:count])
         lines = [
-            Line(f"{row + 1}", shares[rank], seen.coef[rank], seen.similarity[rank], int(data.y[row]))
-            for rank, row in enumerate(data.rows_of(seen.ids[:count]).tolist())
+            Line(f"{row + 1}", shares[rank], seen.coef[rank], seen.similarity[rank], slot)
+            for rank, (row, slot) in enumerate(
+                zip(rows.tolist(), slots_of(seen.fit.scene, rows).tolist(), strict=True)
+            )
         ]
         if len(shares) > count:
             lines.append(Line(f"{len(shares) - count:,} more, together", shares[count:].sum()))
         bias = model.machines[seen.machine].bias
         if model.scheme.is_joint and model.kernel.has_weights:  # trained on centred columns
             lines.append(Line("from centring the columns", seen.f - bias - shares.sum()))
-        return [*lines, Line("b", bias), Line("f(x)", seen.f)]
+        name, _, sign = self._said.bias
+        return [*lines, Line("−" * (sign < 0) + name, bias), Line("f(x)", seen.f)]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, lines, height = self._display.theme, self.lines(), self._line_height

@@ -16,8 +16,8 @@ from svmplayground.ui.widgets.basics import explained
 Cell = tuple[int, int]
 _MOVES = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 _ABOUT = (
-    "K for every pair of training points, sorted by class. A kernel that suits the data shows a block for "
-    "each class. Click a cell, or use the arrow keys, to select its two points."
+    "K for every pair of training points, sorted by any classes and then by the first column. Points that are alike "
+    "make a block. Click a cell, or use the arrow keys, to select its two points."
 )
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from svmplayground.svm.params import CLASSIFY
-from svmplayground.ui.tasks import NU
-from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_two_classes
+from svmplayground.ui.tasks import OFFERS
+from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_problem
 from svmplayground.ui.views.kernel.cursor_page import CursorPage
 from svmplayground.ui.views.kernel.gram_page import GramPage
 from svmplayground.ui.widgets.basics import column
@@ -23,7 +22,7 @@ _REST_AFTER_AN_EDIT = {"cursor": 0.09, "gram": 0.3}
 
 
 class KernelView(DrawerView):
-    TASKS = (CLASSIFY, NU)
+    TASKS = OFFERS
     OPTIONS: ClassVar = {"page": tuple(page for page, *_ in _PAGES)}
 
     def __init__(self, bench: Workbench) -> None:
@@ -62,7 +61,7 @@ class KernelView(DrawerView):
     def obstacle(self) -> Obstacle | None:
         # Not needs_solution: the Gram matrix is what explains a fit that an indefinite kernel has broken.
         refusal = self.store.refusal
-        return needs_two_classes(self.store) or (Obstacle(str(refusal)) if refusal else None)
+        return needs_problem(self.store) or (Obstacle(str(refusal)) if refusal else None)
 
     @property
     def speaks_of_canvas(self) -> bool:

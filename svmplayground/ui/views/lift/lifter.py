@@ -49,8 +49,10 @@ class Lifter(QObject):
             self._asked = question
             self._background.run(work, self._receive, cancel_running=another_map)
         if lift := self.lift:
-            subject = lift.kind, lift.scene.document, lift.scene.view.axes
-            self.lift = lift if subject == (kind, scene.document, scene.view.axes) else None
+            subject = lift.kind, lift.scene.document, lift.scene.view.axes, lift.scene.params.task
+            self.lift = (
+                lift if subject == (kind, scene.document, scene.view.axes, scene.params.task) else None
+            )
 
     def _train(self, scene: Scene, kind: str, machine: int, bounds: Bounds, job: Job) -> Lift:
         """On the worker. A slow solve takes the old plane away, and gives way to a newer edit."""

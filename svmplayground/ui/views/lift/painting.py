@@ -12,6 +12,7 @@ from svmplayground.ui.canvas.field_layer import margin_pen
 from svmplayground.ui.canvas.markers import Mark, stamp
 from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
 from svmplayground.ui.theme import Theme, tinted
+from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.views.lift.camera import Camera, section
 from svmplayground.ui.views.lift.wording import axis_titles
 from svmplayground.work.drawing.undefined import kept_stretches
@@ -132,7 +133,7 @@ def _paint_titles(painter: QPainter, shot: Shot) -> None:
         if title:
             paint_label(painter, shot.theme, title, QPointF(x, y), shot.rect, shot.theme.muted)
     if shot.lift.kind == SURFACE and (plane := shot.lift.plane) is not None and shot.rise == 1:
-        levels = (0,) if shot.lift.model and shot.lift.model.scheme.is_joint else (0, 1, -1)
+        levels = [round(level) for level in shot.lift.levels]
         ticks = shot.project(np.array([[*left[:2], (level - plane[3]) / plane[2]] for level in levels]))
         painter.setFont(shot.theme.font(0.9))
         painter.setPen(QColor(shot.theme.ink))
@@ -203,7 +204,7 @@ def _paint_cuts(painter: QPainter, shot: Shot) -> None:
 def _marks(shot: Shot) -> list[tuple[Mark, Bools]]:
     """Each mark, and which of the shot's rows get it."""
     lift, rows = shot.lift, shot.rows
-    slots, held_out = lift.scene.data.y[rows], lift.scene.data.held_out[rows]
+    slots, held_out = slots_of(lift.scene, rows), lift.scene.data.held_out[rows]
     found = [
         (kind, slot, (slots == slot) & (held_out == (kind == "test")))
         for slot in np.unique(slots).tolist()

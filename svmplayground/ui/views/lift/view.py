@@ -8,13 +8,16 @@ from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtWidgets import QStackedWidget
 
 from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.views.base import (
     DrawerView,
     Obstacle,
     Workbench,
     needs_plane,
+    needs_problem,
     needs_solution,
-    needs_two_classes,
+    open_plane,
+    slots_of,
 )
 from svmplayground.ui.views.lift import wording
 from svmplayground.ui.views.lift.lifter import Lifter
@@ -34,6 +37,7 @@ _RISE_MILLISECONDS = 1600
 
 
 class LiftView(DrawerView):
+    TASKS = OFFERS
     rest_seconds = 0.09  # turning and rising repaint by themselves, and do not wait for this
     PAGED_BY = "map"
     OPTIONS: ClassVar = {
@@ -111,7 +115,13 @@ class LiftView(DrawerView):
     def kind(self) -> str:
         scene = self.store.scene
         fitting = "bowl" if scene.params.kernel_kind.has_weights else SURFACE
-        wanted = (self._chosen, OWN, "squares" if wording.has_squares_kernel(scene) else fitting, "bowl")
+        wanted = (
+            self._chosen,
+            OWN,
+            "squares" if wording.has_squares_kernel(scene) else fitting,
+            "bowl",
+            SURFACE,
+        )
         return next(kind for kind in wanted if kind and kind in wording.offered(scene))
 
     @property
@@ -148,8 +158,13 @@ class LiftView(DrawerView):
     def obstacle(self) -> Obstacle | None:
         # Not needs_solution: the lift matters most where the flat model has failed.
         scene, refusal = self.store.scene, self.store.refusal
-        is_a_line = len(scene.columns) == 1 and scene.problem.encoder.keeps_columns
-        obstacle = needs_two_classes(self.store) or (None if is_a_line else needs_plane(self.store))
+        if scene.target in scene.view.axes:
+            sentence = "This raises f over two features, and the picture has the target on an axis already."
+            return Obstacle(sentence, "Open a surface", partial(open_plane, self.store))
+        is_a_line = (
+            len(scene.columns) == 1 and scene.problem.encoder.keeps_columns and scene.params.classifies
+        )
+        obstacle = needs_problem(self.store) or (None if is_a_line else needs_plane(self.store))
         return obstacle or (Obstacle(str(refusal)) if refusal else None)
 
     def page_obstacle(self) -> Obstacle | None:
@@ -201,9 +216,9 @@ class LiftView(DrawerView):
     def _pair(self, lift: Lift) -> tuple[int, ...]:
         """The rows of the first two selected points, made up with the first point of either side."""
         data = lift.scene.data
-        slots = data.y[lift.members]
+        slots = slots_of(lift.scene, lift.members)
         other = (slots != slots[0]).argmax()
-        rows = [*data.rows_of(self.store.selection[:2]).tolist(), *lift.members[[0, other]].tolist()]
+        rows = [*data.rows_of(self.store.selection[:2]).tolist(), *lift.members[[0, other or -1]].tolist()]
         return tuple(dict.fromkeys(row for row in rows if row >= 0))[:2]
 
     def _pick(self, point: int) -> None:

@@ -33,6 +33,9 @@ _FORMULAS = {
 
 
 def offered(scene: Scene) -> list[str]:
+    """The maps are there to part classes by a plane."""
+    if not scene.params.classifies:
+        return [SURFACE]
     return [OWN] * bool(own_terms(scene)) + (
         ["bowl", "squares", SURFACE] if len(scene.view.axes) > 1 else ["bowl"]
     )
@@ -115,16 +118,22 @@ def summary(lift: Lift, notation: Notation) -> str:
         return f"Training the {plane}…"
     own = lift.model.machines[lift.machine]
     if lift.kind == SURFACE:
-        levels = "at 0" if lift.model.scheme.is_joint else "at 0 (purple) and at ±1 (dashed)"
+        if not lift.levels:
+            return "The sheet is the model's f(x), and each point stands at its target. This is no feature map φ."
+        levels = "at 0" if len(lift.levels) == 1 else "at 0 (purple) and at ±1 (dashed)"
         return f"The model's f(x), cut {levels}. The height is not a feature map φ."
     if own.solution.stop is Stop.NOT_SEPARABLE:
         return f"No {plane} separates the lifted points. Try another map, or a soft margin."
+    if own.solution.stop in (Stop.NO_MARGIN, Stop.NU_TOO_LARGE):
+        step = "Raise" if own.solution.stop is Stop.NO_MARGIN else "Lower"
+        return f"With this map no {plane} has a margin at this ν. {step} it, or try another map."
     if own.solution.stop is not Stop.CONVERGED:
         return f"The solver found no {plane} for this map. Standardise the columns, or lower C."
     if lift.f is None or own.w is None:
         return f"The best w is 0 here, so there is no {plane}: this map does not tell the classes apart."
     wrong, total = plane_errors(lift)
-    cost = notation.price(lift.scene.params.C)
+    params = lift.scene.params
+    cost = notation.price(params.C) if params.nu is None else f"ν = {number(params.nu)}"
     noun = "training point" if lift.scene.data.held_out.any() else "point"
     whose = "" if is_canvas_model(lift) else " " + prompt("The status line is about the canvas's model.")
     b = number(own.bias, 3, 1e-12)
@@ -137,22 +146,23 @@ def summary(lift: Lift, notation: Notation) -> str:
 def pair_lines(lift: Lift, pair: tuple[int, ...]) -> tuple[str, str]:
     """The two points with their images, and the two ways to their kernel value."""
     scene = lift.scene
-    x, z = points = features(scene, scene.data.X[np.ix_(pair, scene.view.axes)])
+    points = features(scene, scene.data.X[np.ix_(pair, scene.view.axes)])
     scaled = "" if scene.encoder.scale == "none" else ", scaled"
     if lift.kind == SURFACE:
         assert lift.f is not None
         images = [
-            f"f({name}) = {number(lift.f[row], 3, 1e-12)}" for name, row in zip("xz", pair, strict=True)
+            f"f({name}) = {number(lift.f[row], 3, 1e-12 * bool(lift.levels))}"
+            for name, row in zip("xz", pair, strict=False)
         ]
         comparison = ""
     else:
-        phi, kernel = feature_map(scene, lift.kind)
+        (x, z), (phi, kernel) = points, feature_map(scene, lift.kind)
         images = [f"φ({name}) = {vector(image)}" for name, image in zip("xz", phi(points), strict=True)]
         noise = 1e-14 * float(np.abs(phi(x)) @ np.abs(phi(z)))
         product, direct = (number(value, 5, noise) for value in (float(phi(x) @ phi(z)), kernel(x, z)))
         comparison = f"φ(x)ᵀφ(z) = {product}     K(x, z) = {direct}"
     lines = (
         f"{name} = {vector(point)}{scaled}   →   {image}"
-        for name, point, image in zip("xz", points, images, strict=True)
+        for name, point, image in zip("xz", points, images, strict=False)
     )
     return "\n".join(lines), comparison

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_plane, needs_two_classes
+from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_plane, needs_problem
 from svmplayground.ui.views.line.candidates import (
     FIRST_ANGLES,
     MOST_LINES,
@@ -29,6 +29,7 @@ _OPTIMUM = -1  # in place of a line's index
 
 
 class LineView(DrawerView):
+    WHY_NOT_OTHERS = "Your lines are scored by their margin between two classes, at the price C."
     rest_seconds = 0.08  # a dragged line does not wait for this
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
         "page": ("lines", "geometry"),
@@ -88,7 +89,7 @@ class LineView(DrawerView):
         store = self.store
         curved = "Your lines are compared with the SVM's, and only the linear kernel gives a line."
         return (
-            needs_two_classes(store)
+            needs_problem(store)
             or needs_plane(store)
             or needs_one_machine(store)
             or needs_linear(store, curved)

@@ -13,12 +13,13 @@ from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.margins.distribution import Distribution
+from svmplayground.ui.views.margins.wording import lines
 from svmplayground.ui.widgets.cell_grid import CellGrid
 from svmplayground.ui.widgets.plot import LEFT, RIGHT
 
 _ABOUT = (
-    "How far each point is on its own side of the boundary, where the margin is 1. It is exact however many "
-    "features there are. Click a bar, or use the arrows and Enter, to select its points."
+    "Where each point lies by its f. It is exact however many features there are. "
+    "Click a bar, or use the arrows and Enter, to select its points."
 )
 
 
@@ -28,6 +29,10 @@ class Histogram(CellGrid):
         self.shown: Distribution | None = None
         self.title = ""
         self.marked = NO_ROWS  # the bars that hold a selected point
+
+    @property
+    def _classifies(self) -> bool:
+        return bool(self.shown and self.shown.request.fit.model.params.classifies)
 
     def plot(self) -> QRectF:
         assert self.shown
@@ -47,15 +52,20 @@ class Histogram(CellGrid):
         names, slots = self.shown.request.fit.scene.data.class_names, np.flatnonzero(counts).tolist()
         parts = ", ".join(f"{names[slot]}: {counts[slot]:,}" for slot in slots)
         return f"{span}: {counted(int(counts.sum()), 'point')}" + (
-            f" ({parts})" if 0 < len(slots) < 4 else ""
+            f" ({parts})" if 0 < len(slots) < 4 and self._classifies else ""
         )
 
     def draw(self, painter: QPainter, plot: QRectF) -> None:
         assert self.shown
         theme, line, counts = self.theme, self.line, self.shown.counts
         top = 1.05 * max(int(counts.sum(axis=0).max()), 1)
-        unit, zero, one = plot.height() / top, self._x(0, plot), self._x(1, plot)
-        painter.fillRect(QRectF(plot.topLeft(), QPointF(zero, plot.bottom())), tinted(theme.warning, 0.07))
+        model = self.shown.request.fit.model
+        marks = lines(model.params.task, self.shown.half_width, bool(model.output.threshold))
+        unit, zero, one = plot.height() / top, self._x(marks[0].at, plot), self._x(marks[-1].at, plot)
+        if model.classes:
+            painter.fillRect(
+                QRectF(plot.topLeft(), QPointF(zero, plot.bottom())), tinted(theme.warning, 0.07)
+            )
         painter.fillRect(QRectF(zero, plot.top(), one - zero, plot.height()), tinted(theme.muted, 0.1))
         self._draw_axes(painter, plot, top)
         tops = counts.cumsum(axis=0)
@@ -67,14 +77,15 @@ class Histogram(CellGrid):
         for bar in self.marked.tolist():
             box = self.cell_rect(0, bar, plot)
             painter.fillRect(QRectF(box.left(), plot.bottom() + 1, box.width(), 3 * theme.scale), theme.ink)
-        for x, dashes in ((zero, None), (one, (5.0, 4.0))):
-            painter.setPen(pen(theme.ink, 1.5 * theme.scale, dashes))
+        for x, mark in zip((zero, one), marks, strict=False):
+            painter.setPen(pen(theme.ink, 1.5 * theme.scale, (5.0, 4.0) if mark.dashed else None))
             painter.drawLine(QLineF(x, plot.top() - line / 1.5, x, plot.bottom()))
         above = plot.top() - line
-        name = "f = 0" if self.shown.request.fit.model.output.threshold else "boundary"
-        self.write(painter, QRectF(0, above, zero - 4, line), name, RIGHT, theme.ink)
-        self.write(painter, QRectF(one + 4, above, self.width() - one, line), "margin", LEFT, theme.ink)
-        self._draw_key(painter, plot.bottom() + 2.1 * line)
+        self.write(painter, QRectF(0, above, zero - 4, line), marks[0].name, RIGHT, theme.ink)
+        for mark in marks[1:]:
+            self.write(painter, QRectF(one + 4, above, self.width() - one, line), mark.name, LEFT, theme.ink)
+        if self._classifies:
+            self._draw_key(painter, plot.bottom() + 2.1 * line)
 
     def _x(self, value: float, plot: QRectF) -> float:
         assert self.shown
@@ -92,13 +103,16 @@ class Histogram(CellGrid):
                 self.write(
                     painter, QRectF(0, y - line / 2, plot.left() - 4, line), f"{round(count):,}", RIGHT
                 )
-        for value in bars.edges[bars.edges % 1 == 0].tolist():
+        round_ones = [value for value, _ in ticks(bars.edges[0], bars.edges[-1], 5)]
+        for value in bars.edges[bars.edges % 1 == 0].tolist() if self._classifies else round_ones:
             text = number(value)
             if value == bars.edges[-1] and bars.open_above:
                 text = f"≥{text}"
             elif value == bars.edges[0] and bars.open_below:
                 text = f"≤{text}"
-            self.write(painter, QRectF(self._x(value, plot) - line, plot.bottom() + 3, 2 * line, line), text)
+            self.write(
+                painter, QRectF(self._x(value, plot) - 2 * line, plot.bottom() + 3, 4 * line, line), text
+            )
         self.write_titles(painter, plot, self.title, "points")
 
     def _draw_key(self, painter: QPainter, y: float) -> None:

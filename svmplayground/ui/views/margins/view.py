@@ -11,20 +11,15 @@ from svmplayground.svm.insight.margin_values import ZONES
 from svmplayground.svm.multiclass import BINARY
 from svmplayground.svm.params import CLASSIFY
 from svmplayground.ui.background import Background
-from svmplayground.ui.tasks import NU
+from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.text import NOTHING, number, one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
 from svmplayground.ui.views.margins.distribution import Distribution, Request, distribution
 from svmplayground.ui.views.margins.histogram import Histogram
-from svmplayground.ui.widgets.basics import button, column, label, row
+from svmplayground.ui.views.margins.wording import AXES, ZONE_NAMES
+from svmplayground.ui.widgets.basics import button, column, explained, label, row
 from svmplayground.ui.widgets.segments import Segments
 
-_ZONES = {
-    "wrong": ("Wrong", "On the wrong side of f = 0: below 0."),
-    "inside": ("Inside", "On the right side, but inside the margin: between 0 and 1."),
-    "on": ("On", "On the margin: 1, to within the solver's tolerance."),
-    "outside": ("Outside", "Beyond the margin: over 1. These points cost nothing."),
-}
 _PAGES = [
     ("training", "Training points", "The points that the model was trained on."),
     ("test", "Test points", "The held-out points, which the model has never seen."),
@@ -32,7 +27,7 @@ _PAGES = [
 
 
 class MarginsView(DrawerView):
-    TASKS = (CLASSIFY, NU)
+    TASKS = OFFERS
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {"page": ("training", "test")}
 
     def __init__(self, bench: Workbench) -> None:
@@ -46,7 +41,7 @@ class MarginsView(DrawerView):
         self.histogram.chosen.connect(self._select_bar)
         self.zones = {
             zone: button(name, f"{about} Click to select them.", partial(self._select_zone, zone))
-            for zone, (name, about) in _ZONES.items()
+            for zone, (name, about) in ZONE_NAMES[CLASSIFY].items()
         }
         for each in self.zones.values():
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -89,8 +84,12 @@ class MarginsView(DrawerView):
     def _show(self, result: Distribution | None) -> None:
         histogram, counts = self.histogram, self.state()
         is_moved = result and result.request.fit.model.output.threshold
+        names = ZONE_NAMES[self.store.scene.params.task]
         for zone, each in self.zones.items():
-            name = "Below 0" if is_moved and zone == "wrong" else _ZONES[zone][0]
+            name, about = names.get(zone, ("", ""))
+            each.setVisible(zone in names)
+            explained(each, name or zone, f"{about} Click to select them.")
+            name = "Below 0" if is_moved and zone == "wrong" else name
             each.setText(f"{f'{counts[zone]:,}' if result else NOTHING}\n{name}")
             each.setEnabled(bool(counts[zone]))
         histogram.shown = result
@@ -120,7 +119,7 @@ def _words(result: Distribution) -> tuple[str, str]:
     fit, machine, _ = result.request
     model = fit.model
     judge = model.scheme if machine is None or model.scheme.is_joint else BINARY
-    title, note = judge.margin_title, judge.about_margin
+    title, note = AXES.get(model.params.task) or (judge.margin_title, judge.about_margin)
     if machine is not None and model.scheme.is_joint:
         note = f"Only class “{one_line(model.classes[machine])}”. {note}"
     elif machine is not None and not model.scheme.is_single:
@@ -128,7 +127,7 @@ def _words(result: Distribution) -> tuple[str, str]:
     if threshold := model.output.threshold:
         wrong = counted(int(np.isin(result.ids, fit.misclassified_ids()).sum()), "point")
         note = f"Margins are measured from f = 0. The threshold of {number(threshold)} misclassifies {wrong}."
-    if model.indefinite:
+    if model.indefinite and model.classes:
         note += " This kernel is indefinite, so these values are not distances."
     if result.unseen:
         note += f" Left out: {counted(result.unseen, 'point')} whose class has no training point."

@@ -26,6 +26,7 @@ from svmplayground.work.insight.contested import Regions, contested
 
 class MulticlassView(DrawerView):
     TASKS = (CLASSIFY, NU)
+    WHY_NOT_OTHERS = "It shows how several machines choose a class, and here there is one machine."
     OPTIONS: ClassVar = {"hatching": (False, True)}
     follows_cursor = True
 

@@ -28,7 +28,8 @@ def cell_value(scene: Scene, feature: int, text: str) -> float:
     """The number that stands for a typed cell. Nothing is a gap, where the model takes gaps."""
     levels, name, text = scene.data.levels_of(feature), scene.data.feature_names[feature], text.strip()
     if levels is None:
-        return math.nan if not text and scene.encoder.fills_gaps else coordinate(text, name)
+        is_gap = not text and scene.encoder.fills_gaps and feature != scene.target
+        return math.nan if is_gap else coordinate(text, name)
     alike = [level for level in levels if level.casefold() == text.casefold()]
     if not alike:
         raise InputError(

@@ -10,21 +10,30 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.svm.labels import sorted_names
 from svmplayground.svm.outcome import NO_ROWS
+from svmplayground.svm.params import OUTLIERS
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import MISSING, NOTHING, number, one_line, tooltip
 from svmplayground.ui.views.points.entries import brief, exactly
-from svmplayground.ui.views.points.verdicts import Verdicts
+from svmplayground.ui.views.points.verdicts import SIDES, Verdicts
 from svmplayground.ui.widgets.plot import LEFT, RIGHT
 
 Index = QModelIndex | QPersistentModelIndex
 # A column's field is a feature's index, or one of these. The carried columns count down from CARRIED.
-CLASS, PREDICTED, VALUE, WEIGHT, FILE_ROW, CARRIED = -1, -2, -3, -4, -5, -6
+CLASS, PREDICTED, VALUE, RESIDUAL, SIDE, WEIGHT, FILE_ROW, CARRIED = range(-1, -9, -1)
 NEW = -1  # in place of an id: the point being typed into the last row
 
 _ROLE = Qt.ItemDataRole
 _NO_PARENT = QModelIndex()
 _MOST_FEATURES_IN_FRONT = 3  # with more the class would be out of sight, so it comes first
+_MOST_UNRANKED = 12  # a few points are being typed, and should stay where they are
+_HEADINGS = {
+    CLASS: ("Class", "The true class."),
+    PREDICTED: ("Predicted", "The model's class."),
+    RESIDUAL: ("Residual", "The target less the prediction. It is red outside the tube."),
+    SIDE: ("Verdict", "Outside the boundary, on it, or inside."),
+    FILE_ROW: ("File row", "Its row in the file, as a spreadsheet numbers it."),
+}
 
 
 class Sheet(QAbstractTableModel):
@@ -35,7 +44,7 @@ class Sheet(QAbstractTableModel):
         self.verdicts: Verdicts | None = None
         self.fields = self._fields()
         self.draft: dict[int, str] = {}  # what has been typed into the last row, by field
-        self.sorting: tuple[int, bool] | None = None  # a field, and whether it descends
+        self.sorting = self._first_sorting()  # a field, and whether it descends
         self.order: Ints = np.arange(len(self.scene.data))  # the dataset's row for each of the table's
         self.is_protected = store.is_protected  # then there is no last row to type into
         self._sorted_for: tuple[object, ...] = ()
@@ -46,14 +55,16 @@ class Sheet(QAbstractTableModel):
         before, scene = self.scene, self._store.scene
         other = scene.document is not before.document or scene.data.feature_names != before.data.feature_names
         other |= (scene.data.weights is None) != (before.data.weights is None)
+        other |= (scene.params.task, scene.target) != (before.params.task, before.target)
         resets = other or len(scene.data) != len(before.data) or self.is_protected != self._store.is_protected
         if resets:
             self.beginResetModel()
-        self.scene, self.verdicts, data = scene, verdicts, scene.data
+        is_relevant = verdicts and self._store.is_relevant(verdicts.fit)
+        self.scene, self.verdicts, data = scene, verdicts if is_relevant else None, scene.data
         self.is_protected = self._store.is_protected
         if other:
-            self.fields, self.draft, self.sorting = self._fields(), {}, None
-        by_model = self.sorting and self.sorting[0] in (PREDICTED, VALUE)
+            self.fields, self.draft, self.sorting = self._fields(), {}, self._first_sorting()
+        by_model = self.sorting and self.sorting[0] in (PREDICTED, VALUE, RESIDUAL, SIDE)
         wanted = (data, self.sorting, verdicts if by_model else None)
         if resets or (may_reorder and wanted != self._sorted_for):
             self._sorted_for, self.order = wanted, self._sorted()
@@ -106,22 +117,20 @@ class Sheet(QAbstractTableModel):
         field, verdicts = self.fields[section], self.verdicts
         if field >= 0:
             title = about = self.scene.data.feature_names[field]
+            about += " (the target)" * (field == self.scene.target)
         elif field <= CARRIED:
             title = about = self.cells(field).name
-        elif field == FILE_ROW:
-            title, about = "File row", "Its row in the file, as a spreadsheet numbers it."
         elif field == WEIGHT:
             source = self.scene.data.weight_name
             title, about = (
                 "Weight",
-                "It multiplies C for its row." + f" From the column “{source}”." * bool(source),
+                "It multiplies the price of its row's slack."
+                + f" From the column “{source}”." * bool(source),
             )
         elif field == VALUE:
             title, about = (verdicts.title, verdicts.about) if verdicts else ("f(x)", "The decision value.")
         else:
-            title, about = (
-                ("Class", "The true class.") if field == CLASS else ("Predicted", "The model's class.")
-            )
+            title, about = _HEADINGS[field]
         return one_line(title) if role == _ROLE.DisplayRole else tooltip(about)
 
     def cells(self, field: int) -> Cells:
@@ -132,7 +141,7 @@ class Sheet(QAbstractTableModel):
         return Cells(data.feature_names[field], Role.FEATURE, data.X[:, field], data.levels_of(field))
 
     def is_text(self, field: int) -> bool:
-        return field in (CLASS, PREDICTED) or (
+        return field in (CLASS, PREDICTED, SIDE) or (
             not CARRIED < field < 0 and self.cells(field).levels is not None
         )
 
@@ -163,6 +172,12 @@ class Sheet(QAbstractTableModel):
         if not self.verdicts or (known := self._judged_row(at)) < 0:
             return NOTHING
         fit = self.verdicts.fit
+        if field == SIDE:
+            return SIDES[self.verdicts.sides[known]]
+        if field == RESIDUAL:
+            return number(float(self.verdicts.residuals[known]))
+        if field == VALUE and fit.scene.target is not None:
+            return brief(float(self.verdicts.values[known]))
         if field == VALUE:
             return number(float(self.verdicts.values[known]), 3, 1e-12)
         return NOTHING if fit.predicted is None else fit.scene.data.class_names[fit.predicted[known]]
@@ -201,9 +216,19 @@ class Sheet(QAbstractTableModel):
         theme = self._store.display.theme
         if row == self.last_row:
             return None if field in self.draft else QColor(theme.muted)
-        wrong = field == PREDICTED and self.text(row, field) not in (NOTHING, self.text(row, CLASS))
         is_faint = CARRIED < field < CLASS or not self.text(row, field)
-        return QColor(theme.warning) if wrong else QColor(theme.muted) if is_faint else None
+        return (
+            QColor(theme.warning) if self._is_wrong(row, field) else QColor(theme.muted) if is_faint else None
+        )
+
+    def _is_wrong(self, row: int, field: int) -> bool:
+        if field not in (PREDICTED, RESIDUAL, SIDE) or (text := self.text(row, field)) == NOTHING:
+            return False
+        if field == RESIDUAL and self.verdicts:
+            problem = self.verdicts.fit.scene.problem
+            beyond = abs(self.verdicts.residuals[self._judged_row(self.order[row])]) - problem.epsilon
+            return bool(beyond > self.verdicts.tolerance)
+        return text == SIDES[0] if field == SIDE else text != self.text(row, CLASS)
 
     def _paper(self, row: int, field: int) -> QColor | None:
         selected = row < self.last_row and self._selected[self.order[row]]
@@ -215,13 +240,21 @@ class Sheet(QAbstractTableModel):
         return at if judged.ids is data.ids else int(judged.rows_of(data.ids[at]))
 
     def _fields(self) -> list[int]:
-        features, verdict = list(range(self.scene.data.n_features)), [CLASS, PREDICTED, VALUE]
+        task, target = self.scene.params.task, self.scene.target
+        features = [at for at in range(self.scene.data.n_features) if at != target]
+        verdict = [VALUE, SIDE] if task == OUTLIERS else [CLASS, PREDICTED, VALUE]
+        verdict = verdict if target is None else [target, VALUE, RESIDUAL]
         verdict += [WEIGHT] * (self.scene.data.weights is not None)
         row = [FILE_ROW] * self.scene.data.is_from_file
         carried = [CARRIED - at for at in range(len(self.scene.data.carried))]
         if len(features) <= _MOST_FEATURES_IN_FRONT:
             return row + features + verdict + carried
         return row + verdict + carried + features
+
+    def _first_sorting(self) -> tuple[int, bool] | None:
+        """The strangest rows first."""
+        ranks = self.scene.params.task == OUTLIERS and len(self.scene.data) > _MOST_UNRANKED
+        return (VALUE, False) if ranks else None
 
     def _sorted(self) -> Ints:
         if self.sorting is None:
@@ -243,10 +276,12 @@ class Sheet(QAbstractTableModel):
             return np.where(data.file_rows > 0, data.file_rows, np.nan)
         if field == WEIGHT and data.weights is not None:
             return data.weights
-        if verdicts is None or verdicts.fit.predicted is None:
+        if verdicts is None or not verdicts.fit.is_scored:
             return np.zeros(len(data))
         judged = verdicts.fit.scene.data
-        keys = verdicts.values if field == VALUE else _ranks(judged.class_names)[verdicts.fit.predicted]
+        keys = verdicts.residuals if field == RESIDUAL else verdicts.values
+        if field == PREDICTED:
+            keys = _ranks(judged.class_names)[verdicts.fit.predicted]
         rows = judged.rows_of(data.ids)
         return np.where(rows >= 0, keys[rows], np.nan)
 

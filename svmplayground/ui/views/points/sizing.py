@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QTableView
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
-from svmplayground.ui.views.points.sheet import CLASS, PREDICTED, Sheet
+from svmplayground.ui.views.points.sheet import CLASS, PREDICTED, SIDE, Sheet
+from svmplayground.ui.views.points.verdicts import SIDES
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 12, 20
 _SPARE_PADDING = 3  # pixels that a column can give up and still show its text
@@ -21,7 +22,15 @@ class Sizer:
         """Cheap when nothing has changed, and then it leaves alone the widths that the user has dragged."""
         table, sheet, theme = self._table, self._sheet, self._store.display.theme
         scene, room = sheet.scene, table.viewport().width()
-        wanted = (scene.document, scene.data.class_names, sheet.last_row, sheet.sorting is None, theme, room)
+        wanted = (
+            scene.document,
+            sheet.fields,
+            scene.data.class_names,
+            sheet.last_row,
+            sheet.sorting is None,
+            theme,
+            room,
+        )
         if wanted == self._sized_for:
             return
         self._sized_for = wanted
@@ -43,6 +52,8 @@ class Sizer:
             content = max(measure(one_line(name)) for name in sheet.scene.data.class_names) + 24 * (
                 field == CLASS
             )
+        elif field == SIDE:
+            content = max(map(measure, SIDES))
         else:
             texts = [sheet.index(row, column).data() for row in range(min(sheet.last_row, _MEASURED_ROWS))]
             number = (

@@ -15,7 +15,7 @@ from svmplayground.ui.views.points.typist import Typist
 from svmplayground.ui.views.points.verdicts import Verdicts
 from svmplayground.ui.widgets.basics import explained
 
-_ABOUT = "Type over a coordinate or a class, or fill in the last row to add a point. Click a heading to sort."
+_ABOUT = "Type over a point's own cells, or fill in the last row to add a point. Click a heading to sort."
 _DELETE = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _MODIFIER = Qt.KeyboardModifier
 
@@ -194,7 +194,8 @@ class PointsTable(QTableView):
             return
         typed, is_new = sheet.typed_columns, row == sheet.last_row
         earlier, later = [c for c in typed if c < column], [c for c in typed if c > column]
-        is_full = is_new and CLASS in sheet.draft and self.typist.missing() is None
+        has_class = CLASS in sheet.draft or CLASS not in sheet.fields
+        is_full = is_new and has_class and self.typist.missing() is None
         if key == Qt.Key.Key_Backtab:
             row, column = (row, earlier[-1]) if earlier else (max(row - 1, 0), typed[-1])
         elif is_new and (not later or (is_full and key in ENTER)):
@@ -217,8 +218,8 @@ class PointsTable(QTableView):
                 self.typist.add()
         except InputError as error:
             self.complained.emit(str(error))
-            missing = self.typist.missing()
-            return sheet.fields.index(CLASS if missing is None else missing)
+            field = CLASS if (missing := self.typist.missing()) is None else missing
+            return sheet.fields.index(field) if field in sheet.fields else sheet.typed_columns[0]
         self.complained.emit("")
         self.follow(sheet.verdicts)
         return sheet.typed_columns[0]

@@ -1,13 +1,17 @@
 """What the model says about every point, worked out off the UI thread."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from svmplayground.arrays import Floats
+from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.insight.margin_values import decisions
 from svmplayground.svm.outcome import Pause
+from svmplayground.svm.params import REGRESS
 from svmplayground.work.fit import Fit
+
+SIDES = ("outlier", "boundary", "inlier")
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,12 +21,37 @@ class Verdicts:
     title: str
     about: str
 
+    @cached_property
+    def residuals(self) -> Floats:
+        """In regression."""
+        return self.fit.scene.data.X[:, self.fit.scene.target] - self.values
+
+    @cached_property
+    def tolerance(self) -> float:
+        """Of f."""
+        params, task = self.fit.model.params, self.fit.model.machines[0].task
+        assert task is not None
+        return params.tol * params.formulation.f_unit(task)
+
+    @cached_property
+    def sides(self) -> Ints:
+        """For outliers, an index into SIDES. At a training point on the boundary only rounding gives f a sign."""
+        band = np.where(self.fit.scene.data.held_out, 0.0, self.tolerance)
+        return np.select([self.values < -band, self.values < band], [0, 1], 2)
+
 
 def verdicts(fit: Fit, machine: int | None, pause: Pause) -> Verdicts:
     model, scene = fit.model, fit.scene
     values = np.empty(len(scene.data))
     for rows, f in decisions(model, scene.data.X.take(scene.columns, axis=1), pause):
         values[rows] = model.scores(f).max(axis=1) if machine is None else f[:, machine]
+    if not model.params.classifies:
+        about = (
+            "The prediction."
+            if model.params.task == REGRESS
+            else "Below 0 is an outlier; the lower, the stranger."
+        )
+        return Verdicts(fit, values, "f(x)", about)
     if machine is not None:
         return Verdicts(fit, values, "f(x)", f"The value of the machine “{fit.machine_titles[machine]}”.")
     if model.scheme.by_votes:

@@ -2,10 +2,9 @@
 
 from PySide6.QtCore import QTimer
 
-from svmplayground.svm.params import CLASSIFY
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import control
-from svmplayground.ui.tasks import NU
+from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_solution
 from svmplayground.ui.views.points.table import PointsTable
 from svmplayground.ui.views.points.verdicts import Verdicts, verdicts
@@ -17,7 +16,7 @@ _PROTECTED = "The table stays as it is. To type into it, take the Points tool (P
 
 
 class PointsView(DrawerView):
-    TASKS = (CLASSIFY, NU)
+    TASKS = OFFERS
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)

@@ -16,6 +16,7 @@ from svmplayground.svm.evaluation.folds import held_out_split
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, complain
 from svmplayground.ui.store import Store
+from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.widgets.basics import Choice, button, column, holding, label, row
 from svmplayground.work.runner import Job
 
@@ -50,7 +51,8 @@ class HeldOutControls(QWidget):
         self.background.failed.connect(self._refuse)
         self.share = Choice(
             "Held-out share",
-            "Keep this share of each class out of training, to test on. Test points are drawn hollow.",
+            "Keep this share of the points, evenly from any classes, out of training, to test on. "
+            "Test points are drawn hollow.",
             self.split,
             [(share, f"Hold out {share:.0%}" if share else "Hold out nothing") for share in SHARES],
         )
@@ -96,9 +98,10 @@ class HeldOutControls(QWidget):
 
     def split(self, share: float, seed: int = 0) -> None:
         data = self._store.scene.data
-        test_rows = held_out_split(data.y, share, seed)
+        test_rows = held_out_split(slots_of(self._store.scene, np.arange(len(data))), share, seed)
         if share and not test_rows.any():
-            self._store.notice.emit("No point can be held out: each class needs one to train on.")
+            needy = "each class" if self._store.scene.params.classifies else "the model"
+            self._store.notice.emit(f"No point can be held out: {needy} needs one to train on.")
         self._remember(Origin(self._store.scene.document, data.ids[test_rows], share, seed))
         self._apply(edits.hold_out(data, test_rows), "Hold Out Points" if share else "Train on All Points")
 

@@ -23,7 +23,7 @@ from svmplayground.work.runner import Job
 _ABOUT = (
     "One column's values are shuffled among rows that the model has not seen. The further the score falls, the "
     "more the model relies on that column. The whisker is the standard deviation over the shuffles. "
-    "AUC stands in for plain accuracy, which hardly moves where a class is rare."
+    "Among classes, AUC stands in for plain accuracy, which hardly moves where a class is rare."
 )
 
 

@@ -1,5 +1,6 @@
 """Scores on training points, test points or across folds, and one chart about them."""
 
+from functools import partial
 from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QProgressBar
@@ -7,18 +8,19 @@ from PySide6.QtWidgets import QProgressBar
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.evaluation.metrics import ACCURACY
-from svmplayground.svm.params import CLASSIFY
+from svmplayground.svm.params import OUTLIERS, REGRESS
 from svmplayground.ui.figures.marks import control, starts_work
-from svmplayground.ui.tasks import NU
+from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.text import score_text
-from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_solution, needs_two_classes
-from svmplayground.ui.views.judging import Advice, MetricChoice
+from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_problem, needs_solution
+from svmplayground.ui.views.judging import Advice, MetricChoice, needs_truth
 from svmplayground.ui.views.scores.counts_page import CountsPage
 from svmplayground.ui.views.scores.curves_page import CurvesPage
 from svmplayground.ui.views.scores.held_out import SHARES, HeldOutControls
 from svmplayground.ui.views.scores.importance_page import ImportancePage
 from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.views.scores.probability_page import ProbabilityPage
+from svmplayground.ui.views.scores.residuals_page import ResidualsPage
 from svmplayground.ui.views.scores.weights_page import WeightsPage
 from svmplayground.ui.widgets.basics import Choice, button, column, explained, holding, label, row, set_role
 from svmplayground.ui.widgets.segments import Segments
@@ -41,11 +43,15 @@ _CHARTS: dict[str, type[Page]] = {
     "importance": ImportancePage,
     "weights": WeightsPage,
 }
+_ABOUT_CLASSES = {
+    "curves": "These curves show where to cut f between classes, and a regression's f is its answer.",
+    "probabilities": "Probabilities are those of classes, and a regression has none.",
+}
 _FOLDS = (3, DEFAULT_FOLDS, 10)
 
 
 class ScoresView(DrawerView):
-    TASKS = (CLASSIFY, NU)
+    TASKS = OFFERS
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
         "page": tuple(TITLES),
         "chart": tuple(_CHARTS),
@@ -64,6 +70,7 @@ class ScoresView(DrawerView):
         self.held_out = control(HeldOutControls(self.store))
         self.held_out.added.connect(lambda: self.pages.set_value("test"))
         self.charts = {name: kind(bench) for name, kind in _CHARTS.items()}
+        self.charts["residuals"] = ResidualsPage(bench)
         for signal in (
             self.held_out.changed,
             self.examiner.changed,
@@ -74,7 +81,7 @@ class ScoresView(DrawerView):
         self.advice = Advice(lambda remedy: self.store.set_params(**remedy.changes))
         self.folds = Choice(
             "Folds",
-            "The training points are dealt into this many folds, each with its share of every class.",
+            "The training points are dealt into this many folds; any classes are shared out evenly.",
             self._fold,
             [(count, f"{count} folds") for count in _FOLDS],
         )
@@ -92,6 +99,12 @@ class ScoresView(DrawerView):
         )
         for chart in self.charts.values():
             self.layout().setStretchFactor(chart, 1)  # type: ignore[union-attr]
+
+    @property
+    def chart(self) -> Page:
+        """In regression the residuals stand in for the confusion matrix."""
+        stands_in = self._chart == "matrix" and self.store.scene.params.task == REGRESS
+        return self.charts["residuals" if stands_in else self._chart]
 
     def state(self) -> dict[str, bool | int | float | str]:
         evidence = self._evidence()
@@ -118,18 +131,24 @@ class ScoresView(DrawerView):
 
     def obstacle(self) -> Obstacle | None:
         """With test points there is always something to do here, if only to train on them."""
-        lacking = None if self.store.scene.data.held_out.any() else needs_two_classes(self.store)
-        return lacking or self.charts[self._chart].obstacle()
+        scene = self.store.scene
+        if self._chart != "weights" and (obstacle := needs_truth(self.store, self.leads_to.emit)):
+            return obstacle
+        if scene.params.task == REGRESS and (why := _ABOUT_CLASSES.get(self._chart)):
+            return Obstacle(why, "Show the residuals", partial(self._show_chart, "matrix"))
+        lacking = None if scene.data.held_out.any() else needs_problem(self.store)
+        return lacking or self.chart.obstacle()
 
     def page_obstacle(self) -> Obstacle | None:
-        return None if self._evidence() else Obstacle(self.headline.text())
+        needs_none = self.store.scene.params.task == OUTLIERS
+        return None if needs_none or self._evidence() else Obstacle(self.headline.text())
 
     def activate(self) -> None:
         self._document = None
 
     def deactivate(self) -> None:
         self.held_out.stop()
-        self.charts[self._chart].leave()
+        self.chart.leave()
         self.examiner.rankings["training"].forget()
         if self.validation.running and self.examiner.leading_source != "folds":
             self.validation.forget()
@@ -147,8 +166,11 @@ class ScoresView(DrawerView):
         self.folds.set_value(validation.folds)
         self.metrics.present()
         self.held_out.refresh()
-        self.held_out.setVisible(page != "folds")
-        self._fold_controls.setVisible(page == "folds")
+        is_scored = scene.params.task != OUTLIERS
+        for part in (self.pages, self.headline):
+            part.setVisible(is_scored)
+        self.held_out.setVisible(is_scored and page != "folds")
+        self._fold_controls.setVisible(is_scored and page == "folds")
         self.run.setVisible(not validation.running)
         self.run.setEnabled(not validation.is_about(scene))
         self.cancel.setVisible(validation.running)
@@ -167,13 +189,13 @@ class ScoresView(DrawerView):
         self.note.setVisible(chart.shows_rows and bool(self.note.text()))
 
     def _present_chart(self, shown: Shown) -> Page:
-        for name, chart in self.charts.items():
-            chart.setVisible(name == self._chart)
-        self.charts[self._chart].present(shown)
-        return self.charts[self._chart]
+        for chart in self.charts.values():
+            chart.setVisible(chart is self.chart)
+        self.chart.present(shown)
+        return self.chart
 
     def _show_chart(self, name: str) -> None:
-        self.charts[self._chart].leave()
+        self.chart.leave()
         self._chart = name
         self.changed.emit()
 
@@ -199,16 +221,16 @@ class ScoresView(DrawerView):
     def _headline(self, evidence: Evidence | None) -> str:
         page, validation, metric = self.pages.value, self.validation, self.store.metric
         if evidence:
-            score, total = score_text(metric, metric.of(evidence.answers)), len(evidence.ids)
+            score, total = score_text(metric, metric.of(evidence.said)), len(evidence.ids)
             rows = f"{evidence.right:,} of {total:,}" if metric is ACCURACY else counted(total, "row")
             return f"{TITLES[page]} {metric.title} {score} ({rows})"
-        if obstacle := (needs_two_classes if page == "folds" else needs_solution)(self.store):
+        if obstacle := (needs_problem if page == "folds" else needs_solution)(self.store):
             return obstacle.sentence
         if page == "folds" and validation.running:
             return f"Cross-validating: {validation.done} of {validation.total} folds done."
         if page == "folds":
             return "No score." if validation.scene else "Not cross-validated yet."
-        if (fit := self.store.fit) and fit.predicted is None:
+        if (fit := self.store.fit) and not fit.is_scored:
             return fit.findings[0].sentence if fit.findings else f"{fit.phase}…"
         if self.store.scene.data.held_out.any():
             return "Waiting for the solver…"
@@ -228,4 +250,9 @@ class ScoresView(DrawerView):
             return *self.validation.notes, f"{fitted} fitted anew in each fold."
         if (origin := self.held_out.origin) is None:
             return ()
-        return origin.notes or (f"Each class gave its share of the hollow points; seed {origin.seed}.",)
+        chosen = (
+            "Each class gave its share of the hollow points"
+            if self.store.scene.params.classifies
+            else "The hollow points were picked at random"
+        )
+        return origin.notes or (f"{chosen}; seed {origin.seed}.",)

@@ -3,9 +3,10 @@
 import numpy as np
 
 from svmplayground.svm.evaluation.importance import own_weights
+from svmplayground.svm.formulations.statement import Letters
 from svmplayground.ui.text import number, one_line
 from svmplayground.ui.views.base import Obstacle, Workbench
-from svmplayground.ui.views.one_machine import needs_linear
+from svmplayground.ui.views.one_machine import needs_linear, side_slots
 from svmplayground.ui.views.scores.bars import Bar, Bars
 from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.widgets.basics import SPACER, Choice, column, label
@@ -37,8 +38,7 @@ class WeightsPage(Page):
             self.plot.present(None)
             self.note.setText("There is no converged model yet.")
             return
-        slots, scaled = fit.scene.problem.slots, machine.w[: len(own.names)]
-        sides = -1 if machine.negative is None else int(slots[machine.negative]), int(slots[machine.positive])
+        sides, scaled = side_slots(fit, self.machine.value), machine.w[: len(own.names)]
         bars = [
             Bar(
                 own.names[at],
@@ -48,8 +48,13 @@ class WeightsPage(Page):
             )
             for at in np.argsort(-np.abs(scaled), kind="stable")[:_MOST_BARS].tolist()
         ]
-        self.plot.present(Bars(f"w in the file's units, with b = {number(own.b)}", bars, theme))
-        notes = [f"A positive w speaks for “{one_line(fit.model.classes[machine.positive], 30)}”."]
+        name, _, sign = fit.model.params.formulation.statement(Letters()).bias
+        self.plot.present(Bars(f"w in the file's units, with {name} = {number(sign * own.b)}", bars, theme))
+        classes, target = fit.model.classes, one_line(fit.model.label_name or "", 30)
+        effect = (
+            f"speaks for “{one_line(classes[machine.positive], 30)}”" if classes else f"raises “{target}”"
+        )
+        notes = [f"A positive w {effect}."]
         if fit.model.params.scale != "none":
             notes.append("The bars are drawn after scaling, so that columns can be compared.")
         if len(own.names) > _MOST_BARS:

@@ -52,11 +52,17 @@ class Closing(QWidget):
         recording, indefinite = replay.recording, replay.fit.model.indefinite
         stride = recording.steps // _MOST_DRAWN + 1
         steps = np.r_[0 : recording.steps : stride, recording.steps]
-        primal = _positive(factor * recording.primal[steps] * (not indefinite))
-        dual = _positive(factor * recording.dual[steps])
+        primal, dual = (
+            factor * recording.primal[steps] * (np.nan if indefinite else 1),
+            factor * recording.dual[steps],
+        )
+        if recording.start.any():  # the optimum is then below 0
+            up = Axis.around("objective", np.r_[primal, dual])
+        else:
+            primal, dual = _positive(primal), _positive(dual)
+            up = _log_axis("objective", np.r_[primal, dual])
         series = (("primal", primal, theme.warning), ("dual", dual, theme.accent))
         across = Axis("step", 0, max(1, recording.steps), marked=steps.tolist() * (recording.steps < 10))
-        up = _log_axis("objective", np.r_[primal, dual])
         curves = [Curve(steps, values, pen(colour, 2 * theme.scale), name) for name, values, colour in series]
         curves.append(Curve(step, [up.low, up.high], pen(theme.ink, theme.scale, (4, 3))))
         dots = [Dots(steps, y, QColor(colour), 3) for _, y, colour in series if np.isfinite(y).sum() < 30]

@@ -25,7 +25,10 @@ class CostPage(QWidget):
         self.background.failed.connect(self.stop)
         self.growth = Growth()
         self.measure = button(
-            "Measure", "Solve ever larger samples from α = 0, and time each.", self.start_or_stop, "primary"
+            "Measure",
+            "Solve ever larger samples from the start, and time each.",
+            self.start_or_stop,
+            "primary",
         )
         self.setLayout(column(self.growth, row(starts_work(self.measure), SPACER)))
 
@@ -41,7 +44,12 @@ class CostPage(QWidget):
 
     def refresh(self, theme: Theme) -> None:
         if self._replay:
-            self.growth.show_costs(self.costs, self.progress, len(self._replay.recording.sign), theme)
+            self.growth.show_costs(
+                self.costs,
+                self.progress,
+                len(self._replay.recording.sign) // self._replay.posed.copies,
+                theme,
+            )
         self.measure.setText("Stop" if self.progress == "running" else "Measure")
 
     def start_or_stop(self) -> None:

@@ -1,6 +1,7 @@
 """The chosen pair: ringed on the canvas, in its box, and the dual along its segment."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
@@ -23,7 +24,7 @@ from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import explained
 
 _ABOUT = (
-    "Left: the two multipliers must stay in their box, and on the segment that keeps Σ αᵢyᵢ = 0. "
+    "Left: the two multipliers must stay in their box, and on the segment that keeps the dual's equality. "
     "Right: along that segment the dual is a parabola. SMO goes to its peak, or as near as the box allows. "
     "Where the multipliers have no upper bound, the box has no upper walls."
 )
@@ -69,14 +70,16 @@ class PairDiagram(QWidget):
         super().__init__()
         self.step: Move | None = None
         self._display = Display()
+        self._stars = ["", ""]
         explained(self, "The pair's box", _ABOUT)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def sizeHint(self) -> QSize:
         return QSize(200, 190)
 
-    def show_move(self, move: Move | None, display: Display) -> None:
-        self.step, self._display = move, display
+    def show_move(self, move: Move | None, display: Display, copies: Sequence[int] = (0, 0)) -> None:
+        """`copies` say which of its point's multipliers each is."""
+        self.step, self._display, self._stars = move, display, ["*" * copy for copy in copies]
         self.setMinimumHeight(round(140 * display.theme.scale))
         self.setMaximumHeight(round(300 * display.theme.scale))
         self.update()
@@ -124,8 +127,12 @@ class PairDiagram(QWidget):
         caption = "Box and segment" if whole else part
         labels = [
             ("0", view.point((0, 0)) + QPointF(-7, -4), _Align.AlignRight | _Align.AlignTop),
-            (f"{notation.alpha}ⱼ", view.point((0, up / 2)) - QPointF(10 * theme.scale, 0), left),
-            (f"{notation.alpha}ᵢ", view.point((across / 2, 0)) + QPointF(0, 2), below),
+            (
+                f"{notation.alpha}ⱼ{self._stars[1]}",
+                view.point((0, up / 2)) - QPointF(10 * theme.scale, 0),
+                left,
+            ),
+            (f"{notation.alpha}ᵢ{self._stars[0]}", view.point((across / 2, 0)) + QPointF(0, 2), below),
             (
                 caption,
                 QPointF(rect.center().x(), rect.bottom()),

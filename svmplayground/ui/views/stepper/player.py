@@ -45,7 +45,7 @@ class Player(QObject):
         """Through a drag the last recording stays until the next, unless that is slow to come."""
         if self._asked and self._asked[1] == index and self._asked[0].scene.asks_the_same(fit.scene):
             return
-        subject = fit.scene.document, fit.scene.columns, fit.machine_titles, index
+        subject = fit.scene.document, fit.scene.columns, fit.scene.params.task, fit.machine_titles, index
         if subject != self._subject:
             self.stop()
             self._wanted = self._wanted if self._placed_ahead else 0

@@ -7,9 +7,10 @@ from typing import Any, ClassVar
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmplayground.svm.outcome import NO_ROWS
+from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.text import NOTHING, one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_at_most, needs_solution
-from svmplayground.ui.views.notation import Notation
+from svmplayground.ui.views.notation import Notation, as_written
 from svmplayground.ui.views.one_machine import needs_one_machine
 from svmplayground.ui.views.stepper import words
 from svmplayground.ui.views.stepper.charts import Closing
@@ -28,7 +29,7 @@ _PAGES = {
     "cost": ("Cost", "How the steps and the time grow with the number of points."),
 }
 _FIGURES = {
-    "Primal": "The cost of the boundary so far. It is never below the optimum.",
+    "Primal": "The cost of the machine so far. It is never below the optimum.",
     "Dual": "What SMO maximises. It is never above the optimum.",
     "Gap": "Primal minus dual: the most that is left to gain.",
     "KKT violation": "The steepest slope of the dual that a pair could still climb. SMO stops when it is tiny.",
@@ -36,6 +37,7 @@ _FIGURES = {
 
 
 class StepperView(DrawerView):
+    TASKS = OFFERS
     OPTIONS: ClassVar = {
         "page": tuple(_PAGES),
         "position": ("start", "clipped", "end"),
@@ -49,7 +51,7 @@ class StepperView(DrawerView):
         self.player = player = Player(self)
         self._standing_in: tuple[Replay | None, int] = None, 0
         self._due: set[str | None] = set()  # presets that wait for the recording
-        self.rewind = button("Rewind", "Go back to α = 0.", partial(player.go_to, 0))
+        self.rewind = button("Rewind", "Go back to the first multipliers.", partial(player.go_to, 0))
         self.back = button("Back", "Undo one step.", lambda: player.go_to(max(0, player.step - 1)))
         self.play = button("Play", "Take one step after another, or pause.", player.play_or_pause, "primary")
         self.forward = button("Step", "Optimise the ringed pair.", lambda: player.go_to(player.step + 1))
@@ -59,6 +61,7 @@ class StepperView(DrawerView):
         speeds = [(speed, f"{speed:,} a second") for speed in SPEEDS]
         self.speed = Choice("Speed", "How many steps Play takes a second.", player.set_speed, speeds)
         self.position = label(role="heading")
+        self.remark = label(role="note")
         self.figures = {name: explained(label(), name, about) for name, about in _FIGURES.items()}
         self.pages = Segments([(key, *text) for key, text in _PAGES.items()], lambda _: self.changed.emit())
         self.diagram, self.reason = PairDiagram(), label()
@@ -88,7 +91,7 @@ class StepperView(DrawerView):
         heading = row(self.position, self.speed)
         heading.setStretch(0, 3)
         heading.setStretch(1, 2)
-        layout = column(heading, row(*transport, spacing=3), self.slider, table, self.pages)
+        layout = column(heading, self.remark, row(*transport, spacing=3), self.slider, table, self.pages)
         for page in self._pages.values():
             layout.addWidget(page, 1)
         layout.addStretch()
@@ -150,6 +153,7 @@ class StepperView(DrawerView):
     def refresh(self) -> None:
         fit, player, display = self.store.fit, self.player, self.store.display
         assert fit is not None
+        display = display if fit.model.params.classifies else as_written(display, fit.model.params)
         player.follow(fit, fit.machine_index(display.machine) or 0)
         self._apply_due_presets()
         self._show_on_canvas()
@@ -158,6 +162,8 @@ class StepperView(DrawerView):
         shown = words.objectives(replay, player.step, notation.factor) if replay else {}
         for name, figure in self.figures.items():
             figure.setText(shown.get(name, NOTHING))
+        self.remark.setText(words.about_the_problem(replay, notation) if replay else "")
+        self.remark.setVisible(bool(self.remark.text()))
         for key, widget in self._pages.items():
             widget.setVisible(key == page and replay is not None)
         if replay is None:
@@ -165,7 +171,7 @@ class StepperView(DrawerView):
         move = replay.recording.move(player.step)
         self.rings.ids = replay.ids_of(move.pair) if move else NO_ROWS
         if page == "pair":
-            self.diagram.show_move(move, display)
+            self.diagram.show_move(move, display, (move.pair % replay.posed.copies).tolist() if move else ())
             self.diagram.setVisible(move is not None)
             self.reason.setText(
                 words.why_chosen(replay, move, notation) if move else words.ending(replay, notation.factor)

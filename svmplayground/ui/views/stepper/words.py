@@ -29,24 +29,27 @@ def objectives(replay: Replay, step: int, factor: float) -> dict[str, str]:
     elif math.isnan(primal):
         shown, gap = "infeasible", NOTHING
     else:  # a hard margin is met only to within the tolerance, which can put its primal a hair too low
-        shown = number(primal, digits)
-        gap = "≈ 0" if primal < dual * (1 - 1e-9) else number(primal - dual, 3, 1e-9 * dual)
-    violation = number(float(recording.violation[step]), 3, 1e-12)
+        shown, noise = number(primal, digits), 1e-9 * abs(dual)
+        gap = "≈ 0" if primal < dual - noise else number(primal - dual, 3, noise)
+    violation = number(float(recording.violation[step]), 3, 1e-12 * replay.posed.unit)
     return {"Primal": shown, "Dual": number(dual, digits), "Gap": gap, "KKT violation": violation}
 
 
 def why_chosen(replay: Replay, move: Move, notation: Notation) -> str:
     first, second = (replay.fit.scene.data.rows_of(replay.ids_of(move.pair)) + 1).tolist()
-    error_i, error_j = (number(each, 3, 1e-12) for each in move.errors.tolist())
+    error_i, error_j = (number(each, 3, 1e-12 * replay.posed.unit) for each in move.errors.tolist())
     ending = "The box cuts the step short" if move.clipped else "The peak is in the box"
-    error, problem = "y − f", replay.fit.scene.problem
+    problem, copies = replay.fit.scene.problem, (move.pair % replay.posed.copies).tolist()
+    said = problem.params.formulation.statement(notation.letters())
+    slope_i, slope_j = (said.slopes[copy] for copy in copies)
+    own_i, own_j = (f"{notation.alpha}{'*' * copy} of " * (len(said.slopes) > 1) for copy in copies)
     if replay.recording.ridge[0]:
-        error += f" − y{notation.slack_from_alpha(problem.params, problem.own_prices)}"
+        slope_i = slope_j = f"{slope_i} − y{notation.slack_from_alpha(problem.params, problem.own_prices)}"
         ending = f"{notation.alpha} ≥ 0 cuts the step short" if move.clipped else "No wall is in the way"
     return (
-        f"i is point {first:,}, with {error} = {error_i}: the largest among the points "
+        f"i is {own_i}point {first:,}, with {slope_i} = {error_i}: the largest among the points "
         f"whose {notation.alpha} can move to raise f.\n"
-        f"j is point {second:,}, with {error} = {error_j}: of those that can lower f, "
+        f"j is {own_j}point {second:,}, with {slope_j} = {error_j}: of those that can lower f, "
         "it promises the highest peak with i.\n"
         f"{ending}: the dual rises by {number(notation.factor * float(move.gain(move.taken)))}."
     )
@@ -54,8 +57,19 @@ def why_chosen(replay: Replay, move: Move, notation: Notation) -> str:
 
 def ending(replay: Replay, factor: float) -> str:
     recording, dual = replay.recording, replay.machine.solution.dual
-    steps, tol = counted(recording.steps, "step"), number(replay.fit.model.params.tol)
+    steps, tol = counted(recording.steps, "step"), number(replay.posed.tol * replay.posed.unit)
     ordinary = "" if dual is None else f" The ordinary fit's dual is {number(factor * dual, 4)}."
     if recording.converged:
         return f"Done after {steps}: no pair violates the KKT conditions by more than {tol}.{ordinary}"
     return f"Only the first {steps} are recorded, and plain SMO has not converged by then.{ordinary}"
+
+
+def about_the_problem(replay: Replay, notation: Notation) -> str:
+    """Where the steps are not simply those of the task from α = 0."""
+    params = replay.fit.model.params
+    if replay.recording.start.any():
+        return "The multipliers must add up to νn, so they start out on the likeliest outliers."
+    if params.formulation.has_C:
+        return ""
+    same = notation.price(replay.machine.solution.price_factor)
+    return f"ν is met by a search over {notation.C}. These are the steps at the one it found, {same}."

@@ -1,6 +1,7 @@
 """The path of each point's multiplier as C grows."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -12,10 +13,9 @@ from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
-from svmplayground.ui.views.base import Obstacle, Workbench
+from svmplayground.ui.views.base import Obstacle, Workbench, slots_of
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import needs_one_machine
-from svmplayground.ui.views.tune.overfitting import needs_C
 from svmplayground.ui.views.tune.sweep import Question, Sweep, SweepPage
 from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, LineFigure
 from svmplayground.work.insight.sweeps import FINE, alphas_along
@@ -32,11 +32,16 @@ class AlphaPathsPage(SweepPage):
             bench,
             "The path of each multiplier",
             "One line for each point. It climbs with C while the point pays for slack, and falls to 0 once the "
-            "point is clear of the margin. Click a line to select its point, or elsewhere to use that C.",
+            "point is clear of the margin, or inside the tube. Click a line to select its point, or elsewhere to use "
+            "that C.",
         )
 
     def obstacle(self) -> Obstacle | None:
-        return needs_one_machine(self.store) or needs_C(self.store)
+        if not self.store.scene.params.formulation.has_C:
+            return Obstacle(
+                "This varies C, which ν replaces.", "Use C", partial(self.store.set_params, nu=None)
+            )
+        return needs_one_machine(self.store)
 
     def state(self) -> dict[str, bool | int | float | str]:
         """How the path of the one selected point ends."""
@@ -60,14 +65,14 @@ class AlphaPathsPage(SweepPage):
         drawn, chosen, floor = self._drawn(sweep), self._selected(sweep), self._floor(sweep)
         x, y = self._paths(sweep, drawn)
         top = float(np.nanmax(y, initial=across.high))
-        name = Notation.of(self.store.display).alpha
+        name = self._name(sweep)
         up = Axis(name, floor, top, True, lambda value: number(value) if value > 1.01 * floor else "0")
         strength = (0.9 if len(drawn) <= 60 else 0.55) * (0.6 if len(chosen) else 1)
         ends = [across.low, across.high]
         ceiling = Curve(ends, ends, pen(theme.muted, theme.scale, (2, 3)), f"{name} = {across.title}")
         curves = [
             Curve(x, path, pen(tinted(theme.class_colour(slot), strength), theme.scale))
-            for path, slot in zip(y, problem.slots[problem.y[drawn]].tolist(), strict=True)
+            for path, slot in zip(y, slots_of(sweep.scene, problem.rows[drawn]).tolist(), strict=True)
         ]
         own = self._paths(sweep, chosen)[1]
         curves += [
@@ -84,10 +89,15 @@ class AlphaPathsPage(SweepPage):
         if np.isnan(last).all():
             return "The paths break off where the model found no solution."
         if len(rows) == 1 and not np.isnan(alpha := last[rows[0]]):
-            return f"The selected point ends at {notation.alpha} = {number(notation.factor * alpha)}, at {price}."
+            return f"The selected point ends at {self._name(sweep)} = {number(notation.factor * alpha)}, at {price}."
         count, drawn = len(self._members(sweep)), len(self._drawn(sweep))
         sampled = f" Showing {drawn} of {count:,} paths." if drawn < count else ""
         return prompt(f"Click a path to select its point, or elsewhere to use that {notation.C}.") + sampled
+
+    def _name(self, sweep: Sweep) -> str:
+        params = sweep.scene.params
+        name = params.formulation.statement(Notation.of(self.store.display).letters()).multiplier
+        return name if params.classifies else f"|{name}|"
 
     def _members(self, sweep: Sweep) -> Ints:
         return np.flatnonzero(~np.isnan(sweep.found[0]))

@@ -9,8 +9,7 @@ from PySide6.QtGui import QColor
 from svmplayground.svm.outcome import Pause
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
-from svmplayground.ui.store import Store
-from svmplayground.ui.text import percent
+from svmplayground.ui.text import fixed, percent
 from svmplayground.ui.views.base import Obstacle, Workbench
 from svmplayground.ui.views.tune.sweep import Question, Sweep, SweepPage
 from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, LineFigure
@@ -18,15 +17,9 @@ from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.insight.sweeps import COARSE, Errors, errors_along
 
 AGAINST = [
-    ("C", "C", "Vary the price of slack, and keep the other settings."),
+    ("C", "C", "Vary the price of slack, or ν where that replaces it, and keep the other settings."),
     ("gamma", "γ", "Vary the kernel's γ, and keep the other settings."),
 ]
-
-
-def needs_C(store: Store) -> Obstacle | None:
-    if store.scene.params.formulation.has_C:
-        return None
-    return Obstacle("This varies C, which ν replaces.", "Use C", partial(store.set_params, nu=None))
 
 
 class OverfittingPage(SweepPage):
@@ -44,7 +37,7 @@ class OverfittingPage(SweepPage):
 
     def obstacle(self) -> Obstacle | None:
         if self.against.value == "C":
-            return needs_C(self.store)
+            return None
         if "gamma" in self.store.scene.params.kernel_kind.parameter_names():
             return None
         return Obstacle("This kernel has no γ.", "Use RBF", partial(self.store.set_params, kernel="rbf"))
@@ -60,20 +53,27 @@ class OverfittingPage(SweepPage):
         return {"against": self.against.value, "at_least_error": bool(here.held_out == least), **shares}
 
     def question(self) -> Question:
-        return Question(self.against.value)
+        is_nu = self.against.value == "C" and not self.store.scene.params.formulation.has_C
+        return Question("nu" if is_nu else self.against.value)
+
+    def refresh(self) -> None:
+        self.against.buttons["C"].setText("C" if self.store.scene.params.formulation.has_C else "ν")
+        super().refresh()
 
     def along(self, sweep: Sweep, values: list[float], pause: Pause) -> Iterator[Errors]:
         return errors_along(sweep.scene, sweep.question.setting, values, pause)
 
     def figure(self, sweep: Sweep) -> LineFigure:
         theme, (across, factor) = self.store.display.theme, self.across(sweep)
-        up = Axis("share of the points", 0, 1, worded=lambda share: f"{share:.0%}")
+        classifies = sweep.scene.params.classifies
+        error = "error" if classifies else "1 − R²"
+        up = Axis("share of the points" if classifies else "share", 0, 1, worded=lambda share: f"{share:.0%}")
         x = factor * np.array(sweep.values[: len(sweep.found)])
-        training, held_out, support = np.transpose(sweep.found)
+        training, held_out, support = np.transpose(sweep.found).clip(None, 1)
         curves = [
             self.marker(sweep, up),
-            Curve(x, training, pen(theme.ink, 1.8 * theme.scale), "training error"),
-            Curve(x, held_out, pen(theme.warning, 2.4 * theme.scale), "held-out error"),
+            Curve(x, training, pen(theme.ink, 1.8 * theme.scale), f"training {error}"),
+            Curve(x, held_out, pen(theme.warning, 2.4 * theme.scale), f"held-out {error}"),
             Curve(x, support, pen(theme.muted, 1.5 * theme.scale, (2, 2)), "support vectors"),
         ]
         dots = [Dots(x, held_out, QColor(theme.warning), 2.5)]
@@ -83,12 +83,21 @@ class OverfittingPage(SweepPage):
 
     def words(self, sweep: Sweep) -> str:
         if (best := _best(sweep)) is None:
-            return "No value has a held-out error, since some model found no solution at each."
+            return "No value has a held-out error, since some model found no solution at each" + (
+                "." if sweep.scene.params.classifies else ", or the target is constant."
+            )
         (across, factor), tested = self.across(sweep), int(sweep.scene.data.held_out.sum())
         source = f"on the {tested:,} test points" if tested else "by cross-validation"
         gaps = " A gap is where a model found no solution." * bool(np.isnan(sweep.found).any())
+        least = sweep.found[best].held_out
+        found = f"Least held-out error, {source}: {percent(least)}"
+        if not sweep.scene.params.classifies:
+            found = f"Best R², {source}: {fixed(1 - least, 3)}"
+            gaps += " A model that is worse than the mean is drawn at the top." * any(
+                own.held_out > 1 for own in sweep.found
+            )
         return (
-            f"Least held-out error, {source}: {percent(sweep.found[best].held_out)} at "
+            f"{found} at "
             f"{across.title}\u00a0=\u00a0{across.worded(factor * sweep.values[best])}. "
             f"{prompt('Click to use a value.')}{gaps}"
         )
@@ -97,4 +106,6 @@ class OverfittingPage(SweepPage):
 def _best(sweep: Sweep) -> int | None:
     """Of equals, the smoothest model."""
     held_out = np.array([errors.held_out for errors in sweep.found])
-    return None if np.isnan(held_out).all() else int(np.nanargmin(held_out))
+    if np.isnan(held_out).all():
+        return None
+    return int(np.flatnonzero(held_out == np.nanmin(held_out))[-1 if sweep.question.setting == "nu" else 0])

@@ -1,6 +1,7 @@
 """Cross-validated scores as a heat map over C and γ, or as a curve where there is only C."""
 
 import math
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -17,7 +18,7 @@ from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Display
-from svmplayground.ui.text import NOTHING, number, score_text
+from svmplayground.ui.text import NOTHING, fixed, number, score_text
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.tune.results import Results
 from svmplayground.ui.widgets.cell_grid import CellGrid
@@ -73,7 +74,7 @@ class ScoreMap(CellGrid):
             return None
         gammas = [gamma for gamma in self._grid.gammas if gamma]
         up = _position(float(params.gamma), gammas) if gammas else 0.0
-        across = _position(params.C, self._grid.Cs)
+        across = _position(getattr(params, self._grid.across), self._grid.Cs)
         return None if math.isnan(up + across) else (self.shape[0] - 1 - up, across)
 
     def describe(self, row: int, column: int) -> str:
@@ -81,7 +82,7 @@ class ScoreMap(CellGrid):
         if cell is None:
             score = "not scored"
         elif cell.score is None:
-            score = "skipped, a smaller C overfits" if cell.skipped else "did not converge"
+            score = "skipped, a smaller C overfits" if cell.skipped else cell.fault or "did not converge"
         else:
             score = score_text(self._metric, cell.score)
         return f"{self.setting(grid.Cs[column], grid.gammas[-1 - row])}: {score}"
@@ -115,7 +116,17 @@ class ScoreMap(CellGrid):
         return self._results.metric
 
     def _short(self, score: float) -> str:
-        return score_text(self._metric, score).rstrip("%").replace("0.", ".", not self._metric.is_share)
+        if self._metric.is_share:
+            return score_text(self._metric, score).rstrip("%")
+        return re.sub(
+            r"^(−?)0\.",
+            r"\1.",
+            score_text(self._metric, score)
+            if score >= 0
+            else number(score, 2)
+            if score < -1
+            else fixed(score, 2),
+        )
 
     @property
     def _is_curve(self) -> bool:
@@ -127,10 +138,11 @@ class ScoreMap(CellGrid):
 
     @property
     def _names(self) -> tuple[str, str]:
-        return "C" if self._display.with_half else "C′", "σ" if self._as_sigma else "γ"
+        C = "C" if self._display.with_half else "C′"
+        return C if self._grid.across == "C" else "ν", "σ" if self._as_sigma else "γ"
 
     def _C_text(self, C: float) -> str:
-        return number(C if self._display.with_half else 2 * C)
+        return number(C if self._display.with_half or self._grid.across != "C" else 2 * C)
 
     def _gamma_text(self, gamma: float) -> str:
         return number(sigma_of(gamma) if self._as_sigma else gamma)
@@ -183,7 +195,7 @@ class ScoreMap(CellGrid):
         def height(score: float) -> float:
             return plot.bottom() - plot.height() * (score - low) / (high - low)
 
-        for score, text in ticks(max(low, 0), min(high, 100), 5):
+        for score, text in ticks(low if span[0] < 0 else max(low, 0), min(high, 100), 5):
             painter.setPen(pen(theme.rule, 1))
             painter.drawLine(QLineF(plot.left(), height(score), plot.right(), height(score)))
             self.write(

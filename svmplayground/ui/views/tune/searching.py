@@ -41,7 +41,7 @@ class Searching:
     ) -> Search:
         problem = self._problem
         X, y, classes, params = problem.X, problem.y, problem.classes, problem.params
-        on_grid(grid := default_grid(X, params, problem.encoder.levels))
+        on_grid(grid := default_grid(X, params, problem.encoder.levels, y))
         cells: dict[tuple[int, int], Cell] = {}
 
         def keep(cell: Cell) -> None:

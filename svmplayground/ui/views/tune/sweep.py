@@ -16,6 +16,7 @@ from svmplayground.svm.parallel import one_thread
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import starts_work
+from svmplayground.ui.tasks import offer_of
 from svmplayground.ui.text import number
 from svmplayground.ui.views.base import DrawerView, Workbench
 from svmplayground.ui.views.notation import Notation
@@ -31,7 +32,7 @@ _QUIET_SECONDS = 0.25  # after an edit, so that a drag is not slowed
 
 
 class Question(NamedTuple):
-    setting: str  # C or gamma
+    setting: str  # C, nu or gamma
     machine: int = 0
 
 
@@ -109,7 +110,11 @@ class SweepPage(DrawerView):
     def refresh(self) -> None:
         self.offer.set_obstacle(obstacle := self.obstacle())
         scene, sweep, shown = self.store.scene, self.sweep, self.shown
-        if shown and (shown.scene.document, shown.question) != (scene.document, self.question()):
+        if shown and (shown.scene.document, offer_of(shown.scene.params), shown.question) != (
+            scene.document,
+            offer_of(scene.params),
+            self.question(),
+        ):
             self.shown = None
         if obstacle or (sweep and self._is_outdated(sweep)):
             self.background.cancel()
@@ -134,6 +139,8 @@ class SweepPage(DrawerView):
         if sweep.question.setting == "C":
             notation = Notation.of(display)
             return Axis(notation.C, notation.factor * low, notation.factor * high, True), notation.factor
+        if sweep.question.setting == "nu":
+            return Axis("ν", 0, high), 1
         if display.shows_sigma(sweep.scene.params):
             return Axis("σ", low, high, True, lambda gamma: number(sigma_of(gamma))), 1
         return Axis("γ", low, high, True), 1

@@ -5,15 +5,17 @@ from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QProgressBar
 
+from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.advice import search_findings
 from svmplayground.svm.evaluation.progress import Progress
 from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, left_out_notes
 from svmplayground.svm.remedies import Remedy
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import starts_work
+from svmplayground.ui.tasks import OFFERS, offer_of
 from svmplayground.ui.text import score_text
-from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_two_classes
-from svmplayground.ui.views.judging import Advice, MetricChoice
+from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_problem, open_plane
+from svmplayground.ui.views.judging import Advice, MetricChoice, needs_truth
 from svmplayground.ui.views.tune import pages
 from svmplayground.ui.views.tune.results import Results
 from svmplayground.ui.views.tune.score_map import ScoreMap
@@ -26,6 +28,7 @@ _BAR_STEPS = 1000
 
 
 class TuneView(DrawerView):
+    TASKS = OFFERS
     OPTIONS = pages.OPTIONS
     PARTS: ClassVar = {"against": ("overfitting",)}
 
@@ -33,7 +36,7 @@ class TuneView(DrawerView):
         super().__init__(bench)
         self.results: Results | None = None
         self._searching: Searching | None = None
-        self._document: object = None
+        self._subject: object = None
         self._seen = self.store.scene
         self.background = Background("tune", self)
         self.background.failed.connect(self.store.notice)
@@ -77,13 +80,13 @@ class TuneView(DrawerView):
         self.pages.configure(options)
 
     def obstacle(self) -> Obstacle | None:
-        return needs_two_classes(self.store)
+        return needs_truth(self.store, self.leads_to.emit) or needs_problem(self.store) or self._needs_rows()
 
     def page_obstacle(self) -> Obstacle | None:
         return self.pages.page_obstacle()
 
     def activate(self) -> None:
-        self._document = None
+        self._subject = None
 
     def deactivate(self) -> None:
         self._stop()
@@ -94,7 +97,7 @@ class TuneView(DrawerView):
         self.rest_seconds = self.pages.rest_seconds
         if not self.pages.shows_map:
             self._stop()
-            self._document = None
+            self._subject = None
             return
         scene = self.store.scene
         if self._outdated():
@@ -103,19 +106,28 @@ class TuneView(DrawerView):
         if scene is not self._seen and self._searching and is_small(scene):
             self._searching.stand_aside()
         self._seen = scene
-        if scene.document is not self._document:  # the view, or other data, has just been opened
-            self._document = scene.document
-            if self.results and self.results.scene.document is not scene.document:
+        if _subject(scene) != self._subject:  # the view, other data or another task has just been opened
+            self._subject = _subject(scene)
+            if self.results and _subject(self.results.scene) != self._subject:
                 self._stop()
                 self.results = None
             if is_small(scene) and (not self.results or not self.results.complete or self._outdated()):
                 self._start()
         self._show()
 
+    def _needs_rows(self) -> Obstacle | None:
+        if len(self.store.scene.problem.rows) > 1:
+            return None
+        return Obstacle(
+            "Cross-validation needs two points at least.", "Open a sample", partial(open_plane, self.store)
+        )
+
     def _outdated(self) -> str:
         if (results := self.results) is None:
             return ""
-        idle = ("C", "gamma", *["threshold"] * results.metric.needs_ranking)
+        if offer_of(results.scene.params) != offer_of(self.store.scene.params):
+            return "the task has changed"
+        idle = ("C", "nu", "gamma", *["threshold"] * results.metric.needs_ranking)
         same_metric = results.metric is self.store.metric
         return what_changed(results.scene, self.store.scene, idle) or "the metric has changed" * (
             not same_metric
@@ -233,6 +245,10 @@ class TuneView(DrawerView):
         if self.map.current_place() is None:
             notes.append("The current setting is off the map.")
         return notes
+
+
+def _subject(scene: Scene) -> object:
+    return scene.document, offer_of(scene.params), scene.target
 
 
 def _time_left(progress: Progress) -> str:

@@ -1,0 +1,108 @@
+"""How a formulation is written down: its programs, its KKT conditions and its cases."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from svmplayground.svm.tex import SUM
+
+
+class Letters(NamedTuple):
+    """The notation on screen, and the shape of the problem."""
+
+    with_half: bool = True
+    own_prices: bool = False
+    mapped: bool = False  # x enters as φ(x)
+    hard: bool = False
+
+    @property
+    def alpha(self) -> str:
+        return "α" if self.with_half else "λ"
+
+    @property
+    def C(self) -> str:
+        return ("C" if self.with_half else "C′") + "ᵢ" * self.own_prices
+
+    @property
+    def a(self) -> str:
+        """α as LaTeX, like all that follows."""
+        return r"\alpha" if self.with_half else r"\lambda"
+
+    @property
+    def c(self) -> str:
+        C = "C" if self.with_half else "C'"
+        return f"{{{C}}}_i" if self.own_prices else C
+
+    @property
+    def x(self) -> str:
+        return r"\varphi(x_i)" if self.mapped else "x_i"
+
+    @property
+    def norm(self) -> str:
+        return r"\tfrac{1}{2}" * self.with_half + r"\|w\|^2"
+
+    @property
+    def sum(self) -> str:
+        """The one that gives w."""
+        return r"\tfrac{1}{2}" * (not self.with_half) + SUM
+
+    @property
+    def quadratic(self) -> str:
+        """The factor of the dual's quadratic term."""
+        return r"\tfrac{1}{2}" if self.with_half else r"\tfrac{1}{4}"
+
+
+class Program(NamedTuple):
+    objective: str
+    constraints: Sequence[str]
+
+
+class Statement(NamedTuple):
+    # LaTeX.
+    primal: Program
+    dual: Program
+    conditions: Mapping[str, tuple[str, str]]  # by the name of its residual, each with its meaning in words
+    letter: str  # of a point's one multiplier
+    weight: str  # a point's factor in f
+    # Plain text.
+    multiplier: str
+    term: str  # the weight again
+    reading: str  # what the conditions hold each point to
+    loss: str  # in terms of the reading
+    cases: Sequence[str]  # of the idle, the free and, if there are such, the bounded points
+    pulls: Sequence[str]  # by `inspection.Case`, as are the places
+    places: Sequence[str]
+    penalty: str
+    constraint: str  # about the primal's written-out constraints
+    reward: str = ""  # the primal's third term
+    matrix: str = "K"
+    entry: str = "K(xᵢ, xⱼ) for each pair of points"
+    bias: tuple[str, str, int] = ("b", "b", 1)  # its name, as LaTeX too, and its sign in f
+    level: tuple[str, str] = ("", "")  # the name of where slack begins, if the solver or the user sets it
+    slopes: Sequence[str] = ("y − f",)  # of the dual, in each of a point's multipliers
+    note: str = ""
+
+    @property
+    def plus_bias(self) -> str:
+        return f"{'+' if self.bias[2] > 0 else '-'} {self.bias[1]}"
+
+
+class Constraint(NamedTuple):
+    """side ≥ floor − ξ, with a problem's own numbers."""
+
+    index: str  # of its multiplier and its slack, as LaTeX
+    side: str
+    floor: str
+    price: float
+
+
+class Numbers(NamedTuple):
+    """The parts of both programs for the points of a sample."""
+
+    constraints: Sequence[Constraint]
+    gain: Sequence[str]  # the dual's linear part, in lines
+    equalities: Sequence[str]
+    reward: str = ""
+
+
+def capped_pulls(multiplier: str, cap: str) -> list[str]:
+    return [f"{multiplier} = 0"] * 2 + ["free"] + [f"{multiplier} = {cap}"] * 3
