@@ -89,7 +89,7 @@ class Statement(NamedTuple):
 class Constraint(NamedTuple):
     """side ≥ floor − ξ, with a problem's own numbers."""
 
-    index: str  # of its multiplier and its slack, as LaTeX
+    mark: str  # the index of its multiplier and its slack, as LaTeX
     side: str
     floor: str
     price: float

@@ -97,4 +97,4 @@ def bars_about(values: Floats, zone: Ints, half_width: float) -> Bars:
     first, last = math.floor(low / step - 0.5), math.floor(high / step + 0.5) + 1
     inwards = np.sign(values) * max(half_width - step / 2, 0.0)  # a point on an edge pays nothing
     places = np.floor(np.where(zone == ZONES.index("on"), inwards, values) / step).astype(np.int64) - first
-    return Bars(step * np.arange(first, last + 1), places, False, False)
+    return Bars(step * np.arange(first, last + 1, dtype=np.float64), places, False, False)

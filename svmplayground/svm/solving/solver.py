@@ -83,6 +83,8 @@ class CompiledSolver:
 
     def choose_pair(self) -> tuple[int, int, float]:
         """The two points of the next plain step, and the largest KKT violation."""
+        if self._descent.stale:
+            self._descent.refresh(0.0, lambda: None)
         i = smo.steepest_riser(self.state)
         return i, *smo.best_partner(self.state, i)
 

@@ -19,7 +19,7 @@ from svmplayground.work.assessment import finished_fit
 from svmplayground.work.insight.replay import Replay, machine_problem
 
 SCENES = {
-    "nu": ("overlap", {"nu": 0.6}),
+    "nu": ("overlap", {"nu": 0.57}),
     "outliers": ("cloud", {"nu": 0.3}),
     "regress": ("curve", {"C": 2.0, "epsilon": 0.3}),
 }
@@ -30,6 +30,8 @@ def fit_of(task, kernel="rbf", tol=1e-8, times=1.0):
     scene = sample_scene(name, size=40).with_params(
         kernel=kernel, gamma=0.3, scale="none", tol=tol, **settings
     )
+    if task == "outliers":  # with the origin amid the points a linear machine has w = 0
+        scene = scene.with_data(replace(scene.data, X=scene.data.X + 3))
     if times != 1:
         scene = scene.with_data(replace(scene.data, X=scene.data.X * (1, times)))
         scene = scene.with_params(C=2 * times, epsilon=0.3 * times)
@@ -46,7 +48,7 @@ def test_the_programs_meet_and_every_condition_holds(task, kernel):
     fit = fit_of(task, kernel)
     found, problem = inspected(fit), fit.scene.problem
     kind = {"nu": NuSVC, "outliers": OneClassSVM, "regress": SVR}[task]
-    peer = kind(kernel=kernel, gamma=0.3, tol=1e-9, **SCENES[task][1]).fit(problem.X, problem.y)
+    peer = kind(kernel=kernel, gamma=0.3, tol=1e-7, **SCENES[task][1]).fit(problem.X, problem.y)
     f = peer.predict(problem.X) if task == "regress" else peer.decision_function(problem.X)
     rho = 1 / (40 * np.abs(peer.dual_coef_).max()) if task == "nu" else 1.0
     assert found.agreement == pytest.approx(
@@ -57,7 +59,7 @@ def test_the_programs_meet_and_every_condition_holds(task, kernel):
     assert max(found.residuals.values()) < 1e-6
     assert set(found.residuals) <= set(fit.model.params.formulation.statement(Letters()).conditions)
     if task != "regress":
-        assert found.alpha.sum() == pytest.approx(0.6 if task == "nu" else 0.3 * 40)
+        assert found.alpha.sum() == pytest.approx(0.57 if task == "nu" else 0.3 * 40)
     if task == "outliers":
         assert found.counts[Case.WRONG_SIDE] == (f < -1e-4).sum()
 

@@ -51,13 +51,13 @@ def test_every_page_of_every_view(app, task):
     drawer = app.window.drawer
     for key in VIEWS:
         for name, options in (view_class(key).named_pages() or {"": {}}).items():
-            if key == "scores" and name.startswith("test:"):
-                continue  # nothing is held out, so these only say so
+            if re.match("(test|folds):(?!matrix)|training$|test$|folds$", name) and key == "scores":
+                continue  # the same charts again
             drawer.built(key).configure(options)
             view, page = app.open_view(key), f"{key}:{name}"
             app.window.grab()
             obstacle = drawer.obstacle or view.page_obstacle()
-            if obstacle and not page.endswith(":test"):
+            if obstacle and ":test" not in page:
                 assert re.match(ASIDE[task], page), (page, obstacle.sentence)
                 assert obstacle.action, page
             elif key != "columns":

@@ -31,7 +31,7 @@ class Derivation(NamedTuple):
 def stages(sample: Sample, letters: Letters, said: Statement, own: Numbers, steps: Derivation) -> list[Stage]:
     norm, pull = letters.norm, rf"{SUM}{said.weight}\,{letters.x}"
     twice, alphas = "" if letters.with_half else "2", sample.each(said.letter)
-    caps = [rf"{letters.a}{each.index} + \mu{each.index} = {numeral(each.price)}" for each in own.constraints]
+    caps = [rf"{letters.a}{each.mark} + \mu{each.mark} = {numeral(each.price)}" for each in own.constraints]
     gathered = [rf"L = & {norm} - w^\top {pull}", *(rf"\; & {line}" for line in steps.gathered)]
     gathered.append(f"{{=}} & {steps.left} - {norm}" if steps.left else f"{{=}} & {{-}}{norm}")
     dual = [f"D = & {said.dual.objective}", *(rf"\; & {line}" for line in said.dual.constraints)]
@@ -50,7 +50,8 @@ def stages(sample: Sample, letters: Letters, said: Statement, own: Numbers, step
             "Derivative in w",
             array("l", [rf"\partial L/\partial w = {twice}w - {pull} = 0", said.conditions["stationary"][0]]),
             own_weights(sample, alphas),
-            f"{steps.w_note}So w is a weighted sum of the points, and one with {said.multiplier} = 0 has no part in it.",
+            f"{steps.w_note}So w is a weighted sum of the points, "
+            f"and one with {said.multiplier} = 0 has no part in it.",
         ),
         Stage(
             "b", steps.offset_title, array("l", steps.offset), array("l", own.equalities), steps.offset_note
@@ -80,7 +81,7 @@ def stages(sample: Sample, letters: Letters, said: Statement, own: Numbers, step
 
 
 def _own_lagrangian(sample: Sample, letters: Letters, own: Numbers) -> str:
-    indices, prices = [each.index for each in own.constraints], [each.price for each in own.constraints]
+    indices, prices = [each.mark for each in own.constraints], [each.price for each in own.constraints]
     terms = [
         rf" - {letters.a}{index}({side} {_less(floor)} + \xi{index})"
         for index, side, floor, _ in own.constraints

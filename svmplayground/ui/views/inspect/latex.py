@@ -40,7 +40,7 @@ def primal(found: Inspection, said: Statement, sample: Sample) -> str:
     own = formulation.numbers(sample)
     objective = " + ".join(f"{weight}^2" for weight in sample.weights)
     objective = (sample.norm if sample.with_half else objective) + own.reward
-    slacks = [rf"\xi{each.index}" for each in own.constraints]
+    slacks = [rf"\xi{each.mark}" for each in own.constraints]
     if not found.hard:
         paid = [slack + formulation.exponent_tex for slack in slacks]
         for price, names in _grouped([each.price for each in own.constraints], paid):
