@@ -20,7 +20,7 @@ from svmplayground.work.insight.replay import Replay, machine_problem
 
 SCENES = {
     "nu": ("overlap", {"nu": 0.57}),
-    "outliers": ("cloud", {"nu": 0.3}),
+    "outliers": ("cloud", {"nu": 0.31}),
     "regress": ("curve", {"C": 2.0, "epsilon": 0.3}),
 }
 
@@ -59,7 +59,7 @@ def test_the_programs_meet_and_every_condition_holds(task, kernel):
     assert max(found.residuals.values()) < 1e-6
     assert set(found.residuals) <= set(fit.model.params.formulation.statement(Letters()).conditions)
     if task != "regress":
-        assert found.alpha.sum() == pytest.approx(0.57 if task == "nu" else 0.3 * 40)
+        assert found.alpha.sum() == pytest.approx(0.57 if task == "nu" else 0.31 * 40)
     if task == "outliers":
         assert found.counts[Case.WRONG_SIDE] == (f < -1e-4).sum()
 
