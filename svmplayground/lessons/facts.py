@@ -9,12 +9,14 @@ from svmplayground.arrays import Bools, Ints
 from svmplayground.lessons.wording import Value
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.formulations import LOSSES
+from svmplayground.svm.insight.shares import shares
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.limits import time_limit
 from svmplayground.svm.model import Machine, Model
 from svmplayground.svm.multiclass import SCHEMES
-from svmplayground.svm.outcome import Pause
+from svmplayground.svm.outcome import Pause, Stop
+from svmplayground.svm.params import REGRESS, TASKS
 from svmplayground.svm.train import Trainer
 from svmplayground.work.assessment import finished_fit
 from svmplayground.work.fit import Fit
@@ -30,7 +32,7 @@ class Start:
 
     @cached_property
     def model(self) -> Model | None:
-        if len(self.scene.problem.classes) < 2:
+        if not self.scene.problem.is_solvable:
             return None
         model = self.scene.problem.solve(Trainer(warm=False), time_limit(_START_SECONDS))
         return model if model.status == "converged" else None
@@ -49,7 +51,7 @@ class Situation:
         with_half: bool,
     ) -> None:
         self.start, self.scene, self.selection = start, scene, selection
-        self.status = fit.model.status if fit else None
+        self.stop = fit.model.stop if fit else None
         self.fit = fit if fit and fit.converged else None
         self.index = self.fit.machine_index(machine) if self.fit else None
         self.factor = 1 if with_half else 2
@@ -112,7 +114,6 @@ class Situation:
             return {}
         place = places[0]
         alpha = float(np.abs(machine.coef[machine.solution.support == place]).sum())
-        yf = round(float(task.sign[place] * f[place]), 6)
         case = (
             "outside"
             if alpha == 0
@@ -120,7 +121,16 @@ class Situation:
             if fit.model.at_bound(machine)[machine.solution.support == place].any()
             else "free"
         )
-        return {"alpha": alpha * self.factor, "yf": yf, "slack": max(0.0, 1 - yf), "case": case}
+        formulation = fit.model.params.formulation
+        agreement = formulation.agreement(task, f)[[place]].round(6)
+        slack = float(formulation.shortfall(agreement, formulation.level(task)).clip(0.0)[0])
+        own: dict[str, Value] = {
+            "alpha": alpha * self.factor,
+            "f": float(f[place]),
+            "slack": slack,
+            "case": case,
+        }
+        return own | ({"yf": float(agreement[0])} if fit.model.params.classifies else {})
 
 
 Reading = Callable[[Situation], Value]
@@ -153,11 +163,32 @@ def _norm(_: Situation, fit: Fit, machine: Machine) -> Value:
     return 2 / margin if margin else None
 
 
+def _of_nu(name: str) -> Reading:
+    def read(now: Situation, fit: Fit, machine: Machine) -> Value:
+        if fit.model.params.formulation.has_C:
+            return None
+        return round(float(getattr(shares(fit.model, [machine]), name)), 9)
+
+    return _of_machine(read)
+
+
+def _same_C(now: Situation, fit: Fit, machine: Machine) -> Value:
+    params = fit.model.params
+    return now.factor * machine.solution.price_factor if params.classifies and params.nu else None
+
+
+def _of_estimates(name: str) -> Reading:
+    return _of_fit(lambda _, fit: getattr(fit.estimates(held_out=False), name, None))
+
+
 FACTS: dict[str, Reading] = {
     "kernel": lambda now: now.scene.params.kernel,
     "proved": lambda now: now.scene.params.make_kernel().is_mercer,
     "terms": lambda now: now.scene.params.make_kernel().feature_count(now.scene.problem.encoder.width),
     "C": lambda now: now.scene.params.C * now.factor,
+    "task": lambda now: now.scene.params.task,
+    "nu": lambda now: now.scene.params.nu,
+    "epsilon": lambda now: now.scene.problem.epsilon if now.scene.params.task == REGRESS else None,
     "loss": lambda now: now.scene.params.loss,
     "gamma": lambda now: float(now.scene.params.gamma),
     "sigma": lambda now: (2 * float(now.scene.params.gamma)) ** -0.5,
@@ -171,9 +202,16 @@ FACTS: dict[str, Reading] = {
     "points_deleted": lambda now: now.changes()[1],
     "points_moved": lambda now: now.changes()[2],
     "support_changed": Situation.support_changed,
-    "status": lambda now: now.status,
+    "status": lambda now: now.stop.status if now.stop else None,
+    "ending": lambda now: now.stop.value if now.stop else None,
     "boundary_change": _of_fit(Situation.boundary_change),
-    "errors": _of_fit(lambda _, fit: len(fit.misclassified_ids())),
+    "errors": _of_fit(lambda _, fit: len(fit.misclassified_ids()) if fit.model.params.classifies else None),
+    "outliers": _of_fit(lambda _, fit: len(fit.outlier_ids())),
+    "margin_errors": _of_nu("errors"),
+    "nu_n": _of_nu("nu_n"),
+    "same_C": _of_machine(_same_C),
+    "r2": _of_estimates("r2"),
+    "rmse": _of_estimates("rmse"),
     "indefinite": _of_fit(lambda _, fit: fit.model.indefinite),
     "machines": _of_fit(lambda _, fit: len(fit.model.machines)),
     "machine": _of_machine(lambda now, fit, _: fit.machine_titles[now.index or 0]),
@@ -188,12 +226,15 @@ FACTS: dict[str, Reading] = {
     "dual": _objective("dual"),
     "selected_alpha": _of_selected("alpha"),
     "selected_yf": _of_selected("yf"),
+    "selected_f": _of_selected("f"),
     "selected_slack": _of_selected("slack"),
     "selected_case": _of_selected("case"),
 }
 # The facts that are words, and where there are only a few, which.
 WORDS: dict[str, tuple[str, ...]] = {
     "kernel": (*KERNELS, *TYPED),
+    "task": TASKS,
+    "ending": tuple(stop.value for stop in Stop),
     "loss": tuple(LOSSES),
     "multiclass": tuple(SCHEMES),
     "status": ("converged", "not_separable", "not_converged"),

@@ -19,7 +19,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     ">": operator.gt,
 }
-CONTROLS = ("kernel", "C", "loss", "gamma", "degree", "coef0", "multiclass", "tools", "data")
+CONTROLS = ("kernel", "C", "nu", "epsilon", "loss", "gamma", "degree", "coef0", "multiclass", "tools", "data")
 SLIDERS = ("C", "gamma", "degree", "coef0", "nu", "epsilon")
 VIEW_PREFIX = "view."
 NOTHING_HIDDEN, VIEWS_HIDDEN, SOLUTION_HIDDEN = HIDING = ("nothing", "views", "solution")

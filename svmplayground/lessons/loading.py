@@ -29,6 +29,9 @@ BUNDLED = {
     "overfitting": "Overfitting",
     "lagrangian": "The Lagrangian",
     "homework": "Homework, by hand",
+    "nu": "ν in place of C",
+    "outliers": "Finding outliers",
+    "regression": "Regression",
 }
 _ENDLESS = "it is nested too deeply, or has an endless number."
 

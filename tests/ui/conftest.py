@@ -15,7 +15,10 @@ from svmplayground.work.drawing import framing
 from tests.driver import Driver
 
 pytest.register_assert_rewrite(
-    "tests.ui.lesson_steps", "tests.ui.lesson_steps_on_fitting", "tests.ui.homework_steps"
+    "tests.ui.lesson_steps",
+    "tests.ui.lesson_steps_on_fitting",
+    "tests.ui.lesson_steps_on_tasks",
+    "tests.ui.homework_steps",
 )
 
 
