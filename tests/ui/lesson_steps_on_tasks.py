@@ -38,8 +38,8 @@ def set_nu(app, nu):
 
 @step("nu")
 def nu_lies_between_the_counts(app):
-    peer, errors, _ = nu_peer(app, 0.3)
-    says(app, f"νn = 12: {errors} points break", f"{len(peer.support_)} are support")
+    peer, errors, _ = nu_peer(app, 0.33)
+    says(app, f"νn = 13.2: {errors} points break", f"{len(peer.support_)} are support")
     set_nu(app, 0.62)
     peer, errors, _ = nu_peer(app, 0.62)
     assert errors <= 24.8 <= len(peer.support_)
