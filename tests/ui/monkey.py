@@ -173,8 +173,8 @@ class Monkey:
     def _menu_item(self):
         actions = self.window.named_actions
         name = self.chance.choice(sorted(actions.keys() - {"quit"}))
-        # Restyling the whole window is slow, and would crowd out the rest.
-        if not name.startswith(("theme", "present")) or self.chance.random() < 0.25:
+        # Restyling the whole window and handing out are slow, and would crowd out the rest.
+        if not name.startswith(("theme", "present", "hand-out")) or self.chance.random() < 0.25:
             actions[name].trigger()
 
     def _write_lesson(self):

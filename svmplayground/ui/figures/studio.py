@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QEvent, QEventLoop, QSize, Qt, QTimer
+from PySide6.QtCore import QAbstractAnimation, QEvent, QEventLoop, QSize, Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLayout, QWidget
 
 from svmplayground.errors import InputError
@@ -173,8 +173,11 @@ class Studio(QWidget):
             time.sleep(0 if quiet else 0.004)
 
     def _is_busy(self) -> bool:
-        return any(each.runner.busy for each in self.findChildren(Background)) or any(
-            each.isSingleShot() and each.isActive() for each in self.findChildren(QTimer)
+        running = QAbstractAnimation.State.Running
+        return (
+            any(each.runner.busy for each in self.findChildren(Background))
+            or any(each.isSingleShot() and each.isActive() for each in self.findChildren(QTimer))
+            or any(each.state() == running for each in self.findChildren(QAbstractAnimation))
         )
 
 

@@ -25,7 +25,7 @@ from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.teaching.presets import check_views
 from svmplayground.ui.views import VIEWS, view_class
 
-_CANVAS, _BITMAP, _PAGE = (530, 440), (1272, 1056), QSize(460, 560)
+_CANVAS, _BITMAP, _PAGE = (530, 440), (1272, 1056), QSize(460, 480)
 _STOPS, _BLANK = 9, "______"
 _LABELS = {
     "C": "{C|C′} = {C}",
