@@ -12,9 +12,7 @@ from svmplayground.formats.tables.lookup import find_columns
 from svmplayground.formats.tables.matching import feature_values, matching_columns, unseen_values
 from svmplayground.formats.tables.phrases import counted, listed, on_lines, quoted
 from svmplayground.formats.tables.rows import stray_text
-from svmplayground.svm.formulations.one_class import sides
 from svmplayground.svm.model import Model
-from svmplayground.svm.params import OUTLIERS
 
 _ROWS_AT_ONCE = 4096  # bounds the memory, and lets the work be stopped
 
@@ -72,7 +70,7 @@ class Predictions:
         )
         if encoder.fills_gaps:  # or a slip of the pen would pass for a gap without a word
             self._notes += stray_text(table, [c for at, c in enumerate(columns) if not encoder.is_text(at)])
-        self._guarded = self._on_boundary = 0
+        self._guarded = 0
 
     def header(self) -> str:
         model, names = self._model, [column.name for column in self._kept]
@@ -105,8 +103,6 @@ class Predictions:
         for first in starts:
             rows = order[first : first + _ROWS_AT_ONCE]
             decision = self._decision(rows)
-            if model.params.task == OUTLIERS:
-                self._on_boundary += sides(decision[self._answered[rows]], model.params.tol)[1]
             winners = zip(model.winners(decision).tolist(), self._answered[rows].tolist(), strict=True)
             answers = [
                 (model.classes[winner] if model.classes else winner) if known else None
@@ -150,11 +146,6 @@ class Predictions:
             fault = self._model.kernel.fault
             cause = f"at which {fault}" if fault else "with an f too large for float64"
             notes.append(f"No {answer} for {counted(len(lines), 'row')} {cause} ({on_lines(lines)}).")
-        if self._on_boundary:
-            notes.append(
-                f"For {counted(self._on_boundary, 'row')} on the boundary, with f within tol of 0, rounding chose "
-                "between inlier and outlier."
-            )
         if self._guarded:
             notes.append(
                 f"Put an apostrophe before {counted(self._guarded, 'kept cell')} that a spreadsheet would run."

@@ -83,11 +83,9 @@ class Fit:
         return int((self.predicted == data.y)[chosen].sum()), int(chosen.sum())
 
     def outlier_ids(self) -> Ints:
-        """A training point within `tol` of the boundary lies on it, whichever side rounding has put it."""
-        data, params = self.scene.data, self.model.params
-        if self.f is None or params.task != OUTLIERS:
+        if self.f is None or self.model.params.task != OUTLIERS:
             return NO_ROWS
-        return data.ids[self.f < np.where(data.held_out, 0.0, -params.tol)]
+        return self.scene.data.ids[self.f < 0]
 
     def estimates(self, held_out: bool) -> Estimates | None:
         """A regression's answers on the training, or test, points."""

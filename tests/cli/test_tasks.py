@@ -92,7 +92,7 @@ def test_outliers_need_no_label_and_are_ranked_by_f(command):
     outside, on_it = (f < -1e-5).sum(), (abs(f) < 1e-5).sum()
     assert (report["class_counts"], report["on_boundary"]) == ([outside, 60 - outside], on_it)
     assert outside <= 0.2 * 60 <= outside + on_it
-    assert f"For {on_it} rows on the boundary" in command("predict m.json a.csv").err
+    assert [line[1] for line in lines] == ["outlier"] * outside + ["inlier"] * (60 - outside)
 
 
 def test_nu_gives_scikit_learns_machine_and_its_C(command):

@@ -1,24 +1,27 @@
 """The one-class machine (Schölkopf, Platt, Shawe-Taylor, Smola and Williamson 2001), on LIBSVM's scale."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from svmplayground.arrays import Bools, Floats
 from svmplayground.svm.dual import Dual
-from svmplayground.svm.formulations.base import Formulation
+from svmplayground.svm.formulations.base import Formulation, Posed
 from svmplayground.svm.formulations.lagrangian import Sample, Stage
 from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
 from svmplayground.svm.formulations.written import one_class as written
 from svmplayground.svm.formulations.written.derivation import stages
+from svmplayground.svm.outcome import Solution, Stop
 from svmplayground.svm.tasks import Task
 
 CLASSES = ("outlier", "inlier")  # as with any one machine, the later is where f ≥ 0
+_CLEAR_OF_ROUNDING = 1e-10  # as a share of the sums that make f
 
 
 def sides(f: Floats, tol: float) -> tuple[int, int]:
-    """How many training rows lie outside the boundary, and how many on it, where only rounding gives f a sign."""
-    return int((f < -tol).sum()), int((np.abs(f) <= tol).sum())
+    """How many training rows lie outside the boundary, and how many of the others on it."""
+    return int((f < 0).sum()), int(((f >= 0) & (f <= tol)).sum())
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class OneClass(Formulation):
         return 0.0
 
     def is_wrong(self, task: Task, agreement: Floats, tol: float) -> Bools:
-        return agreement < -tol
+        return agreement < 0
 
     def total(self, task: Task) -> float:
         return self.dual(task.sign, task.price).total
@@ -60,3 +63,24 @@ class OneClass(Formulation):
 
     def breaches(self, task: Task, coef: Floats, agreement: Floats) -> dict[str, float]:
         return {"total": abs(float(coef.sum()) - self.total(task))}
+
+    def pose(self, task: Task, tol: float) -> Posed:
+        dual = self.dual(task.sign, task.price)
+        return Posed(dual, tol, read=partial(_with_boundary_inside, dual=dual, tol=tol))
+
+
+def _with_boundary_inside(solution: Solution, dual: Dual, tol: float) -> Solution:
+    """A solve fixes ρ only to within `tol`. This takes its low end, where every point on the boundary has f > 0.
+
+    Otherwise rounding would call about half of them outliers, and more than νn in all.
+    """
+    f = solution.f
+    if solution.stop is not Stop.CONVERGED or f is None:
+        return solution
+    clearance = min(_CLEAR_OF_ROUNDING * max(abs(solution.bias), float(np.abs(f).max())), tol / 100)
+    is_inside = np.ones(len(f), dtype=bool)
+    is_inside[solution.support] = solution.coef < dual.bound[solution.support] * (1 - 1e-12)
+    lift = clearance - float(f[is_inside | (f > -clearance)].min(initial=clearance))
+    dearer = dual.total * lift + dual.penalty(-f - lift) - dual.penalty(-f)
+    primal = None if solution.primal is None else solution.primal + dearer
+    return solution._replace(bias=solution.bias + lift, f=f + lift, primal=primal)

@@ -11,20 +11,20 @@ from svmplayground.svm.model import Machine, Model
 class Shares(NamedTuple):
     """Each point counts with its weight, and once for each machine."""
 
-    errors: float  # margin errors, or outliers. A point within `tol` of the line is on it, and is none.
+    errors: float  # margin errors, or outliers. A point within `tol` of the margin is on it, and is none.
     nu_n: float
     support: float
 
 
 def shares(model: Model, machines: Sequence[Machine]) -> Shares:
     """Of a model with ν that has just converged."""
-    total, level = np.zeros(3), float(model.params.classifies)
+    total, level = np.zeros(3), 1 - model.params.tol if model.params.classifies else 0.0
     for machine in machines:
         task, solution = machine.task, machine.solution
         assert task is not None
         assert solution.f is not None
         weight, support = task.price / solution.price_factor, solution.support
-        beyond = (task.sign * solution.f)[support] < level - model.params.tol
+        beyond = (task.sign * solution.f)[support] < level
         errors = support[beyond & model.at_bound(machine)]
         total += weight[errors].sum(), (model.params.nu or 0.0) * weight.sum(), weight[support].sum()
     return Shares(*total.tolist())

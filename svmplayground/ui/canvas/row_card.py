@@ -33,7 +33,7 @@ def _about_its_answer(picture: Picture, row: int) -> list[tuple[str, str]]:
     if not scene.params.classifies:
         if fit is None or fit.f is None or known < 0:
             return []
-        is_on_it = abs(fit.f[known]) <= fit.model.params.tol and not data.held_out[row]
+        is_on_it = 0 <= fit.f[known] <= fit.model.params.tol and not data.held_out[row]
         side = "on the boundary" if is_on_it else fit.model.classes[int(fit.f[known] >= 0)]
         return [("f(x)", f"{number(float(fit.f[known]))}, {side}")]
     verdict, said = one_line(data.class_names[data.y[row]], 30), []

@@ -85,3 +85,13 @@ def test_text_and_gaps(task, tmp_path):
     assert_same(module["predict"](rows), model.predict(rows))
     session = onnxruntime.InferenceSession(str(tmp_path / "m.onnx"))
     assert_same(session.run(["label"], {"X": numbers + 0.1, "T": texts})[0], model.predict(rows))
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_training_rows_on_the_boundary_are_inliers_everywhere(kernel, tmp_path):
+    model = fit(X, task="outliers", nu=0.217, **KERNELS[kernel])
+    found = model.predict(X)
+    assert (found == "outlier").sum() <= 0.217 * len(X)
+    assert set(found[np.abs(model.decision_function(X)) < 1e-7]) == {"inlier"}
+    model.save(tmp_path / "m.onnx")
+    assert_same(consumers.run_onnx(str(tmp_path / "m.onnx"), X)[0], found)
