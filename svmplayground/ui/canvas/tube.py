@@ -15,11 +15,14 @@ from svmplayground.ui.store import Store
 from svmplayground.ui.theme import Theme, tinted
 
 _REACH, _STILL_A_CLICK = 5, 4  # pixels
-_MOST_SLACKS = 500  # more would only be a blot
+_FEW_SLACKS, _MOST_SLACKS = 40, 500  # more would only be a blot
 
 
-def slack_pen(theme: Theme) -> QPen:
-    return pen(theme.warning, 1.3 * theme.scale)
+def slack_pen(theme: Theme, lines: int = 1) -> QPen:
+    """Fainter among many, or they would hide the points."""
+    own = pen(theme.warning, 1.3 * theme.scale)
+    own.setColor(tinted(theme.warning, min(1.0, (_FEW_SLACKS / lines) ** 0.7)))
+    return own
 
 
 def paint_band(painter: QPainter, picture: Picture) -> None:
@@ -58,7 +61,7 @@ def paint_slack(painter: QPainter, picture: Picture) -> None:
         lines = PrimitiveArray(QLineF, 4)
         lines.resize(len(ends))
         lines.ndarray()[:] = ends
-        painter.setPen(slack_pen(picture.theme))
+        painter.setPen(slack_pen(picture.theme, len(ends)))
         painter.drawLines(*lines.drawargs())
 
 
