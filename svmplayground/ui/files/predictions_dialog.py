@@ -7,9 +7,10 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from svmplayground.formats.predictions import Predictions
-from svmplayground.formats.tables import Kind, Table
+from svmplayground.formats.tables import Table, default_carried
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.outcome import pausing
+from svmplayground.svm.params import OUTLIERS
 from svmplayground.ui.background import Background
 from svmplayground.ui.columns.describing import column_title
 from svmplayground.ui.dialogs import size_within
@@ -26,7 +27,7 @@ _PREVIEW_LINES = 30
 
 
 class PredictionsDialog(QDialog):
-    """Row ids start ticked, since they are what matches a prediction to its row."""
+    """Row ids and names start ticked, since they are what matches a prediction to its row."""
 
     sheet_chosen = Signal(str)  # another than the table's; this dialog has closed
 
@@ -37,13 +38,20 @@ class PredictionsDialog(QDialog):
         self._background = Background("predictions preview", self)
         self.keep = explained(QListWidget(), "Columns to keep", "They are copied before each prediction.")
         self.keep.setUniformItemSizes(True)
-        for own in table.columns:
+        naming = set(default_carried(table))
+        for at, own in enumerate(table.columns):
             item = QListWidgetItem(column_title(own.name, own.named), self.keep)
-            is_id = own.kind == Kind.ID and own.name not in model.feature_names
+            is_id = at in naming and own.name not in (
+                *model.feature_names,
+                model.label_name,
+                model.weight_name,
+            )
             item.setCheckState(Qt.CheckState.Checked if is_id else Qt.CheckState.Unchecked)
         self.header = check_box("Header", "A first line of names. Kept columns need it.", self._refresh, True)
         self.with_decision = check_box(
-            "Add each machine's f", "The decision values. They are not probabilities.", self._refresh
+            "Add each machine's f" if len(model.machines) > 1 else "Add f",
+            "The decision values. They are not probabilities.",
+            self._refresh,
         )
         self.with_probability = check_box("Add probabilities", "One column for each class.", self._refresh)
         self.with_probability.setEnabled(model.sigmoids is not None)
@@ -53,6 +61,9 @@ class PredictionsDialog(QDialog):
             ["In the file's order", *(f"Likeliest {one_line(name)} first" for name in model.classes)]
         )
         self.order.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        if model.params.task == OUTLIERS:  # ν fixes how many there are, so their order is what informs
+            self.with_decision.setChecked(True)
+            self.order.setCurrentIndex(1)
         self.order.currentIndexChanged.connect(self._refresh)
         self.preview = explained(
             QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Preview", "The first lines of the file."
