@@ -5,7 +5,7 @@ import re
 from svmplayground.scene.cells import Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.multiclass import SCHEMES
-from svmplayground.svm.params import Params
+from svmplayground.svm.params import REGRESS, Params
 from svmplayground.ui.text import number, one_line
 
 SCALES = {"none": "None", "standard": "Standardise", "minmax": "To −1 … 1"}
@@ -89,3 +89,7 @@ def without_options(note: str) -> str:
 def typical_name(data: Dataset) -> str:
     """Text has no mean, so there a slice takes the commonest value."""
     return "a typical row" if data.levels else "the mean"
+
+
+def role_title(role: Role, task: str) -> str:
+    return "Target" if role is Role.LABEL and task == REGRESS else ROLES[role][0]

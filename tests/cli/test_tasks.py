@@ -185,3 +185,23 @@ def test_the_page_on_outliers_lists_the_furthest_first(command, drawing):
     heading, first = np.reshape(page.after("The rows furthest outside", 10), (2, 5)).tolist()
     assert heading == ["Row", "f", "id", "x", "z"] and first[:1] + first[2:] == ["42", "<b>40", "30", "0"]
     assert "b" not in page.tags and "How well it predicts" not in page.texts
+
+
+@pytest.mark.parametrize(
+    ("columns", "features"),
+    [
+        ({"x": range(30), "y": WAVE[:30]}, ["x"]),
+        ({"x": range(30), "y": range(5, 35)}, ["x"]),
+        ({"dose": range(30), "y": WAVE[:30]}, ["dose"]),
+        ({"year": range(1990, 2020), "rain": X[:30], "y": WAVE[:30]}, ["year", "rain"]),
+        ({"case": range(30), "rain": X[:30], "y": WAVE[:30]}, ["rain"]),
+        ({"id": range(30), "y": WAVE[:30]}, None),
+    ],
+)
+def test_a_regression_may_run_along_a_count_but_not_along_ids(command, columns, features):
+    write("a.csv", **{name: np.array(values) for name, values in columns.items()})
+    result = command("train a.csv --task regress --json")
+    if features:
+        assert result.report["features"] == features
+    else:
+        assert "no column to use as a feature" in result.err

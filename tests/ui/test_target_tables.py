@@ -21,19 +21,23 @@ def houses(tmp_path):
 def test_the_dialog_offers_regression_and_columns_moves_the_target(app, houses):
     app.window.opener.open_path(houses)
     dialog = app.dialog(ImportDialog)
-    assert dialog.task.currentText() == "Predict a number"
+    assert dialog.task.currentText() == "Regression: predict a number"
     assert dialog.summary.text() == f"40 rows, with price from {PRICE.min():g} to {PRICE.max():g}"
+    assert "which is a guess" in dialog.notes.text()
     enter(app, dialog)
+    assert [note[:14] for note in app.store.scene.notes] == ["Left out 1 row"]
     model = app.store.fit.model
     assert (model.label_name, model.feature_names) == ("price", ("size", "age"))
     assert pytest.approx(PRICE.std()) == model.params.C
-    app.give_role(app.open_view("columns").list, "size", "Label")
+    app.give_role(app.open_view("columns").list, "size", "Target")
     app.settle()
     assert app.store.fit.model.label_name == "size"
     assert pytest.approx(np.std([*SIZE, 1.5])) == app.store.scene.params.C  # the row without a price is back
 
 
-@pytest.mark.parametrize(("choice", "features"), [("Predict a number", 2), ("Find outliers", 3)])
+@pytest.mark.parametrize(
+    ("choice", "features"), [("Regression: predict a number", 2), ("Outliers: find the odd rows", 3)]
+)
 def test_the_next_launch_comes_back_to_the_task(launch, houses, choice, features):
     first = launch()
     first.window.opener.open_path(houses)
@@ -45,3 +49,10 @@ def test_the_next_launch_comes_back_to_the_task(launch, houses, choice, features
     before, after = first.store.scene, launch().store.scene
     assert (after.params, after.target, after.view) == (before.params, before.target, before.view)
     assert len(after.columns) == features and np.array_equal(after.data.X, before.data.X, equal_nan=True)
+
+
+def test_a_series_whose_x_counts_up_opens_on_enter(app, tmp_path):
+    (path := tmp_path / "series.csv").write_text("x,y\n" + "".join(f"{x},{y}\n" for x, y in enumerate(AGE)))
+    app.window.opener.open_path(path)
+    enter(app, app.dialog(ImportDialog))
+    assert (app.store.fit.model.label_name, app.store.fit.model.feature_names) == ("y", ("x",))

@@ -9,22 +9,25 @@ from svmplayground.errors import InputError
 from svmplayground.formats.tables.cells import count_values
 from svmplayground.formats.tables.lookup import find_columns
 from svmplayground.formats.tables.phrases import counted, listed, quoted
+from svmplayground.formats.tables.row_ids import is_axis, merely_counts
 from svmplayground.formats.tables.table import Column, Kind, Table
 from svmplayground.formats.tables.words import is_placeholder
+from svmplayground.svm.params import CLASSIFY, REGRESS
 from svmplayground.svm.preparation import MOST_INDICATORS
 
 
-def default_features(table: Table, label: int | None, text: str = "drop") -> list[int]:
-    """Text columns too, if they are asked for or there is nothing else."""
+def default_features(table: Table, label: int | None, text: str = "drop", task: str = CLASSIFY) -> list[int]:
+    """Text columns too, if they are asked for or there is nothing else. A regression may run along a count."""
     others = [
         (i, column) for i, column in enumerate(table.columns) if i != label and not column.suggested_role
     ]
     numbers = [i for i, column in others if column.kind == Kind.NUMBER]
+    counts = [i for i, column in others if task == REGRESS and merely_counts(column)]
+    numbers += [i for i in counts if is_axis(table.columns[i])]
     if numbers and text == "drop":
-        return numbers
-    return sorted(
-        numbers + [i for i, column in others if column.kind == Kind.TEXT and not _is_varied(column)]
-    )
+        return sorted(numbers)
+    texts = [i for i, column in others if column.kind == Kind.TEXT and not _is_varied(column)]
+    return sorted(numbers + texts) or counts[:1]
 
 
 def default_carried(table: Table) -> list[int]:
@@ -95,7 +98,7 @@ def notes_on_defaults(table: Table, label: int | None, chosen: list[int]) -> lis
     return notes + [
         f"Column {quoted(column.name)} is used as a feature, but looks like row ids."
         for column in (table.columns[index] for index in chosen[:1])
-        if column.numeric and _might_be_ids(column)
+        if column.numeric and _might_be_ids(column) and not is_axis(column)
     ]
 
 

@@ -44,6 +44,9 @@ class Loaded:
     dropped_rows: int
     notes: tuple[str, ...]  # the table's own notes included
     clean: bool  # two features, a clear label, and nothing left out or doubtful
+    doubts: tuple[
+        str, ...
+    ] = ()  # the notes on what the task is given to predict, which naming it would settle
 
 
 def to_dataset(
@@ -69,7 +72,7 @@ def to_dataset(
     if target:
         require_target(table, target)
     if features is None:
-        chosen = default_features(rest, label_at, text)
+        chosen = default_features(rest, label_at, text, task)
         notes = notes_on_defaults(rest, label_at, chosen)
     else:
         chosen = chosen_features(table, features, label_at, weights_at)
@@ -111,7 +114,7 @@ def to_dataset(
     notes = [*table.notes, *notes, *rows.notes, *(_doubts(table, classes, rows.classes) if classes else ())]
     if task != CLASSIFY or label_at is None:
         doubts = _unasked(rest, label_at, chosen, task) if label is None else []
-        return Loaded(dataset, int(rows.dropped.sum()), (*doubts, *notes), False)
+        return Loaded(dataset, int(rows.dropped.sum()), (*doubts, *notes), False, tuple(doubts))
     clean = len(chosen) == 2 and not (notes or dataset.levels or dataset.has_gaps)
     clean = clean and (label is None or label_at == guess_label(rest))
     if label is None and is_unannounced(rest, label_at):

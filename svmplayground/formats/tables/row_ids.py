@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.formats.tables.table import Column
+from svmplayground.formats.tables.table import Column, Kind
 from svmplayground.formats.tables.words import name_words
 
 _ID_WORDS = {"id", "uuid", "guid", "rowid", "userid", "customerid", "passengerid", "patientid"}
@@ -13,10 +13,30 @@ _COUNTER_NAMES = {
     *("", "index", "idx", "row", "rownames", "rowname", "rownumber", "rownum", "no", "nr", "obs", "unnamed0"),
     *("serial", "sno", "slno", "srno", "sample"),
 }
+# These often count up in ones, and still measure something.
+_AXIS_NAMES = {"x", "t", "time", "year", "month", "week", "day", "hour", "minute", "second", "age", "step"}
 _SHORTEST_COUNT = 20
 
 
 def is_id(column: Column, header: str | None, index: int) -> bool:
+    by_name = _is_id_by_name(column, header, index)
+    if by_name is not None:
+        return by_name
+    return column.numeric and _counts_up(column.values[~np.isnan(column.values)])
+
+
+def merely_counts(column: Column) -> bool:
+    """Taken for ids only because it counts up in ones, as the x of a series does too."""
+    header = column.name if column.named else None
+    return column.kind == Kind.ID and column.numeric and not _is_id_by_name(column, header, 1)
+
+
+def is_axis(column: Column) -> bool:
+    return merely_counts(column) and column.name.lower() in _AXIS_NAMES
+
+
+def _is_id_by_name(column: Column, header: str | None, index: int) -> bool | None:
+    """None where the name does not tell."""
     if header is not None and column.whole:
         words = name_words(header)
         if header == "" and index == 0:
@@ -26,7 +46,7 @@ def is_id(column: Column, header: str | None, index: int) -> bool:
         numbering = words[-1:] in (["no"], ["nr"], ["number"]) and len(column.values) >= _SHORTEST_COUNT
         if numbering or ("".join(words) in _COUNTER_NAMES and (words or header in ("", "#"))):
             return column.frequencies.max(initial=0) == 1
-    return column.numeric and _counts_up(column.values[~np.isnan(column.values)])
+    return None
 
 
 def _counts_up(values: Floats) -> bool:

@@ -9,6 +9,7 @@ from svmplayground.formats.tables.label_guess import (
     label_candidates,
 )
 from svmplayground.formats.tables.phrases import counted, quoted
+from svmplayground.formats.tables.row_ids import merely_counts
 from svmplayground.formats.tables.table import Column, Kind, Table
 from svmplayground.formats.tables.words import name_words
 
@@ -30,7 +31,8 @@ def guess_target(table: Table) -> int:
     numeric = [
         at
         for at, own in enumerate(table.columns)
-        if own.kind == Kind.NUMBER and own.suggested_role in (None, "label")
+        if (own.kind == Kind.NUMBER or (merely_counts(own) and _claim(own)))
+        and own.suggested_role in (None, "label")
     ]
     if not numeric:
         raise InputError(

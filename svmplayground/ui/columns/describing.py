@@ -14,6 +14,7 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.roles import columns_of
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.insight.portraits import Portrait, portrait, sampled_rows
+from svmplayground.svm.params import CLASSIFY
 from svmplayground.svm.preparation import GAP
 from svmplayground.ui.text import one_line
 
@@ -31,6 +32,7 @@ class Columns(NamedTuple):
     roles: Sequence[Role]
     describe: Callable[[int], Description]  # asked only of those in sight
     has_classes: bool = True
+    task: str = CLASSIFY
 
 
 def column_title(name: str, named: bool) -> str:
@@ -64,10 +66,12 @@ def of_scene(scene: Scene) -> Columns:
         return Description(_words(own.kind, len(levels) - (GAP in levels), own.gaps), drawn)
 
     titles = [column_title(own.name, data.named_features or not own.name.isdecimal()) for own in data.table]
-    return Columns(titles, [own.role for own in columns_of(scene)], describe, data.has_classes)
+    return Columns(
+        titles, [own.role for own in columns_of(scene)], describe, data.has_classes, scene.params.task
+    )
 
 
-def of_table(table: Table, roles: Sequence[Role], data: Dataset | None) -> Columns:
+def of_table(table: Table, roles: Sequence[Role], data: Dataset | None, task: str) -> Columns:
     """`data` is what the table would become, if that is known. Its classes colour the pictures."""
     points = sampled_rows(len(data) if data else table.n_rows)
     rows = np.searchsorted(table.lines, data.file_rows[points]) if data else points
@@ -84,7 +88,7 @@ def of_table(table: Table, roles: Sequence[Role], data: Dataset | None) -> Colum
         return Description(words, portrait(values, y, not own.numeric))
 
     titles = [column_title(own.name, own.named) for own in table.columns]
-    return Columns(titles, roles, describe, bool(data and data.has_classes))
+    return Columns(titles, roles, describe, bool(data and data.has_classes), task)
 
 
 def _words(kind: str, texts: int, gaps: int) -> str:

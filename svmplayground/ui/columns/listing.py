@@ -14,7 +14,7 @@ from svmplayground.ui.columns.painting import LINE_HEIGHT, paint_line, role_box
 from svmplayground.ui.figures.marks import is_in_figure
 from svmplayground.ui.text import tooltip
 from svmplayground.ui.theme import Theme
-from svmplayground.ui.vocabulary import ROLES
+from svmplayground.ui.vocabulary import ROLES, role_title
 from svmplayground.ui.widgets.basics import explained
 from svmplayground.ui.widgets.item_models import ROOT, Index
 
@@ -69,8 +69,10 @@ class ColumnList(QListView):
         assert self.columns
         at = self.listed[index.row()]
         self.menu.clear()
-        for role, (title, about) in ROLES.items():
-            action = self.menu.addAction(f"&{title}", partial(self._chosen, at, role))
+        for role, (_, about) in ROLES.items():
+            action = self.menu.addAction(
+                f"&{role_title(role, self.columns.task)}", partial(self._chosen, at, role)
+            )
             action.setToolTip(tooltip(about))
             action.setCheckable(True)
             action.setChecked(role is self.columns.roles[at])
@@ -93,7 +95,8 @@ class _Lines(QAbstractListModel):
         if columns and role == Qt.ItemDataRole.DisplayRole:
             return columns.titles[at]
         if columns and role in (Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.ToolTipRole):
-            words = f"{columns.titles[at]}: {columns.describe(at).words}. {ROLES[columns.roles[at]][0]}."
+            use = role_title(columns.roles[at], columns.task)
+            words = f"{columns.titles[at]}: {columns.describe(at).words}. {use}."
             return tooltip(words) if role == Qt.ItemDataRole.ToolTipRole else words
         return None
 

@@ -10,7 +10,7 @@ from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.columns.describing import Columns
 from svmplayground.ui.theme import Theme
-from svmplayground.ui.vocabulary import ROLES
+from svmplayground.ui.vocabulary import role_title
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _SMALL = 0.88
@@ -42,7 +42,7 @@ def paint_line(
     painter.setOpacity(1.0 if is_used else 0.45)
     _paint_portrait(painter, picture, portrait, theme, columns.has_classes)
     painter.setOpacity(1.0)
-    _paint_role(painter, box, role, is_used, theme, is_live)
+    _paint_role(painter, box, role, role_title(role, columns.task), is_used, theme, is_live)
 
 
 def _paint_portrait(
@@ -71,7 +71,7 @@ def _paint_portrait(
 
 
 def _paint_role(
-    painter: QPainter, box: QRectF, role: Role, is_used: bool, theme: Theme, is_live: bool
+    painter: QPainter, box: QRectF, role: Role, title: str, is_used: bool, theme: Theme, is_live: bool
 ) -> None:
     stands_out = role in (Role.LABEL, Role.WEIGHT)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -84,4 +84,4 @@ def _paint_role(
         painter.drawPolyline([tip + QPointF(-arm, -arm), tip, tip + QPointF(arm, -arm)])
     painter.setFont(theme.font())
     painter.setPen(QColor(theme.ink if is_used else theme.muted))
-    painter.drawText(box.adjusted(8 * theme.scale, 0, 0, 0), _LEFT, ROLES[role][0])
+    painter.drawText(box.adjusted(8 * theme.scale, 0, 0, 0), _LEFT, title)

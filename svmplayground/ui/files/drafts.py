@@ -56,6 +56,7 @@ class Draft:
     problem: str = ""
     clean: bool = False  # there is nothing to confirm
     task: str = CLASSIFY
+    doubts: tuple[str, ...] = ()  # which opening settles, so the scene does not keep them
 
     def having(self, role: Role) -> list[int]:
         return [at for at, own in enumerate(self.roles) if own is role]
@@ -112,7 +113,9 @@ def _likeliest_task(table: Table, label: int | None) -> str:
 
 def _roles(table: Table, label: int | None, choices: Choices, task: str) -> tuple[Role, ...]:
     roles = dict.fromkeys(default_carried(table), Role.CARRIED)
-    roles |= dict.fromkeys(default_features(table, label, choices.text), Role.FEATURE) | dict(choices.roles)
+    roles |= dict.fromkeys(default_features(table, label, choices.text, task), Role.FEATURE) | dict(
+        choices.roles
+    )
     if label is not None:
         roles[label] = choices.roles.get(label, Role.CARRIED) if task == OUTLIERS else Role.LABEL
     return tuple(roles.get(at, Role.IGNORED) for at in range(len(table.columns)))
@@ -121,7 +124,7 @@ def _roles(table: Table, label: int | None, choices: Choices, task: str) -> tupl
 def _with_scene(draft: Draft, table: Table, title: str, progress: Progress) -> Draft:
     choices, features, weights = draft.choices, draft.having(Role.FEATURE), draft.having(Role.WEIGHT)
     guessed = features == [
-        at for at in default_features(table, draft.label, choices.text) if at not in weights
+        at for at in default_features(table, draft.label, choices.text, draft.task) if at not in weights
     ]
     loaded = to_dataset(
         table,
@@ -134,12 +137,15 @@ def _with_scene(draft: Draft, table: Table, title: str, progress: Progress) -> D
         draft.task,
     )
     progress(1.0)
-    notes, names = loaded.notes, _names(table)
+    notes, names = tuple(note for note in loaded.notes if note not in loaded.doubts), _names(table)
+    doubts = loaded.doubts
+    if doubts and draft.task == REGRESS and choices.task is None:
+        doubts += ("If there is nothing to predict, choose the task Outliers.",)
     unused = [quoted(names[at]) for at in sorted(draft.having(Role.CARRIED) + draft.having(Role.IGNORED))]
     if unused and not guessed:
         notes = (f"Not used as features: {listed(unused, 20)}.", *notes)
     elif draft.task == OUTLIERS and draft.label is not None:
-        notes = (f"Column {quoted(names[draft.label])} is a label, so it is only carried along.", *notes)
+        doubts += (f"Column {quoted(names[draft.label])} is a label, so it is only carried along.",)
     # A clean table needs no filling, and without it its model suits every export.
     missing = choices.missing if loaded.dataset.levels else "drop"
     params = first_params(loaded.dataset, {"task": draft.task, "scale": choices.scale, "missing": missing})
@@ -147,7 +153,7 @@ def _with_scene(draft: Draft, table: Table, title: str, progress: Progress) -> D
     progress(1.0)
     if not choices.train_on_all and scene.is_slice and scene.target is None:
         scene = scene.with_view(train_on_all=False)
-    return replace(draft, scene=ready_to_show(scene), clean=loaded.clean)
+    return replace(draft, scene=ready_to_show(scene), clean=loaded.clean, doubts=doubts)
 
 
 def _names(table: Table) -> list[str]:

@@ -1,9 +1,9 @@
 """Shows how a table was understood, and lets the user correct it before it is opened."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
-from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLabel, QWidget
 
 from svmplayground.formats.tables import Column, Kind, Table, default_features, label_candidates
 from svmplayground.formats.tables.phrases import counted
@@ -21,6 +21,7 @@ from svmplayground.ui.files.preview import Preview
 from svmplayground.ui.files.reading_bar import ReadingBar
 from svmplayground.ui.files.sources import TableInput
 from svmplayground.ui.files.waiting import Meter
+from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.widgets.basics import (
@@ -38,7 +39,8 @@ from svmplayground.ui.widgets.basics import (
 _MOST_WORDS = 1000  # a column with more is no label
 _TEXT = {"encode": "Encode as indicators", "drop": "Leave text columns out"}
 _ABOUT_TEXT = "A text column becomes a 0/1 indicator for each of its values."
-_TASKS = {CLASSIFY: "Predict a class", REGRESS: "Predict a number", OUTLIERS: "Find outliers"}
+_AIMS = {CLASSIFY: "predict a class", REGRESS: "predict a number", OUTLIERS: "find the odd rows"}
+_TASKS = {task: f"{OFFERS[task].title}: {aim}" for task, aim in _AIMS.items()}
 _ABOUT_TASK = "Classification, regression, or a boundary around the usual rows, which needs no label."
 
 
@@ -96,6 +98,7 @@ class ImportDialog(QDialog):
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for choice in (self.task, self.label, self.text, self.gaps, self.scaling, self.train_on):
             self._form.addRow(choice.accessibleName(), choice)
+        self._label_caption = cast("QLabel", self._form.labelForField(self.label))
         self._form.insertRow(2, "", self.na_is_class)
         listing = column(row(self.heading, SPACER, self.columns.filter, self.all, self.none), self.columns)
         account = scrolling(holding(column(self.summary, self.notes, SPACER)))
@@ -152,7 +155,7 @@ class ImportDialog(QDialog):
     def _use_listed(self) -> None:
         """Row ids leak the class, so they only ever become features one at a time."""
         if table := self.draft.table:
-            usual = set(default_features(table, self.draft.label, self._choices.text))
+            usual = set(default_features(table, self.draft.label, self._choices.text, self.draft.task))
             wanted = usual.intersection(self.columns.listed).difference(self.draft.having(Role.WEIGHT))
             self._choose(roles=self._choices.roles_with(wanted, Role.FEATURE))
 
@@ -184,7 +187,8 @@ class ImportDialog(QDialog):
         self._set_pending(False)
         self.reading.show_draft(draft)
         self.preview.show_draft(draft)
-        listed = of_table(draft.table, draft.roles, scene.data if scene else None) if draft.table else None
+        data = scene.data if scene else None
+        listed = of_table(draft.table, draft.roles, data, draft.task) if draft.table else None
         self.columns.show_columns(listed, self.columns.theme)
         self.heading.setText(self.columns.summary())
         self._columns.setEnabled(True)
@@ -195,8 +199,8 @@ class ImportDialog(QDialog):
         self._show_training(scene)
         self._show_problem(draft.problem)
         self.summary.setText(contents(scene) if scene else "")
-        notes = map(vocabulary.without_options, scene.notes or ["Nothing was left out."]) if scene else ()
-        self.notes.setText("\n".join(notes))
+        notes = (*draft.doubts, *(scene.notes or ["Nothing was left out."])) if scene else ()
+        self.notes.setText("\n".join(map(vocabulary.without_options, notes)))
         if self._open_when_ready:
             self.accept()
 
@@ -211,6 +215,7 @@ class ImportDialog(QDialog):
             others = ((at, _title(each)) for at, each in enumerate(table.columns) if at not in likely)
             self.label.set_options([*likely.items(), *(() if fixed else others)])
         self._form.setRowVisible(self.label, table.format != "libsvm" and self.draft.task != OUTLIERS)
+        self._label_caption.setText(vocabulary.role_title(Role.LABEL, self.draft.task))
         self.task.set_value(self.draft.task)
         self.label.set_value(self.draft.label)
 
