@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from svmplayground.formats.predictions import Predictions
-from svmplayground.formats.tables import Table, default_carried
+from svmplayground.formats.tables import Kind, Table, default_carried
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.outcome import pausing
 from svmplayground.svm.params import OUTLIERS
@@ -24,10 +24,11 @@ if TYPE_CHECKING:
     from svmplayground.svm.model import Model
 
 _PREVIEW_LINES = 30
+_FEW_ROWS = 20  # in fewer, any text may be different in each
 
 
 class PredictionsDialog(QDialog):
-    """Row ids and names start ticked, since they are what matches a prediction to its row."""
+    """Row ids start ticked, since they are what matches a prediction to its row."""
 
     sheet_chosen = Signal(str)  # another than the table's; this dialog has closed
 
@@ -38,15 +39,10 @@ class PredictionsDialog(QDialog):
         self._background = Background("predictions preview", self)
         self.keep = explained(QListWidget(), "Columns to keep", "They are copied before each prediction.")
         self.keep.setUniformItemSizes(True)
-        naming = set(default_carried(table))
+        naming = _naming_columns(model, table)
         for at, own in enumerate(table.columns):
             item = QListWidgetItem(column_title(own.name, own.named), self.keep)
-            is_id = at in naming and own.name not in (
-                *model.feature_names,
-                model.label_name,
-                model.weight_name,
-            )
-            item.setCheckState(Qt.CheckState.Checked if is_id else Qt.CheckState.Unchecked)
+            item.setCheckState(Qt.CheckState.Checked if at in naming else Qt.CheckState.Unchecked)
         self.header = check_box("Header", "A first line of names. Kept columns need it.", self._refresh, True)
         self.with_decision = check_box(
             "Add each machine's f" if len(model.machines) > 1 else "Add f",
@@ -144,3 +140,11 @@ class PredictionsDialog(QDialog):
             return "\n".join(line[:300] for line in text.splitlines()[:_PREVIEW_LINES])
 
         self._background.run(start, self.preview.setPlainText)
+
+
+def _naming_columns(model: "Model", table: Table) -> list[int]:
+    """The row ids, or else the first text that tells the rows apart."""
+    spare = {at: table.columns[at] for at in default_carried(table)}
+    kinds = {at: own.kind for at, own in spare.items() if own.name not in model.feature_names}
+    texts = [at for at, kind in kinds.items() if kind == Kind.TEXT and table.n_rows >= _FEW_ROWS]
+    return [at for at, kind in kinds.items() if kind == Kind.ID] or texts[:1]
