@@ -75,6 +75,16 @@ class Scene:
         return _target(self.data, self.params)
 
     @property
+    def is_surface(self) -> bool:
+        """A regression whose target is no axis, so that a place in the picture does not give it."""
+        return self.target is not None and self.target not in self.view.axes
+
+    @property
+    def has_labels(self) -> bool:
+        """Whether a point has more than its place to be given: a class, or a surface's target."""
+        return self.params.classifies or self.is_surface
+
+    @property
     def columns(self) -> tuple[int, ...]:
         """The columns trained on."""
         chosen = range(self.data.n_features) if self.view.train_on_all else sorted(self.view.axes)

@@ -35,6 +35,7 @@ class Display:
     theme: Theme = LIGHT
     tool: str = "points"
     slot: int = 0  # the class that new points get
+    target: float | None = None  # and their target, on a surface; None: the mean
     machine: int | None = None  # one machine of several, shown alone
     hide_model: bool = False  # while the user guesses at the answer
     guard: str | None = None  # what a lesson keeps clicks from doing: NO_ADDING or NO_EDITING
@@ -265,8 +266,10 @@ class Store(QObject):
             self.cursor = None
         if not same_work and (is_table(scene.data) or display.tool == "select"):
             self.display = replace(self.display, tool="select" if is_table(scene.data) else "points")
-        if self.display.tool == "relabel" and not scene.params.classifies:
+        if self.display.tool == "relabel" and not scene.has_labels:
             self.display = replace(self.display, tool="points")
+        if display.target is not None and not (same_document and scene.target == before.target):
+            self.display = replace(self.display, target=None)
         same_label = same_work and scene.data.label_name == before.data.label_name
         if not same_label or display.slot >= len(scene.data.class_names):
             self.display = replace(self.display, slot=0)

@@ -9,6 +9,7 @@ from svmplayground.formats.numerals import vector as vector
 from svmplayground.svm.evaluation.metrics import Metric
 
 MISSING = "(missing)"
+LARGEST_TYPED = 1e90  # of a point's values: the canvas can show no more
 
 
 def fixed(value: float, decimals: int) -> str:

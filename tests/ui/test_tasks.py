@@ -70,7 +70,7 @@ def test_from_an_empty_window_to_a_curve_through_clicked_points(app):
     assert app.status == "Waiting for two classes"
     choose(app, "Regression")
     assert (app.banner, app.status) == (
-        "Click to place points, and a curve will follow them.",
+        "Click to place points, and a curve will follow them. Drag its tube's edge to set ε.",
         "Waiting for points",
     )
     for place in WAVE:
@@ -311,3 +311,33 @@ def test_a_regression_is_applied_to_the_chosen_sheet_of_a_workbook(app, tmp_path
     assert [float(f) for (f,) in rows] == pytest.approx(
         peer_svr(app.store.scene).predict([[1.5], [-2.5]]), abs=0.01
     )
+
+
+def test_on_a_surface_the_toolbar_sets_the_target_of_new_and_relabelled_points(app):
+    target = app.window.toolbar.target
+    assert not target.isVisible()
+    app.load(sample_scene("surface"))
+    before = app.store.scene.data.X
+    app.key("P")
+    app.type_into(target.entry, "7.25")
+    app.click(before[:, :2].min(axis=0) - 0.2)
+    assert app.store.scene.data.X[len(before) :, 2].tolist() == [7.25]
+    app.type_into(target.entry, "-3")
+    app.key("R")
+    app.click(before[0, :2])
+    assert app.store.scene.data.X[0].tolist() == [*before[0, :2], -3]
+    app.load(sample_scene("curve"))
+    assert not target.isVisible() and app.store.display.tool == "points"
+
+
+def test_outliers_are_saved_ranked_with_their_names_and_f(app, tmp_path):
+    points = np.r_[np.random.default_rng(2).normal(size=(29, 2)), [[9, 9]]]
+    lines = [f"U{at},{a},{b}\n" for at, (a, b) in enumerate(points)]
+    (tmp_path / "new.csv").write_text("".join(["unit,x1,x2\n", *lines]))
+    app.load(classless(points[:29], "outliers", gamma=0.1))
+    app.key("Ctrl+Shift+A")
+    enter(app, app.dialog(ApplyDialog))
+    name_file(app, tmp_path / "new.csv")
+    preview = app.dialog(PredictionsDialog).preview
+    app.wait_until(preview.toPlainText)
+    assert preview.toPlainText().startswith("unit,predicted,f\nU29,outlier,-")

@@ -22,7 +22,7 @@ from svmplayground.work.fit import Fit
 _NOTICE_MILLISECONDS = 6000
 _INVITATIONS = {
     CLASSIFY: "Click to place points. Then press 2 and place some of a second class.",
-    REGRESS: "Click to place points, and a curve will follow them.",
+    REGRESS: "Click to place points, and a curve will follow them. Drag its tube's edge to set ε.",
     OUTLIERS: "Click to place points, and a boundary will form around most of them.",
 }
 

@@ -12,6 +12,7 @@ from svmplayground.scene import edits
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import Bounds
 from svmplayground.ui.canvas.graph_paper import moved_together, snapped, snaps
+from svmplayground.ui.canvas.labelling import current_target, relabel
 from svmplayground.ui.canvas.overlay import Drag
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen
@@ -36,7 +37,7 @@ TOOLS = {
     ),
     "spray": Tool("Spray", "S", "Drag to spray points of the current class."),
     "erase": Tool("Erase", "E", "Drag over points to erase them."),
-    "relabel": Tool("Relabel", "R", "Drag over points to give them the current class."),
+    "relabel": Tool("Relabel", "R", "Drag over points to give them the current class or target."),
     "pan": Tool("Pan", "H", "Drag to move the view, and scroll to zoom."),
 }
 BRUSHES = ("spray", "erase", "relabel")
@@ -45,14 +46,16 @@ _SPRAY_SPACING = 9
 
 
 def hint_for(scene: Scene, tool: str) -> str:
+    if scene.is_surface and tool == "relabel":
+        return "Drag over points to give them the target that is set above."
     if scene.params.classifies or tool not in ("points", "spray"):
         return TOOLS[tool].hint
     hint = TOOLS[tool].hint.removesuffix(" Keys 1–9 pick the class.").replace(" of the current class", "")
     if scene.target is None:
         return hint
-    if scene.target in scene.view.axes:
+    if not scene.is_surface:
         return f"{hint} Drag the tube's edge to set ε." if tool == "points" else hint
-    return f"{hint} A new point gets the mean target."
+    return f"{hint} New points get the target that is set above."
 
 
 def grabs_tube(picture: Picture, at: QPointF) -> bool:
@@ -89,10 +92,12 @@ def refuses_places(store: Store, picture: Picture) -> bool:
 
 
 def place_points(store: Store, places: Floats, name: str, gesture: object = None) -> None:
-    """New points of the current class. Columns that are not shown come from the slice."""
+    """New points of the current class or target. Columns that are not shown come from the slice."""
     scene = store.scene
     X = np.tile(scene.anchor(), (len(places), 1))
     X[:, scene.view.axes] = Columns(scene).values_at(places)
+    if scene.is_surface:
+        X[:, scene.target] = current_target(store)
     store.edit(name, lambda data: edits.add_points(data, X, store.display.slot), gesture)
 
 
@@ -194,7 +199,7 @@ class _Brush(Drag):
         if self._tool == "erase":
             store.edit("Erase", lambda data: edits.delete_points(data, ids), self)
         else:
-            store.edit("Relabel", lambda data: edits.relabel_points(data, ids, store.display.slot), self)
+            relabel(store, ids, self)
 
 
 class _Lasso(Drag):

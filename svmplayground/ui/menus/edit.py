@@ -9,6 +9,7 @@ from svmplayground.lessons.draft import Revisions
 from svmplayground.scene import edits
 from svmplayground.scene.history import History
 from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.canvas.labelling import relabel
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.canvas.tools import TOOLS
 from svmplayground.ui.dialogs import ask_text
@@ -37,7 +38,8 @@ def fill(
         menu.add(name, tool.title, use, tool.key, about=tool.hint, checked=partial(_tool_is, store, name))
     menu.separate()
     _add_classes(menu, store)
-    of_classes = ("relabel", "relabel-selected", "add-class", "rename-class")
+    of_classes = ("add-class", "rename-class")
+    menu.only_where(lambda: store.scene.has_labels, "relabel", "relabel-selected")
     menu.only_where(partial(_has_classes, store), *of_classes, *(f"class-{n}" for n in range(1, 10)))
 
 
@@ -83,8 +85,8 @@ def _add_selection(menu: MenuBuilder, store: Store, canvas: Canvas, escape: Call
     def delete() -> None:
         store.edit("Delete Points", lambda data: edits.delete_points(data, store.selection))
 
-    def relabel() -> None:
-        store.edit("Relabel", lambda data: edits.relabel_points(data, store.selection, store.display.slot))
+    def label() -> None:
+        relabel(store, store.selection)
 
     menu.add("select-all", "Select All", lambda: store.select(store.scene.data.ids), "Ctrl+A")
     menu.add("select-next", "Select Next Point", partial(_select_neighbour, store, canvas, 1), "N")
@@ -93,7 +95,7 @@ def _add_selection(menu: MenuBuilder, store: Store, canvas: Canvas, escape: Call
     )
     menu.add("escape", "Deselect", escape, "Esc")
     menu.add("delete", "Delete Selected", delete, "Del", "Backspace", enabled=anything_selected)
-    menu.add("relabel-selected", "Give Selected the Current Class", relabel, "L", enabled=anything_selected)
+    menu.add("relabel-selected", "Relabel Selected", label, "L", enabled=anything_selected)
 
 
 def _select_neighbour(store: Store, canvas: Canvas, step: int) -> None:

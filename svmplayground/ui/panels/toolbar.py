@@ -1,4 +1,4 @@
-"""The row above the canvas: tools, the task, classes, undo, the gallery and export."""
+"""The row above the canvas: tools, the task, classes or a target, undo, the gallery and export."""
 
 from collections.abc import Mapping
 
@@ -6,15 +6,19 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 
+from svmplayground.ui.canvas.labelling import current_target, round_target, target_range
 from svmplayground.ui.canvas.tools import TOOLS
 from svmplayground.ui.icons import icon
 from svmplayground.ui.panels.classes import ClassBar
 from svmplayground.ui.store import Store, is_table
 from svmplayground.ui.tasks import ABOUT_TASK, OFFERS, choose_task, offer_of
+from svmplayground.ui.text import LARGEST_TYPED
 from svmplayground.ui.theme import Theme
-from svmplayground.ui.widgets.basics import Choice, row
+from svmplayground.ui.widgets.basics import Choice, holding, label, row
+from svmplayground.ui.widgets.number_slider import NumberSlider
 
 _ON_THE_RIGHT = ("undo", "redo", "fit", "gallery", "export")
+_ABOUT_TARGET = "The target that new points get, and those that the Relabel tool passes over."
 
 
 class Toolbar(QFrame):
@@ -30,6 +34,8 @@ class Toolbar(QFrame):
         self.task.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.task.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.task.setMinimumWidth(70)
+        self.target = NumberSlider("Target", _ABOUT_TARGET, self._choose_target, 0.0, 1.0)
+        self._target_row = holding(row(label("Target", wrap=False), self.target))
         keeps_room = self.classes.sizePolicy()
         keeps_room.setRetainSizeWhenHidden(True)
         self.classes.setSizePolicy(keeps_room)
@@ -39,7 +45,17 @@ class Toolbar(QFrame):
             (self.buttons[n] for n in _ON_THE_RIGHT),
         )
         self.setLayout(
-            row(*left, rule, self.task, QWidget(minimumWidth=4), self.classes, *right, margin=4, spacing=2)
+            row(
+                *left,
+                rule,
+                self.task,
+                QWidget(minimumWidth=4),
+                self._target_row,
+                self.classes,
+                *right,
+                margin=4,
+                spacing=2,
+            )
         )
         store.display_changed.connect(self._restyle)
         store.scene_changed.connect(self._offer_what_applies)
@@ -56,12 +72,23 @@ class Toolbar(QFrame):
         choose_task(self._store, offer)
         self._offer_what_applies()  # it may have been refused
 
+    def _choose_target(self, value: float, gesture: object) -> None:
+        """A typed one is taken as it is."""
+        if abs(value) > LARGEST_TYPED:
+            self._store.notice.emit("That is too large for a target.")
+        else:
+            self._store.show(target=value if gesture is None else round_target(self._store.scene, value))
+
     def _offer_what_applies(self) -> None:
         """Drawn points need no Select tool: the Points tool selects them too."""
         store, params = self._store, self._store.scene.params
         self.task.set_value(offer_of(params))
         self.classes.setVisible(params.classifies)
-        self.buttons["relabel"].setVisible(params.classifies)
+        self.buttons["relabel"].setVisible(store.scene.has_labels)
+        self._target_row.setVisible(sets_target := store.scene.is_surface and not store.is_protected)
+        if sets_target:
+            self.target.set_range(*target_range(store.scene))
+            self.target.set_value(current_target(store))
         self.buttons["select"].setVisible(is_table(store.scene.data) or store.display.tool == "select")
 
     def _restyle(self) -> None:

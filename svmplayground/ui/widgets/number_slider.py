@@ -110,7 +110,8 @@ class NumberSlider(QWidget):
         low, high = self._along(self._low), self._along(self._high)
         here = low + (high - low) * self.slider.sliderPosition() / self.slider.maximum()
         # Rounded, so that the number shown is the number used.
-        self._action(float(f"{10**here:.2g}") if self._logarithmic else round(here, 6), self._gesture)
+        digits = 6 - min(0, math.floor(math.log10(high - low)))
+        self._action(float(f"{10**here:.2g}") if self._logarithmic else round(here, digits), self._gesture)
 
     def _typed(self) -> None:
         if not self.entry.isModified():

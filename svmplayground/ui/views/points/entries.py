@@ -10,16 +10,14 @@ from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.labels import as_number
-from svmplayground.ui.text import number, parse_number
-
-_LARGEST = 1e90  # the canvas can show no more
+from svmplayground.ui.text import LARGEST_TYPED, number, parse_number
 
 
 def coordinate(text: str, feature: str) -> float:
     value = parse_number(text)
     if value is None:
         raise InputError(f"{feature} needs a number, not “{text}”." if text else f"{feature} needs a number.")
-    if abs(value) > _LARGEST:
+    if abs(value) > LARGEST_TYPED:
         raise InputError(f"“{text}” is too large for {feature}.")
     return value
 
