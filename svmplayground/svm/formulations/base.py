@@ -94,7 +94,7 @@ class Formulation:
         """The slack, where it is over 0."""
         return level - agreement
 
-    def is_wrong(self, task: "Task", agreement: "Floats", tol: float) -> "Bools":
+    def is_wrong(self, task: "Task", agreement: "Floats") -> "Bools":
         return (task.sign * agreement >= 0) != (task.sign > 0)
 
     def box(self, task: "Task") -> tuple["Floats", "Floats"]:

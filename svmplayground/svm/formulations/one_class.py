@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from svmplayground.arrays import Bools, Floats
+from svmplayground.arrays import Floats
 from svmplayground.svm.dual import Dual
 from svmplayground.svm.formulations.base import Formulation, Posed
 from svmplayground.svm.formulations.lagrangian import Sample, Stage
@@ -51,9 +51,6 @@ class OneClass(Formulation):
 
     def level(self, task: Task) -> float:
         return 0.0
-
-    def is_wrong(self, task: Task, agreement: Floats, tol: float) -> Bools:
-        return agreement < 0
 
     def total(self, task: Task) -> float:
         return self.dual(task.sign, task.price).total

@@ -79,7 +79,7 @@ class Regression(Formulation):
     def shortfall(self, agreement: Floats, level: float) -> Floats:
         return np.abs(agreement) - level
 
-    def is_wrong(self, task: Task, agreement: Floats, tol: float) -> Bools:
+    def is_wrong(self, task: Task, agreement: Floats) -> Bools:
         return np.zeros(len(agreement), dtype=bool)
 
     def box(self, task: Task) -> tuple[Floats, Floats]:

@@ -120,7 +120,7 @@ def inspect(model: Model, machine: Machine, X: Floats) -> Inspection:
     exact, dust = formulation.agreement(task, scale * solution.f), _DUST * unit
     agreement = _without_dust(exact, dust)
     shortfall = _without_dust(formulation.shortfall(agreement, level), dust)
-    slack, wrong = shortfall.clip(0.0), formulation.is_wrong(task, agreement, model.params.tol)
+    slack, wrong = shortfall.clip(0.0), formulation.is_wrong(task, agreement)
     may_have_slack = bounded | ((ridge > 0) & (pull > 0))
     cases = np.select(
         [may_have_slack & wrong, may_have_slack & (slack > 0), bounded, pull > 0, shortfall == 0],
