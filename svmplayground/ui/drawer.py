@@ -11,6 +11,7 @@ from svmplayground.ui.background import Background
 from svmplayground.ui.contents import Contents
 from svmplayground.ui.figures.marks import without_prompts
 from svmplayground.ui.figures.sheet import Sheet
+from svmplayground.ui.tasks import offer_of
 from svmplayground.ui.views import VIEWS, Topic, topics_of, view_class
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
 from svmplayground.ui.widgets.basics import SPACER, button, column, holding, label, row, scrolling
@@ -167,7 +168,10 @@ class Drawer(QWidget):
         topic = self.topic
         self.data_tab.setChecked(topic is None)
         self.picker.setChecked(topic is not None)
-        self.picker.setText(f"{topic.title if topic else 'Explore the model'}  ▾")
+        title = topic.title if topic else "Explore the model"
+        if topic and topic.title == VIEWS[topic.view].title:
+            title = self.built(topic.view).TITLES.get(offer_of(self._bench.store.scene.params), title)
+        self.picker.setText(f"{title}  ▾")
 
     def _refresh_soon(self) -> None:
         if self.key and not self._soon.isActive():

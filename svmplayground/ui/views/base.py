@@ -52,6 +52,7 @@ class DrawerView(QWidget):
     rest_seconds = 0.0  # the least time to the next refresh, where the cost is in painting or on a worker
     TASKS: ClassVar[Collection[str]] = (CLASSIFY,)  # the keys of `tasks.OFFERS` that it serves
     WHY_NOT_OTHERS = ""  # a sentence
+    TITLES: ClassVar[Mapping[str, str]] = {}  # for the tasks that its listed title would misname
     OPTIONS: ClassVar[Mapping[str, Collection[Any]]] = {}  # what a lesson may preset, and to what
     PAGED_BY = "page"  # the option that turns its pages
     PARTS: ClassVar[Mapping[str, Collection[str]]] = {}  # options that divide pages further, and which pages

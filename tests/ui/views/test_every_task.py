@@ -61,6 +61,10 @@ def test_every_page_of_every_view(app, task):
                 assert re.match(ASIDE[task], page), (page, obstacle.sentence)
                 assert obstacle.action, page
             elif key != "columns":
-                found = [text for text in texts_in(view) if re.search(wrong_words, text, re.I)]
+                found = [
+                    text
+                    for text in (*texts_in(view), drawer.picker.text())
+                    if re.search(wrong_words, text, re.I)
+                ]
                 assert not found, page
     assert not notices

@@ -96,7 +96,7 @@ class PointsModel(QAbstractTableModel):
         if field == 0:
             return str(findings.numbers[place])
         if field == 1 and found.target is not None:
-            return number(found.target[place], 4)
+            return _to_thousandths(found.target[place], found.unit)
         if field == 1:
             return "+1" if found.sign[place] > 0 else "−1"
         if field == CASE:
@@ -221,11 +221,12 @@ class TablePage(Page):
         table.setColumnWidth(0, max(width(str(findings.numbers[-1])) + 10, width("#") + 16))
         found = findings.inspection
         table.setColumnHidden(1, found.target is None and not found.model.params.classifies)
-        ends = [] if found.target is None else [1.111 * found.unit, -1.111 * np.abs(found.target).max()]
-        table.setColumnWidth(1, max([width("+1") + 30, *(width(number(end, 4)) + 10 for end in ends)]))
+        far = 0.0 if found.target is None else max(1.111 * np.abs(found.target).max(), 0.111 * found.unit)
+        texts = (_to_thousandths(-size, found.unit) for size in (far, 0.111 * found.unit))
+        table.setColumnWidth(1, max(map(width, texts)) + 14 if far else width("+1") + 30)
         for field, extremes in enumerate(findings.extremes, 2):
-            texts = [number(each) if field == 2 else _to_thousandths(each, found.unit) for each in extremes]
-            table.setColumnWidth(field, max(map(width, (*texts, "−0.000"))) + 10)
+            own = [number(each) if field == 2 else _to_thousandths(each, found.unit) for each in extremes]
+            table.setColumnWidth(field, max(map(width, (*own, "−0.000"))) + 10)
         table.setColumnHidden(PRICE, not findings.price_extremes)
         if findings.price_extremes:
             table.setColumnWidth(PRICE, max(width(number(each)) for each in findings.price_extremes) + 10)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.insight.margin_values import ZONES
 from svmplayground.svm.multiclass import BINARY
-from svmplayground.svm.params import CLASSIFY
+from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.ui.background import Background
 from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.text import NOTHING, number, one_line
@@ -28,6 +28,7 @@ _PAGES = [
 
 class MarginsView(DrawerView):
     TASKS = OFFERS
+    TITLES: ClassVar = {REGRESS: "Distribution of residuals", OUTLIERS: "Distribution of f"}
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {"page": ("training", "test")}
 
     def __init__(self, bench: Workbench) -> None:
