@@ -12,7 +12,10 @@ from svmplayground.ui.widgets.formula import Formula
 
 OF_CLASSES = r"class|accura|margin|y·f|y_i y_j|y_i f|wrong side|y = [+−]1"
 TASKS = {
-    "nu": (lambda: sample_scene("three-classes", size=24).with_params(nu=0.4), r"R²|tube|outlier"),
+    "nu": (
+        lambda: sample_scene("three-classes", size=24).with_params(nu=0.4, kernel="linear"),
+        r"R²|tube|outlier",
+    ),
     "curve": (lambda: sample_scene("curve", size=20), f"{OF_CLASSES}|boundary|outlier|ν"),
     "surface": (
         lambda: sample_scene("surface", size=6).with_params(kernel="linear"),
@@ -22,11 +25,13 @@ TASKS = {
 }
 # The pages that may step aside, by the start of their names.
 ASIDE = {
-    "nu": "line|check|compare:(losses|epsilon)|tune:paths|scores:.*weights",
+    "nu": "line|check|compare:(losses|epsilon)|tune:(paths|.*gamma)",
     "curve": "line|check|multiclass|lift|compare:(losses|modes)|scores:.*(curves|probabilities|weights)",
     "surface": "line|check|multiclass|compare:(losses|modes)|scores:.*(curves|probabilities)|tune:.*gamma",
     "outliers": "line|check|multiclass|compare:(losses|modes|epsilon)|scores|tune",
 }
+# The same pages under a second name, or the same chart of other rows.
+REPEATS = r"scores:(training|test|folds|(test|folds):(?!matrix).*)|inspect:(qp|lagrangian)|tune:overfitting"
 
 
 def texts_in(page):
@@ -51,11 +56,11 @@ def test_every_page_of_every_view(app, task):
     drawer = app.window.drawer
     for key in VIEWS:
         for name, options in (view_class(key).named_pages() or {"": {}}).items():
-            if re.match("(test|folds):(?!matrix)|training$|test$|folds$", name) and key == "scores":
-                continue  # the same charts again
+            if re.fullmatch(REPEATS, f"{key}:{name}"):
+                continue
             drawer.built(key).configure(options)
             view, page = app.open_view(key), f"{key}:{name}"
-            app.window.grab()
+            (app.window if view.overlay and key != "inspect" else drawer).grab()
             obstacle = drawer.obstacle or view.page_obstacle()
             if obstacle and ":test" not in page:
                 assert re.match(ASIDE[task], page), (page, obstacle.sentence)

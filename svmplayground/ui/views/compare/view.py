@@ -44,7 +44,7 @@ MOST_POINTS = 20_000
 _PAGES = {
     "C": ("Three Cs", "A small C buys a wide margin with errors. A large C gives up width to avoid them."),
     "epsilon": (
-        "Three εs",
+        "Values of ε",
         "Points inside the tube cost nothing, so a wider one needs fewer support vectors.",
     ),
     "kernels": ("Kernels", "The kernel decides which shapes f can take."),
@@ -56,8 +56,8 @@ _PAGES = {
     "pins": ("Pinned", "Pin the settings above, then change them and compare."),
 }
 _FIRST_PAGES = {
-    NU: ("Three νs", "A larger ν lets more points into the margin, and so widens it."),
-    OUTLIERS: ("Three νs", "A larger ν leaves more points outside, and draws the boundary tighter."),
+    NU: ("Values of ν", "A larger ν lets more points into the margin, and so widens it."),
+    OUTLIERS: ("Values of ν", "A larger ν leaves more points outside, and draws the boundary tighter."),
     REGRESS: ("Three Cs", "A small C keeps f flat. A large C bends it to bring more points into the tube."),
 }
 _ABOUT_TIMES = (

@@ -160,7 +160,11 @@ class PointsTable(QTableView):
 
     def fit_the_cases(self) -> None:
         room = self.viewport().width() - self.columnViewportPosition(CASE)
-        self._points.terse = room < self.fontMetrics().horizontalAdvance("  λ = C′ᵢ, wrong side") + 8
+        said, width = self._points.said, self.fontMetrics().horizontalAdvance
+        longest = max(
+            width(f"  {pull}, {place}") for pull, place in zip(said.pulls, said.places, strict=True)
+        )
+        self._points.terse = room < longest + 8
 
     def reveal(self, line: int) -> None:
         self._anchor = line
