@@ -30,7 +30,7 @@ SHADED = {"compare": 4, "kernel": 2, "multiclass": 1, "inspect:solution": 1, "st
 
 def scene_for(name):
     several = name in ("multiclass", "compare:modes")
-    scene = sample_scene("three-classes" if several else "overlap", size=24)
+    scene = sample_scene("three-classes" if several else "curve" if "epsilon" in name else "overlap", size=24)
     scene = scene.with_held_out(hold_out(scene.data, np.arange(len(scene.data)) % 5 == 0))
     if name == "lift:own":
         return scene.with_params(kernel="map", map="x1, x2, x1*x2")
