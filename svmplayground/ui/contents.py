@@ -8,7 +8,7 @@ from PySide6.QtGui import QEnterEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout, QWidget
 
 from svmplayground.ui.views import QUESTIONS, TOPICS, VIEWS, Topic
-from svmplayground.ui.widgets.basics import SPACER, column, explained, label, row
+from svmplayground.ui.widgets.basics import SPACER, column, explained, label, row, set_role
 
 _STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 
@@ -26,8 +26,10 @@ class Contents(QFrame):
         right = column(*map(self._group, QUESTIONS[half:]), SPACER, spacing=12)
         self.setLayout(row(left, right, margin=12, spacing=18))
 
-    def drop_from(self, anchor: QWidget, current: Topic | None) -> None:
-        """Below its right end, or as near as the window has room."""
+    def drop_from(self, anchor: QWidget, current: Topic | None, offer: str) -> None:
+        """Below its right end, or as near as the window has room. What is not for this task is faint, and says why."""
+        for topic in TOPICS:
+            set_role(self.entries[topic.title], "" if offer in topic.tasks else "aside")
         self.adjustSize()
         corner = anchor.mapToGlobal(QPoint(anchor.width() - self.width(), anchor.height() + 2))
         lowest = anchor.window().geometry().bottom() - self.height()

@@ -108,7 +108,8 @@ class Drawer(QWidget):
 
     def show_contents(self) -> None:
         self._name_the_topic()  # the click has toggled the button
-        self.contents.drop_from(self.picker if self.header.isVisible() else self._bench.stage, self.topic)
+        anchor = self.picker if self.header.isVisible() else self._bench.stage
+        self.contents.drop_from(anchor, self.topic, offer_of(self._bench.store.scene.params))
 
     def withhold(self, reason: str) -> None:
         """Show this in place of any view, until it is empty again."""

@@ -50,7 +50,9 @@ class DrawerView(QWidget):
     leads_to = Signal(str)  # emit another view's key to open that
     follows_cursor = False  # whether to be refreshed as the pointer moves over the canvas
     rest_seconds = 0.0  # the least time to the next refresh, where the cost is in painting or on a worker
-    TASKS: ClassVar[Collection[str]] = (CLASSIFY,)  # the keys of `tasks.OFFERS` that it serves
+    TASKS: ClassVar[Collection[str]] = (
+        OFFERS  # or its listing's, unless `obstacle` itself explains the others
+    )
     WHY_NOT_OTHERS = ""  # a sentence
     TITLES: ClassVar[Mapping[str, str]] = {}  # for the tasks that its listed title would misname
     OPTIONS: ClassVar[Mapping[str, Collection[Any]]] = {}  # what a lesson may preset, and to what

@@ -9,6 +9,7 @@ from svmplayground.svm.insight.exercise import MOST_POINTS
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import CONTROL, prompt
 from svmplayground.ui.text import one_line
+from svmplayground.ui.views import VIEWS
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_at_most, needs_problem
 from svmplayground.ui.views.check.marking import Marking, Question
 from svmplayground.ui.views.check.overlay import AnswerOverlay, can_draw
@@ -27,6 +28,7 @@ _PARTS = {
 
 
 class CheckView(DrawerView):
+    TASKS = VIEWS["check"].tasks
     WHY_NOT_OTHERS = "Answers are marked by the conditions of a classifier with a C."
     rest_seconds = 0.08
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {"revealed": (False, True)}

@@ -13,7 +13,6 @@ from svmplayground.ui.columns.describing import of_scene
 from svmplayground.ui.columns.listing import ColumnList
 from svmplayground.ui.figures.marks import control
 from svmplayground.ui.files.drafts import ready_to_show
-from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
 from svmplayground.ui.widgets.basics import Choice, column, label, row, set_role
 
@@ -21,7 +20,6 @@ Change = Callable[[Scene], Scene]
 
 
 class ColumnsView(DrawerView):
-    TASKS = OFFERS
     rest_seconds = 0.25  # each edit of the points redraws every picture in sight
 
     def __init__(self, bench: Workbench) -> None:

@@ -66,7 +66,6 @@ _ABOUT_TIMES = (
 
 
 class CompareView(DrawerView):
-    TASKS = OFFERS
     OPTIONS: ClassVar = {"page": tuple(_PAGES)}
 
     def __init__(self, bench: Workbench) -> None:

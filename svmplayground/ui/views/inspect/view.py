@@ -8,7 +8,6 @@ from svmplayground.svm.insight.inspection import Case
 from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import control
-from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_plane, needs_solution
 from svmplayground.ui.views.inspect.conditions import ConditionsPage
 from svmplayground.ui.views.inspect.findings import Findings, Sorting
@@ -51,7 +50,6 @@ _WIDTHS = [(False, "γ", "The RBF kernel's width as γ."), (True, "σ", "The wid
 
 
 class InspectView(DrawerView):
-    TASKS = OFFERS
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
         "page": (*(page for page, _, _ in _PAGES), "qp", "lagrangian"),
         "program": tuple(PARTS),

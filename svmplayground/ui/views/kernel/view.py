@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_problem
 from svmplayground.ui.views.kernel.cursor_page import CursorPage
 from svmplayground.ui.views.kernel.gram_page import GramPage
@@ -22,7 +21,6 @@ _REST_AFTER_AN_EDIT = {"cursor": 0.09, "gram": 0.3}
 
 
 class KernelView(DrawerView):
-    TASKS = OFFERS
     OPTIONS: ClassVar = {"page": tuple(page for page, *_ in _PAGES)}
 
     def __init__(self, bench: Workbench) -> None:

@@ -8,7 +8,6 @@ from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtWidgets import QStackedWidget
 
 from svmplayground.ui.canvas.canvas import Canvas
-from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.views.base import (
     DrawerView,
     Obstacle,
@@ -37,7 +36,6 @@ _RISE_MILLISECONDS = 1600
 
 
 class LiftView(DrawerView):
-    TASKS = OFFERS
     rest_seconds = 0.09  # turning and rising repaint by themselves, and do not wait for this
     PAGED_BY = "map"
     OPTIONS: ClassVar = {

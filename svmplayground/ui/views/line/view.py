@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from svmplayground.ui.views import VIEWS
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_plane, needs_problem
 from svmplayground.ui.views.line.candidates import (
     FIRST_ANGLES,
@@ -29,6 +30,7 @@ _OPTIMUM = -1  # in place of a line's index
 
 
 class LineView(DrawerView):
+    TASKS = VIEWS["line"].tasks
     WHY_NOT_OTHERS = "Your lines are scored by their margin between two classes, at the price C."
     rest_seconds = 0.08  # a dragged line does not wait for this
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {

@@ -11,7 +11,6 @@ from svmplayground.svm.insight.margin_values import ZONES
 from svmplayground.svm.multiclass import BINARY
 from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.ui.background import Background
-from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.text import NOTHING, number, one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
 from svmplayground.ui.views.margins.distribution import Distribution, Request, distribution
@@ -27,7 +26,6 @@ _PAGES = [
 
 
 class MarginsView(DrawerView):
-    TASKS = OFFERS
     TITLES: ClassVar = {REGRESS: "Distribution of residuals", OUTLIERS: "Distribution of f"}
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {"page": ("training", "test")}
 

@@ -3,10 +3,9 @@
 from functools import partial
 from typing import Any, ClassVar
 
-from svmplayground.svm.params import CLASSIFY
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import prompt
-from svmplayground.ui.tasks import NU
+from svmplayground.ui.views import VIEWS
 from svmplayground.ui.views.base import (
     DrawerView,
     Obstacle,
@@ -25,7 +24,7 @@ from svmplayground.work.insight.contested import Regions, contested
 
 
 class MulticlassView(DrawerView):
-    TASKS = (CLASSIFY, NU)
+    TASKS = VIEWS["multiclass"].tasks
     WHY_NOT_OTHERS = "It shows how several machines choose a class, and here there is one machine."
     OPTIONS: ClassVar = {"hatching": (False, True)}
     follows_cursor = True

@@ -4,7 +4,6 @@ from PySide6.QtCore import QTimer
 
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import control
-from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_solution
 from svmplayground.ui.views.points.table import PointsTable
 from svmplayground.ui.views.points.verdicts import Verdicts, verdicts
@@ -16,8 +15,6 @@ _PROTECTED = "The table stays as it is. To type into it, take the Points tool (P
 
 
 class PointsView(DrawerView):
-    TASKS = OFFERS
-
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._asked: tuple[Fit, int | None] | None = None

@@ -10,7 +10,6 @@ from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.evaluation.metrics import ACCURACY
 from svmplayground.svm.params import OUTLIERS, REGRESS
 from svmplayground.ui.figures.marks import control, starts_work
-from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.text import score_text
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_problem, needs_solution
 from svmplayground.ui.views.judging import Advice, MetricChoice, needs_truth
@@ -51,7 +50,6 @@ _FOLDS = (3, DEFAULT_FOLDS, 10)
 
 
 class ScoresView(DrawerView):
-    TASKS = OFFERS
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
         "page": tuple(TITLES),
         "chart": tuple(_CHARTS),

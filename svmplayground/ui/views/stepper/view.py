@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmplayground.svm.outcome import NO_ROWS
-from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.text import NOTHING, one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_at_most, needs_solution
 from svmplayground.ui.views.notation import Notation, as_written
@@ -37,7 +36,6 @@ _FIGURES = {
 
 
 class StepperView(DrawerView):
-    TASKS = OFFERS
     OPTIONS: ClassVar = {
         "page": tuple(_PAGES),
         "position": ("start", "clipped", "end"),

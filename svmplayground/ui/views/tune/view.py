@@ -12,7 +12,7 @@ from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, l
 from svmplayground.svm.remedies import Remedy
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import starts_work
-from svmplayground.ui.tasks import NU, OFFERS, offer_of
+from svmplayground.ui.tasks import NU, offer_of
 from svmplayground.ui.text import score_text
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_problem, open_plane
 from svmplayground.ui.views.judging import Advice, MetricChoice, needs_truth
@@ -28,7 +28,6 @@ _BAR_STEPS = 1000
 
 
 class TuneView(DrawerView):
-    TASKS = OFFERS
     TITLES: ClassVar = {NU: "Tune ν and γ"}
     OPTIONS = pages.OPTIONS
     PARTS: ClassVar = {"against": ("overfitting",)}
