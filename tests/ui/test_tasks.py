@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import openpyxl
 import pytest
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QFileDialog
 from sklearn.metrics import r2_score
@@ -31,6 +31,7 @@ from svmplayground.ui.files.predictions_dialog import PredictionsDialog
 from svmplayground.ui.render import composed, picture_image, render_picture
 from svmplayground.ui.store import Display
 from svmplayground.ui.theme import LIGHT
+from svmplayground.ui.widgets.line_figure import Axis, LineFigure
 from svmplayground.work.assessment import finished_fit
 from tests.driver import scene_of
 from tests.file_dialogs import enter, name_file
@@ -341,3 +342,17 @@ def test_outliers_are_saved_ranked_with_their_names_and_f(app, tmp_path):
     preview = app.dialog(PredictionsDialog).preview
     app.wait_until(preview.toPlainText)
     assert preview.toPlainText().startswith("unit,predicted,f\nU29,outlier,-")
+
+
+def test_long_numbers_fit_the_card_the_table_and_the_chart(app):
+    x = np.linspace(1, 9, 30) + 1 / 3
+    app.load(classless(np.c_[x, x % 2, 60_000 * x + 0.123], "regress"))
+    card = dict(card_lines(app.canvas.picture, 0))
+    assert (card["x1"], card["x3"]) == ("1.33333", "80000.12")
+    table = app.open_view("points").table
+    for column in range(table.model().columnCount()):
+        text = table.model().index(29, column).data()
+        assert table.fontMetrics().horizontalAdvance(text) + 6 <= table.columnWidth(column), text
+    figure = LineFigure(LIGHT, Axis("price", 60_000, 540_000), Axis("error", -1, 1), ())
+    (first, text), (second, _), *_ = figure.ticks_across(QRectF(0, 0, 340, 200))
+    assert (second - first) / 480_000 * 340 > figure.width_of(text)

@@ -13,6 +13,7 @@ from svmplayground.ui.columns.describing import column_title
 from svmplayground.ui.text import level_name, number, one_line
 from svmplayground.ui.vocabulary import row_name
 
+_MOST_DIGITS = 6
 _MOST_CARRIED, _MOST_FEATURES = 5, 8
 _TEXT = 0.92
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -24,7 +25,7 @@ def _about_its_answer(picture: Picture, row: int) -> list[tuple[str, str]]:
     known = int(fit.scene.data.rows_of(data.ids[row])) if fit and fit.is_scored else -1
     if scene.target is not None:
         target = data.features[scene.target]
-        lines = [(one_line(column_title(target.name, data.named_features), 24), target.text(row))]
+        lines = [(one_line(column_title(target.name, data.named_features), 24), _cell(target, row))]
         if fit and fit.f is not None and known >= 0:
             f = float(fit.f[known])
             residual = float(fit.scene.data.X[known, scene.target]) - f
@@ -47,6 +48,15 @@ def _about_its_answer(picture: Picture, row: int) -> list[tuple[str, str]]:
     ]
 
 
+def _cell(column: Cells, row: int) -> str:
+    """A measurement that was worked out has more digits than anyone reads."""
+    text = column.text(row)
+    is_long = column.levels is None and column.role is Role.FEATURE and len(text) > _MOST_DIGITS + 2
+    value = float(column.values[row])
+    digits = max(_MOST_DIGITS, len(f"{abs(value):.0f}") + 2) if abs(value) < 1e15 else _MOST_DIGITS
+    return number(value, digits) if is_long else one_line(level_name(text), 44)
+
+
 def card_lines(picture: Picture, row: int) -> list[tuple[str, str]]:
     """The row, its class and its prediction, the carried columns, and the features with the two shown first."""
     data, axes, target = picture.scene.data, picture.scene.view.axes, picture.scene.target
@@ -58,7 +68,7 @@ def card_lines(picture: Picture, row: int) -> list[tuple[str, str]]:
         if at != target
     ]
     cells = [
-        (one_line(column_title(own.name, data.named_features), 24), one_line(level_name(own.text(row)), 44))
+        (one_line(column_title(own.name, data.named_features), 24), _cell(own, row))
         for own in (*data.carried[:_MOST_CARRIED], *features)
     ]
     more = data.n_features - len({*shown, target} - {None}) + len(data.carried[_MOST_CARRIED:])

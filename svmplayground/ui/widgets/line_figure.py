@@ -123,6 +123,13 @@ class LineFigure(Figure):
                 painter.drawEllipse(QPointF(x, y), radius, radius)
         painter.restore()
 
+    def ticks_across(self, area: QRectF) -> list[tuple[float, str]]:
+        """Fewer where the labels are long."""
+        line = text_metrics(self.theme, TICK_TEXT).height()
+        dense = self.across.ticks(area.width() / (2.4 * line))
+        room = max((self.width_of(text) for _, text in dense), default=0) + line / 2
+        return dense if room <= 2.4 * line else self.across.ticks(area.width() / room)
+
     def _legend(self, rect: QRectF) -> list[tuple[Curve, QPointF]]:
         """Along the top, wrapping."""
         metrics, scale, placed = text_metrics(self.theme, TICK_TEXT), self.theme.scale, []
@@ -145,7 +152,7 @@ class LineFigure(Figure):
             painter.setPen(QColor(theme.muted))
             painter.drawText(box, alignment, text)
 
-        for value, text in self.across.ticks(area.width() / (2.4 * line)):
+        for value, text in self.ticks_across(area):
             x = area.left() + area.width() * float(self.across.share(value))
             box = QRectF(x - 100, area.bottom() + gap, 200, line)
             tick(QLineF(x, area.top(), x, area.bottom()), box, centred, text)

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QTableView
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
-from svmplayground.ui.views.points.sheet import CLASS, PREDICTED, SIDE, Sheet
+from svmplayground.ui.views.points.entries import brief
+from svmplayground.ui.views.points.sheet import CLASS, PREDICTED, RESIDUAL, SIDE, VALUE, Sheet
 from svmplayground.ui.views.points.verdicts import SIDES
 
 _MEASURED_ROWS, _MEASURED_COLUMNS = 12, 20
@@ -25,6 +26,7 @@ class Sizer:
         wanted = (
             scene.document,
             sheet.fields,
+            scene.target,
             scene.data.class_names,
             sheet.last_row,
             sheet.sorting is None,
@@ -54,6 +56,9 @@ class Sizer:
             )
         elif field == SIDE:
             content = max(map(measure, SIDES))
+        elif field in (VALUE, RESIDUAL) and sheet.scene.target is not None:  # they may not be known yet
+            largest = float(abs(sheet.scene.data.X[:, sheet.scene.target]).max(initial=0.0))
+            content = max(measure(brief(-largest * 1.0001234)), measure("−0.08888"))
         else:
             texts = [sheet.index(row, column).data() for row in range(min(sheet.last_row, _MEASURED_ROWS))]
             number = (

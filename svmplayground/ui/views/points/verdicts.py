@@ -35,9 +35,9 @@ class Verdicts:
 
     @cached_property
     def sides(self) -> Ints:
-        """For outliers, an index into SIDES. At a training point on the boundary only rounding gives f a sign."""
+        """For outliers, an index into SIDES. Only a training point can lie on the boundary."""
         band = np.where(self.fit.scene.data.held_out, 0.0, self.tolerance)
-        return np.select([self.values < -band, self.values < band], [0, 1], 2)
+        return np.select([self.values < 0, self.values < band], [0, 1], 2)
 
 
 def verdicts(fit: Fit, machine: int | None, pause: Pause) -> Verdicts:

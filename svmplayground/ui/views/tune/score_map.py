@@ -99,7 +99,9 @@ class ScoreMap(CellGrid):
         every = math.ceil((max(map(self.width_of, labels)) + 2) / width)
         for column in range(0, len(labels), every):
             box = QRectF(plot.left() + (column + 0.5 - every / 2) * width, plot.bottom(), every * width, line)
-            self.write(painter, box, labels[column])
+            overhang = box.center().x() + self.width_of(labels[column]) / 2 - (self.width() - 3)
+            if overhang <= 0:
+                self.write(painter, box, labels[column])
         self.write_titles(
             painter, plot, self._names[0], self._metric.title if self._is_curve else self._names[1]
         )
