@@ -205,3 +205,9 @@ def test_a_regression_may_run_along_a_count_but_not_along_ids(command, columns, 
         assert result.report["features"] == features
     else:
         assert "no column to use as a feature" in result.err
+
+
+def test_a_libsvm_export_warns_where_scaling_moves_rows_off_the_boundary(command):
+    write("a.csv", **dict(zip("abc", np.random.default_rng(3).normal(size=(3, 80)), strict=True)))
+    assert "on the boundary" in command("train a.csv --task outliers --scale standard -o m.model").err
+    assert "on the boundary" not in command("train a.csv --task outliers --scale none -o m.model").err

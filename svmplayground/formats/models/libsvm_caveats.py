@@ -9,6 +9,7 @@ from svmplayground.formats.models.libsvm_model import feature_indices, has_range
 from svmplayground.svm.encoder import Encoder
 from svmplayground.svm.model import Model
 from svmplayground.svm.outcome import Pause
+from svmplayground.svm.params import OUTLIERS
 
 _MOST_CELLS = 200_000
 _MOST_ROWS = 1000
@@ -52,6 +53,11 @@ def libsvm_caveats(model: Model, probes: Floats | None, pause: Pause = lambda: N
         caveats.append(
             f"svm-scale keeps six digits, which moves f by up to {error.max():.2g} on the training rows, "
             f"so svm-predict may give other {'classes' if model.classes else 'numbers'}. "
+            "Export as .onnx, .py or .json, which keep every digit."
+        )
+    elif model.params.task == OUTLIERS and ((exact >= 0) != (rounded >= 0)).any():
+        caveats.append(
+            "svm-scale keeps six digits, so svm-predict calls some training rows on the boundary outliers. "
             "Export as .onnx, .py or .json, which keep every digit."
         )
     return caveats
