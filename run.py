@@ -125,7 +125,8 @@ def lower_bounds() -> list[str]:
     import tomllib
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    needs = [*project["dependencies"], *project["optional-dependencies"]["sklearn"]]
+    extras = [needs for name, needs in project["optional-dependencies"].items() if name != "test"]
+    needs = [need for group in (project["dependencies"], *extras) for need in group]
     return [need.replace(">=", "==") for need in needs if ">=" in need]
 
 

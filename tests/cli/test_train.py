@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 from svmplayground import fit
 from svmplayground.cli import training, tune
 from svmplayground.formats.scene_file import read_scene, scene_bytes
-from svmplayground.scene import study
+from svmplayground.scene import trials
 from svmplayground.scene.edits import hold_out, move_points
 from svmplayground.scene.samples import sample_scene
 from tests.paths import CASES
@@ -178,7 +178,7 @@ def test_a_time_limit_ends_the_solve(command):
     ("module", "stage", "words"),
     [
         (training, "solve", "train sample:five-classes"),
-        (study, "cross_validate", "train sample:blobs --cv 5"),
+        (trials, "cross_validate", "train sample:blobs --cv 5"),
         (tune, "choose", "tune sample:blobs"),
     ],
 )

@@ -106,7 +106,7 @@ def _loaded(data: bytes, names: list[str]) -> list[np.ndarray]:
 
 def _dense(name: str, value: Any) -> np.ndarray:
     if hasattr(value, "toarray"):
-        value.check_format()
+        value.tocsc().check_format()
         value = value.toarray()
     if value.dtype.kind == "c":
         raise InputError(f"{quoted(name)} holds complex numbers, which cannot be read.")
