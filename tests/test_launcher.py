@@ -136,7 +136,8 @@ def test_lowest_pins_every_library_in_an_environment_of_its_own(tmp_path, monkey
     assert all(Path(command[0]).is_relative_to(tmp_path) for command in started)
     assert started[-1][1:] == ["-m", "pytest", "-x"]
     pinned = {word.partition("==")[0] for word in started[0] if "==" in word}
-    assert pinned == {Requirement(need).name for need in PROJECT["dependencies"]} | {"scikit-learn"}
+    extras = {"matplotlib", "pyarrow", "scikit-learn"}
+    assert pinned == {Requirement(need).name for need in PROJECT["dependencies"]} | extras
 
 
 @pytest.mark.parametrize(("machine", "newest_allowed"), [("x86_64", "0.62.1"), ("arm64", "0.63.0")])
