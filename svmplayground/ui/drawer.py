@@ -14,6 +14,7 @@ from svmplayground.ui.figures.sheet import Sheet
 from svmplayground.ui.tasks import offer_of
 from svmplayground.ui.views import VIEWS, Topic, topics_of, view_class
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
+from svmplayground.ui.views.offer import WayOut
 from svmplayground.ui.widgets.basics import SPACER, button, column, holding, label, row, scrolling
 
 _SHORTEST_REST_MILLISECONDS = 30
@@ -39,9 +40,8 @@ class Drawer(QWidget):
             header.setStretchFactor(tab, stretch)
         self.header = holding(header)
         self.reason = label()
-        self.way_out = button(
-            "Make it apply", "Take the step that makes this view apply.", self._remove_obstacle, "primary"
-        )
+        self.way_out = WayOut(lambda: self.view.hindrance() if self.view else None, "primary")
+        self.way_out.clicked.connect(self._refresh_soon)
         self._pages = QStackedWidget()
         self._data_page = scrolling(data_panel)
         self._obstacle_page = holding(column(self.reason, row(self.way_out, SPACER), SPACER, spacing=10))
@@ -123,9 +123,7 @@ class Drawer(QWidget):
         self._activate(None if obstacle else view)
         if obstacle:
             self.reason.setText(obstacle.sentence)
-            self.way_out.setText(obstacle.button)
-            self.way_out.setAccessibleName(obstacle.button or "Make it apply")
-            self.way_out.setVisible(obstacle.action is not None)
+            self.way_out.present(obstacle)
         elif view:
             view.refresh()
             if view.overlay:
@@ -196,8 +194,3 @@ class Drawer(QWidget):
         if view:
             view.activate()
         canvas.update()
-
-    def _remove_obstacle(self) -> None:
-        if (view := self.view) and (obstacle := view.hindrance()) and obstacle.action:
-            obstacle.action()
-            self._refresh_soon()

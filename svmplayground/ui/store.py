@@ -227,8 +227,9 @@ class Store(QObject):
             self.fit_changed.emit()
 
     def select(self, ids: ArrayLike) -> None:
-        """The order is kept, for views that speak of a first and a second point."""
+        """In this order, but for those that are gone: a view can be an edit behind."""
         chosen = np.asarray(ids, dtype=np.int64)
+        chosen = chosen[self.scene.data.rows_of(chosen) >= 0]
         if not np.array_equal(chosen, self.selection):
             self.selection = chosen
             self.selection_changed.emit()

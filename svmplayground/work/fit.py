@@ -56,6 +56,10 @@ class Fit:
         count = len(self.model.machines)
         return 0 if count == 1 else wanted if wanted is not None and wanted < count else None
 
+    def sides(self, machine: int) -> tuple[int, int]:
+        """The class slots of its f < 0 and of its f ≥ 0."""
+        return self.scene.problem.sides(self.model.machines[machine])
+
     def support_ids(self, machine: int | None) -> tuple[Ints, Ints]:
         """The free and the bounded support vectors of one machine, or of all: bounded if so in any."""
         model = self.model

@@ -6,14 +6,13 @@ from functools import lru_cache
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
+from svmplayground.ui.alignment import CENTRE, RIGHT
 from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.text import fixed, level_name, number, one_line
 from svmplayground.ui.theme import Theme
 from svmplayground.work.drawing.projection import Projection
 
 TICK_TEXT = 0.88
-_CENTRE = Qt.AlignmentFlag.AlignCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 @lru_cache(maxsize=16)
@@ -92,11 +91,11 @@ def paint_axes(
         x = round(rect.left() + (value - left) * per_x) + 0.5
         painter.drawLine(QLineF(x, rect.bottom(), x, rect.bottom() + 4))
         if x + metrics.horizontalAdvance(label) / 2 < rect.right() + 0.6 * line:
-            painter.drawText(QRectF(x - 150, rect.bottom() + 3, 300, line), _CENTRE, label)
+            painter.drawText(QRectF(x - 150, rect.bottom() + 3, 300, line), CENTRE, label)
     for value, label in _labelled(projection, 1, viewport, theme, grid[1]):
         y = round(rect.top() + (value - top) * per_y) + 0.5
         painter.drawLine(QLineF(rect.left() - 4, y, rect.left(), y))
-        painter.drawText(QRectF(0, y - line / 2, rect.left() - 7, line), _RIGHT, label)
+        painter.drawText(QRectF(0, y - line / 2, rect.left() - 7, line), RIGHT, label)
 
     def title(position: int, room: float) -> str:
         return text_metrics(theme).elidedText(
@@ -106,10 +105,10 @@ def paint_axes(
     painter.setFont(theme.font())
     painter.setPen(QColor(theme.ink))
     painter.drawText(
-        QRectF(rect.left(), rect.bottom() + line, rect.width(), line), _CENTRE, title(0, rect.width())
+        QRectF(rect.left(), rect.bottom() + line, rect.width(), line), CENTRE, title(0, rect.width())
     )
     painter.save()
     painter.translate(2, rect.bottom())
     painter.rotate(-90)
-    painter.drawText(QRectF(0, 0, rect.height(), line), _CENTRE, title(1, rect.height()))
+    painter.drawText(QRectF(0, 0, rect.height(), line), CENTRE, title(1, rect.height()))
     painter.restore()

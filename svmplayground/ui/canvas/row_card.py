@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.scene.cells import Cells, Role
+from svmplayground.ui.alignment import LEFT
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.readout import estimate_text, model_says
@@ -16,7 +17,6 @@ from svmplayground.ui.vocabulary import row_name
 _MOST_DIGITS = 6
 _MOST_CARRIED, _MOST_FEATURES = 5, 8
 _TEXT = 0.92
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 def _about_its_answer(picture: Picture, row: int) -> list[tuple[str, str]]:
@@ -100,6 +100,6 @@ def paint_card(painter: QPainter, picture: Picture, row: int) -> None:
         line = QRectF(box.left() + pad, box.top() + 0.75 * pad + index * step, box.width() - pad, step)
         painter.setFont(theme.font(_TEXT, bold=not index))
         painter.setPen(QColor(theme.muted if index else theme.ink))
-        painter.drawText(line, _LEFT, name)
+        painter.drawText(line, LEFT, name)
         painter.setPen(QColor(theme.ink))
-        painter.drawText(line.adjusted(names + pad / 2, 0, 0, 0), _LEFT, value)
+        painter.drawText(line.adjusted(names + pad / 2, 0, 0, 0), LEFT, value)

@@ -6,13 +6,13 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.scene.cells import Role
 from svmplayground.svm.insight.portraits import Portrait
+from svmplayground.ui.alignment import LEFT
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.columns.describing import Columns
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.vocabulary import role_title
 
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _SMALL = 0.88
 LINE_HEIGHT = 38
 
@@ -38,7 +38,7 @@ def paint_line(
         painter.setFont(theme.font(size))
         painter.setPen(QColor(ink))
         shown = text_metrics(theme, size).elidedText(text, Qt.TextElideMode.ElideRight, room)
-        painter.drawText(QRectF(line.left() + 8, line.top() + top, room, half), _LEFT, shown)
+        painter.drawText(QRectF(line.left() + 8, line.top() + top, room, half), LEFT, shown)
     painter.setOpacity(1.0 if is_used else 0.45)
     _paint_portrait(painter, picture, portrait, theme, columns.has_classes)
     painter.setOpacity(1.0)
@@ -84,4 +84,4 @@ def _paint_role(
         painter.drawPolyline([tip + QPointF(-arm, -arm), tip, tip + QPointF(arm, -arm)])
     painter.setFont(theme.font())
     painter.setPen(QColor(theme.ink if is_used else theme.muted))
-    painter.drawText(box.adjusted(8 * theme.scale, 0, 0, 0), _LEFT, title)
+    painter.drawText(box.adjusted(8 * theme.scale, 0, 0, 0), LEFT, title)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from svmplayground.lessons.lesson import Step
 from svmplayground.lessons.wording import Notation, Piece, as_text
+from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.teaching.answer_row import AnswerRow
 from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.text import caption, one_line
@@ -28,7 +29,7 @@ class LessonCard(QFrame):
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.answer = AnswerRow(player)
         self.place = label(role="note", wrap=False)
-        self.place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.place.setAlignment(RIGHT)
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.choices = [
             button(

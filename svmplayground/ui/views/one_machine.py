@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.arrays import Floats
 from svmplayground.scene.scene import Scene
@@ -12,8 +11,6 @@ from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.base import Obstacle
-from svmplayground.ui.widgets.basics import button, label, row
-from svmplayground.work.fit import Fit
 
 
 def needs_one_machine(store: Store) -> Obstacle | None:
@@ -35,10 +32,6 @@ def needs_linear(store: Store, sentence: str) -> Obstacle | None:
     if store.scene.params.kernel_kind.has_weights:
         return None
     return Obstacle(sentence, "Use the linear kernel", partial(store.set_params, kernel="linear"))
-
-
-def side_slots(fit: Fit, index: int) -> tuple[int, int]:
-    return fit.scene.problem.sides(fit.model.machines[index])
 
 
 def distortion(store: Store) -> Obstacle | None:
@@ -77,29 +70,3 @@ def to_places(scene: Scene, scaled: ArrayLike) -> Floats:
 def _swapped(scene: Scene, pairs: ArrayLike) -> Floats:
     across, up = scene.view.axes
     return np.asarray(pairs, dtype=np.float64)[..., :: 1 if across < up else -1]
-
-
-class Offer(QWidget):
-    """An obstacle to just a part of a view, with its way out. Hidden while there is none."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.obstacle: Obstacle | None = None
-        self.reason = label(role="note")
-        self.way_out = button("Make it apply", "Take the step that the note asks for.", self._act)
-        self.way_out.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.setLayout(row(self.reason, self.way_out))
-        self.hide()
-
-    def set_obstacle(self, obstacle: Obstacle | None) -> None:
-        self.obstacle = obstacle
-        if obstacle:
-            self.reason.setText(obstacle.sentence)
-            self.way_out.setText(obstacle.button)
-            self.way_out.setAccessibleName(obstacle.button or "Make it apply")
-            self.way_out.setVisible(obstacle.action is not None)
-        self.setVisible(obstacle is not None)
-
-    def _act(self) -> None:
-        if self.obstacle and self.obstacle.action:
-            self.obstacle.action()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.theme import LIGHT, Theme
 from svmplayground.ui.widgets.basics import explained
 
@@ -66,4 +67,4 @@ class Figures(QWidget):
                 for place, text in enumerate(cells[1:]):
                     painter.setPen(QColor(self._heading_colours[place] if heading else theme.ink))
                     box = QRectF(0, top, first + (place + 1) * width - 2, height)
-                    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, text)
+                    painter.drawText(box, RIGHT, text)

@@ -8,7 +8,9 @@ from svmplayground.scene.edits import hold_out
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.params import Params
-from svmplayground.work.insight.lifting import BOX, PlaneTrainer, lift_by_map
+from svmplayground.work.insight.lift_box import BOX
+from svmplayground.work.insight.lift_maps import PlaneTrainer
+from svmplayground.work.insight.lifting import lift_by_map
 
 KERNELS = {
     "bowl": lambda A, B: A @ B.T + np.outer((A**2).sum(axis=1), (B**2).sum(axis=1)),

@@ -71,7 +71,7 @@ class Report(QWidget):
     def _select(self, index: int) -> None:
         if self._marking and self._marking.verdict:
             ids = self._marking.ids[self._marking.verdict.conditions[index].places]
-            self._store.select(ids[self._store.scene.data.rows_of(ids) >= 0])
+            self._store.select(ids)
 
 
 class PointList(QWidget):

@@ -15,7 +15,8 @@ from svmplayground.ui.views.check.marking import Marking, Question
 from svmplayground.ui.views.check.overlay import AnswerOverlay, can_draw
 from svmplayground.ui.views.check.report import PointList, Report
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.views.one_machine import Offer, needs_one_machine
+from svmplayground.ui.views.offer import Offer
+from svmplayground.ui.views.one_machine import needs_one_machine
 from svmplayground.ui.widgets.basics import button, column, explained, label, set_role
 from svmplayground.ui.widgets.entry import Entry
 

@@ -32,6 +32,7 @@ from svmplayground.ui.views.compare.pins import (
     title,
 )
 from svmplayground.ui.views.compare.tiles import Wall
+from svmplayground.ui.views.offer import WayOut
 from svmplayground.ui.widgets.basics import SPACER, button, column, explained, label, row
 from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.drawing import framing
@@ -88,9 +89,7 @@ class CompareView(DrawerView):
         self.pin = button(
             "Pin current settings", "Keep this model as a canvas of its own.", self._pin_current, "primary"
         )
-        self.example = button(
-            "Make it apply", "Take the step that makes these models differ.", self._make_apply
-        )
+        self.example = WayOut(self.page_obstacle)
         places = range(_MOST_MODELS)
         self.names = [label() for _ in places]
         self.times = [label(wrap=False) for _ in places]
@@ -175,17 +174,10 @@ class CompareView(DrawerView):
             ):
                 widget.setVisible(shown)
         self.about.setText(alike.sentence if alike else words[page][1])
-        if alike:
-            self.example.setText(alike.button)
-            self.example.setAccessibleName(alike.button)
-        self.example.setVisible(bool(alike))
+        self.example.present(alike)
         self.pin.setVisible(not alike)
         self.pin.setEnabled(len(self.pins) < MOST_PINS and pin_of(scene.params) not in self.pins)
         self.shared.setText(f"{self._what_is_shared(page, pins[0])} Edit the points on any canvas.")
-
-    def _make_apply(self) -> None:
-        if (alike := self.page_obstacle()) and alike.action:
-            alike.action()
 
     def _errors(self, pin: Pin) -> int:
         """−1 where that model is not on show."""

@@ -19,7 +19,6 @@ from svmplayground.ui.theme import Theme, tinted
 from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.views.one_machine import side_slots
 from svmplayground.ui.widgets.basics import column, holding, label, row, set_role
 from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, LineFigure, LinePlot
 from svmplayground.ui.widgets.number_slider import NumberSlider
@@ -157,7 +156,7 @@ def loss_figure(findings: Findings, theme: Theme, sigma: float, sample: Ints, ch
         curves.insert(0, bulge)
     at = agreement[chosen]
     dots.append(Dots(at, loss.loss(at), tinted(theme.accent, 0.3), 9, QColor(theme.accent)))
-    for sign, slot in zip((-1, 1), side_slots(findings.fit, findings.machine), strict=True):
+    for sign, slot in zip((-1, 1), findings.fit.sides(findings.machine), strict=True):
         own = agreement[sample[found.sign[sample] == sign]]
         dots.append(Dots(own, loss.loss(own), theme.class_colour(slot), 4, QColor(theme.paper)))
     top = max(3.0, float(loss.loss(np.array([low]))[0]))

@@ -14,7 +14,7 @@ from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.inspect.findings import Findings
-from svmplayground.ui.views.one_machine import side_slots, to_pixels
+from svmplayground.ui.views.one_machine import to_pixels
 
 MOST_SEGMENTS = 200
 _MOST_BOLD, _MOST_LABELS = 40, 4
@@ -93,7 +93,7 @@ def _paint_hulls(painter: QPainter, picture: Picture, found: Findings) -> None:
     if found.hulls is None or found.segment is None:
         return
     theme = picture.theme
-    for slot, corners in zip(side_slots(found.fit, found.machine), found.hulls, strict=True):
+    for slot, corners in zip(found.fit.sides(found.machine), found.hulls, strict=True):
         painter.setPen(pen(theme.class_colour(slot), 1.5 * theme.scale))
         painter.setBrush(tinted(theme.class_colour(slot), 0.16))
         painter.drawPolygon(polygon(to_pixels(picture, corners)))

@@ -17,7 +17,8 @@ from svmplayground.ui.views.inspect import latex
 from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.views.one_machine import Offer, needs_linear
+from svmplayground.ui.views.offer import Offer
+from svmplayground.ui.views.one_machine import needs_linear
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.formula import Formula
 from svmplayground.ui.widgets.pager import Pager

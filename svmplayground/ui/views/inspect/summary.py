@@ -11,7 +11,6 @@ from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.latex import decision_function
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.notation import Notation, as_written, width
-from svmplayground.ui.views.one_machine import side_slots
 from svmplayground.ui.widgets.basics import column, explained, label
 from svmplayground.ui.widgets.figures import Figures
 from svmplayground.ui.widgets.formula import Formula
@@ -109,7 +108,7 @@ def _sides(findings: Findings, notation: Notation) -> str:
     if not found.model.params.classifies:
         return ""
     phrases = []
-    for sign, slot in zip((-1, 1), side_slots(findings.fit, findings.machine), strict=True):
+    for sign, slot in zip((-1, 1), findings.fit.sides(findings.machine), strict=True):
         phrase = "the rest" if slot < 0 else f"class {one_line(names[slot])}"
         if found.own_prices and found.model.params.formulation.has_C:
             prices = found.price[found.sign == sign]

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import QAbstractTableModel, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.outcome import NO_ROWS
+from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Display, Store
 from svmplayground.ui.text import number
@@ -19,15 +20,12 @@ from svmplayground.ui.views.inspect.findings import CASE, PRICE, Findings, Sorti
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import column, explained, label
+from svmplayground.ui.widgets.item_models import ROOT, Index
 
-Index = QModelIndex | QPersistentModelIndex
-_TOP = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _ANSWERED = frozenset(
     map(int, (_ROLE.DisplayRole, _ROLE.TextAlignmentRole, _ROLE.BackgroundRole, _ROLE.DecorationRole))
 )
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _HEADINGS = ("#", "y", "{a}", "{reading}", "ξ", "  Case", "{cap}")
 _NUMERIC = (2, 3, 4, PRICE)
 _ABOUT = "Each training point's multiplier, slack and KKT case. Click a heading to sort, or a row to select."
@@ -62,17 +60,17 @@ class PointsModel(QAbstractTableModel):
         if renamed:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(_HEADINGS) - 1)
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if self.findings is None or parent.isValid() else len(self.findings.ids)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(_HEADINGS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal:
             return None
         if role == _ROLE.TextAlignmentRole:
-            return _RIGHT if section in _NUMERIC else _LEFT
+            return RIGHT if section in _NUMERIC else LEFT
         return self.headings[section] if role == _ROLE.DisplayRole else None
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
@@ -82,7 +80,7 @@ class PointsModel(QAbstractTableModel):
         if role == _ROLE.DisplayRole:
             return self._text(findings, place, field)
         if role == _ROLE.TextAlignmentRole:
-            return _RIGHT if field in _NUMERIC else _LEFT
+            return RIGHT if field in _NUMERIC else LEFT
         if role == _ROLE.BackgroundRole:
             return QColor(theme.wash) if self.selected[place] else None
         if field != 1 or not findings.fit.model.params.classifies:
@@ -180,7 +178,7 @@ class PointsTable(QTableView):
         ids = findings.ids[findings.order[first : last + 1]]
         if modifiers & Qt.KeyboardModifier.ControlModifier:
             ids = np.r_[selection[~np.isin(selection, ids)], ids[~np.isin(ids, selection)]]
-        self._store.select(ids[self._store.scene.data.rows_of(ids) >= 0])
+        self._store.select(ids)
         self.picked = self._store.selection
 
 

@@ -19,7 +19,8 @@ from svmplayground.ui.views.inspect.programs import PARTS, ProgramsPage
 from svmplayground.ui.views.inspect.summary import SummaryPage
 from svmplayground.ui.views.inspect.table import TablePage
 from svmplayground.ui.views.notation import Notation, as_written
-from svmplayground.ui.views.one_machine import Offer, distortion, needs_linear, needs_one_machine
+from svmplayground.ui.views.offer import Offer
+from svmplayground.ui.views.one_machine import distortion, needs_linear, needs_one_machine
 from svmplayground.ui.widgets.basics import SPACER, check_box, column, holding, label, row
 from svmplayground.ui.widgets.segments import Segments
 

@@ -14,7 +14,7 @@ from svmplayground.ui.views.base import Workbench, needs_columns, needs_solution
 from svmplayground.ui.views.kernel.ledger import Ledger
 from svmplayground.ui.views.kernel.overlay import InfluenceOverlay
 from svmplayground.ui.views.notation import Notation, as_written
-from svmplayground.ui.views.one_machine import Offer
+from svmplayground.ui.views.offer import Offer
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.formula import Formula
 from svmplayground.work.drawing.columns import Columns

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.svm.formulations.statement import Statement
+from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display
@@ -14,7 +15,6 @@ from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.views.one_machine import side_slots
 from svmplayground.ui.widgets.basics import explained
 from svmplayground.work.insight.influence import Influence
 
@@ -89,7 +89,7 @@ class Ledger(QWidget):
         theme, lines, height = self._display.theme, self.lines(), self._line_height
         if self._seen is None:
             return
-        width, sides = self.width(), side_slots(self._seen.fit, self._seen.machine)
+        width, sides = self.width(), self._seen.fit.sides(self._seen.machine)
         largest = max(abs(line.share) for line in lines) or 1.0
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -118,9 +118,7 @@ class Ledger(QWidget):
                 )
 
     def _write(self, painter: QPainter, top: float, indent: float, name: str, cells: tuple[str, ...]) -> None:
-        align, width, height = Qt.AlignmentFlag, self.width(), self._line_height
-        painter.drawText(QRectF(indent, top, width, height), align.AlignVCenter, name)
+        width, height = self.width(), self._line_height
+        painter.drawText(QRectF(indent, top, width, height), LEFT, name)
         for edge, cell in zip(_RIGHT_EDGES, cells, strict=True):
-            painter.drawText(
-                QRectF(0, top, edge * width, height), align.AlignVCenter | align.AlignRight, cell
-            )
+            painter.drawText(QRectF(0, top, edge * width, height), RIGHT, cell)

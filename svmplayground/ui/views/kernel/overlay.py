@@ -14,7 +14,6 @@ from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.kernel.colours import value_colour, value_image
-from svmplayground.ui.views.one_machine import side_slots
 from svmplayground.work.insight.influence import Influence
 
 MOST_DISCS = 40
@@ -72,7 +71,7 @@ def _paint_kernel(painter: QPainter, picture: Picture, seen: Influence) -> None:
 
 
 def _paint_shares(painter: QPainter, picture: Picture, seen: Influence, cursor: QPointF) -> None:
-    theme, shares, sides = picture.theme, seen.shares[:MOST_DISCS], side_slots(seen.fit, seen.machine)
+    theme, shares, sides = picture.theme, seen.shares[:MOST_DISCS], seen.fit.sides(seen.machine)
     rows = picture.scene.data.rows_of(seen.ids[:MOST_DISCS])
     # Against a fixed size, so that the discs shrink as the cursor leaves the vectors.
     full = max(float(np.abs(shares).max(initial=0.0)), float(np.abs(seen.coef).max(initial=0.0)), 1e-300)

@@ -8,7 +8,8 @@ from svmplayground.scene.scene import Bounds, Scene
 from svmplayground.ui.background import Background
 from svmplayground.ui.store import Store
 from svmplayground.work.fit import Fit
-from svmplayground.work.insight.lifting import SURFACE, Lift, PlaneTrainer, lift_by_f, lift_by_map
+from svmplayground.work.insight.lift_maps import PlaneTrainer
+from svmplayground.work.insight.lifting import SURFACE, Lift, lift_by_f, lift_by_map
 from svmplayground.work.runner import Job
 from svmplayground.work.solving import GLIMPSE_SECONDS
 

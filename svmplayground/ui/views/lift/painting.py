@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.canvas.field_layer import margin_pen
 from svmplayground.ui.canvas.markers import Mark, stamp
 from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
@@ -16,7 +17,8 @@ from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.views.lift.camera import Camera, section
 from svmplayground.ui.views.lift.wording import axis_titles
 from svmplayground.work.drawing.undefined import kept_stretches
-from svmplayground.work.insight.lifting import BOX, SURFACE, Lift, Rising
+from svmplayground.work.insight.lift_box import BOX, Rising
+from svmplayground.work.insight.lifting import SURFACE, Lift
 
 _DEPTHS = 5  # points are stamped in this many layers on each side of the plane
 _PLANE_APPEARS = 0.8  # of the rise
@@ -139,8 +141,7 @@ def _paint_titles(painter: QPainter, shot: Shot) -> None:
         painter.setPen(QColor(shot.theme.ink))
         for level, (x, y, _) in zip(levels, ticks.tolist(), strict=True):
             if not level or abs(y - ticks[0, 1]) > 11 * shot.theme.scale:
-                box, align = QRectF(x - 65, y - 20, 60, 40), Qt.AlignmentFlag
-                painter.drawText(box, align.AlignRight | align.AlignVCenter, ("0", "+1", "−1")[level])
+                painter.drawText(QRectF(x - 65, y - 20, 60, 40), RIGHT, ("0", "+1", "−1")[level])
 
 
 def _paint_sheet(painter: QPainter, shot: Shot, beyond: bool) -> None:

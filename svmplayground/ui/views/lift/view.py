@@ -23,13 +23,14 @@ from svmplayground.ui.views.lift.lifter import Lifter
 from svmplayground.ui.views.lift.overlay import CutOverlay, Shadow
 from svmplayground.ui.views.lift.space import Space
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.views.one_machine import Offer
+from svmplayground.ui.views.offer import Offer
 from svmplayground.ui.widgets.basics import button, column, explained, label, row
 from svmplayground.ui.widgets.formula import Formula
 from svmplayground.ui.widgets.number_slider import JumpSlider
 from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.fit import Fit
-from svmplayground.work.insight.lifting import OWN, SURFACE, Lift
+from svmplayground.work.insight.lift_maps import OWN
+from svmplayground.work.insight.lifting import SURFACE, Lift
 
 _STEPS = 100
 _RISE_MILLISECONDS = 1600

@@ -10,7 +10,8 @@ from svmplayground.svm.outcome import Stop
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import number, one_line, vector
 from svmplayground.ui.views.notation import Notation
-from svmplayground.work.insight.lifting import OWN, SURFACE, Lift, feature_map, features, own_terms
+from svmplayground.work.insight.lift_maps import OWN, feature_map, features, own_terms
+from svmplayground.work.insight.lifting import SURFACE, Lift
 
 _LONGEST_LATEX = 200
 KINDS = (

@@ -14,7 +14,8 @@ from svmplayground.ui.views.line.candidates import Contest, Line, LineCoordinate
 from svmplayground.ui.views.line.figures import contest_rows, geometry_rows
 from svmplayground.ui.views.line.overlay import Drawing
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.views.one_machine import Offer, to_places, to_scaled
+from svmplayground.ui.views.offer import Offer
+from svmplayground.ui.views.one_machine import to_places, to_scaled
 from svmplayground.ui.widgets.basics import column, label, row
 from svmplayground.ui.widgets.figures import Figures
 from svmplayground.ui.widgets.formula import Formula

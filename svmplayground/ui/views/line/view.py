@@ -18,7 +18,8 @@ from svmplayground.ui.views.line.candidates import (
 from svmplayground.ui.views.line.overlay import Drawing, LineOverlay, Shown
 from svmplayground.ui.views.line.pages import GeometryPage, LinesPage
 from svmplayground.ui.views.line.scoring import LineScorer
-from svmplayground.ui.views.one_machine import Offer, distortion, needs_linear, needs_one_machine, to_places
+from svmplayground.ui.views.offer import Offer
+from svmplayground.ui.views.one_machine import distortion, needs_linear, needs_one_machine, to_places
 from svmplayground.ui.widgets.basics import Choice, button, column, row
 from svmplayground.ui.widgets.segments import Segments
 

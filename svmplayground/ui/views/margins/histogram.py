@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.outcome import NO_ROWS
+from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.strokes import pen
@@ -15,7 +16,6 @@ from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.margins.distribution import Distribution
 from svmplayground.ui.views.margins.wording import lines
 from svmplayground.ui.widgets.cell_grid import CellGrid
-from svmplayground.ui.widgets.plot import LEFT, RIGHT
 
 _ABOUT = (
     "Where each point lies by its f. It is exact however many features there are. "

@@ -102,15 +102,11 @@ class MarginsView(DrawerView):
 
     def _select_bar(self, _: int, bar: int) -> None:
         if shown := self.histogram.shown:
-            self._select(shown, shown.bars.of_point == bar)
+            self.store.select(shown.ids[shown.bars.of_point == bar])
 
     def _select_zone(self, zone: str) -> None:
         if shown := self.histogram.shown:
-            self._select(shown, shown.zones == ZONES.index(zone))
-
-    def _select(self, shown: Distribution, chosen: np.ndarray) -> None:
-        ids = shown.ids[chosen]
-        self.store.select(ids[self.store.scene.data.rows_of(ids) >= 0])
+            self.store.select(shown.ids[shown.zones == ZONES.index(zone)])
 
 
 def _words(result: Distribution) -> tuple[str, str]:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from svmplayground.ui.alignment import CENTRE, LEFT
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.strokes import pen
@@ -18,8 +19,6 @@ from svmplayground.ui.widgets.basics import explained
 
 MOST_ROWS = 10
 _ABOUT = "What each machine says at the cross. Click one to show it alone, and again to show all."
-_CENTRE = Qt.AlignmentFlag.AlignCenter
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class Cell(NamedTuple):
@@ -153,7 +152,7 @@ class Board(QWidget):
         draw_mark(painter, mark, QPointF(left + room / 2, rect.center().y()))
         if fits:
             beside = QRectF(QPointF(left + room, rect.top()), rect.bottomRight())
-            self._write(painter, name, beside, bold=of_row and own == tally.winner, align=_LEFT)
+            self._write(painter, name, beside, bold=of_row and own == tally.winner, align=LEFT)
 
     def _write(
         self,
@@ -163,7 +162,7 @@ class Board(QWidget):
         size: float = 1.0,
         colour: str = "",
         bold: bool = False,
-        align: Qt.AlignmentFlag = _CENTRE,
+        align: Qt.AlignmentFlag = CENTRE,
     ) -> None:
         font = self._theme.font(size, bold)
         painter.setFont(font)

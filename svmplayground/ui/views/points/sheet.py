@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QIcon
 
 from svmplayground.arrays import Floats, Ints
@@ -11,20 +11,19 @@ from svmplayground.scene.cells import Cells, Role
 from svmplayground.svm.labels import sorted_names
 from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.svm.params import OUTLIERS
+from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import MISSING, NOTHING, number, one_line, tooltip
 from svmplayground.ui.views.points.entries import brief, exactly
 from svmplayground.ui.views.points.verdicts import SIDES, Verdicts
-from svmplayground.ui.widgets.plot import LEFT, RIGHT
+from svmplayground.ui.widgets.item_models import ROOT, Index
 
-Index = QModelIndex | QPersistentModelIndex
 # A column's field is a feature's index, or one of these. The carried columns count down from CARRIED.
 CLASS, PREDICTED, VALUE, RESIDUAL, SIDE, WEIGHT, FILE_ROW, CARRIED = range(-1, -9, -1)
 NEW = -1  # in place of an id: the point being typed into the last row
 
 _ROLE = Qt.ItemDataRole
-_NO_PARENT = QModelIndex()
 _MOST_FEATURES_IN_FRONT = 3  # with more the class would be out of sight, so it comes first
 _MOST_UNRANKED = 12  # a few points are being typed, and should stay where they are
 _HEADINGS = {
@@ -97,10 +96,10 @@ class Sheet(QAbstractTableModel):
         found = np.flatnonzero(self.order == self.scene.data.rows_of(point)) if self.last_row else NO_ROWS
         return int(found[0]) if len(found) else None
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self.last_row + self.rows_to_type_in
 
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.fields)
 
     def flags(self, index: Index) -> Qt.ItemFlag:

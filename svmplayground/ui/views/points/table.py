@@ -156,7 +156,7 @@ class PointsTable(QTableView):
             self._anchor = sheet.id_at(row)
             if modifiers & _MODIFIER.ControlModifier:
                 ids = np.setxor1d(store.selection, ids)
-        store.select(ids[store.scene.data.rows_of(ids) >= 0])
+        store.select(ids)
         self._seen_selection = store.selection
 
     def _delete(self) -> None:

@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
+from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.text import NOTHING, one_line, percent, tooltip
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.widgets.basics import explained
-from svmplayground.ui.widgets.plot import LEFT, RIGHT
 from svmplayground.work.insight.evidence import Evidence
 
 _COLUMNS = {

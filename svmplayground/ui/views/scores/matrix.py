@@ -5,13 +5,13 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from svmplayground.formats.tables.phrases import counted
+from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import Theme, tinted
 from svmplayground.ui.widgets.cell_grid import CellGrid
-from svmplayground.ui.widgets.plot import RIGHT
 from svmplayground.work.insight.evidence import Evidence
 
 _ABOUT = (
@@ -82,7 +82,7 @@ class Matrix(CellGrid):
     def _select(self, truth: int, predicted: int) -> None:
         if self.evidence:
             ids = self.evidence.ids_in(truth, predicted)
-            self._store.select(ids[self._store.scene.data.rows_of(ids) >= 0])
+            self._store.select(ids)
 
     def _has_row_names(self, plot: QRectF) -> bool:
         return plot.height() / self.shape[0] > 0.6 * self.line

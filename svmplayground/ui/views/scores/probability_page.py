@@ -6,12 +6,13 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.svm.evaluation.advice import even_odds
 from svmplayground.svm.evaluation.curves import Calibration, calibration
+from svmplayground.ui.alignment import LEFT
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.base import Workbench
 from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, label, row
-from svmplayground.ui.widgets.plot import LEFT, Figure, Plot, place
+from svmplayground.ui.widgets.plot import Figure, Plot, place
 from svmplayground.work.insight.evidence import FOLDS, Evidence
 
 _ABOUT = (

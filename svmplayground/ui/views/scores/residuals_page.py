@@ -90,7 +90,7 @@ class ResidualsPage(Page):
             distances = np.hypot(*(self.chart.pixels(across, up) - (at.x(), at.y())).T)
             nearest = ids[[distances.argmin()]]
             if distances.min() <= _REACH:
-                self.store.select(nearest[self.store.scene.data.rows_of(nearest) >= 0])
+                self.store.select(nearest)
 
 
 def _scores(said: Estimates) -> list[str]:

@@ -6,7 +6,7 @@ from svmplayground.svm.evaluation.importance import own_weights
 from svmplayground.svm.formulations.statement import Letters
 from svmplayground.ui.text import number, one_line
 from svmplayground.ui.views.base import Obstacle, Workbench
-from svmplayground.ui.views.one_machine import needs_linear, side_slots
+from svmplayground.ui.views.one_machine import needs_linear
 from svmplayground.ui.views.scores.bars import Bar, Bars
 from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.widgets.basics import SPACER, Choice, column, label
@@ -38,7 +38,7 @@ class WeightsPage(Page):
             self.plot.present(None)
             self.note.setText("There is no converged model yet.")
             return
-        sides, scaled = side_slots(fit, self.machine.value), machine.w[: len(own.names)]
+        sides, scaled = fit.sides(self.machine.value), machine.w[: len(own.names)]
         bars = [
             Bar(
                 own.names[at],

@@ -12,6 +12,7 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Bounds
 from svmplayground.svm.insight.stepping import Move
 from svmplayground.svm.outcome import NO_ROWS
+from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
@@ -120,7 +121,7 @@ class PairDiagram(QWidget):
         self._paint_path(painter, pixels[:2], pixels[2:4], pixels[4:])
         painter.restore()
         below, above = _Align.AlignHCenter | _Align.AlignTop, _Align.AlignHCenter | _Align.AlignBottom
-        left = _Align.AlignRight | _Align.AlignVCenter
+        left = RIGHT
         # Class weights make the box oblong: each name stands by the middle of its own side.
         across, up = np.minimum(corner, size)
         part = "A corner of the box" if math.isfinite(move.bounds[0]) else "No upper walls"
@@ -209,9 +210,7 @@ class PairDiagram(QWidget):
         x = 12 * theme.scale - sum(widths) / 2
         for (kind, text), width in zip(texts.items(), widths, strict=True):
             self._paint_mark(painter, kind, QPointF(x, 0))
-            self._write(
-                painter, text, QPointF(x + 11 * theme.scale, 0), _Align.AlignLeft | _Align.AlignVCenter
-            )
+            self._write(painter, text, QPointF(x + 11 * theme.scale, 0), LEFT)
             x += width
 
     def _write(self, painter: QPainter, text: str, at: QPointF, anchor: Qt.AlignmentFlag) -> None:

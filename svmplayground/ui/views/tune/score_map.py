@@ -14,6 +14,7 @@ from svmplayground.svm.evaluation.metrics import Metric
 from svmplayground.svm.evaluation.tuning import Cell, Grid
 from svmplayground.svm.kernels.standard import sigma_of
 from svmplayground.svm.params import Params
+from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
@@ -22,7 +23,6 @@ from svmplayground.ui.text import NOTHING, fixed, number, score_text
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.tune.results import Results
 from svmplayground.ui.widgets.cell_grid import CellGrid
-from svmplayground.ui.widgets.plot import RIGHT
 
 _ABOUT = (
     "Each setting is scored by cross-validation, on points that its models never saw. Click one, or use the "

@@ -20,7 +20,7 @@ from svmplayground.ui.tasks import offer_of
 from svmplayground.ui.text import number
 from svmplayground.ui.views.base import DrawerView, Workbench
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.views.one_machine import Offer
+from svmplayground.ui.views.offer import Offer
 from svmplayground.ui.widgets.basics import SPACER, button, column, explained, holding, label, row, set_role
 from svmplayground.ui.widgets.line_figure import Axis, Curve, LineFigure, LinePlot
 from svmplayground.work.insight.sweeps import ladder
