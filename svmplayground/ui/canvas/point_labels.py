@@ -63,19 +63,24 @@ def laid_out(picture: Picture, rows: Ints, numbered: bool) -> list[tuple[str, QR
     """The model has no say, so a question and its answer have their labels in the same places."""
     metrics, rect = text_metrics(picture.theme), picture.viewport.rect
     texts = _texts(picture, rows, numbered)
-    centres, room = np.array(list(texts)).reshape(-1, 2), 1.5 * picture.marker_radius + 3  # for a ring
-    low, high = np.tile(centres - 0.7 * room, (2, 1)), np.tile(centres + 0.7 * room, (2, 1))
+    centres, room = np.array(list(texts)).reshape(-1, 2), 2 * picture.marker_radius + 3  # for a halo
+    boxes = np.tile(np.hstack([centres - 0.6 * room, centres + 0.6 * room]), (2, 1))
     labels = []
     for taken, (centre, text) in enumerate(zip(centres, texts.values(), strict=True), len(centres)):
         half = np.array([metrics.horizontalAdvance(text) + 4, metrics.capHeight() + 5]) / 2
         middles = centre + room * _REACHES + half * _SIDES
-        starts, ends = middles - half, middles + half
-        covered = _overlap(starts[:, None], ends[:, None], low[:taken], high[:taken]).sum(axis=1)
-        inside = _overlap(starts, ends, *np.reshape(rect.getCoords(), (2, 2)))  # type: ignore[call-overload]
-        side = np.rint(covered + 2 * (4 * half.prod() - inside)).argmin()
-        low[taken], high[taken] = starts[side], ends[side]
-        labels.append((text, QRectF(*starts[side].tolist(), *(2 * half).tolist())))
+        middle = middles[least_covering(middles, half, boxes[:taken], rect)]
+        boxes[taken] = *(middle - half), *(middle + half)
+        labels.append((text, QRectF(*(middle - half).tolist(), *(2 * half).tolist())))
     return labels
+
+
+def least_covering(middles: Floats, half: Floats, taken: Floats, within: QRectF) -> int:
+    """The first of the best places for a box. `taken` has a row of left, top, right and bottom for each other."""
+    starts, ends = middles - half, middles + half
+    covered = _overlap(starts[:, None], ends[:, None], taken[:, :2], taken[:, 2:]).sum(axis=1)
+    inside = _overlap(starts, ends, *np.reshape(within.getCoords(), (2, 2)))  # type: ignore[call-overload]
+    return int(np.rint(covered + 2 * (4 * half.prod() - inside)).argmin())
 
 
 def _texts(picture: Picture, rows: Ints, numbered: bool) -> dict[tuple[float, float], str]:

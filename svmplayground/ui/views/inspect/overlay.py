@@ -4,13 +4,14 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
-from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
+from svmplayground.ui.canvas.strokes import pen, polygon
+from svmplayground.ui.canvas.tags import Tags
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.inspect.findings import Findings
@@ -81,12 +82,12 @@ def _paint_slack(painter: QPainter, picture: Picture) -> None:
     for slot in np.unique(slots[slots >= 0]).tolist():
         painter.setPen(pen(theme.class_colour(slot), width))
         painter.drawLines([lines[index] for index in np.flatnonzero(slots == slot)])
-    few = len(lines) <= _MOST_LABELS
+    few, tags = len(lines) <= _MOST_LABELS, Tags(picture)
     for index in np.flatnonzero(few | np.isin(slack.ids, picture.selection[:_MOST_LABELS])):
         if not few:
             painter.setPen(pen(theme.ink, 2.5 * theme.scale))
             painter.drawLine(lines[index])
-        _write_beside(painter, picture, f"ξ = {number(slack.amounts[index])}", lines[index], 40)
+        _write_beside(painter, tags, f"ξ = {number(slack.amounts[index])}", lines[index])
 
 
 def _paint_hulls(painter: QPainter, picture: Picture, found: Findings) -> None:
@@ -104,13 +105,13 @@ def _paint_hulls(painter: QPainter, picture: Picture, found: Findings) -> None:
     painter.setBrush(QColor(theme.warning))
     for end in (line.p1(), line.p2()):
         painter.drawEllipse(end, 3.5 * theme.scale, 3.5 * theme.scale)
-    _write_beside(painter, picture, f"shortest: {number(math.dist(*found.segment))}", line, 62, theme.warning)
+    _write_beside(
+        painter, Tags(picture), f"shortest: {number(math.dist(*found.segment))}", line, theme.warning
+    )
 
 
-def _write_beside(
-    painter: QPainter, picture: Picture, text: str, line: QLineF, room: float, colour: str | None = None
-) -> None:
-    rect, scale = picture.viewport.rect, picture.theme.scale
-    if rect.contains(line.center()) and line.length():
-        aside = QPointF(line.dy() * room, -line.dx() * 22) * scale / line.length()
-        paint_label(painter, picture.theme, text, line.center() + aside, rect, colour)
+def _write_beside(painter: QPainter, tags: Tags, text: str, line: QLineF, colour: str | None = None) -> None:
+    if line.length():
+        tags.write(
+            painter, text, np.array(line.center().toTuple()), np.array([line.dy(), -line.dx()]), colour
+        )

@@ -7,14 +7,15 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Floats
 from svmplayground.svm.insight.lines import Hyperplane
 from svmplayground.ui.canvas.overlay import Drag, Overlay
 from svmplayground.ui.canvas.picture import Picture
-from svmplayground.ui.canvas.strokes import label_box, paint_label, pen, polygon
+from svmplayground.ui.canvas.strokes import pen, polygon
+from svmplayground.ui.canvas.tags import Tags
 from svmplayground.ui.canvas.tools import point_under
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
@@ -145,7 +146,7 @@ def _paint_handles(painter: QPainter, picture: Picture, shown: Shown, chosen: bo
 
 
 def _paint_geometry(painter: QPainter, picture: Picture, drawing: Drawing) -> None:
-    theme, rect, shown = picture.theme, picture.viewport.rect, drawing.shown[-1]
+    theme, shown = picture.theme, drawing.shown[-1]
     assert drawing.probe is not None
     plane, scale = shown.plane, theme.scale
     along = np.array([plane.normal[1], -plane.normal[0]])
@@ -157,21 +158,7 @@ def _paint_geometry(painter: QPainter, picture: Picture, drawing: Drawing) -> No
         unit: Floats = (end - start) / (math.dist(start, end) or 1.0)
         return unit
 
-    written: list[QRectF] = []
-
-    def write(text: str, at: Floats, side: Floats, colour: str) -> None:
-        """On that side of a place, or else on the first that no other label has taken."""
-        if not rect.contains(QPointF(*at)):
-            return
-        box = label_box(theme, text)
-        clear = np.array([box.width(), box.height()]) / 2 + 7 * scale
-        for way in (side, -side, np.array([0.0, -1.0]), np.array([0.0, 1.0]), side):
-            box.moveCenter(QPointF(*(at + clear * np.clip(2.5 * way, -1, 1))))
-            if not any(box.intersects(other) for other in written):
-                break
-        written.append(box)
-        paint_label(painter, theme, text, box.center(), rect, colour)
-
+    write = partial(Tags(picture).write, painter)
     origin, probe = np.zeros(2), to_scaled(picture.scene, drawing.probe)
     left, right, bottom, top = picture.viewport.bounds
     middle = plane.foot(to_scaled(picture.scene, (left / 2 + right / 2, bottom / 2 + top / 2)))

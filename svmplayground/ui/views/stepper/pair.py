@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -17,6 +17,7 @@ from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen, polygon
+from svmplayground.ui.canvas.tags import Tags
 from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import number, vector
@@ -42,22 +43,15 @@ class PairOverlay(Overlay):
         if len(pixels) < 2:
             return
         ends = [QPointF(x, y) for x, y in pixels.tolist()]
-        radius = max(2 * picture.marker_radius, 8 * theme.scale) + 4
+        radius, tags = max(2 * picture.marker_radius, 8 * theme.scale), Tags(picture)
         painter.setPen(pen(theme.accent, 1.5 * theme.scale, (3, 3)))
         painter.drawLine(*ends)
-        for name, here, other in zip("ij", ends, ends[::-1], strict=True):
+        for name, here, other in zip("ij", pixels, pixels[::-1], strict=True):
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            for colour, width in ((theme.paper, 7), (theme.accent, 3)):
+            for colour, width in ((theme.paper, 5), (theme.accent, 3)):
                 painter.setPen(pen(colour, width * theme.scale))
-                painter.drawEllipse(here, radius, radius)
-            angle = (
-                math.atan2(here.y() - other.y(), here.x() - other.x())
-                if here != other
-                else math.pi * (name == "i")
-            )
-            away = QPointF(math.cos(angle), math.sin(angle)) * (radius + 10 * theme.scale)
-            tag = QRectF(0, 0, 20 * theme.scale, 20 * theme.scale)
-            tag.moveCenter(here + away)
+                painter.drawEllipse(QPointF(*here), radius, radius)
+            tag = tags.room_for(QSizeF(20, 20) * theme.scale, here, here - other, radius)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.accent))
             painter.drawEllipse(tag)
