@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from svmplayground.lessons.loading import load_lesson
+from svmplayground.scene.view import Bounds
 from tests.driver import LEFT, scene_of
 from tests.file_dialogs import answer, name_file
 from tests.ui.passengers import passenger_scene
@@ -225,3 +226,22 @@ def test_a_scene_that_no_step_can_hold_is_refused_and_undone(app):
     app.key("Ctrl+Z")
     app.settle()
     assert (editor.draft, editor.canvas_problem, len(app.store.scene.data)) == (before, "", 4)
+
+
+def test_homework_offers_to_put_clicked_points_where_they_can_be_read_off(app):
+    clicked = [[-2.07, 0.99], [-1.96, -1.1], [2.09, 1.04], [1.8, -0.97]]
+    app.load(scene_of(clicked, "AABB", kernel="linear").with_view(bounds=Bounds(-4, 4, -4, 4)))
+    app.key("Ctrl+Shift+L")
+    app.settle()
+    form = app.window.arrangement.editor_panel.form
+    app.choose(form.task, "Homework: work out numbers")
+    app.press(form.homework.tidy)
+    app.settle()
+    step = app.window.editor.draft.step
+    assert [point[:2] for point in step["data"]["points"]] == FOUR[0]
+    assert step["display"]["grid"]
+    assert not form.homework.tidy.isVisible()
+    app.key("Ctrl+Z")
+    app.settle()
+    assert app.store.scene.data.X.tolist() == clicked
+    assert form.homework.tidy.isVisible()

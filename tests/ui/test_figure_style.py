@@ -79,7 +79,7 @@ def test_the_grid_is_the_same_at_any_size_and_its_values_are_as_typed(qapp):
     scene = problem(grid=True, snap=True).with_view(bounds=Bounds(0, 1, 0, 1))
     for size in (QSize(400, 300), QSize(1900, 900)):
         picture = Picture(scene, size, Display())
-        assert steps(picture) == (0.1, 0.1)
+        assert steps(picture.projection) == (0.1, 0.1)
         assert snapped(picture, np.array([0.31, 0.68])).tolist() == [0.3, 0.7]
 
 

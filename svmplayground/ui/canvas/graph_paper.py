@@ -7,17 +7,20 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Floats
+from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.edits import move_points
+from svmplayground.scene.scene import Scene
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.theme import tinted
 from svmplayground.work.drawing.columns import Columns
+from svmplayground.work.drawing.projection import Projection
 
 _FEWEST_CELLS, _WIDEST_SHAPE, _NARROWEST_CELL = 5, 2.5, 3
 
 
-def steps(picture: Picture) -> tuple[float, float]:
+def steps(projection: Projection) -> tuple[float, float]:
     """Across and up; 0 along text. They go by the view and not by pixels, so an export has the screen's grid."""
-    projection = picture.projection
     left, right, bottom, top = projection.bounds
     spans = right - left, top - bottom
     if projection.equal_aspect:
@@ -43,7 +46,7 @@ def snapped(picture: Picture, place: Floats) -> Floats:
     if not snaps(picture):
         return place
     result = place.copy()
-    for at, step in enumerate(steps(picture)):
+    for at, step in enumerate(steps(picture.projection)):
         if len(lines := _lines(picture, at, step)):
             nearest = lines[np.abs(lines - place[at]).argmin()]
             result[at] = round(float(nearest), -math.floor(math.log10(step))) + 0.0
@@ -55,11 +58,21 @@ def moved_together(picture: Picture, places: Floats, leader: int, by: Floats) ->
     if not snaps(picture):
         return places + by
     moved = snapped(picture, places[leader] + by) + (places - places[leader])
-    for at, step in enumerate(steps(picture)):
+    for at, step in enumerate(steps(picture.projection)):
         if step:  # those that were on the grid stay exactly on it
             tidy = np.round(moved[:, at], -math.floor(math.log10(step)))
             moved[:, at] = np.where(np.abs(tidy - moved[:, at]) < 1e-9 * step, tidy + 0.0, moved[:, at])
     return moved
+
+
+def on_the_grid(scene: Scene) -> Dataset:
+    """With each point on its nearest crossing. The same object if they all are."""
+    data = scene.data
+    for column, step in zip(scene.view.axes, steps(Columns(scene)), strict=False):
+        if step:
+            nearest = np.round(np.rint(data.X[:, column] / step) * step, -math.floor(math.log10(step)))
+            data = move_points(data, data.ids, (column,), nearest + 0.0)
+    return data
 
 
 def _lines(picture: Picture, at: int, step: float) -> Floats:
@@ -77,7 +90,7 @@ def paint_graph_paper(painter: QPainter, picture: Picture) -> None:
         return
     xs, ys = (
         picture.viewport.to_pixels(_lines(picture, at, step)[:, None])[:, at].tolist()
-        for at, step in enumerate(steps(picture))
+        for at, step in enumerate(steps(picture.projection))
     )
     if style.grid:
         painter.setPen(pen(tinted(theme.ink, 0.17), 1))

@@ -23,7 +23,7 @@ STEP, FINE_STEP, PAN_STEP = 16, 2, 60  # pixels
 def _step(picture: Picture, direction: QPointF, fine: bool) -> QPointF:
     """In pixels. While points snap, it is a cell of the grid."""
     at = int(direction.y() != 0)
-    cell = snaps(picture) and steps(picture)[at] * abs(picture.viewport.pixels_per_unit[at])
+    cell = snaps(picture) and steps(picture.projection)[at] * abs(picture.viewport.pixels_per_unit[at])
     return direction * (FINE_STEP if fine else cell or STEP)
 
 

@@ -66,7 +66,7 @@ def paint_picture(painter: QPainter, picture: Picture, surround: CachedPainting 
 
 def _grid(picture: Picture) -> tuple[float, float]:
     style = picture.scene.style
-    return steps(picture) if style.grid or style.origin_axes else (0.0, 0.0)
+    return steps(picture.projection) if style.grid or style.origin_axes else (0.0, 0.0)
 
 
 def _paint_surround(painter: QPainter, picture: Picture, entries: list[Entry]) -> None:

@@ -6,13 +6,15 @@ from PySide6.QtWidgets import QRadioButton
 
 from svmplayground.lessons.draft import NUMBERS, PICKING, PREDICTION, task_of
 from svmplayground.lessons.questions import PICKS, UNKNOWNS, Question
+from svmplayground.scene.scene import Scene
+from svmplayground.ui.canvas.graph_paper import on_the_grid
 from svmplayground.ui.editor.editor import Editor
 from svmplayground.ui.editor.fields import Entry, Picker, Section
 from svmplayground.ui.text import parse_number
-from svmplayground.ui.widgets.basics import SPACER, check_box, explained, holding, label, row
+from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, explained, holding, label, row
 
 _MOST_CHOICES = 4
-_NOTE = "The maths marks it. For coordinates that can be read off, use View > Figure > Pencil and Paper."
+_UNREADABLE = "It is marked by the exact coordinates, which a student cannot read off this picture."
 
 
 class Choices(Section):
@@ -69,8 +71,15 @@ class Homework(Section):
         )
         self._numbers = holding(row(*self.unknowns.values(), SPACER, spacing=10))
         self._place = holding(row(label("f at the point", wrap=False), self.at))
-        note = label(_NOTE, "note")
-        super().__init__("The student finds", ("question",), self._numbers, self._place, self.pick, note)
+        self.tidy = button(
+            "Put the points on a grid",
+            "Move each to its nearest crossing, and number them.",
+            self._tidy,
+            "link",
+        )
+        self._warning = holding(column(label(_UNREADABLE, "note"), row(self.tidy, SPACER), spacing=0))
+        parts = self._numbers, self._place, self.pick, self._warning
+        super().__init__("The student finds", ("question",), *parts)
 
     def refresh(self) -> None:
         step = self._editor.draft.step
@@ -79,11 +88,17 @@ class Homework(Section):
         self._numbers.setVisible(task == NUMBERS)
         self._place.setVisible("f" in question.get("find", ()))
         self.pick.setVisible(task == PICKING)
+        self._warning.setVisible(task == NUMBERS and _is_unreadable(self._editor.store.scene))
         self.pick.set_value(question.get("pick"))
         for key, box in self.unknowns.items():
             box.setChecked(key in question.get("find", ()))
         if (place := list(question.get("at", ()))) != self._typed_place():
             self.at.show_text(", ".join(each if isinstance(each, str) else f"{each:.12g}" for each in place))
+
+    def _tidy(self) -> None:
+        store = self._editor.store
+        scene = store.scene.with_style(grid=True, snap=True, origin_axes=True, numbered=True)
+        store.apply(scene.with_data(on_the_grid(scene)), "Move onto the Grid")
 
     def _typed_place(self) -> list[float | str]:
         words = self.at.text().strip("() ").replace(",", " ").split()
@@ -97,3 +112,8 @@ class Homework(Section):
 
     def _write_place(self) -> None:
         self._editor.set("at", question=self._editor.draft.step["question"] | {"at": self._typed_place()})
+
+
+def _is_unreadable(scene: Scene) -> bool:
+    """No grid would help with hidden columns."""
+    return not scene.is_slice and not (scene.style.grid and on_the_grid(scene) is scene.data)

@@ -5,6 +5,7 @@ from functools import partial
 
 from svmplayground.scene.style import PENCIL_AND_PAPER, Style
 from svmplayground.scene.view import COLUMNS, Bounds
+from svmplayground.ui.canvas.graph_paper import on_the_grid
 from svmplayground.ui.menus.builder import MenuBuilder
 from svmplayground.ui.store import Store
 
@@ -28,6 +29,13 @@ def fill(menu: MenuBuilder, store: Store) -> None:
                 checked=partial(_is_on, store, name),
                 enabled=partial(_applies, store, name),
             )
+    menu.separate()
+    menu.add(
+        "onto-grid",
+        "Move the Points onto the Grid",
+        lambda: store.edit("Move onto the Grid", lambda _: on_the_grid(store.scene)),
+        enabled=partial(_applies, store, "snap"),
+    )
 
 
 def _is_on(store: Store, name: str) -> bool:
