@@ -28,7 +28,7 @@ def fill_in(app, **texts):
         QTest.keyClicks(card.answer.entries[name], text)
     app.press(card.answer.check)
     app.settle()
-    return card.hint.text()
+    return card.hint.accessibleName()
 
 
 @step("lagrangian")
@@ -39,27 +39,35 @@ def beyond_the_margin_alpha_is_zero(app):
 
 
 @step("lagrangian")
-def two_derivatives(app):
-    turn(app, 2)
+def the_derivative_in_w(app):
+    turn(app, 1)
     (X, y), alpha = points(app), alphas(libsvm(app), 3)
-    assert (*(alpha * y) @ X, alpha @ y) == pytest.approx((0.5, 0.5, 0), abs=1e-6)
+    assert (alpha * y) @ X == pytest.approx((0.5, 0.5), abs=1e-6)
     says(app, "here (0.5, 0.5)")
+
+
+@step("lagrangian")
+def the_derivative_in_b(app):
+    turn(app, 1)
+    assert alphas(libsvm(app), 3) @ points(app)[1] == pytest.approx(0, abs=1e-6)
+    says(app, "add up to the same")
 
 
 @step("lagrangian")
 def the_box(app):
     assert view(app).state()["stage"] == "L"
     answer(app, "α is at most C")
-    assert alphas(libsvm(app), 3) == pytest.approx([0.1, 0, 0.1])
-    says(app, "C = 0.1", "Here 2 points")
+    assert alphas(libsvm(app), 3) == pytest.approx([0.2, 0, 0.2])
+    says(app, "C = 0.2", "Here 2 points")
+    assert (view(app).state()["stage"], app.banner) == ("slack", "")
 
 
 @step("lagrangian")
 def the_dual_is_left(app):
     turn(app, 2)
     peer = libsvm(app)
-    assert alphas(peer, 3).sum() - (peer.coef_**2).sum() / 2 == pytest.approx(0.16)
-    says(app, "maximum is 0.16", "minimum is 0.16")
+    assert alphas(peer, 3).sum() - (peer.coef_**2).sum() / 2 == pytest.approx(0.24)
+    says(app, "maximum is 0.24", "minimum is 0.24")
 
 
 @step("lagrangian")

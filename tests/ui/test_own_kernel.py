@@ -54,7 +54,7 @@ def test_each_example_gets_its_verdict(app, own):
         app.settle()
         assert app.store.current_fit
         assert own.verdict.text().startswith(
-            "Mercer: " + ("disproved" if name == "Not a kernel" else "proved")
+            "Mercer: " + ("disproved" if name == "Cut-off bump" else "proved")
         )
 
 

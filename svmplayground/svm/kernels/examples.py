@@ -9,7 +9,7 @@ def example_formulas(features: int) -> dict[str, str]:
         "A sum of kernels": "dot + exp(-gamma*dist^2)",
         "A product of kernels": "(dot + coef0) * exp(-gamma*dist^2)",
         "Periodic": f"exp(-gamma*({waves}))",
-        "Not a kernel": "max(0, 1 - gamma*dist^2)",
+        "Cut-off bump": "max(0, 1 - gamma*dist^2)",
     }
 
 
