@@ -103,7 +103,9 @@ class Situation:
         if not before or (before.classes, before.scheme) != (fit.model.classes, fit.model.scheme):
             return None
         same_columns = before.feature_names == fit.model.feature_names
-        return float(np.abs(fit.model.decision(X) - before.decision(X)).max()) if same_columns else None
+        if not same_columns:
+            return None
+        return round(float(np.abs(fit.model.decision(X) - before.decision(X)).max()), 12)  # not 2×10⁻¹⁶
 
     def selected(self, fit: Fit, machine: Machine) -> dict[str, Value]:
         task, f = machine.task, machine.solution.f

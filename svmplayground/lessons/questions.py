@@ -10,6 +10,7 @@ from svmplayground.scene.scene import Scene
 from svmplayground.svm.insight.conditions import Symbols, spelt
 from svmplayground.svm.insight.exercise import MOST_POINTS
 
+_LONGEST_NAME = 30
 UNKNOWNS = ("w", "b", "alpha", "margin", "f")
 PICKS = {
     "support": "the support vectors",
@@ -35,6 +36,14 @@ class Question(NamedTuple):
         """What each unknown is called."""
         names = {"alpha": Symbols.of(with_half).alpha, "f": f"f({', '.join(map(spelt, self.at))})"}
         return {unknown: names.get(unknown, unknown) for unknown in self.find}
+
+
+def givens(scene: Scene, with_half: bool) -> str:
+    """What an answer depends on, and the picture does not show."""
+    params, symbols = scene.params, Symbols.of(with_half)
+    price = "a hard margin" if params.hard_margin else f"{symbols.C} = {spelt(symbols.factor * params.C)}"
+    positive = " ".join(scene.problem.classes[1].split())[:_LONGEST_NAME]
+    return f"{params.kernel_kind.title} kernel, {price}, and y = +1 for class {positive}."
 
 
 def read_question(written: WrittenQuestion, scene: Scene, place: str) -> Question:

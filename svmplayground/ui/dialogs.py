@@ -1,6 +1,7 @@
 """Dialogs that never block: each calls back with its answer."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -97,5 +98,5 @@ def _ask_for_a_file(
 
 def file_stem(title: str) -> str:
     """A scene's title as the start of a file name."""
-    stem = "".join(letter if letter.isalnum() else "_" for letter in Path(title).stem.lower()).strip("_")
+    stem = "_".join(re.findall(r"[^\W_]+", re.sub(r"\.[a-z]\w*$", "", title.lower())))
     return stem or "untitled"

@@ -24,7 +24,7 @@ from svmplayground.work.fit import Fit
 
 _LOOKING_TOOLS = ("select", "pan")
 _PROTECTED = "The table stays as it is while you select. To change it, take the Points tool (P)."
-_IN_QUESTION = "The points stay as they are until the question is answered."
+IN_QUESTION = "The points and settings stay as they are until the question is answered."
 NO_ADDING, NO_EDITING = "adding", "editing"
 
 
@@ -151,7 +151,7 @@ class Store(QObject):
     def edit(self, name: str, change: Callable[[Dataset], Dataset], gesture: object = None) -> None:
         """What a click or a key does to the points."""
         if self.display.guard == NO_EDITING:
-            self.notice.emit(_IN_QUESTION)
+            self.notice.emit(IN_QUESTION)
         elif self.is_protected:
             self.notice.emit(_PROTECTED)
         else:

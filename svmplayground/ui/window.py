@@ -74,6 +74,7 @@ class Window(QMainWindow):
         self.banner.tuning_wanted.connect(lambda: self.drawer.open("tune"))
         store.succeeded.connect(self.saver.hand_on)
         self.opener.model_opened.connect(self.applier.offer_saved)
+        self.player.lesson_wanted.connect(self.opener.open_lesson)
         self.opener.lesson_opened.connect(self._start_lesson)
         self.opener.busy_with.connect(self.banner.expect_data)
 

@@ -1,15 +1,21 @@
 """A lecture: the lessons by Page Down alone, in either notation, and what stays hidden or true meanwhile."""
 
 import re
+from base64 import b64decode
 
 import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage
 
 from svmplayground.lessons.loading import BUNDLED, load_lesson
 from svmplayground.lessons.wording import Notation, as_text
 from svmplayground.scene.edits import move_points
+from svmplayground.scene.samples import sample_scene
+from svmplayground.ui.canvas.legend import legend_entries
 from svmplayground.ui.views import VIEWS
 from tests.driver import RIGHT
 from tests.paths import ROOT
+from tests.ui.lettering import runs
 
 
 def shown(app):
@@ -206,3 +212,65 @@ def test_maths_is_typeset_and_the_rest_stays_text(launch, tmp_path):
     app.settle()
     markup = app.window.lesson_card.text.text()
     assert re.fullmatch(r"<span>&lt;b&gt;x&lt;/b&gt; <img [^>]*> and \\frac\{</span>", markup)
+
+
+def test_a_question_states_its_problem_and_keeps_to_it(launch):
+    app = at_step(launch, "homework", 2)
+    card, before = app.window.lesson_card, app.store.scene
+    assert card.hint.accessibleName() == "Linear kernel, a hard margin, and y = +1 for class 1."
+    for change in (
+        lambda: app.press(app.window.model_panel.hard),
+        lambda: app.store.apply(sample_scene("moons"), "Sample"),
+    ):
+        change()
+        app.settle()
+        assert app.store.scene.asks_the_same(before)
+        assert "until the question is answered" in app.banner
+    app.press(card.show_me)
+    app.press(app.window.model_panel.hard)
+    app.settle()
+    assert not app.store.scene.params.hard_margin
+
+
+def test_next_leads_on_to_the_next_lesson_and_a_lecture_names_the_classes(launch):
+    app = at_step(launch, "geometry", 4, presenting=True)
+    assert [entry.label for entry in legend_entries(app.canvas.picture, {})][-2:] == ["A", "B"]
+    assert app.window.lesson_card.next.text() == "Next lesson"
+    app.press(app.window.lesson_card.next)
+    app.wait_until(lambda: app.window.player.lesson.title == "The hard margin")
+    assert app.window.lesson_card.next.text() == "Next"
+
+
+@pytest.mark.parametrize(("name", "number"), [("geometry", 1), ("smo", 2), ("hard-margin", 3)])
+def test_what_a_view_writes_on_the_canvas_covers_no_point_and_no_number(launch, name, number):
+    app = at_step(launch, name, number, presenting=True)
+    for keys in ((), ("PgDown",)):
+        app.key(*keys)
+        app.settle()
+        picture = app.canvas.picture
+        written = [run for run in runs(app.canvas) if picture.viewport.rect.contains(run.box)]
+        reach = picture.marker_radius
+        points = [QRectF(x - reach, y - reach, 2 * reach, 2 * reach) for x, y in picture.pixels.tolist()]
+        tags = [run for run in written if not run.text.isdigit()]
+        for tag in tags:
+            others = points + [run.box for run in written if run is not tag]
+            assert not any(tag.box.intersects(other) for other in others), tag.text
+    assert tags
+
+
+@pytest.mark.parametrize(
+    ("latex", "least"), [("H", 24), (r"\frac{H}{2}", 24), ("{}_H", 16), ("{}^{{}^H}", 16)]
+)
+def test_the_cards_maths_is_large_enough_for_the_room(launch, tmp_path, latex, least):
+    (tmp_path / "mine.toml").write_text(f"version = 2\ntitle = 't'\n[[step]]\ntext = '${latex}$'")
+    app = launch(str(tmp_path / "mine.toml"))
+    app.key("F5")
+    app.window.showNormal()
+    app.window.resize(1920, 1080)
+    app.settle()
+    image = QImage.fromData(b64decode(re.search('base64,([^"]+)', app.window.lesson_card.text.text())[1]))
+    inked = "".join(
+        " #"[any(image.pixelColor(x, y).alpha() > 100 for x in range(image.width()))]
+        for y in range(image.height())
+    )
+    assert len(inked.split()[0]) >= round(0.657 * least)  # the height of a capital in STIX Two

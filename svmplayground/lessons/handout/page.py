@@ -13,7 +13,7 @@ from svmplayground.formats.web import data_url, filled
 from svmplayground.lessons.handout.answers import answer_key, worked_solution
 from svmplayground.lessons.handout.content import Chapter, Figure, Handout, Moment, Words
 from svmplayground.lessons.handout.svg import lean
-from svmplayground.lessons.questions import PICKS
+from svmplayground.lessons.questions import PICKS, givens
 from svmplayground.lessons.wording import Piece
 
 _SCRIPTS = ("numbers.js", "optimum.js", "conditions.js", "marking.js", "page.js")
@@ -31,6 +31,7 @@ def handout_bytes(handout: Handout, answers: bool) -> bytes:
         answers=answers,
         version=__version__,
         picks=PICKS,
+        givens=givens,
         words=page.words,
         address=_address,
         worked=lambda chapter: worked_solution(chapter.marker, chapter.with_half),

@@ -87,6 +87,8 @@ def legend_entries(picture: Picture, marked: dict[str, Ints]) -> list[Entry]:
         mark("test", "test point", "test", -1)
     if picture.crowd.has_piles and not picture.display.size_by_alpha:
         entries.append(Entry(Mark("pile", 6.5 * theme.scale, theme), "larger: rows in one place", "repeated"))
+    if picture.display.presenting and not picture.standalone:  # a lesson hides the toolbar, which names them
+        entries += class_entries(picture)
     return entries
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
-from pathlib import Path
 
 from svmplayground.lessons.loading import BUNDLED, PREFIX, SUFFIX
 from svmplayground.ui.dialogs import ask_to_open
@@ -23,20 +21,8 @@ def fill(
     publisher: Publisher,
     show_gallery: Callable[[str], None],
 ) -> None:
-    def following() -> str | None:
-        now = Path(player.lesson.source).stem if player.lesson else ""
-        return dict(pairwise(BUNDLED)).get(now)
-
     def next_lesson() -> None:
-        opener.open_lesson(PREFIX + (following() or next(iter(BUNDLED))))
-
-    def advance() -> None:
-        if player.advance():
-            return
-        if following():
-            next_lesson()
-        else:
-            player.store.notice.emit("That was the last step.")
+        opener.open_lesson(player.following or PREFIX + next(iter(BUNDLED)))
 
     def ask_for_a_file() -> None:
         filters = f"Lessons (*{SUFFIX});;All files (*)"
@@ -50,7 +36,7 @@ def fill(
     menu.add("hand-out", "Hand Out…", partial(publisher.offer, answers=False), about=about)
     menu.add("hand-out-answers", "Hand Out with Solutions…", partial(publisher.offer, answers=True))
     menu.separate()
-    menu.add("next-step", "Show, Then Next Step", advance, "PgDown", enabled=lambda: player.lesson)
+    menu.add("next-step", "Show, Then Next Step", player.advance, "PgDown", enabled=lambda: player.lesson)
     menu.add(
         "previous-step", "Previous Step", partial(player.move, -1), "PgUp", enabled=lambda: player.lesson
     )

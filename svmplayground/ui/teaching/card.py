@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from svmplayground.lessons.lesson import Step
+from svmplayground.lessons.questions import givens
 from svmplayground.lessons.wording import Notation, Piece, as_text
 from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.teaching.answer_row import AnswerRow
@@ -42,7 +43,7 @@ class LessonCard(QFrame):
         self.show_me = button("Show me", "Have the step done for you (Page Down).", player.perform)
         self.undo = button("Undo", "Take the last change back (Ctrl+Z).", player.store.undo)
         self.back = button("Back", "The step before (Page Up).", partial(player.move, -1))
-        self.next = button("Next", "The next step, whether this one is done or not.", partial(player.move, 1))
+        self.next = button("Next", "The next step, whether this one is done or not.", player.go_on)
         self.leave = button("Leave", "End the lesson, and go back to your own work.", player.leave)
         moves = self.show_me, self.undo, self.back, self.next, self.leave
         controls = row(*self.choices, self.answer, self.place, *moves)
@@ -79,7 +80,9 @@ class LessonCard(QFrame):
         self.ask.setVisible(bool(step.ask or step.has_a_task))
         self.hint.setVisible(step.question is not None)
         self.back.setEnabled(player.index > 0)
-        self.next.setEnabled(player.index + 1 < len(player.lesson.steps))
+        is_last = player.index + 1 == len(player.lesson.steps)
+        self.next.setEnabled(not is_last or player.following is not None)
+        self.next.setText("Next lesson" if is_last and player.following else "Next")
         self._notation = None
         self._refresh()
 
@@ -94,8 +97,9 @@ class LessonCard(QFrame):
         self.text.set_pieces(player.explanation())
         self.ask.set_pieces([Piece(_TICK if done else _WRONG * wrong), *player.worded(step.ask)])
         set_role(self.ask, "done" if done else "heading")
-        self.hint.set_pieces([Piece(mark.hint if mark else "")])
-        set_role(self.hint, "proved" if mark and mark.is_right else "warning")
+        given = givens(step.scene, player.notation.with_half) if step.question else ""
+        self.hint.set_pieces([Piece(mark.hint if mark else given)])
+        set_role(self.hint, "" if mark is None else "proved" if mark.is_right else "warning")
         for index, (choice, words) in enumerate(zip(self.choices, step.choices, strict=False)):
             if (
                 shown := words if step.version == 1 else as_text(player.worded(words))

@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmplayground.lessons.facts import Start
 from svmplayground.lessons.lesson import NOTHING_HIDDEN, SOLUTION_HIDDEN, Lesson, Step
+from svmplayground.lessons.loading import BUNDLED, PREFIX, SUFFIX
 from svmplayground.lessons.progress import Sight, StepProgress
 from svmplayground.lessons.wording import Facts, Notation, Piece
 from svmplayground.scene.scene import Document
 from svmplayground.ui.drawer import Drawer
-from svmplayground.ui.store import NO_ADDING, NO_EDITING, Display, Store
+from svmplayground.ui.store import IN_QUESTION, NO_ADDING, NO_EDITING, Display, Store
 from svmplayground.ui.teaching.live import live_facts
 from svmplayground.ui.teaching.presets import check_views
 
@@ -22,6 +24,7 @@ _WITHHELD = "This would give the answer away. It shows once you have answered."
 class Player(QObject):
     stepped = Signal()  # another step, another lesson, or none
     updated = Signal()  # the live numbers, or how far the step has got
+    lesson_wanted = Signal(str)  # the next of the course
 
     def __init__(self, store: Store, drawer: Drawer, parent: QObject) -> None:
         super().__init__(parent)
@@ -59,6 +62,12 @@ class Player(QObject):
         return self._users_notation if self.step and self.step.about_notation else self.notation
 
     @property
+    def following(self) -> str | None:
+        """The bundled lesson after this one."""
+        name = self.lesson.source.removesuffix(SUFFIX) if self.lesson else ""
+        return next((PREFIX + after for before, after in pairwise(BUNDLED) if before == name), None)
+
+    @property
     def refresh_is_due(self) -> bool:
         return self._soon.isActive()
 
@@ -76,12 +85,20 @@ class Player(QObject):
         self._go_to(self.index + steps)
         return True
 
-    def advance(self) -> bool:
-        """What a clicker does: perform the step, or else move on. False at the lesson's end."""
-        if not (self.progress and self.progress.can_be_performed):
-            return self.move(1)
-        self.perform()
-        return True
+    def go_on(self) -> None:
+        if self.move(1):
+            return
+        if self.following:
+            self.lesson_wanted.emit(self.following)
+        else:
+            self.store.notice.emit("That was the last step.")
+
+    def advance(self) -> None:
+        """What a clicker does: perform the step, or else go on."""
+        if self.progress and self.progress.can_be_performed:
+            self.perform()
+        else:
+            self.go_on()
 
     def perform(self) -> None:
         """Do the step as it is written, whatever has been tried so far."""
@@ -200,6 +217,7 @@ class Player(QObject):
         progress, notation = self.progress, self.notation
         if progress is None or self._hand_over_foreign_work():
             return
+        self._keep_the_question()
         step = progress.step
         read = partial(live_facts, self.store, self._drawer, step.view, self._start)
         scene, self.facts = read(set().union(*step.facts_used().values()), notation.with_half)
@@ -208,6 +226,13 @@ class Player(QObject):
             _, checked = read({condition.fact for condition in step.done}, step.notation.with_half)
         progress.observe(Sight(scene, notation, tuple(self.store.selection.tolist()), self.facts), checked)
         self.updated.emit()
+
+    def _keep_the_question(self) -> None:
+        """It is marked against the step's own problem, so no other may show, whichever control brought it."""
+        store = self.store
+        if store.display.guard == NO_EDITING and not store.scene.asks_the_same(self._start.scene):
+            store.start_with(self._start.scene)
+            store.notice.emit(IN_QUESTION)
 
     def _hand_over_foreign_work(self) -> bool:
         """A file opened, or a new canvas, is the user's own work: the lesson ends, so that it is autosaved."""

@@ -37,7 +37,8 @@ class Prose(QLabel):
         self._pieces = pieces
         has_maths = any(piece.is_maths for piece in pieces)
         self.setTextFormat(Qt.TextFormat.RichText if has_maths else Qt.TextFormat.PlainText)
-        self.setText(f"<span>{''.join(map(self._markup, pieces))}</span>" if has_maths else as_text(pieces))
+        text = f"<span>{''.join(map(self._markup, pieces))}</span>" if has_maths else as_text(pieces)
+        self.setText(text.replace(" = ", "\u00a0=\u00a0"))  # an equation is not broken over two lines
         self.setAccessibleName(as_text(pieces))
 
     def height_for(self, wordings: Iterable[list[Piece]], width: int) -> int:
