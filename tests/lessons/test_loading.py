@@ -79,7 +79,7 @@ def test_a_fact_without_a_value_meets_no_condition():
 
 
 def test_every_fact_is_documented():
-    manual = (ROOT / "docs" / "teaching.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "lesson-files.md").read_text("utf-8")
     assert [name for name in FACTS if f"`{name}`" not in manual] == []
 
 

@@ -99,7 +99,8 @@ def test_a_new_step_gives_the_keys_to_the_canvas(launch):
 
 
 def test_the_documented_lesson_opens_from_disk_and_can_be_done(launch, tmp_path):
-    [example] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "teaching.md").read_text("utf-8"), re.S)
+    page = (ROOT / "docs" / "lesson-files.md").read_text("utf-8")
+    [example] = re.findall(r"```toml\n(.*?)```", page, re.S)
     (tmp_path / "mine.toml").write_text(example, "utf-8")
     app = launch(str(tmp_path / "mine.toml"))
     app.settle()
