@@ -41,6 +41,8 @@ def solver_gate(monkeypatch):
 def export_dialog(app, suffix=".json", settle=True):
     app.key("Ctrl+E")
     dialog = app.dialog(ExportDialog)
+    if dialog.suffix != suffix:
+        QTest.keyClick(dialog.formats, Qt.Key.Key_Home)
     for _ in range(dialog.formats.count()):
         if dialog.suffix != suffix:
             QTest.keyClick(dialog.formats, Qt.Key.Key_Down)
@@ -52,6 +54,12 @@ def export_dialog(app, suffix=".json", settle=True):
 def export(app, path, suffix=".json"):
     enter(app, export_dialog(app, suffix))
     name_file(app, path)
+
+
+def test_the_next_export_starts_at_the_last_format(three, tmp_path):
+    export(three, tmp_path / "question", ".pdf")
+    three.key("Ctrl+E")
+    assert three.dialog(ExportDialog).suffix == ".pdf"
 
 
 def test_enter_a_name_and_enter_export_json(three, tmp_path):

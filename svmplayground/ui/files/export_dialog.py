@@ -78,6 +78,7 @@ class ExportDialog(QDialog):
         store: Store,
         readiness: Readiness,
         snapshot: Callable[[Look], Snapshot],
+        suffix: str,
         look: Look,
         drawer: Drawer,
     ) -> None:
@@ -88,7 +89,7 @@ class ExportDialog(QDialog):
         self.formats = explained(QListWidget(), "Format", "The model, the points, the picture or a report.")
         self.formats.addItems([f"{offer.title} ({suffix})" for suffix, offer in OFFERS.items()])
         self.formats.setSpacing(3)
-        self.formats.setCurrentRow(0)
+        self.formats.setCurrentRow(list(OFFERS).index(suffix))
         self.purpose, self.remark = label(), label()
         self.difference = label(role="warning")
         self.usage = explained(

@@ -20,7 +20,13 @@ from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.dialogs import ask_to_save, complain, pop_up
 from svmplayground.ui.drawer import Drawer
-from svmplayground.ui.files.export_dialog import OFFERS, PICTURES, POINTS, ExportDialog, suggested_name
+from svmplayground.ui.files.export_dialog import (
+    OFFERS,
+    PICTURES,
+    POINTS,
+    ExportDialog,
+    suggested_name,
+)
 from svmplayground.ui.files.readiness import Readiness
 from svmplayground.ui.files.snapshots import Look, Snapshot
 from svmplayground.ui.files.waiting import WorkDialog
@@ -41,6 +47,7 @@ class Exporter(QObject):
         self._look = Look()
         self.readiness, self.writes = Readiness(window, store, scheduler), Writes(window, store)
         self.background = self.writes.background
+        self._suffix = next(iter(OFFERS))  # the last one chosen
         self._copying = Background("copy", self)
         self._copying.failed.connect(partial(complain, window))
         reporting = Background("report", self)
@@ -49,11 +56,11 @@ class Exporter(QObject):
 
     def export(self) -> None:
         dialog = ExportDialog(
-            self._window, self._store, self.readiness, self._snapshot, self._look, self._drawer
+            self._window, self._store, self.readiness, self._snapshot, self._suffix, self._look, self._drawer
         )
 
         def go_on() -> None:
-            self._look = dialog.look
+            self._suffix, self._look = dialog.suffix, dialog.look
             self._ask_where(dialog.suffix)
 
         dialog.accepted.connect(go_on)
