@@ -128,4 +128,5 @@ class Step:
 class Lesson:
     title: str
     steps: tuple[Step, ...]
-    source: str
+    source: str  # its name in a message
+    address: str = ""  # the path or lesson:NAME that it was read from

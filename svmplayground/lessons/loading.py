@@ -1,6 +1,7 @@
 """Reads a lesson file. Every mistake gets a message that names the step and the key."""
 
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +51,7 @@ def load_document(source: str, progress: Progress = lambda _: None) -> tuple[Les
     """The lesson, and the tables that it is written as."""
     document, name = read_document(source, progress)
     try:
-        return lesson_of(document, name, progress), document
+        return replace(lesson_of(document, name, progress), address=source), document
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     except (RecursionError, ValueError):

@@ -245,3 +245,16 @@ def test_homework_offers_to_put_clicked_points_where_they_can_be_read_off(app):
     app.settle()
     assert app.store.scene.data.X.tolist() == clicked
     assert form.homework.tidy.isVisible()
+
+
+def test_the_step_being_played_opens_in_the_editor_and_a_namesake_is_not_the_course(launch, tmp_path):
+    (path := tmp_path / "smo.toml").write_text(
+        "version = 2\ntitle = 't'\n[[step]]\ntext = 'One'\n[[step]]\ntext = 'Tow'"
+    )
+    app = launch(str(path))
+    app.wait_until(lambda: app.window.player.lesson)
+    app.key("PgDown", "PgDown")
+    assert app.banner == "That was the last step."
+    app.window.named_actions["edit-this-lesson"].trigger()
+    app.wait_until(lambda: app.window.editor.is_active)
+    assert (app.window.editor.draft.step["text"], app.window.drafts.path) == ("Tow", path)

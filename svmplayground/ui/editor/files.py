@@ -80,11 +80,12 @@ class DraftFiles(QObject):
         filters = f"Lessons (*{SUFFIX});;All files (*)"
         ask_to_open(self._window, "Edit Lesson", filters, lambda path: self.open(str(path)))
 
-    def open(self, source: str) -> None:
+    def open(self, source: str, step: int = 0) -> None:
         """A path, or lesson:NAME, which is never written back to."""
 
         def read(progress: Progress) -> NextStep:
             draft = Draft.of(load_document(source, progress)[1])
+            draft = draft.at(min(step, len(draft.steps) - 1))
             return partial(
                 self._begin, draft, _Record(None if source.startswith(PREFIX) else Path(source), draft)
             )

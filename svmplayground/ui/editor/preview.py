@@ -33,6 +33,7 @@ class Preview(QFrame):
             "Show the settings and views in place of the lesson's form. There is room for only one.",
         )
         self.swap.setCheckable(True)
+        self.swap.toggled.connect(lambda on: self.swap.setText("Back to the step" if on else "Settings"))
         self.swap.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         foot = row(self.caption, self.swap)
         foot.setStretch(0, 1)

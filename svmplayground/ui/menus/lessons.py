@@ -30,7 +30,7 @@ def fill(
 
     menu.add("choose-lesson", "Choose a Lesson…", partial(show_gallery, "lessons"))
     menu.add("open-lesson", "Open Lesson File…", ask_for_a_file, "Ctrl+L")
-    writing.fill(menu.submenu("Write a Lesson"), drafts)
+    writing.fill(menu.submenu("Write a Lesson"), drafts, player)
     menu.separate()
     about = "The lesson, or else this scene, as one web page for students."
     menu.add("hand-out", "Hand Out…", partial(publisher.offer, answers=False), about=about)

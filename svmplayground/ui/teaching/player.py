@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmplayground.lessons.facts import Start
 from svmplayground.lessons.lesson import NOTHING_HIDDEN, SOLUTION_HIDDEN, Lesson, Step
-from svmplayground.lessons.loading import BUNDLED, PREFIX, SUFFIX
+from svmplayground.lessons.loading import BUNDLED, PREFIX
 from svmplayground.lessons.progress import Sight, StepProgress
 from svmplayground.lessons.wording import Facts, Notation, Piece
 from svmplayground.scene.scene import Document
@@ -64,8 +64,9 @@ class Player(QObject):
     @property
     def following(self) -> str | None:
         """The bundled lesson after this one."""
-        name = self.lesson.source.removesuffix(SUFFIX) if self.lesson else ""
-        return next((PREFIX + after for before, after in pairwise(BUNDLED) if before == name), None)
+        return dict(pairwise(PREFIX + name for name in BUNDLED)).get(
+            self.lesson.address if self.lesson else ""
+        )
 
     @property
     def refresh_is_due(self) -> bool:
