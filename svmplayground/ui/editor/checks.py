@@ -34,7 +34,7 @@ class CheckRow(QWidget):
         )
         self.comparison.setFixedWidth(48)
         self.value = Entry("Value", "A number, a word, true or false.", write)
-        self.value.setFixedWidth(76)
+        self.value.setFixedWidth(88)
         self.remove = button("×", "Take this check out.", partial(checks.remove, index), "link")
         layout = row(
             column(self.name, self.now, spacing=0), self.comparison, self.value, self.remove, spacing=4
