@@ -27,10 +27,9 @@ def photograph(window: Window) -> Image.Image:
     return Image.frombytes("RGB", image.size().toTuple(), bytes(image.constBits()), "raw", "BGRX")
 
 
-def keep_small(window: Window, name: str) -> None:
+def keep(window: Window, name: str) -> None:
     photograph(window)  # the work that this waits for can start more
-    image = photograph(window).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3, dither=Image.Dither.NONE)
-    image.save(FOLDER / name, optimize=True)
+    photograph(window).save(FOLDER / name, optimize=True)
 
 
 def film(window: Window, widget: QWidget, path: list[QPoint]) -> list[Image.Image]:
@@ -70,13 +69,13 @@ def main() -> None:
         window.store.apply(sample_scene("moons", 1, 120, 0.7).with_params(C=5.0, gamma=0.2), "Open")
         window.drawer.built("inspect").configure({"page": "loss"})
         window.drawer.open("inspect")
-        keep_small(window, "window.png")
+        keep(window, "window.png")
 
         window.drawer.open(None)
         window.store.apply(sample_scene("curve", 0, 40), "Open")
-        keep_small(window, "regression.png")
+        keep(window, "regression.png")
         window.drafts.open("lesson:soft-margin")
-        keep_small(window, "editor.png")
+        keep(window, "editor.png")
         window.close()
 
 
