@@ -4,7 +4,8 @@ import sys
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -19,11 +20,13 @@ class Background(QObject):
 
     failed = Signal(str)  # for the user: bad input, too little memory, or a fault that has been logged
     _posted = Signal(object)
+    _every: ClassVar["WeakSet[Background]"] = WeakSet()
 
     def __init__(self, name: str, parent: QObject) -> None:
         super().__init__(parent)
         self.runner = Runner(name, lambda error: self.post(self._report, error))
         self._closed = False
+        self._every.add(self)
         self._queue: deque[Callable[[], object]] = deque()
         self.error: Exception | None = None  # what `failed` last spoke of
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
@@ -45,6 +48,10 @@ class Background(QObject):
     def post_for(self, job: Job, function: Callable[..., object], *arguments: Any) -> None:
         """The same, unless the job is cancelled by then."""
         self.post(lambda: job.cancelled or function(*arguments))
+
+    def others(self) -> list[Runner]:
+        """All that can compete with this one for the processor."""
+        return [each.runner for each in self._every if each is not self and not each._closed]
 
     def cancel(self) -> None:
         self.runner.cancel()

@@ -33,7 +33,14 @@ def duration(seconds: float | None) -> str:
 
 
 def parse_number(text: str) -> float | None:
-    """What a person typed: a decimal comma, a true minus sign and ∞ are understood, and 1,000 is a thousand."""
+    """What a person typed: a fraction, a decimal comma, a true minus sign and ∞ are understood."""
+    top, slash, bottom = text.partition("/")
+    over, under = _decimal(top), _decimal(bottom) if slash else 1.0
+    return None if over is None or not under or math.isinf(under) else over / under
+
+
+def _decimal(text: str) -> float | None:
+    """1,000 is a thousand."""
     text = text.strip().replace("−", "-").replace("∞", "inf").replace(" ", "")
     head, *groups = text.partition(".")[0].split(",")
     thousands = (

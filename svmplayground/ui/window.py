@@ -76,6 +76,8 @@ class Window(QMainWindow):
         self.opener.model_opened.connect(self.applier.offer_saved)
         self.player.lesson_wanted.connect(self.opener.open_lesson)
         self.opener.lesson_opened.connect(self._start_lesson)
+        self.drawer.opened.connect(self.banner.give_way)
+        self.player.stepped.connect(self.banner.give_way)
         self.opener.busy_with.connect(self.banner.expect_data)
 
         self._actions = Actions()

@@ -184,3 +184,15 @@ def test_a_class_is_renamed_and_the_name_stays_text(clicked, name):
     assert "<b>" not in chip.toolTip()
     assert name in clicked.window.data_panel.summary.text()
     assert clicked.window.data_panel.summary.textFormat() == Qt.TextFormat.PlainText
+
+
+def test_the_hint_gives_way_to_a_view(app):
+    app.open_view("lift")
+    assert app.banner == ""
+
+
+def test_a_lesson_on_another_task_brings_no_hint(launch):
+    app = launch("lesson:regression")
+    app.wait_until(lambda: app.window.player.step)
+    app.settle()
+    assert app.banner == ""

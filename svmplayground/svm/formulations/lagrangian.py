@@ -33,6 +33,9 @@ class Sample(NamedTuple):
     def dots(self) -> str:
         return "" if self.is_whole else r" + \cdots"
 
+    def continued(self, subtracted: Sequence[str]) -> list[str]:
+        return [*subtracted[:-1], subtracted[-1] + self.dots.replace("+", "-")]
+
     def each(self, symbol: str) -> list[str]:
         return [f"{symbol}_{{{number}}}" for number in self.numbers]
 
@@ -190,7 +193,7 @@ def _vectors(sample: Sample) -> list[str]:
 def _own_lagrangian(sample: Sample, slack: SlackTerms) -> str:
     each = zip(sample.each(sample.alpha), sample.sides(sample.sign), sample.each(r"\xi"), strict=True)
     terms = [f" - {alpha}({side} - 1{f' + {xi}' * bool(slack.cost)})" for alpha, side, xi in each]
-    return equation("L", [sample.norm, *slack.own_cost, *terms, *[r" - \cdots"] * (not sample.is_whole)])
+    return equation("L", [sample.norm, *slack.own_cost, *sample.continued(terms)])
 
 
 def own_weights(sample: Sample, alphas: Sequence[str]) -> str:

@@ -92,6 +92,11 @@ class Banner(QFrame):
         self._expected = sentence
         self._refresh()
 
+    def give_way(self) -> None:
+        """To a view or a lesson, which has a request of its own in place of the tool's hint."""
+        self._hinted_tool, self._hint_wanted = self._store.display.tool, False
+        self._on_display()
+
     def _tell(self, sentence: str) -> None:
         self._notice = sentence
         if sentence:
@@ -185,7 +190,8 @@ class Banner(QFrame):
         height = max(
             self.text.heightForWidth(width - 26 - button), self.button.sizeHint().height() * bool(button)
         )
-        at_top = QRect(plot.center().x() - width // 2, plot.top() + 8, width, height + 14)
+        caption = (self.text.fontMetrics().height() * 3 // 2 + 4) * bool(self._canvas.overlays)
+        at_top = QRect(plot.center().x() - width // 2, plot.top() + caption + 8, width, height + 14)
         above_the_readout = plot.bottom() - at_top.bottom() - 2 * self.text.fontMetrics().height() - 8
         self.setGeometry(min(at_top, at_top.translated(0, above_the_readout), key=self._points_covered))
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
 from svmplayground.arrays import Ints
+from svmplayground.svm.formulations.statement import Letters
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.field_layer import boundary_pen, even_pen, margin_pen
 from svmplayground.ui.canvas.markers import Mark, draw_mark
@@ -66,18 +67,14 @@ def legend_entries(picture: Picture, marked: dict[str, Ints]) -> list[Entry]:
     if len(marked.get("outlier", ())):
         outlier = Mark("point", 5 * theme.scale, theme, OUTLIER_SHAPE, colour=theme.warning)
         entries.append(Entry(outlier, "outlier, f < 0", "outlier"))
-    alpha, C = ("α", "C") if picture.display.with_half else ("λ", "C′")
     problem = (picture.fit.scene if picture.fit else picture.scene).problem
-    C += "ᵢ" * problem.own_prices
-    if picture.scene.target is not None:
-        alpha = f"|{alpha} − {alpha}*|"
-    elif not problem.params.classifies:
-        alpha, C = "α", "its weight" if problem.own_prices else "1"
+    said = problem.params.formulation.statement(Letters(picture.display.with_half, problem.own_prices))
+    at_bound = said.pulls[-1]
     for kind, label, short_label in (
         ("free", "support vector", "SV")
         if problem.params.hard_margin or not problem.params.formulation.caps_alpha
-        else ("free", f"free support vector, {alpha} < {C}", "free SV"),
-        ("bounded", f"bounded, {alpha} = {C}", "bounded SV"),
+        else ("free", f"free support vector, {at_bound.replace('=', '<')}", "free SV"),
+        ("bounded", f"bounded, {at_bound}", "bounded SV"),
         ("wrong", "misclassified", "wrong"),
         ("flagged", "points in conflict", "conflict"),
     ):

@@ -72,7 +72,7 @@ def draw_mark(painter: QPainter, mark: Mark, at: QPointF) -> None:
         for shift, size in ((-1.2, 0.45), (0.5, 1.0)):
             painter.drawEllipse(at + QPointF(shift * radius, 0), size * radius, size * radius)
     elif kind == "free":
-        painter.setPen(pen(theme.ink, 1.9 * line))
+        painter.setPen(pen(theme.ink, min(1.9 * line, max(0.42 * radius, 1.2 * line))))
         painter.drawEllipse(at, 1.5 * radius + 2, 1.5 * radius + 2)
     elif kind == "bounded":
         painter.setPen(pen(tinted(theme.ink, 0.55 if radius > 3 else 0.3), 0.9 * line))

@@ -66,8 +66,12 @@ def test_dragged_lines_show_their_margin_errors_and_share(app, view):
     assert [value(shown[name][0]) for name in ("w₁", "w₂", "b", "Margin")] == pytest.approx(
         [1, 0, -2, 2], abs=0.05
     )
-    assert value(shown["Share"][0]) == pytest.approx(100 * 2 / math.sqrt(8), abs=1.5)
-    assert (shown["Errors"], shown["Margin"][1], shown["Share"][1]) == (["0", "1", "0"], "none", "0.0%")
+    assert value(shown["Share of the best"][0]) == pytest.approx(100 * 2 / math.sqrt(8), abs=1.5)
+    assert (shown["Errors"], shown["Margin"][1], shown["Share of the best"][1]) == (
+        ["0", "1", "0"],
+        "none",
+        "0.0%",
+    )
     assert (view.state()["separating"], view.state()["moved_line"]) == (1, True)
     assert app.store.scene.data is points
 
@@ -141,7 +145,7 @@ def test_soft_objectives_on_scaled_features_in_both_notations(app, axes):
     own = np.min(scales**2 / 2 + 2 * np.maximum(0, 1 - np.outer(scales, sign * X[:, 0])).sum(axis=1))
     shown = figures(view.guess)
     assert list(map(value, shown["Objective"])) == pytest.approx([own, best], rel=1e-3)
-    assert value(shown["Share"][0]) == pytest.approx(100 * best / own, abs=0.1)
+    assert value(shown["Share of the best"][0]) == pytest.approx(100 * best / own, abs=0.1)
     assert np.array(view.lines[0])[:, axes.index(0)] == pytest.approx(scene.encoder.shift[0])
     app.store.show(with_half=False)
     app.settle()

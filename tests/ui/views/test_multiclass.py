@@ -68,7 +68,7 @@ def test_the_claims_are_libsvms(app):
         assert (expected >= 0).sum() == claims
         assert view.verdict.text().startswith(words)
         assert is_hatched(app, view, place) == (claims != 1)
-    app.press(view.next)
+    app.choose(app.window.model_panel.machine, "A vs the rest")
     app.settle()
     assert view.about.text().startswith("A vs the rest: 40 points against 160")
 
@@ -91,9 +91,8 @@ def test_a_click_on_a_duel_shows_its_machine_alone(app):
     assert view.about.text().startswith(f"A vs C: 40 points against 40; {count} support vectors.")
     assert app.canvas.picture.machine == view.state()["machine"] == 1
     assert view.hatching.regions(app.canvas.picture) == {}
-    for button, machine in ((view.previous, 0), (view.previous, -1), (view.previous, 9), (view.all, -1)):
-        app.press(button)
-        assert view.state()["machine"] == machine
+    QTest.mouseClick(view.board, LEFT, pos=view.board.cells()[2].rect.center().toPoint())
+    assert view.state()["machine"] == -1
 
 
 def test_two_classes_lead_to_three(app):

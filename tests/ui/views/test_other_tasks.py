@@ -4,14 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QTableView
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVR, NuSVC, OneClassSVM
 
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.ui.canvas.legend import legend_entries
 from svmplayground.ui.text import number
-from svmplayground.ui.views.points.sheet import NEW
+from svmplayground.ui.views.points.sheet import NEW, SIDE, VALUE
 
 
 def in_thousands():
@@ -88,3 +90,41 @@ def test_a_target_is_typed_and_outliers_are_ranked(app):
         "boundary",
         "inlier",
     ]
+
+
+@pytest.mark.parametrize(
+    ("sample", "settings", "bound"),
+    [
+        ("overlap", {}, "α = C"),
+        ("overlap", {"nu": 0.5}, "α = 1/n"),
+        ("curve", {}, "|β| = C"),
+        ("cloud", {}, "α = 1"),
+    ],
+)
+def test_the_legend_names_the_bound_of_the_task(app, sample, settings, bound):
+    app.load(sample_scene(sample, size=30).with_params(**settings))
+    labels = [entry.label for entry in legend_entries(app.canvas.picture, {"free": [0], "bounded": [1]})]
+    assert labels[-2:] == [f"free support vector, {bound.replace('=', '<')}", f"bounded, {bound}"]
+
+
+@pytest.mark.parametrize("scene", [sample_scene("cloud"), sample_scene("overlap").with_params(nu=0.4)])
+def test_the_stepper_fits_a_small_window_with_its_remark(app, scene):
+    app.load(scene)
+    view = app.open_view("stepper")
+    assert view.remark.isVisible()
+    assert view.height() <= view.parentWidget().height()
+
+
+def test_a_point_on_the_boundary_has_an_f_of_zero_and_not_rounding_dust(app):
+    app.load(sample_scene("cloud", size=60).with_params(nu=0.1))
+    sheet = app.open_view("points").findChild(QTableView).model()
+    on_it = [sheet.text(row, VALUE) for row in range(60) if sheet.text(row, SIDE) == "boundary"]
+    assert set(on_it) == {"0"}
+
+
+def test_the_paths_give_their_own_reason_for_outliers(app):
+    app.load(sample_scene("cloud", size=20))
+    app.pick_view("tune", "paths")
+    assert app.window.drawer.reason.text().startswith("The paths follow the price of slack")
+    app.press(app.window.drawer.way_out)
+    assert app.window.drawer.key == "compare"

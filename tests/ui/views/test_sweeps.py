@@ -72,7 +72,7 @@ def test_large_data_waits_to_be_asked_and_cancel_keeps_what_was_found(app, monke
     gate.set()
     app.settle()
     assert page.summary.text().startswith("Stopped after 3 of")
-    assert len(page.chart.figure.curves[-1].y) == 3
+    assert len(page.chart.figure.curves[0].y) == 3
     app.click((0, 3))
     app.settle()
     assert page.chart.faded

@@ -92,8 +92,7 @@ def _own_lagrangian(sample: Sample, letters: Letters, own: Numbers) -> str:
             sample.norm + own.reward,
             *long_sum(prices, [rf"\xi{index}" for index in indices], sample.dots),
             *long_sum([-1.0] * len(indices), [rf"\mu{index}\xi{index}" for index in indices], sample.dots),
-            *terms,
-            *[r" - \cdots"] * (not sample.is_whole),
+            *sample.continued(terms),
         ],
     )
 

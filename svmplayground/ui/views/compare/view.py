@@ -43,7 +43,7 @@ MOST_PINS = 5
 _MOST_MODELS = max(MOST_PINS + 1, MOST_PRESETS)
 MOST_POINTS = 20_000
 _PAGES = {
-    "C": ("Three Cs", "A small C buys a wide margin with errors. A large C gives up width to avoid them."),
+    "C": ("Values of C", "A small C buys a wide margin with errors. A large C gives up width to avoid them."),
     "epsilon": (
         "Values of ε",
         "Points inside the tube cost nothing, so a wider one needs fewer support vectors.",
@@ -59,7 +59,10 @@ _PAGES = {
 _FIRST_PAGES = {
     NU: ("Values of ν", "A larger ν lets more points into the margin, and so widens it."),
     OUTLIERS: ("Values of ν", "A larger ν leaves more points outside, and draws the boundary tighter."),
-    REGRESS: ("Three Cs", "A small C keeps f flat. A large C bends it to bring more points into the tube."),
+    REGRESS: (
+        "Values of C",
+        "A small C keeps f flat. A large C bends it to bring more points into the tube.",
+    ),
 }
 _ABOUT_TIMES = (
     f"Each time is a fit from nothing, run alone once the points are at rest: the quickest of up to {ROUNDS}."
@@ -80,9 +83,8 @@ class CompareView(DrawerView):
         self._timed: list[Scene] = []  # the scenes that the times are, or will be, for
         self._seconds: dict[Scene, float] = {}
         self._timing = Background("timing", self)
-        self.pages = Segments(
-            [(key, *words) for key, words in _PAGES.items()], lambda _: self.changed.emit(), 3
-        )
+        self.pages = Segments([(key, *words) for key, words in _PAGES.items()], lambda _: self.changed.emit())
+        self.pages.setObjectName("tight")
         for each in self.pages.buttons.values():
             each.setMinimumWidth(30)
         self.about, self.shared = label(), label(role="note")
@@ -223,10 +225,9 @@ class CompareView(DrawerView):
         if scenes:
             self._timed = scenes
             logistic = [tile.fit.scene for tile in tiles if tile.fit and not tile.fit.model.has_margin]
-            others = [
-                each.runner for each in self.window().findChildren(Background) if each is not self._timing
-            ]
-            self._timing.run(partial(_time_at_rest, scenes, logistic, others), self._show_times)
+            self._timing.run(
+                partial(_time_at_rest, scenes, logistic, self._timing.others()), self._show_times
+            )
 
     def _forget_times(self) -> None:
         self._timing.cancel()

@@ -72,6 +72,11 @@ class Findings:
         places = np.minimum(np.searchsorted(self.ids, ids), len(self.ids) - 1)
         return places[self.ids[places] == ids]
 
+    def of_points(self, places: Ints) -> str:
+        """Words that say whose values follow, unless they are every point's."""
+        listed = ", ".join(map(str, self.numbers[places]))
+        return f" of points {listed}" * (len(places) < len(self.fit.scene.data))
+
     def letters(self, notation: Notation) -> Letters:
         found = self.inspection
         return notation.letters(found.own_prices, found.w is None, found.hard)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from svmplayground.arrays import Ints
-from svmplayground.svm.insight.inspection import Inspection
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import number, vector
@@ -33,16 +32,18 @@ def _written_out(findings: Findings, selection: Ints) -> Ints:
 
 
 def _at_the_solution(
-    stage: str, found: Inspection, places: Ints, notation: Notation, a: str
+    stage: str, findings: Findings, places: Ints, notation: Notation
 ) -> list[tuple[str, str]]:
-    factor = notation.factor
-    alpha, dots = found.alpha * factor, ", …" * (len(places) < len(found.sign))
-    multipliers = (a, f"({', '.join(map(number, alpha[places]))}{dots})")
+    found, factor, a = findings.inspection, notation.factor, findings.statement(notation).multiplier
+    alpha, whose = found.alpha * factor, findings.of_points(places)
+    multipliers = (a + whose, f"({', '.join(map(number, alpha[places]))})")
     if stage == "w":
         return [multipliers, *([] if found.w is None else [("w", vector(found.w, most=4))])]
-    if stage == "b" and not found.model.params.classifies:
+    if stage == "b" and found.target is not None:
         sides = [(">", alpha[alpha > 0]), ("<", alpha[alpha < 0])]
         return [(f"Σ {a} where {a} {side} 0", number(own.sum(), 4)) for side, own in sides if len(own)]
+    if stage == "b" and not found.model.params.classifies:
+        return [(f"Σ {a}", number(alpha.sum(), 4))]
     if stage == "b":
         signs = ((1, "+1"), (-1, "−1"))
         return [(f"Σ {a} where y = {name}", number(alpha[found.sign == y].sum(), 4)) for y, name in signs]
@@ -50,8 +51,8 @@ def _at_the_solution(
         name, values = ("μ", found.bound * factor - np.abs(alpha)) if found.is_capped else ("ξ", found.slack)
         name = name if found.target is None else "The lesser of μ and μ*"
         other = (
-            name,
-            f"({', '.join(number(value, 3, 1e-9 * found.unit) for value in values[places])}{dots})",
+            name + whose,
+            f"({', '.join(number(value, 3, 1e-9 * found.unit) for value in values[places])})",
         )
         return [] if found.hard else [multipliers, other]
     if stage == "substitution":
@@ -91,7 +92,7 @@ class LagrangianPage(Page):
         about += "This kernel is no inner product here, so there is no φ." * found.model.indefinite
         self.about.setText(about)
         self.about.setVisible(bool(about and stage.own))
-        rows = _at_the_solution(stage.name, found, places, notation, findings.statement(notation).multiplier)
+        rows = _at_the_solution(stage.name, findings, places, notation)
         theme = self.store.display.theme
         self.figures.set_rows(theme, [("At the solution", ""), *rows], [theme.muted])
         self.figures.setVisible(bool(rows))

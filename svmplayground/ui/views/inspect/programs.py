@@ -92,7 +92,7 @@ class ProgramsPage(Page):
         if part == "w":
             count, noun = int(found.counts[Case.FREE :].sum()), "support vectors"
         if count > _MOST_POINTS:
-            sentence = f"The numbers are written out for up to {_MOST_POINTS} {noun}, and here are {count:,}."
+            sentence = f"The numbers are written out for up to {_MOST_POINTS} {noun}, and this has {count:,}."
         elif part != "dual" and found.w is not None and len(found.w) > _MOST_FEATURES:
             sentence = f"The numbers are written out for up to {_MOST_FEATURES} features."
         elif part == "primal" and found.w is None:

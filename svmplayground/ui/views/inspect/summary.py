@@ -1,5 +1,7 @@
 """The solution in figures: w, b, the margin, the primal's two terms, the dual and the gap."""
 
+import numpy as np
+
 from svmplayground.arrays import Floats
 from svmplayground.svm.formulations.statement import Statement
 from svmplayground.svm.insight.inspection import Inspection
@@ -61,9 +63,7 @@ def _model_rows(findings: Findings, said: Statement, display: Display) -> list[t
     if said.level[0]:
         rows.append((said.level[0], number(found.level)))
     if len(found.alpha) <= _MOST_MULTIPLIERS:
-        name = said.multiplier
-        if len(found.alpha) < len(findings.fit.scene.data):
-            name += f" of points {', '.join(map(str, findings.numbers))}"
+        name = said.multiplier + findings.of_points(np.arange(len(found.alpha)))
         rows.append((name, f"({', '.join(map(number, found.alpha * notation.factor))})"))
     else:
         free, bounded = found.support_counts

@@ -170,7 +170,8 @@ class InspectView(DrawerView):
         self.halves.set_value(store.display.with_half)
         self.halves.setVisible(params.formulation.has_C)
         self.widths.set_value(store.display.with_sigma)
-        self.widths.setVisible(params.kernel_kind.sigma_formula is not None)
+        has_width = self.tabs.value == "solution" and params.kernel_kind.sigma_formula is not None
+        self.widths.setVisible(has_width)
         self._notation.setVisible(not (self.halves.isHidden() and self.widths.isHidden()))
         if (state := self.state()) != self._reported:
             self._reported = state

@@ -13,7 +13,7 @@ _HIDDEN = "?"
 
 def contest_rows(contest: Contest, revealed: bool, notation: Notation) -> list[tuple[str, ...]]:
     hard = contest.scene.params.hard_margin
-    names = ["", "w₁", "w₂", "b", "Margin", "Errors", *([] if hard else ["Objective"]), "Share"]
+    names = ["", "w₁", "w₂", "b", "Margin", "Errors", *([] if hard else ["Objective"]), "Share of the best"]
 
     def cells(title: str, verdict: LineScore) -> list[str]:
         plane, share = verdict.plane, contest.share(verdict)

@@ -17,7 +17,7 @@ from svmplayground.ui.views.base import (
 from svmplayground.ui.views.multiclass.board import MOST_ROWS, Board
 from svmplayground.ui.views.multiclass.hatching import QUICK_VALUES, Hatching
 from svmplayground.ui.views.multiclass.tally import Tally, about_machines
-from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, label, row
+from svmplayground.ui.widgets.basics import SPACER, check_box, column, label
 from svmplayground.work.drawing.columns import Columns
 from svmplayground.work.drawing.frame import Frame
 from svmplayground.work.insight.contested import Regions, contested
@@ -37,23 +37,13 @@ class MulticlassView(DrawerView):
         self._tracing = Background("hatch", self)
         self.board = Board(lambda index: self.store.show(machine=index))
         self.verdict, self.about, self.note = label(role="heading"), label(), label(role="note")
-        self.previous = button("Previous", "Show the machine before this one alone.", partial(self._turn, -1))
-        self.next = button(
-            "Next machine", "Show the next machine alone, with its own points.", partial(self._turn, 1)
-        )
-        self.all = button(
-            "All", "Show what the machines predict together.", partial(self.store.show, machine=None)
-        )
         self.hatch = check_box(
             "Hatch contested regions",
             "Where one-vs-one's vote ties, or one-vs-rest has several claimants or none.",
             lambda wanted: self.configure({"hatching": wanted}),
             checked=True,
         )
-        buttons = row(self.all, self.previous, self.next, spacing=3)
-        layout = column(
-            buttons, self.about, self.board, self.verdict, self.note, self.hatch, SPACER, spacing=8
-        )
+        layout = column(self.about, self.board, self.verdict, self.note, self.hatch, SPACER, spacing=8)
         layout.setStretchFactor(self.board, 100)
         self.setLayout(layout)
 
@@ -103,18 +93,12 @@ class MulticlassView(DrawerView):
         self.verdict.setText(tally.verdict() if tally else no_tally)
         self.about.setText(about_machines(fit, chosen))
         crowded = f" Only the {MOST_ROWS} leading classes are listed." * (len(fit.model.classes) > MOST_ROWS)
-        self.note.setText(f"{fit.model.scheme.about_tally} {prompt('Click one to see it alone.')}{crowded}")
+        invitation = "Click one to see it alone." if chosen is None else "Click it again to see them all."
+        self.note.setText(f"{fit.model.scheme.about_tally} {prompt(invitation)}{crowded}")
         self.hatch.setEnabled(chosen is None and bool(fit.model.scheme.contested))
         if (state := self.state()) != self._announced:
             self._announced = state
             self.changed.emit()
-
-    def _turn(self, by: int) -> None:
-        """Round the machines, with the whole model between the last and the first."""
-        if fit := self.store.fit:
-            order = [None, *range(len(fit.model.machines))]
-            place = order.index(fit.machine_index(self.store.display.machine))
-            self.store.show(machine=order[(place + by) % len(order)])
 
     def _trace_finely(self) -> None:
         frame = self.bench.canvas.picture.frame

@@ -178,7 +178,8 @@ class Sheet(QAbstractTableModel):
         if field == VALUE and fit.scene.target is not None:
             return brief(float(self.verdicts.values[known]))
         if field == VALUE:
-            return number(float(self.verdicts.values[known]), 3, 1e-12)
+            dust = 1e-12 if fit.model.params.classifies else self.verdicts.tolerance / 1000
+            return number(float(self.verdicts.values[known]), 3, dust)
         return NOTHING if fit.predicted is None else fit.scene.data.class_names[fit.predicted[known]]
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:

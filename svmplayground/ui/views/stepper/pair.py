@@ -31,6 +31,7 @@ _ABOUT = (
     "Where the multipliers have no upper bound, the box has no upper walls."
 )
 _ZOOM_BELOW = 0.15  # of the box; a step smaller than this share is shown in a corner of it
+_FARTHEST_PEAK = 8  # steps; one beyond that is left out, or the step would shrink to a dot
 _TEXT = 0.9
 _Align = Qt.AlignmentFlag
 
@@ -70,7 +71,7 @@ class PairDiagram(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def sizeHint(self) -> QSize:
-        return QSize(200, 190)
+        return QSize(200, self.minimumHeight())
 
     def show_move(self, move: Move | None, display: Display, copies: Sequence[int] = (0, 0)) -> None:
         """`copies` say which of its point's multipliers each is."""
@@ -144,8 +145,7 @@ class PairDiagram(QWidget):
             self._write(painter, text, at, anchor)
 
     def _paint_parabola(self, painter: QPainter, move: Move, rect: QRectF) -> None:
-        # A far peak is left out of the picture, which would otherwise shrink the step to a dot.
-        far = min(move.peak, 8 * move.taken) or 1.0
+        far = min(move.peak, _FARTHEST_PEAK * move.taken) or 1.0
         start, end = -0.35 * far, (1.7 if far == move.peak else 1.2) * far
         height = float(move.gain(far)) or 1.0
         view = Viewport(rect, Bounds(start, end, -0.9 * height, 1.35 * height))
@@ -193,7 +193,7 @@ class PairDiagram(QWidget):
         texts = {
             "now": f"now {vector(factor * move.before)}",
             "next": f"next {vector(factor * move.after)}",
-            "peak": "peak",
+            **({"peak": "peak"} if move.peak <= _FARTHEST_PEAK * move.taken else {}),
         }
         widths = [
             text_metrics(theme, _TEXT).horizontalAdvance(text) + 28 * theme.scale for text in texts.values()

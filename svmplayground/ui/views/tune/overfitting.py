@@ -11,14 +11,15 @@ from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import fixed, percent
 from svmplayground.ui.views.base import Obstacle, Workbench
+from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.tune.sweep import Question, Sweep, SweepPage
 from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, LineFigure
 from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.insight.sweeps import COARSE, Errors, errors_along
 
 AGAINST = [
-    ("C", "C", "Vary the price of slack, or ν where that replaces it, and keep the other settings."),
-    ("gamma", "γ", "Vary the kernel's γ, and keep the other settings."),
+    ("C", "As C grows", "Vary the price of slack, or ν where that replaces it, and keep the other settings."),
+    ("gamma", "As γ grows", "Vary the kernel's γ, and keep the other settings."),
 ]
 
 
@@ -33,7 +34,7 @@ class OverfittingPage(SweepPage):
             "The dashed upright line is the value in use; click to use another.",
         )
         self.against = Segments(AGAINST, lambda _: self.changed.emit())
-        self.controls.insertWidget(0, self.against)
+        self.rows.insertWidget(0, self.against)
 
     def obstacle(self) -> Obstacle | None:
         if self.against.value == "C":
@@ -57,7 +58,9 @@ class OverfittingPage(SweepPage):
         return Question("nu" if is_nu else self.against.value)
 
     def refresh(self) -> None:
-        self.against.buttons["C"].setText("C" if self.store.scene.params.formulation.has_C else "ν")
+        params, display, buttons = self.store.scene.params, self.store.display, self.against.buttons
+        buttons["C"].setText(f"As {Notation.of(display).C if params.formulation.has_C else 'ν'} grows")
+        buttons["gamma"].setText("As σ shrinks" if display.shows_sigma(params) else "As γ grows")
         super().refresh()
 
     def along(self, sweep: Sweep, values: list[float], pause: Pause) -> Iterator[Errors]:
@@ -67,14 +70,17 @@ class OverfittingPage(SweepPage):
         theme, (across, factor) = self.store.display.theme, self.across(sweep)
         classifies = sweep.scene.params.classifies
         error = "error" if classifies else "1 − R²"
-        up = Axis("share of the points" if classifies else "share", 0, 1, worded=lambda share: f"{share:.0%}")
         x = factor * np.array(sweep.values[: len(sweep.found)])
         training, held_out, support = np.transpose(sweep.found).clip(None, 1)
+        most = np.nan_to_num([training, held_out, support]).max()
+        top = next(top for top in (0.25, 0.5, 1.0) if most <= top)
+        title = "share of the points" if classifies else "share"
+        up = Axis(title, 0, top, worded=lambda share: f"{share:.0%}")
         curves = [
-            self.marker(sweep, up),
             Curve(x, training, pen(theme.ink, 1.8 * theme.scale), f"training {error}"),
             Curve(x, held_out, pen(theme.warning, 2.4 * theme.scale), f"held-out {error}"),
             Curve(x, support, pen(theme.muted, 1.5 * theme.scale, (2, 2)), "support vectors"),
+            self.marker(sweep, up),
         ]
         dots = [Dots(x, held_out, QColor(theme.warning), 2.5)]
         if sweep.complete and (best := _best(sweep)) is not None:

@@ -20,30 +20,30 @@ class Pages(DrawerView):
         self._sweeps = {"overfitting": self.overfitting, "paths": self.paths}
         for page in self._sweeps.values():
             page.changed.connect(self.changed)
-        self._page = "map"
+        self.page = "map"
         self.setLayout(column(map_page, *self._sweeps.values()))
 
     @property
     def shows_map(self) -> bool:
-        return self._page not in self._sweeps
+        return self.page not in self._sweeps
 
     def state(self) -> dict[str, bool | int | float | str]:
-        return {"page": self._page, **self.overfitting.state(), **self.paths.state()}
+        return {"page": self.page, **self.overfitting.state(), **self.paths.state()}
 
     def configure(self, options: dict[str, Any]) -> None:
-        self._page, against = options.get("page", self._page), self.overfitting.against
+        self.page, against = options.get("page", self.page), self.overfitting.against
         against.set_value(options.get("against", against.value))
         self.changed.emit()
 
     def page_obstacle(self) -> Obstacle | None:
-        return None if self.shows_map else self._sweeps[self._page].obstacle()
+        return None if self.shows_map else self._sweeps[self.page].obstacle()
 
     def deactivate(self) -> None:
         for page in self._sweeps.values():
             page.deactivate()
 
     def refresh(self) -> None:
-        shown = self._sweeps.get(self._page)
+        shown = self._sweeps.get(self.page)
         for page in self._sweeps.values():
             if page is not shown:
                 page.hide()

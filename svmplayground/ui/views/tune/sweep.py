@@ -72,13 +72,13 @@ class SweepPage(DrawerView):
             button("Train", "Train a model for each value along the chart.", self._start)
         )
         self.cancel = button("Cancel", "Stop, and keep what has been found.", self._stop)
-        self.controls = row(self.progress, self.start, self.cancel)
-        self.controls.insertStretch(0, 0)
+        controls = row(self.progress, self.start, self.cancel)
+        controls.insertStretch(0, 0)
         self._body = holding(column(self.chart, self.summary))
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        layout = column(self.offer, self._body, self.controls, SPACER)
-        layout.setStretchFactor(self._body, 1000)
-        self.setLayout(layout)
+        self.rows = column(self.offer, self._body, controls, SPACER)
+        self.rows.setStretchFactor(self._body, 1000)
+        self.setLayout(self.rows)
 
     def question(self) -> Question:
         raise NotImplementedError
@@ -151,7 +151,7 @@ class SweepPage(DrawerView):
     def marker(self, sweep: Sweep, up: Axis) -> Curve:
         """A line at the value in use."""
         theme, at = self.store.display.theme, self.across(sweep)[1] * self.in_use(sweep)
-        return Curve([at, at], [up.low, up.high], pen(theme.accent, 1.5 * theme.scale, (5, 3)))
+        return Curve([at, at], [up.low, up.high], pen(theme.accent, 1.5 * theme.scale, (5, 3)), "in use")
 
     def _summary(self) -> str:
         if (sweep := self.sweep) is None:

@@ -9,6 +9,7 @@ from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.advice import search_findings
 from svmplayground.svm.evaluation.progress import Progress
 from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, left_out_notes
+from svmplayground.svm.params import OUTLIERS
 from svmplayground.svm.remedies import Remedy
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import starts_work
@@ -80,7 +81,11 @@ class TuneView(DrawerView):
         self.pages.configure(options)
 
     def obstacle(self) -> Obstacle | None:
-        return needs_truth(self.store, self.leads_to.emit) or needs_problem(self.store) or self._needs_rows()
+        store = self.store
+        if store.scene.params.task == OUTLIERS and self.pages.page == "paths":
+            sentence = "The paths follow the price of slack, and a one-class machine has ν in its place."
+            return Obstacle(sentence, "Compare values of ν", partial(self.leads_to.emit, "compare"))
+        return needs_truth(store, self.leads_to.emit) or needs_problem(store) or self._needs_rows()
 
     def page_obstacle(self) -> Obstacle | None:
         return self.pages.page_obstacle()
