@@ -61,7 +61,7 @@ def faults(window):
 def pages(app):
     """Each view, on each of its pages, with data that it applies to."""
     yield "closed"
-    for key, title, _, part in TOPICS:
+    for key, title, _, part, *_ in TOPICS:
         name = "three-classes" if key in ("multiclass", "scores", "margins", "compare") else "overlap"
         kernel = "linear" if key == "line" or part == "weights" else "poly"
         app.load(sample_scene(name, size=60).with_params(kernel=kernel))

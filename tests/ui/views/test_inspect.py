@@ -98,7 +98,7 @@ def test_the_programs_carry_the_textbook_numbers(app, view):
 
 def test_a_large_problem_offers_a_small_one(app, overlap):
     page = turn_to(app, overlap[0], "qp")
-    assert "here are 60" in page.offer.reason.text()
+    assert "this has 60" in page.offer.reason.text()
     app.press(page.offer.way_out)
     app.settle()
     assert "w = (0.5, 0.5)" in typeset(app, page, "primal")
