@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QFontDatabase, QImage
+from PySide6.QtGui import QFontDatabase, QImage, QPainter
 
 from svmplayground.svm.train import Trainer
-from svmplayground.ui.canvas.strokes import polygon
+from svmplayground.ui.canvas.strokes import paint_curve, pen, polygon
 from svmplayground.ui.render import render_picture
 from svmplayground.ui.theme import LIGHT
 from svmplayground.work.assessment import finished_fit
@@ -73,3 +73,16 @@ def test_render_gives_the_same_bytes_each_time(tmp_path):
 
 def test_a_line_that_lies_wholly_out_of_sight_is_an_empty_polygon():
     assert polygon(np.empty((0, 2))).isEmpty()
+
+
+@pytest.mark.parametrize(("swing", "is_thick"), [(1, True), (300, False), (-1e6, True)])
+def test_only_a_line_that_is_tangled_within_sight_becomes_a_hairline(qapp, swing, is_thick):
+    zigzag = np.column_stack([np.linspace(50, 400, 400), 20 + swing * (np.arange(400) % 2)])
+    image = QImage(400, 400, QImage.Format.Format_RGB32)
+    image.fill(0xFFFFFF)
+    with QPainter(image) as painter:
+        painter.setPen(pen("black", 9))
+        paint_curve(painter, np.vstack([(0, 20), zigzag]))
+        assert painter.pen().width() == 9
+    assert image.pixelColor(10, 20).name() == "#000000"
+    assert (image.pixelColor(10, 23).name() == "#000000") == is_thick

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QPen
 from svmplayground.ui.canvas.graph_paper import paint_graph_paper
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.print_marks import class_pen
-from svmplayground.ui.canvas.strokes import pen, polygon
+from svmplayground.ui.canvas.strokes import paint_curve, pen, polygon
 from svmplayground.ui.canvas.tube import paint_band, paint_slack
 from svmplayground.ui.theme import Theme, tinted
 from svmplayground.work.drawing.frame import SMALL_CELL, Frame, Lines
@@ -89,7 +89,7 @@ def paint_cells(
 def _paint_lines(painter: QPainter, picture: Picture, lines: Lines, stroke: QPen) -> None:
     painter.setPen(stroke)
     for line in lines:
-        painter.drawPolyline(polygon(picture.viewport.to_pixels(line)))
+        paint_curve(painter, picture.viewport.to_pixels(line))
 
 
 def _paint_band_edges(painter: QPainter, picture: Picture) -> None:

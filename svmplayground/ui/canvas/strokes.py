@@ -1,5 +1,6 @@
 """Pens, polylines from arrays, and labels that stay readable over the picture."""
 
+import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
@@ -7,6 +8,8 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from svmplayground.arrays import Floats
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.theme import Theme, tinted
+
+_LONGEST_THICK_LINE = 30_000  # pixels
 
 
 def pen(colour: str | QColor, width: float, dashes: tuple[float, float] | None = None) -> QPen:
@@ -23,6 +26,24 @@ def polygon(pixels: Floats) -> QPolygonF:
     if len(pixels):  # an empty polygon has no memory to write to
         ndarray_from_qpolygonf(result)[:] = pixels
     return result
+
+
+def paint_curve(painter: QPainter, pixels: Floats) -> None:
+    """A tangle is drawn as a hairline: with a wider pen, Qt's time grows with the square of its crossings."""
+    if not _is_tangled(pixels, painter):
+        painter.drawPolyline(polygon(pixels))
+        return
+    usual = painter.pen()
+    painter.setPen(QPen(usual.color(), 0))
+    painter.drawPolyline(polygon(pixels))
+    painter.setPen(usual)
+
+
+def _is_tangled(pixels: Floats, painter: QPainter) -> bool:
+    room = painter.window().width(), painter.window().height()
+    if len(pixels) * sum(room) < _LONGEST_THICK_LINE:
+        return False
+    return bool(np.abs(np.diff(pixels.clip(0, room), axis=0)).sum() > _LONGEST_THICK_LINE)
 
 
 def label_box(theme: Theme, text: str) -> QRectF:

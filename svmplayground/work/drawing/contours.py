@@ -13,11 +13,15 @@ from svmplayground.svm.outputs import duels_by_class
 _PATCH_EDGE = 3
 _VALUES_AT_ONCE = 500_000
 _STEPS_TO_A_JUNCTION = 8
+_MOST_CROSSINGS = 200_000
 
 # Lines here are vertices × 2, in grid coordinates: column, then row.
 
 
 def level_lines(values: Floats, *levels: float) -> list[list[Floats]]:
+    """A field that is mere speckle, such as a wave seen from far away, is traced on a coarser grid."""
+    if min(values.shape) > 2 and _is_speckled(values, levels):
+        return [[2 * line for line in lines] for lines in level_lines(values[::2, ::2], *levels)]
     tracer = _tracer(values)
     return [list(tracer.lines(level)) for level in levels]  # type: ignore[arg-type]
 
@@ -35,6 +39,14 @@ def class_boundaries(model: Model, values: Floats, winner: Ints, pause: Pause) -
         lines += [line + np.array([left, top]) for line in found]
         duels += [duel] * len(found)
     return _deciding_stretches(model, values, lines, np.array(duels), pause) if lines else []
+
+
+def _is_speckled(values: Floats, levels: tuple[float, ...]) -> bool:
+    if 2 * values.size * len(levels) <= _MOST_CROSSINGS:
+        return False
+    sides = (values > level for level in levels)
+    crossings = (np.count_nonzero(s[1:] != s[:-1]) + np.count_nonzero(s[:, 1:] != s[:, :-1]) for s in sides)
+    return bool(sum(crossings) > _MOST_CROSSINGS)
 
 
 def _tracer(values: Floats) -> ContourGenerator:

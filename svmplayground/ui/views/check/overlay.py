@@ -11,7 +11,7 @@ from svmplayground.scene.scene import Bounds, Scene
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.point_labels import MOST_LABELS, paint_labels, rows_to_label
-from svmplayground.ui.canvas.strokes import pen, polygon
+from svmplayground.ui.canvas.strokes import paint_curve, pen
 from svmplayground.ui.views.check.marking import Marking
 from svmplayground.ui.views.one_machine import to_scaled
 from svmplayground.work.drawing.contours import level_lines
@@ -63,7 +63,7 @@ class AnswerOverlay(Overlay):
                     pen(colour, 1.2 * scale, (6 * scale, 4 * scale)) if level else pen(colour, 2.6 * scale)
                 )
                 for line in lines:
-                    painter.drawPolyline(polygon(picture.viewport.to_pixels(line)))
+                    paint_curve(painter, picture.viewport.to_pixels(line))
         broken = marking.ids[verdict.broken_places] if verdict else marking.ids[:0]
         radius = picture.marker_radius + 5 * theme.scale
         painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -10,7 +10,7 @@ from svmplayground.ui.canvas.legend import paint_caption
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.points_layer import marked_ids, paint_points
-from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
+from svmplayground.ui.canvas.strokes import paint_curve, paint_label, pen
 from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.kernel.colours import value_colour, value_image
@@ -67,7 +67,7 @@ def _paint_kernel(painter: QPainter, picture: Picture, seen: Influence) -> None:
     for stroke, lines in [*strokes, (boundary_pen(theme), picture.frame.boundary if picture.frame else ())]:
         painter.setPen(stroke)
         for line in lines:
-            painter.drawPolyline(polygon(viewport.to_pixels(line)))
+            paint_curve(painter, viewport.to_pixels(line))
 
 
 def _paint_shares(painter: QPainter, picture: Picture, seen: Influence, cursor: QPointF) -> None:

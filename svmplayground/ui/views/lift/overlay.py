@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
-from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
+from svmplayground.ui.canvas.strokes import paint_curve, paint_label, pen
 from svmplayground.ui.views.lift.painting import cut_colour, name_pair
 from svmplayground.ui.views.lift.wording import is_canvas_model
 from svmplayground.work.drawing.frame import Lines
@@ -32,7 +32,7 @@ class CutOverlay(Overlay):
             return
         painter.setPen(pen(cut_colour(theme), 3.4 * theme.scale))
         for line in _cut(lift, picture):
-            painter.drawPolyline(polygon(viewport.to_pixels(line)))
+            paint_curve(painter, viewport.to_pixels(line))
         pixels = picture.pixels_of(lift.scene.data.ids[np.array(pair)])
         name_pair(painter, theme, pixels, picture.marker_radius, viewport.rect)
         if lift.boundary:

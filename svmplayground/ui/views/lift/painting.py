@@ -11,7 +11,7 @@ from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.canvas.field_layer import margin_pen
 from svmplayground.ui.canvas.markers import Mark, stamp
-from svmplayground.ui.canvas.strokes import paint_label, pen, polygon
+from svmplayground.ui.canvas.strokes import paint_curve, paint_label, pen, polygon
 from svmplayground.ui.theme import Theme, tinted
 from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.views.lift.camera import Camera, section
@@ -101,7 +101,7 @@ def _paint_flat_ground(painter: QPainter, shot: Shot) -> None:
     painter.setPen(pen(theme.muted, 1.5 * theme.scale))
     curve = lift.sheet.at(shot.rise)[0]
     for piece in kept_stretches(curve, (np.abs(curve) < 1.001 * BOX).all(axis=1)):
-        painter.drawPolyline(polygon(shot.project(piece)[:, :2]))
+        paint_curve(painter, shot.project(piece)[:, :2])
     if lift.plane is not None and shot.rise > _PLANE_APPEARS:
         painter.setOpacity((shot.rise - _PLANE_APPEARS) / (1 - _PLANE_APPEARS))
         for level in (0.0, -1.0, 1.0):
@@ -199,7 +199,7 @@ def _paint_cuts(painter: QPainter, shot: Shot) -> None:
     theme = shot.theme
     for level, line in shot.lift.cuts:
         painter.setPen(margin_pen(theme) if level else pen(cut_colour(theme), 2.6 * theme.scale))
-        painter.drawPolyline(polygon(shot.project(line.at(shot.rise))[:, :2]))
+        paint_curve(painter, shot.project(line.at(shot.rise))[:, :2])
 
 
 def _marks(shot: Shot) -> list[tuple[Mark, Bools]]:
