@@ -27,7 +27,8 @@ def gate(app, monkeypatch):
     monkeypatch.setattr(Problem, "solve", held)
     monkeypatch.setattr(solving, "GLIMPSE_SECONDS", 0.01)
     app.store.apply(sample_scene("three-classes"), "Open")
-    app.wait_until(lambda: app.canvas.picture.frame and app.status.startswith("Solving"))
+    # The status line lags, and says "Solving…" before the first glimpse too.
+    app.wait_until(lambda: app.canvas.picture.frame and "step" in app.status)
     yield opened
     opened.set()
 
