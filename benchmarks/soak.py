@@ -13,6 +13,7 @@ import time
 import traceback
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication
 from pytestqt.qt_compat import qt_api
@@ -20,10 +21,15 @@ from pytestqt.qtbot import QtBot
 
 from svmplayground.ui.app import open_window, prepare_the_interpreter
 from tests.driver import Driver
+from tests.ui.errands import PARTS
 from tests.ui.monkey import Monkey
 
-ACTIONS_BETWEEN_CHECKS = 50
+ACTIONS_BETWEEN_CHECKS, ACTIONS_BETWEEN_HAND_OUTS = 50, 2500
 HANG_SECONDS = 120
+COLUMNS = (
+    *("Actions", "Pictures matched", "Faults", "Allocated, MB", "Resident, MB", "Qt objects"),
+    *("Slowest action, ms", "Seconds"),
+)
 
 
 class _HeapReport(ctypes.Structure):
@@ -54,24 +60,42 @@ def run(actions: int = 20_000, seed: int = 1) -> int:
         traceback.print_exception(kind, error, trace)
 
     sys.excepthook = note
-    print("| Actions | Pictures matched | Faults | Allocated, MB | Resident, MB | Qt objects | Seconds |")
-    print("|--:" * 7 + "|")
+
+    def attempt(step) -> None:
+        faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
+        try:
+            step()
+        except (Exception, pytest.fail.Exception):
+            note(*sys.exc_info())
+
+    print(f"| {' | '.join(COLUMNS)} |")
+    print("|--:" * len(COLUMNS) + "|")
     with tempfile.TemporaryDirectory() as folder:
         window = open_window(None, Path(folder))
         window.resize(1280, 720)
-        monkey = Monkey(Driver(QtBot(None), window), seed, Path(folder))
+        monkey, slowest = Monkey(Driver(QtBot(None), window), seed, Path(folder)), 0.0
         for done in range(1, actions + 1):
-            monkey.act()
-            if done % ACTIONS_BETWEEN_CHECKS == 0:
-                faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
-                try:
-                    monkey.check()
-                except AssertionError:
-                    note(*sys.exc_info())
+            before = time.thread_time()  # which other programs do not stretch
+            attempt(monkey.act)
+            slowest = max(slowest, time.thread_time() - before)
+            if done % ACTIONS_BETWEEN_HAND_OUTS == 0:
+                attempt(monkey.hand_out)
+            elif done % ACTIONS_BETWEEN_CHECKS == 0:
+                attempt(monkey.check)
             if done % (actions // 10) == 0:
                 held = *megabytes(), len(window.findChildren(QObject))
-                figures = " | ".join(f"{figure:,.0f}" for figure in (*held, time.perf_counter() - start))
-                print(f"| {done:,} | {monkey.compared} | {len(faults)} | {figures} |", flush=True)
+                figures = (
+                    done,
+                    monkey.compared,
+                    len(faults),
+                    *held,
+                    1000 * slowest,
+                    time.perf_counter() - start,
+                )
+                print("|", *(f"{figure:,.0f} |" for figure in figures), flush=True)
+                slowest = 0.0
+        print("\nActions in each part, and files written:")
+        print(", ".join(f"{part} {monkey.reached[part]:,}" for part in (*PARTS, "hand-out")))
         window.close()
     return len(faults)
 

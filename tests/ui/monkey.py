@@ -1,9 +1,11 @@
 """Seeded random use of the whole window: every tool, control, menu item and view, without waiting for solves."""
 
 import random
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+import pytest
 import shiboken6
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
@@ -21,13 +23,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmplayground.errors import InputError
 from svmplayground.formats.csv_out import points_csv
 from svmplayground.lessons.loading import BUNDLED
 from svmplayground.scene.samples import TITLES, generate, sample_scene
 from svmplayground.svm.train import Trainer
 from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.work.assessment import finished_fit
 from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT
 from tests.paths import CASES
+from tests.ui.errands import Errands, parts_in_use
 from tests.ui.passengers import passengers
 
 TYPED = ["0.01", "0.3", "1", "2", "7", "50", "1000", "-1", "0", "inf", "x", "", "<b>"]
@@ -54,6 +59,7 @@ class Monkey:
     def __init__(self, app, seed, folder):
         self.app, self.window, self.folder = app, app.window, folder
         self.chance, self.compared = random.Random(seed), 0
+        self.errands, self.reached = Errands(app, self.chance), Counter()
         (folder / "large.csv").write_bytes(points_csv(generate("overlap", 0, 1200)))
         (folder / "wide.csv").write_bytes(points_csv(sample_scene("penguins").data))
         (folder / "line.csv").write_text("x,label\n1,a\n2,a\n4,b\n5,b\n6,a\n")
@@ -82,11 +88,13 @@ class Monkey:
                 self._write_lesson: 25 if self.window.editor.is_active else 0.5,
                 self._reprice: 3,
                 self._change_role: 3,
+                **self.errands.weights(),
             }
             self.chance.choices(list(actions), list(actions.values()))[0]()
         for _ in range(self.chance.choice([1, 1, 3])):
             QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.reached.update(parts_in_use(self.window, self.folder))
         if len(self.app.store.scene.data) > MOST_POINTS:
             self.window.opener.open_sample("xor")
 
@@ -105,6 +113,10 @@ class Monkey:
         if not scene.problem.is_solvable:
             assert fit is None
             assert self.app.canvas.picture.frame is None
+            return
+        if store.refusal or fit is None:  # a typed kernel, say, that is undefined at some point
+            with pytest.raises(InputError):
+                finished_fit(scene, scene.problem.solve(Trainer(warm=False)))
             return
         assert fit.scene.asks_the_same(scene)
         if fit.findings and fit.findings[0].kind == "unfinished":  # the monkey pressed Stop
@@ -126,6 +138,15 @@ class Monkey:
             traced, wanted = picture.frame.lens, picture.lens()
             assert traced == (wanted._replace(bounds=traced.bounds) if wanted.fits_data else wanted)
         self.compared += 1
+
+    def hand_out(self):
+        """To the end, which the dialog's Cancel would never let it reach."""
+        self.check()
+        self.window.named_actions[self.chance.choice(["hand-out", "hand-out-answers"])].trigger()
+        if dialog := QApplication.activeModalWidget():
+            self._answer(dialog)
+        self.app.settle()
+        self.reached["hand-out"] += "out.html" in parts_in_use(self.window, self.folder)
 
     def _spot(self, widget):
         return QPoint(
