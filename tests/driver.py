@@ -168,7 +168,7 @@ class Driver:
 
     @property
     def status(self):
-        return self.window.status.text.text()
+        return self.window.status.text.whole
 
     @property
     def banner(self):

@@ -83,8 +83,8 @@ class Arrangement(QObject):
         return False
 
     def _show_the_editor(self) -> None:
-        parts, is_active = self._parts, self._parts.editor.is_active
-        if is_active and self.editor_panel is None:
+        parts = self._parts
+        if parts.editor.is_active and self.editor_panel is None:
             from svmplayground.ui.editor.panel import EditorPanel
 
             self.editor_panel = EditorPanel(parts.editor, parts.drafts)
@@ -93,7 +93,6 @@ class Arrangement(QObject):
             self.editor_panel.preview.swap.clicked.connect(self._arrange)
         if self.editor_panel:
             self.editor_panel.preview.swap.setChecked(False)
-            parts.toolbar.keep_to_editing(is_active)
             parts.canvas.setFocus()
             self._arrange()
 

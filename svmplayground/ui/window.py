@@ -193,7 +193,7 @@ class Window(QMainWindow):
     def _on_notice(self, sentence: str) -> None:
         self.update_actions()  # saving changes the title
         if not self.canvas.isVisible():  # and with it the banner
-            self.status.text.setText(sentence)
+            self.status.text.set_parts([sentence])
 
     def _show_fit(self) -> None:
         store = self.store

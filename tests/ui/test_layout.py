@@ -18,10 +18,13 @@ from PySide6.QtWidgets import (
 
 from svmplayground.lessons.loading import BUNDLED
 from svmplayground.scene.samples import sample_scene
+from svmplayground.ui.tasks import OFFERS, choose_task
 from svmplayground.ui.views import TOPICS
 from svmplayground.ui.widgets.basics import column, holding
 from svmplayground.ui.widgets.segments import Segments
 from tests.ui.lettering import lettering_faults
+
+_ARROW = 26  # pixels of a drop-down that its text cannot use
 
 
 def visible(parent, kind):
@@ -45,6 +48,9 @@ def faults(window):
             and button.icon().isNull()
         ):
             found.append(f"clipped: {button.text()}")
+    for choice in visible(window, QComboBox):
+        if choice.fontMetrics().horizontalAdvance(choice.currentText()) + _ARROW > choice.width():
+            found.append(f"clipped: {choice.currentText()}")
     for parent in (window, *visible(window, QWidget)):
         if parent.layout():
             children = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
@@ -131,6 +137,36 @@ def test_every_lesson_step_fits(launch, size, presenting):
             app.window.player.move(1)
     assert {step: each for step, each in found.items() if each} == {}
     assert app.window.size().toTuple() == size
+
+
+@pytest.mark.parametrize(
+    ("size", "presenting"), [((960, 540), False), ((1280, 720), True), ((1920, 1080), True)]
+)
+def test_every_task_fits_with_a_table(launch, size, presenting):
+    app, found = launch(size=size), {}
+    if presenting:
+        present(app, size)
+    app.load(sample_scene("iris"))
+    app.open_view("columns")
+    app.store.show(tool="points")
+    for task in OFFERS:
+        choose_task(app.store, task)
+        app.store.look(projection="columns", axes=(0, 1))
+        app.settle()
+        found[task] = faults(app.window)
+    assert {task: each for task, each in found.items() if each} == {}
+    assert app.window.size().toTuple() == size
+
+
+def test_a_narrow_status_line_drops_whole_figures_and_keeps_them_in_its_tip(launch):
+    app = launch(size=(960, 540))
+    app.load(sample_scene("iris"))
+    line = app.window.status.text
+    assert line.text().endswith("3 machines   ·   …")
+    assert "training accuracy" in line.toolTip()
+    app.window.resize(1920, 1080)
+    app.settle()
+    assert line.text().endswith("of 150)")
 
 
 @pytest.mark.parametrize(("size", "pixels"), [((1280, 720), 16), ((1920, 1080), 24), ((2560, 1440), 32)])

@@ -39,7 +39,8 @@ def _show_shortcuts(parent: QWidget, menus: Sequence[QMenu]) -> None:
     columns = ["", "", ""]
     for title, keys in sorted(sections, key=lambda section: -len(section[1])):
         rows = "".join(
-            f"<tr><td><b>{escape(k)}</b>&nbsp;&nbsp;</td><td>{escape(what)}</td></tr>" for k, what in keys
+            f"<tr><td style='white-space: pre'><b>{escape(k)}</b>  </td><td>{escape(what)}</td></tr>"
+            for k, what in keys
         )
         shortest = min(range(len(columns)), key=lambda index: columns[index].count("<tr>"))
         columns[shortest] += f"<h3>{title}</h3><table cellpadding='1'>{rows}</table>"
@@ -48,7 +49,7 @@ def _show_shortcuts(parent: QWidget, menus: Sequence[QMenu]) -> None:
     sheet = QTextBrowser()
     sheet.setAccessibleName("Shortcuts")
     sheet.setHtml(
-        f"<table width='100%' cellpadding='8'><tr>{''.join(f'<td>{c}</td>' for c in columns)}</tr></table>"
+        f"<table width='100%' cellpadding='8'><tr>{''.join(f'<td width=33%>{c}</td>' for c in columns)}</tr></table>"
     )
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)

@@ -1,7 +1,7 @@
 """The status line: a table's held-out score, the solver's state, support vectors, margin width and accuracy."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.evaluation.metrics import R2
@@ -11,6 +11,7 @@ from svmplayground.ui.scoring.examiner import Examiner
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import duration, number, percent, score_text
 from svmplayground.ui.widgets.basics import button, explained, label, set_role
+from svmplayground.ui.widgets.parts_line import PartsLine
 from svmplayground.work.fit import Fit
 from svmplayground.work.insight.evidence import FOLDS, TITLES
 
@@ -94,8 +95,7 @@ class StatusLine(QStatusBar):
         self.validate.setObjectName("slim")
         self.addPermanentWidget(self.lead)
         self.addPermanentWidget(self.validate)
-        self.text = explained(label(wrap=False), "Solver status", _ABOUT)
-        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.text = PartsLine("Solver status", _ABOUT)
         self.text.setContentsMargins(8, 0, 0, 0)
         self._busy = QProgressBar(maximum=0, textVisible=False)
         self._busy.setMaximumWidth(140)
@@ -122,7 +122,7 @@ class StatusLine(QStatusBar):
             self._soon.start()
 
     def _refresh(self) -> None:
-        self.text.setText("   ·   ".join(status_parts(self._store)))
+        self.text.set_parts(status_parts(self._store))
         difference = vocabulary.difference(self._store.scene.data)
         explained(self.difference, "Differs from the file", difference).setVisible(bool(difference))
         self._busy.setVisible(self._store.late)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 
@@ -18,6 +18,8 @@ from svmplayground.ui.widgets.basics import Choice, holding, label, row
 from svmplayground.ui.widgets.number_slider import NumberSlider
 
 _ON_THE_RIGHT = ("undo", "redo", "fit", "gallery", "export")
+_SPARE = ("redo", "fit", "gallery", "export")  # the menus have them too, so the last go as room runs out
+_SPACING = 2
 _ABOUT_TARGET = "The target that new points get, and those that the Relabel tool passes over."
 
 
@@ -31,14 +33,12 @@ class Toolbar(QFrame):
         self.classes = ClassBar(store, actions["rename-class"].trigger, self.buttons["add-class"])
         titles = [(name, offer.title) for name, offer in OFFERS.items()]
         self.task = Choice("Task", ABOUT_TASK, self._choose_task, titles)
-        self.task.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.task.keep_whole()
         self.task.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self.task.setMinimumWidth(70)
         self.target = NumberSlider("Target", _ABOUT_TARGET, self._choose_target, 0.0, 1.0)
         self._target_row = holding(row(label("Target", wrap=False), self.target))
-        keeps_room = self.classes.sizePolicy()
-        keeps_room.setRetainSizeWhenHidden(True)
-        self.classes.setSizePolicy(keeps_room)
+        self._gap = QWidget()  # in place of the classes
+        self._gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         rule = QWidget(minimumWidth=8)
         left, right = (
             (self.buttons[name] for name in TOOLS),
@@ -52,9 +52,10 @@ class Toolbar(QFrame):
                 QWidget(minimumWidth=4),
                 self._target_row,
                 self.classes,
+                self._gap,
                 *right,
                 margin=4,
-                spacing=2,
+                spacing=_SPACING,
             )
         )
         store.display_changed.connect(self._restyle)
@@ -63,10 +64,19 @@ class Toolbar(QFrame):
         self._restyle()
         self._offer_what_applies()
 
-    def keep_to_editing(self, is_narrow: bool) -> None:
-        """Beside the lesson editor, the classes need the room."""
-        for name in ("gallery", "export"):
-            self.buttons[name].setVisible(not is_narrow)
+    def minimumSizeHint(self) -> QSize:
+        shown = sum(not self.buttons[name].isHidden() for name in _SPARE)
+        return super().minimumSizeHint() - QSize(shown * self._room_for_a_button(), 0)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            fitting = (self.width() - self.minimumSizeHint().width()) // self._room_for_a_button()
+            for place, name in enumerate(_SPARE):
+                self.buttons[name].setVisible(place < fitting)
+        return super().event(event)
+
+    def _room_for_a_button(self) -> int:
+        return self.buttons["undo"].sizeHint().width() + _SPACING
 
     def _choose_task(self, offer: str) -> None:
         choose_task(self._store, offer)
@@ -84,6 +94,7 @@ class Toolbar(QFrame):
         store, params = self._store, self._store.scene.params
         self.task.set_value(offer_of(params))
         self.classes.setVisible(params.classifies)
+        self._gap.setVisible(not params.classifies)
         self.buttons["relabel"].setVisible(store.scene.has_labels)
         self._target_row.setVisible(sets_target := store.scene.is_surface and not store.is_protected)
         if sets_target:

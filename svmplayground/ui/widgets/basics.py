@@ -94,6 +94,11 @@ class Choice(QComboBox):
     def value(self) -> Any:
         return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
 
+    def keep_whole(self) -> None:
+        """Never narrower than its longest caption."""
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMinimumContentsLength(0)
+
     def set_options(self, options: Iterable[tuple[Any, str]]) -> None:
         if (options := list(options)) != self._options:
             self._options = options

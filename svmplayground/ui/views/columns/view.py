@@ -31,6 +31,7 @@ class ColumnsView(DrawerView):
         self.background.failed.connect(self._refuse)
         self.list = ColumnList(self.store.display.theme, self._set_role)
         self.gaps = Choice("Gaps", vocabulary.ABOUT_GAPS, self._set_gaps, vocabulary.GAPS.items())
+        self.gaps.keep_whole()
         self.message = label(role="note")
         self.setLayout(column(row(control(self.list.filter), self.gaps), self.list, self.message))
 
