@@ -65,3 +65,14 @@ def test_random_use_of_the_lesson_editor(app, tmp_path):
         monkey.check()
         edited += editor.is_active and not app.window.drafts.is_saved
     assert edited >= 2
+
+
+def test_the_check_takes_a_missing_fit_only_where_a_cold_solve_is_refused_too(app, tmp_path):
+    monkey = Monkey(app, 0, tmp_path)
+    app.store.set_fit(None, late=False)
+    with pytest.raises(pytest.fail.Exception, match="DID NOT RAISE"):
+        monkey.check()
+    app.load(sample_scene("curve", size=20).with_params(kernel="map", map="x1, x2"))
+    monkey.check()
+    assert app.store.fit is None
+    assert "no feature 2" in app.banner

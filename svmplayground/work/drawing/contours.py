@@ -13,13 +13,13 @@ from svmplayground.svm.outputs import duels_by_class
 _PATCH_EDGE = 3
 _VALUES_AT_ONCE = 500_000
 _STEPS_TO_A_JUNCTION = 8
-_MOST_CROSSINGS = 200_000
+_MOST_CROSSINGS, _MOST_SPECKS = 200_000, 10_000
 
 # Lines here are vertices × 2, in grid coordinates: column, then row.
 
 
 def level_lines(values: Floats, *levels: float) -> list[list[Floats]]:
-    """A field that is mere speckle, such as a wave seen from far away, is traced on a coarser grid."""
+    """A field that is mere speckle, such as rounding errors or a wave seen from afar, is traced more coarsely."""
     if min(values.shape) > 2 and _is_speckled(values, levels):
         return [[2 * line for line in lines] for lines in level_lines(values[::2, ::2], *levels)]
     tracer = _tracer(values)
@@ -42,11 +42,17 @@ def class_boundaries(model: Model, values: Floats, winner: Ints, pause: Pause) -
 
 
 def _is_speckled(values: Floats, levels: tuple[float, ...]) -> bool:
-    if 2 * values.size * len(levels) <= _MOST_CROSSINGS:
-        return False
-    sides = (values > level for level in levels)
-    crossings = (np.count_nonzero(s[1:] != s[:-1]) + np.count_nonzero(s[:, 1:] != s[:, :-1]) for s in sides)
-    return bool(sum(crossings) > _MOST_CROSSINGS)
+    """A speck is one grid point wide. Specks make many short lines, which are the slowest to paint."""
+    crossings = specks = 0
+    for level in levels:
+        side = values > level
+        across, down = side[:, 1:] != side[:, :-1], side[1:] != side[:-1]
+        crossings += np.count_nonzero(across) + np.count_nonzero(down)
+        if crossings > _MOST_SPECKS:
+            specks += np.count_nonzero(across[:, 1:] & across[:, :-1]) + np.count_nonzero(
+                down[1:] & down[:-1]
+            )
+    return bool(crossings > _MOST_CROSSINGS or specks > _MOST_SPECKS)
 
 
 def _tracer(values: Floats) -> ContourGenerator:

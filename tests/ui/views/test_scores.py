@@ -11,6 +11,7 @@ from sklearn.svm import SVC
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.evaluation.crossval import Fold
 from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.ui.tasks import choose_task
 from tests.cells import click_cell, gated, hover_cell
 from tests.driver import scene_of
 
@@ -141,3 +142,17 @@ def test_a_hundred_classes_with_long_markup_names_fit_and_stay_text(app, view):
     assert "fewer rows than the 5 folds" in view.note.text()
     assert view.note.textFormat() == Qt.TextFormat.PlainText
     assert view.width() <= view.parentWidget().width()
+
+
+@pytest.mark.parametrize("page", ["training", "folds"])
+def test_the_classes_scores_go_when_the_task_becomes_outliers(app, page):
+    app.load(sample_scene("three-classes", size=30))
+    view = app.open_view("scores")
+    view.configure({"page": page})
+    app.settle()
+    table = view.charts["matrix"].table
+    assert table.rowCount() == 3
+    choose_task(app.store, "outliers")
+    app.window.drawer.refresh()  # before the new fit
+    app.settle()
+    assert not table.isVisible()
