@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from svmplayground.arrays import Bools, Ints
+from svmplayground.errors import InputError
 from svmplayground.lessons.wording import Value
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.formulations import LOSSES
@@ -34,7 +35,10 @@ class Start:
     def model(self) -> Model | None:
         if not self.scene.problem.is_solvable:
             return None
-        model = self.scene.problem.solve(Trainer(warm=False), time_limit(_START_SECONDS))
+        try:
+            model = self.scene.problem.solve(Trainer(warm=False), time_limit(_START_SECONDS))
+        except InputError:  # a typed kernel that does not suit the points
+            return None
         return model if model.status == "converged" else None
 
 
@@ -93,9 +97,8 @@ class Situation:
             return ~moved, moved
         rows = now.rows_of(before.ids)
         kept = rows >= 0
-        moved[kept] = (now.X[rows[kept]] != before.X[kept]).any(axis=1) | (
-            now.y[rows[kept]] != before.y[kept]
-        )
+        in_place = np.isclose(now.X[rows[kept]], before.X[kept], 0, 0, equal_nan=True).all(axis=1)
+        moved[kept] = ~in_place | (now.y[rows[kept]] != before.y[kept])
         return ~kept, moved
 
     def boundary_change(self, fit: Fit) -> float | None:
@@ -105,7 +108,8 @@ class Situation:
         same_columns = before.feature_names == fit.model.feature_names
         if not same_columns:
             return None
-        return round(float(np.abs(fit.model.decision(X) - before.decision(X)).max()), 12)  # not 2×10⁻¹⁶
+        change = float(np.abs(fit.model.decision(X) - before.decision(X)).max())
+        return round(change, 12) if np.isfinite(change) else None  # 0, and not 2×10⁻¹⁶
 
     def selected(self, fit: Fit, machine: Machine) -> dict[str, Value]:
         task, f = machine.task, machine.solution.f
