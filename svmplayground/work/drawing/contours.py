@@ -47,12 +47,14 @@ def _is_speckled(values: Floats, levels: tuple[float, ...]) -> bool:
     for level in levels:
         side = values > level
         across, down = side[:, 1:] != side[:, :-1], side[1:] != side[:-1]
-        crossings += np.count_nonzero(across) + np.count_nonzero(down)
+        crossings += _count(across, down)
         if crossings > _MOST_SPECKS:
-            specks += np.count_nonzero(across[:, 1:] & across[:, :-1]) + np.count_nonzero(
-                down[1:] & down[:-1]
-            )
-    return bool(crossings > _MOST_CROSSINGS or specks > _MOST_SPECKS)
+            specks += _count(across[:, 1:] & across[:, :-1], down[1:] & down[:-1])
+    return crossings > _MOST_CROSSINGS or specks > _MOST_SPECKS
+
+
+def _count(*masks: Bools) -> int:
+    return sum(int(np.count_nonzero(mask)) for mask in masks)
 
 
 def _tracer(values: Floats) -> ContourGenerator:
