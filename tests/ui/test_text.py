@@ -1,6 +1,8 @@
 import pytest
 
 from svmplayground.ui.text import number, parse_number, percent, vector
+from svmplayground.ui.theme import LIGHT
+from svmplayground.ui.widgets.figures import Figures
 
 
 @pytest.mark.parametrize(
@@ -47,3 +49,14 @@ def test_one_error_is_never_a_hundred_per_cent():
 )
 def test_typed_numbers(text, value):
     assert parse_number(text) == value
+
+
+def test_one_wide_column_does_not_shrink_a_table_that_fits(qtbot):
+    def names_drawn(rows):
+        table = Figures("Table", "")
+        qtbot.addWidget(table)
+        table.set_rows(LIGHT, rows)
+        table.resize(400, 23)
+        return table.grab().toImage().copy(0, 0, 30, 20)
+
+    assert names_drawn([("Point", "−0.0000003577", *"11111")]) == names_drawn([("Point", *"111111")])

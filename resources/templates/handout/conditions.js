@@ -80,7 +80,7 @@ function* brokenConditions(key, meant) {
 
 // Why no multipliers go with a line that is not the best one.
 function withoutMultipliers(key, agreement) {
-  const a = key.symbols.alpha, statement = `Some ${a} ≥ 0 meet the other KKT conditions`;
+  const a = key.symbols.alpha, statement = `Some ${a} ≥ 0 must meet the other KKT conditions`;
   const pulling = where(agreement, yf => yf <= 1);
   const idle = [1, -1].find(y => !pulling.some(at => key.sign[at] === y));
   const named = pulling.slice(0, 8).map(at => key.numbers[at]).join(", ") + (pulling.length > 8 ? ", …" : "");

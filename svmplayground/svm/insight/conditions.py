@@ -142,7 +142,7 @@ def conditions(exercise: Exercise, working: Working, symbols: Symbols) -> Iterat
 def existence(exercise: Exercise, working: Working, symbols: Symbols, is_optimal: bool) -> Condition:
     """The other KKT conditions, for a line that came without multipliers: some exist just at the optimum."""
     a = symbols.alpha
-    statement = f"Some {a} ≥ 0 meet the other KKT conditions"
+    statement = f"Some {a} ≥ 0 must meet the other KKT conditions"
     if is_optimal:
         return Condition("stationary", statement)
     pulling = working.agreement <= 1

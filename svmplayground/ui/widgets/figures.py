@@ -1,6 +1,7 @@
 """A small table of live numbers. It is painted, so it is cheap to change and shrinks rather than clips."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent
@@ -49,10 +50,12 @@ class Figures(QWidget):
         names, *values = (
             max(map(metrics.horizontalAdvance, cells)) for cells in zip(*self.rows, strict=True)
         )
-        value_width = max(values) + _GAP
-        shrink = min(1.0, self.width() / (names + len(values) * value_width))
-        first = names * shrink
-        width = (self.width() - first) / len(values)
+        needed = [width + _GAP for width in values]
+        if names + len(needed) * max(needed) <= self.width():  # even columns keep still as numbers change
+            needed = [max(needed)] * len(needed)
+        shrink = min(1.0, self.width() / (names + sum(needed)))
+        spare = (self.width() - shrink * (names + sum(needed))) / len(needed)
+        _, *edges = accumulate((shrink * width + spare for width in needed), initial=shrink * names)
         size = 1.0 if shrink == 1 else 0.96 * shrink
         with QPainter(self) as painter:
             for line, cells in enumerate(self.rows):
@@ -66,5 +69,5 @@ class Figures(QWidget):
                 )
                 for place, text in enumerate(cells[1:]):
                     painter.setPen(QColor(self._heading_colours[place] if heading else theme.ink))
-                    box = QRectF(0, top, first + (place + 1) * width - 2, height)
+                    box = QRectF(0, top, edges[place] - 2, height)
                     painter.drawText(box, RIGHT, text)
