@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from svmplayground.arrays import Floats
@@ -12,6 +12,7 @@ from svmplayground.ui.canvas.point_labels import MOST_LABELS, laid_out, least_co
 from svmplayground.ui.canvas.strokes import label_box, paint_label
 
 _MOST_AVOIDED = 1200  # among more there is no room anyway
+_GAPS = np.array([8, 22, 36])
 _TURNS = np.radians([0, 45, -45, 90, -90, 135, -135, 180])
 
 
@@ -27,11 +28,11 @@ class Tags:
             for _, box in laid_out(picture, rows, picture.scene.style.numbered):
                 self._take(box)
 
-    def room_for(self, size: QSizeF, at: Floats, towards: Floats, gap: float) -> QRectF:
-        """`gap` pixels from a place: on the side wanted, or else the nearest that covers least."""
+    def room_for(self, size: QSizeF, at: Floats, towards: Floats, *gaps: float) -> QRectF:
+        """One of these gaps from a place: the least, on the side wanted, unless another covers less."""
         angles = math.atan2(towards[1], towards[0]) + _TURNS
         ways, half = np.column_stack([np.cos(angles), np.sin(angles)]), np.array(size.toTuple()) / 2
-        middles = at + gap * ways + half * np.clip(2.5 * ways, -1, 1)
+        middles = np.vstack([at + gap * ways + half * np.clip(2.5 * ways, -1, 1) for gap in gaps])
         middle = middles[least_covering(middles, half, self._taken, self._picture.viewport.rect)]
         box = QRectF(QPointF(*(middle - half)), size)
         self._take(box)
@@ -42,8 +43,13 @@ class Tags:
     ) -> None:
         theme, rect = self._picture.theme, self._picture.viewport.rect
         if rect.contains(QPointF(*at)):
-            box = self.room_for(label_box(theme, text).size(), at, towards, 8 * theme.scale)
+            box = self.room_for(label_box(theme, text).size(), at, towards, *_GAPS * theme.scale)
             paint_label(painter, theme, text, box.center(), rect, colour)
+
+    def keep_clear(self, line: QLineF) -> None:
+        along = np.linspace(line.p1().toTuple(), line.p2().toTuple(), 30)
+        reach = self._picture.marker_radius / 2
+        self._taken = np.vstack([self._taken, np.hstack([along - reach, along + reach])])
 
     def _take(self, box: QRectF) -> None:
         self._taken = np.vstack([self._taken, box.getCoords()])  # type: ignore[list-item]

@@ -112,6 +112,7 @@ def _paint_hulls(painter: QPainter, picture: Picture, found: Findings) -> None:
 
 def _write_beside(painter: QPainter, tags: Tags, text: str, line: QLineF, colour: str | None = None) -> None:
     if line.length():
+        tags.keep_clear(line)
         tags.write(
             painter, text, np.array(line.center().toTuple()), np.array([line.dy(), -line.dx()]), colour
         )
