@@ -93,6 +93,7 @@ class Arrangement(QObject):
             self.editor_panel.preview.swap.clicked.connect(self._arrange)
         if self.editor_panel:
             self.editor_panel.preview.swap.setChecked(False)
+            parts.toolbar.keep_to_editing(parts.editor.is_active)
             parts.canvas.setFocus()
             self._arrange()
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QEnterEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout, QWidget
 
@@ -72,6 +72,11 @@ class _Entry(QPushButton):
         explained(self, topic.title, topic.about)
         self._on_arrow = on_arrow
         self.clicked.connect(lambda: take())
+
+    def sizeHint(self) -> QSize:
+        """With room for the shortcut, which lies over its right end."""
+        keys = self.layout()
+        return super().sizeHint() + QSize(keys.sizeHint().width() if keys else 0, 0)
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self.setFocus()

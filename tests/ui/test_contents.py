@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from svmplayground.scene.edits import hold_out
 from svmplayground.scene.samples import sample_scene
@@ -7,7 +8,7 @@ from svmplayground.ui.views import TOPICS, VIEWS
 from svmplayground.ui.widgets.basics import Choice
 from svmplayground.ui.widgets.pager import Pager
 from svmplayground.ui.widgets.segments import Segments
-from tests.ui.test_layout import visible
+from tests.ui.test_layout import present, visible
 
 
 def page_rows(view):
@@ -92,3 +93,18 @@ def test_a_shortcut_leads_to_what_it_is_listed_beside(app):
 
 def test_homework_is_not_entered_among_the_scores():
     assert VIEWS["scores"].question not in (VIEWS["points"].question, VIEWS["check"].question)
+
+
+def test_no_title_runs_into_its_shortcut_when_presenting(app):
+    present(app, (1920, 1080))
+    app.settle()
+    app.press(app.window.drawer.picker)
+    contents = app.window.drawer.contents
+    shortcuts = visible(contents, QLabel)
+    gaps = [
+        keys.x() - keys.parent().fontMetrics().horizontalAdvance(keys.parent().text())
+        for keys in shortcuts
+        if keys.parent() is not contents
+    ]
+    contents.close()
+    assert min(gaps) >= 16

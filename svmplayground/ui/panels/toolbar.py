@@ -29,6 +29,7 @@ class Toolbar(QFrame):
         self.setObjectName("toolbar")
         self._store = store
         self._theme: Theme | None = None
+        self._unwanted: tuple[str, ...] = ()
         self.buttons = {name: _button(actions[name]) for name in (*TOOLS, "add-class", *_ON_THE_RIGHT)}
         self.classes = ClassBar(store, actions["rename-class"].trigger, self.buttons["add-class"])
         titles = [(name, offer.title) for name, offer in OFFERS.items()]
@@ -64,16 +65,24 @@ class Toolbar(QFrame):
         self._restyle()
         self._offer_what_applies()
 
+    def keep_to_editing(self, is_editing: bool) -> None:
+        """Beside the lesson editor, the classes need the room."""
+        self._unwanted = ("gallery", "export") if is_editing else ()
+        self._show_what_fits()
+
     def minimumSizeHint(self) -> QSize:
         shown = sum(not self.buttons[name].isHidden() for name in _SPARE)
         return super().minimumSizeHint() - QSize(shown * self._room_for_a_button(), 0)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
-            fitting = (self.width() - self.minimumSizeHint().width()) // self._room_for_a_button()
-            for place, name in enumerate(_SPARE):
-                self.buttons[name].setVisible(place < fitting)
+            self._show_what_fits()
         return super().event(event)
+
+    def _show_what_fits(self) -> None:
+        fitting = (self.width() - self.minimumSizeHint().width()) // self._room_for_a_button()
+        for place, name in enumerate(_SPARE):
+            self.buttons[name].setVisible(place < fitting and name not in self._unwanted)
 
     def _room_for_a_button(self) -> int:
         return self.buttons["undo"].sizeHint().width() + _SPACING
