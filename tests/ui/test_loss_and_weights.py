@@ -71,11 +71,11 @@ def test_inspect_under_the_squared_hinge_in_both_notations(squared):
     page = turn_to(app, view, "qp")
     assert r"0.5\,(\xi_{1}^2 + " in typeset(app, page, "primal")
     assert r"\le" not in typeset(app, page, "dual")
-    assert r"\;2\; & \;1\; & \;6\;" in page.matrix.wanted
+    assert r"\,2\, & \,1\, & \,6\," in page.matrix.wanted
     assert "1/2C on" in page.note.text()
     app.press(view.halves.buttons[False])
     assert r"\lambda = (0.6667, 0.6667, 0)" in typeset(app, page, "dual")
-    assert r"\;2\; & \;1\; & \;6\;" in page.matrix.wanted
+    assert r"\,2\, & \,1\, & \,6\," in page.matrix.wanted
     assert "1/C′ on" in page.note.text()
 
 
