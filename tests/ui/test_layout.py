@@ -158,6 +158,13 @@ def test_every_task_fits_with_a_table(launch, size, presenting):
     assert app.window.size().toTuple() == size
 
 
+def test_the_classes_leave_room_for_the_button_that_adds_one(app):
+    bar, add = app.window.toolbar.classes, app.window.toolbar.buttons["add-class"]
+    for width in range(bar.minimumWidth(), 200):
+        bar.resize(width, bar.height())
+        assert add.geometry().right() < width
+
+
 def test_a_narrow_status_line_drops_whole_figures_and_keeps_them_in_its_tip(launch):
     app = launch(size=(960, 540))
     app.load(sample_scene("iris"))

@@ -58,7 +58,7 @@ class ClassBar(QWidget):
         room = self.width() - side - gap
         count = max(1, min(len(names), room // (side + gap)))
         first = min(max(0, display.slot - count + 1), len(names) - count)
-        text_room, x = room // count - side - gap - 10, 0
+        text_room, x = room // count - side - gap - 12, 0
         for slot, chip in enumerate(self.chips):
             chip.setVisible(first <= slot < first + count)
             if not first <= slot < first + count:
@@ -66,7 +66,7 @@ class ClassBar(QWidget):
             chip.ensurePolished()
             metrics, name = chip.fontMetrics(), one_line(names[slot])
             text = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, text_room)
-            text = "" if text == "…" else text
+            text = "" if text == "…" or metrics.horizontalAdvance(text) > text_room else text
             key = f" (key {slot + 1})" if slot < 9 else ""
             explained(chip, f"Class {name}", f"New points are {name}{key}. Double-click to rename the class.")
             chip.setText(caption(text))
