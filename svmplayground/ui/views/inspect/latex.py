@@ -80,7 +80,12 @@ def q_matrix(found: Inspection, name: str) -> str:
     size = np.sqrt(np.abs(np.diag(Q)))
     Q[np.abs(Q) < 1e-14 * np.outer(size, size)] = 0.0
     digits = 4 if len(Q) < 7 else 3  # a wider matrix would have to shrink
-    rows = r" \\ ".join(" & ".join(rf"\,{numeral(value, digits)}\," for value in line) for line in Q)
+
+    def entry(value: float) -> str:
+        whole = 10**digits <= round(abs(value)) < 1e5  # 1235 is narrower than 1.24×10³
+        return rf"\,{numeral(round(value), 5) if whole else numeral(value, digits)}\,"
+
+    rows = r" \\ ".join(" & ".join(map(entry, line)) for line in Q)
     return rf"{name} = \begin{{pmatrix}} {rows} \end{{pmatrix}}"
 
 
