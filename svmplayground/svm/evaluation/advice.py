@@ -34,7 +34,7 @@ def _judged(subject: str, answers: Said, metric: Metric, params: Params) -> list
         return []
     lopsided = may_balance(params) and bool(rare_classes(sizes))
     if not metric.beats_baseline(answers):
-        guess = f"“{answers.classes[sizes.argmax()]}”" if isinstance(answers, Answers) else "the mean"
+        guess = f"“{answers.classes[int(sizes.argmax())]}”" if isinstance(answers, Answers) else "the mean"
         score, baseline = (metric.text(metric.of(each)) for each in (answers, answers.baseline()))
         sentence = (
             f"{subject} does no better than always answering {guess}: its {metric.title} is {score}, "

@@ -103,6 +103,7 @@ def calibration(answers: Answers, model: Model, bins: int = 10) -> Calibration |
     promised = shares.max(axis=1) if own is None else shares[:, own]
     came_true = answers.truth == (shares.argmax(axis=1) if own is None else own)
     place = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], promised)
-    rows, promises, truths = (np.bincount(place, each, bins) for each in (None, promised, came_true))
+    rows = np.bincount(place, minlength=bins)
+    promises, truths = (np.bincount(place, each, bins) for each in (promised, came_true))
     used = rows > 0
     return Calibration(own, promises[used] / rows[used], truths[used] / rows[used], rows[used])

@@ -27,7 +27,7 @@ class Confusion:
 
     @property
     def accuracy(self) -> float | None:
-        return _share(np.trace(self.counts), self.counts.sum())
+        return _share(int(np.trace(self.counts)), int(self.counts.sum()))
 
     @property
     def precision(self) -> list[float | None]:
@@ -187,7 +187,7 @@ def chosen_metric(name: str | None, params: Params) -> Metric:
 def area_under_roc(is_positive: Bools, score: Floats) -> float | None:
     """The chance that a positive row outranks a negative one, a tie counting a half."""
     positives, negatives = score[is_positive], np.sort(score[~is_positive])
-    outranked = (np.searchsorted(negatives, positives, side).sum() for side in ("left", "right"))
+    outranked = (int(np.searchsorted(negatives, positives, side).sum()) for side in ("left", "right"))
     return _share(sum(outranked), 2 * len(positives) * len(negatives))
 
 
