@@ -204,6 +204,8 @@ class Monkey:
         if not self.window.editor.is_active:
             kept = self.chance.choice([None, *drafts.drafts()[:1]])
             drafts.resume(kept[0]) if kept else drafts.new()
+        elif not panel.isVisible():  # in a narrow window it takes turns with the settings
+            panel.preview.swap.click()
         elif self.chance.random() < 0.3:
             box = self.chance.choice(
                 [each for each in panel.findChildren(QPlainTextEdit) if each.isVisible()]
