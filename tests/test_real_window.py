@@ -53,7 +53,9 @@ class Desktop:
         self.focus("SVM.Playground")
 
     def focus(self, title):
+        """By way of the root window. Qt ignores a focus that arrives behind a dialog, and X sends it once."""
         window = self.do(f"search --sync --onlyvisible --name {title}").split()[0]
+        self.do(f"windowfocus --sync {self.do('search --maxdepth 0 .*').split()[0]}")
         self.do(f"windowfocus --sync {window}")
 
     def boundary(self):
