@@ -300,6 +300,17 @@ def test_a_scene_slides_its_main_parameter_unless_it_hides_its_solution(browser,
     ]
 
 
+def test_a_step_that_is_no_regression_is_handed_out_without_its_slider_for_epsilon(qapp, tmp_path):
+    (tmp_path / "left.toml").write_text(
+        'version = 2\ntitle = "Left over"\n[[step]]\ndata.points = [[3, 3, 1], [1, 1, -1]]\n'
+        'slider = { setting = "epsilon", range = [0, 1] }\ntext = "Two points."\n'
+    )
+    handed_out(tmp_path / "left.toml", tmp_path / "left.html")
+    page = (tmp_path / "left.html").read_text(encoding="utf-8")
+    assert "Two points." in page
+    assert "ε =" not in page
+
+
 @pytest.mark.parametrize(
     ("source", "output", "reason"),
     [

@@ -17,7 +17,7 @@ from svmplayground.lessons.lesson import NOTHING_HIDDEN, SOLUTION_HIDDEN, Lesson
 from svmplayground.lessons.marking import Marker
 from svmplayground.lessons.wording import Facts, Notation, as_text, facts_named, worded
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import CLASSIFY
+from svmplayground.svm.params import CLASSIFY, REGRESS
 from svmplayground.ui.figures.studio import Studio
 from svmplayground.ui.render import composed, picture_bytes, places_in
 from svmplayground.ui.store import Display
@@ -71,7 +71,7 @@ class Rehearsal:
         veil = self._veil(index, before)
         after = self._performed(step, before)
         chapter = Chapter(step, with_half, before, after, marker=marker, veil=veil)
-        if step.slider:
+        if step.slider and _can_slide(step, step.slider.setting):
             if not step.wants_an_answer:
                 player.start(self._lesson, index)
             return self._with_slider(chapter, step.slider)
@@ -197,6 +197,12 @@ class Rehearsal:
 
     def _pause(self) -> None:
         self._progress(self._reached)
+
+
+def _can_slide(step: Step, setting: str) -> bool:
+    """No slider leads from one task to another, and only a regression has an ε."""
+    task = step.scene.params.task
+    return task == step.performance.scene.params.task and (setting != "epsilon" or task == REGRESS)
 
 
 def _value(scene: Scene, setting: str) -> float:
