@@ -75,7 +75,7 @@ def fed_by_scikit_learn() -> Iterator[None]:
     # The peer is spared the fine frame, which it could not abandon for the next mouse move.
     with (
         mock.patch.object(Problem, "solve", solve),
-        mock.patch("svmplayground.work.drawing.tracing.decision_grid", grid),
+        mock.patch("svmplayground.work.drawing.columns.decision_grid", grid),
         mock.patch("svmplayground.work.drawing.framing.REST_SECONDS", 1e3),
     ):
         yield
