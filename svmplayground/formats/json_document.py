@@ -1,6 +1,7 @@
 """Versioned JSON documents: written in small pieces, and read with messages that name the place."""
 
 import codecs
+import io
 import json
 import math
 import re
@@ -40,12 +41,12 @@ def format_name(kind: str) -> str:
 
 def document_bytes(kind: str, version: int, fields: dict[str, Any], pause: Pause = lambda: None) -> bytes:
     pieces = chain(_pieces({"format": format_name(kind), "version": version, **fields}, "\n"), "\n")
-    written = bytearray()
+    written = io.BytesIO()  # it gives its bytes without a copy, which would hold up every other thread
     for piece in pieces:
         pause()
-        written += piece.encode("utf-8", "backslashreplace")  # a lone surrogate becomes its JSON escape
-    check_bytes(len(written), kind, "The file")  # it would not open again
-    return bytes(written)
+        written.write(piece.encode("utf-8", "backslashreplace"))  # a lone surrogate becomes its JSON escape
+    check_bytes(written.tell(), kind, "The file")  # it would not open again
+    return written.getvalue()
 
 
 def _pieces(value: Any, margin: str) -> Iterator[str]:
