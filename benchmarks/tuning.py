@@ -28,10 +28,12 @@ PARAMS = Params(scale="standard")
 CORES = min(usable_cores(), 8)  # the most that the search will use
 
 
-def ours(scene: Scene, grid: Grid) -> list[float]:
+def ours(scene: Scene, grid: Grid) -> list[float | None]:
+    """None for a cell that the search skips. One that fails scores 0."""
     problem = scene.problem
     result = search(problem.X, problem.y, problem.classes, PARAMS, grid, workers=CORES)
-    return [cell.score or 0.0 for cell in sorted(result.cells, key=lambda cell: (cell.C, cell.gamma))]
+    cells = sorted(result.cells, key=lambda cell: (cell.C, cell.gamma))
+    return [None if cell.skipped else cell.score or 0.0 for cell in cells]
 
 
 def theirs(scene: Scene, grid: Grid) -> list[float]:
@@ -50,11 +52,11 @@ def compare(scene: Scene) -> str:
         start = time.perf_counter()
         scores.append(contender(scene, grid))
         seconds.append(time.perf_counter() - start)
-    gap = max(abs(a - b) for a, b in zip(*scores, strict=True))
+    scored = [(own, peer) for own, peer in zip(*scores, strict=True) if own is not None]
+    gap, cells = max(abs(own - peer) for own, peer in scored), f"{len(scored)} of {grid.size}"
+    best = f"{max(own for own, _ in scored):.2%} / {max(scores[1]):.2%}"
     times = f"{seconds[0]:.2f} | {seconds[1]:.2f} | {seconds[1] / seconds[0]:.1f}×"
-    return (
-        f"| {scene.title} | {len(scene.data):,} | {grid.size} | {times} | {max(scores[0]):.2%} | {gap:.2%} |"
-    )
+    return f"| {scene.title} | {len(scene.data):,} | {cells} | {times} | {best} | {gap:.2%} |"
 
 
 def on_noise(rows: int = 20_000) -> str:
@@ -91,7 +93,7 @@ def run(files: Sequence[str] = ()) -> None:
         replace(sample_scene("moons", size=3000, noise=0.7), title="Noisy moons"),
         sample_scene("penguins"),
     ]
-    print("| Data | Rows | Cells | Seconds | GridSearchCV | Faster | Best accuracy | Largest gap in a cell |")
+    print("| Data | Rows | Cells scored | Seconds | Peer | Faster | Best: ours / peer | Largest gap |")
     print("|---|---:|---:|---:|---:|---:|---:|---:|")
     for scene in scenes or samples:
         print(compare(scene), flush=True)

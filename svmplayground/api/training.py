@@ -103,7 +103,7 @@ class _Training:
         unset = {name for name in _NONE_MEANS_DEFAULT if arguments[name] is None}
         if isinstance(kernel := arguments["kernel"], str) and kernel == Params.kernel:
             unset.add("kernel")
-        settings = {name: arguments[name] for name in arguments if name in _SETTINGS - unset}
+        settings = {name: arguments[name] for name in arguments if name in _SETTINGS and name not in unset}
         params = Params(**with_typed_kernel(settings | {"map": arguments["feature_map"]}))
         _refuse_idle(params, settings)
         self._seed, self._seconds = arguments["seed"], arguments["max_seconds"]
