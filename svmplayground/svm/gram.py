@@ -68,5 +68,6 @@ def _by_numpy(kernel: Kernel, points: Floats, pause: Pause) -> Floats:
         last = min(first + step, len(points))
         strip = kernel.training_matrix(points[first:last], points[:last])
         gram[first:last, :first], gram[:first, first:last] = strip[:, :first], strip[:, :first].T
-        gram[first:last, first:last] = np.tril(strip[:, first:]) + np.tril(strip[:, first:], -1).T
+        square = strip[:, first:]
+        gram[first:last, first:last] = np.where(np.tri(last - first, dtype=bool), square, square.T)
     return gram

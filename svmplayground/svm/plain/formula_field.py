@@ -15,12 +15,13 @@ from svmplayground.svm.plane import ScaledPlane
 from svmplayground.svm.terms import Terms
 
 _VALUES_AT_ONCE = 30_000  # they then stay in the processor's cache
-_VECTORS_A_MACHINE, _MOST_VECTORS = 16, 64
+_VECTORS_AT_ONCE = 64
+# A moving frame's grid goes in one piece: in a drag, each numpy call ends in a wait for the UI thread.
+_MOST_WORK_IN_ONE_PIECE, _MOST_VALUES_IN_ONE_PIECE = 1.5e8, 2e6  # the work in RBF terms
 
 
 def add_by_formula(terms: Terms, groups: Ints, plane: ScaledPlane, grids: Floats, pause: Pause) -> None:
     """Vectors of one group go together, so that their coefficients make a small and full matrix."""
-    count = min(_VECTORS_A_MACHINE * len(grids), _MOST_VECTORS)
     machine_of = np.repeat(np.arange(len(grids)), np.diff(terms.starts))
     group_of = groups[terms.places]
     for group in np.unique(group_of):
@@ -29,8 +30,8 @@ def add_by_formula(terms: Terms, groups: Ints, plane: ScaledPlane, grids: Floats
         places, columns = np.unique(terms.places[own], return_inverse=True)
         weights = np.zeros((len(machines), len(places)))
         np.add.at(weights, (rows, columns), terms.coef[own])
-        for first in range(0, len(places), count):
-            some = slice(first, first + count)
+        for first in range(0, len(places), _VECTORS_AT_ONCE):
+            some = slice(first, first + _VECTORS_AT_ONCE)
             for band, values in _bands(terms, places[some], plane):
                 pause()
                 grids[machines, band] += np.tensordot(weights[:, some], values, 1)
@@ -73,7 +74,9 @@ def _bands(terms: Terms, places: Ints, plane: ScaledPlane) -> Iterator[tuple[sli
         down, across = tables(term)
         return down[:, band, None] + across[:, None, :]
 
-    height = max(_VALUES_AT_ONCE // (len(vectors) * len(plane.xs)), 1)
+    size = len(vectors) * len(plane.xs) * len(plane.ys)
+    is_small = size <= _MOST_VALUES_IN_ONE_PIECE and size * kernel.formula_cost <= _MOST_WORK_IN_ONE_PIECE
+    height = len(plane.ys) if is_small else max(_VALUES_AT_ONCE * len(plane.ys) // size, 1)
     for top in range(0, len(plane.ys), height):
         band = slice(top, top + height)
         values = evaluate(kernel.formula, kernel.parameters, measure)
