@@ -3,6 +3,7 @@
 Each document has a file of its own. A window locks the one that it shows, so no other window takes it over.
 """
 
+import time
 import uuid
 from dataclasses import dataclass
 from datetime import datetime
@@ -24,6 +25,7 @@ from svmplayground.ui.files.closing import BeforeClosing
 from svmplayground.ui.store import Store
 
 DELAY_MILLISECONDS = 700
+_TURN_SECONDS = 0.004  # of writing, and then of rest
 _KEPT = {"edited": 100, "viewed": 3}  # what was only looked at can be opened again from where it came
 _OPEN_ELSEWHERE = "Your latest work is open in another window."
 
@@ -69,6 +71,7 @@ class Autosave(QObject):
         self._scene = store.own_scene
         self._unwritten: dict[str, tuple[_Record, Scene]] = {}
         self._complained = self._passed_over = self._hurried = False
+        self._turn_ends = 0.0
         self.background = Background("autosave", self)
         self.background.failed.connect(self._complain)
         self._soon = QTimer(self, singleShot=True, interval=DELAY_MILLISECONDS)
@@ -114,11 +117,12 @@ class Autosave(QObject):
         self._soon.stop()
         self._hurried = True
         self.background.runner.wait()
-        self._hurried = False
         try:
             self._write()
         except InputError as error:
             return str(error)
+        finally:
+            self._hurried = False
         return ""
 
     def _warn_of_loss(self) -> None:
@@ -175,9 +179,13 @@ class Autosave(QObject):
                     path.unlink(missing_ok=True)
 
     def _give_way(self, token: str, entry: tuple[_Record, Scene]) -> None:
-        """Quitting does not wait for a scene that has been edited since."""
-        if self._hurried and self._unwritten.get(token) is not entry:
-            raise Interrupted
+        if self._hurried:
+            if self._unwritten.get(token) is not entry:
+                raise Interrupted  # quitting does not wait for a scene that has been edited since
+        elif time.perf_counter() > self._turn_ends:
+            # Without a rest, the UI thread would wait for the interpreter after each of its numpy and Qt calls.
+            time.sleep(_TURN_SECONDS)
+            self._turn_ends = time.perf_counter() + _TURN_SECONDS
 
     def _complain(self, reason: str) -> None:
         if not self._complained:
