@@ -49,7 +49,7 @@ def read_workbook(
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     if options.sheet is not None and options.sheet not in book.sheet_names:
         raise no_such("sheet", options.sheet, book.sheet_names)
-    sheet, others = _choose(book, options.sheet, progress)
+    sheet, others = _choose(book, options.sheet, format_name, progress)
     spans = sheet.merged_cell_ranges or merged.get(sheet.name, [])
     table = _read_sheet(name, format_name, sheet, spans, options, progress)
     notes = choice_note("sheet", sheet.name, others)
@@ -57,7 +57,7 @@ def read_workbook(
 
 
 def _choose(
-    book: "CalamineWorkbook", wanted: str | None, progress: Progress
+    book: "CalamineWorkbook", wanted: str | None, format_name: str, progress: Progress
 ) -> tuple["CalamineSheet", list[str]]:
     """The first visible sheet, unless it is mere notes beside a later one; and the others with a table."""
     from python_calamine import SheetVisibleEnum
@@ -67,7 +67,8 @@ def _choose(
     for title in sorted(book.sheet_names, key=hidden.__contains__) if wanted is None else [wanted]:
         progress(0.0)
         with damage_explained("workbook"):
-            candidate = book.get_sheet_by_name(title)
+            # calamine cannot read the merged cells of ods, so `check_ods` does.
+            candidate = book.get_sheet_by_name(title, load_merged_cells=format_name != "ods")
         numbers = sum(is_number(str(cell)) for _, cells in _top(candidate) for cell in cells[:50])
         if numbers > 3 or (candidate.height > 5 and candidate.width > 1):
             tables.append(title)
