@@ -69,6 +69,7 @@ class Recording:
     ridge: Floats
     start: Floats  # the signed multipliers at state 0
     converged: bool  # or cut off
+    swamped: bool  # cut off where rounding takes over
     pairs: Ints  # moves × 2
     errors: Floats
     landed: Floats  # the pair's signed multipliers after each move
@@ -124,12 +125,14 @@ class Recording:
 
 
 def record(rows: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None) -> Recording:
-    """From the first feasible α, mostly 0, until no KKT violation is over `tol`, or the cap on steps is reached."""
+    """From the first feasible α, mostly 0, until no KKT violation is over `tol`, or the steps are cut off."""
     kernel, points = rows.kernel, rows.points
     solver = solver_for(rows.stored_if_needed(pause), dual, cache_share=_CACHE_SHARE)
     most = min(MOST_STEPS, _MOST_WEIGHTS // points.shape[1]) if kernel.has_weights else MOST_STEPS
     pairs: list[tuple[int, int]] = []
-    errors, landed, figures, weights = [], [], [], []
+    errors: list[list[float]] = []
+    landed: list[tuple[float, float]] = []
+    figures, weights = [], []
     solver.choose_pair()
     start = solver.coef.copy()
     while True:
@@ -137,9 +140,13 @@ def record(rows: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None
         i, j, violation = solver.choose_pair()
         converged = not violation > tol
         now = solver.snapshot(Stop.CONVERGED if converged else Stop.UNFINISHED, tol)
-        figures.append((now.bias, now.primal, now.dual, violation))
+        swamped = now.f is None
+        if swamped and pairs:
+            del pairs[-1], errors[-1], landed[-1]
+            break
+        figures.append((0.0, None, None, None) if swamped else (now.bias, now.primal, now.dual, violation))
         weights.append(now.w)
-        if converged or len(pairs) == most:
+        if swamped or converged or len(pairs) == most:
             break
         assert now.f is not None
         a = solver.coef
@@ -155,7 +162,8 @@ def record(rows: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None
         dual.bound,
         dual.ridge,
         start,
-        converged,
+        converged and not swamped,
+        swamped,
         np.array(pairs, dtype=np.int64).reshape(-1, 2),
         np.reshape(errors, (-1, 2)),
         np.reshape(landed, (-1, 2)),

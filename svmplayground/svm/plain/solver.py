@@ -113,9 +113,15 @@ class PlainSolver:
             )
 
     def snapshot(self, stop: Stop = Stop.UNFINISHED, tol: float = 1e-3) -> Solution:
+        """The machine as it stands. Multipliers that rounding has swamped are shown as none."""
         dual, smo = self._dual, self._smo
         with np.errstate(over="ignore", invalid="ignore"):
-            return self._read(stop, tol, dual.linear - smo.gradient - dual.ridge * smo.a)[0]
+            solution, measures = self._read(stop, tol, dual.linear - smo.gradient - dual.ridge * smo.a)
+        if measures.rounding < 1 and not self._overflows:
+            return solution
+        return no_solution(stop, smo.steps)._replace(
+            w=None if solution.w is None else np.zeros_like(solution.w)
+        )
 
     def _take_the_start(self) -> None:
         if self._start is not None:

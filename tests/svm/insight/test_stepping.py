@@ -11,6 +11,7 @@ from svmplayground.svm.insight import growth, stepping
 from svmplayground.svm.insight.sampling import fair_order, resized
 from svmplayground.svm.kernel_rows import KernelRows
 from svmplayground.svm.params import Params
+from svmplayground.svm.plain.solver import PlainSolver
 from svmplayground.svm.solving.solver import CompiledSolver
 from svmplayground.svm.tasks import Task
 
@@ -96,6 +97,24 @@ def test_the_recording_is_capped(monkeypatch):
     monkeypatch.setattr(stepping, "MOST_STEPS", 5)
     recording = stepping.record(*posed(*problem()))
     assert (recording.steps, len(recording.dual), recording.converged) == (5, 6, False)
+
+
+@pytest.mark.parametrize("solver", [CompiledSolver, PlainSolver])
+def test_runaway_multipliers_are_recorded_until_rounding_takes_over(monkeypatch, solver):
+    monkeypatch.setattr(stepping, "solver_for", lambda rows, dual, cache_share: solver(rows, dual))
+    _, X, y, _, _ = given = problem("sigmoid", 1e15)
+    recording, K = stepping.record(*posed(*given)), gram("sigmoid", X)
+    assert (recording.swamped, recording.converged) == (True, False)
+    assert len(recording.dual) == recording.steps + 1 > 1
+    a = recording.coef(recording.steps)
+    assert recording.dual[-1] == pytest.approx(a @ y - a @ K @ a / 2)
+
+
+def test_a_kernel_too_large_for_any_step_has_no_figures():
+    kernel, X, *rest = problem("linear")
+    recording = stepping.record(*posed(kernel, X * 1e80, *rest))
+    assert (recording.swamped, recording.converged, recording.steps) == (True, False, 0)
+    assert np.isnan([recording.primal, recording.dual, recording.violation]).all()
 
 
 def test_costs_count_the_steps_of_plain_smo(monkeypatch):

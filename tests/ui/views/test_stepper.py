@@ -8,6 +8,8 @@ from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.insight import growth, stepping
+from svmplayground.svm.outcome import no_solution
+from svmplayground.svm.solving.solver import CompiledSolver
 from tests.driver import LEFT, case_scene
 
 
@@ -54,6 +56,23 @@ def test_a_small_C_clips_the_step(app):
     assert view.reason.text().endswith("The box cuts the step short: the dual rises by 0.16.")
     assert (view.diagram.step.peak, view.diagram.step.reach) == (0.25, (0.0, 0.1))
     assert view.state()["clipped"]
+
+
+@pytest.mark.parametrize(("sound", "dual"), [(0, "–"), (1, "0")])
+def test_steps_that_rounding_swamps_are_not_shown(app, monkeypatch, sound, dual):
+    class Swamped(CompiledSolver):
+        def snapshot(self, stop, tol):
+            now = super().snapshot(stop, tol)
+            return now if now.iterations < sound else no_solution(stop)._replace(w=0 * now.w)
+
+    monkeypatch.setattr(stepping, "solver_for", lambda rows, dual, cache_share: Swamped(rows, dual))
+    view = opened(app, case_scene("textbook_three_points_hard.csv", kernel="linear", C=math.inf))
+    assert (view.player.steps, figures(view)[1], view.state()["converged"]) == (0, dual, False)
+    assert view.reason.text().endswith("rounding would swamp f. The ordinary fit's dual is 0.25.")
+    view.configure({"page": "gap"})
+    view.refresh()
+    assert view.closing.isVisible()
+    assert not view.grab().isNull()
 
 
 def test_the_dual_never_falls_rewinding_is_exact_and_the_end_is_the_fit(app):

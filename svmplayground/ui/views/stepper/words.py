@@ -23,6 +23,8 @@ def objectives(replay: Replay, step: int, factor: float) -> dict[str, str]:
     """`factor` is 2 in the notation without the ½."""
     recording = replay.recording
     primal, dual = factor * float(recording.primal[step]), factor * float(recording.dual[step])
+    if math.isnan(dual):
+        return {}
     digits = _digits_to_tell_apart(primal, dual)
     if replay.fit.model.indefinite:
         shown, gap, digits = NOTHING, NOTHING, _DIGITS
@@ -61,6 +63,8 @@ def ending(replay: Replay, factor: float) -> str:
     ordinary = "" if dual is None else f" The ordinary fit's dual is {number(factor * dual, 4)}."
     if recording.converged:
         return f"Done after {steps}: no pair violates the KKT conditions by more than {tol}.{ordinary}"
+    if recording.swamped:
+        return f"After {steps} the numbers are too large for plain SMO: rounding would swamp f.{ordinary}"
     return f"Only the first {steps} are recorded, and plain SMO has not converged by then.{ordinary}"
 
 
