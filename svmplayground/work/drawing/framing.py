@@ -65,5 +65,6 @@ class Framing:
 
 def _can_show(scene: Scene, axes: tuple[int, ...]) -> bool:
     """The fit and the lens arrive apart, so for a moment they can be of different columns."""
-    known = range(scene.data.n_features) if scene.view.train_on_all else scene.view.axes
-    return set(axes) <= set(known)
+    if not scene.view.train_on_all:
+        return set(axes) == set(scene.view.axes)
+    return max(axes) < scene.data.n_features and axes != (scene.target,)

@@ -1,0 +1,48 @@
+from itertools import permutations
+
+import pytest
+
+from svmplayground.scene.samples import sample_scene
+from svmplayground.scene.scene import Bounds
+from svmplayground.svm.train import Trainer
+from svmplayground.work.assessment import finished_fit
+from svmplayground.work.drawing.frame import Lens
+from svmplayground.work.drawing.framing import Framing
+from svmplayground.work.runner import Runner
+from tests.ui.passengers import passenger_scene
+
+ANY_AXES = [*permutations(range(5), 1), *permutations(range(5), 2)]
+
+
+def axes_drawn(scene):
+    """Of all the axes that the next scene could ask for while this one's fit is still on show."""
+    fit = finished_fit(scene, scene.problem.solve(Trainer()))
+    errors, drawn = [], set()
+    runner = Runner("drawing", errors.append)
+
+    def receive(_, frame):
+        drawn.add(frame.lens.axes)
+        runner.cancel()  # no need to wait for the fine frame
+
+    framing = Framing(runner, receive)
+    framing.show(fit)
+    for axes in ANY_AXES:
+        framing.look(Lens(Bounds(0, 2, 0, 2), (40, 30), axes, None, None, (0, 0, 0), ((255, 0, 0),) * 3))
+        assert runner.wait(60)
+    runner.close()
+    assert errors == []
+    return drawn
+
+
+@pytest.mark.parametrize("axes", [(0, 3), (1, 2), (0, 1)])
+def test_a_fit_of_two_columns_is_drawn_on_those_two_alone(axes):
+    assert axes_drawn(passenger_scene().with_view(axes=axes, train_on_all=False)) == {axes, axes[::-1]}
+
+
+def test_a_fit_of_all_columns_is_drawn_on_any_that_it_has():
+    assert axes_drawn(passenger_scene()) == {axes for axes in ANY_AXES if max(axes) < 4}
+
+
+def test_a_regression_is_not_drawn_on_its_target_alone():
+    scene = sample_scene("curve")
+    assert axes_drawn(scene) == {(0, 1), (1, 0), (1 - scene.target,)}
