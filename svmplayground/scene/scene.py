@@ -97,6 +97,11 @@ class Scene:
         return self.data.n_features - (self.target is not None)
 
     @property
+    def uses_every_input(self) -> bool:
+        """Also where only the columns shown are asked for, and there are no others."""
+        return len(self.columns) == self.n_inputs
+
+    @property
     def slice_row(self) -> int:
         """The row that a slice goes through, or −1 for a typical point."""
         return -1 if self.view.slice_id is None else int(self.data.rows_of(self.view.slice_id))

@@ -65,6 +65,6 @@ class Framing:
 
 def _can_show(scene: Scene, axes: tuple[int, ...]) -> bool:
     """The fit and the lens arrive apart, so for a moment they can be of different columns."""
-    if not scene.view.train_on_all:
+    if not scene.uses_every_input:
         return set(axes) == set(scene.view.axes)
     return max(axes) < scene.data.n_features and axes != (scene.target,)

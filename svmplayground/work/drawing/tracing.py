@@ -110,8 +110,11 @@ def _projected(fit: Fit, lens: Lens, chosen: int | None, pause: Pause) -> Projec
     known = _latest.get(fit)
     if known is None or known[0] != wanted:
         # A fit of two columns can still be here when all are asked for.
-        name = lens.projection if fit.scene.view.train_on_all else Columns.name
-        scene = fit.scene.with_view(projection=name, axes=lens.axes, slice_id=lens.slice_id, bounds=None)
+        is_whole = fit.scene.uses_every_input
+        name = lens.projection if is_whole else Columns.name
+        scene = fit.scene.with_view(
+            projection=name, axes=lens.axes, train_on_all=is_whole, slice_id=lens.slice_id, bounds=None
+        )
         known = _latest[fit] = wanted, PROJECTIONS[name].of(fit, scene, chosen, pause)
     return known[1]
 
