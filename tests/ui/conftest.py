@@ -18,6 +18,7 @@ pytest.register_assert_rewrite(
     "tests.ui.lesson_steps",
     "tests.ui.lesson_steps_on_fitting",
     "tests.ui.lesson_steps_on_tasks",
+    "tests.ui.lesson_steps_on_theory",
     "tests.ui.homework_steps",
 )
 

@@ -1,0 +1,447 @@
+"""For each step of the lessons on theory: the action that it asks for, and the claims that its text makes."""
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QLabel
+from scipy.optimize import minimize
+from scipy.spatial.distance import cdist
+from sklearn.svm import SVC, LinearSVC
+
+from svmplayground.ui.text import number
+from tests.driver import RIGHT, SHIFT
+from tests.ui.lesson_steps import (
+    alphas,
+    answer,
+    eigenvalues,
+    gram,
+    libsvm,
+    margins,
+    points,
+    says,
+    separable,
+    step,
+    view,
+    width,
+)
+
+
+def lay_line(app, *handles):
+    """Drag the first line's handles to two places, and return its margin by plain geometry."""
+    for end, place in enumerate(handles):
+        app.drag(view(app).lines[0][end], place)
+        app.settle()
+    return margin_of(app, view(app).lines[0])
+
+
+def margin_of(app, line):
+    (X, y), (start, end) = points(app), np.array(line)
+    normal = (end - start)[::-1] * (1, -1) / np.linalg.norm(end - start)
+    distance = y * ((X - start) @ normal)
+    assert (distance > 0).all() or (distance < 0).all()
+    return 2 * np.abs(distance).min()
+
+
+@step("hyperplane")
+def many_lines_separate(app):
+    assert view(app).state()["separating"] == 0
+    assert lay_line(app, (0, 2.6), (2.6, -0.5)) < width(libsvm(app))
+
+
+@step("hyperplane")
+def the_widest_is_safest(app):
+    assert np.argmax([margin_of(app, line) for line in view(app).lines]) == 1
+    assert view(app).state()["separating"] == 3
+    answer(app, "Line 2")
+
+
+@step("hyperplane")
+def the_widest(app):
+    mine = lay_line(app, (-0.5, 2.5), (2.5, -0.5))
+    app.press(view(app).reveal)
+    says(app, f"widest margin is {number(3 / 2**0.5)}", "rests on 3 ringed")
+    assert view(app).state()["best_share"] == pytest.approx(mine / width(libsvm(app)), 1e-3)
+
+
+@step("geometry")
+def w_points_uphill(app):
+    model = app.store.fit.model
+    w = model.machines[0].w
+    assert np.diff(model.decision(np.array([[0, 0], w / np.linalg.norm(w)]))[:, 0]) == pytest.approx(
+        np.linalg.norm(w)
+    )
+    answer(app, "It rises")
+
+
+@step("geometry")
+def the_probe(app):
+    app.drag(view(app)._probe, (4, -0.5))
+
+
+@step("geometry")
+def scaling_leaves_the_boundary(app):
+    before = view(app).lines
+    app.type_into(view(app).geometry_page.factor.entry, 2)
+    assert view(app).lines == before
+    assert margins(app).min() == pytest.approx(1, 1e-4)
+    peer, (X, _) = libsvm(app), points(app)
+    along = X @ peer.coef_[0] / np.linalg.norm(peer.coef_)
+    assert width(peer) == pytest.approx(along[4:].min() - along[:4].max(), 1e-4)
+
+
+@step("geometry")
+def through_the_origin(app):
+    says(app, "w = (0.667, 0.667) and b = −1.33")
+    app.canvas.setFocus()
+    app.key("Ctrl+A")
+    app.drag((1.5, 2), (0.5, 1))
+    says(app, "Now w = (0.667, 0.667)")
+    assert abs(libsvm(app).decision_function([[0, 0]])[0]) < 0.1
+
+
+@step("hard-margin")
+def a_bystander_moves(app):
+    says(app, "2/‖w‖ = 2.12")
+    app.drag((1.5, 2), (1.2, 1.8))
+    app.settle()
+    assert not app.window.player.is_done  # that was a support vector
+    app.key("Ctrl+Z")
+    app.drag((3, 3), (4, 0.5))
+    assert libsvm(app).coef_[0] == pytest.approx([2 / 3, 2 / 3], 1e-4)
+
+
+@step("hard-margin")
+def a_support_vector_goes(app):
+    assert margins(app)[libsvm(app).support_] == pytest.approx(1, 1e-4)
+    app.click((3, 3), RIGHT)
+    app.settle()
+    assert not app.window.player.is_done
+    app.key("Ctrl+Z")
+    app.click((1.5, 2), RIGHT)
+    says(app, f"now {number(width(libsvm(app)))}")
+
+
+@step("hard-margin")
+def the_boundary_bisects_the_hulls(app):
+    app.drag((1.5, 2), (2, 1.5))
+    answer(app, "In the middle")
+    X, y = points(app)
+    sums = {"type": "eq", "fun": lambda u: [u[y > 0].sum() - 1, u[y < 0].sum() - 1]}
+    nearest = minimize(
+        lambda u: np.sum(((u * y) @ X) ** 2),
+        np.full(10, 0.2),
+        bounds=[(0, 1)] * 10,
+        constraints=sums,
+        tol=1e-12,
+    )
+    ends = np.array([nearest.x[y == side] @ X[y == side] for side in (-1, 1)])
+    assert app.store.fit.model.decision(ends)[:, 0] == pytest.approx([-1, 1], abs=1e-3)
+    says(app, f"the margin, {number(np.linalg.norm(ends[1] - ends[0]))}")
+
+
+@step("hard-margin")
+def the_hulls_meet(app):
+    app.drag((1.5, 2), (-1.2, 0.5))
+    assert not separable(*points(app))
+
+
+@step("soft-margin")
+def overlap_needs_slack(app):
+    assert not separable(*points(app))
+    app.press(app.window.model_panel.hard)
+
+
+@step("soft-margin")
+def slack_over_one_is_an_error(app):
+    slack = np.maximum(0, 1 - margins(app))
+    app.click(points(app)[0][slack.argmax()])
+    says(app, f"ξ is {number(slack.max())}")
+    assert slack.sum() >= (margins(app) < 0).sum() > 0
+
+
+@step("soft-margin")
+def cheap_slack_widens(app):
+    before = libsvm(app)
+    says(app, f"margin is {number(width(before))} wide")
+    answer(app, "It widens")
+    after = libsvm(app)
+    says(app, "C = 0.1", f"margin is {number(width(after))}", f"{len(after.support_)} support vectors")
+    assert width(after) > 1.2 * width(before)
+    assert set(np.flatnonzero(margins(app) < 0.999)) <= set(after.support_)
+
+
+@step("soft-margin")
+def a_large_C_is_a_hard_margin(app):
+    hard = libsvm(app, C=1e6)
+    assert separable(*points(app))
+    assert [np.allclose(libsvm(app, C=C).coef_, hard.coef_, atol=0.02) for C in (0.1, 1, 100)] == [
+        False,
+        False,
+        True,
+    ]
+    assert alphas(hard, 40).max() < 100
+    answer(app, "C = 100")
+
+
+def click_where(app, wanted):
+    alpha = alphas(libsvm(app), 14)
+    row = np.flatnonzero(wanted(alpha))[0]
+    app.click(points(app)[0][row])
+    return alpha[row], margins(app)[row]
+
+
+@step("kkt")
+def outside(app):
+    _, yf = click_where(app, lambda alpha: alpha == 0)
+    says(app, f"y·f = {number(yf)}.")
+    assert yf >= 1
+
+
+@step("kkt")
+def free(app):
+    alpha, _ = click_where(app, lambda alpha: (alpha > 0) & (alpha < 1))
+    says(app, f"α = {number(alpha)} and y·f = 1.")
+
+
+@step("kkt")
+def bounded(app):
+    _, yf = click_where(app, lambda alpha: alpha == 1)
+    says(app, f"y·f = {number(yf)}, and slack {number(1 - yf)}")
+
+
+@step("kkt")
+def no_free_vector(app):
+    app.type_into(app.window.model_panel.C.entry, 0.001)
+    assert set(alphas(libsvm(app), 14)) <= {0, 0.001}
+    says(app, f"b = {number(libsvm(app).intercept_[0])}")  # LIBSVM takes the middle too
+
+
+@step("duality")
+def no_gap(app):
+    answer(app, "They are equal")
+    says(app, "primal is 0.25 and the dual is 0.25")
+
+
+@step("duality")
+def the_other_notation(app):
+    says(app, "primal here is 0.25")
+    app.press(view(app).halves.buttons[False])
+    says(app, "double, to 0.5", "w = (0.5, 0.5) and b = −2")
+
+
+@step("duality")
+def the_gap_closes(app):
+    assert not view(app).isVisible()
+    answer(app, "The primal")
+    app.wait_until(lambda: view(app).state()["converged"])
+    steps, peer = view(app).player.replay.recording, libsvm(app)
+    optimum = np.abs(peer.dual_coef_).sum() - np.sum(peer.coef_**2) / 2
+    assert steps.dual.max() - 1e-5 <= optimum <= steps.primal.min() + 1e-5
+    assert (np.diff(steps.dual) >= 0).all()
+    assert steps.primal[-1] - steps.dual[-1] < 1e-2
+
+
+@step("feature-map")
+def a_kernel_bends(app):
+    assert not separable(*points(app))
+    app.press(app.window.model_panel.kernel.buttons["rbf"])
+    assert (margins(app) > 0).all()
+
+
+@step("feature-map")
+def the_bowl(app):
+    X, y = points(app)
+    height = (X**2).sum(axis=1)
+    assert height[y > 0].min() > height[y < 0].max()
+    app.press(next(each for each in view(app).findChildren(QAbstractButton) if each.text() == "Rise"))
+    app.wait_until(lambda: view(app).state()["rise"] == 1)
+
+
+@step("feature-map")
+def the_kernel_trick(app):
+    X, y = points(app)
+    assert separable(np.column_stack([X**2, X.prod(axis=1)]), y)
+    app.click(X[0])
+    app.click(X[-1], modifier=SHIFT)
+    app.settle()
+    x, z = X[app.store.selection]
+    shown = [
+        float(word.replace("−", "-")) for word in view(app).comparison.text().split() if word[-1].isdigit()
+    ]
+    assert shown == pytest.approx([(x @ z) ** 2] * 2, 1e-2)
+
+
+@step("feature-map")
+def the_surface_is_f(app):
+    answer(app, "On each support vector")
+    assert view(app).state()["map"] == "surface"
+    says(app, f"only the {len(libsvm(app).support_)} support vectors")
+
+
+@step("mercer")
+def rbf_is_an_inner_product(app):
+    assert np.linalg.eigvalsh(gram(app, np.random.default_rng(0).normal(0, 3, (200, 2))))[0] > -1e-12
+    assert eigenvalues(app)[0] > -1e-12
+    answer(app, "No")
+
+
+@step("mercer")
+def sigmoid_fails(app):
+    app.press(app.window.model_panel.kernel.buttons["sigmoid"])
+    assert eigenvalues(app)[0] < -0.01
+
+
+@step("mercer")
+def a_negative_constant_fails(app):
+    assert eigenvalues(app)[0] > -1e-10
+    app.type_into(app.window.model_panel.coef0.entry, -1)
+    says(app, "c₀ = −1")
+    assert eigenvalues(app)[0] < -1
+
+
+@step("mercer")
+def no_margin_without_a_feature_space(app):
+    balanced = np.eye(40) - 1 / 40  # the directions that keep Σ αy at 0
+    assert np.linalg.eigvalsh(balanced @ gram(app, points(app)[0]) @ balanced)[0] < -0.01
+    assert app.canvas.picture.frame.boundary
+    assert "margin" not in app.status
+    answer(app, "The dual is not concave")
+
+
+def signed_multipliers(app):
+    machine, a = app.store.stand_in.model.machines[0], np.zeros(16)
+    a[machine.support] = machine.coef
+    return a
+
+
+def take_a_step(app):
+    before = signed_multipliers(app)
+    app.press(view(app).forward)
+    app.settle()
+    after = signed_multipliers(app)
+    assert after.sum() == pytest.approx(0, abs=1e-12)
+    return after[after != before]
+
+
+def type_own(app, text):
+    app.type_into(app.window.model_panel.own.entry, text)
+    app.settle()
+
+
+@step("own-kernel")
+def a_term_for_xor(app):
+    X, y = points(app)
+    assert not separable(X, y)
+    assert not separable(np.column_stack([X, X**2]), y)
+    assert separable(np.column_stack([X, X.prod(axis=1)]), y)
+    app.press(app.window.model_panel.own.map.buttons["x1*x2"])
+    says(app, "3 terms")
+    assert view(app).state()["separates"]
+
+
+@step("own-kernel")
+def xor_multiplied_out(app):
+    answer(app, "−x₁x₂")
+    X = np.random.default_rng(0).normal(size=(9, 2))
+    assert libsvm(app).decision_function(X) == pytest.approx(-X.prod(axis=1), abs=1e-5)
+    app.open_view("inspect")
+    assert any(each.text() == "f(x) = −x₁x₂" for each in view(app).findChildren(QLabel))
+
+
+@step("own-kernel")
+def the_laplacian(app):
+    type_own(app, "exp(-gamma*dist)")
+    X, y = points(app)
+    K = np.exp(-app.store.scene.params.gamma * cdist(X, X))
+    assert np.linalg.eigvalsh(K).min() > 0
+    peer = SVC(kernel="precomputed", C=10, tol=1e-9).fit(K, y)
+    assert app.store.fit.model.decision(X)[:, 0] == pytest.approx(peer.decision_function(K), abs=5e-3)
+    assert peer.score(K, y) == 1
+
+
+@step("own-kernel")
+def a_difference_of_kernels(app):
+    type_own(app, "exp(-gamma*dist) - dot")
+    X = points(app)[0]
+    K = np.exp(-app.store.scene.params.gamma * cdist(X, X)) - X @ X.T
+    says(app, f"eigenvalues: {(np.linalg.eigvalsh(K) < -1e-9).sum()}.")
+    assert K.diagonal().min() < 0
+
+
+@step("own-kernel")
+def not_disproved(app):
+    assert "nor disproved" in app.window.model_panel.own.verdict.text()
+    squared = cdist(*[points(app)[0]] * 2, "sqeuclidean")
+    assert np.linalg.eigvalsh(np.maximum(0, 1 - app.store.scene.params.gamma * squared)).min() > 0
+    answer(app, "No")
+    assert np.linalg.eigvalsh(np.maximum(0, 1 - app.store.scene.params.gamma * squared)).min() < -0.1
+    assert "disproved here (" in app.window.model_panel.own.verdict.text()
+
+
+@step("smo")
+def two_at_a_time(app):
+    answer(app, "Two")
+
+
+@step("smo")
+def a_clipped_step(app):
+    while not view(app).state()["clipped"]:
+        assert len(take_a_step(app)) == 2
+    assert set(np.abs(take_a_step(app))) & {0, 1}
+    app.settle()
+
+
+@step("smo")
+def to_the_end(app):
+    assert not view(app).isVisible()
+    answer(app, "More than 8")
+    assert view(app).state()["steps"] > len(points(app)[0]) / 2 == 8
+    says(app, f"took {view(app).state()['step']} steps")
+    X = points(app)[0]
+    assert app.store.stand_in.model.decision(X)[:, 0] == pytest.approx(
+        libsvm(app).decision_function(X), abs=5e-3
+    )
+
+
+@step("smo")
+def the_cost(app):
+    app.press(view(app).cost.measure)
+    app.settle()
+    first, *_, last = view(app).cost.costs
+    assert last.steps > first.steps
+    assert last.steps * last.size / (first.steps * first.size) > 4 * last.size / first.size
+
+
+@step("multiclass")
+def a_machine_for_each_pair(app):
+    answer(app, str(len(SVC().fit(np.eye(6), range(6)).intercept_)))
+    says(app, f"these {len(libsvm(app).intercept_)} alone")
+
+
+@step("multiclass")
+def a_tie(app):
+    app.hover((4.313, 4.137))
+    ab, ac, bc = libsvm(app, decision_function_shape="ovo").decision_function([app.store.cursor])[0] > 0
+    assert ab == bc != ac
+    says(app, "earliest class, A")
+
+
+@step("multiclass")
+def several_claim(app):
+    data = app.store.scene.data
+    app.hover((3.5, 1.5))
+    f = [
+        SVC(kernel="linear").fit(data.X, data.y == m).decision_function([app.store.cursor])[0]
+        for m in range(3)
+    ]
+    assert sum(value > 0 for value in f) == 2
+    says(app, f"settles it, for {'ABC'[np.argmax(f)]}")
+
+
+@step("multiclass")
+def jointly(app):
+    app.choose(app.window.model_panel.mode, "Joint")
+    app.settle()
+    data = app.store.scene.data
+    centred = data.X - data.X.mean(axis=0)
+    peer = LinearSVC(multi_class="crammer_singer", tol=1e-8, max_iter=10**6).fit(centred, data.y)
+    assert app.store.fit.model.decision(data.X) == pytest.approx(peer.decision_function(centred), abs=0.02)
