@@ -42,6 +42,13 @@ class Dual(NamedTuple):
         """Whether each point asks for y·f ≥ 1."""
         return self.linear is self.sign or bool((self.linear == self.sign).all())
 
+    @property
+    def is_solved_by_zero(self) -> bool:
+        """Whether b alone leaves no slack, as in a tube that holds every point."""
+        rises = self.sign > 0
+        highest, lowest = self.linear[rises].max(initial=-math.inf), self.linear[~rises].min(initial=math.inf)
+        return not self.total and bool(highest <= lowest)
+
     def gain(self, a: "Floats") -> float:
         """The objective without its −½‖w‖²."""
         return float(a @ (self.linear - self.ridge * a / 2))

@@ -38,7 +38,7 @@ class WarmStarts:
             solver, warm = solver_for(rows, dual, alpha, share), alpha is not None
         self._solvers[machine] = solver, ids
         solution = run(solver)
-        if warm and _start_may_be_to_blame(solution, tol):
+        if warm and (_start_may_be_to_blame(solution, tol) or _is_only_dust(solution, dual)):
             del self._solvers[machine]
             return self.solve(machine, rows, dual, ids, share, tol, run)
         return solution
@@ -66,6 +66,11 @@ class WarmStarts:
 def _start_may_be_to_blame(solution: Solution, tol: float) -> bool:
     """Another problem's huge multipliers can swamp float64 where a cold start would not."""
     return solution.stop is Stop.PRECISION or (solution.violation or 0.0) > max(tol, 1e-9)
+
+
+def _is_only_dust(solution: Solution, dual: Dual) -> bool:
+    """What rounding leaves of the old multipliers would pass for support vectors, and fix b."""
+    return len(solution.support) > 0 and abs(solution.dual or 0.0) < 1e-9 and dual.is_solved_by_zero
 
 
 def _carried_over(values: Floats | None, old_ids: Ints, ids: Ints) -> Floats | None:
