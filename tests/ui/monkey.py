@@ -262,7 +262,8 @@ class Monkey:
             dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
             dialog.accept()
-            dialog.hide()
+            if dialog.isVisible():  # the path was a folder
+                dialog.reject()
         elif self.chance.random() < 0.5:
             self._on_control(dialog)
         else:
