@@ -34,7 +34,10 @@ def with_role(scene: Scene, column: int | str, role: Role) -> Scene:
     Outliers have no label, so to name one there is to classify.
     """
     columns, origin, role, task = columns_of(scene), _origin(scene), Role(role), scene.params.task
-    chosen = columns[[own.name for own in columns].index(column) if isinstance(column, str) else column]
+    names = [own.name for own in columns]
+    if isinstance(column, str) and column not in names:
+        raise InputError(f"There is no column “{column}”.")
+    chosen = columns[names.index(column) if isinstance(column, str) else column]
     if chosen.role is role:
         return scene
     if chosen.role is Role.LABEL:

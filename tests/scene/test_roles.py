@@ -90,6 +90,7 @@ def test_filling_gaps_brings_rows_back_under_a_renamed_class():
         ("label", Role.FEATURE, "is the label"),
         ("town", Role.WEIGHT, "text"),
         ("age", Role.LABEL, "only feature"),
+        ("weight", Role.CARRIED, "no column “weight”"),
     ],
 )
 def test_an_impossible_role_is_refused_with_the_reason(column, role, reason):

@@ -1,5 +1,7 @@
 """A table with text and gaps in the window: it is safe, its rows are known, and its columns change roles."""
 
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -37,6 +39,21 @@ def drawn_at(app, row):
 def give(app, title, role):
     app.give_role(app.window.drawer.view.list, title, role)
     app.settle()
+
+
+def test_a_role_that_is_still_on_its_way_is_not_given_in_the_next_table(table):
+    table.open_view("columns")
+    view, gate = table.window.drawer.view, threading.Event()
+    started = threading.Event()
+    view.background.runner.submit(lambda _: (started.set(), gate.wait(60)))
+    assert started.wait(60)
+    table.give_role(view.list, "port", "ignored")
+    table.store.apply(passenger_scene(), "Open")
+    view.refresh()
+    table.give_role(view.list, "fare", "ignored")
+    gate.set()
+    table.settle()
+    assert table.store.scene.data.feature_names == ("sex", "age", "port")
 
 
 def test_no_click_drag_key_or_cell_changes_a_table(table):

@@ -26,6 +26,7 @@ class ColumnsView(DrawerView):
         super().__init__(bench)
         self._data: Dataset | None = None
         self._pending: list[Change] = []
+        self._pending_in = self.store.scene.document
         self._complaint = self._task = ""
         self.background = Background("roles", self)
         self.background.failed.connect(self._refuse)
@@ -61,9 +62,10 @@ class ColumnsView(DrawerView):
             self._change(partial(with_missing, missing=missing))
 
     def _change(self, *changes: Change) -> None:
-        """On a worker. Changes that come faster than they are made are all kept."""
-        self._pending, self._complaint = [*self._pending, *changes], ""
-        before, wanted = self.store.scene, self._pending
+        """On a worker. Changes that come faster than they are made are all kept, until other data is opened."""
+        before = self.store.scene
+        wanted = [*(self._pending if before.document is self._pending_in else ()), *changes]
+        self._pending, self._pending_in, self._complaint = wanted, before.document, ""
 
         def made(_: object) -> Scene:
             return ready_to_show(reduce(lambda scene, change: change(scene), wanted, before))
