@@ -25,7 +25,7 @@ UNFINISHED = b"unfinished"
 WITHOUT_QT = ("train", "tune", "predict", "-h", "--help", "--version")
 # This folder comes last on the path, and -P leaves the current one off: no file there stands in for a library.
 START = "import sys; sys.path.append(sys.argv.pop(1)); import svmplayground.__main__"
-WARM_UP = "from svmplayground.svm.warmup import warm_up; warm_up()"
+WARM_UP = "from svmplayground.svm.startup.warmup import warm_up; warm_up()"
 # Its script names the environment's folder in UTF-8, whatever the locale.
 LINT_IMPORTS = "from importlinter.cli import lint_imports_command; lint_imports_command()"
 

@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.samples import generate
-from svmplayground.svm import parallel
+from svmplayground.svm.base import parallel
 
 TOL = 1e-3
 # A peer that has not finished by then is stopped, and the ratio is a lower bound.

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm.field import decision_grid
-from svmplayground.svm.plane import GridPlane
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.fields.field import decision_grid
+from svmplayground.svm.fields.plane import GridPlane
+from svmplayground.svm.training.trainer import Trainer
 
 KERNELS = ("rbf", "poly", "sigmoid")
 AXIS = np.linspace(-6, 6, 512)

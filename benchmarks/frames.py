@@ -24,11 +24,11 @@ from sklearn.svm import SVC
 
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm.model import Machine, Model
-from svmplayground.svm.multiclass import SCHEMES
-from svmplayground.svm.outcome import Solution, Stop
-from svmplayground.svm.tasks import Task
-from svmplayground.svm.warmup import warm_up
+from svmplayground.svm.base.outcome import Solution, Stop
+from svmplayground.svm.formulations.base import Subproblem
+from svmplayground.svm.models.model import Machine, Model
+from svmplayground.svm.models.multiclass import SCHEMES
+from svmplayground.svm.startup.warmup import warm_up
 from svmplayground.ui.app import prepare_the_interpreter
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.canvas import Canvas
@@ -54,7 +54,7 @@ def fed_by_scikit_learn() -> Iterator[None]:
         order = np.argsort(peer.support_)
         support = peer.support_[order].astype(np.int64)
         solution = Solution(Stop.CONVERGED, support, peer.dual_coef_[0][order], float(peer.intercept_[0]), 0)
-        task = Task(np.arange(len(X)), sign, np.full(len(X), params.C))
+        task = Subproblem(np.arange(len(X)), sign, np.full(len(X), params.C))
         peers[id(solution)] = peer
         machines = (Machine(1, 0, support, solution, task),)
         return Model(

@@ -24,7 +24,7 @@ def watched(canvas, event):
 Canvas.paintEvent = watched
 main(["sample:moons"])
 """
-WARM_UP = "from svmplayground.svm.warmup import warm_up; warm_up()"
+WARM_UP = "from svmplayground.svm.startup.warmup import warm_up; warm_up()"
 PEER = "from sklearn.svm import SVC; SVC().fit([[0], [1]], [0, 1])"
 
 

@@ -12,10 +12,10 @@ import numpy as np
 
 from benchmarks.common import TOL, one_thread, peer_dual, peer_fit, points, print_table, race
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.encoder import resolve
-from svmplayground.svm.model import Model
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.problem import resolve
+from svmplayground.svm.training.trainer import Trainer
 
 EDITS, RUNS = 48, 5
 SHAPES = ("moons", "circles", "blobs", "xor")

@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import TOL, points, print_table, race, table
 from svmplayground import fit
-from svmplayground.svm import parallel
-from svmplayground.svm.warmup import warm_up
+from svmplayground.svm.base import parallel
+from svmplayground.svm.startup.warmup import warm_up
 
 # Rows, columns and classes. Each group starts from a base and takes one of the three ten times over.
 SHAPES = [

@@ -23,7 +23,7 @@ from benchmarks.common import (
 )
 from svmplayground import fit
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.parallel import usable_cores
+from svmplayground.svm.base.parallel import usable_cores
 
 NAMED = {"Breast cancer": load_breast_cancer, "Digits": load_digits}
 MADE = [(5000, 20, 2), (8000, 100, 2), (3000, 784, 10), (500, 5000, 2), (20_000, 16, 26), (3000, 200, 100)]

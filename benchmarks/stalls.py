@@ -20,8 +20,8 @@ from benchmarks.common import print_table
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import Params
-from svmplayground.svm.warmup import warm_up
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.startup.warmup import warm_up
 from svmplayground.ui.app import prepare_the_interpreter
 from svmplayground.ui.views import VIEWS
 from svmplayground.ui.window import Window

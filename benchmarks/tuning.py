@@ -18,11 +18,11 @@ from sklearn.svm import SVC
 from svmplayground.formats.tables import read_table, to_dataset
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.base.parallel import usable_cores
 from svmplayground.svm.evaluation.folds import stratified_folds
-from svmplayground.svm.evaluation.progress import Progress
+from svmplayground.svm.evaluation.paths import Progress
 from svmplayground.svm.evaluation.tuning import Grid, default_grid, search
-from svmplayground.svm.parallel import usable_cores
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.params import Params
 
 PARAMS = Params(scale="standard")
 CORES = min(usable_cores(), 8)  # the most that the search will use

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.params import Params
 from svmplayground.ui.background import Background
 from svmplayground.ui.views import topics_of
 from tests.paths import CASES

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from svmplayground.svm.encoder import resolve
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.problem import resolve
+from svmplayground.svm.training.trainer import Trainer
 from tests.paths import CASES
 
 

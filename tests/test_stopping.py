@@ -9,10 +9,10 @@ from svmplayground import load_model
 from svmplayground.cli import main, solving
 from svmplayground.formats.models import FORMATS, save_model
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm import separability
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Interrupted, Stop
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.base.outcome import Interrupted, Stop
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.solvers import separability
+from svmplayground.svm.training.trainer import Trainer
 
 
 def test_a_limit_that_strikes_in_the_scoring_keeps_the_model(monkeypatch, tmp_path, capsys):

@@ -6,12 +6,12 @@ import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints, Truth
 from svmplayground.errors import InputError
-from svmplayground.svm.class_weights import NamedWeights, refuse_unknown_classes
+from svmplayground.svm.base.inputs import checked_labels, checked_points, checked_target, checked_weights
+from svmplayground.svm.encoding.preparation import Levels
 from svmplayground.svm.formulations import one_class
-from svmplayground.svm.inputs import checked_labels, checked_points, checked_target, checked_weights
-from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
-from svmplayground.svm.preparation import Levels
-from svmplayground.svm.tasks import UNNAMED_WEIGHTS
+from svmplayground.svm.models.class_weights import NamedWeights, refuse_unknown_classes
+from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.training.subproblems import UNNAMED_WEIGHTS
 
 
 class Examples(NamedTuple):

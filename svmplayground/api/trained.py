@@ -13,13 +13,13 @@ from numpy.typing import ArrayLike
 from svmplayground.api.examples import is_plain
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.svm.diagnosis import diagnose
+from svmplayground.svm.base.inputs import checked_points
+from svmplayground.svm.evaluation.diagnosis import diagnose
 from svmplayground.svm.evaluation.metrics import metrics_for
-from svmplayground.svm.inputs import checked_points
 from svmplayground.svm.kernels.typed import TYPED
-from svmplayground.svm.model import Model, refuse_overflow
-from svmplayground.svm.params import Params
-from svmplayground.svm.report import model_report
+from svmplayground.svm.models.model import Model, refuse_overflow
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.models.report import model_report
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -14,14 +14,13 @@ from svmplayground.api.examples import checked_examples, with_weights_in_force
 from svmplayground.api.trained import TrainedModel
 from svmplayground.arrays import Floats
 from svmplayground.errors import ConvergenceWarning, InputError, NotSeparableError
-from svmplayground.svm.encoder import resolve
+from svmplayground.svm.base.outcome import Interrupted, Pause, Stop, time_limit
 from svmplayground.svm.evaluation.metrics import chosen_metric
 from svmplayground.svm.formulations.regression import default_settings
-from svmplayground.svm.limits import time_limit
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Interrupted, Pause, Stop
-from svmplayground.svm.params import OUTLIERS, REGRESS, Params, with_typed_kernel
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.params import OUTLIERS, REGRESS, Params, with_typed_kernel
+from svmplayground.svm.training.problem import resolve
+from svmplayground.svm.training.trainer import Trainer
 
 _SETTINGS = frozenset(field.name for field in fields(Params))
 _NONE_MEANS_DEFAULT = ("C", "class_weight", "text", "missing")

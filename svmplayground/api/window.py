@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from svmplayground.api.examples import Examples, checked_examples
 from svmplayground.svm.formulations.regression import default_settings
-from svmplayground.svm.params import REGRESS, Params
+from svmplayground.svm.models.params import REGRESS, Params
 
 
 def show(X: ArrayLike, y: ArrayLike | None = None, *, task: str = Params.task) -> None:

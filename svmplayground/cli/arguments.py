@@ -8,13 +8,13 @@ from dataclasses import fields
 from typing import Any
 
 from svmplayground import __version__
-from svmplayground.svm.class_weights import PRESETS
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.kernels.typed import TYPED
-from svmplayground.svm.multiclass import SCHEMES
-from svmplayground.svm.params import METRICS, OUTLIER_NU, SCALES, Params, with_typed_kernel
+from svmplayground.svm.models.class_weights import PRESETS
+from svmplayground.svm.models.multiclass import SCHEMES
+from svmplayground.svm.models.params import METRICS, OUTLIER_NU, SCALES, Params, with_typed_kernel
 
 PROGRAM = "svmplayground"
 COMMANDS = {

@@ -8,13 +8,14 @@ import numpy as np
 
 from svmplayground.errors import InputError
 from svmplayground.formats.tables.phrases import listed
+from svmplayground.scene.cells import Role
 from svmplayground.scene.dataset import Dataset
-from svmplayground.scene.roles import Role, with_label, with_missing, with_role
+from svmplayground.scene.roles import with_label, with_missing, with_role
 from svmplayground.scene.samples import PREFIX
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import with_task
-from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS, Params
-from svmplayground.svm.preparation import MOST_INDICATORS
+from svmplayground.svm.encoding.preparation import MOST_INDICATORS
+from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS, Params
 
 
 def with_task_as_told(scene: Scene, args: Namespace) -> Scene:

@@ -8,7 +8,7 @@ from svmplayground.cli.solving import Interrupter, phase, solve
 from svmplayground.cli.sources import training_input
 from svmplayground.cli.terminal import Exit, tell, warn
 from svmplayground.formats.atomic import write_atomically
-from svmplayground.svm.outcome import Interrupted, Stop
+from svmplayground.svm.base.outcome import Interrupted, Stop
 from svmplayground.work.assessment import finished_fit
 
 _SIZE = (1200, 900)

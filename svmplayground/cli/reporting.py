@@ -10,8 +10,7 @@ from svmplayground.cli.terminal import progress_bar
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.report.page import Remarks, report_bytes
 from svmplayground.scene.study import Study
-from svmplayground.svm.limits import time_limit
-from svmplayground.svm.outcome import Interrupted
+from svmplayground.svm.base.outcome import Interrupted, time_limit
 from svmplayground.ui.report_picture import report_picture
 from svmplayground.work.assessment import finished_fit
 

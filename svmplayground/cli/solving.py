@@ -8,11 +8,10 @@ from typing import Any, Self
 
 from svmplayground.cli.terminal import progress_bar
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.base.outcome import Interrupted, Pause, Stop, time_limit
 from svmplayground.svm.evaluation.calibration import calibrated
-from svmplayground.svm.limits import time_limit
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Interrupted, Pause, Stop
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.training.trainer import Trainer
 
 
 class Interrupter:

@@ -15,8 +15,8 @@ from svmplayground.formats.tables import ReadOptions, Table, read_pasted, read_t
 from svmplayground.scene.samples import PREFIX, sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import first_params
-from svmplayground.svm.class_weights import refuse_unknown_classes
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.class_weights import refuse_unknown_classes
+from svmplayground.svm.models.params import Params
 
 
 class TrainingInput(NamedTuple):

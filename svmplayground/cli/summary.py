@@ -5,7 +5,7 @@ from typing import Any
 from svmplayground.formats.tables.phrases import counted, listed
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1, R2
 from svmplayground.svm.kernels.typed import TYPED
-from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
 
 _HELD_OUT = {"test": "Test", "cv": "CV"}
 

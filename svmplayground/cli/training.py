@@ -24,17 +24,17 @@ from svmplayground.formats.report import REPORT
 from svmplayground.formats.tables import options_for, to_test_set
 from svmplayground.scene.study import Study
 from svmplayground.scene.trials import Examples
-from svmplayground.svm.diagnosis import diagnose, evident_findings
+from svmplayground.svm.base.outcome import Interrupted, Pause, Stop
 from svmplayground.svm.evaluation import calibration
 from svmplayground.svm.evaluation.advice import even_odds, level_sigmoids, search_findings, training_findings
+from svmplayground.svm.evaluation.diagnosis import diagnose, evident_findings
 from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Said, chosen_metric
+from svmplayground.svm.evaluation.one_sided import ONE_SIDED
+from svmplayground.svm.evaluation.remedies import BALANCE, Finding
 from svmplayground.svm.evaluation.tuning import Search
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.formulations.one_class import sides
-from svmplayground.svm.one_sided import ONE_SIDED
-from svmplayground.svm.outcome import Interrupted, Pause, Stop
-from svmplayground.svm.remedies import BALANCE, Finding
-from svmplayground.svm.report import model_report
+from svmplayground.svm.models.report import model_report
 from svmplayground.work.assessment import CHECKING, SCORING_TEST, SCORING_TRAINING, left_out
 
 _SUFFIXES = (*FORMATS, scene_file.SUFFIX, REPORT)

@@ -7,7 +7,7 @@ from svmplayground.cli.training import Training
 from svmplayground.svm.evaluation.choice import choose
 from svmplayground.svm.evaluation.metrics import ACCURACY
 from svmplayground.svm.evaluation.tuning import Search
-from svmplayground.svm.warmup import warm_up
+from svmplayground.svm.startup.warmup import warm_up
 
 
 def run(args: Namespace) -> Exit:

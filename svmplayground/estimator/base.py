@@ -11,13 +11,13 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 from svmplayground.arrays import Floats, Truth
 from svmplayground.errors import InputError, NotSeparableError
 from svmplayground.formats.tables.limits import check_size
-from svmplayground.svm.diagnosis import diagnose
-from svmplayground.svm.encoder import Encoder
-from svmplayground.svm.inputs import checked_points
-from svmplayground.svm.model import Model, refuse_overflow
-from svmplayground.svm.outcome import Stop
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.base.inputs import checked_points
+from svmplayground.svm.base.outcome import Stop
+from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.evaluation.diagnosis import diagnose
+from svmplayground.svm.models.model import Model, refuse_overflow
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 
 
 class Lookup:

@@ -17,9 +17,9 @@ from svmplayground.api.examples import Examples, with_weights_in_force
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.estimator.base import KernelMachine, required
+from svmplayground.svm.base.inputs import checked_labels, checked_weights
 from svmplayground.svm.evaluation.calibration import calibrated
-from svmplayground.svm.inputs import checked_labels, checked_weights
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 
 
 def _has_probabilities(estimator: "Classifier") -> bool:

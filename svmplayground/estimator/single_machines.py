@@ -12,10 +12,10 @@ from svmplayground.api.examples import require_some_weight
 from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.errors import InputError
 from svmplayground.estimator.base import KernelMachine, required
+from svmplayground.svm.base.inputs import checked_target, checked_weights
 from svmplayground.svm.formulations import one_class
 from svmplayground.svm.formulations.regression import deviation_of
-from svmplayground.svm.inputs import checked_target, checked_weights
-from svmplayground.svm.params import OUTLIERS, REGRESS, Params
+from svmplayground.svm.models.params import OUTLIERS, REGRESS, Params
 
 
 class SingleMachine(KernelMachine):

@@ -12,7 +12,7 @@ from svmplayground.arrays import Floats
 from svmplayground.formats.tables.words import GUARD, LARGEST_EXACT, guard_classes, guard_header, is_formula
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.dataset import Dataset
-from svmplayground.svm.outcome import Pause, pausing
+from svmplayground.svm.base.outcome import Pause, pausing
 
 Row = Sequence[str | float | None]
 

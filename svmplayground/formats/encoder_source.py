@@ -6,8 +6,8 @@ from typing import Any
 from svmplayground.arrays import Floats
 from svmplayground.formats import cells
 from svmplayground.formats.source_code import from_template, standalone_source
-from svmplayground.svm.encoder import Encoder
-from svmplayground.svm.preparation import Levels
+from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.encoding.preparation import Levels
 
 
 def encoder_source(encoder: Encoder, features: Sequence[str], by_name: bool, constant: str) -> str:

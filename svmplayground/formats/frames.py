@@ -17,9 +17,9 @@ from svmplayground.formats.cells import (
     positions_in,
     text_of,
 )
-from svmplayground.svm.inputs import NotNumbersError, checked_points
-from svmplayground.svm.model import Model
-from svmplayground.svm.preparation import GAP, MOST_INDICATORS, UNSEEN, Levels
+from svmplayground.svm.base.inputs import NotNumbersError, checked_points
+from svmplayground.svm.encoding.preparation import GAP, MOST_INDICATORS, UNSEEN, Levels
+from svmplayground.svm.models.model import Model
 
 _CATEGORY_TYPES = ("category", "Categorical", "Enum")  # as pandas and polars call them
 

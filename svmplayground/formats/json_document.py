@@ -16,7 +16,7 @@ from msgspec.json import encode
 from svmplayground.errors import InputError
 from svmplayground.formats.document_limits import Progress, TooLargeError, check_bytes
 from svmplayground.formats.schema import LARGEST_WHOLE, checked
-from svmplayground.svm.outcome import Pause
+from svmplayground.svm.base.outcome import Pause
 
 Saved = TypeVar("Saved", bound=Struct)
 T = TypeVar("T")

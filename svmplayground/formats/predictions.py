@@ -12,7 +12,7 @@ from svmplayground.formats.tables.lookup import find_columns
 from svmplayground.formats.tables.matching import feature_values, matching_columns, unseen_values
 from svmplayground.formats.tables.phrases import counted, listed, on_lines, quoted
 from svmplayground.formats.tables.rows import stray_text
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 
 _ROWS_AT_ONCE = 4096  # bounds the memory, and lets the work be stopped
 

@@ -43,9 +43,9 @@ from svmplayground.scene.samples import GENERATED
 from svmplayground.scene.scene import Recipe, Scene
 from svmplayground.scene.style import Style
 from svmplayground.scene.view import COLUMNS, PROJECTION_NAMES, Bounds, View
-from svmplayground.svm.labels import MAX_CLASSES
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.params import CLASSIFY, REGRESS, Params
+from svmplayground.svm.base.labels import MAX_CLASSES
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.models.params import CLASSIFY, REGRESS, Params
 
 SUFFIX = ".svmplay"
 VERSION = 2

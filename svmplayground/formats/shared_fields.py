@@ -9,11 +9,11 @@ from svmplayground.errors import InputError
 from svmplayground.formats.number_lists import NumberList, numbers
 from svmplayground.formats.schema import Finite, Positive, refuse, require_distinct, require_length
 from svmplayground.scene.dataset import Dataset
-from svmplayground.svm.encoder import Encoder
+from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.encoding.preparation import MOST_INDICATORS, Empty, Levels, Number, Preparation, Text
 from svmplayground.svm.kernels.parsing import FormulaError
-from svmplayground.svm.model import Model
-from svmplayground.svm.params import Params
-from svmplayground.svm.preparation import MOST_INDICATORS, Empty, Levels, Number, Preparation, Text
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.params import Params
 
 _FIRST_KERNELS = ("linear", "poly", "rbf", "sigmoid")
 # Those that version 1 lacks.

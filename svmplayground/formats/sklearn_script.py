@@ -9,10 +9,10 @@ from svmplayground.formats.source_code import from_template, standalone_source, 
 from svmplayground.formats.tables.words import guard_classes
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.class_weights import weight_by_class
 from svmplayground.svm.evaluation.folds import dealt, stratified_folds
-from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
-from svmplayground.svm.probability import fitted_sigmoid
+from svmplayground.svm.models.class_weights import weight_by_class
+from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.probability import fitted_sigmoid
 
 POINTS_FILE = "points.csv"
 

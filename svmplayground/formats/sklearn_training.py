@@ -5,7 +5,7 @@ import numpy as np
 from svmplayground.formats.kernel_source import kernel_source
 from svmplayground.scene.problem import Problem
 from svmplayground.svm.formulations.regression import deviation_of
-from svmplayground.svm.params import OUTLIERS, REGRESS, Params
+from svmplayground.svm.models.params import OUTLIERS, REGRESS, Params
 
 
 def has_ridge(params: Params) -> bool:

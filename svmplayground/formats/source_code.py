@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from svmplayground.assets import resource
-from svmplayground.svm.outcome import Pause, pausing
+from svmplayground.svm.base.outcome import Pause, pausing
 
 
 def from_template(name: str, **pieces: object) -> str:

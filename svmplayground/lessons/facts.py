@@ -9,16 +9,15 @@ from svmplayground.arrays import Bools, Ints
 from svmplayground.errors import InputError
 from svmplayground.lessons.wording import Value
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.base.outcome import Pause, Stop, time_limit
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.insight.shares import shares
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.kernels.typed import TYPED
-from svmplayground.svm.limits import time_limit
-from svmplayground.svm.model import Machine, Model
-from svmplayground.svm.multiclass import SCHEMES
-from svmplayground.svm.outcome import Pause, Stop
-from svmplayground.svm.params import REGRESS, TASKS
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.model import Machine, Model
+from svmplayground.svm.models.multiclass import SCHEMES
+from svmplayground.svm.models.params import REGRESS, TASKS
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.work.assessment import finished_fit
 from svmplayground.work.fit import Fit
 
@@ -112,10 +111,10 @@ class Situation:
         return round(change, 12) if np.isfinite(change) else None  # 0, and not 2×10⁻¹⁶
 
     def selected(self, fit: Fit, machine: Machine) -> dict[str, Value]:
-        task, f = machine.task, machine.solution.f
-        if len(self.selection) != 1 or task is None or f is None or fit.model.scheme.is_joint:
+        subproblem, f = machine.subproblem, machine.solution.f
+        if len(self.selection) != 1 or subproblem is None or f is None or fit.model.scheme.is_joint:
             return {}
-        places = np.flatnonzero(fit.ids_of(task.rows) == self.selection[0])
+        places = np.flatnonzero(fit.ids_of(subproblem.rows) == self.selection[0])
         if not len(places):
             return {}
         place = places[0]
@@ -128,8 +127,8 @@ class Situation:
             else "free"
         )
         formulation = fit.model.params.formulation
-        agreement = formulation.agreement(task, f)[[place]].round(6)
-        slack = float(formulation.shortfall(agreement, formulation.level(task)).clip(0.0)[0])
+        agreement = formulation.agreement(subproblem, f)[[place]].round(6)
+        slack = float(formulation.shortfall(agreement, formulation.level(subproblem)).clip(0.0)[0])
         own: dict[str, Value] = {
             "alpha": alpha * self.factor,
             "f": float(f[place]),

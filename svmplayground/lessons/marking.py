@@ -14,12 +14,12 @@ from svmplayground.arrays import Bools, Floats
 from svmplayground.errors import InputError
 from svmplayground.lessons.questions import Question
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.insight.answers import Answer, Given, read_numbers
 from svmplayground.svm.insight.checking import check
 from svmplayground.svm.insight.conditions import Symbols, spelt
 from svmplayground.svm.insight.exercise import CLOSE, TOL, Exercise
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 
 
 class Mark(NamedTuple):

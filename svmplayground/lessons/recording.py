@@ -12,7 +12,7 @@ from svmplayground.lessons.draft import Table
 from svmplayground.lessons.scenes import scene_tables
 from svmplayground.lessons.wording import spelt
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.params import Params
 
 _OF_POINTS = ("move", "shift", "delete", "add", "select")
 _LONG = 15  # characters

@@ -21,10 +21,10 @@ from svmplayground.formats.schema import (
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.edits import add_points, delete_points, hold_out, move_points
 from svmplayground.scene.samples import DEFAULT_SIZE, GENERATED, TABLES, generate, sample_scene
-from svmplayground.scene.scene import Bounds, Scene
-from svmplayground.scene.view import COLUMNS, PROJECTION_NAMES
-from svmplayground.svm.labels import MAX_CLASSES, class_name, sorted_names
-from svmplayground.svm.params import REGRESS, Params
+from svmplayground.scene.scene import Scene
+from svmplayground.scene.view import COLUMNS, PROJECTION_NAMES, Bounds
+from svmplayground.svm.base.labels import MAX_CLASSES, class_name, sorted_names
+from svmplayground.svm.models.params import REGRESS, Params
 
 MOST_POINTS = 5000
 _PLANE = ("x1", "x2")

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.dataset import Dataset
-from svmplayground.svm.encoder import Encoder
+from svmplayground.svm.encoding.encoder import Encoder
 
 _MOST_ROWS = 5000
 _SHORTLIST = 16

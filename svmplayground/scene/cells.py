@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
-from svmplayground.svm.labels import as_number, class_name, sorted_names
-from svmplayground.svm.preparation import GAP
+from svmplayground.svm.base.labels import as_number, class_name, sorted_names
+from svmplayground.svm.encoding.preparation import GAP
 
 
 class Role(StrEnum):

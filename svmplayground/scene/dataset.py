@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.origin import Origin
-from svmplayground.svm.preparation import Levels
-from svmplayground.svm.scaling import moments
+from svmplayground.svm.encoding.preparation import Levels
+from svmplayground.svm.encoding.scaling import moments
 
 FIRST_CLASSES = ("A", "B")  # on offer where the data names none
 

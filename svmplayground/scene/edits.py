@@ -11,7 +11,7 @@ from svmplayground.arrays import Bools, Floats
 from svmplayground.errors import InputError
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.origin import MOVED, RELABELLED, Rows
-from svmplayground.svm.labels import MAX_CLASSES, as_number
+from svmplayground.svm.base.labels import MAX_CLASSES, as_number
 
 # Shared by all datasets, so that the id of a deleted point never comes back as another's.
 _next_free_id = 0

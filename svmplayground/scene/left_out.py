@@ -4,7 +4,7 @@ import numpy as np
 
 from svmplayground.arrays import Bools
 from svmplayground.scene.cells import Cells
-from svmplayground.svm.preparation import GAP
+from svmplayground.svm.encoding.preparation import GAP
 
 HOW_TO_KEEP = "fill the gaps (--missing fill)"
 _MOST_NAMED = 8

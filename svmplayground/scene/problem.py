@@ -7,15 +7,20 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.scene.dataset import Dataset
-from svmplayground.svm.encoder import Encoder
+from svmplayground.svm.base.labels import sorted_names
+from svmplayground.svm.base.outcome import NO_ROWS, Pause
+from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.formulations import one_class
+from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.formulations.regression import default_settings
-from svmplayground.svm.labels import sorted_names
-from svmplayground.svm.model import Machine, Model
-from svmplayground.svm.outcome import NO_ROWS, Pause
-from svmplayground.svm.params import OUTLIERS, REGRESS, Params
-from svmplayground.svm.tasks import UNNAMED_WEIGHTS, Task, in_weighted_classes, split_into_tasks
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.model import Machine, Model
+from svmplayground.svm.models.params import OUTLIERS, REGRESS, Params
+from svmplayground.svm.training.subproblems import (
+    UNNAMED_WEIGHTS,
+    in_weighted_classes,
+    split_into_subproblems,
+)
+from svmplayground.svm.training.trainer import Trainer
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +94,9 @@ class Problem:
         negative = -1 if machine.negative is None else int(self.slots[machine.negative])
         return negative, int(self.slots[machine.positive])
 
-    def tasks(self) -> list[Task]:
+    def subproblems(self) -> list[Subproblem]:
         """Each machine's points."""
-        return list(split_into_tasks(self.y, self.classes, self.params, self.weights).values())
+        return list(split_into_subproblems(self.y, self.classes, self.params, self.weights).values())
 
     def solve(self, trainer: Trainer, pause: Pause = lambda: None) -> Model:
         """Only where it is solvable."""

@@ -12,10 +12,10 @@ from svmplayground.scene.dataset import FIRST_CLASSES, Dataset
 from svmplayground.scene.left_out import losses
 from svmplayground.scene.origin import HELD_OUT, Origin, Rows
 from svmplayground.scene.scene import Scene, fitted_encoder
+from svmplayground.svm.base.labels import MAX_CLASSES
+from svmplayground.svm.encoding.preparation import MOST_INDICATORS
 from svmplayground.svm.formulations.regression import default_settings
-from svmplayground.svm.labels import MAX_CLASSES
-from svmplayground.svm.params import CLASSIFY, REGRESS, Params
-from svmplayground.svm.preparation import MOST_INDICATORS
+from svmplayground.svm.models.params import CLASSIFY, REGRESS, Params
 
 
 def rebuilt(scene: Scene, origin: Origin, roles: list[Role], task: str, missing: str) -> Scene:

@@ -11,7 +11,7 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.origin import Origin, Rows
 from svmplayground.scene.rebuilding import rebuilt
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
 
 __all__ = ["Cells", "Role", "columns_of", "same_points", "with_label", "with_missing", "with_role"]
 

@@ -14,7 +14,7 @@ from svmplayground.errors import InputError
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Recipe, Scene
 from svmplayground.scene.view import DISCRIMINANT
-from svmplayground.svm.params import OUTLIERS, REGRESS, Params
+from svmplayground.svm.models.params import OUTLIERS, REGRESS, Params
 
 DEFAULT_SIZE = 200
 PREFIX = "sample:"

@@ -14,10 +14,10 @@ from svmplayground.scene.problem import Problem
 from svmplayground.scene.style import Style
 from svmplayground.scene.view import COLUMNS, MODEL_VIEW, View
 from svmplayground.scene.view import Bounds as Bounds
-from svmplayground.svm.class_weights import weight_by_class
-from svmplayground.svm.encoder import Encoder
-from svmplayground.svm.params import REGRESS, Params
-from svmplayground.svm.scaling import fitted_scaling, gamma_for, variance_gamma
+from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.encoding.scaling import fitted_scaling, gamma_for, variance_gamma
+from svmplayground.svm.models.class_weights import weight_by_class
+from svmplayground.svm.models.params import REGRESS, Params
 
 _EMPTY_BOUNDS = Bounds(-5.0, 5.0, -5.0, 5.0)
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 from svmplayground.errors import InputError
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.trials import OnPart, column_importance, cross_validation
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.evaluation.advice import held_out_findings
 from svmplayground.svm.evaluation.crossval import CrossValidation
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.evaluation.importance import Importance
 from svmplayground.svm.evaluation.metrics import Answers, Metric, Said
+from svmplayground.svm.evaluation.remedies import Finding
 from svmplayground.svm.evaluation.unseen import Unseen
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.remedies import Finding
+from svmplayground.svm.models.model import Model
 
 
 class HeldOut(NamedTuple):

@@ -8,9 +8,9 @@ from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.roles import with_label
 from svmplayground.scene.scene import Scene, first_view
+from svmplayground.svm.base.labels import MAX_CLASSES
 from svmplayground.svm.formulations.regression import default_settings
-from svmplayground.svm.labels import MAX_CLASSES
-from svmplayground.svm.params import CLASSIFY, REGRESS, Params
+from svmplayground.svm.models.params import CLASSIFY, REGRESS, Params
 
 _FIRST_CLICKS = {"C": 10.0, "epsilon": 0.5, "gamma": 0.3}  # they suit a curve across the blank canvas
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from svmplayground.arrays import Bools, Floats, Ints, Truth
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.evaluation.crossval import CrossValidation, Fold, cross_validate, each_fold
 from svmplayground.svm.evaluation.folds import stratified_folds
 from svmplayground.svm.evaluation.importance import Importance, permutation_importance, ranking_metric
 from svmplayground.svm.evaluation.metrics import Metric
 from svmplayground.svm.evaluation.unseen import Unseen
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.probability import Sigmoids
+from svmplayground.svm.models.probability import Sigmoids
 
 OnPart = Callable[[int, int], None]
 

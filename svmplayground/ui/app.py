@@ -17,7 +17,7 @@ from svmplayground.formats.scene_file import parse_scene
 from svmplayground.lessons import loading
 from svmplayground.scene import samples
 from svmplayground.scene.scene import Scene
-from svmplayground.svm import engine, parallel
+from svmplayground.svm.base import engine, parallel
 from svmplayground.ui.faults import FaultReporter
 from svmplayground.ui.restoring import is_quick_to_read, restore_last_work
 from svmplayground.ui.window import Window

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from svmplayground.formats.numerals import number
 from svmplayground.svm.insight.expansion import multiplied_out
 from svmplayground.svm.kernels.expression import Term
 from svmplayground.svm.kernels.typesetting import plain_text
-from svmplayground.svm.model import Machine, Model
-from svmplayground.ui.text import number
+from svmplayground.svm.models.model import Machine, Model
 
 
 def weighted_sum(terms: Iterable[tuple[float, Term | None]], digits: int, with_ones: bool = False) -> str:

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication
 from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.outcome import Pause
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.legend import Entry, class_entries, paint_legend
 from svmplayground.ui.canvas.overlay import Overlay

@@ -5,7 +5,7 @@ from dataclasses import replace
 from svmplayground.formats.report.page import PICTURE_SIZE, Illustration, picture_suffix
 from svmplayground.scene.style import Style
 from svmplayground.scene.view import COLUMNS, MODEL_VIEW
-from svmplayground.svm.outcome import Pause
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.ui.render import fit_picture
 from svmplayground.ui.theme import LIGHT
 from svmplayground.work.fit import Fit

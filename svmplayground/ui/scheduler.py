@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QTimer
 
 from svmplayground.scene.scene import Scene
-from svmplayground.svm import engine
+from svmplayground.svm.base import engine
 from svmplayground.svm.kernels.parsing import FormulaError
-from svmplayground.svm.warmup import warm_up
+from svmplayground.svm.startup.warmup import warm_up
 from svmplayground.ui.background import Background
 from svmplayground.ui.store import Store
 from svmplayground.work.fit import Fit
@@ -112,7 +112,7 @@ def _warm_up(job: Job) -> None:
         warm_up()
         return
     try:
-        from svmplayground.svm.changeover import load_or_compile  # and with it numba
+        from svmplayground.svm.startup.changeover import load_or_compile  # and with it numba
 
         load_or_compile(job.pause)
     finally:

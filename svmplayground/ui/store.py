@@ -18,7 +18,7 @@ from svmplayground.scene.scene import Document, Scene
 from svmplayground.svm.evaluation.metrics import Metric, chosen_metric, metrics_for
 from svmplayground.svm.kernels.expression import Term
 from svmplayground.svm.kernels.parsing import FormulaError
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.params import Params
 from svmplayground.ui.theme import LIGHT, Theme
 from svmplayground.work.fit import Fit
 

@@ -7,8 +7,8 @@ from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import with_task
 from svmplayground.scene.view import DISCRIMINANT, PRINCIPAL
 from svmplayground.svm.formulations.nu import largest_nu
-from svmplayground.svm.multiclass import SCHEMES
-from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS, Params
+from svmplayground.svm.models.multiclass import SCHEMES
+from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS, Params
 from svmplayground.ui.store import Store
 
 NU = "nu"
@@ -56,5 +56,5 @@ def _with_nu(scene: Scene) -> Scene:
     params = scene.params
     mode = Params.multiclass if SCHEMES[params.multiclass].is_joint else params.multiclass
     scene = scene.with_params(nu=_FIRST_NU, multiclass=mode)
-    largest = min(map(largest_nu, scene.problem.tasks())) if scene.problem.is_solvable else 1.0
+    largest = min(map(largest_nu, scene.problem.subproblems())) if scene.problem.is_solvable else 1.0
     return scene if largest >= _FIRST_NU else scene.with_params(nu=float(f"{0.8 * largest:.2g}") or _FIRST_NU)

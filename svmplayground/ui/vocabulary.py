@@ -2,11 +2,12 @@
 
 import re
 
+from svmplayground.formats.numerals import number
 from svmplayground.scene.cells import Role
 from svmplayground.scene.dataset import Dataset
-from svmplayground.svm.multiclass import SCHEMES
-from svmplayground.svm.params import REGRESS, Params
-from svmplayground.ui.text import number, one_line
+from svmplayground.svm.models.multiclass import SCHEMES
+from svmplayground.svm.models.params import REGRESS, Params
+from svmplayground.ui.text import one_line
 
 SCALES = {"none": "None", "standard": "Standardise", "minmax": "To −1 … 1"}
 CLASS_WEIGHTS = {"none": "Equal", "balanced": "Balanced"}

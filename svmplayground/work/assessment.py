@@ -8,13 +8,14 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.diagnosis import Finding, diagnose, evident_findings
+from svmplayground.svm.base.outcome import Interrupted, Pause, Stop
 from svmplayground.svm.evaluation.calibration import calibrated
+from svmplayground.svm.evaluation.diagnosis import diagnose, evident_findings
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
+from svmplayground.svm.evaluation.remedies import Finding
 from svmplayground.svm.insight.hulls import convex_hull
 from svmplayground.svm.kernels.parsing import FormulaError
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Interrupted, Pause, Stop
+from svmplayground.svm.models.model import Model
 from svmplayground.work.fit import UNSCORED, Fit
 
 SCORING_TRAINING, SCORING_TEST = "Scoring the training rows", "Scoring the test rows"
@@ -109,8 +110,8 @@ def _f_of_all_rows(problem: Problem, model: Model, pause: Pause) -> Floats:
     """The solver knows it at the points that it was given."""
     data, (machine,) = problem.data, model.machines
     f = np.full(len(data), np.nan)
-    if machine.task and machine.solution.f is not None:
-        f[problem.rows[machine.task.rows]] = machine.solution.f
+    if machine.subproblem and machine.solution.f is not None:
+        f[problem.rows[machine.subproblem.rows]] = machine.solution.f
     if (others := np.isnan(f)).any():
         X = data.X[np.ix_(others, np.array(problem.columns))]
         f[others] = model.decision(X, pause)[:, 0]
@@ -157,9 +158,11 @@ def _overlapping_hulls(scene: Scene, model: Model) -> tuple[tuple[int, Floats], 
     if model.stop is not Stop.NOT_SEPARABLE or not model.kernel.has_weights or not flat_picture:
         return ()
     machine = next(m for m in model.machines if m.solution.stop is Stop.NOT_SEPARABLE)
-    if machine.task is None or model.scheme.is_joint:
+    if machine.subproblem is None or model.scheme.is_joint:
         return ()
     problem = scene.problem
-    points = scene.data.X[problem.rows[machine.task.rows]][:, scene.view.axes]
-    sides = zip(problem.sides(machine), (machine.task.sign < 0, machine.task.sign > 0), strict=True)
+    points = scene.data.X[problem.rows[machine.subproblem.rows]][:, scene.view.axes]
+    sides = zip(
+        problem.sides(machine), (machine.subproblem.sign < 0, machine.subproblem.sign > 0), strict=True
+    )
     return tuple((slot, convex_hull(points[side])) for slot, side in sides)

@@ -6,11 +6,11 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.diagnosis import Finding
+from svmplayground.svm.base.outcome import NO_ROWS, Stop
 from svmplayground.svm.evaluation.metrics import Estimates
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import NO_ROWS, Stop
-from svmplayground.svm.params import OUTLIERS
+from svmplayground.svm.evaluation.remedies import Finding
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.params import OUTLIERS
 
 UNSCORED = "unscored"  # the kind of finding that says that scoring was cut short
 
@@ -73,9 +73,9 @@ class Fit:
         """By the whole model, or of one machine's own points those on its wrong side."""
         data, scheme = self.scene.data, self.model.scheme
         if machine is not None and self.predicted is not None and not (scheme.is_single or scheme.is_joint):
-            task, f = self.model.machines[machine].task, self.model.machines[machine].solution.f
-            if task is not None and f is not None:
-                return self.ids_of(task.rows[(f >= 0) != (task.sign > 0)])
+            subproblem, f = self.model.machines[machine].subproblem, self.model.machines[machine].solution.f
+            if subproblem is not None and f is not None:
+                return self.ids_of(subproblem.rows[(f >= 0) != (subproblem.sign > 0)])
         return NO_ROWS if self.predicted is None else data.ids[self.predicted != data.y]
 
     def score(self, held_out: bool) -> tuple[int, int] | None:

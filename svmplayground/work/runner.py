@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from svmplayground.svm.outcome import Interrupted, Pause
+from svmplayground.svm.base.outcome import Interrupted, Pause
 
 _LINGER_SECONDS = 2.0  # an idle thread ends after this long, and the next job starts a new one
 

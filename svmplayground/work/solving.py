@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
-from svmplayground.svm import engine
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Interrupted, Stop
-from svmplayground.svm.train import Trainer
-from svmplayground.svm.warmup import load_the_solver
+from svmplayground.svm.base import engine
+from svmplayground.svm.base.outcome import Interrupted, Stop
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.startup.warmup import load_the_solver
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.work.assessment import finished_fit, glimpse
 from svmplayground.work.fit import Fit
 from svmplayground.work.insight.validity import same_solve

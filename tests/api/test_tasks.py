@@ -10,8 +10,8 @@ from svmplayground import fit, load_model, tune
 from svmplayground.api.examples import checked_examples
 from svmplayground.api.window import _scene_bytes
 from svmplayground.formats.scene_file import parse_scene
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(80, 3))

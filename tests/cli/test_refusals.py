@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 from tests.paths import CASES
 
 

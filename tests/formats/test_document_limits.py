@@ -14,8 +14,8 @@ from svmplayground.lessons.loading import load_lesson
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.labels import MAX_CLASSES
-from svmplayground.svm.outcome import Interrupted
+from svmplayground.svm.base.labels import MAX_CLASSES
+from svmplayground.svm.base.outcome import Interrupted
 from tests.formats.damage import changed
 from tests.paths import ROOT
 

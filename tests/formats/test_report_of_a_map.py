@@ -3,8 +3,8 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.study import Study
 from svmplayground.svm.evaluation.metrics import ACCURACY
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 from tests.pages import Page
 
 

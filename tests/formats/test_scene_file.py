@@ -11,8 +11,9 @@ from svmplayground.formats.scene_file import is_scene, parse_scene, read_scene, 
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.edits import delete_points, hold_out
 from svmplayground.scene.samples import sample_scene
-from svmplayground.scene.scene import Bounds, Recipe, Scene
-from svmplayground.svm.params import Params
+from svmplayground.scene.scene import Recipe, Scene
+from svmplayground.scene.view import Bounds
+from svmplayground.svm.models.params import Params
 from tests.formats.consumers import AWKWARD_NAMES
 from tests.formats.damage import changed, damaged_copies
 

@@ -11,8 +11,8 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.edits import delete_points, hold_out
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.calibration import calibrated
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 from tests.formats.consumers import AWKWARD_NAMES, require
 
 

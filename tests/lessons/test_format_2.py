@@ -15,7 +15,7 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.edits import add_points, hold_out
 from svmplayground.scene.samples import GENERATED, TABLES, sample_scene
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.params import Params
 
 THREE = [[3, 3, 1], [4, 3, 1], [1, 1, -1]]  # w = (½, ½), b = −2, α = (¼, 0, ¼)
 SQUARE = [[0, 0, "A"], [0, 1, "A"], [2, 0, "B"], [2, 1, "B"], [5, 0, "B"]]  # α is not unique

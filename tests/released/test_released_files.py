@@ -11,8 +11,8 @@ from svmplayground.formats import scene_file
 from svmplayground.formats.models import json_model
 from svmplayground.lessons import loading
 from svmplayground.scene.view import Bounds, View
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 
 HERE = Path(__file__).parent
 

@@ -8,7 +8,8 @@ from svmplayground.formats.csv_out import points_csv
 from svmplayground.formats.scene_file import parse_scene, scene_bytes
 from svmplayground.formats.tables import read_pasted, to_dataset, to_test_set
 from svmplayground.scene import edits
-from svmplayground.scene.roles import Role, columns_of, same_points, with_missing, with_role
+from svmplayground.scene.cells import Role
+from svmplayground.scene.roles import columns_of, same_points, with_missing, with_role
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 

@@ -6,7 +6,8 @@ from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.history import History
 from svmplayground.scene.samples import GENERATED, generate, sample_scene
-from svmplayground.scene.scene import Bounds, Scene
+from svmplayground.scene.scene import Scene
+from svmplayground.scene.view import Bounds
 
 
 @pytest.mark.parametrize("name", GENERATED)

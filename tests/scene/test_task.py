@@ -7,7 +7,7 @@ from svmplayground.scene.edits import relabel_points
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import with_task
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 
 
 @pytest.mark.parametrize("sample", ["moons", "penguins"])

@@ -5,8 +5,8 @@ import numpy as np
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.edits import add_points, delete_points, with_test_points
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 
 
 def test_weights_follow_their_rows_and_new_points_weigh_one():

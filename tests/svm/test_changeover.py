@@ -3,20 +3,21 @@ import sys
 
 import pytest
 
-from svmplayground.svm import cache_filler, changeover, engine
+from svmplayground.svm.base import engine
+from svmplayground.svm.base.outcome import Interrupted
 from svmplayground.svm.compiled.jit import compiled
-from svmplayground.svm.outcome import Interrupted
-from svmplayground.svm.warmup import warm_up
+from svmplayground.svm.startup import cache_filler, changeover
+from svmplayground.svm.startup.warmup import warm_up
 
 # Prints the loops that had to be compiled or loaded after the warm-up.
 AFTER_WARMING_UP = """
 import numpy as np
 from numba.core import event
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm.field import decision_grid
-from svmplayground.svm.plane import GridPlane
-from svmplayground.svm.train import Trainer
-from svmplayground.svm.warmup import warm_up
+from svmplayground.svm.fields.field import decision_grid
+from svmplayground.svm.fields.plane import GridPlane
+from svmplayground.svm.training.trainer import Trainer
+from svmplayground.svm.startup.warmup import warm_up
 from svmplayground.work.assessment import finished_fit
 from svmplayground.work.insight.replay import Replay
 from tests.driver import scene_of

@@ -5,8 +5,8 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
-from svmplayground.svm.diagnosis import diagnose
-from svmplayground.svm.outcome import Interrupted, Stop
+from svmplayground.svm.base.outcome import Interrupted, Stop
+from svmplayground.svm.evaluation.diagnosis import diagnose
 from tests.optimality import blobs, case, gram, train
 
 

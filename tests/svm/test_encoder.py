@@ -13,13 +13,14 @@ from svmplayground.formats.models import read_model, save_model
 from svmplayground.formats.scene_file import parse_scene, scene_bytes
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.encoder import Encoder, resolve
+from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.evaluation.crossval import cross_validate
 from svmplayground.svm.evaluation.folds import stratified_folds
-from svmplayground.svm.field import decision_grid
-from svmplayground.svm.params import Params
-from svmplayground.svm.plane import GridPlane
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.fields.field import decision_grid
+from svmplayground.svm.fields.plane import GridPlane
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.problem import resolve
+from svmplayground.svm.training.trainer import Trainer
 
 LEVELS = (None, ("", "blue", "red", "rare"), None, ("no", "yes"))
 NAMES = ("age", "colour", "fare", "member")

@@ -7,12 +7,12 @@ import pytest
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVR, NuSVC, OneClassSVM
 
-from svmplayground.svm.diagnosis import diagnose
-from svmplayground.svm.encoder import Encoder
+from svmplayground.svm.base.outcome import Stop
+from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.evaluation.diagnosis import diagnose
 from svmplayground.svm.formulations.one_class import CLASSES
-from svmplayground.svm.outcome import Stop
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(150, 2)) + np.array([1.0, 2.0])

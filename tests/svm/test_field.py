@@ -3,12 +3,13 @@ import pytest
 from scipy.spatial import ConvexHull
 from sklearn.metrics.pairwise import pairwise_kernels
 
-from svmplayground.svm import engine
-from svmplayground.svm.field import decision_grid
+from svmplayground.svm.base import engine
+from svmplayground.svm.fields import formula_painters as formula_field
+from svmplayground.svm.fields import plain_painters as fields
+from svmplayground.svm.fields.field import decision_grid
+from svmplayground.svm.fields.plane import GridPlane
 from svmplayground.svm.insight.hulls import convex_hull
-from svmplayground.svm.plain import fields, formula_field
-from svmplayground.svm.plane import GridPlane
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 from tests.driver import scene_of
 
 

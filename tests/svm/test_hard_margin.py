@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from svmplayground.svm.outcome import Stop
+from svmplayground.svm.base.outcome import Stop
 from tests.optimality import assert_optimal, blobs, train
 
 HARD = np.inf

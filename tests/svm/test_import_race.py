@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 inside_numba = threading.Event()
 sys.addaudithook(lambda event, details: event == "import" and details[0].startswith("numba.") and inside_numba.set())
 with ThreadPoolExecutor() as pool:
-    solver = pool.submit(__import__, "svmplayground.svm.solving.solver")
+    solver = pool.submit(__import__, "svmplayground.svm.solvers.solver")
     inside_numba.wait()
-    import svmplayground.svm.fast_fields
+    import svmplayground.svm.fields.compiled_painters
     solver.result()
 """
 

@@ -8,10 +8,10 @@ from sklearn.svm import SVC
 
 from svmplayground import fit, load_model
 from svmplayground.errors import InputError
-from svmplayground.svm import gram
-from svmplayground.svm.encoder import Encoder
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.solvers import gram
+from svmplayground.svm.training.trainer import Trainer
 from tests.optimality import assert_optimal, blobs, names
 
 TIGHT = {"tol": 1e-8, "scale": "none", "gamma": 0.4}

@@ -11,13 +11,13 @@ from svmplayground.formats.scene_file import parse_scene, scene_bytes
 from svmplayground.formats.sklearn_script import sklearn_script
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.evaluation.tuning import search
-from svmplayground.svm.field import decision_grid
+from svmplayground.svm.fields.field import decision_grid
+from svmplayground.svm.fields.plane import GridPlane
 from svmplayground.svm.kernels import KERNELS, Kernel
 from svmplayground.svm.kernels.expression import COEF0, DISTANCE, DOT, GAMMA, L1, SQUARED_DISTANCE, exp
 from svmplayground.svm.kernels.standard import RBF, Poly
 from svmplayground.svm.kernels.typesetting import LATEX, RICH_TEXT, typeset
-from svmplayground.svm.plane import GridPlane
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 from tests.formats import consumers
 from tests.optimality import blobs
 

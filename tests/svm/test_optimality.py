@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from svmplayground.svm.kernel_values import kernel_matrix, kernel_sum
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.solvers.kernel_values import kernel_matrix, kernel_sum
 from tests.optimality import assert_optimal, blobs, gram, train
 
 

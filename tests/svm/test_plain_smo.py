@@ -11,14 +11,14 @@ from sklearn.svm import SVR
 
 from svmplayground import fit
 from svmplayground.errors import NotSeparableError
-from svmplayground.svm import engine
-from svmplayground.svm.dual import Dual
-from svmplayground.svm.field import decision_grid
-from svmplayground.svm.kernel_rows import KernelRows
+from svmplayground.svm.base import engine
+from svmplayground.svm.base.dual import Dual
+from svmplayground.svm.fields.field import decision_grid
+from svmplayground.svm.fields.plane import GridPlane
 from svmplayground.svm.kernels.standard import RBF
-from svmplayground.svm.plain import solver as plain
-from svmplayground.svm.plane import GridPlane
-from svmplayground.svm.solving.solver import CompiledSolver
+from svmplayground.svm.solvers.kernel_rows import KernelRows
+from svmplayground.svm.solvers.plain import solver as plain
+from svmplayground.svm.solvers.solver import CompiledSolver
 from tests.optimality import assert_optimal, blobs, case, train
 from tests.paths import CASES
 

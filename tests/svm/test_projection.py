@@ -7,12 +7,12 @@ from sklearn.linear_model import LinearRegression
 
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.encoder import Encoder
-from svmplayground.svm.field import scaled_grid
-from svmplayground.svm.params import Params
-from svmplayground.svm.plane import ScaledPlane
-from svmplayground.svm.projection import discriminant_plane, model_view, principal_plane
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.fields.field import scaled_grid
+from svmplayground.svm.fields.plane import ScaledPlane
+from svmplayground.svm.fields.projection import discriminant_plane, model_view, principal_plane
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 
 
 def trained(name, **settings):

@@ -7,11 +7,11 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from svmplayground.errors import InputError
-from svmplayground.svm.encoder import Encoder
+from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.kernels.parsing import FormulaError, parse_kernel
 from svmplayground.svm.kernels.typesetting import LATEX, RICH_TEXT, typeset
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 
 X = np.random.default_rng(0).normal(size=(80, 2))
 Y = (X.prod(axis=1) > 0).astype(np.int64)

@@ -6,12 +6,12 @@ from itertools import count
 import numpy as np
 import pytest
 
-from svmplayground.svm.encoder import Encoder
-from svmplayground.svm.kernel_rows import KernelRows
-from svmplayground.svm.outcome import Interrupted, Stop
-from svmplayground.svm.params import Params
-from svmplayground.svm.solving.solver import CompiledSolver
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.base.outcome import Interrupted, Stop
+from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.solvers.kernel_rows import KernelRows
+from svmplayground.svm.solvers.solver import CompiledSolver
+from svmplayground.svm.training.trainer import Trainer
 from tests.optimality import assert_optimal, blobs, gram, names, train
 
 

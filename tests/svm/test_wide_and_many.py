@@ -6,15 +6,16 @@ import numpy as np
 import pytest
 
 from svmplayground import fit
-from svmplayground.svm import machines, parallel
-from svmplayground.svm.encoder import resolve
-from svmplayground.svm.gram import StoredGram
-from svmplayground.svm.kernel_values import kernel_matrix
-from svmplayground.svm.outcome import Interrupted, Stop
-from svmplayground.svm.params import Params
-from svmplayground.svm.scaling import moments
-from svmplayground.svm.solving import solver
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.base import parallel
+from svmplayground.svm.base.outcome import Interrupted, Stop
+from svmplayground.svm.encoding.scaling import moments
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.solvers import solver
+from svmplayground.svm.solvers.gram import StoredGram
+from svmplayground.svm.solvers.kernel_values import kernel_matrix
+from svmplayground.svm.training import machines
+from svmplayground.svm.training.problem import resolve
+from svmplayground.svm.training.trainer import Trainer
 from tests.optimality import assert_optimal, blobs, names, train
 
 

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 
 
 @pytest.mark.parametrize("sample", ["curve", "surface"])

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
-from svmplayground.svm.warmup import warm_up
+from svmplayground.svm.startup.warmup import warm_up
 from svmplayground.ui.app import open_window
 from svmplayground.ui.scoring import examiner
 from svmplayground.work.drawing import framing

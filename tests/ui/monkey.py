@@ -27,7 +27,7 @@ from svmplayground.errors import InputError
 from svmplayground.formats.csv_out import points_csv
 from svmplayground.lessons.loading import BUNDLED
 from svmplayground.scene.samples import TITLES, generate, sample_scene
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.work.assessment import finished_fit
 from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT

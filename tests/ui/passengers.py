@@ -2,7 +2,7 @@
 
 from svmplayground.formats.tables import read_pasted, to_dataset
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.params import Params
 
 
 def passengers(count=60, first=101, labelled=True):

@@ -14,9 +14,9 @@ from svmplayground.errors import InputError
 from svmplayground.formats.scene_file import parse_scene, scene_bytes
 from svmplayground.lessons.scenes import scene_tables
 from svmplayground.lessons.steps import read_step
-from svmplayground.scene.scene import Bounds
 from svmplayground.scene.style import PENCIL_AND_PAPER, Style
-from svmplayground.svm.train import Trainer
+from svmplayground.scene.view import Bounds
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.ui.canvas.graph_paper import snapped, steps
 from svmplayground.ui.canvas.legend import caption
 from svmplayground.ui.canvas.picture import Picture

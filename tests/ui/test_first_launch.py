@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm import changeover, engine
-from svmplayground.svm.outcome import Stop, no_solution
-from svmplayground.svm.plain.solver import PlainSolver
-from svmplayground.svm.solving.solver import CompiledSolver
+from svmplayground.svm.base import engine
+from svmplayground.svm.base.outcome import Stop, no_solution
+from svmplayground.svm.solvers.plain.solver import PlainSolver
+from svmplayground.svm.solvers.solver import CompiledSolver
+from svmplayground.svm.startup import changeover
 from svmplayground.work.insight import timing
 
 
@@ -99,8 +100,8 @@ def test_the_wait_gives_way_to_a_small_problem_and_to_escape(app):
 
 
 def test_a_slow_plain_solve_is_taken_over_halfway(app, compiled, monkeypatch):
-    monkeypatch.setattr("svmplayground.svm.plain.smo.SMO.advance", lambda *_: False)
-    monkeypatch.setattr("svmplayground.svm.plain.solver.most_steps", lambda _: np.inf)
+    monkeypatch.setattr("svmplayground.svm.solvers.plain.smo.SMO.advance", lambda *_: False)
+    monkeypatch.setattr("svmplayground.svm.solvers.plain.solver.most_steps", lambda _: np.inf)
     app.click((0, 0.2))
     app.wait_until(lambda: app.banner.startswith("Solving"))
     compiled.set()

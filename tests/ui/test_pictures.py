@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QFontDatabase, QImage, QPainter
 
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.ui.canvas.strokes import paint_curve, pen, polygon
 from svmplayground.ui.render import render_picture
 from svmplayground.ui.theme import LIGHT

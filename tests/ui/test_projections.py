@@ -16,8 +16,8 @@ from svmplayground.formats.scene_file import parse_scene, scene_bytes
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import Bounds
-from svmplayground.svm.probability import Sigmoids
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.probability import Sigmoids
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.ui.canvas.legend import caption, legend_entries
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.readout import readout

@@ -7,7 +7,7 @@ import pytest
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.csv_out import points_csv
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 from svmplayground.work import solving
 
 

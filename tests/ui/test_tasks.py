@@ -17,8 +17,8 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import with_task
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.ui.canvas.legend import legend_entries
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.points_layer import marked_ids

@@ -1,6 +1,7 @@
 import pytest
 
-from svmplayground.ui.text import number, parse_number, percent, vector
+from svmplayground.formats.numerals import number, vector
+from svmplayground.ui.text import parse_number, percent
 from svmplayground.ui.theme import LIGHT
 from svmplayground.ui.widgets.figures import Figures
 

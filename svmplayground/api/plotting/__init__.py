@@ -3,7 +3,7 @@
 from typing import Any
 
 from svmplayground.arrays import Floats, Truth
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 
 try:
     from svmplayground.api.plotting.classes import plot_classes

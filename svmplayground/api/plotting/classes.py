@@ -19,8 +19,8 @@ from svmplayground.api.plotting.marks import (
 )
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.svm.model import Model
-from svmplayground.svm.projection import model_view
+from svmplayground.svm.fields.projection import model_view
+from svmplayground.svm.models.model import Model
 
 _ROUNDING, _MOST_IN_LEGEND, _NEUTRAL = 1e-11, 12, "0.55"
 

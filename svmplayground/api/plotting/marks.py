@@ -7,7 +7,7 @@ from matplotlib import rcParams
 from matplotlib.lines import Line2D
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 
 GRID, SHADE = 300, 0.13
 _MOST_RINGS = 400

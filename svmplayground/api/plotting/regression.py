@@ -18,7 +18,7 @@ from svmplayground.api.plotting.marks import (
 )
 from svmplayground.arrays import Floats
 from svmplayground.errors import InputError
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 
 
 def plot_regression(model: Model, training: tuple[Floats, Floats] | None, ax: Any) -> None:

@@ -12,8 +12,8 @@ import numpy as np
 from svmplayground.errors import InputError
 from svmplayground.formats.encoder_source import as_cells
 from svmplayground.formats.models.libsvm_model import LABELS, RANGE, feature_indices, has_labels, has_range
-from svmplayground.svm.encoder import Encoder
-from svmplayground.svm.model import Model
+from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.models.model import Model
 
 _MOST_SHOWN = 8
 

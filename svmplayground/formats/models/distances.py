@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 
 _HARMLESS = 1e-9  # an error in f
 

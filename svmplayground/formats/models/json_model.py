@@ -35,12 +35,12 @@ from svmplayground.formats.shared_fields import (
     read_encoder,
     read_params,
 )
+from svmplayground.svm.base.labels import MAX_CLASSES
+from svmplayground.svm.base.outcome import Pause, Solution, Stop
 from svmplayground.svm.formulations import one_class
-from svmplayground.svm.labels import MAX_CLASSES
-from svmplayground.svm.model import Machine, Model
-from svmplayground.svm.outcome import Pause, Solution, Stop
-from svmplayground.svm.params import OUTLIERS, REGRESS, Params
-from svmplayground.svm.probability import Sigmoids
+from svmplayground.svm.models.model import Machine, Model
+from svmplayground.svm.models.params import OUTLIERS, REGRESS, Params
+from svmplayground.svm.models.probability import Sigmoids
 
 VERSION = 2
 

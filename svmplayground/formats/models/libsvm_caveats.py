@@ -6,10 +6,10 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.formats.models.libsvm_model import feature_indices, has_range, range_ends
-from svmplayground.svm.encoder import Encoder
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.params import OUTLIERS
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.params import OUTLIERS
 
 _MOST_CELLS = 200_000
 _MOST_ROWS = 1000

@@ -11,9 +11,9 @@ from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_all
 from svmplayground.formats.csv_out import prediction_csv
 from svmplayground.formats.models.labels import as_integers
-from svmplayground.svm.model import Machine, Model
-from svmplayground.svm.outcome import Pause, pausing
-from svmplayground.svm.params import OUTLIERS
+from svmplayground.svm.base.outcome import Pause, pausing
+from svmplayground.svm.models.model import Machine, Model
+from svmplayground.svm.models.params import OUTLIERS
 
 RANGE, LABELS = ".range", ".labels"
 

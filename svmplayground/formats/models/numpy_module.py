@@ -7,10 +7,10 @@ from svmplayground.formats.kernel_source import kernel_source, map_source
 from svmplayground.formats.models.distances import may_expand_squares
 from svmplayground.formats.models.labels import label_type, label_values
 from svmplayground.formats.source_code import from_template, standalone_source, table_source
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.kernels.typed import TYPED
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.probability import logistic
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.probability import logistic
 
 _FEW_FEATURES = 4  # up to here, exact differences cost little more than a matrix product
 

@@ -6,7 +6,7 @@ from onnx import TensorProto, ValueInfoProto, helper
 from svmplayground.formats.cells import positions_in
 from svmplayground.formats.models.catalogue import onnx_inputs
 from svmplayground.formats.models.onnx_nodes import Graph
-from svmplayground.svm.encoder import Encoder
+from svmplayground.svm.encoding.encoder import Encoder
 
 _TYPES = {"X": TensorProto.DOUBLE, "T": TensorProto.STRING}
 _USUAL_GAPS = ("", "?", "NA", "na", "N/A", "n/a", "nan", "NaN", "null", "NULL", "<NA>", "#N/A")

@@ -12,7 +12,7 @@ from svmplayground.formats.models.labels import label_values
 from svmplayground.formats.models.onnx_encoder import encoded_rows, graph_inputs
 from svmplayground.formats.models.onnx_kernel import kernel_values, map_values
 from svmplayground.formats.models.onnx_nodes import Graph
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 
 # Old enough for every onnxruntime in use; the onnx package's defaults are often too new for all of them.
 _OPSETS, _IR_VERSION = {"": 13, "ai.onnx.ml": 2}, 7

@@ -11,7 +11,7 @@ from svmplayground.formats.models.distances import may_expand_squares
 from svmplayground.formats.models.onnx_nodes import Graph
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.kernels.expression import DOT, L1, SQUARED_DISTANCE, Term
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 
 _OPERATORS = {"subtract": "Sub", "multiply": "Mul", "divide": "Div", "power": "Pow", "negative": "Neg"}
 _OPERATORS |= {"minimum": "Min", "maximum": "Max"}

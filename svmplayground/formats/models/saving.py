@@ -15,8 +15,8 @@ from svmplayground.formats.models.labels import are_portable, labels_from_names
 from svmplayground.formats.models.libsvm_caveats import libsvm_caveats
 from svmplayground.formats.models.libsvm_model import save_libsvm
 from svmplayground.formats.models.numpy_module import module_bytes
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.models.model import Model
 
 
 def save_model(

@@ -7,7 +7,7 @@ from svmplayground.arrays import Floats
 from svmplayground.svm.evaluation.curves import Sweep, calibration, sweeps
 from svmplayground.svm.evaluation.importance import Importance
 from svmplayground.svm.evaluation.metrics import Answers
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 
 _MOST_CURVES, _MOST_BARS = 10, 25
 _INK = "#1b1f27"

@@ -19,8 +19,8 @@ from svmplayground.svm.evaluation.advice import even_odds
 from svmplayground.svm.evaluation.importance import SHUFFLES, OwnWeights, own_weights
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1, R2, Answers, Estimates
 from svmplayground.svm.kernels.expression import COORDINATES
-from svmplayground.svm.model import Machine, Model
-from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.model import Machine, Model
+from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
 
 PICTURE_SIZE = (1800, 1200)
 _MOST_VECTOR_POINTS = 1500  # more make a page that is heavy to send and slow to print

@@ -11,7 +11,7 @@ from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.study import HeldOut, Study
 from svmplayground.svm.evaluation.curves import sweeps
 from svmplayground.svm.evaluation.metrics import ACCURACY, Answers, Estimates, Metric
-from svmplayground.svm.params import OUTLIERS, REGRESS
+from svmplayground.svm.models.params import OUTLIERS, REGRESS
 
 _percent = ACCURACY.text
 _FEWEST_TO_RANK = 200

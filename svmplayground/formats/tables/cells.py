@@ -9,7 +9,7 @@ from svmplayground.arrays import Floats
 from svmplayground.formats.tables.table import Column, Kind
 from svmplayground.formats.tables.words import GUARD, is_formula, is_missing
 from svmplayground.scene.cells import Cells, Role
-from svmplayground.svm.preparation import GAP
+from svmplayground.svm.encoding.preparation import GAP
 
 _NO_PLAIN_NUMBER = re.compile(r"^(0\d|\+|-?\d{16})", re.MULTILINE)
 

@@ -19,7 +19,7 @@ from svmplayground.formats.tables.words import (
     is_missing,
     is_placeholder,
 )
-from svmplayground.svm.labels import MAX_CLASSES, as_number, class_name, sorted_names
+from svmplayground.svm.base.labels import MAX_CLASSES, as_number, class_name, sorted_names
 
 _ZERO_PADDED = re.compile(r"-?0[0-9]+")
 

@@ -12,8 +12,8 @@ from svmplayground.formats.tables.phrases import counted, listed, quoted
 from svmplayground.formats.tables.row_ids import is_axis, merely_counts
 from svmplayground.formats.tables.table import Column, Kind, Table
 from svmplayground.formats.tables.words import is_placeholder
-from svmplayground.svm.params import CLASSIFY, REGRESS
-from svmplayground.svm.preparation import MOST_INDICATORS
+from svmplayground.svm.encoding.preparation import MOST_INDICATORS
+from svmplayground.svm.models.params import CLASSIFY, REGRESS
 
 
 def default_features(table: Table, label: int | None, text: str = "drop", task: str = CLASSIFY) -> list[int]:

@@ -26,7 +26,7 @@ from svmplayground.formats.tables.weights import with_columns_hidden
 from svmplayground.scene.cells import Cells
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.origin import Origin, Rows
-from svmplayground.svm.encoder import Encoder
+from svmplayground.svm.encoding.encoder import Encoder
 
 
 def to_test_set(table: Table, training: Dataset, encoder: Encoder | None = None) -> Loaded:

@@ -4,7 +4,7 @@ import numpy as np
 
 from svmplayground.formats.tables.table import Column, Kind, Table
 from svmplayground.formats.tables.words import name_words
-from svmplayground.svm.labels import MAX_CLASSES
+from svmplayground.svm.base.labels import MAX_CLASSES
 
 _LABEL_NAMES = {
     *("label", "labels", "class", "classes", "classification", "target", "outcome", "species", "diagnosis"),

@@ -31,7 +31,7 @@ from svmplayground.formats.tables.weights import require_weights, with_columns_h
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.origin import Origin, Rows
-from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
 
 
 class AmbiguousLabel(InputError):

@@ -15,8 +15,8 @@ from svmplayground.formats.tables.lookup import column_named, no_such_column
 from svmplayground.formats.tables.phrases import counted, listed, quoted
 from svmplayground.formats.tables.table import Column, Kind, ReadOptions, Table
 from svmplayground.formats.tables.weighted_layout import Places, fitting_places, is_label_like
-from svmplayground.svm.encoder import Encoder
-from svmplayground.svm.preparation import Levels
+from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.encoding.preparation import Levels
 
 
 def options_for(feature_names: Sequence[str], named_features: bool) -> ReadOptions:

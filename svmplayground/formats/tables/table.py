@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.formats.tables.spelling import Spelling
 from svmplayground.formats.tables.words import is_missing, is_truth
-from svmplayground.svm.labels import class_name
+from svmplayground.svm.base.labels import class_name
 
 PREVIEW_ROWS = 100
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from svmplayground.formats.tables.foreign import describe_foreign
 from svmplayground.formats.tables.numerals import is_number, looks_numeric, parse_dressed
-from svmplayground.svm.labels import as_number, class_name
+from svmplayground.svm.base.labels import as_number, class_name
 
 GUARD = "'"
 COMMENT_MARKS = ("#", "%", "//", "```")

@@ -6,7 +6,7 @@ import re
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.lessons.lesson import NOTHING_HIDDEN, Lesson, Performance, Slider, Step
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import REGRESS
+from svmplayground.svm.models.params import REGRESS
 
 _ASKS = {
     "C": "{C|C′} is the price of slack. Slide it, and watch the margin.",

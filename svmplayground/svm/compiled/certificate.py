@@ -4,10 +4,11 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled.free_set import newton_if_cheap
-from svmplayground.svm.compiled.gradient import magnitude, rounding_error, weight
+from svmplayground.svm.compiled.gradient import magnitude, refresh, rounding_error, weight
 from svmplayground.svm.compiled.jit import hot_loop
 from svmplayground.svm.compiled.kernel import LINEAR
 from svmplayground.svm.compiled.lanes import LANES, fma, if_greater, larger, largest, load, spread, total
+from svmplayground.svm.compiled.smo import advance
 from svmplayground.svm.compiled.state import (
     CURVATURE,
     DIAGONAL,
@@ -124,3 +125,16 @@ def steepest_diagonal(table: Floats) -> float:
         K = magnitude(load(table, DIAGONAL, k))
         steepest = larger(if_greater(np.inf, K, K, np.inf), steepest)
     return largest(steepest)
+
+
+STEPS_TO_GO, REFRESH_TO_RESUME, SETTLED = range(3)
+NO_LIMIT = 2**62
+
+
+@hot_loop
+def settle(state: State, tol: float, work: int, refresh_work: int) -> int:
+    """Step to `tol`, polish, and refresh the gradient. Returns how far the work sufficed."""
+    if not advance(state, tol, NO_LIMIT, work, True):
+        return STEPS_TO_GO
+    polish(state)
+    return SETTLED if refresh(state, tol, refresh_work, False) else REFRESH_TO_RESUME

@@ -10,6 +10,7 @@ import math
 import numpy as np
 
 from svmplayground.arrays import Floats
+from svmplayground.svm.base.precision import EPSILON
 from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined
 from svmplayground.svm.compiled.kernel import LINEAR, add_kernel_sum
 from svmplayground.svm.compiled.lanes import (
@@ -39,7 +40,6 @@ from svmplayground.svm.compiled.state import (
     State,
     row_cost,
 )
-from svmplayground.svm.precision import EPSILON
 
 _TERMS_PER_VECTOR = 4
 _INVISIBLE = 1e-6  # of tol

@@ -11,8 +11,8 @@ from numba import typeof, types
 from numba.core import event
 from numba.core.registry import CPUDispatcher
 
+from svmplayground.svm.base.engine import compiler
 from svmplayground.svm.compiled.cache import ForgivingCache
-from svmplayground.svm.engine import compiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -3,11 +3,10 @@
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.compiled.certificate import assess
+from svmplayground.svm.compiled.certificate import NO_LIMIT, SETTLED, assess, settle
 from svmplayground.svm.compiled.jit import compiled
 from svmplayground.svm.compiled.kernel import KernelCode
 from svmplayground.svm.compiled.lanes import LANES
-from svmplayground.svm.compiled.settle import NO_LIMIT, SETTLED, settle
 from svmplayground.svm.compiled.state import (
     INDEX_ROWS,
     KERNEL_SUM,

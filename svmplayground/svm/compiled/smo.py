@@ -2,11 +2,12 @@
 
 At the optimum no multiplier that may rise has a larger gradient than one that may fall. Until then: take the
 riser i with the largest gradient, take the faller j that promises most with it, and move weight from j to i
-as far as pays and the bounds allow. `svm/plain/smo.py` is the same in plain numpy.
+as far as pays and the bounds allow. `solvers/plain/smo.py` is the same in plain numpy.
 """
 
 import numpy as np
 
+from svmplayground.svm.base.precision import FLAT
 from svmplayground.svm.compiled.free_set import free_count, newton_on_free
 from svmplayground.svm.compiled.jit import hot_loop, inlined
 from svmplayground.svm.compiled.lanes import (
@@ -39,7 +40,6 @@ from svmplayground.svm.compiled.state import (
     set_multiplier,
     within,
 )
-from svmplayground.svm.plain.smo import FLAT
 
 STEPS_BETWEEN_NEWTON = 8
 

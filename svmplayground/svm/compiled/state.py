@@ -1,6 +1,6 @@
 """Everything a solve knows, in a few plain arrays.
 
-`svm/dual.py` states the problem. Its gradient is gᵢ = linearᵢ − Σⱼ aⱼK(xᵢ, xⱼ) − ridgeᵢ·aᵢ. Arrays are padded to
+`base/dual.py` states the problem. Its gradient is gᵢ = linearᵢ − Σⱼ aⱼK(xᵢ, xⱼ) − ridgeᵢ·aᵢ. Arrays are padded to
 whole groups of lanes with points whose bounds are both 0, which no step can choose.
 """
 
@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.base.dual import Dual
 from svmplayground.svm.compiled.jit import hot_loop, inlined, with_fixed_types
 from svmplayground.svm.compiled.kernel import RBF, SIGMOID, KernelCode, fill_diagonal
 from svmplayground.svm.compiled.lanes import LANES, larger, largest, load, spread, store, total
-from svmplayground.svm.dual import Dual
 
 # Rows of State.table. RISE is 0 where a multiplier may rise and −∞ elsewhere, FALL is 0 or +∞:
 # added to the gradient they hide the points at a bound from a search, without a branch.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmplayground.arrays import Floats
+from svmplayground.svm.base.precision import EPSILON, LARGEST_KERNEL_VALUE
 from svmplayground.svm.compiled.free_set import newton_if_cheap
 from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined
 from svmplayground.svm.compiled.kernel import fill_row
@@ -38,7 +39,6 @@ from svmplayground.svm.compiled.state import (
     update_diagonal,
     within,
 )
-from svmplayground.svm.precision import EPSILON, LARGEST_KERNEL_VALUE
 
 # What `follow` found.
 TOO_DIFFERENT, MULTIPLIERS_MOVED, ONLY_BYSTANDERS = range(3)

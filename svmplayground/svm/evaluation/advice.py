@@ -3,11 +3,11 @@
 import numpy as np
 
 from svmplayground.svm.evaluation.metrics import Answers, Metric, Said
+from svmplayground.svm.evaluation.one_sided import may_balance, overlooked, rare_classes
+from svmplayground.svm.evaluation.remedies import BALANCE, USE_RBF, Finding
 from svmplayground.svm.evaluation.tuning import Search
-from svmplayground.svm.model import Model
-from svmplayground.svm.one_sided import may_balance, overlooked, rare_classes
-from svmplayground.svm.params import Params
-from svmplayground.svm.remedies import BALANCE, USE_RBF, Finding
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.params import Params
 
 
 def held_out_findings(answers: Said, metric: Metric, params: Params) -> list[Finding]:

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.base.outcome import Pause, pausing
 from svmplayground.svm.evaluation.crossval import Fold, each_fold
 from svmplayground.svm.evaluation.folds import stratified_folds
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause, pausing
-from svmplayground.svm.outputs import duels_by_class
-from svmplayground.svm.probability import Sigmoids, fitted_sigmoid
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.outputs import duels_by_class
+from svmplayground.svm.models.probability import Sigmoids, fitted_sigmoid
 
 OUT_OF_TIME = "The time limit ended the fitting of probabilities, so the model has none."
 _CELLS_AT_ONCE = 2_000_000

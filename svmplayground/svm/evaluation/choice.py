@@ -4,13 +4,13 @@ from collections.abc import Container
 from typing import Any
 
 from svmplayground.arrays import Floats, Truth
+from svmplayground.svm.base.outcome import Interrupted, Stop
+from svmplayground.svm.base.parallel import usable_cores
+from svmplayground.svm.encoding.preparation import Levels
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.evaluation.metrics import Metric
 from svmplayground.svm.evaluation.tuning import Cell, Search, best_cell, default_grid, left_out_notes, search
-from svmplayground.svm.outcome import Interrupted, Stop
-from svmplayground.svm.parallel import usable_cores
-from svmplayground.svm.params import Params
-from svmplayground.svm.preparation import Levels
+from svmplayground.svm.models.params import Params
 
 
 def choose(

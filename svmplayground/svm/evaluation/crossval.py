@@ -8,16 +8,16 @@ import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints, Truth
 from svmplayground.errors import InputError
-from svmplayground.svm.encoder import resolve
+from svmplayground.svm.base.outcome import NO_ROWS, Interrupted, Pause, Stop
+from svmplayground.svm.encoding.preparation import Levels
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, Folds, stratified_folds
 from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Said
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import NO_ROWS, Interrupted, Pause, Stop
-from svmplayground.svm.params import Params
-from svmplayground.svm.preparation import Levels
-from svmplayground.svm.probability import Sigmoids
-from svmplayground.svm.tasks import in_weighted_classes
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.models.probability import Sigmoids
+from svmplayground.svm.training.problem import resolve
+from svmplayground.svm.training.subproblems import in_weighted_classes
+from svmplayground.svm.training.trainer import Trainer
 
 
 class CrossValidation(NamedTuple):

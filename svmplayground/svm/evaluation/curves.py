@@ -7,7 +7,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.evaluation.metrics import Answers
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 
 _MOST_DRAWN = 400
 

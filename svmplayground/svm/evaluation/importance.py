@@ -8,12 +8,12 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.errors import InputError
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.encoding.preparation import Number
 from svmplayground.svm.evaluation.crossval import Fold, joined
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, Metric, Said
 from svmplayground.svm.evaluation.unseen import Unseen
-from svmplayground.svm.model import Machine, Model
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.preparation import Number
+from svmplayground.svm.models.model import Machine, Model
 
 MOST_COLUMNS = 200
 SHUFFLES = 5

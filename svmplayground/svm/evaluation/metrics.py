@@ -9,8 +9,8 @@ import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.svm.params import REGRESS, Params
-from svmplayground.svm.scaling import moments
+from svmplayground.svm.encoding.scaling import moments
+from svmplayground.svm.models.params import REGRESS, Params
 
 NO_TRUTH = (
     "Outliers cannot be scored or tuned: no row says whether it is one. Set ν to the share that you expect."

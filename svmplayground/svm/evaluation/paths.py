@@ -5,19 +5,22 @@ keeps its multipliers and kernel rows. The first fold of each γ is its scout: i
 goes, and the others never pass it. So no result depends on the threads' timing.
 """
 
+import math
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from enum import Enum, auto
 from queue import Empty, SimpleQueue
+from typing import NamedTuple
 
+import numpy as np
+
+from svmplayground.arrays import Ints
 from svmplayground.errors import InputError
+from svmplayground.svm.base.outcome import Interrupted, Pause, Stop
+from svmplayground.svm.base.parallel import one_thread
 from svmplayground.svm.evaluation.crossval import Fold
-from svmplayground.svm.evaluation.hopeless import is_hopeless
 from svmplayground.svm.evaluation.metrics import Answers, Said
-from svmplayground.svm.evaluation.progress import Workload
-from svmplayground.svm.outcome import Interrupted, Pause, Stop
-from svmplayground.svm.parallel import one_thread
 
 _SECONDS_BETWEEN_PAUSES = 0.02
 _COSTLY = 1 / 40  # of a solve's patience; a path that has taken less is never cut short
@@ -31,6 +34,35 @@ class NoScore(Enum):
 
 
 Score = tuple[int, int, int, Said | NoScore]  # a cell's row and column, a fold's number, and what it said
+
+
+class Progress(NamedTuple):
+    share: float = 0.0  # from 0 to 1; it never falls
+    seconds_left: float | None = None  # None until there is enough to go by
+
+
+class Workload:
+    """The folds of one γ cost about the same, so the first to end tells what the others will take."""
+
+    def __init__(self, gammas: int, folds: int, first_guess: float) -> None:
+        # Each entry is written by its own path's thread alone.
+        self.spent = [[0] * folds for _ in range(gammas)]
+        self.ended = [[False] * folds for _ in range(gammas)]
+        self._first_guess = first_guess
+        self._share = self._done = 0.0
+
+    def progress(self, seconds: float) -> Progress:
+        """After so many seconds of work. A new estimate changes the share's pace, so it never jumps back."""
+        ended, spent = np.array(self.ended), np.array(self.spent)
+        finished = (spent * ended).max(axis=1)
+        known = ended.any(axis=1)
+        usual = (finished.sum() + self._first_guess) / (known.sum() + 1)
+        expected = np.where(known, finished, np.maximum(usual, 1.5 * spent.max(axis=1)))
+        left = float(np.maximum(expected[:, None] - spent, 1 + spent / 10)[~ended].sum())
+        done = float(spent.sum())
+        step, self._done = done - self._done, done
+        self._share = self._share + (1 - self._share) * step / (step + left) if left else 1.0
+        return Progress(self._share, seconds * left / done if done and seconds > 1 else None)
 
 
 class Paths:
@@ -156,3 +188,24 @@ class Paths:
                 raise Interrupted
 
         return pause
+
+
+_FEWEST_ROWS = 200  # held out; a score on fewer says too little
+_LEAST_GAP = 0.05
+
+
+def is_hopeless(scores: Sequence[float], truth: Ints, training_score: Callable[[], float]) -> bool:
+    """`scores` are the accuracies on `truth` at each C so far.
+
+    A model that is merely too smooth scores badly on its training rows too, and a larger C may cure it.
+    """
+    if len(scores) < 3 or len(truth) < _FEWEST_ROWS:
+        return False
+    score = scores[-1]
+    error = math.sqrt(max(score * (1 - score), 0.01) / len(truth))
+    rising = score > min(scores[-3:-1]) + 2 * error
+    at_chance = score < np.bincount(truth).max() / len(truth) + 2 * error
+    past_its_peak = score < max(scores) - 3 * error
+    if rising or not (at_chance or past_its_peak):
+        return False
+    return training_score() - score > max(_LEAST_GAP, 4 * error)

@@ -12,18 +12,17 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.errors import InputError
-from svmplayground.svm.encoder import resolve
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.base.parallel import usable_cores
+from svmplayground.svm.encoding.preparation import Levels
 from svmplayground.svm.evaluation.crossval import Fold, cross_validate, pooled
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
 from svmplayground.svm.evaluation.metrics import ACCURACY, NO_TRUTH, Answers, Metric, Said
-from svmplayground.svm.evaluation.paths import NoScore, Paths
-from svmplayground.svm.evaluation.progress import Progress, Workload
+from svmplayground.svm.evaluation.paths import NoScore, Paths, Progress, Workload
 from svmplayground.svm.formulations.regression import deviation_of
 from svmplayground.svm.kernels.base import LADDER
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.parallel import usable_cores
-from svmplayground.svm.params import REGRESS, Params
-from svmplayground.svm.preparation import Levels
+from svmplayground.svm.models.params import REGRESS, Params
+from svmplayground.svm.training.problem import resolve
 
 _NU_SHARES = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)
 _FAULTS = {

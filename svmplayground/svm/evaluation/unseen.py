@@ -7,9 +7,9 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Truth
 from svmplayground.errors import InputError
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Said
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause
+from svmplayground.svm.models.model import Model
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,15 +4,23 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from svmplayground.svm.dual import Dual
+from svmplayground.svm.base.dual import Dual
 from svmplayground.svm.formulations.lagrangian import Sample, Stage
 from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
 
 if TYPE_CHECKING:
-    from svmplayground.arrays import Bools, Floats
-    from svmplayground.svm.kernel_rows import KernelRows
-    from svmplayground.svm.outcome import Solution
-    from svmplayground.svm.tasks import Task
+    from svmplayground.arrays import Bools, Floats, Ints
+    from svmplayground.svm.base.outcome import Solution
+    from svmplayground.svm.solvers.kernel_rows import KernelRows
+
+
+class Subproblem(NamedTuple):
+    """The training points of one machine."""
+
+    rows: "Ints"  # of the training set; a row of weight 0 is in no subproblem
+    sign: "Floats"
+    price: "Floats"  # Cᵢ: C times the weights of the point and of its class
+    target: "Floats | None" = None  # in regression, where every sign is +1
 
 
 class Posed(NamedTuple):
@@ -49,15 +57,15 @@ class Formulation:
     def dual(self, sign: "Floats", price: "Floats") -> Dual:
         raise NotImplementedError
 
-    def pose(self, task: "Task", tol: float) -> Posed:
-        """The task of a trained machine gives the dual that its solution solves."""
-        return Posed(self.dual(task.sign, task.price), tol)
+    def pose(self, subproblem: Subproblem, tol: float) -> Posed:
+        """The subproblem of a trained machine gives the dual that its solution solves."""
+        return Posed(self.dual(subproblem.sign, subproblem.price), tol)
 
     def solve(
-        self, task: "Task", rows: "KernelRows", tol: float, solve: Solve, last: "Solution | None"
+        self, subproblem: Subproblem, rows: "KernelRows", tol: float, solve: Solve, last: "Solution | None"
     ) -> "Solution":
-        """`solve` takes a dual over these rows to its end. `last` answered a similar task."""
-        return solve(self.pose(task, tol))
+        """`solve` takes a dual over these rows to its end. `last` answered a similar subproblem."""
+        return solve(self.pose(subproblem, tol))
 
     def statement(self, letters: Letters) -> Statement:
         raise NotImplementedError
@@ -75,46 +83,46 @@ class Formulation:
 
     # A trained machine in the terms of its statement.
 
-    def own_scale(self, task: "Task") -> float:
+    def own_scale(self, subproblem: Subproblem) -> float:
         """The statement's f and multipliers over the machine's."""
         return 1.0
 
-    def f_unit(self, task: "Task") -> float:
+    def f_unit(self, subproblem: Subproblem) -> float:
         """What `tol` is a share of."""
         return 1.0
 
-    def level(self, task: "Task") -> float:
+    def level(self, subproblem: Subproblem) -> float:
         """The agreement at which slack begins."""
         return 1.0
 
-    def agreement(self, task: "Task", f: "Floats") -> "Floats":
-        return task.sign * f
+    def agreement(self, subproblem: Subproblem, f: "Floats") -> "Floats":
+        return subproblem.sign * f
 
     def shortfall(self, agreement: "Floats", level: float) -> "Floats":
         """The slack, where it is over 0."""
         return level - agreement
 
-    def is_wrong(self, task: "Task", agreement: "Floats") -> "Bools":
-        return (task.sign * agreement >= 0) != (task.sign > 0)
+    def is_wrong(self, subproblem: Subproblem, agreement: "Floats") -> "Bools":
+        return (subproblem.sign * agreement >= 0) != (subproblem.sign > 0)
 
-    def box(self, task: "Task") -> tuple["Floats", "Floats"]:
+    def box(self, subproblem: Subproblem) -> tuple["Floats", "Floats"]:
         """Each point's bound and ridge."""
-        dual = self.dual(task.sign, task.price)
+        dual = self.dual(subproblem.sign, subproblem.price)
         return dual.bound, dual.ridge
 
-    def total(self, task: "Task") -> float:
+    def total(self, subproblem: Subproblem) -> float:
         """What the multipliers must add up to; 0 where they need not."""
         return 0.0
 
-    def gain(self, task: "Task", coef: "Floats") -> float:
+    def gain(self, subproblem: Subproblem, coef: "Floats") -> float:
         """The dual without its −½‖w‖²."""
-        return self.dual(task.sign, task.price).gain(coef)
+        return self.dual(subproblem.sign, subproblem.price).gain(coef)
 
-    def reward(self, task: "Task", level: float, bias: float) -> float:
+    def reward(self, subproblem: Subproblem, level: float, bias: float) -> float:
         """The primal without ½‖w‖² and the slack."""
         return 0.0
 
-    def breaches(self, task: "Task", coef: "Floats", agreement: "Floats") -> dict[str, float]:
+    def breaches(self, subproblem: Subproblem, coef: "Floats", agreement: "Floats") -> dict[str, float]:
         """Of the conditions that are its own, by name."""
         return {"balance": abs(math.fsum(coef.tolist()))}
 

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
-from svmplayground.svm.dual import Dual
+from svmplayground.svm.base.dual import Dual
 from svmplayground.svm.formulations.base import Formulation
 from svmplayground.svm.formulations.lagrangian import (
     Sample,

@@ -13,24 +13,23 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.formulations.base import Solve
+from svmplayground.svm.base.outcome import Solution, Stop, no_solution
+from svmplayground.svm.base.precision import LARGEST_ROUNDING, objectives
+from svmplayground.svm.formulations.base import Solve, Subproblem
 from svmplayground.svm.formulations.lagrangian import Sample, Stage
 from svmplayground.svm.formulations.losses import Hinge
 from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
 from svmplayground.svm.formulations.written import nu as written
 from svmplayground.svm.formulations.written.derivation import stages
-from svmplayground.svm.kernel_rows import KernelRows
-from svmplayground.svm.outcome import Solution, Stop, no_solution
-from svmplayground.svm.precision import LARGEST_ROUNDING, objectives
-from svmplayground.svm.tasks import Task
+from svmplayground.svm.solvers.kernel_rows import KernelRows
 
 _MOST_TRIALS = 120
 _LEAST_RHO = 1e-10  # as a share of the points' variance in feature space; less counts as 0
 _USUAL_SLOPE = -0.3  # of log ν against log C
 
 
-def largest_nu(task: Task) -> float:
-    positive = float(task.price[task.sign > 0].sum() / task.price.sum())
+def largest_nu(subproblem: Subproblem) -> float:
+    positive = float(subproblem.price[subproblem.sign > 0].sum() / subproblem.price.sum())
     return 2 * min(positive, 1 - positive)
 
 
@@ -59,27 +58,27 @@ class Nu(Hinge):
     has_C = is_one_dual = False
 
     def solve(
-        self, task: Task, rows: KernelRows, tol: float, solve: Solve, last: Solution | None
+        self, subproblem: Subproblem, rows: KernelRows, tol: float, solve: Solve, last: Solution | None
     ) -> Solution:
-        if self.nu > (largest := largest_nu(task)) * (1 + 1e-12):
+        if self.nu > (largest := largest_nu(subproblem)) * (1 + 1e-12):
             return no_solution(Stop.NU_TOO_LARGE)
-        weight, variance = float(task.price.sum()), _variance(rows)
+        weight, variance = float(subproblem.price.sum()), _variance(rows)
         total, highest_C = min(self.nu, largest) * weight, 1 / (_LEAST_RHO * weight * variance)
         C = last.price_factor if last else min(10 / (total * variance), highest_C)
         search, steps = _Search(), 0
         for _ in range(_MOST_TRIALS):
-            posed = self.pose(task._replace(price=(task.price * C).clip(5e-324, 1e290)), tol / 3)
+            posed = self.pose(subproblem._replace(price=(subproblem.price * C).clip(5e-324, 1e290)), tol / 3)
             solution = solve(posed._replace(read=partial(Solution._replace, price_factor=C)))
             steps = max(steps, solution.iterations)  # a warm solver goes on counting
             if solution.stop is Stop.PRECISION and search.below and not search.above:
                 return no_solution(Stop.NO_MARGIN, steps)
             if solution.stop is not Stop.CONVERGED:
                 return solution
-            trial = _trial(task, solution, C, total)
+            trial = _trial(subproblem, solution, C, total)
             search.add(trial)
             pair = (trial, trial) if abs(trial.excess) < 1e-13 else (search.below, search.above)
             if pair[0] and pair[1]:
-                found = _mixed(task, pair[0], pair[1], total, tol)._replace(iterations=steps)
+                found = _mixed(subproblem, pair[0], pair[1], total, tol)._replace(iterations=steps)
                 is_last = abs(math.log(pair[0].C / pair[1].C)) < max(tol / 1000, 1e-14)
                 if _is_settled(found, tol, is_last):
                     return found
@@ -103,22 +102,22 @@ class Nu(Hinge):
             sample, letters, self.statement(letters), self.numbers(sample), written.derivation(letters)
         )
 
-    def own_scale(self, task: Task) -> float:
+    def own_scale(self, subproblem: Subproblem) -> float:
         """ρ = 1/(nC)."""
-        return 1 / float(task.price.sum())
+        return 1 / float(subproblem.price.sum())
 
-    def total(self, task: Task) -> float:
-        return self.nu * float(task.price.sum())
+    def total(self, subproblem: Subproblem) -> float:
+        return self.nu * float(subproblem.price.sum())
 
-    def gain(self, task: Task, coef: Floats) -> float:
+    def gain(self, subproblem: Subproblem, coef: Floats) -> float:
         return 0.0
 
-    def reward(self, task: Task, level: float, bias: float) -> float:
-        return -self.total(task) * level
+    def reward(self, subproblem: Subproblem, level: float, bias: float) -> float:
+        return -self.total(subproblem) * level
 
-    def breaches(self, task: Task, coef: Floats, agreement: Floats) -> dict[str, float]:
-        off = abs(float(np.abs(coef).sum()) - self.total(task))
-        return super().breaches(task, coef, agreement) | {"total": off}
+    def breaches(self, subproblem: Subproblem, coef: Floats, agreement: Floats) -> dict[str, float]:
+        off = abs(float(np.abs(coef).sum()) - self.total(subproblem))
+        return super().breaches(subproblem, coef, agreement) | {"total": off}
 
 
 class _Search:
@@ -156,19 +155,19 @@ def _variance(rows: KernelRows) -> float:
     return variance if 1e-150 < variance < 1e150 else 1.0
 
 
-def _trial(task: Task, solution: Solution, C: float, total: float) -> _Trial:
+def _trial(subproblem: Subproblem, solution: Solution, C: float, total: float) -> _Trial:
     assert solution.f is not None
-    alpha = np.zeros(len(task.sign))
+    alpha = np.zeros(len(subproblem.sign))
     alpha[solution.support] = np.abs(solution.coef) / C
-    alpha = np.where(alpha >= task.price * (1 - 1e-13), task.price, alpha)
+    alpha = np.where(alpha >= subproblem.price * (1 - 1e-13), subproblem.price, alpha)
     w = None if solution.w is None else solution.w / C
     excess = math.log(max(float(alpha.sum()), 1e-300) / total)
     return _Trial(C, alpha, solution.f / C, solution.bias / C, w, solution.violation or 0.0, excess)
 
 
-def _mixed(task: Task, first: _Trial, second: _Trial, total: float, tol: float) -> Solution:
+def _mixed(subproblem: Subproblem, first: _Trial, second: _Trial, total: float, tol: float) -> Solution:
     """The ν machine that lies between the two, divided by its ρ. All of it is linear in α."""
-    sign, bound, gap = task.sign, task.price, float(second.alpha.sum() - first.alpha.sum())
+    sign, bound, gap = subproblem.sign, subproblem.price, float(second.alpha.sum() - first.alpha.sum())
     share = min(max((total - float(first.alpha.sum())) / gap, 0.0), 1.0) if gap else 0.0
     alpha, f = first.alpha + share * (second.alpha - first.alpha), first.f + share * (second.f - first.f)
     (negative, negative_gap), (positive, positive_gap) = (

@@ -6,14 +6,13 @@ from functools import partial
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.dual import Dual
-from svmplayground.svm.formulations.base import Formulation, Posed
+from svmplayground.svm.base.dual import Dual
+from svmplayground.svm.base.outcome import Solution, Stop
+from svmplayground.svm.formulations.base import Formulation, Posed, Subproblem
 from svmplayground.svm.formulations.lagrangian import Sample, Stage
 from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
 from svmplayground.svm.formulations.written import one_class as written
 from svmplayground.svm.formulations.written.derivation import stages
-from svmplayground.svm.outcome import Solution, Stop
-from svmplayground.svm.tasks import Task
 
 CLASSES = ("outlier", "inlier")  # as with any one machine, the later is where f ≥ 0
 _CLEAR_OF_ROUNDING = 1e-10  # as a share of the sums that make f
@@ -49,20 +48,20 @@ class OneClass(Formulation):
             sample, letters, self.statement(letters), self.numbers(sample), written.derivation(letters)
         )
 
-    def level(self, task: Task) -> float:
+    def level(self, subproblem: Subproblem) -> float:
         return 0.0
 
-    def total(self, task: Task) -> float:
-        return self.dual(task.sign, task.price).total
+    def total(self, subproblem: Subproblem) -> float:
+        return self.dual(subproblem.sign, subproblem.price).total
 
-    def reward(self, task: Task, level: float, bias: float) -> float:
-        return self.total(task) * bias
+    def reward(self, subproblem: Subproblem, level: float, bias: float) -> float:
+        return self.total(subproblem) * bias
 
-    def breaches(self, task: Task, coef: Floats, agreement: Floats) -> dict[str, float]:
-        return {"total": abs(float(coef.sum()) - self.total(task))}
+    def breaches(self, subproblem: Subproblem, coef: Floats, agreement: Floats) -> dict[str, float]:
+        return {"total": abs(float(coef.sum()) - self.total(subproblem))}
 
-    def pose(self, task: Task, tol: float) -> Posed:
-        dual = self.dual(task.sign, task.price)
+    def pose(self, subproblem: Subproblem, tol: float) -> Posed:
+        dual = self.dual(subproblem.sign, subproblem.price)
         return Posed(dual, tol, read=partial(_with_boundary_inside, dual=dual, tol=tol))
 
 

@@ -7,15 +7,14 @@ from functools import partial
 import numpy as np
 
 from svmplayground.arrays import Bools, Floats
-from svmplayground.svm.dual import Dual
-from svmplayground.svm.formulations.base import Formulation, Posed
+from svmplayground.svm.base.dual import Dual
+from svmplayground.svm.base.outcome import Solution
+from svmplayground.svm.encoding.scaling import moments
+from svmplayground.svm.formulations.base import Formulation, Posed, Subproblem
 from svmplayground.svm.formulations.lagrangian import Sample, Stage
 from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
 from svmplayground.svm.formulations.written import regression as written
 from svmplayground.svm.formulations.written.derivation import stages
-from svmplayground.svm.outcome import Solution
-from svmplayground.svm.scaling import moments
-from svmplayground.svm.tasks import Task
 
 _WIDEST_TUBE = 1e100
 
@@ -40,19 +39,19 @@ class Regression(Formulation):
     summary = "Errors of up to ε are free, and beyond that they cost C a unit."
     is_one_dual = False
 
-    def pose(self, task: Task, tol: float) -> Posed:
+    def pose(self, subproblem: Subproblem, tol: float) -> Posed:
         """In a unit near the target's deviation, from an origin near its mean. Both are round, so that an edit
         mostly leaves them, and with them the warm start, as they were."""
-        target = _target(task)
+        target = _target(subproblem)
         deviation = deviation_of(target)
         unit = math.ldexp(1.0, min(math.frexp(deviation)[1], 1000))
         origin = float(np.rint((target / len(target)).sum() / unit / 4)) * unit * 4
-        epsilon = min(self.level(task) / unit, _WIDEST_TUBE)
+        epsilon = min(self.level(subproblem) / unit, _WIDEST_TUBE)
         sign = np.ones(2 * len(target))
         sign[1::2] = -1.0
         linear = np.repeat((target - origin) / unit, 2) - sign * epsilon
         with np.errstate(over="ignore", under="ignore"):
-            bound = np.repeat(task.price / unit, 2).clip(5e-324, 1e290)
+            bound = np.repeat(subproblem.price / unit, 2).clip(5e-324, 1e290)
         read = partial(_in_target_units, origin=origin, unit=unit, deviation=deviation)
         return Posed(Dual(sign, bound, linear, sign - sign), tol * deviation / unit, 2, read, unit)
 
@@ -67,37 +66,37 @@ class Regression(Formulation):
             sample, letters, self.statement(letters), self.numbers(sample), written.derivation(letters)
         )
 
-    def f_unit(self, task: Task) -> float:
-        return deviation_of(_target(task))
+    def f_unit(self, subproblem: Subproblem) -> float:
+        return deviation_of(_target(subproblem))
 
-    def level(self, task: Task) -> float:
-        return default_settings(_target(task))["epsilon"] if self.epsilon is None else self.epsilon
+    def level(self, subproblem: Subproblem) -> float:
+        return default_settings(_target(subproblem))["epsilon"] if self.epsilon is None else self.epsilon
 
-    def agreement(self, task: Task, f: Floats) -> Floats:
-        return _target(task) - f
+    def agreement(self, subproblem: Subproblem, f: Floats) -> Floats:
+        return _target(subproblem) - f
 
     def shortfall(self, agreement: Floats, level: float) -> Floats:
         return np.abs(agreement) - level
 
-    def is_wrong(self, task: Task, agreement: Floats) -> Bools:
+    def is_wrong(self, subproblem: Subproblem, agreement: Floats) -> Bools:
         return np.zeros(len(agreement), dtype=bool)
 
-    def box(self, task: Task) -> tuple[Floats, Floats]:
-        return task.price, np.zeros(len(task.price))
+    def box(self, subproblem: Subproblem) -> tuple[Floats, Floats]:
+        return subproblem.price, np.zeros(len(subproblem.price))
 
-    def gain(self, task: Task, coef: Floats) -> float:
+    def gain(self, subproblem: Subproblem, coef: Floats) -> float:
         """Σ β = 0, so the target's origin is free, and one amid the values loses no digits."""
-        target = _target(task)
-        return float(coef @ (target - target[0]) - self.level(task) * np.abs(coef).sum())
+        target = _target(subproblem)
+        return float(coef @ (target - target[0]) - self.level(subproblem) * np.abs(coef).sum())
 
-    def breaches(self, task: Task, coef: Floats, agreement: Floats) -> dict[str, float]:
+    def breaches(self, subproblem: Subproblem, coef: Floats, agreement: Floats) -> dict[str, float]:
         against = float((-coef * agreement).max(initial=0.0))
-        return super().breaches(task, coef, agreement) | {"direction": against}
+        return super().breaches(subproblem, coef, agreement) | {"direction": against}
 
 
-def _target(task: Task) -> Floats:
-    assert task.target is not None
-    return task.target
+def _target(subproblem: Subproblem) -> Floats:
+    assert subproblem.target is not None
+    return subproblem.target
 
 
 def _in_target_units(solution: Solution, origin: float, unit: float, deviation: float) -> Solution:

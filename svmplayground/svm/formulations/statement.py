@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from svmplayground.svm.tex import SUM
+from svmplayground.svm.formulations.tex import SUM
 
 
 class Letters(NamedTuple):

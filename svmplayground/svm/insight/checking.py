@@ -11,6 +11,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
+from svmplayground.svm.base.outcome import NO_ROWS, Stop
 from svmplayground.svm.insight.answers import Answer, AnswerError, Given, read_numbers
 from svmplayground.svm.insight.conditions import (
     Condition,
@@ -23,7 +24,6 @@ from svmplayground.svm.insight.conditions import (
     work_through,
 )
 from svmplayground.svm.insight.exercise import CLOSE, Exercise
-from svmplayground.svm.outcome import NO_ROWS, Stop
 
 
 @dataclass(frozen=True, eq=False)

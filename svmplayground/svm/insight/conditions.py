@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
+from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.insight.exercise import CLOSE, Exercise
-from svmplayground.svm.outcome import NO_ROWS
 
 _MOST_NAMED = 5
 

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.dual import Dual
+from svmplayground.svm.base.dual import Dual
+from svmplayground.svm.base.outcome import Stop
 from svmplayground.svm.insight.answers import Given
-from svmplayground.svm.kernel_values import kernel_matrix
-from svmplayground.svm.model import Machine, Model
-from svmplayground.svm.outcome import Stop
+from svmplayground.svm.models.model import Machine, Model
+from svmplayground.svm.solvers.kernel_values import kernel_matrix
 
 MOST_POINTS = 1000
 TOL = 1e-9  # to solve at, so that the optimum is good to more digits than anybody types
@@ -32,8 +32,8 @@ class Exercise:
     def of(cls, model: Model, X: Floats, machine: int = 0, numbers: Ints | None = None) -> "Exercise":
         """`model` was trained on X with `tol=TOL`, perhaps in vain. `numbers` name X's rows, by default from 1."""
         chosen = model.machines[machine]
-        assert chosen.task is not None
-        rows, sign, price, _ = chosen.task
+        assert chosen.subproblem is not None
+        rows, sign, price, _ = chosen.subproblem
         dual = model.params.formulation.dual(sign, price)
         names = rows + 1 if numbers is None else numbers[rows]
         return cls(model, chosen, model.encoder.apply(X[rows]), dual, names)

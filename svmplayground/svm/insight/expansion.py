@@ -9,7 +9,7 @@ import numpy as np
 from svmplayground.arrays import Floats
 from svmplayground.svm.kernels.arithmetic import evaluate
 from svmplayground.svm.kernels.expression import DOT, SQUARED_DISTANCE, Term, coordinate
-from svmplayground.svm.model import Machine, Model
+from svmplayground.svm.models.model import Machine, Model
 
 _HIGHEST_DEGREE, _MOST_TERMS, _MOST_DIGITS = 4, 21, 12
 _MOST_VALUES = 20_000  # of the support vectors' coordinates, since this runs between two frames

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.encoder import Encoder
-from svmplayground.svm.kernel_values import kernel_matrix
+from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.kernels import Kernel
-from svmplayground.svm.mercer import eigenvalues_of, zero_band
+from svmplayground.svm.solvers.kernel_values import kernel_matrix
+from svmplayground.svm.solvers.mercer import eigenvalues_of, zero_band
 
 MOST_POINTS = 200
 

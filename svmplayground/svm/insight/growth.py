@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmplayground.svm.engine import wait_for_change_over
+from svmplayground.svm.base.engine import wait_for_change_over
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.formulations import Formulation
+from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.insight.sampling import resized
-from svmplayground.svm.kernel_rows import KernelRows
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.solving.choice import solver_for
-from svmplayground.svm.tasks import Task
+from svmplayground.svm.solvers.choice import solver_for
+from svmplayground.svm.solvers.kernel_rows import KernelRows
 
 SIZES = (100, 200, 400, 800, 1600, 3200, 6400)
 PATIENCE_SECONDS = 5.0  # for one solve
@@ -27,15 +27,19 @@ class Cost(NamedTuple):
 
 
 def costs(
-    source: KernelRows, task: Task, formulation: Formulation, tol: float, pause: Pause = lambda: None
+    source: KernelRows,
+    subproblem: Subproblem,
+    formulation: Formulation,
+    tol: float,
+    pause: Pause = lambda: None,
 ) -> Iterator[Cost]:
     """One for each of SIZES, ending early at the first solve that outlasts the patience."""
     wait_for_change_over(pause)  # a change of solver halfway would bend the curve
-    between = task.target is not None or formulation.pose(task, tol).dual.is_hard
+    between = subproblem.target is not None or formulation.pose(subproblem, tol).dual.is_hard
     for size in SIZES:
-        sample, rows = resized(source.points, (task.sign > 0).astype(np.int64), size, between)
-        target = None if task.target is None else task.target[rows]
-        posed = formulation.pose(Task(rows, task.sign[rows], task.price[rows], target), tol)
+        sample, rows = resized(source.points, (subproblem.sign > 0).astype(np.int64), size, between)
+        target = None if subproblem.target is None else subproblem.target[rows]
+        posed = formulation.pose(Subproblem(rows, subproblem.sign[rows], subproblem.price[rows], target), tol)
         runs: list[Cost] = []
         while not runs or (len(runs) < _REPEATS and runs[0].seconds < _REPEAT_UNDER_SECONDS):
             start = time.perf_counter()

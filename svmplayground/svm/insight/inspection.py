@@ -8,8 +8,8 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.insight.hulls import convex_hull
-from svmplayground.svm.kernel_values import kernel_matrix, kernel_sum
-from svmplayground.svm.model import Machine, Model
+from svmplayground.svm.models.model import Machine, Model
+from svmplayground.svm.solvers.kernel_values import kernel_matrix, kernel_sum
 
 _DUST = 1e-11  # of f's natural unit
 RECOMPUTED_POINTS = 100
@@ -104,23 +104,26 @@ class Inspection:
 def inspect(model: Model, machine: Machine, X: Floats) -> Inspection:
     """X is the whole training set, in the data's own units."""
     solution = machine.solution
-    assert machine.task is not None
+    assert machine.subproblem is not None
     assert solution.f is not None
     assert solution.norm_squared is not None
     formulation = model.params.formulation
-    scale = formulation.own_scale(machine.task)
-    level, unit = scale * formulation.level(machine.task), scale * formulation.f_unit(machine.task)
-    task = machine.task._replace(price=scale * machine.task.price)
-    rows, sign, price, target = task
-    (bound, ridge), points = formulation.box(task), model.encoder.apply(X.take(rows, axis=0))
+    scale = formulation.own_scale(machine.subproblem)
+    level, unit = (
+        scale * formulation.level(machine.subproblem),
+        scale * formulation.f_unit(machine.subproblem),
+    )
+    subproblem = machine.subproblem._replace(price=scale * machine.subproblem.price)
+    rows, sign, price, target = subproblem
+    (bound, ridge), points = formulation.box(subproblem), model.encoder.apply(X.take(rows, axis=0))
     coef = np.zeros(len(rows))
     coef[solution.support] = scale * machine.coef
     pull, bounded = np.abs(coef), np.zeros(len(rows), dtype=bool)
     bounded[solution.support] = model.at_bound(machine)
-    exact, dust = formulation.agreement(task, scale * solution.f), _DUST * unit
+    exact, dust = formulation.agreement(subproblem, scale * solution.f), _DUST * unit
     agreement = _without_dust(exact, dust)
     shortfall = _without_dust(formulation.shortfall(agreement, level), dust)
-    slack, wrong = shortfall.clip(0.0), formulation.is_wrong(task, agreement)
+    slack, wrong = shortfall.clip(0.0), formulation.is_wrong(subproblem, agreement)
     may_have_slack = bounded | ((ridge > 0) & (pull > 0))
     cases = np.select(
         [may_have_slack & wrong, may_have_slack & (slack > 0), bounded, pull > 0, shortfall == 0],
@@ -133,7 +136,7 @@ def inspect(model: Model, machine: Machine, X: Floats) -> Inspection:
         w = np.where(flat | (np.abs(scale * w) * reach <= dust), 0.0, scale * w)
     regulariser = 0.0 if flat else scale * scale * solution.norm_squared / 2
     residuals = _residuals(formulation.shortfall(exact, level), pull, bound, ridge)
-    residuals |= formulation.breaches(task, coef, exact)
+    residuals |= formulation.breaches(subproblem, coef, exact)
     residuals["stationary"] = scale * _mismatch(model, machine, points, solution.f)
     return Inspection(
         model,
@@ -153,12 +156,12 @@ def inspect(model: Model, machine: Machine, X: Floats) -> Inspection:
         model.margin(machine),
         regulariser,
         0.0 if model.params.hard_margin else float(price @ slack**formulation.power),
-        formulation.gain(task, coef) - regulariser,
+        formulation.gain(subproblem, coef) - regulariser,
         residuals,
         target,
         level,
-        formulation.total(task),
-        formulation.reward(task, level, b),
+        formulation.total(subproblem),
+        formulation.reward(subproblem, level, b),
         scale,
         unit,
     )

@@ -7,11 +7,11 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.errors import InputError
-from svmplayground.svm.kernel_values import kernel_matrix
+from svmplayground.svm.base.outcome import Pause, Solution, Stop
 from svmplayground.svm.kernels import Kernel
-from svmplayground.svm.mercer import eigenvalues_of, zero_band
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause, Solution, Stop
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.solvers.kernel_values import kernel_matrix
+from svmplayground.svm.solvers.mercer import eigenvalues_of, zero_band
 
 MOST_UNKNOWNS = 1500  # a Newton step solves a dense system of this size, and cannot be interrupted
 _MOST_STEPS, _SHORTEST_STEP = 200, 1e-10

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.models.model import Model
 
 ZONES = ("wrong", "inside", "on", "outside")
 _LOWEST, _HIGHEST = -4, 8  # the end bars take in whatever lies beyond

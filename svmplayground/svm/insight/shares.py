@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmplayground.svm.model import Machine, Model
+from svmplayground.svm.models.model import Machine, Model
 
 
 class Shares(NamedTuple):
@@ -20,11 +20,11 @@ def shares(model: Model, machines: Sequence[Machine]) -> Shares:
     """Of a model with ν that has just converged."""
     total, level = np.zeros(3), 1 - model.params.tol if model.params.classifies else 0.0
     for machine in machines:
-        task, solution = machine.task, machine.solution
-        assert task is not None
+        subproblem, solution = machine.subproblem, machine.solution
+        assert subproblem is not None
         assert solution.f is not None
-        weight, support = task.price / solution.price_factor, solution.support
-        beyond = (task.sign * solution.f)[support] < level
+        weight, support = subproblem.price / solution.price_factor, solution.support
+        beyond = (subproblem.sign * solution.f)[support] < level
         errors = support[beyond & model.at_bound(machine)]
         total += weight[errors].sum(), (model.params.nu or 0.0) * weight.sum(), weight[support].sum()
     return Shares(*total.tolist())

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.dual import Dual
-from svmplayground.svm.kernel_rows import KernelRows
-from svmplayground.svm.kernel_values import kernel_matrix
+from svmplayground.svm.base.dual import Dual
+from svmplayground.svm.base.outcome import Pause, Solution, Stop
 from svmplayground.svm.kernels import Kernel
-from svmplayground.svm.outcome import Pause, Solution, Stop
-from svmplayground.svm.solving.choice import solver_for
+from svmplayground.svm.solvers.choice import solver_for
+from svmplayground.svm.solvers.kernel_rows import KernelRows
+from svmplayground.svm.solvers.kernel_values import kernel_matrix
 
 MOST_STEPS = 20_000
 _MOST_WEIGHTS = 20_000_000  # a linear machine's w is kept for every step

@@ -9,7 +9,6 @@ from svmplayground.svm.kernels.expression import COORDINATES, DOT, PARAMETERS, T
 
 if TYPE_CHECKING:
     from svmplayground.arrays import Floats
-    from svmplayground.svm.plane import Painter
 
 LADDER = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 _CHEAP_STEP = 25.0
@@ -48,6 +47,7 @@ class Kernel:
 
     # Shortcuts. Without them a kernel is slower, and nothing else.
     compiled_kind: ClassVar[int | None] = None  # its number in `compiled/kernel.py`
+    painter: ClassVar[str] = ""  # the name of a quick way to sum it over a grid, in `fields/`
     libsvm_name: ClassVar[str | None] = None  # where LIBSVM and scikit-learn have it built in
 
     @classmethod
@@ -139,21 +139,13 @@ class Kernel:
             f"and {gram[j, i]:.6g} the other"
         )
 
-    def fast_field(self) -> "Painter | None":
-        """A compiled way to sum it over a grid."""
-        return None
-
-    def plain_field(self) -> "Painter | None":
-        """A way in numpy that is nearly as quick."""
-        return None
-
     @property
     def field_cost(self) -> float:
-        """Of one term at one grid point by its fast field, as a multiple of the RBF kernel's."""
+        """Of one term at one grid point by its painter, as a multiple of the RBF kernel's."""
         return math.inf
 
     def painting_cost(self, terms: int, machines: int) -> float:
-        """Of one grid point by its fast or plain field, in the same unit."""
+        """Of one grid point by its painter, in the same unit."""
         return terms * self.field_cost
 
     @cached_property

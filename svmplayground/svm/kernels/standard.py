@@ -1,13 +1,9 @@
 """The four kernels that LIBSVM has too. Each also has compiled arithmetic and a fast field."""
 
 import math
-from typing import TYPE_CHECKING
 
 from svmplayground.svm.kernels.base import LADDER, Kernel
 from svmplayground.svm.kernels.expression import COEF0, DEGREE, DOT, GAMMA, SIGMA, SQUARED_DISTANCE, exp, tanh
-
-if TYPE_CHECKING:
-    from svmplayground.svm.plane import Painter
 
 _HIGHEST_EXPANDED_DEGREE = 12  # beyond it monomials lose more digits than the kernel does
 
@@ -24,13 +20,7 @@ class Linear(Kernel):
     has_weights = True
     is_mercer = is_homogeneous = True
     polynomial_degree = 1
-    field_cost = 0.0
-
-    def fast_field(self) -> "Painter":
-        from svmplayground.svm.fast_fields import add_plane
-        from svmplayground.svm.plain.fields import by_inner_products
-
-        return by_inner_products(add_plane)
+    painter, field_cost = "plane", 0.0
 
 
 class Poly(Kernel):
@@ -56,17 +46,9 @@ class Poly(Kernel):
     def is_homogeneous(self) -> bool:
         return self.coef0 == 0
 
-    def fast_field(self) -> "Painter":
-        from svmplayground.svm.fast_fields import add_cell_by_cell, add_polynomial
-        from svmplayground.svm.plain.fields import by_inner_products
-
-        is_expanded = self.degree <= _HIGHEST_EXPANDED_DEGREE
-        return by_inner_products(add_polynomial if is_expanded else add_cell_by_cell)
-
-    def plain_field(self) -> "Painter | None":
-        from svmplayground.svm.plain.fields import add_polynomial, by_inner_products
-
-        return by_inner_products(add_polynomial) if self.degree <= _HIGHEST_EXPANDED_DEGREE else None
+    @property
+    def painter(self) -> str:  # type: ignore[override]
+        return "polynomial" if self.degree <= _HIGHEST_EXPANDED_DEGREE else "cell by cell"
 
     @property
     def field_cost(self) -> float:
@@ -79,21 +61,11 @@ class RBF(Kernel):
     formula = exp(-GAMMA * SQUARED_DISTANCE)
     sigma_formula = exp(-SQUARED_DISTANCE / (2 * SIGMA**2))
     is_mercer = True
-    field_cost = 1.0
+    painter, field_cost = "bells", 1.0
 
     @property
     def distance_sensitivity(self) -> float:
         return self.gamma
-
-    def fast_field(self) -> "Painter":
-        from svmplayground.svm.fast_fields import add_bells
-
-        return add_bells
-
-    def plain_field(self) -> "Painter":
-        from svmplayground.svm.plain.fields import add_bells
-
-        return add_bells
 
 
 class Sigmoid(Kernel):
@@ -101,10 +73,4 @@ class Sigmoid(Kernel):
     summary = "A neuron's tanh. In general it is no inner product, so ‖w‖ may have no meaning."
     formula = tanh(GAMMA * DOT + COEF0)
     gamma_multiples = (0.001, 0.003, *LADDER[:6])  # with a larger γ it is a step
-    field_cost = 6.0
-
-    def fast_field(self) -> "Painter":
-        from svmplayground.svm.fast_fields import add_sigmoids
-        from svmplayground.svm.plain.fields import by_inner_products
-
-        return by_inner_products(add_sigmoids)
+    painter, field_cost = "sigmoids", 6.0

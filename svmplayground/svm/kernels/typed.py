@@ -14,7 +14,6 @@ from svmplayground.svm.kernels.proof import Shape, shape_of
 
 if TYPE_CHECKING:
     from svmplayground.arrays import Floats
-    from svmplayground.svm.plane import Painter
 
 
 class Typed(Kernel):
@@ -81,6 +80,7 @@ class FeatureMap(Typed):
     summary = "Your own features φ(x). The kernel is φ(x)ᵀφ(z)."
     fault = "a term of the map is undefined or infinite"
     is_mercer = True
+    painter = "features"
 
     def features(self, X: "Floats") -> "Floats":
         """φ of each row, as rows × terms."""
@@ -98,11 +98,6 @@ class FeatureMap(Typed):
 
     def feature_count(self, columns: int) -> float:
         return len(self.parsed.terms)
-
-    def plain_field(self) -> "Painter":
-        from svmplayground.svm.plain.formula_field import add_by_features
-
-        return add_by_features
 
     def painting_cost(self, terms: int, machines: int) -> float:
         """The support vectors add up to one w before the grid is touched."""

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.tools import hint_for
 from svmplayground.ui.scheduler import Scheduler

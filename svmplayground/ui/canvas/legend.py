@@ -6,6 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
 from svmplayground.arrays import Ints
+from svmplayground.formats.numerals import number
 from svmplayground.svm.formulations.statement import Letters
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.field_layer import boundary_pen, even_pen, margin_pen
@@ -16,7 +17,7 @@ from svmplayground.ui.canvas.points_layer import HEIGHTS, OUTLIER_SHAPE
 from svmplayground.ui.canvas.print_marks import class_pen
 from svmplayground.ui.canvas.strokes import paint_label
 from svmplayground.ui.canvas.tube import slack_lines, slack_pen
-from svmplayground.ui.text import number, one_line
+from svmplayground.ui.text import one_line
 from svmplayground.ui.vocabulary import row_name, typical_name
 from svmplayground.work.drawing.regression import target_range
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPaintEngine, QPainter, QPainterPath, QPixmap, QPolygonF
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.outcome import Pause
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.ui.canvas.print_marks import draw_open_cross, draw_print_marker
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.theme import Theme, tinted

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.outcome import Pause
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.ui.canvas.axes import lay_out
 from svmplayground.ui.canvas.crowd import Crowd
 from svmplayground.ui.canvas.markers import THINNED_ABOVE

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.outcome import NO_ROWS
+from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.markers import Mark, stamp, stamp_in_turn
 from svmplayground.ui.canvas.picture import Picture

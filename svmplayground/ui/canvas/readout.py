@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from svmplayground.arrays import Floats
+from svmplayground.formats.numerals import number
 from svmplayground.scene.dataset import Dataset
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 from svmplayground.ui.canvas.picture import Picture
-from svmplayground.ui.text import fixed, level_name, number, one_line, percent
+from svmplayground.ui.text import fixed, level_name, one_line, percent
 
 
 def position_name(data: Dataset, axis: int, position: float) -> str:
@@ -52,7 +53,7 @@ def model_says(model: Model, machine: int | None, decision: Floats) -> list[tupl
 
 def estimate_text(model: Model, value: float) -> str:
     """With the digits that tell a regression's targets apart, however far from 0 they lie."""
-    task = model.machines[0].task
+    task = model.machines[0].subproblem
     spread = float(np.ptp(task.target)) if task and task.target is not None else 0.0
     beyond = math.floor(math.log10(abs(value) / spread)) if 0 < spread < abs(value) < 1e12 * spread else 0
     return number(value, 3 + beyond + (beyond > 0), 1e-9 * spread)

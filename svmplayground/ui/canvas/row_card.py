@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from svmplayground.formats.numerals import number
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.ui.alignment import LEFT
 from svmplayground.ui.canvas.axes import text_metrics
@@ -11,7 +12,7 @@ from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.readout import estimate_text, model_says
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.columns.describing import column_title
-from svmplayground.ui.text import level_name, number, one_line
+from svmplayground.ui.text import level_name, one_line
 from svmplayground.ui.vocabulary import row_name
 
 _MOST_DIGITS = 6

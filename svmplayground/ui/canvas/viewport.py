@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
 from svmplayground.arrays import Floats
-from svmplayground.scene.scene import Bounds
+from svmplayground.scene.view import Bounds
 
 _FAR = 1e6  # pixels: Qt's rasteriser overflows somewhere beyond
 

@@ -13,9 +13,9 @@ from svmplayground.scene.cells import Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.roles import columns_of
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.encoding.preparation import GAP
 from svmplayground.svm.insight.portraits import Portrait, portrait, sampled_rows
-from svmplayground.svm.params import CLASSIFY
-from svmplayground.svm.preparation import GAP
+from svmplayground.svm.models.params import CLASSIFY
 from svmplayground.ui.text import one_line
 
 _MOST_CLASSES_LISTED = 12

@@ -19,7 +19,7 @@ from svmplayground.formats.document_limits import Progress
 from svmplayground.formats.schema import checked
 from svmplayground.lessons.draft import Draft
 from svmplayground.lessons.loading import PREFIX, SUFFIX, load_document
-from svmplayground.svm.outcome import Pause
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, ask_to_save, complain, file_stem
 from svmplayground.ui.editor.editor import Editor

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLayout, QWidget
 from svmplayground.errors import InputError
 from svmplayground.formats.schema import require_known
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.base.outcome import Pause, Stop
 from svmplayground.svm.evaluation.calibration import calibrated
-from svmplayground.svm.outcome import Pause, Stop
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.drawer import Drawer

@@ -15,7 +15,7 @@ from svmplayground.formats.models import read_model
 from svmplayground.formats.predictions import Predictions
 from svmplayground.formats.tables import Progress, Table, options_for, read_table
 from svmplayground.formats.tables.phrases import counted, listed, quoted
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, ask_to_save, complain, file_stem, pop_up
 from svmplayground.ui.files.predictions_dialog import PredictionsDialog

@@ -18,7 +18,7 @@ from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.scene_file import scene_bytes
 from svmplayground.scene.scene import Document, Scene
-from svmplayground.svm.outcome import Interrupted
+from svmplayground.svm.base.outcome import Interrupted
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import complain, file_stem
 from svmplayground.ui.files.closing import BeforeClosing

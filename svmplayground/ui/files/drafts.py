@@ -20,7 +20,7 @@ from svmplayground.formats.tables.targets import evident_target, is_measurement
 from svmplayground.scene.cells import Role
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import first_params
-from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.ui.files.sources import Peek, TableInput
 
 

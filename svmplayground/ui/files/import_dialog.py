@@ -10,7 +10,7 @@ from svmplayground.formats.tables.phrases import counted
 from svmplayground.formats.tables.words import could_be_class
 from svmplayground.scene.cells import Role
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.ui import vocabulary
 from svmplayground.ui.background import Background
 from svmplayground.ui.columns.describing import column_title, contents, of_table

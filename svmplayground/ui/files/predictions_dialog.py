@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QListWidgetItem, 
 from svmplayground.formats.predictions import Predictions
 from svmplayground.formats.tables import Kind, Table, default_carried
 from svmplayground.formats.tables.phrases import counted
-from svmplayground.svm.outcome import pausing
-from svmplayground.svm.params import OUTLIERS
+from svmplayground.svm.base.outcome import pausing
+from svmplayground.svm.models.params import OUTLIERS
 from svmplayground.ui.background import Background
 from svmplayground.ui.columns.describing import column_title
 from svmplayground.ui.dialogs import size_within
@@ -21,7 +21,7 @@ from svmplayground.work.runner import Job
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from svmplayground.svm.model import Model
+    from svmplayground.svm.models.model import Model
 
 _PREVIEW_LINES = 30
 _FEW_ROWS = 20  # in fewer, any text may be different in each

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
-from svmplayground.svm.outcome import Pause
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.render import composed, picture_bytes, picture_image

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from svmplayground.svm.outcome import Interrupted, Pause
+from svmplayground.svm.base.outcome import Interrupted, Pause
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import complain
 from svmplayground.ui.files.closing import BeforeClosing, finish_and_report

@@ -9,8 +9,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QPainter
 
 from svmplayground.errors import InputError
-from svmplayground.svm.outcome import Interrupted, Pause
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.base.outcome import Interrupted, Pause
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.ui.canvas.painting import paint_picture
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.gallery.shelves import Card, NoPicture

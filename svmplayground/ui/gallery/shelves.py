@@ -12,7 +12,7 @@ from svmplayground.formats.tables.phrases import counted
 from svmplayground.lessons.loading import BUNDLED, PREFIX, load_lesson
 from svmplayground.scene.samples import TITLES, sample_under
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import OUTLIERS, REGRESS, Params
+from svmplayground.svm.models.params import OUTLIERS, REGRESS, Params
 from svmplayground.ui.files.autosave import Autosave
 from svmplayground.ui.files.drafts import Choices, make_draft
 from svmplayground.ui.files.opening import Opener

@@ -17,7 +17,7 @@ from svmplayground.lessons.lesson import NOTHING_HIDDEN, SOLUTION_HIDDEN, Lesson
 from svmplayground.lessons.marking import Marker
 from svmplayground.lessons.wording import Facts, Notation, as_text, facts_named, worded
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import CLASSIFY, REGRESS
+from svmplayground.svm.models.params import CLASSIFY, REGRESS
 from svmplayground.ui.figures.studio import Studio
 from svmplayground.ui.render import composed, picture_bytes, places_in
 from svmplayground.ui.store import Display

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.kernels import KERNELS
-from svmplayground.svm.multiclass import SCHEMES
+from svmplayground.svm.models.multiclass import SCHEMES
 from svmplayground.ui import vocabulary
 from svmplayground.ui.menus.builder import MenuBuilder
 from svmplayground.ui.panels.class_weights import ask_class_weights

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from svmplayground.svm.class_weights import weight_by_class
+from svmplayground.svm.models.class_weights import weight_by_class
 from svmplayground.ui.dialogs import pop_up
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line, parse_number

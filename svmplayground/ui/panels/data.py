@@ -10,7 +10,7 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import TITLES, generate
 from svmplayground.scene.scene import Recipe
 from svmplayground.scene.view import COLUMNS
-from svmplayground.svm.class_weights import NamedWeights
+from svmplayground.svm.models.class_weights import NamedWeights
 from svmplayground.ui import vocabulary
 from svmplayground.ui.panels.class_weights import ask_class_weights
 from svmplayground.ui.store import Store, is_table

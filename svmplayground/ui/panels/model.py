@@ -9,8 +9,8 @@ from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.formulations.regression import deviation_of
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.kernels.standard import sigma_of
-from svmplayground.svm.multiclass import SCHEMES
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.multiclass import SCHEMES
+from svmplayground.svm.models.params import Params
 from svmplayground.ui import vocabulary
 from svmplayground.ui.panels.nu_note import nu_note
 from svmplayground.ui.panels.own_details import typeset_kernel

@@ -1,8 +1,8 @@
 """The lines under the ν slider: its promise in live numbers, and the C that gives the same machine."""
 
+from svmplayground.formats.numerals import number
 from svmplayground.svm.insight.shares import shares
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import number
 
 
 def nu_note(store: Store) -> str:

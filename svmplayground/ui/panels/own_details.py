@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QLabel
 
+from svmplayground.formats.numerals import number
 from svmplayground.svm.insight.gram import Gram
 from svmplayground.svm.kernels.examples import usual_terms
 from svmplayground.svm.kernels.expression import Term
@@ -16,7 +17,6 @@ from svmplayground.svm.kernels.typesetting import RICH_TEXT, plain_text, typeset
 from svmplayground.ui.background import Background
 from svmplayground.ui.polynomials import weighted_sum
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import number
 from svmplayground.ui.widgets.basics import button, explained, holding, row, set_role
 from svmplayground.ui.widgets.fitted_text import FittedText
 from svmplayground.work.fit import Fit

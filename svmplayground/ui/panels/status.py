@@ -3,13 +3,14 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from svmplayground.formats.numerals import number
 from svmplayground.formats.tables.phrases import counted
+from svmplayground.svm.base.outcome import Stop
 from svmplayground.svm.evaluation.metrics import R2
-from svmplayground.svm.outcome import Stop
 from svmplayground.ui import vocabulary
 from svmplayground.ui.scoring.examiner import Examiner
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import duration, number, percent, score_text
+from svmplayground.ui.text import duration, percent, score_text
 from svmplayground.ui.widgets.basics import button, explained, label, set_role
 from svmplayground.ui.widgets.parts_line import PartsLine
 from svmplayground.work.fit import Fit

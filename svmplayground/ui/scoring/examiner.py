@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.advice import held_out_findings
-from svmplayground.svm.remedies import Finding
+from svmplayground.svm.evaluation.remedies import Finding
 from svmplayground.ui.scoring.ranking import Ranking
 from svmplayground.ui.scoring.validation import Validation
 from svmplayground.ui.store import Store, is_table

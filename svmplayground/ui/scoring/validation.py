@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
-from svmplayground.svm.probability import Sigmoids
+from svmplayground.svm.models.probability import Sigmoids
 from svmplayground.ui.background import Background
 from svmplayground.work.insight.evidence import Evidence, cross_validated
 from svmplayground.work.insight.validity import what_changed

@@ -9,7 +9,7 @@ from svmplayground.errors import InputError
 from svmplayground.lessons.marking import Mark, Marker
 from svmplayground.lessons.questions import UNKNOWNS, Question
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.limits import time_limit
+from svmplayground.svm.base.outcome import time_limit
 from svmplayground.ui.background import Background
 from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.text import one_line

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from svmplayground.svm.params import CLASSIFY, REGRESS
+from svmplayground.svm.models.params import CLASSIFY, REGRESS
 from svmplayground.ui.tasks import NU, OFFERS
 
 if TYPE_CHECKING:

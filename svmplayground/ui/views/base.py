@@ -16,7 +16,7 @@ from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import COLUMNS
 from svmplayground.svm.insight.sampling import fair_order
-from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.scoring.examiner import Examiner

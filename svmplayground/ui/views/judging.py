@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.svm.evaluation.metrics import NO_TRUTH, Metric, metrics_for
-from svmplayground.svm.params import OUTLIERS
-from svmplayground.svm.remedies import Finding, Remedy
+from svmplayground.svm.evaluation.remedies import Finding, Remedy
+from svmplayground.svm.models.params import OUTLIERS
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.base import Obstacle
 from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, label, row

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from svmplayground.formats.numerals import number
 from svmplayground.svm.formulations.statement import Letters
 from svmplayground.svm.kernels.standard import sigma_of
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.params import Params
 from svmplayground.ui.store import Display
-from svmplayground.ui.text import number
 
 
 class Notation(NamedTuple):

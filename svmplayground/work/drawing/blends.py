@@ -8,17 +8,17 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import DISCRIMINANT, MODEL_VIEW, PRINCIPAL, Bounds
-from svmplayground.svm.field import scaled_grid
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.plane import ScaledPlane
-from svmplayground.svm.projection import (
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.fields.field import scaled_grid
+from svmplayground.svm.fields.plane import ScaledPlane
+from svmplayground.svm.fields.projection import (
     DataPlane,
     discriminant_plane,
     model_view,
     principal_plane,
     values_across,
 )
+from svmplayground.svm.models.model import Model
 from svmplayground.work.drawing.projection import Misplaced, Projection, RowNamer, Scale
 from svmplayground.work.fit import Fit
 
@@ -192,7 +192,7 @@ def _f_from_the_solver(fit: Fit, machine: int | None, pause: Pause) -> Floats | 
     model, X = fit.model, fit.scene.data.X
     if machine is None or len(X) * model.terms.cost_per_row < _QUICK_NANOSECONDS:
         return None
-    task, solution = model.machines[machine].task, model.machines[machine].solution
+    task, solution = model.machines[machine].subproblem, model.machines[machine].solution
     if task is None or solution.f is None or len(solution.f) != len(task.rows):
         return None
     f = np.full(len(X), np.nan)

@@ -8,11 +8,11 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import COLUMNS, Bounds
-from svmplayground.svm.field import decision_grid
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.plane import GridPlane
-from svmplayground.svm.preparation import Number
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.encoding.preparation import Number
+from svmplayground.svm.fields.field import decision_grid
+from svmplayground.svm.fields.plane import GridPlane
+from svmplayground.svm.models.model import Model
 from svmplayground.work.drawing.projection import Misplaced, Projection, RowNamer, short
 from svmplayground.work.fit import Fit
 

@@ -6,9 +6,9 @@ import numpy as np
 from contourpy import ContourGenerator, LineType, contour_generator
 
 from svmplayground.arrays import Bools, Floats, Ints
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.outputs import duels_by_class
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.outputs import duels_by_class
 
 _PATCH_EDGE = 3
 _VALUES_AT_ONCE = 500_000

@@ -6,9 +6,10 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.scene.scene import Bounds, Scene
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause
+from svmplayground.scene.scene import Scene
+from svmplayground.scene.view import Bounds
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.models.model import Model
 from svmplayground.work.fit import Fit
 
 RowNamer = Callable[[int], str]  # −1 stands for the typical row

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.outcome import Pause
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.work.drawing.frame import Colour, Frame, Lens
 from svmplayground.work.drawing.projection import Projection, Scale, short
 from svmplayground.work.drawing.shading import plain

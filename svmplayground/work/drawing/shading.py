@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.outputs import duels_by_class
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.outputs import duels_by_class
 from svmplayground.work.drawing.frame import Colour
 
 _LEVELS = 128

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.field import point_cost
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.probability import logistic
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.fields.field import point_cost
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.probability import logistic
 from svmplayground.work.drawing import shading
 from svmplayground.work.drawing.blends import Discriminant, ModelView, Principal
 from svmplayground.work.drawing.columns import Columns

@@ -6,7 +6,7 @@ import numpy as np
 from contourpy import FillType, contour_generator
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 from svmplayground.work.drawing.frame import Frame, Lines
 
 Regions = dict[str, Lines]  # closed rings in the data's units; inside an odd number of them is in the region

@@ -7,12 +7,12 @@ import numpy as np
 from svmplayground.arrays import Ints
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.trials import Examples, OnPart, column_importance, cross_validation
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.evaluation.curves import at_threshold
 from svmplayground.svm.evaluation.importance import Importance
 from svmplayground.svm.evaluation.metrics import Answers, Metric, Said
 from svmplayground.svm.evaluation.unseen import Unseen
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.probability import Sigmoids
+from svmplayground.svm.models.probability import Sigmoids
 from svmplayground.work.fit import Fit
 
 TRAINING, TEST, FOLDS = "training", "test", "folds"

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.scene.scene import Bounds, Scene
-from svmplayground.svm.field import decision_grid
+from svmplayground.scene.scene import Scene
+from svmplayground.scene.view import Bounds
+from svmplayground.svm.base.outcome import Solution, Stop
+from svmplayground.svm.fields.field import decision_grid
+from svmplayground.svm.fields.plane import GridPlane
 from svmplayground.svm.insight.gram import Gram
-from svmplayground.svm.kernel_values import kernel_matrix
-from svmplayground.svm.outcome import Solution, Stop
-from svmplayground.svm.plane import GridPlane
+from svmplayground.svm.solvers.kernel_values import kernel_matrix
 from svmplayground.work.drawing.contours import level_lines
 from svmplayground.work.drawing.frame import Lines
 from svmplayground.work.fit import Fit

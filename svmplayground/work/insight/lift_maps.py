@@ -7,13 +7,13 @@ import numpy as np
 from svmplayground.arrays import Floats
 from svmplayground.errors import InputError
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.encoder import Encoder
+from svmplayground.svm.base.outcome import Pause, Stop
+from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.insight.feature_maps import FEATURE_MAPS, FeatureMap, own_map
 from svmplayground.svm.kernels.expression import Term
 from svmplayground.svm.kernels.typed import FeatureMap as TypedMap
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause, Stop
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.training.trainer import Trainer
 
 OWN = "own"
 _LARGEST_FEATURE = 1e70  # so that products of φ stay within float64

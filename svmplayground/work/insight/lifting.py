@@ -6,11 +6,12 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.scene.scene import Bounds, Scene
-from svmplayground.svm.field import decision_grid
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import NO_ROWS, Pause, Stop
-from svmplayground.svm.plane import GridPlane
+from svmplayground.scene.scene import Scene
+from svmplayground.scene.view import Bounds
+from svmplayground.svm.base.outcome import NO_ROWS, Pause, Stop
+from svmplayground.svm.fields.field import decision_grid
+from svmplayground.svm.fields.plane import GridPlane
+from svmplayground.svm.models.model import Model
 from svmplayground.work.drawing.frame import Lines
 from svmplayground.work.fit import Fit
 from svmplayground.work.insight.lift_box import (

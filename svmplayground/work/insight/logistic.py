@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.insight.logistic import LogisticModel, solve_logistic
-from svmplayground.svm.model import Machine, support_among
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.tasks import split_into_tasks
+from svmplayground.svm.models.model import Machine, support_among
+from svmplayground.svm.training.subproblems import split_into_subproblems
 from svmplayground.work.fit import Fit
 from svmplayground.work.runner import Job, Runner
 from svmplayground.work.solving import GLIMPSE_SECONDS
@@ -17,9 +17,11 @@ def logistic_model(problem: Problem, pause: Pause = lambda: None) -> LogisticMod
     """With the problem's kernel, weights and machines. Needs a finite C, and machines that are not joint."""
     params, points = problem.params, problem.encoder.apply(problem.X)
     kernel, machines = params.make_kernel(), []
-    for pair, task in split_into_tasks(problem.y, problem.classes, params, problem.weights).items():
-        solution = solve_logistic(kernel, points[task.rows], task.sign, task.price, pause)
-        machines.append(Machine(*pair, task.rows, solution, task))
+    for pair, subproblem in split_into_subproblems(
+        problem.y, problem.classes, params, problem.weights
+    ).items():
+        solution = solve_logistic(kernel, points[subproblem.rows], subproblem.sign, subproblem.price, pause)
+        machines.append(Machine(*pair, subproblem.rows, solution, subproblem))
     names = tuple(problem.data.feature_names[column] for column in problem.columns)
     support, vectors = support_among(points, machines)
     return LogisticModel(params, problem.encoder, problem.classes, tuple(machines), support, vectors, names)

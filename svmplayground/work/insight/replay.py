@@ -3,22 +3,22 @@
 from dataclasses import dataclass, replace
 
 from svmplayground.arrays import Ints
+from svmplayground.svm.base.outcome import NO_ROWS, Pause
 from svmplayground.svm.formulations import Formulation, Posed
+from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.insight.stepping import Recording, record
-from svmplayground.svm.kernel_rows import KernelRows
-from svmplayground.svm.model import Machine
-from svmplayground.svm.outcome import NO_ROWS, Pause
-from svmplayground.svm.tasks import Task
+from svmplayground.svm.models.model import Machine
+from svmplayground.svm.solvers.kernel_rows import KernelRows
 from svmplayground.work.assessment import glimpse
 from svmplayground.work.fit import Fit
 
 
-def machine_problem(fit: Fit, index: int) -> tuple[KernelRows, Task, Formulation, float]:
+def machine_problem(fit: Fit, index: int) -> tuple[KernelRows, Subproblem, Formulation, float]:
     """What this machine was solved with. Under ν the prices are those of the C that was found."""
-    problem, task = fit.scene.problem, fit.model.machines[index].task
-    assert task is not None
-    rows = KernelRows(fit.model.kernel, problem.encoder.apply(problem.X)[task.rows])
-    return rows, task, problem.params.formulation, problem.params.tol
+    problem, subproblem = fit.scene.problem, fit.model.machines[index].subproblem
+    assert subproblem is not None
+    rows = KernelRows(fit.model.kernel, problem.encoder.apply(problem.X)[subproblem.rows])
+    return rows, subproblem, problem.params.formulation, problem.params.tol
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +31,8 @@ class Replay:
 
     @classmethod
     def of(cls, fit: Fit, index: int, pause: Pause = lambda: None) -> "Replay":
-        rows, task, formulation, tol = machine_problem(fit, index)
-        posed = formulation.pose(task, tol)
+        rows, subproblem, formulation, tol = machine_problem(fit, index)
+        posed = formulation.pose(subproblem, tol)
         steps = record(rows.stored_if_needed(pause).repeated(posed.copies), posed.dual, posed.tol, pause)
         return cls(fit, index, posed, steps, steps.times(posed.unit))
 
@@ -56,5 +56,5 @@ class Replay:
         return glimpse(self.fit.scene, model)
 
     def _training_rows(self, own_rows: Ints) -> Ints:
-        assert self.machine.task is not None
-        return self.machine.task.rows[own_rows]
+        assert self.machine.subproblem is not None
+        return self.machine.subproblem.rows[own_rows]

@@ -9,14 +9,14 @@ import numpy as np
 from svmplayground.arrays import Floats
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.trials import Examples
+from svmplayground.svm.base.outcome import Pause, Stop
 from svmplayground.svm.evaluation.crossval import Fold, joined
 from svmplayground.svm.evaluation.folds import stratified_folds
 from svmplayground.svm.evaluation.metrics import Estimates, Said
 from svmplayground.svm.evaluation.tuning import default_grid
 from svmplayground.svm.evaluation.unseen import Unseen
-from svmplayground.svm.model import Model
-from svmplayground.svm.outcome import Pause, Stop
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.training.trainer import Trainer
 
 COARSE, FINE = (1, 2, 5), (1, 1.3, 1.6, 2, 2.5, 3, 4, 5, 6.5, 8)  # the rungs of each decade
 
@@ -67,8 +67,8 @@ def alphas_along(scene: Scene, machine: int, Cs: list[float], pause: Pause) -> I
     """For each training point; in regression |β|. NaN without a solution, and for another machine's points."""
     for model in _models(scene, "C", Cs, pause):
         alpha = np.full(len(scene.problem.y), np.nan)
-        if model and (own := model.machines[machine]).task:
-            alpha[own.task.rows] = 0.0
+        if model and (own := model.machines[machine]).subproblem:
+            alpha[own.subproblem.rows] = 0.0
             alpha[own.support] = np.abs(own.coef)
         yield alpha
 

@@ -5,13 +5,13 @@ from collections.abc import Collection, Sequence
 
 from svmplayground.scene.problem import Problem
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.engine import wait_for_change_over
+from svmplayground.svm.base.engine import wait_for_change_over
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.base.parallel import one_thread
 from svmplayground.svm.insight.logistic import solve_logistic
-from svmplayground.svm.kernel_rows import KernelRows
-from svmplayground.svm.machines import MachineSolves
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.parallel import one_thread
-from svmplayground.svm.warmup import warm_up
+from svmplayground.svm.solvers.kernel_rows import KernelRows
+from svmplayground.svm.startup.warmup import warm_up
+from svmplayground.svm.training.machines import MachineSolves
 
 ROUNDS = 5
 _ENOUGH_SECONDS = 0.1  # a model that has had this much is not run again
@@ -33,18 +33,18 @@ def cold_seconds(
 
 def _logistic_time(problem: Problem, pause: Pause) -> float:
     kernel, points = problem.params.make_kernel(), problem.encoder.apply(problem.X)
-    tasks, start = problem.tasks(), time.perf_counter()
-    for task in tasks:
-        solve_logistic(kernel, points[task.rows], task.sign, task.price, pause)
+    subproblems, start = problem.subproblems(), time.perf_counter()
+    for subproblem in subproblems:
+        solve_logistic(kernel, points[subproblem.rows], subproblem.sign, subproblem.price, pause)
     return time.perf_counter() - start
 
 
 def _solving_time(problem: Problem, pause: Pause) -> float:
     """The solvers alone. A Trainer also checks some kernels' eigenvalues, which can take longer than the fit."""
     params, points = problem.params, problem.encoder.apply(problem.X)
-    tasks, start = problem.tasks(), time.perf_counter()
+    subproblems, start = problem.subproblems(), time.perf_counter()
     joint, kernel = params.scheme(len(problem.classes)).is_joint, params.make_kernel()
     rows = KernelRows(*((kernel, points) if joint else kernel.as_solved(points)))
     with one_thread():
-        MachineSolves(rows, tasks, params, None, None).run(problem.y, joint, pause)
+        MachineSolves(rows, subproblems, params, None, None).run(problem.y, joint, pause)
     return time.perf_counter() - start

@@ -7,8 +7,8 @@ from svmplayground import fit, load_model
 from svmplayground.formats.models import save_model
 from svmplayground.formats.tables import read_table, to_dataset
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 from tests.formats.consumers import AWKWARD_NAMES, libsvm_text, run_libsvm_tools
 
 LINE = np.arange(8.0)[:, None]

@@ -18,8 +18,8 @@ from svmplayground.formats.sklearn_script import POINTS_FILE, sklearn_script
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.origin import Origin, Rows
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 from tests.formats.consumers import AWKWARD_NAMES, require
 
 pytestmark = pytest.mark.filterwarnings("ignore:Column .* not seen in training")

@@ -13,8 +13,8 @@ from svmplayground.formats.models import FORMATS, read_model, save_model
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.outcome import Interrupted
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.base.outcome import Interrupted
+from svmplayground.svm.training.trainer import Trainer
 from tests.formats import consumers
 from tests.formats.consumers import AWKWARD_NAMES
 from tests.formats.damage import changed, damaged_copies

@@ -16,8 +16,8 @@ from svmplayground.formats.models import save_model
 from svmplayground.formats.sklearn_script import sklearn_script
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 from tests.formats.consumers import run_modules, run_onnx
 from tests.formats.models.test_prepared_exports import run_onnx as run_onnx_with_text
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from svmplayground.svm.diagnosis import diagnose
 from svmplayground.svm.evaluation.advice import held_out_findings, search_findings
 from svmplayground.svm.evaluation.crossval import cross_validate
+from svmplayground.svm.evaluation.diagnosis import diagnose
 from svmplayground.svm.evaluation.metrics import ACCURACY, Answers, chosen_metric
 from svmplayground.svm.evaluation.tuning import Grid, search
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.params import Params
 from tests.optimality import blobs, train
 
 Y = (np.arange(1500) < 60).astype(np.int64)

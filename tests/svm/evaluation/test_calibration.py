@@ -6,11 +6,11 @@ from sklearn.metrics import log_loss
 from sklearn.svm import SVC
 
 from svmplayground.formats.models import read_model, save_model
-from svmplayground.svm.encoder import resolve
 from svmplayground.svm.evaluation.calibration import calibrated
-from svmplayground.svm.params import Params
-from svmplayground.svm.probability import coupled, fitted_sigmoid
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.models.probability import coupled, fitted_sigmoid
+from svmplayground.svm.training.problem import resolve
+from svmplayground.svm.training.trainer import Trainer
 
 
 def with_probabilities(X, y, **settings):

@@ -5,10 +5,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from svmplayground.svm.base.outcome import Interrupted, Stop
 from svmplayground.svm.evaluation.crossval import cross_validate
 from svmplayground.svm.evaluation.folds import stratified_folds
-from svmplayground.svm.outcome import Interrupted, Stop
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.params import Params
 
 ABC = ("a", "b", "c")
 

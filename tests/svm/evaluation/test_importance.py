@@ -4,16 +4,16 @@ from sklearn.inspection import permutation_importance as peer_importance
 from sklearn.svm import SVC
 
 from svmplayground.errors import InputError
-from svmplayground.svm.encoder import resolve
+from svmplayground.svm.base.outcome import Interrupted
 from svmplayground.svm.evaluation import importance
 from svmplayground.svm.evaluation.crossval import each_fold
 from svmplayground.svm.evaluation.folds import stratified_folds
 from svmplayground.svm.evaluation.importance import own_weights, permutation_importance
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC
 from svmplayground.svm.evaluation.unseen import Unseen
-from svmplayground.svm.outcome import Interrupted
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.problem import resolve
+from svmplayground.svm.training.trainer import Trainer
 from tests.optimality import train
 
 X = np.random.default_rng(0).normal(size=(1200, 4))

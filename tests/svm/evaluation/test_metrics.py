@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics
 
 from svmplayground.svm.evaluation.metrics import Answers, Confusion, metrics_for
-from svmplayground.svm.params import METRICS, Params
+from svmplayground.svm.models.params import METRICS, Params
 
 
 def test_agrees_with_scikit_learn():

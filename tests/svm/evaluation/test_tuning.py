@@ -8,14 +8,14 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svmplayground.scene.samples import generate
+from svmplayground.svm.base.outcome import Interrupted
 from svmplayground.svm.evaluation import paths, tuning
 from svmplayground.svm.evaluation.crossval import Fold, cross_validate
 from svmplayground.svm.evaluation.folds import stratified_folds
 from svmplayground.svm.evaluation.metrics import AUC, BALANCED, F1
-from svmplayground.svm.evaluation.progress import Workload
+from svmplayground.svm.evaluation.paths import Workload
 from svmplayground.svm.evaluation.tuning import Cell, Grid, best_cell, default_grid, search
-from svmplayground.svm.outcome import Interrupted
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.params import Params
 
 MOONS = generate("moons", size=120, noise=0.9)
 PROBLEM = MOONS.X, MOONS.y, MOONS.class_names

@@ -9,7 +9,7 @@ from svmplayground.errors import InputError
 from svmplayground.svm.insight.answers import Answer, Given, read_numbers
 from svmplayground.svm.insight.checking import check, read_answer
 from svmplayground.svm.insight.exercise import TOL, Exercise
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 from tests.driver import case_scene, scene_of
 
 HARD = {"kernel": "linear", "C": math.inf}

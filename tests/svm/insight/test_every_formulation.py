@@ -8,13 +8,13 @@ import pytest
 from sklearn.svm import SVR, NuSVC, OneClassSVM
 
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm import engine
+from svmplayground.svm.base import engine
 from svmplayground.svm.formulations.lagrangian import Sample
 from svmplayground.svm.formulations.statement import Letters
 from svmplayground.svm.insight import growth
 from svmplayground.svm.insight.inspection import Case, inspect
-from svmplayground.svm.params import Params
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.work.assessment import finished_fit
 from svmplayground.work.insight.replay import Replay, machine_problem
 
@@ -77,7 +77,7 @@ def test_a_wrong_answer_breaks_the_conditions():
 def test_the_steps_lead_to_the_fit(task, times, compiled, monkeypatch):
     fit = fit_of(task, tol=1e-5, times=times)
     if not compiled:
-        monkeypatch.setattr("svmplayground.svm.kernel_rows.KernelRows.can_be_compiled", False)
+        monkeypatch.setattr("svmplayground.svm.solvers.kernel_rows.KernelRows.can_be_compiled", False)
         monkeypatch.setattr(engine, "is_compiled", lambda: False)
     replay, X = Replay.of(fit, 0), fit.scene.problem.X
     recording = replay.recording

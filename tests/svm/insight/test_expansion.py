@@ -3,11 +3,11 @@ import re
 import numpy as np
 import pytest
 
-from svmplayground.svm.field import scaled_grid
+from svmplayground.svm.fields.field import scaled_grid
+from svmplayground.svm.fields.plane import ScaledPlane
 from svmplayground.svm.insight.expansion import multiplied_out
 from svmplayground.svm.kernels.arithmetic import evaluate
-from svmplayground.svm.plane import ScaledPlane
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.ui.polynomials import written_out
 from tests.driver import case_scene, scene_of
 

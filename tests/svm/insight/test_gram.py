@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import sigmoid_kernel
 
-from svmplayground.svm.encoder import Encoder
+from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.insight.gram import MOST_POINTS, Gram
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.params import Params
 
 
 def gram_of(X, y=None, **params):

@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.insight.inspection import Case, inspect
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 
 
 def solved(name, size=80, **params):

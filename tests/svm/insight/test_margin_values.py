@@ -4,7 +4,7 @@ from sklearn.svm import SVC, LinearSVC
 
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.insight.margin_values import bars, margin_values, zones
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 
 
 def solved(**params):

@@ -7,13 +7,13 @@ from sklearn.svm import SVC
 
 from svmplayground.scene.samples import generate
 from svmplayground.svm.formulations import LOSSES
+from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.insight import growth, stepping
 from svmplayground.svm.insight.sampling import fair_order, resized
-from svmplayground.svm.kernel_rows import KernelRows
-from svmplayground.svm.params import Params
-from svmplayground.svm.plain.solver import PlainSolver
-from svmplayground.svm.solving.solver import CompiledSolver
-from svmplayground.svm.tasks import Task
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.solvers.kernel_rows import KernelRows
+from svmplayground.svm.solvers.plain.solver import PlainSolver
+from svmplayground.svm.solvers.solver import CompiledSolver
 
 TOL = 1e-3
 
@@ -28,8 +28,8 @@ def posed(kernel, X, y, C, tol):
     return KernelRows(kernel, X), LOSSES["hinge"].dual(y, C), tol
 
 
-def as_task(kernel, X, y, C, tol):
-    return KernelRows(kernel, X), Task(np.arange(len(y)), y, C), LOSSES["hinge"], tol
+def as_subproblem(kernel, X, y, C, tol):
+    return KernelRows(kernel, X), Subproblem(np.arange(len(y)), y, C), LOSSES["hinge"], tol
 
 
 def gram(kernel, X):
@@ -120,7 +120,7 @@ def test_a_kernel_too_large_for_any_step_has_no_figures():
 def test_costs_count_the_steps_of_plain_smo(monkeypatch):
     monkeypatch.setattr(growth, "SIZES", (20, 60, 150))
     kernel, X, y, C, _ = given = problem()
-    costs = list(growth.costs(*as_task(*given)))
+    costs = list(growth.costs(*as_subproblem(*given)))
     assert [cost.size for cost in costs] == [20, 60, 150]
     order = fair_order((y > 0).astype(int))
     assert costs[1].steps == stepping.record(*posed(kernel, X[order], y[order], C, TOL)).steps
@@ -128,7 +128,7 @@ def test_costs_count_the_steps_of_plain_smo(monkeypatch):
 
 def test_costs_end_at_a_solve_that_is_too_slow(monkeypatch):
     monkeypatch.setattr(growth, "PATIENCE_SECONDS", 0.0)
-    assert not list(growth.costs(*as_task(*problem("linear", math.inf))))
+    assert not list(growth.costs(*as_subproblem(*problem("linear", math.inf))))
 
 
 def test_the_exponent_is_that_of_the_largest_sizes():

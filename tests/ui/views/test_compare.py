@@ -8,9 +8,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
+from svmplayground.formats.numerals import number
 from svmplayground.scene.samples import sample_scene
 from svmplayground.ui.canvas.canvas import Canvas
-from svmplayground.ui.text import number, one_line, percent
+from svmplayground.ui.text import one_line, percent
 from svmplayground.ui.views.compare import view as compare
 from svmplayground.work.insight import timing
 from tests.driver import LEFT, case_scene

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.evaluation.crossval import Fold
 from svmplayground.svm.evaluation.folds import stratified_folds
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.work import assessment, solving
 from tests.cells import gated, hover_cell
 from tests.driver import LEFT, scene_of

@@ -9,10 +9,10 @@ from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_err
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVR, NuSVC, OneClassSVM
 
+from svmplayground.formats.numerals import number
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.evaluation.folds import stratified_folds
 from svmplayground.ui.canvas.legend import legend_entries
-from svmplayground.ui.text import number
 from svmplayground.ui.views.points.sheet import NEW, SIDE, VALUE
 
 

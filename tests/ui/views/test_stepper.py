@@ -7,9 +7,9 @@ from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
+from svmplayground.svm.base.outcome import no_solution
 from svmplayground.svm.insight import growth, stepping
-from svmplayground.svm.outcome import no_solution
-from svmplayground.svm.solving.solver import CompiledSolver
+from svmplayground.svm.solvers.solver import CompiledSolver
 from tests.driver import LEFT, case_scene
 
 

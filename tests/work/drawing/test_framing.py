@@ -3,9 +3,8 @@ from itertools import permutations
 import pytest
 
 from svmplayground.scene.samples import sample_scene
-from svmplayground.scene.scene import Bounds
-from svmplayground.scene.view import MODEL_VIEW
-from svmplayground.svm.train import Trainer
+from svmplayground.scene.view import MODEL_VIEW, Bounds
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.work.assessment import finished_fit
 from svmplayground.work.drawing.frame import Lens
 from svmplayground.work.drawing.framing import Framing

@@ -3,9 +3,9 @@ import pytest
 from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
-from svmplayground.scene.scene import Bounds
-from svmplayground.svm.outputs import Largest
-from svmplayground.svm.train import Trainer
+from svmplayground.scene.view import Bounds
+from svmplayground.svm.models.outputs import Largest
+from svmplayground.svm.training.trainer import Trainer
 from svmplayground.work.assessment import finished_fit
 from svmplayground.work.drawing.frame import Lens
 from svmplayground.work.drawing.tracing import trace

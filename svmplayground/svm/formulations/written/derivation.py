@@ -12,7 +12,7 @@ from svmplayground.svm.formulations.lagrangian import (
     quadratic,
 )
 from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
-from svmplayground.svm.tex import SUM, array, numeral
+from svmplayground.svm.formulations.tex import SUM, array, numeral
 
 
 class Derivation(NamedTuple):

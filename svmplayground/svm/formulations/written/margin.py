@@ -9,7 +9,7 @@ from svmplayground.svm.formulations.statement import (
     Statement,
     capped_pulls,
 )
-from svmplayground.svm.tex import SUM, combination
+from svmplayground.svm.formulations.tex import SUM, combination
 
 FEASIBLE = "Every point clears its margin, or has slack for what is missing."
 BOX = "No multiplier is negative, neither a point's nor any of its slack."

@@ -9,9 +9,9 @@ from svmplayground.svm.formulations.statement import (
     Statement,
     capped_pulls,
 )
+from svmplayground.svm.formulations.tex import SUM, numeral
 from svmplayground.svm.formulations.written import margin
 from svmplayground.svm.formulations.written.derivation import Derivation
-from svmplayground.svm.tex import SUM, numeral
 
 
 def _cap(letters: Letters) -> tuple[str, str]:

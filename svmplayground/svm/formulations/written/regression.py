@@ -2,9 +2,9 @@
 
 from svmplayground.svm.formulations.lagrangian import Sample, long_sum
 from svmplayground.svm.formulations.statement import Constraint, Letters, Numbers, Program, Statement
+from svmplayground.svm.formulations.tex import SUM, numeral
 from svmplayground.svm.formulations.written import margin
 from svmplayground.svm.formulations.written.derivation import Derivation
-from svmplayground.svm.tex import SUM, numeral
 
 _EPSILON = r"\varepsilon"
 

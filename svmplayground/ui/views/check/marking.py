@@ -6,12 +6,11 @@ from typing import NamedTuple
 from svmplayground.arrays import Ints
 from svmplayground.errors import InputError
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.base.outcome import Pause, time_limit
 from svmplayground.svm.insight.answers import AnswerError
 from svmplayground.svm.insight.checking import Verdict, check, read_answer
 from svmplayground.svm.insight.exercise import TOL, Exercise
-from svmplayground.svm.limits import time_limit
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.train import Trainer
+from svmplayground.svm.training.trainer import Trainer
 
 _SOLVE_SECONDS = 5.0
 

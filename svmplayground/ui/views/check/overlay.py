@@ -7,7 +7,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from svmplayground.arrays import Floats
-from svmplayground.scene.scene import Bounds, Scene
+from svmplayground.scene.scene import Scene
+from svmplayground.scene.view import Bounds
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.point_labels import MOST_LABELS, paint_labels, rows_to_label

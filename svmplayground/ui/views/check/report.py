@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from svmplayground.formats.numerals import NOTHING
 from svmplayground.svm.insight.checking import Verdict
 from svmplayground.svm.insight.conditions import spelt, spelt_vector
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import NOTHING
 from svmplayground.ui.views.check.marking import Marking
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import button, column, label, set_role

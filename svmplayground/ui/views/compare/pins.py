@@ -5,20 +5,21 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from svmplayground.formats.numerals import number
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.base.outcome import Stop
 from svmplayground.svm.evaluation.metrics import R2
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.formulations.nu import largest_nu
 from svmplayground.svm.formulations.regression import deviation_of
 from svmplayground.svm.kernels import KERNELS
-from svmplayground.svm.multiclass import SCHEMES
-from svmplayground.svm.outcome import Stop
-from svmplayground.svm.params import CLASSIFY, REGRESS, Params
+from svmplayground.svm.models.multiclass import SCHEMES
+from svmplayground.svm.models.params import CLASSIFY, REGRESS, Params
 from svmplayground.ui import vocabulary
 from svmplayground.ui.store import Display, Store
 from svmplayground.ui.tasks import choose_task
-from svmplayground.ui.text import number, one_line, percent, score_text
+from svmplayground.ui.text import one_line, percent, score_text
 from svmplayground.ui.views.base import Obstacle, open_example
 from svmplayground.ui.views.notation import Notation, width
 from svmplayground.work.fit import Fit
@@ -48,7 +49,7 @@ def presets(page: str, scene: Scene) -> list[Pin]:
     if page in ("losses", "pins"):
         return LOSS_PINS if page == "losses" else []
     if not params.formulation.has_C:
-        largest = min(map(largest_nu, problem.tasks())) if params.classifies else 1.0
+        largest = min(map(largest_nu, problem.subproblems())) if params.classifies else 1.0
         return _rounded("nu", largest, (0.2, 0.5, 0.8) if params.classifies else (0.05, 0.2, 0.5))
     unit = deviation_of(problem.y) if params.task == REGRESS else 1.0
     if page == "epsilon":

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.params import OUTLIERS, REGRESS
+from svmplayground.svm.models.params import OUTLIERS, REGRESS
 from svmplayground.ui.background import Background
 from svmplayground.ui.tasks import NU, OFFERS, offer_of
 from svmplayground.ui.text import duration

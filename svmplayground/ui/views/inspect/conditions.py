@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel
 
+from svmplayground.formats.numerals import number
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.insight.inspection import RECOMPUTED_POINTS, Case
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import number
 from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.notation import Notation

@@ -9,7 +9,7 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.formulations.lagrangian import Sample
 from svmplayground.svm.formulations.statement import Letters, Statement
 from svmplayground.svm.insight.inspection import Inspection, inspect
-from svmplayground.svm.kernel_values import kernel_matrix
+from svmplayground.svm.solvers.kernel_values import kernel_matrix
 from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.views.notation import Notation
 from svmplayground.work.fit import Fit

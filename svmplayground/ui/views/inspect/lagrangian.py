@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from svmplayground.arrays import Ints
+from svmplayground.formats.numerals import number, vector
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import number, vector
 from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.inspect.programs import RestingFormula

@@ -8,13 +8,13 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.formats.numerals import number
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.formulations.statement import Statement
 from svmplayground.svm.insight.inspection import Case, Inspection
 from svmplayground.svm.insight.prices import CONVEX_PRICES, powered_slack, price_of_squared_sum
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import number
 from svmplayground.ui.theme import Theme, tinted
 from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.page import Page

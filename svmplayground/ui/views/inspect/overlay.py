@@ -8,11 +8,11 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.formats.numerals import number
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.canvas.tags import Tags
-from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.one_machine import to_pixels
@@ -52,7 +52,7 @@ def slack_segments(picture: Picture) -> Slack | None:
     kept = np.union1d(slack[:: len(slack) // (MOST_SEGMENTS + 1) + 1], selected)
     starts = fit.model.vectors_of(machine)[kept]
     ends = starts + np.outer((sign * amounts)[kept], w / (w @ w))
-    scale = params.formulation.own_scale(machine.task) if machine.task else 1.0
+    scale = params.formulation.own_scale(machine.subproblem) if machine.subproblem else 1.0
     return Slack(ids[kept], sign[kept], scale * amounts[kept], np.stack([starts, ends], axis=1))
 
 

@@ -10,7 +10,7 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import with_task
 from svmplayground.svm.insight.inspection import Case
-from svmplayground.svm.params import REGRESS, Params
+from svmplayground.svm.models.params import REGRESS, Params
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.base import Obstacle
 from svmplayground.ui.views.inspect import latex

@@ -3,12 +3,13 @@
 import numpy as np
 
 from svmplayground.arrays import Floats
+from svmplayground.formats.numerals import number, vector
 from svmplayground.svm.formulations.statement import Statement
 from svmplayground.svm.insight.inspection import Inspection
-from svmplayground.svm.model import Model
+from svmplayground.svm.models.model import Model
 from svmplayground.ui.polynomials import written_out
 from svmplayground.ui.store import Display, Store
-from svmplayground.ui.text import number, one_line, vector
+from svmplayground.ui.text import one_line
 from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.latex import decision_function
 from svmplayground.ui.views.inspect.page import Page

@@ -9,13 +9,13 @@ from PySide6.QtCore import QAbstractTableModel, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from svmplayground.formats.numerals import number
 from svmplayground.formats.tables.phrases import counted
+from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.formulations import LOSSES
-from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Display, Store
-from svmplayground.ui.text import number
 from svmplayground.ui.views.inspect.findings import CASE, PRICE, Findings, Sorting
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.notation import Notation

@@ -4,8 +4,8 @@ import math
 from functools import partial
 from typing import Any, ClassVar
 
+from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.insight.inspection import Case
-from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import control
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_plane, needs_solution

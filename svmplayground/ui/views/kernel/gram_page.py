@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QWidget
 
+from svmplayground.formats.numerals import number
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.insight.gram import Gram
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import number
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.views.kernel.colours import value_colour

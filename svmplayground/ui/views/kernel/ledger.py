@@ -6,12 +6,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from svmplayground.formats.numerals import number
 from svmplayground.svm.formulations.statement import Statement
 from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display
-from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.views.notation import Notation

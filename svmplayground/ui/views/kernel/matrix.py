@@ -6,9 +6,9 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.arrays import Ints
+from svmplayground.formats.numerals import number
 from svmplayground.svm.insight.gram import Gram
 from svmplayground.ui.canvas.strokes import pen
-from svmplayground.ui.text import number
 from svmplayground.ui.theme import LIGHT, Theme
 from svmplayground.ui.views.kernel.colours import value_colour, value_image
 from svmplayground.ui.widgets.basics import explained

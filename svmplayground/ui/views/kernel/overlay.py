@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
+from svmplayground.formats.numerals import number
 from svmplayground.scene.view import COLUMNS
 from svmplayground.ui.canvas.field_layer import boundary_pen
 from svmplayground.ui.canvas.legend import paint_caption
@@ -11,7 +12,6 @@ from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.points_layer import marked_ids, paint_points
 from svmplayground.ui.canvas.strokes import paint_curve, paint_label, pen
-from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.kernel.colours import value_colour, value_image
 from svmplayground.work.insight.influence import Influence

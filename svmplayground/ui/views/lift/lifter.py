@@ -4,7 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from svmplayground.scene.scene import Bounds, Scene
+from svmplayground.scene.scene import Scene
+from svmplayground.scene.view import Bounds
 from svmplayground.ui.background import Background
 from svmplayground.ui.store import Store
 from svmplayground.work.fit import Fit

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from svmplayground.formats.numerals import number, vector
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.base.outcome import Stop
 from svmplayground.svm.insight.feature_maps import SQUARED_PRODUCT
 from svmplayground.svm.kernels.typesetting import LATEX, plain_text, typeset
-from svmplayground.svm.outcome import Stop
 from svmplayground.ui.figures.marks import prompt
-from svmplayground.ui.text import number, one_line, vector
+from svmplayground.ui.text import one_line
 from svmplayground.ui.views.notation import Notation
 from svmplayground.work.insight.lift_maps import OWN, feature_map, features, own_terms
 from svmplayground.work.insight.lifting import SURFACE, Lift

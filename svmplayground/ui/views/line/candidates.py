@@ -71,7 +71,7 @@ class Contest:
     @classmethod
     def of(cls, scene: Scene, machine: int, lines: tuple[Line, ...], fit: Fit | None) -> "Contest":
         problem = scene.problem
-        rows, sign, price, _ = problem.tasks()[machine]
+        rows, sign, price, _ = problem.subproblems()[machine]
         points = problem.encoder.apply(problem.X.take(rows, axis=0))
         ends = [to_scaled(scene, line) for line in lines]
         verdicts = tuple(

@@ -3,8 +3,9 @@
 import math
 
 from svmplayground.arrays import Floats
+from svmplayground.formats.numerals import NOTHING, number, vector
 from svmplayground.svm.insight.lines import Hyperplane, LineScore
-from svmplayground.ui.text import NOTHING, number, percent, vector
+from svmplayground.ui.text import percent
 from svmplayground.ui.views.line.candidates import Contest
 from svmplayground.ui.views.notation import Notation
 

@@ -11,13 +11,13 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Floats
+from svmplayground.formats.numerals import number
 from svmplayground.svm.insight.lines import Hyperplane
 from svmplayground.ui.canvas.overlay import Drag, Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.canvas.tags import Tags
 from svmplayground.ui.canvas.tools import point_under
-from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.line.candidates import Line, Place
 from svmplayground.ui.views.one_machine import to_pixels, to_scaled

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from svmplayground.scene.scene import Bounds
+from svmplayground.scene.view import Bounds
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Ints
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.insight.margin_values import (
     Bars,
     bars,
@@ -15,7 +16,6 @@ from svmplayground.svm.insight.margin_values import (
     zones,
     zones_about,
 )
-from svmplayground.svm.outcome import Pause
 from svmplayground.work.fit import Fit
 
 
@@ -64,7 +64,7 @@ def distribution(request: Request, pause: Pause) -> Distribution:
 def _about_zero(request: Request, rows: Ints, weightless: int, pause: Pause) -> Distribution:
     """Of the residuals, or of a one-class f."""
     scene, model = request.fit.scene, request.fit.model
-    formulation, task = model.params.formulation, model.machines[0].task
+    formulation, task = model.params.formulation, model.machines[0].subproblem
     assert task is not None
     values = model.decision(scene.data.X[rows].take(scene.columns, axis=1), pause)[:, 0]
     if scene.target is not None:

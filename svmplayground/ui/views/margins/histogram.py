@@ -4,14 +4,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from svmplayground.formats.numerals import number
 from svmplayground.formats.tables.phrases import counted
-from svmplayground.svm.outcome import NO_ROWS
+from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
-from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.margins.distribution import Distribution
 from svmplayground.ui.views.margins.wording import lines

@@ -6,12 +6,13 @@ from typing import Any, ClassVar
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
+from svmplayground.formats.numerals import NOTHING, number
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.insight.margin_values import ZONES
-from svmplayground.svm.multiclass import BINARY
-from svmplayground.svm.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.multiclass import BINARY
+from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.ui.background import Background
-from svmplayground.ui.text import NOTHING, number, one_line
+from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
 from svmplayground.ui.views.margins.distribution import Distribution, Request, distribution
 from svmplayground.ui.views.margins.histogram import Histogram

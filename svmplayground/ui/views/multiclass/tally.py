@@ -63,8 +63,8 @@ def about_machines(fit: Fit, index: int | None) -> str:
     if index is None:
         return model.scheme.about_machines.format(count=len(model.machines))
     machine, name = model.machines[index], one_line(fit.machine_titles[index])
-    assert machine.task is not None
-    total, positive = len(machine.task.rows), int((machine.task.sign > 0).sum())
+    assert machine.subproblem is not None
+    total, positive = len(machine.subproblem.rows), int((machine.subproblem.sign > 0).sum())
     negative = total - positive
     about = model.scheme.about_machine.format(
         total=total,

@@ -5,12 +5,13 @@ from dataclasses import replace
 from string import ascii_uppercase
 
 from svmplayground.errors import InputError
+from svmplayground.formats.numerals import number
 from svmplayground.formats.tables.phrases import listed, quoted
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.labels import as_number
-from svmplayground.ui.text import LARGEST_TYPED, number, parse_number
+from svmplayground.svm.base.labels import as_number
+from svmplayground.ui.text import LARGEST_TYPED, parse_number
 
 
 def coordinate(text: str, feature: str) -> float:

@@ -7,14 +7,15 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QIcon
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.formats.numerals import NOTHING, number
 from svmplayground.scene.cells import Cells, Role
-from svmplayground.svm.labels import sorted_names
-from svmplayground.svm.outcome import NO_ROWS
-from svmplayground.svm.params import OUTLIERS
+from svmplayground.svm.base.labels import sorted_names
+from svmplayground.svm.base.outcome import NO_ROWS
+from svmplayground.svm.models.params import OUTLIERS
 from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Store
-from svmplayground.ui.text import MISSING, NOTHING, number, one_line, tooltip
+from svmplayground.ui.text import MISSING, one_line, tooltip
 from svmplayground.ui.views.points.entries import brief, exactly
 from svmplayground.ui.views.points.verdicts import SIDES, Verdicts
 from svmplayground.ui.widgets.item_models import ROOT, Index

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.insight.margin_values import decisions
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.params import REGRESS
+from svmplayground.svm.models.params import REGRESS
 from svmplayground.work.fit import Fit
 
 SIDES = ("outlier", "boundary", "inlier")
@@ -29,7 +29,7 @@ class Verdicts:
     @cached_property
     def tolerance(self) -> float:
         """Of f."""
-        params, task = self.fit.model.params, self.fit.model.machines[0].task
+        params, task = self.fit.model.params, self.fit.model.machines[0].subproblem
         assert task is not None
         return params.tol * params.formulation.f_unit(task)
 

@@ -1,8 +1,9 @@
 """The curves, the threshold, and the confusion matrix that follows it."""
 
+from svmplayground.formats.numerals import number
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.ui.figures.marks import prompt
-from svmplayground.ui.text import number, one_line, parse_number
+from svmplayground.ui.text import one_line, parse_number
 from svmplayground.ui.views.base import Workbench
 from svmplayground.ui.views.scores.class_table import ClassTable
 from svmplayground.ui.views.scores.curves import MOST_CURVES, Curves, CurvesPlot

@@ -5,10 +5,11 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.formats.numerals import NOTHING, number
 from svmplayground.svm.evaluation.metrics import R2, Estimates
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
-from svmplayground.ui.text import NOTHING, number, score_text
+from svmplayground.ui.text import score_text
 from svmplayground.ui.theme import Theme, tinted
 from svmplayground.ui.views.base import Workbench
 from svmplayground.ui.views.scores.page import Page, Shown

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.evaluation.metrics import ACCURACY
-from svmplayground.svm.params import OUTLIERS, REGRESS
+from svmplayground.svm.models.params import OUTLIERS, REGRESS
 from svmplayground.ui.figures.marks import control, starts_work
 from svmplayground.ui.text import score_text
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_problem, needs_solution

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from svmplayground.formats.numerals import number
 from svmplayground.svm.evaluation.importance import own_weights
 from svmplayground.svm.formulations.statement import Letters
-from svmplayground.ui.text import number, one_line
+from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import Obstacle, Workbench
 from svmplayground.ui.views.one_machine import needs_linear
 from svmplayground.ui.views.scores.bars import Bar, Bars

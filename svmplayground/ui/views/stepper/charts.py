@@ -8,10 +8,11 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.arrays import Floats
+from svmplayground.formats.numerals import number
 from svmplayground.svm.insight.growth import PATIENCE_SECONDS, SIZES, Cost, exponent
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display
-from svmplayground.ui.text import fixed, number
+from svmplayground.ui.text import fixed
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import column, label, row

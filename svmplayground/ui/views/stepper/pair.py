@@ -9,9 +9,10 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.scene.scene import Bounds
+from svmplayground.formats.numerals import number, vector
+from svmplayground.scene.view import Bounds
+from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.insight.stepping import Move
-from svmplayground.svm.outcome import NO_ROWS
 from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.overlay import Overlay
@@ -20,7 +21,6 @@ from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.canvas.tags import Tags
 from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.store import Display
-from svmplayground.ui.text import number, vector
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import explained

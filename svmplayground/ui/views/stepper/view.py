@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from svmplayground.svm.outcome import NO_ROWS
-from svmplayground.ui.text import NOTHING, one_line
+from svmplayground.formats.numerals import NOTHING
+from svmplayground.svm.base.outcome import NO_ROWS
+from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_at_most, needs_solution
 from svmplayground.ui.views.notation import Notation, as_written
 from svmplayground.ui.views.one_machine import needs_one_machine

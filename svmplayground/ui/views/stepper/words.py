@@ -2,9 +2,9 @@
 
 import math
 
+from svmplayground.formats.numerals import NOTHING, number
 from svmplayground.formats.tables.phrases import counted
 from svmplayground.svm.insight.stepping import Move
-from svmplayground.ui.text import NOTHING, number
 from svmplayground.ui.views.notation import Notation
 from svmplayground.work.insight.replay import Replay
 

@@ -8,10 +8,10 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.outcome import Pause
+from svmplayground.formats.numerals import number
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
-from svmplayground.ui.text import number
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.base import Obstacle, Workbench, slots_of
 from svmplayground.ui.views.notation import Notation

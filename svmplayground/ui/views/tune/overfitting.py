@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QColor
 
-from svmplayground.svm.outcome import Pause
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import fixed, percent

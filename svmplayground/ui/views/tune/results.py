@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.metrics import Metric
-from svmplayground.svm.evaluation.progress import Progress
+from svmplayground.svm.evaluation.paths import Progress
+from svmplayground.svm.evaluation.remedies import Finding
 from svmplayground.svm.evaluation.tuning import Cell, Grid
-from svmplayground.svm.remedies import Finding
 
 
 @dataclass(eq=False)

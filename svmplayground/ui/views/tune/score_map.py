@@ -10,16 +10,17 @@ from pyqtgraph import colormap
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
+from svmplayground.formats.numerals import NOTHING, number
 from svmplayground.svm.evaluation.metrics import Metric
 from svmplayground.svm.evaluation.tuning import Cell, Grid
 from svmplayground.svm.kernels.standard import sigma_of
-from svmplayground.svm.params import Params
+from svmplayground.svm.models.params import Params
 from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Display
-from svmplayground.ui.text import NOTHING, fixed, number, score_text
+from svmplayground.ui.text import fixed, score_text
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.tune.results import Results
 from svmplayground.ui.widgets.cell_grid import CellGrid

@@ -9,7 +9,7 @@ from svmplayground.scene.problem import Problem
 from svmplayground.svm.evaluation.crossval import cross_validate
 from svmplayground.svm.evaluation.folds import stratified_folds
 from svmplayground.svm.evaluation.metrics import ACCURACY, Metric
-from svmplayground.svm.evaluation.progress import Progress
+from svmplayground.svm.evaluation.paths import Progress
 from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, default_grid, search
 from svmplayground.work.runner import Job
 

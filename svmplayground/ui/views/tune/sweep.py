@@ -8,16 +8,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QProgressBar
 
+from svmplayground.formats.numerals import number
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.engine import wait_for_change_over
+from svmplayground.svm.base.engine import wait_for_change_over
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.base.parallel import one_thread
 from svmplayground.svm.kernels.standard import sigma_of
-from svmplayground.svm.outcome import Pause
-from svmplayground.svm.parallel import one_thread
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import starts_work
 from svmplayground.ui.tasks import offer_of
-from svmplayground.ui.text import number
 from svmplayground.ui.views.base import DrawerView, Workbench
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.offer import Offer

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QProgressBar
 
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.advice import search_findings
-from svmplayground.svm.evaluation.progress import Progress
+from svmplayground.svm.evaluation.paths import Progress
+from svmplayground.svm.evaluation.remedies import Remedy
 from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, left_out_notes
-from svmplayground.svm.params import OUTLIERS
-from svmplayground.svm.remedies import Remedy
+from svmplayground.svm.models.params import OUTLIERS
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import starts_work
 from svmplayground.ui.tasks import NU, offer_of

@@ -1,0 +1,1 @@
+"""A model's f over a grid, and the planes on which it is drawn."""

@@ -1,0 +1,46 @@
+"""Picks the solver for a dual, and where it starts."""
+
+from functools import cache
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.svm.base.dual import Dual
+from svmplayground.svm.solvers.kernel_rows import KernelRows
+from svmplayground.svm.solvers.plain.solver import PlainSolver
+
+if TYPE_CHECKING:
+    from svmplayground.svm.solvers.solver import CompiledSolver
+
+Solver: TypeAlias = "CompiledSolver | PlainSolver"
+
+
+def solver_for(rows: KernelRows, dual: Dual, alpha: Floats | None = None, cache_share: float = 1.0) -> Solver:
+    if dual.total:
+        alpha = _with_the_total(rows, dual, alpha)
+    if not rows.can_be_compiled:
+        return PlainSolver(rows, dual, alpha)
+    return _compiled_solver()(rows, dual, alpha, cache_share)
+
+
+def _with_the_total(rows: KernelRows, dual: Dual, alpha: Floats | None) -> Floats:
+    """What is lacking goes to the likeliest outliers, each filled to its bound."""
+    alpha = np.zeros(len(dual.bound)) if alpha is None else np.minimum(alpha, dual.bound)
+    if (lacking := dual.total - alpha.sum()) <= 0:
+        return alpha * (dual.total / alpha.sum())
+    points = rows.points
+    with np.errstate(over="ignore", invalid="ignore"):
+        mean = points.mean(axis=0)
+        order = np.argsort(-np.square(points - mean).sum(axis=1) if rows.kernel.is_radial else points @ mean)
+    room = (dual.bound - alpha)[order]
+    left = lacking - (room.cumsum() - room)
+    alpha[order] = np.where(left >= room * (1 - 1e-12), dual.bound[order], alpha[order] + left.clip(0.0))
+    return alpha
+
+
+@cache
+def _compiled_solver() -> "type[CompiledSolver]":
+    from svmplayground.svm.solvers.solver import CompiledSolver  # and with it numba
+
+    return CompiledSolver

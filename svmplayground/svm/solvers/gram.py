@@ -1,0 +1,73 @@
+"""The Gram matrix of a training set, held whole so that machines share its values."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.base.outcome import WORK_PER_PAUSE, Pause
+from svmplayground.svm.base.parallel import for_each
+from svmplayground.svm.kernels import Kernel
+from svmplayground.svm.solvers.kernel_values import has_compiled_values, value_cost
+
+MOST_STORED_POINTS = 5800  # their matrix takes 256 MiB
+
+# Estimated nanoseconds.
+_STORING_A_VALUE, _FETCHING_A_VALUE, _SLOWER_ROW_BY_ROW = 0.7, 0.4, 2.0
+_LEAST_WORK_A_JOB = 300_000
+
+
+class StoredGram(NamedTuple):
+    values: Floats  # it may be padded
+    places: Ints  # of each point in it
+
+    @classmethod
+    def of(cls, kernel: Kernel, points: Floats, pause: Pause, groups: Ints | None = None) -> "StoredGram":
+        """The points of a group lie side by side, so that a machine's rows are a few runs of memory."""
+        places = np.arange(len(points))
+        if groups is not None:
+            order = np.argsort(groups, kind="stable")
+            points, places = points.take(order, 0), np.argsort(order)
+        fill = _by_compiled_blocks if has_compiled_values(kernel) else _by_numpy
+        return cls(fill(kernel, points, pause), places)
+
+
+def storing_pays(kernel: Kernel, shape: tuple[int, ...], pairs: int) -> bool:
+    """`pairs` is the sum over machines of their points squared. About half of a machine's rows get used."""
+    (count, features), used = shape, pairs / 2
+    if count > MOST_STORED_POINTS or kernel.has_weights:
+        return False
+    each = value_cost(kernel, features)
+    stored = count * count * (each / 2 + _STORING_A_VALUE) + used * _FETCHING_A_VALUE
+    return stored < used * _SLOWER_ROW_BY_ROW * each
+
+
+def _by_compiled_blocks(kernel: Kernel, points: Floats, pause: Pause) -> Floats:
+    from svmplayground.svm.compiled.blocks import fill_gram
+    from svmplayground.svm.compiled.kernel import code_of
+    from svmplayground.svm.compiled.lanes import LANES
+    from svmplayground.svm.compiled.state import aligned, padded
+
+    count, code = len(points), code_of(kernel)
+    gram = aligned(count, padded(count) | LANES)  # rows 4 KiB apart would evict each other
+    each = count * (value_cost(kernel, points.shape[1]) + 2 * _STORING_A_VALUE)
+    step = padded(int(min(max(count / 16, _LEAST_WORK_A_JOB / each), WORK_PER_PAUSE / each)) + 1)
+
+    def fill(first: int, _: Pause) -> None:
+        fill_gram(code, points, first, min(first + step, count), gram)
+
+    for_each(range(0, count, step)[::-1], fill, count * each / 2, pause)  # the longest first
+    return gram
+
+
+def _by_numpy(kernel: Kernel, points: Floats, pause: Pause) -> Floats:
+    """One triangle is worked out and mirrored, which halves the work and makes the matrix exactly symmetric."""
+    gram, step = np.empty((len(points), len(points))), max(2_000_000 // points.size, 32)
+    for first in range(0, len(points), step):
+        pause()
+        last = min(first + step, len(points))
+        strip = kernel.training_matrix(points[first:last], points[:last])
+        gram[first:last, :first], gram[:first, first:last] = strip[:, :first], strip[:, :first].T
+        square = strip[:, first:]
+        gram[first:last, first:last] = np.where(np.tri(last - first, dtype=bool), square, square.T)
+    return gram

@@ -1,0 +1,77 @@
+"""Where a solver gets its kernel rows: worked out from the points, or looked up in a stored Gram matrix."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.base import engine
+from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.kernels import Kernel
+from svmplayground.svm.solvers import gram as stored
+from svmplayground.svm.solvers.gram import StoredGram
+from svmplayground.svm.solvers.kernel_values import has_compiled_values, kernel_sum
+
+_PRODUCTS_AT_ONCE = 2_000_000
+_DIAGONAL_BLOCK = 64
+
+
+class KernelRows(NamedTuple):
+    """K among some of the points of a training set."""
+
+    kernel: Kernel
+    all_points: Floats  # C-contiguous rows × features, scaled
+    members: Ints | None = None  # None for all
+    gram: StoredGram | None = None  # of all the points
+
+    @property
+    def points(self) -> Floats:
+        return self.all_points if self.members is None else self.all_points.take(self.members, 0)
+
+    @property
+    def numbers(self) -> Ints:
+        """The members' rows among all the points."""
+        return np.arange(len(self.all_points)) if self.members is None else self.members
+
+    @property
+    def can_be_compiled(self) -> bool:
+        return has_compiled_values(self.kernel) or (self.gram is not None and engine.is_compiled())
+
+    def among(self, members: Ints) -> "KernelRows":
+        """`members` are increasing rows of all the points."""
+        return self if len(members) == len(self.all_points) else self._replace(members=members)
+
+    def repeated(self, copies: int) -> "KernelRows":
+        return self if copies == 1 else self._replace(members=self.numbers.repeat(copies))
+
+    def stored_if_needed(self, pause: Pause) -> "KernelRows":
+        """A stored matrix lets the compiled solver serve a kernel that it cannot work out."""
+        if self.can_be_compiled or not engine.is_compiled() or len(self.numbers) > stored.MOST_STORED_POINTS:
+            return self
+        points = self.points
+        return KernelRows(self.kernel, points, None, StoredGram.of(self.kernel, points, pause))
+
+    def diagonal(self) -> Floats:
+        if self.gram is not None:
+            return self.gram.values.diagonal()[self.gram.places[self.numbers]]
+        points = self.points
+        blocks = (points[first : first + _DIAGONAL_BLOCK] for first in range(0, len(points), _DIAGONAL_BLOCK))
+        return np.concatenate([self.kernel.training_matrix(block, block).diagonal() for block in blocks])
+
+    def weighted_sum(self, coef: Floats, pause: Pause) -> Floats:
+        """Σⱼ coefⱼ·K(xᵢ, xⱼ) at each member."""
+        points, support, sums = self.points, np.flatnonzero(coef), np.zeros(len(coef))
+        if self.kernel.has_weights:
+            return points @ (coef @ points)
+        speed = 50 if self.can_be_compiled else 1
+        each = points.size + 4 * len(points) if self.gram is None else 50 * len(self.gram.values)
+        step = speed * _PRODUCTS_AT_ONCE // each + 1
+        for first in range(0, len(support), step):
+            pause()
+            chosen = support[first : first + step]
+            if self.gram is None:
+                sums += kernel_sum(self.kernel, points, points[chosen], coef[chosen])
+            else:
+                places = self.gram.places[self.numbers]
+                sums += np.einsum("s,si", coef[chosen], self.gram.values[places[chosen]].take(places, 1))
+        return sums

@@ -1,0 +1,1 @@
+"""Makes the compiled loops ready, from the cache or by compiling."""

@@ -1,0 +1,40 @@
+"""A shortcut for many small machines."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from svmplayground.svm.base.outcome import Solution, Stop
+from svmplayground.svm.base.precision import Measures, Verdict, solution_from, verdict_on
+from svmplayground.svm.compiled.small_machines import solve_each
+from svmplayground.svm.formulations import Formulation
+from svmplayground.svm.formulations.base import Subproblem
+from svmplayground.svm.solvers.descent import loop_code, loop_points
+from svmplayground.svm.solvers.kernel_rows import KernelRows
+
+
+def quick_solutions(
+    rows: KernelRows, subproblems: Sequence[Subproblem], formulation: Formulation, tol: float
+) -> Iterator[Solution | None]:
+    """One for each subproblem, under the usual certificate; None where the full solver is needed."""
+    members, sign, price = (
+        np.concatenate([subproblem[part] for subproblem in subproblems]) for part in range(3)
+    )
+    starts = np.cumsum([0, *(len(subproblem.rows) for subproblem in subproblems)])
+    points, dual = loop_points(rows._replace(members=members)), formulation.dual(sign, price)
+    # About what the whole of a machine's Gram matrix would take. A harder solve needs the other shortcuts.
+    work = 300_000 + (len(members) // len(subproblems)) ** 2 * (3 + points.shape[1] // 16)
+    a, f, measured, steps = solve_each(loop_code(rows), points, starts, *dual[:4], tol, work)
+    support = np.flatnonzero(a)
+    coef, ends = a[support], np.searchsorted(support, starts)
+    support -= np.repeat(starts[:-1], np.diff(ends))
+    bounds = zip(starts.tolist(), starts[1:].tolist(), ends.tolist(), ends[1:].tolist(), strict=False)
+    for (first, last, low, high), values, count in zip(
+        bounds, measured.tolist(), steps.tolist(), strict=True
+    ):
+        measures = Measures(*values)
+        solution = solution_from(
+            Stop.CONVERGED, support[low:high], coef[low:high], f[first:last], None, 0.0, measures, count, tol
+        )
+        accepted = verdict_on(solution, measures.rounding, measures.span, tol, 0) is Verdict.ACCEPT
+        yield solution if accepted else None
