@@ -22,13 +22,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.svm import SVC
 
-from svmplayground.scene.problem import Problem
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.base.outcome import Solution, Stop
 from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.models.model import Machine, Model
 from svmplayground.svm.models.multiclass import SCHEMES
 from svmplayground.svm.startup.warmup import warm_up
+from svmplayground.svm.training.problem import Problem
 from svmplayground.ui.app import prepare_the_interpreter
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.canvas import Canvas

@@ -10,7 +10,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from svmplayground.formats.tables import read_table, to_dataset
+from svmplayground.pipeline.preparing import scene_of_table
+from svmplayground.pipeline.recipe import Recipe
+from svmplayground.tables.readers.files import read_table
 
 SIZES = (10_000, 100_000)
 FEATURES = 10
@@ -24,7 +26,7 @@ def write_sample(path: Path, rows: int) -> None:
 
 
 def load(path: Path) -> object:
-    return to_dataset(read_table(path))
+    return scene_of_table(read_table(path), Recipe())
 
 
 def measure(read: Callable[[], object]) -> tuple[float, int]:

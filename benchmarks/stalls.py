@@ -17,6 +17,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import print_table
+from svmplayground.pipeline.steps import SCORING_TEST, SCORING_TRAINING
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
@@ -25,7 +26,6 @@ from svmplayground.svm.startup.warmup import warm_up
 from svmplayground.ui.app import prepare_the_interpreter
 from svmplayground.ui.views import VIEWS
 from svmplayground.ui.window import Window
-from svmplayground.work.assessment import SCORING_TEST, SCORING_TRAINING
 
 LEFT = Qt.MouseButton.LeftButton
 WATCHED_SECONDS = 1.0  # after each action, so that its repaint, its refit and the autosave count too

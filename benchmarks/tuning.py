@@ -7,7 +7,6 @@ import sys
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
@@ -15,14 +14,18 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from svmplayground.formats.tables import read_table, to_dataset
+from svmplayground.pipeline.preparing import scene_of_table
+from svmplayground.pipeline.recipe import Recipe
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.parallel import usable_cores
-from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.evaluation.folds import folds_for, stratified_folds
 from svmplayground.svm.evaluation.paths import Progress
 from svmplayground.svm.evaluation.tuning import Grid, default_grid, search
 from svmplayground.svm.models.params import Params
+from svmplayground.svm.startup.warmup import warm_up
+from svmplayground.svm.training.problem import Problem
+from svmplayground.tables.readers.files import read_table
 
 PARAMS = Params(scale="standard")
 CORES = min(usable_cores(), 8)  # the most that the search will use
@@ -30,8 +33,8 @@ CORES = min(usable_cores(), 8)  # the most that the search will use
 
 def ours(scene: Scene, grid: Grid) -> list[float | None]:
     """None for a cell that the search skips. One that fails scores 0."""
-    problem = scene.problem
-    result = search(problem.X, problem.y, problem.classes, PARAMS, grid, workers=CORES)
+    problem = scene.with_params(scale="standard").problem
+    result = search(problem, grid, folds_for(problem), workers=CORES)
     cells = sorted(result.cells, key=lambda cell: (cell.C, cell.gamma))
     return [None if cell.skipped else cell.score or 0.0 for cell in cells]
 
@@ -45,7 +48,7 @@ def theirs(scene: Scene, grid: Grid) -> list[float]:
 
 
 def compare(scene: Scene) -> str:
-    grid = default_grid(scene.problem.X, PARAMS)
+    grid = default_grid(scene.with_params(scale="standard").problem)
     seconds, scores = [], []
     for contender in (ours, theirs):
         contender(scene, Grid(grid.Cs[:2], grid.gammas[:2]))  # loads compiled code, and starts the processes
@@ -63,7 +66,8 @@ def on_noise(rows: int = 20_000) -> str:
     """Random labels, where large C and γ cost the most. GridSearchCV is not run on them."""
     random = np.random.default_rng(0)
     X, y, classes = random.standard_normal((rows, 5)), random.integers(0, 2, rows), ("a", "b")
-    search(X[:500], y[:500], classes, PARAMS, Grid((1.0,), (1.0,)))  # loads compiled code
+    problem = Problem.of(X, y, classes, PARAMS)
+    warm_up()
     start, cpu = time.perf_counter(), time.process_time()
     reached, scored = {0: start}, []
 
@@ -73,10 +77,9 @@ def on_noise(rows: int = 20_000) -> str:
         )  # the bar shows tenths of a percent
 
     result = search(
-        X,
-        y,
-        classes,
-        PARAMS,
+        problem,
+        default_grid(problem),
+        folds_for(problem),
         workers=CORES,
         on_progress=note,
         on_cell=lambda _: scored.append(time.perf_counter()),
@@ -88,7 +91,7 @@ def on_noise(rows: int = 20_000) -> str:
 
 
 def run(files: Sequence[str] = ()) -> None:
-    scenes = [Scene.of(to_dataset(read_table(name)).dataset, title=Path(name).name) for name in files]
+    scenes = [scene_of_table(read_table(name), Recipe()) for name in files]
     samples = [
         replace(sample_scene("moons", size=3000, noise=0.7), title="Noisy moons"),
         sample_scene("penguins"),

@@ -4,6 +4,8 @@ import sys
 
 import numpy as np
 import pytest
+import sklearn.exceptions
+import sklearn.svm
 from joblib.externals.loky import get_reusable_executor
 from scipy import sparse
 from sklearn import svm
@@ -13,6 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from svmplayground import estimator
 from svmplayground.estimator import SVC, SVR, NuSVC, OneClassSVM
 
 
@@ -188,3 +191,28 @@ def test_without_scikit_learn_the_import_says_what_to_install():
     code = "import sys; sys.modules['sklearn'] = None; import svmplayground.estimator"
     stderr = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     assert stderr.splitlines()[-1].startswith("ImportError: svmplayground.estimator needs scikit-learn")
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize("name", ["SVC", "NuSVC", "SVR", "OneClassSVM"])
+def test_max_iter_stops_the_solve_with_a_warning(name, kernel):
+    random = np.random.default_rng(0)
+    X, y = random.standard_normal((400, 3)) + 1, np.arange(400) % 2
+    with pytest.warns(sklearn.exceptions.ConvergenceWarning):
+        stopped = getattr(estimator, name)(kernel=kernel, max_iter=5).fit(X, y)
+    assert stopped.fit_status_ == 1 and np.max(stopped.n_iter_) <= 5 and len(stopped.predict(X)) == 400
+
+
+@pytest.mark.parametrize(
+    "settings", [{"gamma": 0}, {"kernel": "poly", "degree": 0}, {"kernel": "poly", "gamma": 0, "coef0": 1}]
+)
+def test_a_constant_kernel_answers_as_in_scikit_learn(settings):
+    X, y = np.random.default_rng(0).standard_normal((30, 2)), np.arange(30) < 10
+    expected = sklearn.svm.SVC(**settings).fit(X, y).decision_function(X)
+    assert estimator.SVC(**settings).fit(X, y).decision_function(X) == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_warnings_of_fit_are_passed_on():
+    X, y = np.random.default_rng(0).standard_normal((60, 2)) * 3, np.arange(60) % 2
+    with pytest.warns(UserWarning, match="indefinite"):
+        estimator.SVC(kernel="sigmoid", gamma=1).fit(X, y)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from svmplayground import load_model
-from svmplayground.cli import main, solving
+from svmplayground.cli import main
 from svmplayground.formats.models import FORMATS, save_model
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.base.outcome import Interrupted, Stop
@@ -22,7 +22,7 @@ def test_a_limit_that_strikes_in_the_scoring_keeps_the_model(monkeypatch, tmp_pa
         if scoring:
             raise Interrupted(Stop.OUT_OF_TIME)
 
-    monkeypatch.setattr(solving, "time_limit", lambda seconds: limit)
+    monkeypatch.setattr("svmplayground.pipeline.study.time_limit", lambda seconds: limit)
     monkeypatch.setattr(Model, "predict", lambda *given: scoring.append(True) or predict(*given))
     status = main(
         ["train", "sample:three-classes", "--max-seconds", "9", "--json", "-o", f"{tmp_path}/m.json"]

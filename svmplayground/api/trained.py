@@ -1,8 +1,7 @@
 """The model that a Python caller holds."""
 
 import os
-import warnings
-from copy import deepcopy
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,11 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmplayground.api.examples import is_plain
-from svmplayground.arrays import Floats, Ints
+from svmplayground.api.arrays import plain_points
+from svmplayground.api.wording import as_keyword, warn_of
+from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.errors import InputError
-from svmplayground.svm.base.inputs import checked_points
-from svmplayground.svm.evaluation.diagnosis import diagnose
+from svmplayground.phrases import quoted
+from svmplayground.pipeline.steps import assessed
+from svmplayground.pipeline.study import Study
+from svmplayground.svm.base.outcome import no_limit
 from svmplayground.svm.evaluation.metrics import metrics_for
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.models.model import Model, refuse_overflow
@@ -30,20 +32,22 @@ _MOST_NAMED = 5
 class TrainedModel:
     """What `fit`, `tune` and `load_model` return."""
 
-    _rows: Ints | None = None
-    _tuning: dict[str, Any] | None = None  # what `tune` adds to the report
-
     def __init__(
-        self,
-        model: Model,
-        labels: np.ndarray,
-        training: tuple[Floats, np.ndarray] | None = None,
-        rows: Ints | None = None,
-        notes: tuple[str, ...] = (),
+        self, model: Model, labels: np.ndarray, study: Study | None = None, rows: Ints | None = None
     ) -> None:
-        """`rows` are the caller's numbers for the training rows, where some were left out. `notes` say why."""
-        self._model, self._labels, self._training = model, labels, training
-        self._rows, self._notes = rows, notes
+        """A loaded model has no study. `rows` number the training rows as the caller does, where some are left out."""
+        self._model, self._labels, self._rows = model, labels, rows
+        self._study = replace(study, limit=no_limit) if study and study.recipe.max_seconds else study
+
+    @property
+    def _training(self) -> tuple[Floats, Truth] | None:
+        return (self._study.problem.X, self._study.problem.y) if self._study else None
+
+    @property
+    def _tuning(self) -> dict[str, Any]:
+        """What `tune` adds to the report."""
+        scores = self._study.scores() if self._study and self._study.search else {}
+        return {key: value for key, value in scores.items() if not key.startswith("train")}
 
     @property
     def status(self) -> str:
@@ -66,7 +70,7 @@ class TrainedModel:
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Rows × classes, in the order of `classes`. The likeliest class need not be the one that `predict` gives."""
-        if not self._model.params.classifies:
+        if not self._model.params.task.has_classes:
             raise InputError("Only a classifier has probabilities.")
         if self._model.sigmoids is None:
             raise InputError(
@@ -90,15 +94,14 @@ class TrainedModel:
 
         `tune` adds metric, cv_accuracy and cv_scores.
         """
-        return model_report(self._as_numbered, self._warnings) | deepcopy(self._tuning or {})
+        return model_report(self._as_numbered, self._warnings) | self._tuning
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model in the format that the suffix names: .json, .py, .onnx or .model."""
         from svmplayground.formats.models import save_model
 
         probes = None if self._training is None else self._training[0]
-        for caveat in save_model(self._as_numbered, Path(path), self._warnings, self._labels, probes):
-            warnings.warn(caveat, stacklevel=2)
+        warn_of(save_model(self._as_numbered, Path(path), self._warnings, self._labels, probes))
 
     def __repr__(self) -> str:
         model, settings = self._model, self._model.settings()
@@ -115,7 +118,7 @@ class TrainedModel:
         vectors = f"{len(model.support):,} support vector{'s' * (len(model.support) != 1)}"
         lines = [
             f"{model.kernel.title} SVM ({chosen}), {model.status.replace('_', ' ')}",
-            *[_counted(model.classes, "class", "classes")] * model.params.classifies,
+            *[_counted(model.classes, "class", "classes")] * model.params.task.has_classes,
             *[f"predicts {model.label_name or 'a number'}"] * (not model.classes),
             _counted(model.feature_names, "feature", "features", model.named_features),
             vectors if self._training is None else f"{vectors} of {len(self._training[1]):,} rows",
@@ -134,9 +137,9 @@ class TrainedModel:
 
     @cached_property
     def _warnings(self) -> tuple[str, ...]:
-        if self._training is None:
+        if (study := self._study) is None:
             return self._model.stored_warnings or ()
-        return (*(finding.sentence for finding in diagnose(self._model, *self._training)), *self._notes)
+        return tuple(note.worded(as_keyword) for note in (study if study.search else assessed(study)).notes())
 
     def _require_boundary(self, purpose: str) -> None:
         if not self._model.stop.has_boundary:
@@ -144,13 +147,25 @@ class TrainedModel:
 
     def _points(self, X: Any) -> Floats:
         self._require_boundary("predict")
-        if is_plain(X) and not self._model.encoder.columns:
-            return checked_points(X, len(self._model.feature_names))
-        from svmplayground.formats.frames import rows_to_predict
+        model, points = self._model, plain_points(X)
+        count = len(model.feature_names)
+        if points is not None and points.shape[1] == count and not any(model.encoder.levels):
+            return points
+        from svmplayground.tables.matching.columns import rows_for
+        from svmplayground.tables.readers.frames import read_frame
 
-        points, notes = rows_to_predict(X, self._model)
-        for note in notes:
-            warnings.warn(note, stacklevel=3)
+        table = read_frame(X)
+        if not hasattr(X, "columns"):
+            if len(table.columns) != count:
+                raise InputError(f"X has {len(table.columns)} features, but the model takes {count}.")
+            model = replace(model, named_features=True)  # so that the columns stay in the order given
+        points, notes = rows_for(model, table)
+        warn_of(notes, stacklevel=4)
+        for row, column in np.argwhere(np.isnan(model.encoder.filled(points)))[:1]:
+            raise InputError(
+                f"Column {quoted(model.feature_names[column])} has a gap in row {row + 1}, and the model does not fill "
+                'gaps. Train it with missing="fill".'
+            )
         return points
 
 

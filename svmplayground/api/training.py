@@ -1,187 +1,97 @@
 """`fit` and `tune`."""
 
 import inspect
-import warnings
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import fields, replace
-from numbers import Integral
 from typing import Any
 
 from numpy.typing import ArrayLike
 
-from svmplayground.api.examples import checked_examples, with_weights_in_force
+from svmplayground.api.sources import given_as
 from svmplayground.api.trained import TrainedModel
-from svmplayground.arrays import Floats
+from svmplayground.api.wording import as_keyword, in_keywords, warn_of
 from svmplayground.errors import ConvergenceWarning, InputError, NotSeparableError
-from svmplayground.svm.base.outcome import Interrupted, Pause, Stop, time_limit
-from svmplayground.svm.evaluation.metrics import chosen_metric
-from svmplayground.svm.formulations.regression import default_settings
-from svmplayground.svm.models.model import Model
-from svmplayground.svm.models.params import OUTLIERS, REGRESS, Params, with_typed_kernel
-from svmplayground.svm.training.problem import resolve
-from svmplayground.svm.training.trainer import Trainer
+from svmplayground.pipeline.recipe import Recipe
+from svmplayground.pipeline.steps import studied, trained, with_probabilities
+from svmplayground.pipeline.study import Study
+from svmplayground.svm.base.outcome import Stop
+from svmplayground.svm.models.params import DEFAULTS
 
-_SETTINGS = frozenset(field.name for field in fields(Params))
-_NONE_MEANS_DEFAULT = ("C", "class_weight", "text", "missing")
 _BAD_SETTINGS = (Stop.OVERFLOW, Stop.NU_TOO_LARGE, Stop.NO_MARGIN)
+_KEYWORDS = {"feature_map" if name == "map" else name: value for name, value in DEFAULTS.items()}
+_KEYWORDS |= {
+    "task": None,
+    "C": None,
+    "features": None,
+    "sample_weight": None,
+    "seed": 0,
+    "max_seconds": None,
+}
 
 
-def fit(
-    X: ArrayLike,
-    y: ArrayLike | None = None,
-    *,
-    task: str = Params.task,
-    kernel: str | Callable[[Floats, Floats], ArrayLike] = Params.kernel,
-    formula: str | None = None,
-    feature_map: str | None = None,
-    C: float | None = None,
-    nu: float | None = None,
-    epsilon: float | None = None,
-    gamma: float | str = Params.gamma,
-    degree: int = Params.degree,
-    coef0: float | None = Params.coef0,
-    multiclass: str = Params.multiclass,
-    scale: str = Params.scale,
-    class_weight: str | Mapping[Any, float] | None = "none",
-    sample_weight: ArrayLike | None = None,
-    loss: str = Params.loss,
-    text: str | None = None,
-    missing: str | None = None,
-    probability: bool = Params.probability,
-    threshold: float = Params.threshold,
-    tol: float = Params.tol,
-    seed: int = 0,
-    max_seconds: float | None = None,
-) -> TrainedModel:
-    """Train on rows × features X and labels y. The keywords are the options of `svmplayground train`.
+def fit(X: ArrayLike, y: ArrayLike | None = None, **options: Any) -> TrainedModel:
+    """Train on the rows X and their labels y. The keywords are the options of `svmplayground train`.
 
-    `task` is "classify", "regress" for a numeric y, or "outliers", which needs no y. C is 1 unless `nu` replaces
-    it. In regression it is y's standard deviation, and `epsilon` a tenth of that. For outliers `nu` is 0.1.
+    X may be an array, mixed rows or a data frame. A frame's columns are typed and given roles as a file's are, so
+    ids are not trained on; `features` chooses the columns. `y` and `sample_weight` may name one of them.
+
+    `task` is "classify", "regress" or "outliers", which needs no y. By default it follows y.
     `kernel` may be a function from two sets of scaled rows to their kernel matrix; such a model cannot be saved.
     In its place, give a `formula` such as "exp(-gamma*dist)" or a `feature_map` such as "x1, x2, x1*x2".
-    `class_weight` may map labels to weights. `sample_weight` multiplies each row's C, and 0 leaves a row out.
-    X may be a data frame or mixed rows, with `text` as "encode" or "drop", and `missing` as "fill" or "drop".
-    `probability` also fits `predict_proba`. Of two classes, the later is predicted where f ≥ `threshold`.
 
     Raises ValueError for bad input, a keyword that the task has no use for, and a hard margin or a `nu` with no
-    solution. Warns when the solver stops short. `seed` deals the folds on which probabilities are fitted.
+    solution. Warns of what it left out, and when the solver stops short.
     """
-    return _Training(dict(locals())).finish()
+    return _trained(X, y, options, tunes=False)
 
 
-def tune(X: ArrayLike, y: ArrayLike, *, metric: str | None = None, **options: Any) -> TrainedModel:
-    """The model with the C and gamma that cross-validate best, as `svmplayground tune` finds them.
+def tune(
+    X: ArrayLike, y: ArrayLike | None = None, *, metric: str | None = None, **options: Any
+) -> TrainedModel:
+    """Return the model with the C and gamma that cross-validate best, as `svmplayground tune` finds them.
 
     `metric` is accuracy, balanced, f1 or auc; by default accuracy, or balanced under class weights. In
     regression it is r2. The other keywords are `fit`'s, and a C, nu or gamma among them is held.
     Warns if the best does not beat the baseline.
     """
-    arguments = inspect.signature(fit).bind(X, y, **options)
-    arguments.apply_defaults()
-    if arguments.arguments["task"] == OUTLIERS:
-        raise InputError("Outliers have no labels to score a setting against, so use fit and choose nu.")
-    training = _Training(arguments.arguments)
-    scores = training.search(metric, {name for name, value in options.items() if value is not None})
-    trained = training.finish()
-    trained._tuning = scores
-    return trained
+    return _trained(X, y, options, tunes=True, metric=metric)
 
 
-def _refuse_idle(params: Params, given: Mapping[str, Any]) -> None:
-    if name := params.first_idle(given):
-        with_nu = params.classifies and name != "epsilon"
-        raise InputError(f"{name} has no use with " + ("nu." if with_nu else f'task="{params.task}".'))
+def recipe_of(options: dict[str, Any], metric: str | None = None) -> Recipe:
+    for name in options.keys() - _KEYWORDS.keys():
+        raise TypeError(f"There is no keyword {name!r}. The keywords are {', '.join(_KEYWORDS)}.")
+    return Recipe.of({"map": options.get("feature_map"), "metric": metric, **options})
 
 
-class _Training:
-    """Everything that can be refused is refused on construction, before any solve."""
+def finished(study: Study, category: type[Warning] = ConvergenceWarning, stacklevel: int = 5) -> Study:
+    """Raise where there is no model to return, and warn of the rest."""
+    if (stop := study.model.stop) is not Stop.CONVERGED:
+        why = study.diagnosis[0].worded(as_keyword)
+        if stop is Stop.NOT_SEPARABLE or stop in _BAD_SETTINGS:
+            raise (NotSeparableError if stop is Stop.NOT_SEPARABLE else InputError)(why)
+        warn_of(study.diagnosis, category, stacklevel)
+        warn_of((*study.on_data, *study.remarks), stacklevel=stacklevel)
+    elif study.diagnosis or study.on_data or study.remarks or study.search:
+        warn_of(study.notes(), stacklevel=stacklevel)
+    return study
 
-    def __init__(self, arguments: Mapping[str, Any]) -> None:
-        """All of `fit`'s, by name."""
-        unset = {name for name in _NONE_MEANS_DEFAULT if arguments[name] is None}
-        if isinstance(kernel := arguments["kernel"], str) and kernel == Params.kernel:
-            unset.add("kernel")
-        settings = {name: arguments[name] for name in arguments if name in _SETTINGS and name not in unset}
-        params = Params(**with_typed_kernel(settings | {"map": arguments["feature_map"]}))
-        _refuse_idle(params, settings)
-        self._seed, self._seconds = arguments["seed"], arguments["max_seconds"]
-        self._limit = time_limit(self._seconds)
-        given = {name: arguments[name] for name in ("X", "y", "text", "missing", "sample_weight")}
-        examples = checked_examples(**given, class_weight=params.class_weight, task=params.task)
-        if params.task == REGRESS:
-            usual: dict[str, Any] = default_settings(examples.y)
-            params = replace(params, **{name: usual[name] for name in usual if arguments[name] is None})
-        self._params, self._encoder = resolve(params, examples.X, examples.levels)
-        self._examples = examples = with_weights_in_force(examples, params.classifies)
-        if params.threshold and len(examples.classes) > 2:
-            raise InputError(f"A threshold needs two classes, and y has {len(examples.classes)}.")
-        if params.probability:
-            self._check_seed()
-        self._notes: list[str] = []
-        self._note(*examples.notes)
 
-    def search(self, metric_name: str | None, held: set[str]) -> dict[str, Any]:
-        """Takes the best settings, and returns what the report says of them."""
-        from svmplayground.svm.evaluation.advice import search_findings
-        from svmplayground.svm.evaluation.choice import choose
-        from svmplayground.svm.evaluation.crossval import cross_validate
+def _trained(X: Any, y: Any, options: dict[str, Any], tunes: bool, metric: str | None = None) -> TrainedModel:
+    try:
+        study, labels, rows = given_as(X, y, options.get("sample_weight"), recipe_of(options, metric))
+        study = finished(studied(study, tunes=True) if tunes else with_probabilities(trained(study)))
+    except InputError as error:
+        raise in_keywords(error) from None
+    return TrainedModel(study.model, labels, study, rows)
 
-        self._check_seed()
-        own, metric = self._examples, chosen_metric(metric_name, self._params)
-        problem, options = (own.X, own.y, own.classes), {"seed": self._seed, "weights": own.weights}
-        held = held if self._params.formulation.has_C else held | {"C"}
-        found = choose(
-            *problem, self._params, held, metric, own.levels, pause=time_limit(self._seconds), **options
+
+def _show_keywords() -> None:
+    """For `help` and for completion in a notebook."""
+    for function in (fit, tune):
+        *own, _ = inspect.signature(function).parameters.values()
+        keywords = (
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=value)
+            for name, value in _KEYWORDS.items()
         )
-        if found.best:
-            self._params = replace(self._params, **found.best.changes)
-        if found.best and found.answers is None:
-            with suppress(Interrupted):
-                again = cross_validate(
-                    *problem, self._params, pause=time_limit(self._seconds), levels=own.levels, **options
-                )
-                found = found._replace(answers=again.answers)
-        self._notes += found.notes
-        self._note(*(finding.sentence for finding in search_findings(found, self._params)))
-        if len(found.cells) < found.grid.size or found.best is None:
-            warnings.warn(" ".join(found.notes), stacklevel=3)
-        scores = found.answers.scores() if found.answers else None
-        return {"metric": metric.name, "cv_accuracy": scores and scores.get("accuracy"), "cv_scores": scores}
+        function.__signature__ = inspect.Signature([*own, *keywords])  # type: ignore[union-attr]
 
-    def finish(self) -> TrainedModel:
-        own, limit = self._examples, self._limit
-        model = Trainer(warm=False).train(
-            own.X, own.y, own.classes, self._params, self._encoder, None, limit, own.weights, **own.about
-        )
-        if self._params.probability and model.stop is Stop.CONVERGED:
-            model, notes = self._calibrated(model, limit)
-            self._note(*notes)
-        trained = TrainedModel(model, own.labels, (own.X, own.y), own.rows, tuple(self._notes))
-        if model.stop is Stop.NOT_SEPARABLE:
-            raise NotSeparableError(trained._warnings[0])
-        if model.stop in _BAD_SETTINGS:
-            raise InputError(trained._warnings[0])
-        if model.stop is not Stop.CONVERGED:
-            warnings.warn(trained._warnings[0], ConvergenceWarning, stacklevel=3)
-        return trained
 
-    def _calibrated(self, model: Model, limit: Pause) -> tuple[Model, list[str]]:
-        from svmplayground.svm.evaluation.advice import level_sigmoids
-        from svmplayground.svm.evaluation.calibration import OUT_OF_TIME, calibrated
-
-        own = self._examples
-        try:
-            model = calibrated(model, own.X, own.y, own.weights, self._seed, limit)
-        except Interrupted:
-            return model, [OUT_OF_TIME]
-        return model, level_sigmoids(model)
-
-    def _check_seed(self) -> None:
-        if not isinstance(self._seed, Integral) or self._seed < 0:
-            raise InputError(f"seed must be a whole number, 0 or more, not {self._seed!r}.")
-
-    def _note(self, *notes: str) -> None:
-        self._notes += notes
-        for note in notes:
-            warnings.warn(note, stacklevel=4)
+_show_keywords()

@@ -1,20 +1,19 @@
-"""The command line's grammar. Settings are checked by `Params`, and those not given stay None."""
+"""The command line's grammar. Its settings are those of `Params`, and options that are not given stay None."""
 
 import difflib
 import os
 import re
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
-from dataclasses import fields
 from typing import Any
 
 from svmplayground import __version__
-from svmplayground.svm.formulations import LOSSES
-from svmplayground.svm.kernels import KERNELS
+from svmplayground.cli.terminal import flag_for
+from svmplayground.pipeline.recipe import Recipe
 from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.kernels.typed import TYPED
-from svmplayground.svm.models.class_weights import PRESETS
-from svmplayground.svm.models.multiclass import SCHEMES
-from svmplayground.svm.models.params import METRICS, OUTLIER_NU, SCALES, Params, with_typed_kernel
+from svmplayground.svm.models.params import DEFAULTS, SETTINGS
+from svmplayground.svm.models.settings import OneOf, Switch
+from svmplayground.svm.models.tasks import TASKS
 
 PROGRAM = "svmplayground"
 COMMANDS = {
@@ -31,14 +30,12 @@ _SIDES = range(64, 10_001)
 
 
 def parse(argv: list[str]) -> Namespace:
-    """`command` names the module to run. `settings` holds the options given that belong to `Params`."""
+    """`command` names the module to run. A bad setting is refused here, before a long file is read."""
     if not argv or argv[0] not in COMMANDS:
         return _parse_window(argv)
     args = _command_parser(argv[0]).parse_args(_with_negatives_attached(argv[1:]))
     args.words = argv
-    given = {field.name: getattr(args, field.name, None) for field in fields(Params)}
-    args.settings = with_typed_kernel({name: value for name, value in given.items() if value is not None})
-    Params(**args.settings)  # a bad setting is refused before a long file is read
+    args.recipe = Recipe.of(vars(args)) if "seed" in args else Recipe()
     return args
 
 
@@ -116,6 +113,11 @@ def _command_parser(command: str) -> ArgumentParser:
         cv = " [--cv K]" * (command == "train")
         parser.usage = f"%(prog)s FILE [OPTIONS] [--test FILE]{cv} [--json] [-o OUT]..."
         add("--test", metavar="FILE", help="labelled rows to score the model on")
+        add(
+            "--test-sheet",
+            metavar="NAME",
+            help="which table of that file (default: one with test in its name)",
+        )
         if cv:
             add("--cv", metavar="K", type=_folds, help="also cross-validate, in K folds")
         add("--json", action="store_true", help="print the full report as JSON")
@@ -135,55 +137,32 @@ class _JoinNamedWeights(Action):
 
 
 def _add_options(parser: ArgumentParser, command: str) -> None:
-    def option(flag: str, value: str, meaning: str, default: object = None, **how: Any) -> None:
-        name = flag.lstrip("-").replace("-", "_")
-        if command == "tune" and name in ("C", "gamma"):
-            default = "searched"
-        shown = getattr(Params, name) if default is None else default
-        group.add_argument(flag, metavar=value, help=f"{meaning} (default: {shown})", **how)
-
-    group = parser.add_argument_group("OPTIONS, which override a scene's settings")
-    option("--task", "NAME", "classify, regress to predict a number, or outliers")
-    option("--label", "COLUMN", "what to predict: a name, or a number from 1", "detected")
-    option("--features", "A,B,...", "names, or numbers from 1", "every numeric column but the label and ids")
-    option("--weights", "COLUMN", "a column of row weights, each 0 or more, which multiply C", "none")
-    option("--text", "HOW", "drop text columns, or encode them as features")
-    option("--missing", "HOW", "drop rows with a gap, or fill the gaps")
-    option("--kernel", "NAME", ", ".join(KERNELS))
-    option("--formula", "TEXT", "your own kernel K(x, z), such as 'exp(-gamma*dist)'", "none")
-    option("--map", "TEXT", "your own features, such as 'x1, x2, x1*x2'", "none")
-    usual_C = f"{Params.C}, or in regression the target's deviation"
-    option("-C", "NUMBER", "the price of a margin violation, or inf for a hard margin", usual_C)
-    option("--nu", "SHARE", "in place of C, the most margin errors or outliers", f"{OUTLIER_NU} for outliers")
-    option(
-        "--epsilon", "NUMBER", "regression's free error, in the target's units", "a tenth of its deviation"
+    add = parser.add_argument_group("OPTIONS, which override a scene's settings").add_argument
+    add("--label", metavar="COLUMN", help="what to predict: a name, or a number from 1 (default: detected)")
+    add(
+        "--features",
+        metavar="A,B,...",
+        help="names, or numbers from 1 (default: all but the label, ids and names)",
     )
-    option("--loss", "NAME", f"how a violation is priced: {', '.join(LOSSES)}")
-    option("--gamma", "NUMBER", "or variance: 1 / the sum of the scaled columns' variances")
-    option("--degree", "N", "of the poly kernel, or in a formula")
-    option("--coef0", "NUMBER", "the kernel's constant term", "0 for sigmoid, else 1")
-    option("--multiclass", "MODE", ", ".join(SCHEMES))
-    option("--scale", "KIND", ", ".join(SCALES))
-    option(
-        "--class-weight",
-        "KIND",
-        f"{', '.join(PRESETS)}, or by name as in yes=5,no=1",
-        action=_JoinNamedWeights,
-    )
-    option(
-        "--metric",
-        "NAME",
-        f"what tune maximises and the model is judged by: {', '.join(METRICS)}",
-        "accuracy, balanced under class weights, or r2 in regression",
-        choices=METRICS,
-    )
-    option("--threshold", "NUMBER", "of two classes, predict the later where f is at least this")
-    group.add_argument("--probability", action="store_true", default=None, help="also fit probabilities")
-    option("--tol", "NUMBER", "the largest KKT violation to accept")
-    group.add_argument("--seed", metavar="N", type=int, default=0, help="for samples and folds (default: 0)")
-    group.add_argument(
-        "--max-seconds", metavar="S", type=_seconds, help="a time limit for solving and scoring"
-    )
+    add("--weights", metavar="COLUMN", help="a column of row weights, each 0 or more, which multiply C")
+    for name, setting in SETTINGS.items():
+        if isinstance(setting, Switch):
+            add(flag_for(name), action="store_true", default=None, help=setting.about)
+            continue
+        choices = [own for own in setting.choices if own not in TYPED] if isinstance(setting, OneOf) else []
+        usual = (
+            "searched" if command == "tune" and name in ("C", "gamma") else setting.usual or DEFAULTS[name]
+        )
+        about = f"{setting.about}{': ' if choices else ''}{', '.join(choices)}"
+        about += "" if usual is None else f" (default: {usual})"
+        action = _JoinNamedWeights if name == "class_weight" else "store"
+        add(flag_for(name), metavar=setting.placeholder, action=action, help=about.replace("%", "%%"))
+    metrics = [metric for task in TASKS.values() for metric in task.metrics]
+    about = f"what tune maximises and the model is judged by: {', '.join(metrics)}"
+    usual = "accuracy, balanced under class weights, or r2 in regression"
+    add("--metric", metavar="NAME", choices=metrics, help=f"{about} (default: {usual})")
+    add("--seed", metavar="N", type=int, default=0, help="for samples and folds (default: 0)")
+    add("--max-seconds", metavar="S", type=_seconds, help="a time limit for solving and scoring")
 
 
 def _add_reading_options(parser: ArgumentParser) -> None:

@@ -1,12 +1,12 @@
 """svmplayground handout"""
 
 from argparse import Namespace
+from contextlib import closing
 
 from svmplayground.cli.outputs import checked_outputs
 from svmplayground.cli.qt_checks import require_qt
-from svmplayground.cli.solving import Interrupter
 from svmplayground.cli.sources import ready_made
-from svmplayground.cli.terminal import Exit, progress_bar
+from svmplayground.cli.terminal import Exit, ProgressBar
 from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.lessons.handout.content import Order
@@ -21,14 +21,10 @@ def run(args: Namespace) -> Exit:
     require_qt()
     from svmplayground.ui.handout.making import make_handout
 
-    with Interrupter(None) as interrupter, progress_bar("Solving the pictures") as show:
+    with closing(ProgressBar()) as bar:
 
         def progress(share: float) -> None:
-            if (
-                interrupter.interrupted
-            ):  # a solver would take `Interrupted` for its own, and go on to the next
-                raise KeyboardInterrupt
-            show(int(100 * share), 100)
+            bar.show("Solving the pictures", int(100 * share), 100)
 
         page = make_handout(order, progress)
     write_atomically(path, page)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from svmplayground.errors import InputError
 from svmplayground.formats.atomic import is_same_file
-from svmplayground.formats.models.libsvm_model import LABELS, RANGE
+from svmplayground.formats.models.libsvm_model import LABELS
 
 
 def checked_outputs(
@@ -35,17 +35,15 @@ def _problem(path: Path, suffixes: Collection[str], sources: list[Path]) -> str 
         return "its folder does not exist"
     if not os.access(folder, os.W_OK):
         return "its folder is read-only"
-    companions = (RANGE, LABELS) if path.suffix.lower() == ".model" else ()
-    for file in [path, *(Path(f"{path}{suffix}") for suffix in companions)]:
-        if not (found := _status(file)):
-            continue
-        if any(is_same_file(file, source) for source in sources):
-            return f"that would overwrite the input {file}"
-        if file == path and not stat.S_ISREG(found.st_mode):
-            return "it is not an ordinary file"
-        if not os.access(file, os.W_OK):
-            return f"{file} is read-only"
-    return None
+    if path.suffix.lower() == ".model":
+        _status(Path(f"{path}{LABELS}"))  # the longer name of a file beside it must be possible too
+    if not (found := _status(path)):
+        return None
+    if any(is_same_file(path, source) for source in sources):
+        return f"that would overwrite the input {path}"
+    if not stat.S_ISREG(found.st_mode):
+        return "it is not an ordinary file"
+    return None if os.access(path, os.W_OK) else f"{path} is read-only"
 
 
 def _status(path: Path) -> os.stat_result | None:

@@ -8,7 +8,7 @@ from svmplayground.cli.terminal import Exit, emit, warn
 from svmplayground.errors import InputError
 from svmplayground.formats.models import read_model
 from svmplayground.formats.predictions import Predictions
-from svmplayground.formats.tables import options_for
+from svmplayground.tables.matching.columns import options_for
 
 
 def run(args: Namespace) -> Exit:

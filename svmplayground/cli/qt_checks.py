@@ -15,7 +15,7 @@ from svmplayground.cli.system_packages import (
     missing_font,
     missing_libraries,
 )
-from svmplayground.cli.terminal import warn
+from svmplayground.cli.terminal import tell
 from svmplayground.errors import InputError
 
 _SERVERS = {"wayland", "xcb"}
@@ -93,4 +93,6 @@ def _load_plugin(platform: str) -> None:
 
 def _mention_font() -> None:
     if font := missing_font():
-        warn([f"No font was found, so text may come out as boxes. On Debian and Ubuntu: {apt_command(font)}"])
+        tell(
+            f"warning: No font was found, so text may come out as boxes. On Debian and Ubuntu: {apt_command(font)}"
+        )

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from svmplayground.formats.tables.phrases import counted, listed
+from svmplayground.phrases import counted, listed
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1, R2
 from svmplayground.svm.kernels.typed import TYPED
-from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.tasks import CLASSIFY, TASKS
 
 _HELD_OUT = {"test": "Test", "cv": "CV"}
 
@@ -13,17 +13,15 @@ _HELD_OUT = {"test": "Test", "cv": "CV"}
 def summary(report: dict[str, Any], even_odds: str = "") -> str:
     """The held-out scores come first, since they are what new rows can expect."""
     dropped = f" ({report['dropped_rows']:,} more left out)" if report["dropped_rows"] else ""
-    task = report["params"].get("task", CLASSIFY)
+    task = TASKS[report["params"].get("task", CLASSIFY.name)]
     classes = zip(report["classes"], report["class_counts"] or (), strict=False)
     lines = {
         "Status": report["status"].replace("_", " "),
         **_held_out_lines(report),
         "Rows": f"{report['rows']:,}{dropped}",
-        "Target" if task == REGRESS else "Label": report["label"],
+        task.label_title: report["label"],
         "Features": listed(report["features"]),
-        "Found" if task == OUTLIERS else "Classes": listed(
-            [f"{name} ({count:,})" for name, count in classes]
-        ),
+        "Classes" if task.has_truth else "Found": listed([f"{name} ({count:,})" for name, count in classes]),
         "On the boundary": report.get("on_boundary") and f"{report['on_boundary']:,} of the inliers",
         **{name.capitalize(): report["params"].get(name) for name in TYPED},
         "Settings": ", ".join(

@@ -5,14 +5,16 @@ import contextlib
 import errno
 import io
 import os
+import shlex
 import shutil
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import Any, TextIO
 
 from svmplayground.errors import InputError
+from svmplayground.notes import ASK, Note
 
 _IN_ASCII = {"γ": "gamma", "α": "alpha", "‖": "||", "−": "-", "×": "x", "…": "...", "“": '"', "”": '"'}
 _ONE_PART = "{desc} {elapsed} (Ctrl+C stops)"
@@ -58,59 +60,54 @@ def tell(text: str, end: str = "\n") -> None:
             _silence(sys.stderr)
 
 
-def warn(sentences: Iterable[str]) -> None:
-    for sentence in sentences:
-        tell(f"warning: {sentence}")
+def flag_for(name: str) -> str:
+    return "-C" if name == "C" else f"--{name.replace('_', '-')}"
 
 
-@contextlib.contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to call with (done, total). It draws only on a terminal, and leaves nothing behind."""
-    with _bar(title) as bar:
-
-        def show(done: int, total: int) -> None:
-            if bar is not None:
-                bar.total, bar.bar_format = total, _MANY_PARTS if total > 1 else _ONE_PART
-                bar.update(done - bar.n)
-
-        yield show
+def as_flag(name: str, value: Any) -> str:
+    """Spell one option of a remedy."""
+    return flag_for(name) if value is ASK or value is True else f"{flag_for(name)} {shlex.quote(str(value))}"
 
 
-@contextlib.contextmanager
-def estimate_bar(title: str) -> Iterator[Callable[[float, float | None], None]]:
-    """Likewise for work in unequal parts: call it with the share done and the seconds left, if known."""
-    with _bar(title) as bar:
-
-        def show(share: float, seconds_left: float | None) -> None:
-            if bar is not None:
-                bar.total, bar.bar_format = 1, _ESTIMATED
-                bar.postfix = (
-                    "" if seconds_left is None else f"about {bar.format_interval(seconds_left)} left"
-                )
-                bar.update(share - bar.n)
-
-        yield show
+def warn(notes: Iterable[Note]) -> None:
+    for note in notes:
+        tell(f"warning: {note.worded(as_flag)}")
 
 
-@contextlib.contextmanager
-def _bar(title: str) -> Iterator[Any]:
-    if sys.stderr is None or not sys.stderr.isatty():
-        yield None
-        return
+class ProgressBar:
+    """Shows what is being done. It draws only on a terminal, and leaves nothing behind."""
 
-    from tqdm import tqdm
+    def __init__(self) -> None:
+        self._bar: Any = None
 
-    tqdm.set_lock(threading.RLock())  # its own is shared between processes, and can start one to guard it
-    columns, lines = shutil.get_terminal_size()
-    # With miniters=0 the clock runs on while the count stands still. With smoothing=0 the rate is the mean.
-    bar = tqdm(
-        desc=title, bar_format=_ONE_PART, leave=False, miniters=0, smoothing=0, ncols=columns - 1, nrows=lines
-    )
-    try:
-        yield bar
-    finally:
-        bar.close()
-        tell(f"\r{'':{columns - 1}}\r", end="")  # an echoed ^C too
+    def show(self, title: str, done: float = 0, total: int = 1, seconds_left: float | None = None) -> None:
+        """Of a single part, `done` may be an estimated share."""
+        if sys.stderr is None or not sys.stderr.isatty():
+            return
+        if self._bar is None or self._bar.desc != title:
+            from tqdm import tqdm
+
+            self.close()
+            tqdm.set_lock(
+                threading.RLock()
+            )  # its own is shared between processes, and can start one to guard it
+            columns, lines = shutil.get_terminal_size()
+            # With miniters=0 the clock runs on while the count stands still. With smoothing=0 the rate is the mean.
+            steady = {"miniters": 0, "smoothing": 0, "ncols": columns - 1, "nrows": lines}
+            self._bar = tqdm(desc=title, bar_format=_ONE_PART, leave=False, **steady)
+        bar = self._bar
+        bar.total, bar.bar_format = (
+            total,
+            _MANY_PARTS if total > 1 else _ESTIMATED if 0 < done < 1 else _ONE_PART,
+        )
+        bar.postfix = "" if seconds_left is None else f"about {bar.format_interval(seconds_left)} left"
+        bar.update(done - bar.n)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
+            tell(f"\r{'':{shutil.get_terminal_size()[0] - 1}}\r", end="")  # an echoed ^C too
 
 
 def _silence(stream: TextIO) -> None:

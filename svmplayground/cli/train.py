@@ -1,16 +1,78 @@
-"""svmplayground train"""
+"""svmplayground train, and svmplayground tune"""
 
+import json
 from argparse import Namespace
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
 
-from svmplayground.cli.terminal import Exit
-from svmplayground.cli.training import Training
-from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
+from svmplayground.cli.outputs import checked_outputs
+from svmplayground.cli.qt_checks import require_qt
+from svmplayground.cli.sources import prepared, with_test_file
+from svmplayground.cli.summary import summary
+from svmplayground.cli.terminal import Exit, ProgressBar, as_flag, emit, tell, warn
+from svmplayground.cli.watching import Watcher
+from svmplayground.formats import scene_file
+from svmplayground.formats.atomic import write_atomically
+from svmplayground.formats.models import FORMATS, save_model
+from svmplayground.formats.report import REPORT
+from svmplayground.notes import Note
+from svmplayground.pipeline.steps import ready_to_report, studied
+from svmplayground.pipeline.study import UNSCORED, Study, study_report
+from svmplayground.scene.roles import without_private_columns
+from svmplayground.svm.base.outcome import Stop
+from svmplayground.svm.evaluation.advice import even_odds
+
+_SUFFIXES = (*FORMATS, scene_file.SUFFIX, REPORT)
+_STOPPED = Note("stopped", "Ctrl+C stopped the work before it was finished.")
 
 
 def run(args: Namespace) -> Exit:
-    training = Training(args)
-    with training.interrupter:
-        training.train()
-        if args.cv or training.needs_a_held_out_score:
-            training.cross_validate(args.cv or DEFAULT_FOLDS)
-    return training.finish()
+    outputs = checked_outputs(args.outputs, _SUFFIXES, [args.file, args.test])
+    study, folds = prepared(args), getattr(args, "cv", None) or 0
+    if args.test:
+        study = with_test_file(study, args)
+    if reports := [path for path in outputs if path.suffix.lower() == REPORT]:
+        require_qt()
+    with Watcher() as watcher:
+        study = studied(study, watcher, args.command == "tune", folds)
+        if reports and study.is_solved:
+            study = ready_to_report(study, watcher)
+    study = replace(study, was_stopped=watcher.interrupted)
+    notes = [_STOPPED] if study.was_stopped and study.model.stop is Stop.CONVERGED else []
+    notes += study.notes()
+    for path in outputs if study.is_solved else ():
+        notes += _write(study, path, args)
+    report = study_report(study, [note.worded(as_flag) for note in notes])
+    if folds:
+        report = report | {key: report.get(key) for key in ("cv_accuracy", "cv_scores")}
+    warn(notes)
+    if outputs and not study.is_solved:
+        tell("No file was written.")
+    emit(_as_json(report) if args.json else summary(report, even_odds(study.model)))
+    return Exit.DONE if study.is_solved else Exit.NO_SOLUTION
+
+
+def _write(study: Study, path: Path, args: Namespace) -> list[Note]:
+    """Write one output, and return its caveats."""
+    scene, suffix = study.shown, path.suffix.lower()
+    with closing(ProgressBar()) as bar:
+        pause = partial(bar.show, f"Writing {path.name}")
+        if suffix == REPORT:
+            from svmplayground.ui.report_picture import illustrated_report
+
+            write_atomically(path, illustrated_report(study, args.words, pause))
+        elif suffix == scene_file.SUFFIX:
+            write_atomically(path, scene_file.scene_bytes(without_private_columns(scene), pause))
+        else:
+            stored = [note.sentence for note in study.diagnosis if note.kind != UNSCORED]
+            return save_model(study.model, path, stored, None, study.problem.X, pause)
+    return []
+
+
+def _as_json(report: dict[str, Any]) -> str:
+    """One line a key, so that thousands of multipliers do not bury the rest."""
+    lines = [f'  "{key}": {json.dumps(value, allow_nan=False)}' for key, value in report.items()]
+    return "{\n" + ",\n".join(lines) + "\n}\n"

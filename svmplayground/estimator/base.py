@@ -1,23 +1,27 @@
 """What the estimators share: reading X as scikit-learn does, the kernel's settings, and f."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
-from svmplayground.arrays import Floats, Truth
-from svmplayground.errors import InputError, NotSeparableError
-from svmplayground.formats.tables.limits import check_size
-from svmplayground.svm.base.inputs import checked_points
+from svmplayground.api.arrays import plain_points
+from svmplayground.api.sources import Prepared, of_arrays
+from svmplayground.api.training import finished
+from svmplayground.arrays import Floats
+from svmplayground.errors import InputError
+from svmplayground.pipeline.recipe import Recipe
+from svmplayground.pipeline.steps import with_probabilities
 from svmplayground.svm.base.outcome import Stop
-from svmplayground.svm.encoding.encoder import Encoder
-from svmplayground.svm.evaluation.diagnosis import diagnose
 from svmplayground.svm.models.model import Model, refuse_overflow
-from svmplayground.svm.models.params import Params
 from svmplayground.svm.training.trainer import Trainer
+from svmplayground.tables.limits import check_size
 
 
 class Lookup:
@@ -42,6 +46,7 @@ class KernelMachine(BaseEstimator):
     degree: int
     coef0: float
     tol: float
+    max_iter: int
 
     _model: Model
     _sign = 1.0  # of scikit-learn's f against ours
@@ -63,7 +68,7 @@ class KernelMachine(BaseEstimator):
         tags.input_tags.sparse = not tags.input_tags.pairwise
         return tags
 
-    def _read(self, X: Any, y: Any) -> tuple[Floats, np.ndarray, Params]:
+    def _read(self, X: Any, y: Any) -> tuple[Floats, np.ndarray, dict[str, Any]]:
         """The solver's points, the targets, and the settings that all estimators have. For outliers y is 1."""
         kernel: Any = self.kernel
         has_y = self.__sklearn_tags__().target_tags.required
@@ -83,24 +88,35 @@ class KernelMachine(BaseEstimator):
                     f"The kernel matrix must be square, {len(y)} × {len(y)}, but its shape is {points.shape}."
                 )
             kernel, points = Lookup(points), np.arange(len(y), dtype=np.float64)[:, None]
-        params = Params(
-            kernel, 1.0, self._gamma_for(points), self.degree, self.coef0, "ovo", "none", tol=self.tol
-        )
-        return points, y, params
+        settings = {
+            "kernel": kernel,
+            "gamma": self._gamma_for(points),
+            "degree": self.degree,
+            "coef0": self.coef0,
+        }
+        if self.degree == 0:  # a polynomial is then 1 everywhere, and no other kernel has a degree
+            settings |= {"degree": 1} | ({"gamma": 0, "coef0": 1.0} if kernel == "poly" else {})
+        if settings["gamma"] == 0:  # so small a γ makes the kernel just as constant
+            settings["gamma"] = 1e-300
+        return points, y, settings | {"scale": "none", "missing": "drop", "tol": self.tol}
 
-    def _solve(
-        self, points: Floats, y: Truth, classes: tuple[str, ...], params: Params, weights: Floats | None
-    ) -> Model:
-        encoder = Encoder.none(points.shape[1])
-        model = Trainer(warm=False).train(points, y, classes, params, encoder, weights=weights)
-        if model.stop is not Stop.CONVERGED:
-            failure = NotSeparableError if model.stop is Stop.NOT_SEPARABLE else InputError
-            raise failure(diagnose(model, points, y)[0].sentence)
-        return model
+    def _trained(
+        self, points: Floats, y: Any, sample_weight: Any, settings: dict[str, Any], seed: int = 0
+    ) -> Prepared:
+        """Train as `fit` does, with its warnings. Raises ValueError where there is no boundary."""
+        if not isinstance(self.max_iter, Integral) or self.max_iter < -1:
+            raise InputError(f"max_iter must be a whole number, or -1 for no limit, not {self.max_iter!r}.")
+        given = of_arrays(points, y, sample_weight, Recipe(settings, seed=seed))
+        trainer = Trainer(False, None if self.max_iter < 0 else int(self.max_iter))
+        study = with_probabilities(given.study.with_model(given.study.problem.solve(trainer)))
+        if not study.model.stop.has_boundary and study.model.stop is not Stop.NOT_SEPARABLE:
+            raise InputError(study.diagnosis[0].sentence)
+        plain = (replace(note, remedy=None) for note in study.diagnosis)  # they name settings of `fit`
+        return given._replace(study=finished(replace(study, diagnosis=tuple(plain)), ConvergenceWarning))
 
     def _keep(self, model: Model, points: Floats, support: np.ndarray) -> None:
         """`support` is in the order of the columns of `dual_coef_`."""
-        self._model, self.fit_status_ = model, 0
+        self._model, self.fit_status_ = replace(model, profile=None), int(model.stop is not Stop.CONVERGED)
         self.support_, self.support_vectors_ = support.astype(np.int32), points[support]
         self.intercept_ = self._sign * np.array([machine.bias for machine in model.machines])
         if isinstance(model.params.kernel, Lookup):
@@ -146,4 +162,8 @@ def _dense(table: Any, columns: int | None = None) -> Floats:
         except InputError as error:
             raise InputError(f"A sparse X is made dense here, and this one is too large. {error}") from None
         table = table.toarray()
-    return checked_points(table, columns)
+    points = plain_points(table)
+    assert points is not None  # scikit-learn has checked it
+    if columns not in (None, points.shape[1]):
+        raise InputError(f"X has {points.shape[1]} features, but the model takes {columns}.")
+    return points

@@ -1,7 +1,6 @@
 """The classifiers."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -13,12 +12,9 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 
-from svmplayground.api.examples import Examples, with_weights_in_force
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.estimator.base import KernelMachine, required
-from svmplayground.svm.base.inputs import checked_labels, checked_weights
-from svmplayground.svm.evaluation.calibration import calibrated
 from svmplayground.svm.models.model import Model
 
 
@@ -43,25 +39,23 @@ class Classifier(ClassifierMixin, KernelMachine):
             raise InputError(
                 f"decision_function_shape must be ovr or ovo, not {self.decision_function_shape!r}."
             )
-        points, labels, params = self._read(X, y)
+        points, labels, settings = self._read(X, y)
         check_classification_targets(labels)
         classes, numbers = np.unique(labels, return_inverse=True)
-        checked_labels(numbers, len(points))
         by_class = compute_class_weight(self.class_weight, classes=classes, y=labels)
         if not (np.isfinite(by_class) & (by_class > 0)).all():
             raise InputError(f"Every class weight must be a positive number: {self.class_weight!r}.")
-        names = tuple(map(str, classes))
-        named: Any = "none" if self.class_weight is None else dict(zip(names, by_class, strict=True))
-        params = replace(params, class_weight=named, **self._own_settings())
-        weights = None if sample_weight is None else checked_weights(sample_weight, len(points))
-        own = with_weights_in_force(Examples(points, numbers, names, classes, weights, (), {}, None, ()))
-        model = self._solve(own.X, own.y, own.classes, params, own.weights)
-        if self._fits_probabilities:
-            seed = check_random_state(self.random_state or 0).randint(2**31 - 1)
-            model = calibrated(model, own.X, own.y, own.weights, seed)
-        self.classes_, self.class_weight_ = own.labels, by_class[np.isin(classes, own.labels)]
-        model = model if own.rows is None else model.renumbered(own.rows)
-        self._describe(model, points, np.searchsorted(own.labels, labels))
+        named = "none" if self.class_weight is None else dict(enumerate(by_class))
+        settings |= {"task": "classify", "class_weight": named, "probability": self._fits_probabilities}
+        seed = (
+            check_random_state(self.random_state or 0).randint(2**31 - 1) if self._fits_probabilities else 0
+        )
+        study, present, rows = self._trained(
+            points, numbers, sample_weight, settings | self._own_settings(), seed
+        )
+        self.classes_, self.class_weight_ = classes[present], by_class[present]
+        model = study.model if rows is None else study.model.renumbered(rows)
+        self._describe(model, points, np.searchsorted(self.classes_, labels))
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
@@ -127,7 +121,7 @@ class Classifier(ClassifierMixin, KernelMachine):
 class SVC(Classifier):
     """A stand-in for `sklearn.svm.SVC`: its arguments and defaults, its fitted attributes and its signs.
 
-    `C=inf` is a hard margin. `shrinking`, `cache_size`, `verbose` and `max_iter` are accepted and have no effect.
+    `C=inf` is a hard margin. `shrinking`, `cache_size` and `verbose` are accepted and have no effect.
     """
 
     def __init__(

@@ -1,31 +1,22 @@
 """Regression and outliers, which have one machine and no classes."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import OutlierMixin, RegressorMixin
+from sklearn.utils import check_array
 
-from svmplayground.api.examples import require_some_weight
-from svmplayground.arrays import Floats, Ints, Truth
-from svmplayground.errors import InputError
+from svmplayground.arrays import Floats, Ints
 from svmplayground.estimator.base import KernelMachine, required
-from svmplayground.svm.base.inputs import checked_target, checked_weights
-from svmplayground.svm.formulations import one_class
 from svmplayground.svm.formulations.regression import deviation_of
-from svmplayground.svm.models.params import OUTLIERS, REGRESS, Params
+from svmplayground.svm.models.params import Params
 
 
 class SingleMachine(KernelMachine):
-    def _fit(
-        self, points: Floats, y: Truth, classes: tuple[str, ...], params: Params, sample_weight: Any
-    ) -> None:
-        weights = None
-        if sample_weight is not None:
-            require_some_weight(weights := checked_weights(sample_weight, len(points)))
-        model = self._solve(points, y, classes, params, weights)
+    def _fit(self, points: Floats, y: Floats | None, sample_weight: Any, settings: dict[str, Any]) -> None:
+        model = self._trained(points, y, sample_weight, settings).study.model
         [machine] = model.machines
         self.dual_coef_, self.n_iter_ = machine.coef[None].copy(), int(machine.solution.iterations)
         self.n_support_ = np.array([len(model.support)], dtype=np.int32)
@@ -35,7 +26,7 @@ class SingleMachine(KernelMachine):
 class SVR(RegressorMixin, SingleMachine):
     """A stand-in for `sklearn.svm.SVR`: its arguments and defaults, and its fitted attributes.
 
-    `shrinking`, `cache_size`, `verbose` and `max_iter` are accepted and have no effect.
+    `shrinking`, `cache_size` and `verbose` are accepted and have no effect.
     """
 
     def __init__(
@@ -60,13 +51,12 @@ class SVR(RegressorMixin, SingleMachine):
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Raises ValueError for bad input."""
-        points, given, params = self._read(X, y)
-        if (gaps := np.isnan(target := checked_target(given, len(points)))).any():
-            raise InputError(f"y[{gaps.argmax()}] is missing (None or NaN); every row needs a target.")
+        points, given, settings = self._read(X, y)
+        target = check_array(given, dtype=np.float64, ensure_2d=False, input_name="y")
         # scikit-learn's tol is in the target's units and ours in its deviations. The stricter one holds.
-        tol = params.tol / max(deviation_of(target), 1.0)
-        params = replace(params, task=REGRESS, C=self.C, epsilon=required(self.epsilon), tol=tol)
-        self._fit(points, target, (), params, sample_weight)
+        tol = Params(tol=self.tol).tol / max(deviation_of(target), 1.0)
+        settings |= {"task": "regress", "C": self.C, "epsilon": required(self.epsilon), "tol": tol}
+        self._fit(points, target, sample_weight, settings)
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
@@ -76,7 +66,7 @@ class SVR(RegressorMixin, SingleMachine):
 class OneClassSVM(OutlierMixin, SingleMachine):
     """A stand-in for `sklearn.svm.OneClassSVM`: its arguments and defaults, and its fitted attributes.
 
-    `shrinking`, `cache_size`, `verbose` and `max_iter` are accepted and have no effect.
+    `shrinking`, `cache_size` and `verbose` are accepted and have no effect.
     """
 
     def __init__(
@@ -100,9 +90,8 @@ class OneClassSVM(OutlierMixin, SingleMachine):
 
     def fit(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:
         """y is not used. Raises ValueError for bad input."""
-        points, ones, params = self._read(X, None)
-        params = replace(params, task=OUTLIERS, nu=required(self.nu))
-        self._fit(points, ones, one_class.CLASSES, params, sample_weight)
+        points, _, settings = self._read(X, None)
+        self._fit(points, None, sample_weight, settings | {"task": "outliers", "nu": required(self.nu)})
         self.offset_ = -self.intercept_
         return self
 

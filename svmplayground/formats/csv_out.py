@@ -9,15 +9,15 @@ from itertools import chain
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.formats.tables.words import GUARD, LARGEST_EXACT, guard_classes, guard_header, is_formula
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.base.outcome import Pause, pausing
+from svmplayground.tables.cells.guards import guard_classes, guard_header, guarded
+from svmplayground.tables.cells.words import LARGEST_EXACT
 
 Row = Sequence[str | float | None]
 
 _NEEDS_QUOTES = re.compile(r"""[,;|"'\t\r\n]|\A\Z""")  # any reader's separator, not only ours
-_ACTS = re.compile(r"\A\s*=|[(|!]")  # a formula needs one of these to call or fetch anything
 _CELLS_AT_ONCE = 20_000
 
 
@@ -48,7 +48,7 @@ def points_csv(dataset: Dataset, pause: Pause = lambda: None, identity: bool = T
     header = [guard_header(name) for name in [own.name for own in columns] + [label] * dataset.has_classes]
     used = sorted(set(dataset.y.tolist()))
     classes = dict(zip(used, guard_classes([dataset.class_names[k] for k in used]), strict=True))
-    texts = [own.levels and [*map(_guarded, own.levels)] for own in columns]
+    texts = [own.levels and [*map(guarded, own.levels)] for own in columns]
 
     def rows() -> Iterator[Row]:
         step = max(1, _CELLS_AT_ONCE // len(columns))
@@ -74,15 +74,6 @@ def _written(column: Cells, block: slice, texts: Sequence[str] | None) -> Row:
     return [None if value != value else value for value in values] if column.gaps else values
 
 
-def _guarded(text: str) -> str:
-    return GUARD + text if is_formula(text) else text
-
-
-def copied_cell(text: str) -> str:
-    """As it is spelt, like the id -x7 or the number -1,5, unless a spreadsheet could run it."""
-    return _guarded(text) if _ACTS.search(text) else text
-
-
 def _unused(name: str, taken: Sequence[str]) -> str:
     while name in taken:
         name += "_"
@@ -91,7 +82,7 @@ def _unused(name: str, taken: Sequence[str]) -> str:
 
 def prediction_csv(names: Row, decision: Floats | None, kept: Sequence[Sequence[str]] = ()) -> str:
     """One line per row: its cell of each kept column, the answer, then each machine's f. None has empty cells."""
-    cells = {name: _guarded(name) for name in set(names) if isinstance(name, str)}
+    cells = {name: guarded(name) for name in set(names) if isinstance(name, str)}
 
     def row(at: int, name: str | float | None) -> Row:
         values = [] if decision is None else decision[at].ravel().tolist()

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from svmplayground.arrays import Floats
-from svmplayground.formats import cells
 from svmplayground.formats.source_code import from_template, standalone_source
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.encoding.preparation import Levels
+from svmplayground.tables.cells import reading as cells
 
 
 def encoder_source(encoder: Encoder, features: Sequence[str], by_name: bool, constant: str) -> str:

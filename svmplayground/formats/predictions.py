@@ -6,13 +6,14 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.formats.csv_out import copied_cell, csv_text, prediction_csv
-from svmplayground.formats.tables import Table
-from svmplayground.formats.tables.lookup import find_columns
-from svmplayground.formats.tables.matching import feature_values, matching_columns, unseen_values
-from svmplayground.formats.tables.phrases import counted, listed, on_lines, quoted
-from svmplayground.formats.tables.rows import stray_text
+from svmplayground.formats.csv_out import csv_text, prediction_csv
+from svmplayground.notes import Note, Remedy
+from svmplayground.phrases import counted, listed, on_lines, quoted
 from svmplayground.svm.models.model import Model
+from svmplayground.tables.cells.guards import guarded
+from svmplayground.tables.columns.table import Table
+from svmplayground.tables.matching.columns import rows_for
+from svmplayground.tables.roles.lookup import find_columns
 
 _ROWS_AT_ONCE = 4096  # bounds the memory, and lets the work be stopped
 
@@ -32,12 +33,16 @@ class Predictions:
 
         `rank` names a class, whose likeliest rows then come first.
         """
-        if with_probability and not model.params.classifies:
-            raise InputError("Only a classifier has probabilities. For each row's f, use --decision.")
+        if with_probability and not model.params.task.has_classes:
+            raise InputError(
+                "Only a classifier has probabilities.", Remedy("Ask for each row's f", {"decision": True})
+            )
         if rank is not None and not model.classes:
             raise InputError("A regression has no class to rank by. Sort its predictions instead.")
         if with_probability and model.sigmoids is None:
-            raise InputError("The model has no probabilities. Train it with them (--probability).")
+            raise InputError(
+                "The model has no probabilities.", Remedy("Train it with them", {"probability": True})
+            )
         if rank is not None and rank not in model.classes:
             raise InputError(
                 f"There is no class {quoted(rank)} to rank by. "
@@ -47,29 +52,9 @@ class Predictions:
         self._model, self._table, self._with_decision = model, table, with_decision
         self._kept = [table.columns[index] for index in find_columns(table, keep)]
         self._has_header = header or bool(self._kept)
-        encoder = model.encoder
-        columns = matching_columns(
-            table,
-            model.feature_names,
-            model.named_features,
-            model.index_base,
-            model.label_name,
-            model.weight_name,
-            model.classes,
-            encoder.levels,
-            model.params.classifies,
-        )
-        values, levels = feature_values(columns, encoder.levels)
-        self._X = np.column_stack(values)
-        self._complete = np.isfinite(encoder.filled(self._X)).all(axis=1) & ~table.blank
+        self._X, self._notes = rows_for(model, table)
+        self._complete = np.isfinite(model.encoder.filled(self._X)).all(axis=1) & ~table.blank
         self._answered = self._complete.copy()
-        self._notes = (
-            unseen_values(self._X[self._complete], model.feature_names, levels, encoder)
-            if any(levels)
-            else []
-        )
-        if encoder.fills_gaps:  # or a slip of the pen would pass for a gap without a word
-            self._notes += stray_text(table, [c for at, c in enumerate(columns) if not encoder.is_text(at)])
         self._guarded = 0
 
     def header(self) -> str:
@@ -78,10 +63,11 @@ class Predictions:
         names.append(f"predicted {label}" if label in names else label)
         if self._with_decision:
             names += [
-                f"f: {model.title_of(own)}" if model.params.classifies else "f" for own in model.machines
+                f"f: {model.title_of(own)}" if model.params.task.has_classes else "f"
+                for own in model.machines
             ]
         names += [f"P({name})" for name in model.classes if self._with_probability]
-        names = [*map(copied_cell, names)]
+        names = [*map(guarded, names)]
         return csv_text([names], names)
 
     def pieces(self) -> Iterator[tuple[str, float]]:
@@ -127,27 +113,24 @@ class Predictions:
         return model.output.ranking(decision) if by_f else model.probabilities_at(decision)
 
     def _copied(self, cells: list[str]) -> list[str]:
-        copies = [*map(copied_cell, cells)]
+        copies = [*map(guarded, cells)]
         self._guarded += sum(map(str.__ne__, cells, copies))
         return copies
 
-    def warnings(self) -> list[str]:
-        """What was assumed, and which rows got no answer, once every piece has been made."""
-        by_position = self._table.named and not self._model.named_features
-        assumed = ["The model's features have no names, so the columns were taken in the file's order."]
-        answer = "class" if self._model.params.classifies else "prediction"
-        notes = [*assumed * by_position, *self._notes]
-        if lines := self._table.lines[~self._complete & ~self._table.blank].tolist():
-            notes.append(
-                f"No {answer} for {counted(len(lines), 'row')} with a missing feature ({on_lines(lines)}). "
-                "A model that was trained to fill gaps (--missing fill) answers every row."
-            )
-        if lines := self._table.lines[self._complete & ~self._answered].tolist():
-            fault = self._model.kernel.fault
-            cause = f"at which {fault}" if fault else "with an f too large for float64"
-            notes.append(f"No {answer} for {counted(len(lines), 'row')} {cause} ({on_lines(lines)}).")
+    def warnings(self) -> list[Note]:
+        """Return what was assumed, and which rows got no answer, once every piece has been made."""
+        notes, table, model = list(self._notes), self._table, self._model
+        unfit = f"at which {model.kernel.fault}" if model.kernel.fault else "with an f too large for float64"
+        fill = Remedy("A model that is trained to fill gaps answers every row", {"missing": "fill"})
+        for rows, cause, remedy in (
+            (~self._complete & ~table.blank, "with a missing feature", fill),
+            (self._complete & ~self._answered, unfit, None),
+        ):
+            if lines := table.lines[rows].tolist():
+                which = f"{counted(len(lines), 'row')} {cause} ({on_lines(lines)})"
+                sentence = f"No {model.params.task.answer} for {which}."
+                notes.append(Note("unanswered", sentence, remedy))
         if self._guarded:
-            notes.append(
-                f"Put an apostrophe before {counted(self._guarded, 'kept cell')} that a spreadsheet would run."
-            )
+            cells = counted(self._guarded, "kept cell")
+            notes.append(Note("guarded", f"Put an apostrophe before {cells} that a spreadsheet would run."))
         return notes

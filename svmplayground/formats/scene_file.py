@@ -2,9 +2,9 @@
 
 import math
 import re
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from msgspec import Meta, Struct, structs
@@ -15,7 +15,7 @@ from svmplayground.formats import document_limits
 from svmplayground.formats.document_limits import Progress, check_points, file_bytes
 from svmplayground.formats.json_document import count_marks, document_bytes, format_name, parse_document
 from svmplayground.formats.number_lists import NumberList, indices, matrix, numbers
-from svmplayground.formats.scene_origin import SavedOrigin, origin_fields, read_origin
+from svmplayground.formats.scene_origin import SavedOrigin, origin_fields, read_origin, saved_notes
 from svmplayground.formats.schema import (
     Count,
     Finite,
@@ -26,40 +26,28 @@ from svmplayground.formats.schema import (
     require_length,
 )
 from svmplayground.formats.shared_fields import (
-    LATER_SETTINGS,
-    SavedParams,
-    Setting,
     SharedFields,
     column_fields,
     encoder_fields,
-    least_version,
     read_columns,
     read_encoder,
     read_params,
 )
-from svmplayground.formats.tables.limits import MAX_ROWS
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import GENERATED
-from svmplayground.scene.scene import Recipe, Scene
+from svmplayground.scene.scene import SampleSource, Scene
 from svmplayground.scene.style import Style
 from svmplayground.scene.view import COLUMNS, PROJECTION_NAMES, Bounds, View
 from svmplayground.svm.base.labels import MAX_CLASSES
 from svmplayground.svm.base.outcome import Pause
-from svmplayground.svm.models.params import CLASSIFY, REGRESS, Params
+from svmplayground.svm.models.tasks import Task
+from svmplayground.tables.limits import MAX_ROWS
 
 SUFFIX = ".svmplay"
-VERSION = 2
+VERSION = 3
 
 _KIND = "scene"
 _MARK = re.compile(rf'\{{.*?"format"\s*:\s*"{format_name(_KIND)}"'.encode(), re.DOTALL)
-
-
-class _SceneParams(SavedParams, kw_only=True):
-    """A scene also keeps the settings that its kernel does not use."""
-
-    gamma: Finite
-    degree: Setting
-    coef0: Setting | None
 
 
 class _SavedRecipe(Struct):
@@ -91,7 +79,6 @@ class _SavedScene(SharedFields, kw_only=True):
     notes: tuple[str, ...]
     recipe: _SavedRecipe | None
     classes: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_CLASSES)]
-    params: _SceneParams
     auto_gamma: bool
     view: _SavedView
     points: NumberList
@@ -111,11 +98,11 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
     blend = {"projection": view.projection, "blend_bounds": _bounds_fields(view.blend_bounds)}
     content = {
         "title": scene.title,
-        "notes": scene.notes,
-        "recipe": scene.recipe and scene.recipe._asdict(),
+        "notes": tuple(note.sentence for note in scene.notes),
+        "recipe": scene.sample and scene.sample._asdict(),
         **column_fields(data),
         "classes": data.class_names,
-        "params": _all_settings(params),
+        "params": params.as_json(),
         "auto_gamma": scene.auto_gamma,
         **encoder_fields(scene.encoder),
         "view": {
@@ -136,18 +123,7 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
         **({} if data.has_classes else {"has_classes": False}),
         **({} if data.origin is None else {"table": origin_fields(data.origin)}),
     }
-    # An older program ignores the style, which is harmless unless that gives the answer away.
-    version = least_version(
-        params, data.weights is not None or not data.has_classes or not scene.style.solution
-    )
-    return document_bytes(_KIND, version, content, pause)
-
-
-def _all_settings(params: Params) -> dict[str, Any]:
-    in_use = replace(params, task=CLASSIFY, nu=None).in_use()  # as JSON spells them
-    settings = asdict(params) | {name: in_use[name] for name in ("C", "class_weight")}
-    unused = set(LATER_SETTINGS).difference(params.not_default(*LATER_SETTINGS))
-    return {name: value for name, value in settings.items() if name not in unused}
+    return document_bytes(_KIND, VERSION, content, pause)
 
 
 def read_scene(path: Path | str, progress: Progress | None = None) -> Scene:
@@ -186,20 +162,33 @@ def is_scene(path: Path | str) -> bool:
 
 
 def _scene(saved: _SavedScene) -> Scene:
-    data, params = _dataset(saved), read_params(saved.params)
+    params = read_params(
+        saved, ("gamma", "degree", "coef0")
+    )  # a scene keeps those that its kernel does not use
+    if saved.table and saved.table.drops_gaps is False:  # before version 3 a table without gaps said so here
+        params = replace(params, missing="fill")
+    data = _dataset(saved, params.task)
     encoder = read_encoder(saved, params.scale, data.levels)
     if data.has_gaps and np.isnan(encoder.filled(data.X)).any():
         raise InputError("points has a null in a column whose gaps are not filled.")
     recipe = None
     if saved.recipe and saved.recipe.name in GENERATED:  # a later release's sample opens as plain points
-        recipe = Recipe(**structs.asdict(saved.recipe))
+        recipe = SampleSource(**structs.asdict(saved.recipe))
     view = _view(saved.view, data)
     return Scene(
-        data, params, encoder, saved.auto_gamma, view, saved.title, saved.notes, recipe, style=saved.style
+        data,
+        params,
+        encoder,
+        saved.auto_gamma,
+        view,
+        saved.title,
+        saved_notes(saved.notes),
+        recipe,
+        style=saved.style,
     )
 
 
-def _dataset(saved: _SavedScene) -> Dataset:
+def _dataset(saved: _SavedScene, task: Task) -> Dataset:
     require_distinct(saved.classes, "classes")
     X = matrix(saved.points, "points", None, len(saved.features), gaps=saved.preparation is not None)
     _check_levels(saved, X)
@@ -212,15 +201,15 @@ def _dataset(saved: _SavedScene) -> Dataset:
     data = replace(
         Dataset.of(X, y, saved.classes, weights=weights, levels=saved.levels, **read_columns(saved)),
         held_out=held_out,
-        target=_target(saved, X),
+        target=_target(saved, X, task),
         has_classes=saved.has_classes,
     )
     return data if saved.table is None else replace(data, origin=read_origin(saved.table, data))
 
 
-def _target(saved: _SavedScene, X: Floats) -> int | None:
+def _target(saved: _SavedScene, X: Floats, task: Task) -> int | None:
     target = saved.target
-    if target is None and saved.params.task != REGRESS:
+    if target is None and not task.has_target:
         return None
     is_a_column = target is not None and target < X.shape[1] and X.shape[1] > 1
     if not is_a_column or np.isnan(X[:, target]).any() or (saved.levels and saved.levels[target or 0]):

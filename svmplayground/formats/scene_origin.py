@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from svmplayground.errors import InputError
 from svmplayground.formats.number_lists import NumberList, indices, numbers
 from svmplayground.formats.schema import Count, Finite, checked, require_distinct
+from svmplayground.notes import Note
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.origin import HELD_OUT, MOVED, RELABELLED, Origin, Rows
@@ -37,7 +38,7 @@ class SavedOrigin(_SavedRows, kw_only=True):
     order: tuple[str, ...]
     aside: _SavedRows | None
     is_file: bool
-    drops_gaps: bool
+    drops_gaps: bool | None = None
     label_was: Literal["feature", "carried", "ignored"]
     notes: tuple[str, ...]
     deleted: Count
@@ -46,9 +47,10 @@ class SavedOrigin(_SavedRows, kw_only=True):
 
 
 def origin_fields(origin: Origin) -> dict[str, Any]:
-    plain = ("order", "is_file", "drops_gaps", "label_was", "notes", "deleted", "renamed", "truths")
+    plain = ("order", "is_file", "label_was", "deleted", "renamed", "truths")
     return {
         **{name: getattr(origin, name) for name in plain},
+        "notes": tuple(note.sentence for note in origin.notes),
         **_row_fields(origin.points),
         "aside": None if origin.aside is None else _row_fields(origin.aside),
     }
@@ -85,13 +87,16 @@ def read_origin(saved: SavedOrigin, data: Dataset) -> Origin:
         saved.order,
         aside or None,
         saved.is_file,
-        saved.drops_gaps,
         Role(saved.label_was),
-        saved.notes,
+        saved_notes(saved.notes),
         saved.deleted,
         saved.renamed,
         saved.truths,
     )
+
+
+def saved_notes(sentences: tuple[str, ...]) -> tuple[Note, ...]:
+    return tuple(Note("saved", sentence) for sentence in sentences)
 
 
 def _rows(saved: _SavedRows, place: str, count: int) -> Rows:

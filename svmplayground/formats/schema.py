@@ -91,9 +91,15 @@ def _members(info: inspect.Type, step: str | int) -> dict[Any, inspect.Type]:
         case inspect.Metadata(type=inner), _:
             return _members(inner, step)
         case inspect.UnionType(types=options), _:
-            return {key: inner for option in options for key, inner in _members(option, step).items()}
-        case inspect.StructType(fields=fields), str():
-            return {field.encode_name: field.type for field in fields}
+            members = [_members(option, step) for option in options]
+            tags = [own[step].values for own in members if isinstance(own.get(step), inspect.LiteralType)]  # type: ignore[attr-defined]
+            merged = {key: inner for own in members for key, inner in own.items()}
+            return merged | ({step: inspect.LiteralType(sum(tags, ()))} if tags else {})
+        case inspect.StructType(fields=fields, tag_field=tag_field, tag=tag), str():
+            tagged: dict[str, inspect.Type] = {tag_field: inspect.LiteralType((tag,))} if tag_field else {}
+            return tagged | {field.encode_name: field.type for field in fields}
+        case inspect.DictType(value_type=item), str():
+            return {step: item}
         case inspect.TupleType(item_types=items), int():
             return dict(enumerate(items))
         case inspect.CollectionType(item_type=item), int():

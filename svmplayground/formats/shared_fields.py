@@ -1,60 +1,22 @@
 """The parts that scene files and model files have in common: columns, settings and scaling."""
 
+from collections.abc import Collection
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from msgspec import UNSET, Meta, Struct, UnsetType, structs
+from msgspec import Meta, Struct
 
 from svmplayground.errors import InputError
 from svmplayground.formats.number_lists import NumberList, numbers
-from svmplayground.formats.schema import Finite, Positive, refuse, require_distinct, require_length
+from svmplayground.formats.schema import Finite, Positive, checked, refuse, require_distinct, require_length
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.encoding.preparation import MOST_INDICATORS, Empty, Levels, Number, Preparation, Text
 from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.models.model import Model
-from svmplayground.svm.models.params import Params
+from svmplayground.svm.models.params import SETTINGS, Params
 
-_FIRST_KERNELS = ("linear", "poly", "rbf", "sigmoid")
-# Those that version 1 lacks.
-LATER_SETTINGS = (
-    "loss",
-    "text",
-    "missing",
-    "threshold",
-    "probability",
-    "formula",
-    "map",
-    "task",
-    "nu",
-    "epsilon",
-)
-
-Setting = Finite | str  # such as "inf"; `Params` judges the value
-
-
-class SavedParams(Struct, kw_only=True):
-    """A field that an older file may lack needs a default. UNSET stands for that of `Params`."""
-
-    kernel: str
-    C: Setting | UnsetType = UNSET
-    gamma: Finite | UnsetType = UNSET
-    degree: Setting | UnsetType = UNSET
-    coef0: Setting | UnsetType | None = UNSET
-    multiclass: str | UnsetType = UNSET
-    scale: Literal["none", "standard", "minmax"]
-    class_weight: str | dict[str, Positive] | UnsetType = UNSET
-    tol: Setting
-    loss: str | UnsetType = UNSET
-    text: str | UnsetType = UNSET
-    missing: str | UnsetType = UNSET
-    threshold: Finite | UnsetType = UNSET
-    probability: bool | UnsetType = UNSET
-    formula: str | UnsetType = UNSET
-    map: str | UnsetType = UNSET
-    task: str | UnsetType = UNSET
-    nu: Finite | UnsetType = UNSET
-    epsilon: Finite | UnsetType = UNSET
+_DEFAULTS_BEFORE_VERSION_3 = {"text": "drop", "missing": "drop"}
 
 
 class SavedScaling(Struct):
@@ -76,6 +38,8 @@ class _SavedEmpty(Struct, tag_field="kind", tag="empty"):
 
 
 class SharedFields(Struct, kw_only=True):
+    version: int
+    params: dict[str, Any]  # `Params` judges the values
     features: Annotated[tuple[str, ...], Meta(min_length=1, description="a list of at least one name")]
     named_features: bool
     label: str | None
@@ -106,21 +70,20 @@ def read_columns(saved: SharedFields) -> dict[str, Any]:
     }
 
 
-def least_version(params: Params, has_new_fields: bool) -> int:
-    """A file is written in the oldest version that holds it, so that older programs open all that they can."""
-    has_new_fields |= bool(params.not_default(*LATER_SETTINGS)) or not isinstance(params.class_weight, str)
-    return 2 if has_new_fields or params.kernel not in _FIRST_KERNELS else 1
-
-
-def read_params(saved: SavedParams) -> Params:
-    given = {name: value for name, value in structs.asdict(saved).items() if value is not UNSET}
+def read_params(saved: SharedFields, required: Collection[str] = ()) -> Params:
+    """Return the settings. Those that bear on the model, and those `required`, must be there."""
+    given = {name: value for name, value in saved.params.items() if name in SETTINGS}
+    given = _DEFAULTS_BEFORE_VERSION_3 | given if saved.version < 3 else given
+    for name, resolved in (("gamma", Finite), ("scale", Literal["none", "standard", "minmax"])):
+        if name in given:
+            checked(given[name], resolved, f"params.{name}")
     try:
         params = Params(**given)
     except FormulaError:  # it names its own place
         raise
     except InputError as error:
         raise InputError(f"params.{error}") from None
-    for name in params.in_use():
+    for name in (*required, *params.in_use()):
         if name not in given:
             raise InputError(f"params.{name} is missing.")
     return params

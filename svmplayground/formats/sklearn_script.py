@@ -6,39 +6,22 @@ from svmplayground.errors import InputError
 from svmplayground.formats.encoder_source import as_cells, encoder_source
 from svmplayground.formats.sklearn_training import has_ridge, training_source
 from svmplayground.formats.source_code import from_template, standalone_source, table_source
-from svmplayground.formats.tables.words import guard_classes
-from svmplayground.scene.problem import Problem
+from svmplayground.scene.problem import SceneProblem
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.evaluation.folds import dealt, stratified_folds
+from svmplayground.svm.evaluation.folds import folds_for
 from svmplayground.svm.models.class_weights import weight_by_class
-from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.svm.models.probability import fitted_sigmoid
+from svmplayground.tables.cells.guards import guard_classes
 
 POINTS_FILE = "points.csv"
 
 _MOST_INLINE_CELLS = 2000
-_WORDS = {
-    CLASSIFY: {
-        "about_y": ", and each one's position in classes",
-        "score": '"Training accuracy:", np.mean(predict(X) == classes[y])',
-    },
-    REGRESS: {
-        "about_y": ", and their targets",
-        "score": '"Training RMSE:", np.sqrt(np.mean((predict(X) - y) ** 2))',
-    },
-    OUTLIERS: {
-        "about_y": ". scikit-learn does not use y",
-        "score": '"Share of outliers:", np.mean(predict(X) == "outlier")',
-    },
-}
 
 
 def sklearn_script(scene: Scene) -> str:
     problem = scene.problem
     if not problem.is_solvable:
-        raise InputError(
-            f"A model needs training points{' in at least two classes' * problem.params.classifies}."
-        )
+        raise InputError(f"A model needs {problem.params.task.needs}.")
     params, kernel = problem.params, problem.params.make_kernel()
     joint = params.scheme(len(problem.classes)).is_joint
     if joint and (not kernel.has_weights or has_ridge(params)):
@@ -55,7 +38,8 @@ def sklearn_script(scene: Scene) -> str:
         "sklearn_script.py.txt",
         features=repr([problem.data.feature_names[column] for column in problem.columns]),
         classes=f"classes = np.array({list(problem.classes)!r})\n" if problem.classes else "",
-        **_WORDS[params.task],
+        about_y=params.task.sklearn_y,
+        score=params.task.sklearn_score,
         data=_data(problem),
         weights=_weights(problem),
         **_encoding(problem),
@@ -64,9 +48,9 @@ def sklearn_script(scene: Scene) -> str:
     )
 
 
-def _probabilities(problem: Problem, training: dict[str, str]) -> str:
+def _probabilities(problem: SceneProblem, training: dict[str, str]) -> str:
     """Ours, since scikit-learn's own are deprecated, and serve neither a ridge nor LinearSVC."""
-    count, split = len(problem.classes), stratified_folds(problem.y, problem.classes)
+    count, split = len(problem.classes), folds_for(problem)
     counted = True if problem.weights is None else problem.weights > 0
     for own, name in enumerate(problem.classes):
         if len(np.unique(split.of_row[(problem.y == own) & counted])) < 2:
@@ -78,22 +62,24 @@ def _probabilities(problem: Problem, training: dict[str, str]) -> str:
     combine = scheme.output(count).combine
     return from_template(
         "sklearn_probabilities.py.txt",
-        functions=standalone_source(dealt, fitted_sigmoid, combine),
+        functions=standalone_source(fitted_sigmoid, combine),
         combine=combine.__name__,
         fitting=training["fitting"].replace("\n", "\n    "),
         decision=training["decision"],
         sides=scheme.pairs(count),
         folds=split.size,
+        of_row=split.of_row.tolist(),
         counts="np.ones(len(y))" if problem.weights is None else "row_weights",
     )
 
 
-def _weights(problem: Problem) -> str:
+def _weights(problem: SceneProblem) -> str:
     """What multiplies each point's C."""
     params, factors = problem.params, []
-    by_class = params.class_weight if params.classifies else "none"
+    by_class = params.class_weight if params.task.has_classes else "none"
     if by_class == "balanced":
-        factors.append("(len(y) / (len(classes) * np.bincount(y)))[y]")
+        counts = "np.bincount(y)" if problem.weights is None else "np.bincount(y, row_weights > 0)"
+        factors.append(f"({counts}.mean() / {counts})[y]")
     elif not isinstance(by_class, str):
         factors.append(f"np.array({weight_by_class(by_class, problem.classes)})[y]")
     if problem.weights is not None:
@@ -103,7 +89,7 @@ def _weights(problem: Problem) -> str:
     return " * ".join(factors) or "np.ones(len(y))"
 
 
-def _data(problem: Problem) -> str:
+def _data(problem: SceneProblem) -> str:
     if problem.X.size + len(problem.y) <= _MOST_INLINE_CELLS:
         weights = "" if problem.weights is None else f"\nrow_weights = np.array({problem.weights.tolist()})"
         return f"X = {_inline_rows(problem)}\ny = np.array({problem.y.tolist()}){weights}"
@@ -123,11 +109,11 @@ def _data(problem: Problem) -> str:
     )
 
 
-def _y_from_table(problem: Problem, first_feature: int) -> str:
+def _y_from_table(problem: SceneProblem, first_feature: int) -> str:
     data = problem.data
-    if problem.params.task == OUTLIERS:
+    if not problem.params.task.has_truth:
         return "y = np.ones(len(X))"
-    if problem.params.task == REGRESS:
+    if problem.params.task.has_target:
         return f"y = table[:, {first_feature + (data.target or 0)}].astype(float)"
     used = np.unique(data.y).tolist()
     spelling = dict(zip(used, guard_classes([data.class_names[slot] for slot in used]), strict=True))
@@ -135,7 +121,7 @@ def _y_from_table(problem: Problem, first_feature: int) -> str:
     return f"numbers = {numbers}\ny = np.array([numbers[name] for name in table[:, -1]])"
 
 
-def _inline_rows(problem: Problem) -> str:
+def _inline_rows(problem: SceneProblem) -> str:
     if not problem.encoder.columns:
         return table_source(problem.X)
     levels = tuple(map(problem.data.levels_of, problem.columns))
@@ -143,11 +129,11 @@ def _inline_rows(problem: Problem) -> str:
     return f"np.array([\n{rows}], dtype=object)"
 
 
-def _encoding(problem: Problem) -> dict[str, str]:
+def _encoding(problem: SceneProblem) -> dict[str, str]:
     encoder, data, kernel = problem.encoder, problem.data, problem.params.make_kernel()
     # These kernels ignore the origin, but scikit-learn loses digits far from it; joint mode is centred.
     # A linear boundary around outliers does depend on it.
-    centred = kernel.is_radial or (kernel.has_weights and problem.params.task != OUTLIERS)
+    centred = kernel.is_radial or (kernel.has_weights and problem.params.task.has_truth)
     note = f"# Scaling: {encoder.scale}, as the playground holds it."
     if encoder.columns:
         names = [data.feature_names[column] for column in problem.columns]

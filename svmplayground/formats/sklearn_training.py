@@ -3,16 +3,18 @@
 import numpy as np
 
 from svmplayground.formats.kernel_source import kernel_source
-from svmplayground.scene.problem import Problem
+from svmplayground.scene.problem import SceneProblem
 from svmplayground.svm.formulations.regression import deviation_of
-from svmplayground.svm.models.params import OUTLIERS, REGRESS, Params
+from svmplayground.svm.models.params import Params
 
 
 def has_ridge(params: Params) -> bool:
-    return params.classifies and bool(params.formulation.dual(np.ones(1), np.full(1, params.C)).ridge[0])
+    return params.task.has_classes and bool(
+        params.formulation.dual(np.ones(1), np.full(1, params.C)).ridge[0]
+    )
 
 
-def training_source(problem: Problem) -> dict[str, str]:
+def training_source(problem: SceneProblem) -> dict[str, str]:
     params, kernel = problem.params, problem.params.make_kernel()
     scheme, ridged = params.scheme(len(problem.classes)), has_ridge(params)
     lines, C = [], repr(params.C)
@@ -58,8 +60,8 @@ def training_source(problem: Problem) -> dict[str, str]:
         ]
         decision = f"np.column_stack([machine.decision_function({seen}) for machine in machines])"
         winners = "decision_function(X).argmax(axis=1)"
-    threshold = params.threshold if params.classifies and scheme.is_single else 0
-    if threshold or params.task == OUTLIERS:
+    threshold = params.threshold if params.task.has_classes and scheme.is_single else 0
+    if threshold or not params.task.has_truth:
         winners = f"(decision_function(X) >= {threshold!r}).astype(int)"
     return {
         "estimator": kind,
@@ -70,13 +72,16 @@ def training_source(problem: Problem) -> dict[str, str]:
     }
 
 
-def _estimator(problem: Problem, C: str) -> tuple[str, str]:
+def _estimator(problem: SceneProblem, C: str) -> tuple[str, str]:
     """Its class, and the arguments that price the slack and end the solve."""
     params = problem.params
-    if params.task == REGRESS:  # our tol is a share of the target's deviation
-        tol = params.tol * deviation_of(problem.weighted_y)
+    if params.task.has_target:  # our tol is a share of the target's deviation
+        tol = params.tol * deviation_of(problem.y[problem.counted])
         return "SVR", f"C={C}, epsilon={problem.epsilon!r}, tol={tol!r}"
     if params.nu is not None:
-        return "OneClassSVM" if params.task == OUTLIERS else "NuSVC", f"nu={params.nu!r}, tol={params.tol!r}"
+        return (
+            "OneClassSVM" if not params.task.has_truth else "NuSVC",
+            f"nu={params.nu!r}, tol={params.tol!r}",
+        )
     is_joint = params.scheme(len(problem.classes)).is_joint
     return "LinearSVC" if is_joint else "SVC", f"C={C}, tol={params.tol!r}"

@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from svmplayground.lessons.loading import VERSION
+from svmplayground.lessons.loading import VERSION, upgraded
 from svmplayground.lessons.scenes import scene_tables
-from svmplayground.lessons.wording import PLACEHOLDER
 from svmplayground.scene.scene import Scene
 
 Table = dict[str, Any]  # never changed in place, so drafts share them
@@ -33,14 +32,12 @@ class Draft:
     title: str
     steps: tuple[Table, ...]
     index: int = field(default=0, compare=False)  # the step being worked on
-    original: Table | None = field(default=None, compare=False)  # of version 1, until the first edit
 
     @classmethod
     def of(cls, document: Table) -> "Draft":
         """From a document that the loader accepts."""
-        is_old = document["version"] == 1
         steps: list[Table] = []
-        for written in document["step"]:
+        for written in upgraded(document)["step"]:
             step = written | {key: " ".join(written[key].split()) for key in TEXTS if key in written}
             if "data" not in step:
                 before = steps[-1] if steps else scene_tables(Scene.empty())
@@ -49,8 +46,8 @@ class Draft:
             if reveal := step.pop("reveal", None):
                 perform = step.get("perform", {})
                 step["perform"] = perform | {"settings": reveal | perform.get("settings", {})}
-            steps.append(_upgraded(step) if is_old else step)
-        return cls(document["title"], tuple(steps), original=document if is_old else None)
+            steps.append(step)
+        return cls(document["title"], tuple(steps))
 
     @property
     def step(self) -> Table:
@@ -59,7 +56,7 @@ class Draft:
     def document(self) -> Table:
         """As a file holds it: a step leaves out the points and settings that it shares with the one before."""
         steps = map(_following, [{}, *self.steps], self.steps)
-        return self.original or {"version": VERSION, "title": self.title, "step": list(steps)}
+        return {"version": VERSION, "title": self.title, "step": list(steps)}
 
     def at(self, index: int) -> "Draft":
         return replace(self, index=index)
@@ -162,12 +159,3 @@ def _following(before: Table, step: Table) -> Table:
         return step
     own = {name: value for name, value in settings.items() if inherited.get(name) != value}
     return {key: value for key, value in step.items() if key != "data"} | {"settings": own}
-
-
-def _upgraded(step: Table) -> Table:
-    """In version 1 a step is shown in its own notation, and $ and { are only letters, outside a live value."""
-    letters = re.compile(rf"\$|(?!{PLACEHOLDER.pattern})\{{")
-    step = step | {key: letters.sub(r"\\\g<0>", step[key]) for key in TEXTS if key in step}
-    if "choices" in step:
-        step["choices"] = [re.sub(r"[${]", r"\\\g<0>", choice) for choice in step["choices"]]
-    return step | {"about_notation": True}

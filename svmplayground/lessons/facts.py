@@ -16,7 +16,7 @@ from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.models.model import Machine, Model
 from svmplayground.svm.models.multiclass import SCHEMES
-from svmplayground.svm.models.params import REGRESS, TASKS
+from svmplayground.svm.models.tasks import TASKS
 from svmplayground.svm.training.trainer import Trainer
 from svmplayground.work.assessment import finished_fit
 from svmplayground.work.fit import Fit
@@ -135,7 +135,7 @@ class Situation:
             "slack": slack,
             "case": case,
         }
-        return own | ({"yf": float(agreement[0])} if fit.model.params.classifies else {})
+        return own | ({"yf": float(agreement[0])} if fit.model.params.task.has_classes else {})
 
 
 Reading = Callable[[Situation], Value]
@@ -179,7 +179,7 @@ def _of_nu(name: str) -> Reading:
 
 def _same_C(now: Situation, fit: Fit, machine: Machine) -> Value:
     params = fit.model.params
-    return now.factor * machine.solution.price_factor if params.classifies and params.nu else None
+    return now.factor * machine.solution.price_factor if params.task.has_classes and params.nu else None
 
 
 def _of_estimates(name: str) -> Reading:
@@ -191,9 +191,9 @@ FACTS: dict[str, Reading] = {
     "proved": lambda now: now.scene.params.make_kernel().is_mercer,
     "terms": lambda now: now.scene.params.make_kernel().feature_count(now.scene.problem.encoder.width),
     "C": lambda now: now.scene.params.C * now.factor,
-    "task": lambda now: now.scene.params.task,
+    "task": lambda now: now.scene.params.task.name,
     "nu": lambda now: now.scene.params.nu,
-    "epsilon": lambda now: now.scene.problem.epsilon if now.scene.params.task == REGRESS else None,
+    "epsilon": lambda now: now.scene.problem.epsilon if now.scene.params.task.has_target else None,
     "loss": lambda now: now.scene.params.loss,
     "gamma": lambda now: float(now.scene.params.gamma),
     "sigma": lambda now: (2 * float(now.scene.params.gamma)) ** -0.5,
@@ -210,7 +210,9 @@ FACTS: dict[str, Reading] = {
     "status": lambda now: now.stop.status if now.stop else None,
     "ending": lambda now: now.stop.value if now.stop else None,
     "boundary_change": _of_fit(Situation.boundary_change),
-    "errors": _of_fit(lambda _, fit: len(fit.misclassified_ids()) if fit.model.params.classifies else None),
+    "errors": _of_fit(
+        lambda _, fit: len(fit.misclassified_ids()) if fit.model.params.task.has_classes else None
+    ),
     "outliers": _of_fit(lambda _, fit: len(fit.outlier_ids())),
     "margin_errors": _of_nu("errors"),
     "nu_n": _of_nu("nu_n"),
@@ -238,7 +240,7 @@ FACTS: dict[str, Reading] = {
 # The facts that are words, and where there are only a few, which.
 WORDS: dict[str, tuple[str, ...]] = {
     "kernel": (*KERNELS, *TYPED),
-    "task": TASKS,
+    "task": tuple(TASKS),
     "ending": tuple(stop.value for stop in Stop),
     "loss": tuple(LOSSES),
     "multiclass": tuple(SCHEMES),

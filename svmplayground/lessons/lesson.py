@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmplayground.lessons.questions import Question
-from svmplayground.lessons.wording import Facts, Notation, Piece, facts_named, worded
+from svmplayground.lessons.wording import Facts, Notation, facts_named
 from svmplayground.scene.scene import Scene
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -64,7 +64,6 @@ class Performance:
 
 @dataclass(frozen=True)
 class Step:
-    version: int  # of its lesson
     scene: Scene
     text: str
     ask: str  # empty where the step is text alone
@@ -88,7 +87,7 @@ class Step:
 
     @property
     def has_a_task(self) -> bool:
-        return self.wants_an_answer or bool(self.done) or self.version == 1
+        return self.wants_an_answer or bool(self.done)
 
     @property
     def performs_something(self) -> bool:
@@ -98,7 +97,7 @@ class Step:
     def invites_new_points(self) -> bool:
         asked = any(condition.fact in ("points", "points_added", "classes") for condition in self.done)
         adds = len(self.performance.scene.data) > len(self.scene.data)
-        return asked or adds or "tools" in self.controls or self.version == 1
+        return asked or adds or "tools" in self.controls
 
     @property
     def notation(self) -> Notation:
@@ -112,15 +111,10 @@ class Step:
         """`facts` are in the step's own notation."""
         return all(condition.holds(facts) for condition in self.done)
 
-    def worded(self, text: str, facts: Facts, notation: Notation) -> list[Piece]:
-        """One of its texts or choices as it is shown. `facts` are in that notation."""
-        return worded(text, facts, notation, plain=self.version == 1)
-
     def facts_used(self) -> dict[str, list[str]]:
         """For each key of the step, the facts that it names."""
-        texts = {"text": self.text, "ask": self.ask, "then": self.then}
-        texts["choices"] = " ".join(self.choices) if self.version > 1 else ""
-        used = {key: facts_named(text, plain=self.version == 1) for key, text in texts.items()}
+        texts = {"text": self.text, "ask": self.ask, "then": self.then, "choices": " ".join(self.choices)}
+        used = {key: facts_named(text) for key, text in texts.items()}
         return used | {"done": [condition.fact for condition in self.done]}
 
 

@@ -1,5 +1,6 @@
 """Reads a lesson file. Every mistake gets a message that names the step and the key."""
 
+import re
 import tomllib
 from dataclasses import replace
 from pathlib import Path
@@ -86,7 +87,7 @@ def read_document(source: str, progress: Progress = lambda _: None) -> tuple[dic
 def lesson_of(document: dict[str, Any], source: str, progress: Progress = lambda _: None) -> Lesson:
     if checked(document, Versioned, "", TABLE).version > VERSION:
         raise InputError(f"it is written for a newer SVM Playground; this one reads version {VERSION}.")
-    written: _WrittenLesson = checked(document, _WrittenLesson, "", TABLE)
+    written: _WrittenLesson = checked(upgraded(document), _WrittenLesson, "", TABLE)
     if not written.step:
         raise InputError("it has no [[step]].")
     if len(written.step) > MAX_STEPS:
@@ -95,6 +96,28 @@ def lesson_of(document: dict[str, Any], source: str, progress: Progress = lambda
     steps: list[Step] = []
     for number, table in enumerate(written.step, 1):
         place, before = f"step {number}", steps[-1].scene if steps else None
-        steps.append(read_step(table, place, before, title, written.version))
+        steps.append(read_step(table, place, before, title))
         progress(number / len(written.step))
     return Lesson(title, tuple(steps), source)
+
+
+def upgraded(document: dict[str, Any]) -> dict[str, Any]:
+    """Return a lesson's tables in the newest version. Mistakes in them are left for the loader to name."""
+    if document["version"] > 1 or not isinstance(document.get("step"), list):
+        return document
+    return document | {"version": VERSION, "step": [*map(_from_version_1, document["step"])]}
+
+
+def _from_version_1(step: Any) -> Any:
+    """There a step is shown in its own notation, and $ and { are only letters, outside a live value."""
+    if not isinstance(step, dict):
+        return step
+    texts = {key: step[key] for key in ("text", "ask", "then") if isinstance(step.get(key), str)}
+    step = step | {
+        key: re.sub(r"\$|\{(?![A-Za-z_][\w.]*\})", r"\\\g<0>", text) for key, text in texts.items()
+    }
+    if isinstance(choices := step.get("choices"), list):
+        step["choices"] = [
+            re.sub(r"[${]", r"\\\g<0>", own) if isinstance(own, str) else own for own in choices
+        ]
+    return step | {"about_notation": True}

@@ -33,7 +33,7 @@ class StepProgress:
     @property
     def can_be_performed(self) -> bool:
         step = self.step
-        if step.version == 1 or self.was_performed or self.conclusion:
+        if self.was_performed or self.conclusion:
             return False
         if step.done and not step.wants_an_answer:
             return step.performs_something and not self.is_done
@@ -43,9 +43,7 @@ class StepProgress:
         """A tick stays. So does a conclusion, until a change to what it speaks of makes it untrue."""
         step, last = self.step, self.conclusion
         holds = self.is_answered and step.is_met(checked) and (step.has_a_task or self.was_performed)
-        if step.version == 1:
-            self.is_done, self.conclusion = holds, sight if holds else None
-        elif holds and self._is_as_asked(sight.scene):
+        if holds and self._is_as_asked(sight.scene):
             self.is_done, self.conclusion = True, sight
         elif last and not last.is_like(sight):
             self.conclusion = None

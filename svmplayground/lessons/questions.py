@@ -51,7 +51,7 @@ def read_question(written: WrittenQuestion, scene: Scene, place: str) -> Questio
     if bool(written.find) == bool(written.pick):
         raise InputError(f"{place} needs either find or pick.")
     require_distinct(written.find, f"{place}.find")
-    if not params.classifies or params.nu is not None or len(problem.classes) != 2:
+    if not params.task.has_classes or params.nu is not None or len(problem.classes) != 2:
         raise InputError(f"{place} needs points of two classes, and a machine with C.")
     if len(problem.rows) > MOST_POINTS:
         raise InputError(f"{place} can have up to {MOST_POINTS:,} points, and has {len(problem.rows):,}.")

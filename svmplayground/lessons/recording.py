@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ from svmplayground.lessons.draft import Table
 from svmplayground.lessons.scenes import scene_tables
 from svmplayground.lessons.wording import spelt
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.models.params import Params
 
 _OF_POINTS = ("move", "shift", "delete", "add", "select")
 _LONG = 15  # characters
@@ -32,11 +30,8 @@ def recorded(perform: Table, start: Scene, now: Scene, selection: Iterable[int])
     same_columns = (now.view.axes, now.columns) == (start.view.axes, start.columns)
     if now.document is not start.document or not same_columns:
         raise InputError("Page Down edits the step's own points. Other data or columns need a new step.")
-    settings = {
-        each.name: dict(value) if isinstance(value, tuple) else value
-        for each in fields(Params)
-        if (value := getattr(now.params, each.name)) != getattr(start.params, each.name) and value is not None
-    }
+    before = start.params.plain_values()
+    settings = {name: value for name, value in now.params.plain_values().items() if value != before.get(name)}
     rows = start.data.rows_of(np.array(list(selection), dtype=np.int64))
     changes = {"settings": settings, **_edits(start, now), "select": (rows[rows >= 0] + 1).tolist()}
     return _filled(perform | dict.fromkeys(_OF_POINTS) | changes)

@@ -1,7 +1,7 @@
 """A step's scene as plain tables: read from them, edited by them, and written back as them."""
 
 from collections.abc import Iterable
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -24,7 +24,8 @@ from svmplayground.scene.samples import DEFAULT_SIZE, GENERATED, TABLES, generat
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import COLUMNS, PROJECTION_NAMES, Bounds
 from svmplayground.svm.base.labels import MAX_CLASSES, class_name, sorted_names
-from svmplayground.svm.models.params import REGRESS, Params
+from svmplayground.svm.models.params import SETTINGS, Params
+from svmplayground.svm.models.tasks import CLASSIFY, TASKS
 
 MOST_POINTS = 5000
 _PLANE = ("x1", "x2")
@@ -75,8 +76,8 @@ def read_data(written: WrittenData, place: str) -> Scene:
 
 def with_settings(scene: Scene, settings: dict[str, Any], place: str) -> Scene:
     for name in settings:
-        require_known(name, [each.name for each in fields(Params)], place, "key")
-    if settings.get("task") == REGRESS and scene.data.target is None:
+        require_known(name, SETTINGS, place, "key")
+    if TASKS.get(str(settings.get("task")), CLASSIFY).has_target and scene.data.target is None:
         raise InputError(f"{place}.task: regression needs data.target, the column to predict.")
     try:
         return scene.with_params(**settings) if settings else scene
@@ -130,14 +131,13 @@ def scene_tables(scene: Scene) -> dict[str, dict[str, Any]]:
     if view.bounds:
         extent = min(view.bounds.right - view.bounds.left, view.bounds.top - view.bounds.bottom)
         table["bounds"] = [round(float(edge), 2 - int(np.floor(np.log10(extent)))) for edge in view.bounds]
-    start = read_data(checked(table, WrittenData, "data"), "data").params
+    start = read_data(checked(table, WrittenData, "data"), "data").params.plain_values()
     in_use = scene.params.in_use()
     settings = {
-        each.name: dict(value) if isinstance(value, tuple) else value
-        for each in fields(Params)
-        if (value := getattr(scene.params, each.name)) is not None
-        and (each.name in ("kernel", "C", "gamma") or value != getattr(start, each.name))
-        and (each.name in in_use or each.name != "gamma")
+        name: value
+        for name, value in scene.params.plain_values().items()
+        if (name in ("kernel", "C", "gamma") or value != start.get(name))
+        and (name in in_use or name != "gamma")
     }
     style = scene.style.unusual()
     return {"data": table, "settings": settings} | ({"display": style} if style else {})
@@ -145,7 +145,7 @@ def scene_tables(scene: Scene) -> dict[str, dict[str, Any]]:
 
 def _recipe_table(scene: Scene) -> dict[str, Any]:
     """Empty unless the points are still those of a sample."""
-    if not (recipe := scene.recipe) or not (6 <= recipe.size <= MOST_POINTS and 0 <= recipe.seed < 2**63):
+    if not (recipe := scene.sample) or not (6 <= recipe.size <= MOST_POINTS and 0 <= recipe.seed < 2**63):
         return {}
     made, data = generate(*recipe), scene.data
     same = np.array_equal(made.X, data.X) and np.array_equal(made.y, data.y)

@@ -30,7 +30,6 @@ from svmplayground.scene.style import Style
 TABLE = "a table"
 _LONGEST_TEXT = 5000  # more than a screen holds; laying out megabytes would freeze the window
 _CONDITION = re.compile(rf"\s*([\w.]+)\s*({'|'.join(COMPARISONS)})\s*(\S.*?)\s*")
-_SINCE_VERSION_2 = ("question", "hide", "perform", "slider", "about_notation")
 
 
 class _WrittenDisplay(Struct, forbid_unknown_fields=True):
@@ -89,20 +88,16 @@ def cut(text: str) -> str:
     return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
 
 
-def read_step(table: Any, place: str, before: Scene | None, title: str, version: int) -> Step:
+def read_step(table: Any, place: str, before: Scene | None, title: str) -> Step:
     """`before` is the scene that the step before was written with."""
     written: _WrittenStep = checked(table, _WrittenStep, place, TABLE)
-    if version == 1:
-        _require_version_1(table, place)
     scene = before if written.data is None else read_data(written.data, f"{place}.data")
     if scene is None:
-        if version == 1 or table.keys() & {"done", "question", "perform"}:
+        if table.keys() & {"done", "question", "perform"}:
             raise InputError(f"{place}.data is missing.")
         scene = Scene.empty()
     style = _given(written.display)
     notation = {key: style.pop(key) for key in _WrittenDisplay.__struct_fields__ if key in style}
-    if style and version == 1:
-        raise InputError(f"{place}.display.{next(iter(style))} needs version = 2.")
     if written.question:
         style = {"numbered": True} | style  # hints call points by their numbers
     scene = with_settings(
@@ -115,7 +110,6 @@ def read_step(table: Any, place: str, before: Scene | None, title: str, version:
         for words in (written.text, written.ask, written.then)
     )
     step = Step(
-        version,
         scene,
         text,
         ask,
@@ -131,7 +125,7 @@ def read_step(table: Any, place: str, before: Scene | None, title: str, version:
         view=written.view,
         view_options=written.view_options,
         display=notation,
-        about_notation=written.about_notation or version == 1,
+        about_notation=written.about_notation,
     )
     if step.question and step.choices:
         raise InputError(f"{place} has choices and a question. Make it two steps.")
@@ -142,16 +136,6 @@ def read_step(table: Any, place: str, before: Scene | None, title: str, version:
             if not (step.view and name.startswith(VIEW_PREFIX)):  # the window checks a view's own
                 require_known(name, FACTS, f"{place}.{key}", "fact")
     return step
-
-
-def _require_version_1(table: dict[str, Any], place: str) -> None:
-    for key in _SINCE_VERSION_2:
-        if key in table:
-            raise InputError(f"{place}.{key} needs version = 2.")
-    if "ask" not in table:
-        raise InputError(f"{place}.ask is missing.")
-    if not table.keys() & {"done", "choices", "answer", "reveal"}:
-        raise InputError(f"{place} needs done, or choices and an answer, to notice when it is done.")
 
 
 def _given(display: _WrittenDisplay | None) -> dict[str, bool]:

@@ -4,12 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from svmplayground.formats.numerals import NOTHING, number, vector
+from svmplayground.phrases import NOTHING, number, vector
 
 Value = bool | float | str | tuple[float, ...] | None  # None: it has no value now
 Facts = Mapping[str, Value]
 
-PLACEHOLDER = re.compile(r"\{([A-Za-z_][\w.]*)\}")
 # As in Markdown, so that "$5 or $6" is no maths.
 _MATHS = r"\$(?!\s)[^$]++(?<!\s)\$(?!\d)"
 _WORDS = rf"(?:{_MATHS}|\{{[\w.]+\}}|[^{{}}|])*+"
@@ -38,9 +37,7 @@ def spelt(value: Value) -> str:
     return NOTHING if value is None else value if isinstance(value, str) else number(value)
 
 
-def facts_named(text: str, plain: bool = False) -> list[str]:
-    if plain:
-        return PLACEHOLDER.findall(text)
+def facts_named(text: str) -> list[str]:
     names = []
     for token in _TOKEN.finditer(text):
         if token["fact"]:
@@ -50,10 +47,8 @@ def facts_named(text: str, plain: bool = False) -> list[str]:
     return names
 
 
-def worded(text: str, facts: Facts, notation: Notation, plain: bool = False) -> list[Piece]:
-    """A sentence with a value that is missing is left out. `plain` is version 1, which has live values only."""
-    if plain:
-        return [Piece(PLACEHOLDER.sub(lambda match: spelt(facts.get(match[1])), text))]
+def worded(text: str, facts: Facts, notation: Notation) -> list[Piece]:
+    """A sentence with a value that is missing is left out."""
     pieces: list[Piece] = []
     sentence: list[Piece] = []
     is_whole = True

@@ -20,6 +20,9 @@ class Role(StrEnum):
     IGNORED = "ignored"
 
 
+SPARE_ROLES = (Role.CARRIED, Role.IGNORED)
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     name: str

@@ -132,12 +132,19 @@ class Dataset:
         name = self.feature_names[column]
         return name if self.named_features else f"column {name}"
 
+    @cached_property
+    def is_counted(self) -> Bools:
+        """The rows that count in a score: all but those of weight 0."""
+        return np.ones(len(self), dtype=bool) if self.weights is None else self.weights > 0
+
     def class_counts(self) -> Ints:
         return np.bincount(self.y, minlength=len(self.class_names))
 
     @property
     def training_points(self) -> Floats:
-        return self.X.compress(~self.held_out, axis=0) if self.held_out.any() else self.X
+        """The rows that the scaling and γ are fitted to."""
+        rows = ~self.held_out & self.is_counted
+        return self.X if rows.all() else self.X.compress(rows, axis=0)
 
     def levels_of(self, column: int) -> tuple[str, ...] | None:
         """None for a numeric column."""
@@ -164,7 +171,7 @@ class Dataset:
     @cached_property
     def training_moments(self) -> tuple[Floats, Floats] | None:
         """Each column's mean and standard deviation, if there are training points."""
-        return None if self.held_out.all() else moments(self.training_points)
+        return moments(points) if len(points := self.training_points) else None
 
     def rows_of(self, ids: ArrayLike) -> Ints:
         """The row of each id, or −1 for a point that is not here."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from svmplayground.arrays import Bools, Ints
+from svmplayground.notes import Note
 from svmplayground.scene.cells import Cells, Role
 
 MOVED, RELABELLED, HELD_OUT = 1, 2, 4
@@ -49,9 +50,8 @@ class Origin:
     order: tuple[str, ...]  # every column's name, as in the file
     aside: Rows | None = None  # the rows that a gap keeps out, in every column
     is_file: bool = True  # or else a sample or a drawing whose columns have changed roles
-    drops_gaps: bool = False  # a gap in a numeric feature keeps its row out
     label_was: Role = Role.CARRIED  # what the label goes back to when another column takes its place
-    notes: tuple[str, ...] = ()  # those of the scene's notes that hold under any roles
+    notes: tuple[Note, ...] = ()  # those of the scene's notes that hold under any roles
     deleted: int = 0
     renamed: bool = False  # a class
     truths: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # a column's words for 0 and 1

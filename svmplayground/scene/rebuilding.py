@@ -1,27 +1,28 @@
 """Makes a scene anew from its columns and the rows set aside, once their roles have changed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from svmplayground.arrays import Bools
 from svmplayground.errors import InputError
+from svmplayground.scene.assembling import assembled
 from svmplayground.scene.cells import Cells, Role
-from svmplayground.scene.dataset import FIRST_CLASSES, Dataset
-from svmplayground.scene.left_out import losses
+from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.origin import HELD_OUT, Origin, Rows
 from svmplayground.scene.scene import Scene, fitted_encoder
 from svmplayground.svm.base.labels import MAX_CLASSES
-from svmplayground.svm.encoding.preparation import MOST_INDICATORS
-from svmplayground.svm.formulations.regression import default_settings
-from svmplayground.svm.models.params import CLASSIFY, REGRESS, Params
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.models.tasks import Task
 
 
-def rebuilt(scene: Scene, origin: Origin, roles: list[Role], task: str, missing: str) -> Scene:
-    """`roles` are as `columns_of` gives them under this task."""
+def rebuilt(
+    scene: Scene, origin: Origin, roles: list[Role], task: Task, missing: str, features: Sequence[str] = ()
+) -> Scene:
+    """Return the scene with these roles, which are as `columns_of` gives them under this task."""
     rows = _every_row(scene.data, origin)
-    target = rows.columns[roles.index(Role.LABEL)].name if task == REGRESS else None
+    target = rows.columns[roles.index(Role.LABEL)].name if task.has_target else None
     columns = tuple(
         _as_target(own, origin) if own.name == target else _in_role(own, _held_role(own, role, task), origin)
         for own, role in zip(rows.columns, roles, strict=True)
@@ -29,24 +30,16 @@ def rebuilt(scene: Scene, origin: Origin, roles: list[Role], task: str, missing:
     rows = replace(rows, columns=columns)
     for column in columns:
         _require_fit_for_role(column)
-    kept, notes = _complete(rows, origin.drops_gaps, target)
-    data = _dataset(scene.data, rows.taken(kept), origin, rows.taken(~kept))
+    data, notes = assembled(rows, origin, scene.data, missing, target, features)
     data = _with_target(data, target or _target_name(scene.data))
-    if data.weights is not None and len(data) and not data.weights[~data.held_out].any():
-        raise InputError(f"Every training row has the weight 0 in “{data.weight_name}”.")
-    notes += [
-        f'Column "{name}" has {len(levels):,} values, so only its {MOST_INDICATORS} commonest get indicators.'
-        for name, levels in zip(data.feature_names, data.levels, strict=False)
-        if levels and len(levels) > MOST_INDICATORS
-    ]
     params = replace(_params(scene, data), missing=missing, **_task_settings(scene, data, task))
     new = Scene.of(data, params, scene.title, (*origin.notes, *notes))
     return _with_view_of(scene, replace(new, style=scene.style))
 
 
-def _held_role(column: Cells, role: Role, task: str) -> Role:
+def _held_role(column: Cells, role: Role, task: Task) -> Role:
     """Classes that the task does not predict stay classes, for when it changes back."""
-    return Role.LABEL if task != CLASSIFY and (column.role, role) == (Role.LABEL, Role.CARRIED) else role
+    return Role.LABEL if not task.has_classes and (column.role, role) == (Role.LABEL, Role.CARRIED) else role
 
 
 def _as_target(column: Cells, origin: Origin) -> Cells:
@@ -68,13 +61,13 @@ def _with_target(data: Dataset, name: str | None) -> Dataset:
     return replace(data, target=next(able, None) if data.n_features > 1 else None)
 
 
-def _task_settings(scene: Scene, data: Dataset, task: str) -> dict[str, Any]:
+def _task_settings(scene: Scene, data: Dataset, task: Task) -> dict[str, Any]:
     """C and ε are in the target's units, so they start anew with it."""
     was = scene.params.task
     settings: dict[str, Any] = {} if task == was else {"task": task, "nu": None}
-    if task == REGRESS and (was != task or _target_name(data) != _target_name(scene.data)):
-        return settings | default_settings(data.X[~data.held_out, data.target])
-    return settings | ({"C": Params.C} if was == REGRESS != task else {})
+    if task.has_target and (was != task or _target_name(data) != _target_name(scene.data)):
+        return settings | task.default_settings(data.X[~data.held_out, data.target])
+    return settings | ({"C": Params.C} if was.has_target and not task.has_target else {})
 
 
 def _in_role(column: Cells, role: Role, origin: Origin) -> Cells:
@@ -107,56 +100,9 @@ def _require_fit_for_role(column: Cells) -> None:
         raise InputError(f"{name} holds {found}. A weight must be a number, 0 or more.")
 
 
-def _complete(rows: Rows, drops_gaps: bool, target: str | None) -> tuple[Bools, list[str]]:
-    """The rows that can be points, and a note on the others."""
-    lacking, unfillable, causes = np.zeros(len(rows), dtype=bool), np.zeros(len(rows), dtype=bool), []
-    for own in rows.columns:
-        is_needed = own.role in (Role.LABEL, Role.WEIGHT) or own.name == target
-        if (is_needed or (drops_gaps and own.role is Role.FEATURE and own.levels is None)) and own.gaps:
-            lacking |= own.is_gap
-            unfillable |= own.is_gap & is_needed
-            causes.append(f'{own.gaps:,} in "{own.name}"')
-    if not (count := int(lacking.sum())):
-        return ~lacking, []
-    if lacking.all():
-        raise InputError(f"No row would be complete. Values are missing: {', '.join(causes)}.")
-    label = next((own for own in rows.columns if own.role is Role.LABEL), None)
-    note = f"Left out {count:,} {'row' if count == 1 else 'rows'} with a missing value: {', '.join(causes)}."
-    return ~lacking, [" ".join([note, *losses(label, lacking, lacking & ~unfillable)])]
-
-
-def _dataset(old: Dataset, rows: Rows, origin: Origin, aside: Rows) -> Dataset:
-    def having(*roles: Role) -> list[Cells]:
-        return [own for own in rows.columns if own.role in roles]
-
-    features = [own if own.levels is None else own.as_text() for own in having(Role.FEATURE)]
-    label, weights = (next(iter(having(role)), None) for role in (Role.LABEL, Role.WEIGHT))
-    label, label_name = label and label.as_text(), label.name if label else None
-    if label and old.has_classes and label.name == old.label_column:  # each class keeps its colour
-        label = Cells("", Role.LABEL, np.empty(0), old.class_names).joined(label)
-        label_name = old.label_name
-    data = Dataset.of(
-        np.column_stack([own.values for own in features]),
-        label.values if label else np.zeros(len(rows)),
-        (label.levels if label else None) or FIRST_CLASSES,
-        [own.name for own in features],
-        label_name,
-        old.named_features,
-        old.index_base,
-        weights.values if weights else None,
-        weights.name if weights else None,
-        tuple(own.levels for own in features),
-    )
-    points = Rows(rows.numbers, rows.edits & ~HELD_OUT, tuple(having(Role.CARRIED, Role.IGNORED)))
-    origin = replace(origin, points=points, aside=aside or None)
-    return replace(data, held_out=rows.held_out, origin=origin, has_classes=label is not None)
-
-
 def _params(scene: Scene, data: Dataset) -> Params:
     params, old = scene.unresolved_params, scene.data
-    automatic = fitted_encoder(
-        old, replace(params, scale="auto", missing="fill" if old.has_gaps else "drop")
-    ).scale
+    automatic = fitted_encoder(old, replace(params, scale="auto")).scale
     if params.scale == automatic:  # it was the right one for the old columns, and not a choice
         params = replace(params, scale="auto")
     if data.label_name != old.label_name and not isinstance(params.class_weight, str):
@@ -166,7 +112,7 @@ def _params(scene: Scene, data: Dataset) -> Params:
 
 def _with_view_of(old: Scene, new: Scene) -> Scene:
     """The picture stays where its axes are still features, and the target is the same."""
-    if new.params.task == REGRESS or old.params.task == REGRESS:
+    if new.params.task.has_target or old.params.task.has_target:
         before, now = old.problem.label_name, new.problem.label_name
         if (
             old.params.task != new.params.task

@@ -1,5 +1,6 @@
 """A scene's columns and their roles, which can change without the file."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,15 +12,13 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.origin import Origin, Rows
 from svmplayground.scene.rebuilding import rebuilt
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
-
-__all__ = ["Cells", "Role", "columns_of", "same_points", "with_label", "with_missing", "with_role"]
+from svmplayground.svm.models.tasks import CLASSIFY, Task
 
 
 def columns_of(scene: Scene) -> tuple[Cells, ...]:
     """Every column in the file's order. The label is what the task predicts, so idle classes are carried."""
     data = scene.data
-    if scene.params.classifies:
+    if scene.params.task.has_classes:
         return data.table
     roles = {
         (data.label_column, Role.LABEL): Role.CARRIED,
@@ -42,7 +41,7 @@ def with_role(scene: Scene, column: int | str, role: Role) -> Scene:
         return scene
     if chosen.role is Role.LABEL:
         raise InputError(f"“{chosen.name}” is the label. Make another column the label first.")
-    if role is Role.LABEL and task == OUTLIERS:
+    if role is Role.LABEL and not task.has_truth:
         return with_label(scene, chosen.name, CLASSIFY)
     if (
         role is Role.LABEL
@@ -56,7 +55,7 @@ def with_role(scene: Scene, column: int | str, role: Role) -> Scene:
             roles[at] = Role.CARRIED
         elif (
             own.role is role is Role.LABEL
-            and task == REGRESS
+            and task.has_target
             and (scene.data.has_classes or not origin.is_file)
         ):
             roles[at] = Role.FEATURE  # the target was taken from among the features
@@ -66,7 +65,7 @@ def with_role(scene: Scene, column: int | str, role: Role) -> Scene:
     return _with_roles(scene, origin, roles, task, chosen.name)
 
 
-def with_label(scene: Scene, name: str, task: str) -> Scene:
+def with_label(scene: Scene, name: str, task: Task) -> Scene:
     """Under another task, which predicts this column."""
     roles = [
         Role.LABEL if own.name == name else Role.CARRIED if own.role is Role.LABEL else own.role
@@ -75,10 +74,38 @@ def with_label(scene: Scene, name: str, task: str) -> Scene:
     return _with_roles(scene, _origin(scene), roles, task, name)
 
 
-def with_missing(scene: Scene, missing: str) -> Scene:
-    """With "fill" the rows that lacked a feature come back, and with "drop" they are set aside."""
-    origin = replace(_origin(scene), drops_gaps=missing == "drop")
-    return rebuilt(scene, origin, [own.role for own in columns_of(scene)], scene.params.task, missing)
+def with_columns(
+    scene: Scene,
+    roles: Mapping[str, Role] | None = None,
+    missing: str | None = None,
+    features: Sequence[str] = (),
+) -> Scene:
+    """Return the scene with several roles changed at once, and the rows with gaps filled or set aside."""
+    wanted = [(roles or {}).get(own.name, own.role) for own in columns_of(scene)]
+    if Role.FEATURE not in wanted:
+        raise InputError("No column is left as a feature.")
+    return rebuilt(
+        scene, _origin(scene), wanted, scene.params.task, missing or scene.params.missing, features
+    )
+
+
+def without_private_columns(scene: Scene) -> Scene:
+    """Return the scene to hand to others, without the columns that are ignored or carried. Ids stay."""
+    if (origin := scene.data.origin) is None:
+        return scene
+    gone = {own.name for own in scene.data.spare if not own.is_id}
+
+    def kept(rows: Rows) -> Rows:
+        return replace(rows, columns=tuple(own for own in rows.columns if own.name not in gone))
+
+    origin = replace(
+        origin,
+        points=kept(origin.points),
+        aside=origin.aside and kept(origin.aside),
+        order=tuple(name for name in origin.order if name not in gone),
+        truths={name: words for name, words in origin.truths.items() if name not in gone},
+    )
+    return replace(scene, data=replace(scene.data, origin=origin))
 
 
 def same_points(ids: Ints, old: Dataset, new: Dataset) -> Ints:
@@ -99,8 +126,7 @@ def _origin(scene: Scene) -> Origin:
     return scene.data.origin or Origin(nowhere, order, is_file=False, notes=scene.notes)
 
 
-def _with_roles(scene: Scene, origin: Origin, roles: list[Role], task: str, changed: str) -> Scene:
+def _with_roles(scene: Scene, origin: Origin, roles: list[Role], task: Task, changed: str) -> Scene:
     if Role.FEATURE not in roles:
         raise InputError(f"“{changed}” is the only feature. Make another column a feature first.")
-    drops_gaps = origin.drops_gaps and scene.params.missing == "drop"
-    return rebuilt(scene, replace(origin, drops_gaps=drops_gaps), roles, task, scene.params.missing)
+    return rebuilt(scene, origin, roles, task, scene.params.missing)

@@ -11,10 +11,12 @@ from numpy.random import Generator
 from svmplayground.arrays import Floats, Ints
 from svmplayground.assets import resource
 from svmplayground.errors import InputError
+from svmplayground.notes import Note
 from svmplayground.scene.dataset import Dataset
-from svmplayground.scene.scene import Recipe, Scene
+from svmplayground.scene.scene import SampleSource, Scene
 from svmplayground.scene.view import DISCRIMINANT
-from svmplayground.svm.models.params import OUTLIERS, REGRESS, Params
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.models.tasks import OUTLIERS, REGRESS
 
 DEFAULT_SIZE = 200
 PREFIX = "sample:"
@@ -139,12 +141,14 @@ def sample_scene(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: floa
     if name in TABLES:
         title, credit = TABLES[name]
         # This plane shows the three classes' regions, and misplaces hardly a point; a slice misplaces many.
-        return Scene.of(_table(name), title=title, notes=(credit,)).with_view(projection=DISCRIMINANT)
+        return Scene.of(_table(name), title=title, notes=(Note("saved", credit),)).with_view(
+            projection=DISCRIMINANT
+        )
     if name not in GENERATED:
         raise InputError(f"There is no sample {name!r}. The samples are {', '.join([*GENERATED, *TABLES])}.")
     sample = GENERATED[name]
-    recipe = Recipe(name, seed, size, sample.noise if noise is None else noise)
-    return replace(Scene.of(generate(*recipe), sample.params, sample.title), recipe=recipe)
+    source = SampleSource(name, seed, size, sample.noise if noise is None else noise)
+    return replace(Scene.of(generate(*source), sample.params, sample.title), sample=source)
 
 
 def sample_under(name: str, now: Params) -> Scene:

@@ -6,18 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.errors import InputError
+from svmplayground.notes import Note
 from svmplayground.scene.axes import best_pair, regression_axes
 from svmplayground.scene.dataset import FIRST_CLASSES, Dataset
-from svmplayground.scene.problem import Problem
+from svmplayground.scene.problem import SceneProblem, problem_of
 from svmplayground.scene.style import Style
 from svmplayground.scene.view import COLUMNS, MODEL_VIEW, View
 from svmplayground.scene.view import Bounds as Bounds
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.encoding.scaling import fitted_scaling, gamma_for, variance_gamma
+from svmplayground.svm.evaluation.unseen import LabelledRows
 from svmplayground.svm.models.class_weights import weight_by_class
-from svmplayground.svm.models.params import REGRESS, Params
+from svmplayground.svm.models.params import Params
 
 _EMPTY_BOUNDS = Bounds(-5.0, 5.0, -5.0, 5.0)
 
@@ -26,7 +28,7 @@ class Document:
     """An identity that scenes keep through edits. Loading data makes a new one."""
 
 
-class Recipe(NamedTuple):
+class SampleSource(NamedTuple):
     """How a generated sample was made."""
 
     name: str
@@ -45,19 +47,23 @@ class Scene:
     auto_gamma: bool = True  # γ came from the variance, so it is resolved again with the scaling
     view: View = field(default_factory=View)
     title: str = "Untitled"
-    notes: tuple[str, ...] = ()  # where the data came from, and what reading it left out
-    recipe: Recipe | None = None
+    notes: tuple[Note, ...] = ()  # where the data came from, and what reading it left out
+    sample: SampleSource | None = None
     document: Document = field(default_factory=Document)
     style: Style = field(default_factory=Style)
 
     @classmethod
     def of(
-        cls, data: Dataset, params: Params | None = None, title: str = "Untitled", notes: tuple[str, ...] = ()
+        cls,
+        data: Dataset,
+        params: Params | None = None,
+        title: str = "Untitled",
+        notes: tuple[Note, ...] = (),
     ) -> "Scene":
         """Freshly loaded data."""
-        params = replace(params or Params(), text="encode" if data.levels else "drop")
-        if data.has_gaps:
-            params = replace(params, missing="fill")
+        params = params or Params()
+        if data.levels:
+            params = replace(params, text="encode")
         view = first_view(data, params)
         unresolved = cls(data, params, Encoder.none(data.n_features), view=view, title=title, notes=notes)
         return unresolved.with_params(scale=params.scale, gamma=params.gamma)
@@ -82,7 +88,7 @@ class Scene:
     @property
     def has_labels(self) -> bool:
         """Whether a point has more than its place to be given: a class, or a surface's target."""
-        return self.params.classifies or self.is_surface
+        return self.params.task.has_classes or self.is_surface
 
     @property
     def columns(self) -> tuple[int, ...]:
@@ -112,13 +118,23 @@ class Scene:
         return len(self.columns) > len(self.view.axes) - (self.target in self.view.axes)
 
     @cached_property
-    def problem(self) -> Problem:
-        return Problem.of(self.data, self.columns, self.params, self.encoder)
+    def problem(self) -> SceneProblem:
+        return problem_of(self.data, self.columns, self.params, self.encoder, self.auto_gamma)
 
     @property
     def unresolved_params(self) -> Params:
         """The settings for other rows, such as a fold, on which γ must be resolved anew."""
         return replace(self.params, gamma="variance") if self.auto_gamma else self.params
+
+    def labelled_rows(self, rows: Ints | Bools) -> LabelledRows:
+        """Return these points in the columns trained on, with their truth."""
+        X, data = self.data.X[rows], self.data
+        truth = data.y[rows] if self.target is None else X[:, self.target]
+        return LabelledRows(X.take(self.columns, axis=1), truth, data.class_names)
+
+    def test_rows(self) -> LabelledRows | None:
+        rows = self.data.held_out & self.data.is_counted
+        return self.labelled_rows(rows) if rows.any() and self.params.task.has_truth else None
 
     def asks_the_same(self, other: "Scene") -> bool:
         """Whether one fit answers both scenes."""
@@ -165,7 +181,9 @@ class Scene:
         return self if self.view.bounds else self.with_view(bounds=self.fitted_bounds())
 
     def with_data(self, data: Dataset) -> "Scene":
-        """A class that is renamed keeps its weight."""
+        """A class that is renamed keeps its weight. The first gap gets the encoder fitted again, to fill it."""
+        if data.has_gaps and not self.encoder.columns:
+            return replace(self, data=data).with_params(scale=self.params.scale)
         weights, old_names = self.params.class_weight, self.data.class_names
         if isinstance(weights, str) or data.class_names[: len(old_names)] == old_names:
             return replace(self, data=data)
@@ -177,12 +195,8 @@ class Scene:
         """Naming `scale` or `missing` fits the encoder again, and `gamma="variance"` resolves γ again."""
         params, encoder, data = replace(self.params, **changes), self.encoder, self.data
         auto_gamma = params.gamma == "variance" if "gamma" in changes else self.auto_gamma
-        if "text" in changes:
-            if data.levels and params.text != "encode":
-                raise InputError(
-                    "Text columns are among the features. Leave them out by choosing the features."
-                )
-            params = replace(params, text="encode" if data.levels else "drop")
+        if data.levels:
+            params = replace(params, text="encode")
         if refit := "scale" in changes or "missing" in changes:
             encoder = fitted_encoder(data, params)
         if refit or params.gamma == "variance":
@@ -229,11 +243,12 @@ def first_view(data: Dataset, params: Params) -> View:
 
 
 def _target(data: Dataset, params: Params) -> int | None:
-    return data.target if params.task == REGRESS else None
+    return data.target if params.task.has_target else None
 
 
 def fitted_encoder(data: Dataset, params: Params) -> Encoder:
-    fills = params.missing == "fill"
+    """Return an encoder for every column. Plain numbers need no filling until a new row has a gap."""
+    fills = params.missing == "fill" and bool(data.levels or data.has_gaps)
     if not fills and data.has_gaps:
         raise InputError("The features have gaps, so those must be filled, or their rows deleted first.")
     if (target := _target(data, params)) is not None:  # its units must have no say in the scaling

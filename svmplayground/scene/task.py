@@ -1,5 +1,6 @@
 """Changing what a scene asks for: classes, a number or outliers. No point and no class is lost."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,12 +11,13 @@ from svmplayground.scene.roles import with_label
 from svmplayground.scene.scene import Scene, first_view
 from svmplayground.svm.base.labels import MAX_CLASSES
 from svmplayground.svm.formulations.regression import default_settings
-from svmplayground.svm.models.params import CLASSIFY, REGRESS, Params
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.models.tasks import Task
 
 _FIRST_CLICKS = {"C": 10.0, "epsilon": 0.5, "gamma": 0.3}  # they suit a curve across the blank canvas
 
 
-def with_task(scene: Scene, task: str) -> Scene:
+def with_task(scene: Scene, task: Task) -> Scene:
     """The settings that belong to one task start from their defaults.
 
     Where a table's label becomes the target, or the reverse, the scene is a new document, as after any change of roles.
@@ -26,10 +28,10 @@ def with_task(scene: Scene, task: str) -> Scene:
     if data.is_from_file and len(data) and (label := _label_for(data, task)):
         return with_label(scene, label.name, task)
     changes: dict[str, Any] = {"task": task, "nu": None}
-    if task == REGRESS:
+    if task.has_target:
         data = replace(data, target=_likeliest_target(scene))
         changes |= _regression_settings(data)
-    elif scene.params.task == REGRESS and len(data):
+    elif scene.params.task.has_target and len(data):
         changes |= {"C": Params.C}
     changed = replace(scene, data=data, params=replace(scene.params, **changes))
     if changed.target == scene.target:
@@ -41,16 +43,16 @@ def with_task(scene: Scene, task: str) -> Scene:
     return changed.with_params(scale="auto" if data.n_features > 2 else scene.params.scale)
 
 
-def first_params(data: Dataset, settings: dict[str, Any]) -> Params:
-    """For freshly loaded data. In regression C and ε default to the target's scale."""
-    return Params(**(_regression_settings(data) if settings.get("task") == REGRESS else {}) | settings)
+def first_params(data: Dataset, settings: Mapping[str, Any]) -> Params:
+    """Return the settings for freshly loaded data. In regression C and ε default to the target's scale."""
+    return Params(**({} if data.target is None else _regression_settings(data)) | dict(settings))
 
 
-def _label_for(data: Dataset, task: str) -> Cells | None:
+def _label_for(data: Dataset, task: Task) -> Cells | None:
     """The column of a table that has to change its role for this task."""
-    if task == REGRESS and data.has_classes and data.target is None:
+    if task.has_target and data.has_classes and data.target is None:
         return next(own for own in data.table if own.role is Role.LABEL).as_numbers()
-    if task != CLASSIFY or data.has_classes:
+    if not task.has_classes or data.has_classes:
         return None
     if data.target is not None:
         target = data.features[data.target]

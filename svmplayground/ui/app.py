@@ -2,11 +2,14 @@
 
 import ctypes
 import gc
+import itertools
 import os
 import platform
+import shutil
 import signal
 import sys
 import threading
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +26,7 @@ from svmplayground.ui.restoring import is_quick_to_read, restore_last_work
 from svmplayground.ui.window import Window
 
 _M_ARENA_MAX = -8
+_TICKS_TO_YOUNG_COLLECTION, _TICKS_TO_FULL_COLLECTION = 5, 300  # of 200 ms
 
 
 def first_scene() -> Scene:
@@ -66,10 +70,15 @@ def prepare_the_interpreter(parent: QObject) -> None:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
     # Python collects on whichever thread happens to allocate, and Qt objects must not die on a worker.
+    # Its counts mean other things in each version of Python, so the turns go by the clock.
+    ticks = itertools.count(1)
+
     def collect() -> None:
-        counts, thresholds = gc.get_count(), (700, 10, 30)
-        if due := [age for age in range(3) if counts[age] > thresholds[age]]:
-            gc.collect(due[-1])
+        tick = next(ticks)
+        if tick % _TICKS_TO_FULL_COLLECTION == 0:
+            gc.collect()
+        elif tick % _TICKS_TO_YOUNG_COLLECTION == 0:
+            gc.collect(0)
 
     gc.disable()
     timer = QTimer(parent, interval=200)
@@ -77,11 +86,26 @@ def prepare_the_interpreter(parent: QObject) -> None:
     timer.start()
 
 
+def home_folder() -> Path:
+    """Return the folder for settings and autosaves. On Windows it must not roam, and work that did is moved to it."""
+    places = QStandardPaths.StandardLocation
+    home, roaming = (
+        Path(QStandardPaths.writableLocation(own))
+        for own in (places.AppLocalDataLocation, places.AppDataLocation)
+    )
+    with suppress(OSError):
+        for earlier in list(roaming.iterdir()) if roaming != home else ():
+            home.mkdir(parents=True, exist_ok=True)
+            if not (home / earlier.name).exists():
+                shutil.move(earlier, home)
+    return home
+
+
 def run(source: str | None) -> int:
     application = QApplication.instance() or QApplication(["svmplayground"])
     application.setApplicationName("svmplayground")
     prepare_the_interpreter(application)
-    home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
+    home = home_folder()
     parallel.reserve_a_core()
     engine.start_plainly()
     window = open_window(source, home)

@@ -10,6 +10,7 @@ from weakref import WeakSet
 from PySide6.QtCore import QObject, Qt, Signal
 
 from svmplayground.errors import InputError
+from svmplayground.pipeline.steps import Activity, Watch
 from svmplayground.work.runner import Job, Runner
 
 T = TypeVar("T")
@@ -48,6 +49,19 @@ class Background(QObject):
     def post_for(self, job: Job, function: Callable[..., object], *arguments: Any) -> None:
         """The same, unless the job is cancelled by then."""
         self.post(lambda: job.cancelled or function(*arguments))
+
+    def watch_for(self, job: Job, advance: Callable[[int, int], object]) -> Watch:
+        """Return a watch for a step of the pipeline. It ends a cancelled job, and posts the parts that are done."""
+        shown = None
+
+        def watch(activity: Activity) -> None:
+            nonlocal shown
+            job.pause()
+            if activity != shown:
+                shown = activity
+                self.post_for(job, advance, int(activity.done), activity.total)
+
+        return watch
 
     def others(self) -> list[Runner]:
         """All that can compete with this one for the processor."""

@@ -169,7 +169,7 @@ class Drawer(QWidget):
         self.picker.setChecked(topic is not None)
         title = topic.title if topic else "Explore the model"
         if topic and topic.title == VIEWS[topic.view].title:
-            title = self.built(topic.view).TITLES.get(offer_of(self._bench.store.scene.params), title)
+            title = self.built(topic.view).title(title)
         self.picker.setText(f"{title}  ▾")
 
     def _refresh_soon(self) -> None:

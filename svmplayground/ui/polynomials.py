@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.insight.expansion import multiplied_out
 from svmplayground.svm.kernels.expression import Term
 from svmplayground.svm.kernels.typesetting import plain_text

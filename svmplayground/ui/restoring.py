@@ -7,8 +7,8 @@ from pathlib import Path
 
 from svmplayground.errors import InputError
 from svmplayground.formats.scene_file import read_scene
-from svmplayground.formats.tables import Progress
 from svmplayground.scene.scene import Scene
+from svmplayground.tables.columns.table import Progress
 from svmplayground.ui.dialogs import complain
 from svmplayground.ui.files.drafts import ready_to_show
 from svmplayground.ui.files.opening import NextStep

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base import engine
+from svmplayground.svm.base.outcome import Interrupted
 from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.startup.warmup import warm_up
 from svmplayground.ui.background import Background
@@ -115,6 +116,10 @@ def _warm_up(job: Job) -> None:
         from svmplayground.svm.startup.changeover import load_or_compile  # and with it numba
 
         load_or_compile(job.pause)
+    except Interrupted:
+        raise
+    except Exception as error:  # the window goes on with plain numpy, and its next fit says so
+        engine.compiler.give_up(error)
     finally:
         if not job.cancelled:  # also after a fault, or a large problem would wait for ever
             engine.change_over()

@@ -8,7 +8,8 @@ from svmplayground.scene.task import with_task
 from svmplayground.scene.view import DISCRIMINANT, PRINCIPAL
 from svmplayground.svm.formulations.nu import largest_nu
 from svmplayground.svm.models.multiclass import SCHEMES
-from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS, Params
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.models.tasks import CLASSIFY, TASKS, Task
 from svmplayground.ui.store import Store
 
 NU = "nu"
@@ -19,19 +20,27 @@ class Offer(NamedTuple):
     title: str
     noun: str  # within a sentence
     summary: str
+    task: Task
+
+
+def _offer(task: Task) -> Offer:
+    return Offer(task.title, task.noun, task.summary, task)
 
 
 OFFERS = {
-    CLASSIFY: Offer("Classify", "classification with C", "a boundary between classes."),
-    NU: Offer("Classify with ν", "classification with ν", "the same, with a share of errors in place of C."),
-    REGRESS: Offer("Regression", "regression", "a curve or a surface that predicts a number."),
-    OUTLIERS: Offer("Outliers", "outliers", "a boundary around the points, whatever their class."),
-}
+    CLASSIFY.name: _offer(CLASSIFY),
+    NU: Offer(
+        "Classify with ν",
+        "classification with ν",
+        "the same, with a share of errors in place of C.",
+        CLASSIFY,
+    ),
+} | {name: _offer(task) for name, task in TASKS.items()}
 ABOUT_TASK = " ".join(f"{offer.title}: {offer.summary}" for offer in OFFERS.values())
 
 
 def offer_of(params: Params) -> str:
-    return NU if params.classifies and params.nu is not None else params.task
+    return NU if params.task.has_classes and params.nu is not None else params.task.name
 
 
 def choose_task(store: Store, offer: str) -> None:
@@ -40,8 +49,8 @@ def choose_task(store: Store, offer: str) -> None:
     if offer == offer_of(before.params):
         return
     try:
-        scene = with_task(before, CLASSIFY if offer == NU else offer)
-        if scene.params.classifies:
+        scene = with_task(before, OFFERS[offer].task)
+        if scene.params.task.has_classes:
             scene = _with_nu(scene) if offer == NU else scene.with_params(nu=None)
         elif scene.view.projection == DISCRIMINANT:
             scene = scene.with_view(projection=PRINCIPAL)

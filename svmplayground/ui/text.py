@@ -3,9 +3,9 @@
 import html
 import math
 
-from svmplayground.formats.numerals import NOTHING as NOTHING
-from svmplayground.formats.numerals import number as number
-from svmplayground.formats.numerals import vector as vector
+from svmplayground.phrases import NOTHING as NOTHING
+from svmplayground.phrases import number as number
+from svmplayground.phrases import vector as vector
 from svmplayground.svm.evaluation.metrics import Metric
 
 MISSING = "(missing)"

@@ -1,12 +1,11 @@
 """Captions and explanations that both the panels and the menus use."""
 
-import re
-
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.scene.cells import Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.models.multiclass import SCHEMES
-from svmplayground.svm.models.params import REGRESS, Params
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.models.tasks import Task
 from svmplayground.ui.text import one_line
 
 SCALES = {"none": "None", "standard": "Standardise", "minmax": "To −1 … 1"}
@@ -22,10 +21,6 @@ ROLES = {
     ),
     Role.IGNORED: ("Ignored", "Neither trained on nor shown."),
 }
-_TASK = re.compile(r"use --task \w+")
-_OPTION = re.compile(
-    r" \(--(?:missing|text|features|weights|label)\b[a-z ]*\)| with --(?:sheet|encoding|na-is-class) or(?= in the)"
-)
 
 HARD_MARGIN = (
     "A hard margin, C = ∞: no point may be inside it. It exists only if the classes can be separated."
@@ -82,15 +77,10 @@ def difference(data: Dataset) -> str:
     return data.differs_from_file and f"The data differs from the file: {data.differs_from_file}."
 
 
-def without_options(note: str) -> str:
-    """The reader names the commands' options, and the window has controls in their place."""
-    return _TASK.sub("change the task", _OPTION.sub("", note))
-
-
 def typical_name(data: Dataset) -> str:
     """Text has no mean, so there a slice takes the commonest value."""
     return "a typical row" if data.levels else "the mean"
 
 
-def role_title(role: Role, task: str) -> str:
-    return "Target" if role is Role.LABEL and task == REGRESS else ROLES[role][0]
+def role_title(role: Role, task: Task) -> str:
+    return task.label_title if role is Role.LABEL else ROLES[role][0]

@@ -1,26 +1,30 @@
 """Works out everything that a Fit says about a model."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.errors import InputError
-from svmplayground.scene.problem import Problem
+from svmplayground.pipeline.steps import (
+    SCORING_TEST,
+    Activity,
+    Watch,
+    assessed,
+    left_out,
+    unwatched,
+    with_probabilities,
+)
+from svmplayground.pipeline.study import Study
+from svmplayground.scene.problem import SceneProblem
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.base.outcome import Interrupted, Pause, Stop
-from svmplayground.svm.evaluation.calibration import calibrated
-from svmplayground.svm.evaluation.diagnosis import diagnose, evident_findings
-from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
-from svmplayground.svm.evaluation.remedies import Finding
+from svmplayground.svm.base.outcome import Interrupted, Pause, Stop, no_limit
 from svmplayground.svm.insight.hulls import convex_hull
 from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.models.model import Model
-from svmplayground.work.fit import UNSCORED, Fit
-
-SCORING_TRAINING, SCORING_TEST = "Scoring the training rows", "Scoring the test rows"
-CHECKING, CALIBRATING = "Checking the result", "Fitting probabilities"
-_NO_PROBABILITIES = "The model has converged, but fitting its probabilities was stopped, so it has none."
+from svmplayground.work.fit import Fit
 
 
 def glimpse(scene: Scene, model: Model, seconds: float = 0.0, machines_done: int = 0, phase: str = "") -> Fit:
@@ -29,95 +33,34 @@ def glimpse(scene: Scene, model: Model, seconds: float = 0.0, machines_done: int
 
 
 def finished_fit(
-    scene: Scene,
-    model: Model,
-    seconds: float = 0.0,
-    pause: Pause = lambda: None,
-    begin: Callable[[str], object] = lambda phase: None,
+    scene: Scene, model: Model, seconds: float = 0.0, watch: Watch = unwatched, limit: Pause = no_limit
 ) -> Fit:
-    """A solve that has ended, however it did. `begin` is told each phase. An interruption keeps the model."""
-    problem, predicted, f, on_training = scene.problem, None, None, None
-    if model.stop is not Stop.CONVERGED:
-        findings = diagnose(model, problem.X, problem.y)
-        return Fit(
-            scene,
-            model,
-            _titles(model),
-            False,
-            None,
-            tuple(findings),
-            _overlapping_hulls(scene, model),
-            seconds,
-        )
-    try:
-        begin(SCORING_TRAINING)
-        if model.params.classifies:
-            on_training = _training_predictions(problem, model, pause)
-            begin(SCORING_TEST)
-            predicted = _of_all_rows(problem, model, on_training, pause)
-        else:
-            f = _f_of_all_rows(problem, model, pause)
-        begin(CHECKING)
-        findings = diagnose(model, problem.X, problem.y, on_training, pause)
-    except Interrupted as interruption:
-        cut_short = Finding(
-            UNSCORED, left_out(interruption.stop, scored=predicted is not None or f is not None)
-        )
-        findings = [cut_short, *evident_findings(model, problem.X)]
-    else:
-        try:
-            model = _with_probabilities(problem, model, pause, begin)
-        except Interrupted:
-            findings.insert(0, Finding(UNSCORED, _NO_PROBABILITIES))
-    return Fit(scene, model, _titles(model), False, predicted, tuple(findings), (), seconds, f=f)
+    """Score and diagnose a solve that has ended, however it did. An interruption keeps the model."""
+    study, answers = assessed(Study(scene.problem, limit=limit).with_model(model), watch), None
+    if study.on_training is not None:
+        with suppress(Interrupted):
+            answers = _of_all_rows(
+                scene.problem, model, study.on_training, lambda: watch(Activity(SCORING_TEST))
+            )
+        if answers is None:
+            study = left_out(study, Interrupted(), "scoring", "a score is left out")
+    study = with_probabilities(study, watch)
+    predicted, f = (answers, None) if model.params.task.has_classes else (None, answers)
+    hulls = _overlapping_hulls(scene, model)
+    return Fit(scene, study.model, _titles(model), False, predicted, study.diagnosis, hulls, seconds, f=f)
 
 
-def _with_probabilities(
-    problem: Problem, model: Model, pause: Pause, begin: Callable[[str], object]
-) -> Model:
-    if model.sigmoids or not model.params.wants_probabilities:
-        return model
-
-    def on_fold(done: int, total: int) -> None:
-        begin(f"{CALIBRATING}, fold {min(done + 1, total)} of {total}")
-
-    on_fold(0, DEFAULT_FOLDS)
-    return calibrated(model, problem.X, problem.y, problem.weights, pause=pause, on_fold=on_fold)
-
-
-def left_out(stop: Stop, scored: bool) -> str:
-    """The warning for work that was ended after the solve."""
-    work = "checking" if scored else "scoring"
-    cause = f"the time limit ended the {work}" if stop is Stop.OUT_OF_TIME else f"the {work} was stopped"
-    return (
-        f"The model has converged, but {cause}, so {'a warning may be' if scored else 'a score is'} left out."
-    )
-
-
-def _of_all_rows(problem: Problem, model: Model, on_training: Ints, pause: Pause) -> Ints:
-    data = problem.data
-    predicted = np.empty(len(data), dtype=np.int64)
-    predicted[problem.rows] = problem.slots[on_training]
+def _of_all_rows(problem: SceneProblem, model: Model, on_training: Truth, pause: Callable[[], Any]) -> Truth:
+    """Return each point's class slot, or without classes its f."""
+    data, has_classes = problem.data, model.params.task.has_classes
+    answers = np.empty(len(data), dtype=on_training.dtype)
+    answers[problem.rows] = on_training
     if len(problem.rows) < len(data):
-        others = np.ones(len(data), dtype=bool)
-        others[problem.rows] = False
+        others = np.setdiff1d(np.arange(len(data)), problem.rows, assume_unique=True)
         X = data.X[np.ix_(others, np.array(problem.columns))]
-        predicted[others] = problem.slots[_test_predictions(model, X, pause)]
-    return predicted
-
-
-def _f_of_all_rows(problem: Problem, model: Model, pause: Pause) -> Floats:
-    """The solver knows it at the points that it was given."""
-    data, (machine,) = problem.data, model.machines
-    f = np.full(len(data), np.nan)
-    if machine.subproblem and machine.solution.f is not None:
-        f[problem.rows[machine.subproblem.rows]] = machine.solution.f
-    if (others := np.isnan(f)).any():
-        X = data.X[np.ix_(others, np.array(problem.columns))]
-        f[others] = model.decision(X, pause)[:, 0]
-        if not np.isfinite(f).all():
-            _test_predictions(model, X, pause)  # which says why
-    return f
+        predicted = _test_predictions(model, X, pause)
+        answers[others] = predicted if model.params.task.has_truth else model.decision(X, pause)[:, 0]
+    return problem.slots[answers] if has_classes else answers
 
 
 def _test_predictions(model: Model, X: Floats, pause: Pause) -> Ints:
@@ -133,24 +76,6 @@ def _test_predictions(model: Model, X: Floats, pause: Pause) -> Ints:
 
 def _titles(model: Model) -> tuple[str, ...]:
     return tuple(model.title_of(machine) for machine in model.machines)
-
-
-def _training_predictions(problem: Problem, model: Model, pause: Pause) -> Ints:
-    known = [machine.solution.f for machine in model.machines]
-    if any(f is None or len(f) < len(problem.y) for f in known):
-        return model.predict(problem.X, pause)
-    # The solver knows f already. Only near a tie could its rounding differ from that of `predict`.
-    f = np.array(known).T
-    predicted = model.winners(f)
-    lead = (
-        np.abs(f[:, 0] - model.output.threshold)
-        if model.scheme.is_single
-        else np.diff(np.sort(f, axis=1)[:, -2:])[:, 0]
-    )
-    close = lead <= 2 * max(machine.solution.violation or 0.0 for machine in model.machines) + 1e-6
-    if close.any():
-        predicted[close] = model.predict(problem.X[close], pause)
-    return predicted
 
 
 def _overlapping_hulls(scene: Scene, model: Model) -> tuple[tuple[int, Floats], ...]:

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.notes import Note
+from svmplayground.pipeline.study import UNSCORED
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.outcome import NO_ROWS, Stop
 from svmplayground.svm.evaluation.metrics import Estimates
-from svmplayground.svm.evaluation.remedies import Finding
 from svmplayground.svm.models.model import Model
-from svmplayground.svm.models.params import OUTLIERS
-
-UNSCORED = "unscored"  # the kind of finding that says that scoring was cut short
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +22,7 @@ class Fit:
     machine_titles: tuple[str, ...]
     running: bool = False  # a glimpse of a solve that goes on
     predicted: Ints | None = None  # each row's class slot; None until scored, or with no classes
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Note, ...] = ()
     hulls: tuple[tuple[int, Floats], ...] = ()  # class slot and corners, where they show why no line exists
     seconds: float = 0.0
     machines_done: int = 0
@@ -81,20 +79,20 @@ class Fit:
     def score(self, held_out: bool) -> tuple[int, int] | None:
         """How many of the training, or test, points are right, and how many there are."""
         data = self.scene.data
-        chosen = data.held_out == held_out
+        chosen = (data.held_out == held_out) & data.is_counted
         if self.predicted is None or not chosen.any():
             return None
         return int((self.predicted == data.y)[chosen].sum()), int(chosen.sum())
 
     def outlier_ids(self) -> Ints:
-        if self.f is None or self.model.params.task != OUTLIERS:
+        if self.f is None or self.model.params.task.has_truth:
             return NO_ROWS
         return self.scene.data.ids[self.f < 0]
 
     def estimates(self, held_out: bool) -> Estimates | None:
         """A regression's answers on the training, or test, points."""
         data, target = self.scene.data, self.scene.target
-        chosen = data.held_out == held_out
+        chosen = (data.held_out == held_out) & data.is_counted
         if self.f is None or target is None or not chosen.any():
             return None
         return Estimates(data.X[chosen, target], self.f[chosen])

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from svmplayground.scene.problem import Problem
+from svmplayground.pipeline.steps import Activity
+from svmplayground.scene.problem import SceneProblem
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base import engine
 from svmplayground.svm.base.outcome import Interrupted, Stop
@@ -25,7 +26,7 @@ GLIMPSE_SECONDS = 0.15
 _MOST_PLAIN_POINTS, _MOST_PLAIN_CELLS, _MOST_PLAIN_CLASSES = 2000, 40_000, 10
 
 
-def suits_plain_numpy(problem: Problem) -> bool:
+def suits_plain_numpy(problem: SceneProblem) -> bool:
     return (
         len(problem.y) <= _MOST_PLAIN_POINTS
         and problem.X.size <= _MOST_PLAIN_CELLS
@@ -119,17 +120,18 @@ class Solving:
 
     def _assess(self, scene: Scene, model: Model, seconds: float, job: Job) -> Fit:
         """Slow scoring shows the model first, says what it is doing, and gives way to a newer edit."""
-        slow_from, phases, shown = time.perf_counter() + GLIMPSE_SECONDS, [""], ""
+        slow_from, shown = time.perf_counter() + GLIMPSE_SECONDS, ""
 
-        def pause() -> None:
+        def watch(activity: Activity) -> None:
             nonlocal shown
             job.pause()
             if self._to_stop is job:
                 raise Interrupted
             if time.perf_counter() > slow_from:
-                if shown != phases[-1]:
-                    shown = phases[-1]
+                fold = f", fold {min(activity.done + 1, activity.total)} of {activity.total}"
+                if shown != (phase := activity.title + (fold if activity.total > 1 else "")):
+                    shown = phase
                     self._publish(glimpse(scene, model, seconds, phase=shown))
                 job.give_way()
 
-        return finished_fit(scene, model, seconds, pause, phases.append)
+        return finished_fit(scene, model, seconds, watch)

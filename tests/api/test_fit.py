@@ -25,22 +25,17 @@ def _with(value):
 @pytest.mark.parametrize(
     ("points", "labels", "message"),
     [
-        (_with(np.nan), Y, r"X\[4, 1\] is NaN"),
         (_with(np.inf), Y, r"X\[4, 1\] is infinite"),
         (X[:, 0], Y, "reshape"),
         (X[:, :0], Y, "rows × features"),
         (X + 1j, Y, "real numbers"),
-        ([[1, 2], [3]], [0, 1], "real numbers"),
-        ([["a"], ["b"]], [0, 1], "real numbers"),
-        (np.ma.masked_greater(X, 1), Y, "masked"),
+        ([[1, 2], [3]], [0, 1], "equal length"),
         ([[-1.7e308], [1.7e308]], [0, 1], "too far apart"),
-        (X[:0], Y[:0], "no rows"),
+        (X[:0], Y[:0], "at least one row"),
         (X, Y[:-1], "each of the 30 rows"),
-        (X, np.where(Y, np.nan, 1), r"y\[1\] is NaN"),
-        (X[:3], ["a", None, "b"], r"y\[1\] is missing"),
-        (X[:3], ["a", np.nan, "b"], r"y\[1\] is missing"),
+        (X, np.where(Y, np.nan, 1), "only one class.*Left out 15 rows"),
         (*case("one_class.csv"), "only one class"),
-        (np.zeros((101, 1)), np.arange(101), "101 classes"),
+        (np.zeros((101, 1)), np.arange(101).astype(str), "limit is 100 classes"),
     ],
 )
 def test_bad_data_is_refused(points, labels, message):
@@ -56,11 +51,11 @@ def test_bad_data_is_refused(points, labels, message):
         ("degree", [0, 2.5, 101]),
         ("coef0", [np.nan, np.inf]),
         ("tol", [0, np.inf]),
-        ("kernel", ["cubic", None]),
+        ("kernel", ["cubic", 3]),
         ("multiclass", ["all"]),
         ("scale", [True]),
         ("class_weight", ["heavy", "a=", [1, 2], 3]),
-        ("loss", ["cubic", None]),
+        ("loss", ["cubic", 3]),
         ("max_seconds", [0, np.nan, "1"]),
     ],
 )
@@ -122,7 +117,7 @@ def test_time_limit_warns_and_leaves_a_usable_model():
 
 def test_model_beyond_float64_warns_and_does_not_predict():
     with pytest.warns(ConvergenceWarning, match="float64"):
-        model = fit(X + 1e9, Y, kernel="poly")
+        model = fit(X + 1e9, Y, kernel="poly", scale="none")
     with pytest.raises(InputError, match="cannot predict"):
         model.predict(X)
 
@@ -137,3 +132,14 @@ def test_fresh_and_cached_builds_give_the_same_bytes(tmp_path):
         subprocess.check_output([sys.executable, "-c", script], env=environment, cwd=ROOT) for _ in range(2)
     )
     assert list(tmp_path.rglob("*.nbc")) and b"'converged'" in fresh and fresh == cached
+
+
+@pytest.mark.parametrize("gap", [None, np.nan])
+def test_a_row_without_a_label_is_left_out(gap):
+    with pytest.warns(UserWarning, match=r'Left out 1 row .*"y" \(row 2\)'):
+        assert fit(X[:3], ["a", gap, "b"]).classes == ["a", "b"]
+
+
+def test_a_masked_cell_is_a_gap():
+    holed = fit(np.where(X > 1, np.nan, X), Y).decision_function(X)
+    assert fit(np.ma.masked_greater(X, 1), Y).decision_function(X).tolist() == holed.tolist()

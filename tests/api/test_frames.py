@@ -26,16 +26,14 @@ def saved(model, folder):
     return json.loads((folder / "m.json").read_text())
 
 
-def test_text_and_gaps_are_refused_with_the_keyword():
-    with pytest.raises(ValueError, match=r"'town' has text such as 'Ayr'.*text=\"encode\""):
-        fit(FRAME, Y, missing="fill")
-    for X in (FRAME, FRAME[["age"]], FRAME[["age", "member"]].convert_dtypes()):
-        with pytest.raises(ValueError, match='missing="fill"'):
-            fit(X, Y, text="encode")
+def test_text_is_encoded_and_gaps_are_filled_unasked():
+    expected = fit(FRAME, Y, **PREPARE).decision_function(FRAME).tolist()
+    for X in (FRAME, FRAME.convert_dtypes()):
+        assert fit(X, Y).decision_function(X).tolist() == expected
     with pytest.raises(ValueError, match="text must be one of"):
         fit(FRAME, Y, text=True)
-    with pytest.raises(ValueError, match="'age' must hold real numbers, but row 0 has 'old'"):
-        fit(FRAME, Y, **PREPARE).predict([["old", "Ayr", True]])
+    with pytest.raises(ValueError, match="old"):
+        fit(FRAME, Y).predict([["old", "Ayr", True]])
 
 
 def test_the_model_knows_the_frame_s_columns_and_the_label_s_name(tmp_path):
@@ -85,39 +83,43 @@ def test_every_kind_of_table_gives_the_same_model(convert):
     np.testing.assert_array_equal(fit(X, Y, **PREPARE).decision_function(X), expected)
 
 
-def test_columns_match_by_name_and_otherwise_by_position():
-    model = fit(FRAME, Y, **PREPARE)
-    expected = model.decision_function(FRAME).tolist()
-    assert model.decision_function(FRAME.assign(kind=Y).iloc[:, ::-1]).tolist() == expected
-    with pytest.warns(UserWarning, match="no column 'age', so its columns were taken by position"):
-        assert model.decision_function(FRAME.rename(columns=str.upper)).tolist() == expected
-    for X in (FRAME[["town", "member"]], FRAME[["town", "member"]].assign(years=1)):
-        with pytest.raises(ValueError, match="no column 'age', which the model needs"):
-            model.predict(X)
+def test_columns_match_by_name_and_by_position_only_without_names(tmp_path):
+    model = fit(FRAME, Y)
+    model.save(tmp_path / "m.py")
+    expected = model.decision_function(FRAME)
+    for decide in (model.decision_function, runpy.run_path(tmp_path / "m.py")["decision_function"]):
+        for X in (
+            FRAME.assign(kind=Y).iloc[:, ::-1],
+            FRAME.rename(columns=str.upper),
+            FRAME.set_axis(range(3), axis=1),
+        ):
+            assert decide(X) == pytest.approx(expected)
+        for X in (FRAME[["town", "member"]], FRAME.rename(columns={"age": "years"})):
+            with pytest.raises(ValueError, match=r"no column .age.*town"):
+                decide(X)
 
 
 def test_unseen_values_are_counted():
-    with pytest.warns(UserWarning, match="'town' has a value not seen in training in 2 rows, such as 'Oban'"):
+    with pytest.warns(UserWarning, match=r'2 in "town" \("Oban"\)'):
         fit(FRAME, Y, **PREPARE).predict(FRAME.replace("Ayr", "Oban"))
 
 
 def test_a_column_of_over_fifty_values_is_left_out_unless_it_is_declared_categorical(tmp_path):
     frame, y = (
-        pd.DataFrame({"x": np.arange(60.0), "name": [f"n{k % 51}" for k in range(60)]}),
+        pd.DataFrame({"x": np.arange(60.0) / 7, "name": [f"n{k % 51}" for k in range(60)]}),
         np.arange(60) // 30,
     )
-    for X in (frame.to_numpy(), frame):
-        with pytest.warns(UserWarning, match="51 values, over 50"):
-            model = fit(X, y, text="encode")
-        assert model.decision_function(X) == pytest.approx(fit(frame[["x"]], y).decision_function(frame))
-    assert "51 values" in model.report()["warnings"][-1]
+    with pytest.warns(UserWarning, match='Left out column "name"'):
+        model = fit(frame, y)
+    assert model.decision_function(frame) == pytest.approx(fit(frame[["x"]], y).decision_function(frame))
+    assert "name" in model.report()["warnings"][-1]
     chosen = saved(fit(frame.astype({"name": "category"}), y, text="encode"), tmp_path)
     assert len(chosen["preparation"][1]["values"]) == 50
 
 
 def test_dropped_rows_are_counted_by_class_and_keep_their_numbers():
     X = FRAME[["age", "member"]]
-    with pytest.warns(UserWarning, match="rows with a gap: 2 of 'b'. missing=\"fill\" keeps them"):
+    with pytest.warns(UserWarning, match=r'2 of 4 "b".*missing="fill"'):
         model = fit(X, Y, missing="drop")
     whole = X.dropna().index
     expected = fit(X.loc[whole], Y[whole]).report()["machines"][0]

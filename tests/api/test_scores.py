@@ -44,8 +44,8 @@ def test_where_f_says_nothing_fit_warns_and_gives_the_classes_shares(classes):
     ("call", "message"),
     [
         (lambda X, y: fit(X, y).predict_proba(X), "probability=True"),
-        (lambda X, y: fit(X, np.arange(len(y)) % 3, threshold=1), "needs two classes, and y has 3"),
-        (lambda X, y: fit(X, y, probability=True, seed=-1), "seed must be"),
+        (lambda X, y: fit(X, np.arange(len(y)) % 3, threshold=1), "needs two classes, and the data has 3"),
+        (lambda X, y: fit(X, y, probability=True, seed=0.5), "seed must be"),
         (lambda X, y: tune(X, y, metric="recall"), "metric must be one of"),
     ],
 )

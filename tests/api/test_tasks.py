@@ -7,10 +7,10 @@ from sklearn import svm
 from sklearn.datasets import load_diabetes
 
 from svmplayground import fit, load_model, tune
-from svmplayground.api.examples import checked_examples
-from svmplayground.api.window import _scene_bytes
-from svmplayground.formats.scene_file import parse_scene
-from svmplayground.svm.models.params import Params
+from svmplayground.api.tables import table_and_recipe
+from svmplayground.formats.scene_file import parse_scene, scene_bytes
+from svmplayground.pipeline.preparing import prepare
+from svmplayground.pipeline.recipe import Recipe
 from svmplayground.svm.training.trainer import Trainer
 
 RNG = np.random.default_rng(0)
@@ -52,16 +52,15 @@ def test_nu_names_the_c_of_the_same_machine():
     ("y", "options", "message"),
     [
         (LABELS, {"task": "regress"}, r"y\[0\] is '(high|low)'"),
-        ([1, None] * 40, {"task": "regress"}, r'y\[1\] is missing.*missing="drop"'),
-        ([np.nan] * 80, {"task": "regress", "missing": "drop"}, "at least one row"),
+        ([np.nan] * 80, {"task": "regress", "missing": "drop"}, "No row is complete"),
         ([1, np.inf] * 40, {"task": "regress"}, r"y\[1\] is infinite"),
         (TARGET[:5], {"task": "regress"}, "each of the 80 rows"),
-        (TARGET, {"task": "regress", "nu": 0.5}, 'nu has no use with task="regress"'),
+        (TARGET, {"task": "regress", "nu": 0.5}, "nu has no use with the task regress"),
         (TARGET, {"task": "regress", "probability": True}, "probability has no use"),
         (TARGET, {"task": "regress", "sample_weight": np.zeros(80)}, "over zero"),
-        (None, {"task": "outliers", "C": 1}, 'C has no use with task="outliers"'),
+        (None, {"task": "outliers", "C": 1}, "C has no use with the task outliers"),
         (None, {}, 'task="outliers"'),
-        (LABELS, {"epsilon": 0.1}, 'epsilon has no use with task="classify"'),
+        (LABELS, {"epsilon": 0.1}, "epsilon has no use with the task classify"),
         (LABELS, {"nu": 0.5, "C": 1}, "C has no use with nu"),
         (np.arange(80) < 20, {"nu": 1}, "largest possible is 0.5,"),
         (np.arange(80) % 2, {"nu": 0.05, "kernel": "linear"}, "ρ is 0"),
@@ -100,7 +99,7 @@ def test_rows_with_gaps_keep_the_callers_numbers():
     holed, target = X.copy(), TARGET.copy()
     holed[3, 0] = target[1] = np.nan
     kept = np.delete(np.arange(80), [1, 3])
-    with pytest.warns(UserWarning, match="Left out the rows with a gap( in y)?: 1"):
+    with pytest.warns(UserWarning, match="Left out 2 rows"):
         model = fit(holed, target, task="regress", missing="drop", sample_weight=WEIGHTS)
     plain = fit(X[kept], TARGET[kept], task="regress", sample_weight=WEIGHTS[kept])
     assert model.report()["machines"][0]["support"] == kept[plain.report()["machines"][0]["support"]].tolist()
@@ -112,7 +111,7 @@ def test_tune():
     assert report["metric"] == "r2" and report["cv_scores"]["r2"] > 0.3
     report = tune(X, LABELS, nu=0.6).report()
     assert report["params"]["nu"] == 0.6 and report["cv_accuracy"] > 0.7
-    with pytest.raises(ValueError, match="no labels to score"):
+    with pytest.raises(ValueError, match="cannot be scored"):
         tune(X, None, task="outliers")
 
 
@@ -149,8 +148,8 @@ def test_outliers_are_drawn_with_a_boundary_and_no_margin(features):
 @pytest.mark.parametrize(("task", "y"), [("regress", TARGET), ("outliers", None)])
 def test_show_hands_the_window_the_same_problem(task, y):
     frame = pd.DataFrame({"y": X[:, 0], "town": LABELS, "age": np.where(X[:, 1] > 1, np.nan, X[:, 1])})
-    examples = checked_examples(frame, y, "encode", "fill", task=task)
-    problem = parse_scene(_scene_bytes(examples, Params(task=task)), "show").problem
+    scene = prepare(*table_and_recipe(frame, y, None, Recipe.of({"task": task}))).shown
+    problem = parse_scene(scene_bytes(scene), "show").problem
     expected = fit(frame, y, task=task, text="encode", missing="fill").decision_function(frame)
     assert problem.solve(Trainer()).decision(problem.X)[:, 0] == pytest.approx(
         expected, abs=0.01 * expected.std()

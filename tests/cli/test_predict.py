@@ -11,7 +11,9 @@ def rows(text):
 
 
 def test_features_are_found_by_name_and_a_gap_gives_an_empty_class(command):
-    command("train", CASES / "textbook_three_points_hard.csv", "--kernel linear -C inf -o m.json")
+    command(
+        "train", CASES / "textbook_three_points_hard.csv", "--kernel linear -C inf --missing drop -o m.json"
+    )
     Path("new.csv").write_text("note,x2,x1\nfar,5,7\ngap,,1\nnear,0,1\n")
     status, out, err = command("predict m.json new.csv --decision")
     assert (status, [row[0] for row in rows(out)]) == (0, ["1", "", "-1"])

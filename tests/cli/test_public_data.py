@@ -12,7 +12,7 @@ GUIDE = PUBLIC_DATA / "svmguide1", "--test", PUBLIC_DATA / "svmguide1.t"
 @pytest.mark.parametrize("name", EXPECTED)
 def test_every_file_trains_as_in_scikit_learn(command, name):
     expected = EXPECTED[name]
-    options = ["--json --scale standard", f"--gamma {1 / expected['n_features']}"]
+    options = ["--json --scale standard --text drop --missing drop", f"--gamma {1 / expected['n_features']}"]
     if expected["label"] is not None:
         options.append(["--label", str(expected["label"])])
     if expected["features"]:

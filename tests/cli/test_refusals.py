@@ -22,8 +22,8 @@ from tests.paths import CASES
         ("render one.csv -o a.png", "two classes"),
         ("train sample:mons", "The samples are blobs"),
         ("train lesson:soft-margin", "only in the window"),
-        ("train sample:iris --label 1", "--label"),
-        ("train sample:iris --features 9", "no feature “9”"),
+        ("train sample:iris --label 1", "--task regress"),
+        ("train sample:iris --features 9", "no column “9”"),
         ("train sample:iris --features 1,1", "twice"),
         ("train data.csv --label colour", "no column"),
         ("train data.csv --test absent.csv", "absent.csv"),
@@ -46,7 +46,6 @@ from tests.paths import CASES
         ("train data.csv -o data.csv/m.json", "folder does not exist"),
         ("train data.py -o ./data.py", "overwrite the input"),
         ("train data.csv --test data.py -o data.py", "overwrite the input"),
-        ("train m.model.labels -o m.model", "overwrite the input"),
         ("render data.csv", "-o"),
         ("render data.csv -o a.gif", ".png, .svg, .pdf"),
         ("render data.csv -o a.png --size 99999x500", "1200x900"),
@@ -56,7 +55,7 @@ from tests.paths import CASES
     ids=lambda value: value[:40],
 )
 def test_bad_input_is_refused_before_any_training(command, monkeypatch, words, message):
-    for name in ("data.csv", "data.py", "m.model.labels"):
+    for name in ("data.csv", "data.py"):
         shutil.copy(CASES / "vote_tie.csv", name)
     shutil.copy(CASES / "one_class.csv", "one.csv")
     Path("folder.json").mkdir()

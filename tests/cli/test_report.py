@@ -22,7 +22,18 @@ def made(tmp_path_factory):
     with (folder / FILE).open("w", newline="") as file:
         rows = [[*row, label] for row, label in zip(X.tolist(), labels, strict=True)]
         csv.writer(file).writerows([["noise", MARKUP, "weak", "label"], *rows, [1, "", 1, "no"]])
-    words = ["train", FILE, "--kernel", "linear", "--probability", "--json", "-o", "my report.html"]
+    words = [
+        "train",
+        FILE,
+        "--kernel",
+        "linear",
+        "--probability",
+        "--missing",
+        "drop",
+        "--json",
+        "-o",
+        "my report.html",
+    ]
     done = subprocess.run([sys.executable, "-m", "svmplayground", *words], cwd=folder, capture_output=True)
     assert done.returncode == 0, done.stderr
     return folder / "my report.html", json.loads(done.stdout)

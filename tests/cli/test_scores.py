@@ -71,12 +71,15 @@ def test_a_model_no_better_than_the_baseline_is_warned_of(command, words, subjec
     name, *options = words.split()
     status, out, err = command(name, RARE, "-C 0.01 --gamma 0.1", options)
     (warning,) = (line for line in err.splitlines() if "no better than always" in line)
-    assert status == 0 and subject in warning and warning.endswith("Try --class-weight balanced.")
+    assert status == 0 and subject in warning and warning.endswith("(--class-weight balanced).")
     assert [line.split()[0] for line in out.splitlines()[:3]] == ["Status", "CV", "baseline"]
 
 
 def test_rows_are_ranked_by_risk_with_their_ids(command, customers):
-    assert "P = ½ lies at f = " in command("train c.csv --kernel linear --probability -o m.json").out
+    assert (
+        "P = ½ lies at f = "
+        in command("train c.csv --kernel linear --probability --missing drop -o m.json").out
+    )
     header, *ranked = rows_in(command("predict m.json c.csv --keep id --probability --rank yes").out)
     assert header == ["id", "lost", "P(no)", "P(yes)"] and ranked[-1] == ["late", "", "", ""]
     x = [round(customers[0][int(row[0][1:])], 3) for row in ranked[:-1]]

@@ -42,10 +42,13 @@ def test_diabetes_cross_validates_with_only_the_task_in_any_unit(command):
 
 
 @pytest.mark.parametrize("options", ["", "--label target"])
-def test_a_numeric_target_names_the_task(command, options):
+def test_the_task_follows_a_numeric_target(command, options):
     write_diabetes("d.csv")
-    outcome = command(f"train d.csv {options}")
-    assert outcome.status == 2 and '"target" (214 values) as a number, use --task regress' in outcome.err
+    assert (
+        command(f"train d.csv --json {options}").report == command("train d.csv --json --task regress").report
+    )
+    outcome = command(f"train d.csv --task classify {options}")
+    assert outcome.status == 2 and "--task regress" in outcome.err
 
 
 def test_regression_predicts_and_scores_as_scikit_learn_does(command):
@@ -150,9 +153,9 @@ def test_a_huge_or_tiny_target_scores_as_any_other(command, target):
         (X, ["a", "b", "b", "b"] * 10, "--nu 1", 3, "The largest possible is 0.5,"),
         (X, ["a"] * 40, "--label y", 2, "--task outliers"),
         (X, WAVE, "--task outliers --cv 5", 2, "cannot be scored or tuned"),
-        (X, WAVE, "--task regress --nu 0.5", 2, "--nu has no use with --task regress"),
-        (X, WAVE, "--task regress --probability", 2, "--probability has no use"),
-        (X, ["a", "b"] * 20, "--nu 0.5 -C 2", 2, "-C has no use with --nu"),
+        (X, WAVE, "--task regress --nu 0.5", 2, "nu has no use with the task regress"),
+        (X, WAVE, "--task regress --probability", 2, "probability has no use"),
+        (X, ["a", "b"] * 20, "--nu 0.5 -C 2", 2, "C has no use with nu"),
     ],
 )
 def test_bad_input_gets_a_message_or_a_right_answer(command, x, y, options, status, words):

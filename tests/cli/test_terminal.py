@@ -1,11 +1,13 @@
 import errno
 import io
 import sys
+from contextlib import closing, contextmanager
+from functools import partial
 
 import pytest
 import tqdm.std
 
-from svmplayground.cli.terminal import emit, estimate_bar, progress_bar
+from svmplayground.cli.terminal import ProgressBar, emit
 from svmplayground.errors import InputError
 
 
@@ -22,12 +24,19 @@ class Screen(io.StringIO):
         return seen.rstrip()
 
 
+@contextmanager
+def searching():
+    with closing(ProgressBar()) as bar:
+        bar.show("Searching")
+        yield partial(bar.show, "Searching")
+
+
 def test_the_bar_shows_the_time_left_and_leaves_nothing_behind(monkeypatch):
     screen, now = Screen(), 0.0
     monkeypatch.setattr(sys, "stderr", screen)
     monkeypatch.setattr(tqdm.std, "time", lambda: now)
     monkeypatch.setenv("COLUMNS", "80")
-    with progress_bar("Searching") as show:
+    with searching() as show:
         now = 5.0
         show(0, 1)
         assert screen.line == "Searching 00:05 (Ctrl+C stops)"
@@ -42,7 +51,7 @@ def test_the_bar_shows_the_time_left_and_leaves_nothing_behind(monkeypatch):
 
 
 def test_no_bar_is_drawn_into_a_file(capsys):
-    with progress_bar("Searching") as show:
+    with searching() as show:
         show(1, 4)
     assert capsys.readouterr() == ("", "")
 
@@ -66,7 +75,7 @@ def test_an_estimate_shows_its_share_and_its_own_time_left(monkeypatch):
     monkeypatch.setattr(sys, "stderr", screen)
     monkeypatch.setattr(tqdm.std, "time", lambda: now)
     monkeypatch.setenv("COLUMNS", "80")
-    with estimate_bar("Searching") as show:
+    with searching() as show:
         now = 10.0
-        show(0.25, 75)
+        show(0.25, 1, 75)
         assert screen.line == f"Searching [{'#####':20}] 25.0% 00:10, about 01:15 left (Ctrl+C stops)"

@@ -18,6 +18,7 @@ PEOPLE = """id,age,town,label
 007,50,Wick,yes
 """
 KEEP_ALL = "--text encode --missing fill"
+DROP = "--text drop --missing drop"
 
 
 @pytest.fixture(autouse=True)
@@ -29,11 +30,11 @@ def rows(text):
     return list(csv.reader(text.splitlines()))
 
 
-def test_by_default_each_warning_names_the_option_that_keeps_what_was_dropped(command):
-    outcome = command("train people.csv --json")
+def test_each_warning_names_the_option_that_keeps_what_was_dropped(command):
+    outcome = command("train people.csv --json", DROP)
     assert (outcome.report["features"], outcome.report["dropped_rows"]) == (["age"], 2)
-    assert '"town": text is a feature only if it is encoded (--text encode)' in outcome.err
-    assert 'By class: 1 of 3 "no", 1 of 4 "yes". To keep them, fill the gaps (--missing fill).' in outcome.err
+    assert '"town": text is a feature only if it is encoded. You can encode it (--text encode)' in outcome.err
+    assert 'By class: 1 of 3 "no", 1 of 4 "yes". Fill the gaps to keep them (--missing fill).' in outcome.err
 
 
 def test_decisions_on_gaps_and_unseen_values_equal_those_on_columns_prepared_by_hand(command):
@@ -63,19 +64,19 @@ def test_a_test_file_is_prepared_like_the_training_rows(command):
     assert filled.report["test_accuracy"] == 1
     assert "In the test file: 1 row has a value unseen" in filled.err
     assert "Left out 1 row" not in filled.err
-    assert 'No row is left of the class "yes"' in command("train people.csv --test test.csv").err
+    assert 'No row is left of the class "yes"' in command("train people.csv --test test.csv", DROP).err
 
 
 def test_a_class_that_always_lacks_a_feature_is_named(command):
     Path("data.csv").write_text("x,z,label\n1,1,a\n2,1,a\n3,2,b\n4,,b\n5,,c\n6,,c\n7,1,\n")
-    err = command("train data.csv").err
-    assert 'By class: 2 of 2 "c", 1 of 2 "b". No row is left of the class "c". To keep 3 of them' in err
-    assert command("train data.csv --missing fill --json").report["class_counts"] == [2, 2, 2]
+    err = command("train data.csv", DROP).err
+    assert 'By class: 2 of 2 "c", 1 of 2 "b". No row is left of the class "c".' in err
+    assert command("train data.csv --json").report["class_counts"] == [2, 2, 2]
 
 
 def test_text_is_encoded_where_it_is_named_or_there_is_nothing_else(command):
-    report = command("train people.csv --features town --json").report
-    assert (report["features"], report["params"]["text"], report["rows"]) == (["town"], "encode", 7)
+    report = command("train people.csv --features town --text drop --json").report
+    assert (report["features"], report["rows"]) == (["town"], 7)
     Path("words.csv").write_text("colour,label\nred,a\nred,a\nblue,b\nblue,b\n")
     assert command("train words.csv --json").report["train_accuracy"] == 1
 
@@ -93,7 +94,7 @@ def test_text_of_over_fifty_values_must_be_chosen(command, values, features):
 
 
 def test_kept_columns_are_spelt_as_in_the_file(command):
-    command("train people.csv -o m.json")
+    command("train people.csv -o m.json", DROP)
     Path("new.csv").write_text(
         'key;age;note\n007;20;"a;b"\n12345678901234567891;70;=1+1\n1.10;;-x7\n', encoding="utf-8"
     )
@@ -181,11 +182,11 @@ def test_public_tables_cross_validate_as_in_scikit_learn(command, name, label, c
         ("--features town --weights age", ["town"], "age"),
     ],
 )
-@pytest.mark.parametrize("saved_with", ["", "--text encode"])
-def test_choosing_a_scenes_columns_keeps_its_rows_identity(command, saved_with, choice, features, weights):
-    command(f"train people.csv -o all.svmplay {saved_with}")
+def test_choosing_a_scenes_columns_keeps_its_rows_identity(command, choice, features, weights):
+    command("train people.csv -o all.svmplay --missing drop")
     assert command(f"train all.svmplay --json -o part.svmplay {choice}").report["features"] == features
     data = read_scene(Path("part.svmplay")).data
-    assert (data.file_rows.tolist(), data.weight_name) == ([2, 4, 5, 6, 8], weights)
-    assert [column.name for column in data.table] == ["id", "age", "town", "label"]
-    assert [data.carried[0].text(row) for row in range(5)] == ["001", "003", "004", "005", "007"]
+    lines = [2, 4, 5, 6, 8] if "age" in choice else [*range(2, 9)]  # only age has gaps
+    assert (data.file_rows.tolist(), data.weight_name) == (lines, weights)
+    assert [column.name for column in data.table] == ["id", *["age"] * ("age" in choice), "town", "label"]
+    assert [data.carried[0].text(row) for row in range(len(data))] == [f"00{line - 1}" for line in lines]

@@ -7,11 +7,11 @@ import pytest
 from sklearn.svm import SVC
 
 from svmplayground import fit
-from svmplayground.cli import training, tune
 from svmplayground.formats.scene_file import read_scene, scene_bytes
-from svmplayground.scene import trials
+from svmplayground.pipeline import steps
 from svmplayground.scene.edits import hold_out, move_points
 from svmplayground.scene.samples import sample_scene
+from svmplayground.svm.training.problem import Problem
 from tests.paths import CASES
 
 EXACT = json.loads((CASES / "expected.json").read_text())
@@ -113,7 +113,7 @@ def test_awkward_small_files(command):
 
 def test_a_test_file_is_matched_by_name_and_unknown_classes_count_as_wrong(command):
     Path("test.csv").write_text("label,x2,x1\n1,9,8\n-1,0,0\n7,0,0\n-1,9,9\n1,,9\n")
-    report = command("train", THREE_POINTS, "--kernel linear --test test.csv --json").report
+    report = command("train", THREE_POINTS, "--kernel linear --test test.csv --missing drop --json").report
     assert report["test_accuracy"] == 0.5
     baseline, *notes = report["warnings"]
     assert "no better than always" in baseline
@@ -177,9 +177,9 @@ def test_a_time_limit_ends_the_solve(command):
 @pytest.mark.parametrize(
     ("module", "stage", "words"),
     [
-        (training, "solve", "train sample:five-classes"),
-        (trials, "cross_validate", "train sample:blobs --cv 5"),
-        (tune, "choose", "tune sample:blobs"),
+        (Problem, "solve", "train sample:five-classes"),
+        (steps, "cross_validate", "train sample:blobs --cv 5"),
+        (steps, "search", "tune sample:blobs"),
     ],
 )
 def test_ctrl_c_at_any_stage_gives_a_report_and_no_model(command, monkeypatch, module, stage, words):

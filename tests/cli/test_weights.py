@@ -73,7 +73,8 @@ def test_the_squared_hinge_is_a_hard_margin_with_a_ridge(command):
 
 @pytest.mark.parametrize("start", ["train data.csv --cv 5", "tune data.csv"])
 def test_each_fold_trains_with_its_weights(command, start):
-    folds = stratified_folds((Y == "yes").astype(int), ("no", "yes")).of_row
+    folds = np.full(60, -1)  # a row of weight 0 is in none
+    folds[W > 0] = stratified_folds((Y[W > 0] == "yes").astype(int), ("no", "yes")).of_row
 
     def accuracy(weights):
         right = [oracle(folds != k, weights).predict(X[folds == k]) == Y[folds == k] for k in range(5)]
@@ -114,10 +115,10 @@ def test_a_class_without_weight_is_left_out_with_a_warning(command):
     ("line", "message"),
     [
         ("train data.csv --weights a", "on line"),
-        ("train sample:moons --weights 1", "at point"),
+        ("train sample:moons --weights 1", "negative numbers"),
         ("train sample:iris --weights 5", "is the label"),
         ("tune sample:iris --weights 2 --features 1,2", "holds the weights"),
-        ("render sample:iris --weights mass -o p.png", "no feature “mass”"),
+        ("render sample:iris --weights mass -o p.png", "no column “mass”"),
         ("train plain.csv --class-weight maybe=2", "maybe"),
         ("render sample:moons --class-weight yes=2 -o p.png", "yes"),
         ("train plain.csv --class-weight yes=-1", "yes"),

@@ -5,8 +5,9 @@ import random
 import numpy as np
 
 from svmplayground.formats.csv_out import points_csv, prediction_csv
-from svmplayground.formats.tables import read_table, to_dataset
 from svmplayground.scene.dataset import Dataset
+from svmplayground.tables.readers.files import read_table
+from tests.tables.loading import to_dataset
 
 AWKWARD = [
     *(
@@ -80,9 +81,9 @@ def test_points_and_awkward_names_come_back_exactly(tmp_path):
 
 
 def test_formulas_are_neutralised_but_numbers_are_not():
-    data = Dataset.of([[-0.5], [1], [2]], [0, 1, 2], ["-1", "=1+1", "@a"], ["=cmd"], "+y")
+    data = Dataset.of([[-0.5], [1], [2]], [0, 1, 2], ["-1", "=1+1", "@a"], ["=cmd"], "+y*2")
     assert rows_of(points_csv(data).decode()) == [
-        ["'=cmd", "'+y"],
+        ["'=cmd", "'+y*2"],
         ["-0.5", "-1"],
         ["1.0", "'=1+1"],
         ["2.0", "'@a"],

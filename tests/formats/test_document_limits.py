@@ -9,13 +9,13 @@ from svmplayground.errors import InputError
 from svmplayground.formats import document_limits, number_lists
 from svmplayground.formats.models import read_model
 from svmplayground.formats.scene_file import parse_scene, read_scene, scene_bytes
-from svmplayground.formats.tables import limits as table_limits
 from svmplayground.lessons.loading import load_lesson
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.labels import MAX_CLASSES
 from svmplayground.svm.base.outcome import Interrupted
+from svmplayground.tables import limits as table_limits
 from tests.formats.damage import changed
 from tests.paths import ROOT
 

@@ -8,10 +8,11 @@ import pytest
 
 from svmplayground.errors import InputError
 from svmplayground.formats.scene_file import is_scene, parse_scene, read_scene, scene_bytes
+from svmplayground.notes import Note
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.edits import delete_points, hold_out
 from svmplayground.scene.samples import sample_scene
-from svmplayground.scene.scene import Recipe, Scene
+from svmplayground.scene.scene import SampleSource, Scene
 from svmplayground.scene.view import Bounds
 from svmplayground.svm.models.params import Params
 from tests.formats.consumers import AWKWARD_NAMES
@@ -22,11 +23,20 @@ def edited_scene():
     """Nothing is at its default, and the scaling and γ were fitted before some points were deleted."""
     X = np.random.default_rng(0).normal(size=(9, 3)) * [1e-9, 1, 1e9]
     data = Dataset.of(X, np.arange(9) % 3, [*AWKWARD_NAMES, "\udc80"], ["], [", "b", "\n"], None, False, 0)
-    params = Params("linear", np.inf, "variance", 5, -0.25, "joint", "minmax", "balanced", 1e-5)
-    scene = Scene.of(data, params, 'A "title"', ("one", "two"))
+    params = Params(
+        "linear",
+        np.inf,
+        degree=5,
+        coef0=-0.25,
+        multiclass="joint",
+        scale="minmax",
+        class_weight="balanced",
+        tol=1e-5,
+    )
+    scene = Scene.of(data, params, 'A "title"', (Note("saved", "one"), Note("saved", "two")))
     scene = scene.with_view(axes=(2, 0), train_on_all=False, slice_id=5)
     scene = scene.with_view(bounds=Bounds(0.1, 0.2, -3.0, 1e9), equal_aspect=True)
-    scene = replace(scene, recipe=Recipe("xor", np.int64(-3), 9, 0.5))
+    scene = replace(scene, sample=SampleSource("xor", np.int64(-3), 9, 0.5))
     return scene.with_data(hold_out(delete_points(data, [0, 2]), np.arange(7) % 4 == 1))
 
 

@@ -11,6 +11,7 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.edits import delete_points, hold_out
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.calibration import calibrated
+from svmplayground.svm.evaluation.folds import folds_for
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.training.trainer import Trainer
 from tests.formats.consumers import AWKWARD_NAMES, require
@@ -121,7 +122,7 @@ def test_the_script_fits_our_probabilities(settings):
     scene, script = blobs(scale="none", probability=True, **settings), {}
     exec(sklearn_script(scene), script)
     problem = scene.problem
-    model = calibrated(problem.solve(Trainer()), problem.X, problem.y)
+    model = calibrated(problem.solve(Trainer()), problem, folds_for(problem))
     np.testing.assert_allclose(script["predict_proba"](problem.X), model.probabilities(problem.X), atol=0.02)
 
 

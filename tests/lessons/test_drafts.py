@@ -8,7 +8,7 @@ from svmplayground.errors import InputError
 from svmplayground.lessons.draft import Draft, Mistake, Revisions
 from svmplayground.lessons.loading import BUNDLED, lesson_of, load_document
 from svmplayground.lessons.recording import captured, recorded, renumbered
-from svmplayground.lessons.wording import Notation, as_text
+from svmplayground.lessons.wording import Notation, as_text, worded
 from svmplayground.lessons.writing import lesson_bytes
 from svmplayground.scene import edits
 from tests.driver import scene_of
@@ -57,9 +57,9 @@ def test_a_version_1_lesson_reads_the_same_once_it_is_edited():
     step = {"data": FOUR, "text": "Pay $x$ for {a|b} at {C}.", "ask": "Which?", "choices": ["{C}", "$1$"]}
     document = lesson_with(step | {"answer": 1, "reveal": {"C": 3}}, version=1)
     (new,) = reread(Draft.of(document).titled("Mine")).steps
-    shown = [as_text(new.worded(text, {"C": 1}, Notation())) for text in (new.text, *new.choices)]
+    shown = [as_text(worded(text, {"C": 1}, Notation())) for text in (new.text, *new.choices)]
     assert shown == ["Pay $x$ for {a|b} at 1.", "{C}", "$1$"]
-    assert (new.version, new.about_notation, new.performance.scene.params.C) == (2, True, 3)
+    assert (new.about_notation, new.performance.scene.params.C) == (True, 3)
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,6 @@ def test_text_has_values_maths_and_the_words_of_one_notation():
     ]
     assert as_text(worded(text, facts, Notation(False, True))).startswith("λ is −2. At σ = 0.5, ")
     assert facts_named(text) == ["b", "gamma", "sigma", "errors"]
-    assert worded("$a$ {α|λ} {errors}.", {}, Notation(), plain=True) == [Piece("$a$ {α|λ} –.")]
 
 
 def test_the_scene_after_a_step_is_had_without_a_window():
@@ -96,7 +95,6 @@ def test_a_scene_comes_back_from_its_tables(scene):
         ({"perform": {"add": [[0, 0, "C"]]}}, "step 1.perform.add[0]: there is no class “C”"),
         ({"slider": {"setting": "C", "range": [0, 1]}}, "step 1.slider.range.C must be a positive"),
         ({"hide": "solution"}, "step 1.hide needs choices or a question"),
-        ({"version": 1, "ask": "a", "done": [], "perform": {}}, "step 1.perform needs version = 2"),
         ({"points": [[1, "x", "A"]]}, "step 1.data.points[0][1] must be a finite number"),
     ],
 )

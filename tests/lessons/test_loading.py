@@ -48,7 +48,6 @@ def test_a_step_keeps_the_data_of_the_one_before(tmp_path):
         ("C > 2", "C > __import__('os')", "step 1.done[0] must be a comparison"),
         ("C > 2", "kernel == rfb", "there is no kernel called “rfb”"),
         ("C > 2", "margin == wide", "step 1.done[0] must be a comparison of one number"),
-        ('done = ["C > 2"]', "", "step 1 needs done"),
         ("answer = 2", "answer = 3", "step 2.answer must be a whole number from 1 to 2"),
         ("answer = 2", "answer = 2026-01-01", "step 2.answer must be a whole number from 1 to 2"),
         ('kernel = "linear"', "C = -1", "step 2.settings.C must be a positive number"),

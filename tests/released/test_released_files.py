@@ -13,14 +13,17 @@ from svmplayground.lessons import loading
 from svmplayground.scene.view import Bounds, View
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.training.trainer import Trainer
+from tests.tables.loading import said
 
 HERE = Path(__file__).parent
 
 # What each version adds to the same scene. In version 2 both training points have Cᵢ = 1.
 SETTINGS = {1: {"C": math.inf}, 2: {"C": 0.25, "loss": "squared", "class_weight": {"yes": 4}}}
-ROW_WEIGHTS = {1: (None, None), 2: ("count", [4, 1, 1])}
+SETTINGS[3] = SETTINGS[2]
+DROPS = {"text": "drop", "missing": "drop"}  # what versions 1 and 2 mean by saying nothing
+ROW_WEIGHTS = {1: (None, None), 2: ("count", [4, 1, 1]), 3: ("count", [4, 1, 1])}
 NEAR, FAR, APART = np.exp([-0.5, -2.5, -4])  # K from (4, 4) to each point, and between them
-RIDGE = {1: 0.0, 2: 0.5}
+RIDGE = {1: 0.0, 2: 0.5, 3: 0.5}
 
 
 @pytest.mark.parametrize("version", range(1, scene_file.VERSION + 1))
@@ -30,11 +33,11 @@ def test_scene(version):
     assert data.X.tolist() == [[0, 0], [4, 8], [1, 0.1]]
     assert (data.y.tolist(), data.held_out.tolist()) == ([0, 1, 0], [False, False, True])
     assert (data.class_names, data.feature_names, data.label_name) == (("no", "yes"), ("a", "b"), "answer")
-    assert scene.params == Params(gamma=0.5, degree=2, scale="minmax", **SETTINGS[version])
+    assert scene.params == Params(gamma=0.5, degree=2, scale="minmax", **SETTINGS[version], **DROPS)
     assert (data.weight_name, None if data.weights is None else data.weights.tolist()) == ROW_WEIGHTS[version]
     assert (scene.encoder.shift.tolist(), scene.encoder.spread.tolist()) == ([2, 4], [2, 4])
     assert scene.view == View((1, 0), True, 1, False, Bounds(-1, 9, -2, 5))
-    assert (scene.title, scene.notes, scene.auto_gamma) == ("Two points", ("A note.",), True)
+    assert (scene.title, said(scene.notes), scene.auto_gamma) == ("Two points", ["A note."], True)
 
 
 def test_scene_with_a_target():
@@ -100,6 +103,6 @@ def test_lesson(version):
     assert first.done == (("margin", ">", 2), ("kernel", "==", "linear"))
     assert (first.controls, first.display) == ({"C", "tools"}, {"with_half": False})
     assert (first.view, first.view_options) == ("inspect", {"page": "loss"})
-    assert second.scene.recipe == ("xor", 3, 20, 0.5)
+    assert second.scene.sample == ("xor", 3, 20, 0.5)
     assert (second.choices, second.answer) == (("Yes", "No"), 1)
     assert second.performance.settings == {"kernel": "poly", "degree": 2}

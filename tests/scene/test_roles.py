@@ -6,12 +6,16 @@ import pytest
 from svmplayground.errors import InputError
 from svmplayground.formats.csv_out import points_csv
 from svmplayground.formats.scene_file import parse_scene, scene_bytes
-from svmplayground.formats.tables import read_pasted, to_dataset, to_test_set
+from svmplayground.pipeline.preparing import scene_of_table
+from svmplayground.pipeline.recipe import Recipe
 from svmplayground.scene import edits
 from svmplayground.scene.cells import Role
-from svmplayground.scene.roles import columns_of, same_points, with_missing, with_role
+from svmplayground.scene.roles import columns_of, same_points, with_columns, with_role
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
+from svmplayground.tables.matching.test_rows import to_test_set
+from svmplayground.tables.readers.files import read_pasted
+from tests.tables.loading import said, to_dataset
 
 TABLE = """id,age,town,fare,label
 001,20,Ayr,1.5,no
@@ -25,8 +29,7 @@ TABLE = """id,age,town,fare,label
 
 
 def opened(text="encode", missing="fill", **choices):
-    loaded = to_dataset(read_pasted(TABLE), text=text, missing=missing, **choices)
-    return Scene.of(loaded.dataset, notes=loaded.notes)
+    return scene_of_table(read_pasted(TABLE), Recipe({"text": text, "missing": missing}, **choices))
 
 
 def reopened(scene):
@@ -57,7 +60,7 @@ def test_rows_lost_to_a_new_label_come_back_even_after_saving():
     by_town = reopened(with_role(scene, "town", Role.LABEL))
     assert by_town.data.file_rows.tolist() == [2, 3, 4, 5, 7, 8]
     assert (by_town.data.class_names, roles(by_town)["label"]) == (("=Hull", "Ayr", "Wick"), "carried")
-    assert by_town.notes == ('Left out 1 row with a missing value: 1 in "town".',)
+    assert said(by_town.notes) == ['Left out 1 row with a missing value: 1 in "town" (line 6).']
     back = with_role(by_town, "label", Role.LABEL)
     assert back.data.file_rows.tolist() == [2, 3, 4, 5, 6, 8]
     assert (roles(back), cells(back), back.params) == (roles(scene), cells(scene), scene.params)
@@ -80,9 +83,9 @@ def test_a_change_of_role_equals_opening_the_file_that_way(change, choices):
 
 def test_filling_gaps_brings_rows_back_under_a_renamed_class():
     scene = opened(missing="drop")
-    filled = with_missing(scene.with_data(edits.rename_class(scene.data, 0, "never")), "fill")
+    filled = with_columns(scene.with_data(edits.rename_class(scene.data, 0, "never")), missing="fill")
     assert cells(filled)[1] == ["002", "", "Ayr", "2.5", "never"]
-    assert 'By class: 1 of 3 "never"' in with_missing(filled, "drop").notes[-1]
+    assert 'By class: 1 of 3 "never"' in with_columns(filled, missing="drop").notes[-1].sentence
 
 
 @pytest.mark.parametrize(
@@ -126,8 +129,10 @@ def test_exported_points_read_back_the_same():
 
 def test_test_points_bring_their_identity_and_are_no_edit():
     scene = opened()
-    test = to_test_set(read_pasted("id,age,town,fare,label\nT1,,Bath,2,no\n"), scene.data, scene.encoder)
-    scene = scene.with_held_out(edits.with_test_points(scene.data, test.dataset))
+    test, _ = to_test_set(
+        read_pasted("id,age,town,fare,label\nT1,,Bath,2,no\n"), scene.data, scene.encoder, "fill"
+    )
+    scene = scene.with_held_out(edits.with_test_points(scene.data, test))
     scene = with_role(with_role(scene, "age", Role.LABEL), "label", Role.LABEL)
     assert cells(scene)[-1] == ["T1", "", "Bath", "2", "no"]
     assert (scene.data.file_rows[-1], scene.data.held_out.tolist()) == (-2, [False] * 6 + [True])

@@ -30,8 +30,8 @@ def test_the_classic_tables_have_their_published_counts_and_credit():
     iris, penguins = sample_scene("iris"), sample_scene("penguins")
     assert iris.data.class_counts().tolist() == [50, 50, 50]
     assert penguins.data.class_counts().tolist() == [151, 68, 123]
-    assert "Fisher" in iris.notes[0]
-    assert "Gorman" in penguins.notes[0]
+    assert "Fisher" in iris.notes[0].sentence
+    assert "Gorman" in penguins.notes[0].sentence
 
 
 def test_gamma_and_scaling_are_held_through_edits_until_asked_for():

@@ -7,11 +7,12 @@ from svmplayground.scene.edits import relabel_points
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import with_task
+from svmplayground.svm.models.tasks import CLASSIFY, OUTLIERS, REGRESS
 from svmplayground.svm.training.trainer import Trainer
 
 
 @pytest.mark.parametrize("sample", ["moons", "penguins"])
-@pytest.mark.parametrize("task", ["regress", "outliers"])
+@pytest.mark.parametrize("task", [REGRESS, OUTLIERS])
 def test_a_task_is_solved_saved_and_left_without_loss(sample, task):
     start = sample_scene(sample)
     scene = with_task(start, task)
@@ -19,17 +20,17 @@ def test_a_task_is_solved_saved_and_left_without_loss(sample, task):
     first, second = (own.problem.solve(Trainer()) for own in (scene, read))
     assert first.status == "converged"
     assert (first.decision(scene.problem.X) == second.decision(scene.problem.X)).all()
-    back = with_task(read, "classify")
+    back = with_task(read, CLASSIFY)
     assert back.params.in_use() == pytest.approx(start.params.in_use())
     assert np.array_equal(back.problem.X, start.problem.X)
     assert np.array_equal(back.problem.y, start.problem.y)
 
 
 def test_in_a_plane_regression_predicts_what_runs_up():
-    scene = with_task(sample_scene("moons"), "regress")
+    scene = with_task(sample_scene("moons"), REGRESS)
     assert (scene.columns, scene.target, scene.is_slice) == ((0,), 1, False)
     assert scene.params.epsilon == pytest.approx(scene.data.X[:, 1].std() / 10)
-    assert not with_task(Scene.empty(), "regress").problem.is_solvable
+    assert not with_task(Scene.empty(), REGRESS).problem.is_solvable
 
 
 @pytest.mark.parametrize(("sample", "header"), [("curve", "x,y"), ("surface", "x1,x2,y"), ("cloud", "x1,x2")])

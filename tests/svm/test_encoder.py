@@ -14,13 +14,13 @@ from svmplayground.formats.scene_file import parse_scene, scene_bytes
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.encoding.encoder import Encoder
-from svmplayground.svm.evaluation.crossval import cross_validate
 from svmplayground.svm.evaluation.folds import stratified_folds
 from svmplayground.svm.fields.field import decision_grid
 from svmplayground.svm.fields.plane import GridPlane
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.training.problem import resolve
 from svmplayground.svm.training.trainer import Trainer
+from tests.svm.evaluation.on_arrays import cross_validate
 
 LEVELS = (None, ("", "blue", "red", "rare"), None, ("no", "yes"))
 NAMES = ("age", "colour", "fare", "member")
@@ -72,7 +72,7 @@ def test_each_fold_fits_its_own_encoder():
     for fold in range(5):
         expected[folds == fold] = peer(X[folds != fold], y[folds != fold]).predict(X[folds == fold])
     found = cross_validate(X, y, ("a", "b"), Params(missing="fill", tol=1e-8), levels=LEVELS)
-    assert found.predicted.tolist() == expected.tolist()
+    assert found.answers.predicted.tolist() == expected.tolist()
 
 
 def test_only_the_fifty_commonest_values_get_indicators_and_an_empty_column_none():

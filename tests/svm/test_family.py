@@ -10,7 +10,6 @@ from sklearn.svm import SVR, NuSVC, OneClassSVM
 from svmplayground.svm.base.outcome import Stop
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.evaluation.diagnosis import diagnose
-from svmplayground.svm.formulations.one_class import CLASSES
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.training.trainer import Trainer
 
@@ -25,8 +24,8 @@ SHARED = {"gamma": 0.4, "coef0": 1.0, "tol": 1e-9}
 
 def trained(X, y, trainer=None, weights=None, ids=None, **settings):
     params = Params(**(SHARED | {"scale": "none"} | settings))
-    classes = {"regress": (), "outliers": CLASSES}.get(params.task, tuple("abc"[: int(y.max()) + 1]))
-    y = np.ones(len(X), dtype=np.int64) if params.task == "outliers" else y
+    classes = tuple("abc"[: int(y.max()) + 1]) if params.task.has_classes else params.task.verdicts
+    y = np.ones(len(X), dtype=np.int64) if params.task.verdicts else y
     encoder = Encoder.none(X.shape[1])
     return (trainer or Trainer(warm=False)).train(X, y, classes, params, encoder, ids, weights=weights)
 

@@ -10,7 +10,6 @@ from svmplayground.errors import InputError
 from svmplayground.formats.scene_file import parse_scene, scene_bytes
 from svmplayground.formats.sklearn_script import sklearn_script
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm.evaluation.tuning import search
 from svmplayground.svm.fields.field import decision_grid
 from svmplayground.svm.fields.plane import GridPlane
 from svmplayground.svm.kernels import KERNELS, Kernel
@@ -20,6 +19,7 @@ from svmplayground.svm.kernels.typesetting import LATEX, RICH_TEXT, typeset
 from svmplayground.svm.training.trainer import Trainer
 from tests.formats import consumers
 from tests.optimality import blobs
+from tests.svm.evaluation.on_arrays import search
 
 
 class Medley(Kernel):
@@ -62,7 +62,7 @@ def test_it_trains_and_every_export_agrees_with_scikit_learn(features, tmp_path)
 def test_it_is_drawn_tuned_and_kept_in_scenes():
     scene = sample_scene("moons", size=60).with_params(kernel="medley", gamma=0.3, tol=1e-7)
     problem, content = scene.problem, scene_bytes(scene)
-    assert parse_scene(content, "scene").params == scene.params and b'"version": 2' in content
+    assert parse_scene(content, "scene").params == scene.params
     model, xs, ys = problem.solve(Trainer()), np.linspace(-4, 4, 9), np.linspace(-2, 3, 5)
     places = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     expected = medley(places, model.vectors) @ model.machines[0].coef + model.machines[0].bias

@@ -101,7 +101,7 @@ def test_the_plain_field_is_the_compiled_one(kernel, down, plainly):
 def test_a_crawl_ends_and_says_so(mode, plainly, monkeypatch):
     monkeypatch.setattr(plain, "_MOST_STEPS", 0)
     monkeypatch.setattr(plain, "newton_on_free", lambda smo: None)
-    with pytest.warns(Warning, match="Plain SMO reached its limit of steps"):
+    with pytest.warns(Warning, match="reached its limit of steps"):
         assert (
             plainly(fit, *blobs(30, 2, 3), kernel="linear", C=1e7, multiclass=mode).status == "not_converged"
         )

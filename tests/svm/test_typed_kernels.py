@@ -49,7 +49,9 @@ def test_a_typed_kernel_agrees_with_its_precomputed_matrix(params, gram):
 def test_a_map_is_the_kernel_that_it_makes(multiclass):
     y = np.digitize(X[:, 0] ** 2, [0.2, 1])
     by_map = trained(typed("x1^2, sqrt(2)*x1*x2, x2^2", "map", multiclass=multiclass), y)
-    by_kernel = trained(Params("poly", 1, 1, 2, 0, multiclass, "none", tol=1e-8), y)
+    by_kernel = trained(
+        Params("poly", 1, gamma=1, degree=2, coef0=0, multiclass=multiclass, scale="none", tol=1e-8), y
+    )
     assert by_map.decision(X) == pytest.approx(by_kernel.decision(X), abs=1e-5)
 
 

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.evaluation.folds import stratified_folds
 from tests.driver import LEFT
 from tests.ui.lesson_steps import alphas, answer, libsvm, margins, points, says, step, view

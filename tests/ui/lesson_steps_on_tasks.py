@@ -7,7 +7,7 @@ from sklearn.metrics import r2_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVR, NuSVC, OneClassSVM
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.evaluation.folds import stratified_folds
 from tests.ui.lesson_steps import answer, libsvm, points, says, step, view, width
 from tests.ui.lesson_steps_on_fitting import click_chart

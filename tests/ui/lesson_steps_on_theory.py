@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC, LinearSVC
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from tests.driver import RIGHT, SHIFT
 from tests.ui.lesson_steps import (
     alphas,

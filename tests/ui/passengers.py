@@ -1,8 +1,10 @@
 """A small table with ids, names, text and gaps. Women live, but for one row in ten."""
 
-from svmplayground.formats.tables import read_pasted, to_dataset
+from svmplayground.scene.cells import Role
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.models.params import Params
+from svmplayground.tables.readers.files import read_pasted
+from tests.tables.loading import to_dataset
 
 
 def passengers(count=60, first=101, labelled=True):
@@ -17,6 +19,10 @@ def passengers(count=60, first=101, labelled=True):
 def passenger_scene(**params):
     """Its features are sex, age, fare and port."""
     data = to_dataset(
-        read_pasted(passengers()), "fate", text="encode", missing="fill", carried="id,name"
+        read_pasted(passengers()),
+        "fate",
+        text="encode",
+        missing="fill",
+        roles=dict.fromkeys((0, 1), Role.CARRIED),
     ).dataset
     return Scene.of(data, Params(**params))

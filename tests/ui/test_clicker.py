@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
 from svmplayground.lessons.loading import BUNDLED, load_lesson
-from svmplayground.lessons.wording import Notation, as_text
+from svmplayground.lessons.wording import Notation, as_text, worded
 from svmplayground.scene.edits import move_points
 from svmplayground.scene.samples import sample_scene
 from svmplayground.ui.canvas.legend import legend_entries
@@ -33,7 +33,7 @@ def at_step(launch, name, number, presenting=False):
 def whole(step, text, notation):
     """A pattern for the text with a value in every place."""
     facts = {name: "§" for names in step.facts_used().values() for name in names}
-    return re.escape(as_text(step.worded(text, facts, notation))).replace("§", "[^–]+")
+    return re.escape(as_text(worded(text, facts, notation))).replace("§", "[^–]+")
 
 
 def test_page_down_alone_gives_the_whole_course(launch):
@@ -64,9 +64,9 @@ def test_no_bundled_text_keeps_the_symbols_of_the_other_notation(name):
         facts = {fact: 1.0 for names in step.facts_used().values() for fact in names}
         for text in () if step.about_notation else (step.text, step.ask, step.then, *step.choices):
             assert not re.search(
-                "[λ′{|]", re.sub(r"\\\||\{\d\}|\|f\(x\)\|", "", as_text(step.worded(text, facts, Notation())))
+                "[λ′{|]", re.sub(r"\\\||\{\d\}|\|f\(x\)\|", "", as_text(worded(text, facts, Notation())))
             )
-            assert not re.search(r"α|½‖w‖|\bC\b(?![′̃])", as_text(step.worded(text, facts, Notation(False))))
+            assert not re.search(r"α|½‖w‖|\bC\b(?![′̃])", as_text(worded(text, facts, Notation(False))))
 
 
 def test_a_released_lesson_plays_as_released(launch):

@@ -8,7 +8,7 @@ from svmplayground.ui.files import autosave, exporting, saving
 from tests.file_dialogs import answer, name_file
 
 
-def full_disk(*_):
+def full_disk(*_, **__):
     raise InputError("The disk is full.")
 
 

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from svmplayground import load_model
-from svmplayground.scene.problem import Problem
+from svmplayground.svm.training.problem import Problem
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.files import exporting
 from svmplayground.ui.files.applying import ApplyDialog
@@ -26,7 +26,7 @@ F_AT_PROBES = [4, -1.5]  # (x1 + x2) / 2 − 2
 
 @pytest.fixture
 def three(app):
-    app.load(case_scene("textbook_three_points_hard.csv", kernel="linear", C=np.inf))
+    app.load(case_scene("textbook_three_points_hard.csv", kernel="linear", C=np.inf, missing="drop"))
     return app
 
 
@@ -161,7 +161,12 @@ def test_queued_writes_all_happen_and_a_failed_one_says_so(three, tmp_path, monk
 def test_a_format_that_loses_precision_says_so_before_and_after(app, tmp_path):
     app.load(
         scene_of(
-            [[0, 0], [1, 1], [1e7, 0], [1e7 + 2, 0]], "aaab", kernel="linear", C=np.inf, scale="standard"
+            [[0, 0], [1, 1], [1e7, 0], [1e7 + 2, 0]],
+            "aaab",
+            kernel="poly",
+            degree=1,
+            C=np.inf,
+            scale="standard",
         )
     )
     dialog = export_dialog(app, ".model")

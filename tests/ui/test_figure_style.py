@@ -1,6 +1,5 @@
 """Pencil-and-paper figures, on the screen and in files."""
 
-import json
 from dataclasses import fields, replace
 from itertools import combinations
 from xml.etree import ElementTree
@@ -10,7 +9,6 @@ import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
-from svmplayground.errors import InputError
 from svmplayground.formats.scene_file import parse_scene, scene_bytes
 from svmplayground.lessons.scenes import scene_tables
 from svmplayground.lessons.steps import read_step
@@ -128,19 +126,16 @@ def test_a_question_in_svg_is_all_vectors_and_has_no_answer(qapp, tmp_path):
     assert {"1: C", "4: F"} <= words and not any("margin" in text for text in words)
 
 
-@pytest.mark.parametrize(("style", "version"), [(PENCIL_AND_PAPER, 1), (Style(solution=False), 2)])
-def test_scenes_and_lessons_keep_the_style(style, version):
+@pytest.mark.parametrize("style", [PENCIL_AND_PAPER, Style(solution=False)])
+def test_scenes_and_lessons_keep_the_style(style):
     scene = replace(problem(), style=style)
-    assert json.loads(scene_bytes(scene))["version"] == version
     assert parse_scene(scene_bytes(scene), "scene").style == style
     table = {"text": "", "ask": "", "done": []} | scene_tables(scene)
-    assert read_step(table, "step 1", None, "", 2).scene.style == style
-    with pytest.raises(InputError, match=r"display.* needs version = 2"):
-        read_step(table, "step 1", None, "", 1)
+    assert read_step(table, "step 1", None, "").scene.style == style
 
 
 def test_a_lesson_can_set_every_setting():
     opposite = {each.name: not each.default for each in fields(Style)}
-    assert read_step({"text": "", "display": opposite}, "step 1", problem(), "", 2).scene.style == Style(
+    assert read_step({"text": "", "display": opposite}, "step 1", problem(), "").scene.style == Style(
         **opposite
     )

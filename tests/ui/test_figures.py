@@ -10,9 +10,10 @@ from PySide6.QtGui import QColor, QImage
 from svmplayground.errors import InputError
 from svmplayground.scene.edits import hold_out
 from svmplayground.scene.samples import sample_scene
-from svmplayground.ui.figures.studio import page_options, view_sheet, view_svg
+from svmplayground.ui.figures.studio import page_options, view_sheet
 from svmplayground.ui.theme import LIGHT
 from svmplayground.ui.views import VIEWS, view_class
+from tests.ui.sheets import view_svg
 
 
 def pages_of(view):

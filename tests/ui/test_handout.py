@@ -23,11 +23,11 @@ from svmplayground.lessons.loading import load_lesson
 from svmplayground.lessons.marking import Mark, Marker
 from svmplayground.lessons.questions import PICKS, Question
 from svmplayground.scene.samples import sample_scene
-from svmplayground.ui.figures.studio import view_svg
 from svmplayground.ui.files import handing_out
 from svmplayground.ui.files.waiting import WorkDialog
 from tests.browser import chromium
 from tests.driver import scene_of
+from tests.ui.sheets import view_svg
 
 MARKUP = "</script><b id='ours'>&amp;</b>"
 # By hand: w = (1/2, 1/2) and b = −2 with a hard margin. Under C < 1/4 both α are C, so the margin is 1/(√2 C).

@@ -5,8 +5,8 @@ import threading
 import pytest
 from PySide6.QtGui import QGuiApplication
 
-from svmplayground.scene.problem import Problem
 from svmplayground.scene.samples import sample_scene
+from svmplayground.svm.training.problem import Problem
 from svmplayground.ui.faults import FaultReporter
 from svmplayground.work import solving
 

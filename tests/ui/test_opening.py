@@ -10,7 +10,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QFileDialog, QMessageBox
 
-from svmplayground.formats.tables import ReadOptions, read_table
+from svmplayground.tables.columns.table import ReadOptions
+from svmplayground.tables.readers.files import read_table
 from svmplayground.ui.files import sources
 from svmplayground.ui.files.import_dialog import ImportDialog
 from svmplayground.ui.files.waiting import WorkDialog
@@ -126,7 +127,7 @@ def test_the_dialog_accounts_for_what_is_left_out_and_enter_accepts(app, importi
     choose(app, dialog.text, "Leave text columns out")
     choose(app, dialog.gaps, "Leave out rows with gaps")
     assert dialog.summary.text() == "29 rows in 2 classes: x (14), y (15)"
-    assert 'By class: 1 of 15 "x". To keep it, fill the gaps.' in dialog.notes.text()
+    assert 'By class: 1 of 15 "x". Fill the gaps to keep them.' in dialog.notes.text()
     assert all(part in dialog.notes.text() for part in ('"id": row ids', '"note": text', '"c" (line 6)'))
     assert dialog.scaling.currentText() == "Automatic: standardise"
     assert app.store.scene is before
@@ -144,7 +145,7 @@ def test_ignoring_a_column_brings_its_rows_back_even_with_enter_straight_after(a
     enter(app, dialog)
     scene = app.store.scene
     assert (scene.data.feature_names, len(scene.data)) == (("a", "b"), 30)
-    assert '"c"' in scene.notes[0]
+    assert '"c"' in scene.notes[0].sentence
     assert [own.name for own in scene.data.carried] == ["id", "note"]
 
 
@@ -159,7 +160,7 @@ def test_scaling_and_the_best_two_are_applied(app, importing):
 
 def test_where_no_label_is_clear_it_asks(app, importing):
     dialog = importing("u,p,q,v\n" + "".join(f"{k}.5,{k % 2},{k % 3},{k * k}.5\n" for k in range(30)))
-    assert "Choose the one" in dialog.problem.text()
+    assert "Choose the label" in dialog.problem.text()
     enter(app, dialog)
     assert dialog.isVisible()
     choose(app, dialog.label, "q (3 values)")

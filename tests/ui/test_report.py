@@ -10,8 +10,8 @@ from PySide6.QtTest import QTest
 
 from svmplayground.cli import main
 from svmplayground.formats.scene_file import scene_bytes
+from svmplayground.pipeline import steps
 from svmplayground.scene.samples import sample_scene
-from svmplayground.scene.study import Study
 from svmplayground.scene.view import Bounds
 from svmplayground.ui.files.waiting import WorkDialog
 from tests.file_dialogs import enter, name_file
@@ -69,8 +69,8 @@ def test_the_window_and_the_report_rank_the_columns_alike(app, tmp_path, share):
 
 
 def test_cancel_writes_no_report(app, qtbot, tmp_path, monkeypatch):
-    gate, ranked = threading.Event(), Study.with_importance
-    monkeypatch.setattr(Study, "with_importance", lambda *given: gate.wait(60) and ranked(*given))
+    gate, ranked = threading.Event(), steps.with_importance
+    monkeypatch.setattr(steps, "with_importance", lambda *given: gate.wait(60) and ranked(*given))
     app.load(sample_scene("iris", 0))
     enter(app, export_dialog(app, ".html"))
     name_file(app, tmp_path / "r.html", settle=False)

@@ -8,10 +8,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
-from svmplayground.formats.tables import read_pasted, to_dataset
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.insight.portraits import portrait
+from svmplayground.tables.readers.files import read_pasted
 from svmplayground.ui.canvas.row_card import card_lines
 from svmplayground.ui.files.applying import ApplyDialog
 from svmplayground.ui.files.export_dialog import OFFERS, ExportDialog
@@ -21,6 +21,7 @@ from svmplayground.ui.views import VIEWS
 from svmplayground.ui.views.inspect.summary import _named_weights
 from tests.driver import LEFT, RIGHT
 from tests.file_dialogs import dismiss, enter, name_file
+from tests.tables.loading import to_dataset
 from tests.ui.passengers import passenger_scene, passengers
 
 SEX, AGE, FARE, PORT = range(4)

@@ -25,7 +25,7 @@ def test_the_dialog_offers_regression_and_columns_moves_the_target(app, houses):
     assert dialog.summary.text() == f"40 rows, with price from {PRICE.min():g} to {PRICE.max():g}"
     assert "which is a guess" in dialog.notes.text()
     enter(app, dialog)
-    assert [note[:14] for note in app.store.scene.notes] == ["Left out 1 row"]
+    assert [note.sentence[:14] for note in app.store.scene.notes] == ["Left out 1 row"]
     model = app.store.fit.model
     assert (model.label_name, model.feature_names) == ("price", ("size", "age"))
     assert pytest.approx(PRICE.std()) == model.params.C
@@ -51,8 +51,12 @@ def test_the_next_launch_comes_back_to_the_task(launch, houses, choice, features
     assert len(after.columns) == features and np.array_equal(after.data.X, before.data.X, equal_nan=True)
 
 
-def test_a_series_whose_x_counts_up_opens_on_enter(app, tmp_path):
+def test_a_series_whose_x_counts_up_opens_once_its_label_is_chosen(app, tmp_path):
     (path := tmp_path / "series.csv").write_text("x,y\n" + "".join(f"{x},{y}\n" for x, y in enumerate(AGE)))
     app.window.opener.open_path(path)
-    enter(app, app.dialog(ImportDialog))
+    dialog = app.dialog(ImportDialog)
+    assert "Choose the label" in dialog.problem.text()
+    app.give_role(dialog.columns, "y", "Label")
+    app.settle()
+    enter(app, dialog)
     assert (app.store.fit.model.label_name, app.store.fit.model.feature_names) == ("y", ("x",))

@@ -18,6 +18,7 @@ from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import with_task
 from svmplayground.svm.models.params import Params
+from svmplayground.svm.models.tasks import REGRESS, TASKS
 from svmplayground.svm.training.trainer import Trainer
 from svmplayground.ui.canvas.legend import legend_entries
 from svmplayground.ui.canvas.picture import Picture
@@ -47,7 +48,7 @@ def choose(app, title):
 def classless(X, task, **settings):
     X = np.asarray(X, dtype=float)
     data = Dataset.classless(X, [f"x{at + 1}" for at in range(X.shape[1])])
-    return with_task(Scene.of(data, Params(scale="none")), task).with_params(**settings)
+    return with_task(Scene.of(data, Params(scale="none")), TASKS[task]).with_params(**settings)
 
 
 def peer_svr(scene):
@@ -204,7 +205,7 @@ def test_a_surface_and_predicted_against_actual(app):
     scores.configure({"page": "folds"})
     assert scores.state()["scored"]
 
-    app.load(with_task(sample_scene("iris"), "regress"))
+    app.load(with_task(sample_scene("iris"), REGRESS))
     scene = app.store.scene
     f = peer_svr(scene).predict(scene.problem.encoder.apply(scene.problem.X))
     np.testing.assert_allclose(

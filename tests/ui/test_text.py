@@ -1,6 +1,6 @@
 import pytest
 
-from svmplayground.formats.numerals import number, vector
+from svmplayground.phrases import number, vector
 from svmplayground.ui.text import parse_number, percent
 from svmplayground.ui.theme import LIGHT
 from svmplayground.ui.widgets.figures import Figures

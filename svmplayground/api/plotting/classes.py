@@ -28,7 +28,7 @@ _ROUNDING, _MOST_IN_LEGEND, _NEUTRAL = 1e-11, 12, "0.55"
 def plot_classes(model: Model, training: tuple[Floats, Ints] | None, ax: Any) -> None:
     X, y = training or _support_vectors(model)
     colours = _class_colours(len(model.classes))
-    if not model.params.classifies:  # the many inliers take the first colour
+    if not model.params.task.has_classes:  # the many inliers take the first colour
         y, colours = _winners(model, X), colours[::-1]
     is_plane = model.encoder.keeps_columns and X.shape[1] == 2
     places = _plane(ax, model, X, colours) if is_plane else _models_view(ax, model, X, y, colours)
@@ -50,7 +50,9 @@ def _plane(ax: Any, model: Model, X: Floats, colours: Floats) -> Floats:
     across, up, grid = plane_grid(places)
     if model.scheme.is_single:
         f = model.decision(grid).reshape(GRID, GRID)
-        _lines(ax, across, up, f, model.output.threshold, (-1.0, 1.0) * model.params.classifies, colours)
+        _lines(
+            ax, across, up, f, model.output.threshold, (-1.0, 1.0) * model.params.task.has_classes, colours
+        )
     else:
         winners = np.array([_winners(model, line) for line in grid.reshape(GRID, GRID, 2)])
         for own in np.unique(winners[winners >= 0]):
@@ -69,7 +71,7 @@ def _winners(model: Model, X: Floats) -> Ints:
 
 def _models_view(ax: Any, model: Model, X: Floats, y: Ints, colours: Floats) -> Floats:
     view, is_single = model_view(model, X, y), model.scheme.is_single
-    margins = view.margins * model.params.classifies
+    margins = view.margins * model.params.task.has_classes
     across = np.array(extent(np.r_[view.places[:, 0], view.boundary, margins]))
     up = np.array(extent(view.places[:, 1]))
     _lines(

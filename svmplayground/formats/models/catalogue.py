@@ -1,7 +1,6 @@
 """The model formats: what each is for, and the lines that use it."""
 
 import keyword
-import shlex
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,12 @@ import numpy as np
 
 from svmplayground.errors import InputError
 from svmplayground.formats.encoder_source import as_cells
-from svmplayground.formats.models.libsvm_model import LABELS, RANGE, feature_indices, has_labels, has_range
+from svmplayground.formats.models.libsvm_model import (
+    LABELS,
+    feature_indices,
+    has_labels,
+    predicting_commands,
+)
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.models.model import Model
 
@@ -91,10 +95,7 @@ def _onnx_usage(name: str, model: Model) -> str:
 def _libsvm_usage(name: str, model: Model) -> str:
     columns = zip(feature_indices(model), model.feature_names, strict=True)
     lines = [f"# data.txt is LIBSVM data with these features: {_listed([f'{i}:{n!r}' for i, n in columns])}"]
-    path = f"./{name}" if name.startswith("-") else name
-    if scaled := has_range(model):
-        lines.append(f"svm-scale -r {shlex.quote(path + RANGE)} data.txt > scaled.txt")
-    lines.append(f"svm-predict {'scaled' if scaled else 'data'}.txt {shlex.quote(path)} predictions.txt")
+    lines += predicting_commands(model, name)
     if has_labels(model):
         lines.append(f"# {name + LABELS!r} gives the class of each number in predictions.txt")
     return "\n".join([*lines, ""])

@@ -26,23 +26,21 @@ from svmplayground.formats.schema import (
     require_length,
 )
 from svmplayground.formats.shared_fields import (
-    SavedParams,
     SharedFields,
     column_fields,
     encoder_fields,
-    least_version,
     read_columns,
     read_encoder,
     read_params,
 )
 from svmplayground.svm.base.labels import MAX_CLASSES
 from svmplayground.svm.base.outcome import Pause, Solution, Stop
-from svmplayground.svm.formulations import one_class
+from svmplayground.svm.encoding.profile import Profile
+from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.models.model import Machine, Model
-from svmplayground.svm.models.params import OUTLIERS, REGRESS, Params
 from svmplayground.svm.models.probability import Sigmoids
 
-VERSION = 2
+VERSION = 3
 
 _KIND = "model"
 
@@ -70,13 +68,13 @@ class _SavedModel(SharedFields, kw_only=True):
     classes: Annotated[tuple[str, ...], Meta(max_length=MAX_CLASSES)]
     class_values: list[Any]
     class_type: str
-    params: SavedParams
     indefinite: bool
     warnings: tuple[str, ...]
     machines: list[_SavedMachine]
     support: NumberList
     vectors: NumberList
     sigmoids: _SavedSigmoids | None = None
+    typical: NumberList | None = None
 
 
 def json_bytes(
@@ -89,6 +87,7 @@ def json_bytes(
         "class_type": label_type(labels),
         "params": model.own_params.in_use(),
         **encoder_fields(model.encoder),
+        **({} if model.profile is None else {"typical": model.profile.typical}),
         "indefinite": bool(model.indefinite),
         "warnings": tuple(warnings),
         "machines": [_machine_fields(model, machine) for machine in model.machines],
@@ -96,10 +95,7 @@ def json_bytes(
         "support": model.support,
         "vectors": model.vectors,
     }
-    has_new_fields = model.weight_name is not None or bool(model.encoder.columns)
-    return document_bytes(
-        _KIND, least_version(Params(**model.own_params.in_use()), has_new_fields), content, pause
-    )
+    return document_bytes(_KIND, VERSION, content, pause)
 
 
 def _machine_fields(model: Model, machine: Machine) -> dict[str, Any]:
@@ -131,11 +127,11 @@ def read_model(path: Path | str, progress: Progress | None = None) -> tuple[Mode
 
 def _model(saved: _SavedModel) -> tuple[Model, np.ndarray]:
     require_distinct(saved.classes, "classes")
-    count, params = len(saved.classes), read_params(saved.params)
-    if (count > 0) if params.task == REGRESS else (count < 2):
+    count, params = len(saved.classes), read_params(saved)
+    if (count > 0) if params.task.has_target else (count < 2):
         refuse("classes", "empty in regression, and otherwise a list of at least 2", list(saved.classes))
-    if params.task == OUTLIERS and saved.classes != one_class.CLASSES:
-        refuse("classes", " and then ".join(one_class.CLASSES), list(saved.classes))
+    if params.task.verdicts and saved.classes != params.task.verdicts:
+        refuse("classes", " and then ".join(params.task.verdicts), list(saved.classes))
     encoder = read_encoder(saved, params.scale)
     params.make_kernel().check_width(encoder.width)
     support = indices(saved.support, "support", LARGEST_WHOLE)
@@ -144,7 +140,7 @@ def _model(saved: _SavedModel) -> tuple[Model, np.ndarray]:
     pairs = params.scheme(count).pairs(count)
     require_length(saved.machines, len(pairs), "machines")
     machines = tuple(
-        _machine(machine, f"machines[{at}]", pairs[at], support, vectors, params.kernel_kind.has_weights)
+        _machine(machine, f"machines[{at}]", pairs[at], support, vectors, params.kernel_kind)
         for at, machine in enumerate(saved.machines)
     )
     used = np.unique(np.concatenate([machine.support for machine in machines]))
@@ -159,6 +155,9 @@ def _model(saved: _SavedModel) -> tuple[Model, np.ndarray]:
         indefinite=saved.indefinite,
         stored_warnings=saved.warnings,
         sigmoids=_sigmoids(saved, params.probability),
+        profile=Profile.known(numbers(saved.typical, "typical", len(saved.features)))
+        if saved.typical
+        else None,
         **read_columns(saved),
     )
     return model, read_labels(saved.class_values, saved.class_type, count)
@@ -179,7 +178,7 @@ def _machine(
     pair: tuple[int, int | None],
     support: Ints,
     vectors: Floats,
-    linear: bool,
+    kernel: type[Kernel],
 ) -> Machine:
     for side, found, expected in zip(
         ("positive", "negative"), (saved.positive, saved.negative), pair, strict=True
@@ -189,13 +188,14 @@ def _machine(
     places = indices(saved.vectors, f"{place}.vectors", len(vectors))
     if (np.diff(support[places]) <= 0).any():
         raise InputError(f"{place}.vectors and support must both be in increasing order.")
+    has_w = kernel.has_weights or (kernel.map_terms and saved.w is not None)  # else α gives it
     solution = Solution(
         Stop.CONVERGED,
         support[places],
         numbers(saved.coef, f"{place}.coef", len(places)),
         saved.b,
         saved.iterations,
-        w=numbers(saved.w or [], f"{place}.w", vectors.shape[1]) if linear else None,
+        w=numbers(saved.w or [], f"{place}.w", len(kernel.map_terms) or vectors.shape[1]) if has_w else None,
         norm_squared=saved.norm_squared,
         primal=saved.primal,
         dual=saved.dual,

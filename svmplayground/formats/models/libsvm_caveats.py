@@ -9,7 +9,6 @@ from svmplayground.formats.models.libsvm_model import feature_indices, has_range
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.models.model import Model
-from svmplayground.svm.models.params import OUTLIERS
 
 _MOST_CELLS = 200_000
 _MOST_ROWS = 1000
@@ -55,7 +54,7 @@ def libsvm_caveats(model: Model, probes: Floats | None, pause: Pause = lambda: N
             f"so svm-predict may give other {'classes' if model.classes else 'numbers'}. "
             "Export as .onnx, .py or .json, which keep every digit."
         )
-    elif model.params.task == OUTLIERS and ((exact >= 0) != (rounded >= 0)).any():
+    elif not model.params.task.has_truth and ((exact >= 0) != (rounded >= 0)).any():
         caveats.append(
             "svm-scale keeps six digits, so svm-predict calls some training rows on the boundary outliers. "
             "Export as .onnx, .py or .json, which keep every digit."

@@ -1,6 +1,11 @@
 """The LIBSVM `.model` file, with the range file for svm-scale and the class names beside it."""
 
+import csv
+import io
+import os
+import shlex
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
@@ -11,11 +16,12 @@ from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_all
 from svmplayground.formats.csv_out import prediction_csv
 from svmplayground.formats.models.labels import as_integers
+from svmplayground.notes import Note
 from svmplayground.svm.base.outcome import Pause, pausing
 from svmplayground.svm.models.model import Machine, Model
-from svmplayground.svm.models.params import OUTLIERS
 
 RANGE, LABELS = ".range", ".labels"
+_RANGE_START = "x\n-1.0 1.0\n"  # svm-scale itself writes -1 1
 
 # The vectors listed under one class, by a key that tells them apart, each with its k − 1 coefficients.
 Group = dict[int, tuple[Floats, Floats]]
@@ -36,25 +42,65 @@ def libsvm_objection(model: Model) -> str:
     return f"{reason} Export as .json, .py or .onnx."
 
 
-def save_libsvm(model: Model, path: Path, pause: Pause = lambda: None) -> None:
+def save_libsvm(model: Model, path: Path, pause: Pause = lambda: None) -> list[Note]:
+    """Write the model and the files beside it, and return what its user must know. Another program's files stay."""
     if objection := libsvm_objection(model):
         raise InputError(f"Cannot write {path}: {objection}")
     beside = {
         path.with_name(path.name + RANGE): _range_lines(model) if has_range(model) else None,
         path.with_name(path.name + LABELS): _label_lines(model) if has_labels(model) else None,
     }
+    foreign = [side for side in beside if os.path.lexists(side) and not _is_ours(side, path)]
+    for side in (side for side in foreign if beside[side]):
+        raise InputError(
+            f"Cannot write {path}: it needs {side.name}, and a file of that name is there which SVM Playground "
+            "did not write. Move that file, or choose another name."
+        )
     files = {path: pausing(_model_lines(model, pause), pause)} | {
-        side: lines for side, lines in beside.items() if lines
+        side: own for side, own in beside.items() if own
     }
     write_all({file: "".join(lines).encode("utf-8", "backslashreplace") for file, lines in files.items()})
-    for stale in sorted(beside.keys() - files.keys()):
+    for stale in sorted(beside.keys() - files.keys() - {*foreign}):
         try:
-            if stale.is_file():
-                stale.unlink()
+            stale.unlink(missing_ok=True)
         except OSError as error:
             raise InputError(
                 f"Wrote {path}, but cannot remove {stale}, left by an earlier model: {error.strerror}."
             ) from error
+    notes = [
+        Note("export", f"{side.name} was left as it is. It does not belong to this model.")
+        for side in foreign
+    ]
+    if has_range(model):
+        commands = " && ".join(predicting_commands(model, path.name))
+        notes.append(
+            Note(
+                "needs_range",
+                f"svm-predict alone gives wrong answers, since the rows must be scaled first: {commands}",
+            )
+        )
+    return notes
+
+
+def predicting_commands(model: Model, name: str) -> list[str]:
+    path = f"./{name}" if name.startswith("-") else name
+    scaling = [f"svm-scale -r {shlex.quote(path + RANGE)} data.txt > scaled.txt"] if has_range(model) else []
+    return [
+        *scaling,
+        f"svm-predict {'scaled' if scaling else 'data'}.txt {shlex.quote(path)} predictions.txt",
+    ]
+
+
+def _is_ours(side: Path, model_path: Path) -> bool:
+    """Whether an export wrote this file. Our range file is known by its start, and our labels by their numbers."""
+    try:
+        text = side.read_text(encoding="utf-8") if side.is_file() else ""
+        if side.suffix == RANGE:
+            return text.startswith(_RANGE_START)
+        numbers = [row[0] for row in csv.reader(io.StringIO(text)) if len(row) == 2]
+    except (OSError, ValueError, csv.Error):
+        return False
+    return model_path.exists() and numbers in (["-1", "1"], [*map(str, range(max(len(numbers), 2)))])
 
 
 def feature_indices(model: Model) -> list[int]:
@@ -67,7 +113,9 @@ def feature_indices(model: Model) -> list[int]:
 
 
 def has_range(model: Model) -> bool:
-    """LIBSVM's RBF distance counts every feature in a row, so svm-scale must also drop the unused ones."""
+    """Whether svm-scale must come first. It also drops unused features, which LIBSVM's RBF distance would count."""
+    if model.kernel.has_weights:  # its weights are written in the data's own units
+        return False
     indices = feature_indices(model)
     first = 0 if model.index_base == 0 else 1
     skips_features = max(indices) - first >= len(indices)
@@ -87,13 +135,13 @@ def range_ends(model: Model) -> tuple[Floats, Floats]:
 def _range_lines(model: Model) -> Iterator[str]:
     low, high = range_ends(model)
     ends = dict(zip(feature_indices(model), zip(low.tolist(), high.tolist(), strict=True), strict=True))
-    yield "x\n-1 1\n"
+    yield _RANGE_START
     for index in range(0 if model.index_base == 0 else 1, max(ends) + 1):
         yield f"{index} {_numbers(ends.get(index, (0, 0)))}\n"  # equal ends drop the feature
 
 
 def _class_numbers(model: Model) -> list[int]:
-    if model.params.task == OUTLIERS:
+    if model.params.task.verdicts:
         return [-1, 1]
     return as_integers(model.classes, 32) or list(range(len(model.classes)))
 
@@ -104,9 +152,10 @@ def _label_lines(model: Model) -> Iterator[str]:
 
 
 def _model_lines(model: Model, pause: Pause) -> Iterator[str]:
+    model = _in_own_units(model) if model.kernel.has_weights else model
     kernel, numbers = model.kernel, _class_numbers(model)
     kind = "c_svc"  # under ν too: it predicts the same, and the Python bindings crash on a nu_svc of many classes
-    if not model.params.classifies:
+    if not model.params.task.has_classes:
         kind, groups, rho = _by_value(model, pause)
     elif model.scheme.by_duels:
         groups, rho = _by_votes(model, pause)
@@ -117,7 +166,7 @@ def _model_lines(model: Model, pause: Pause) -> Iterator[str]:
     yield f"svm_type {kind}\nkernel_type {kernel.libsvm_name}\n"
     yield from (f"{name} {value:.17g}\n" for name, value in kernel.parameters.items())
     yield f"nr_class {max(len(groups), 2)}\ntotal_sv {sum(map(len, groups))}\nrho {_numbers(rho)}\n"
-    if model.params.classifies:
+    if model.params.task.has_classes:
         yield f"label {_numbers(numbers)}\nnr_sv {_numbers(map(len, groups))}\n"
     yield "SV\n"
     indices = feature_indices(model)
@@ -126,6 +175,16 @@ def _model_lines(model: Model, pause: Pause) -> Iterator[str]:
     for group in groups:
         for _, (vector, coef) in sorted(group.items()):
             yield f"{_numbers(coef.tolist())} {features % tuple(vector[order].tolist())}\n"
+
+
+def _in_own_units(model: Model) -> Model:
+    """Return a linear model whose w and b take unscaled rows."""
+    machines = []
+    for machine in model.machines:
+        w = model.weights_of(machine) / model.encoder.spread
+        solution = machine.solution._replace(w=w, bias=machine.bias - float(w @ model.encoder.shift))
+        machines.append(machine._replace(solution=solution))
+    return replace(model, machines=tuple(machines))
 
 
 def _terms(model: Model, machine: Machine, key_of_w: int = 0) -> Iterable[tuple[int, Floats, float]]:

@@ -11,6 +11,7 @@ from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.models.probability import logistic
+from svmplayground.tables.cells.reading import in_order
 
 _FEW_FEATURES = 4  # up to here, exact differences cost little more than a matrix product
 
@@ -51,12 +52,19 @@ def _encoding(model: Model) -> dict[str, str]:
     if encoder.columns:
         preparation = encoder_source(encoder, model.feature_names, model.named_features, "FEATURES")
         decision = "    f = _sums(prepared(X)) + BIAS"
-        return {"by_name": "", "scaling": "", "decision": decision, "preparation": f"{preparation}\n\n"}
+        return {"scaling": "", "decision": decision, "preparation": f"{preparation}\n\n"}
+    scaling = f"SHIFT = np.array({encoder.shift.tolist()})\nSPREAD = np.array({encoder.spread.tolist()})\n"
+    gaps = np.full(len(encoder.shift), np.nan)
+    fills = model.filled(gaps) is not gaps
     return {
-        "by_name": f"FIND_COLUMNS_BY_NAME = {model.named_features}  # in a data frame\n",
-        "scaling": f"SHIFT = np.array({encoder.shift.tolist()})\nSPREAD = np.array({encoder.spread.tolist()})\n",
-        "decision": from_template("module_scaling.py.txt").rstrip(),
-        "preparation": "",
+        "scaling": scaling
+        + (f"FILL = np.array({model.filled(gaps).tolist()})  # for a gap\n" if fills else ""),
+        "decision": from_template(
+            "module_scaling.py.txt",
+            table="in_order(X, FEATURES)" if model.named_features else "X",
+            filling="    X = np.where(np.isnan(X), FILL, X)\n" if fills else "",
+        ).rstrip(),
+        "preparation": f"{standalone_source(in_order)}\n\n\n" if model.named_features else "",
     }
 
 
@@ -69,10 +77,10 @@ def _settings(model: Model) -> str:
 
 def _machines(model: Model, pause: Pause) -> str:
     if model.kernel.has_weights:
-        weights = np.array([machine.w for machine in model.machines])
+        weights = np.array([*map(model.weights_of, model.machines)])
         return from_template("linear_machines.py.txt", weights=table_source(weights, pause))
     if model.kernel.map_terms:
-        table = table_source(np.array([*map(model.map_weights, model.machines)]), pause)
+        table = table_source(np.array([*map(model.weights_of, model.machines)]), pause)
         return from_template("map_machines.py.txt", phi=map_source(model.kernel, "_phi"), weights=table)
     expand = model.encoder.width > _FEW_FEATURES and may_expand_squares(model)
     terms = [np.column_stack([model.places_of(machine), machine.coef]) for machine in model.machines]

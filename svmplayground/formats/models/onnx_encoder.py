@@ -3,10 +3,11 @@
 import numpy as np
 from onnx import TensorProto, ValueInfoProto, helper
 
-from svmplayground.formats.cells import positions_in
 from svmplayground.formats.models.catalogue import onnx_inputs
 from svmplayground.formats.models.onnx_nodes import Graph
 from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.models.model import Model
+from svmplayground.tables.cells.reading import positions_in
 
 _TYPES = {"X": TensorProto.DOUBLE, "T": TensorProto.STRING}
 _USUAL_GAPS = ("", "?", "NA", "na", "N/A", "n/a", "nan", "NaN", "null", "NULL", "<NA>", "#N/A")
@@ -19,11 +20,16 @@ def graph_inputs(encoder: Encoder) -> list[ValueInfoProto]:
     ]
 
 
-def encoded_rows(graph: Graph, encoder: Encoder) -> str:
+def encoded_rows(graph: Graph, model: Model) -> str:
+    encoder, gaps = model.encoder, np.full(len(model.feature_names), np.nan)
     if not encoder.columns:
-        if encoder.scale == "none":
-            return "X"
-        return graph.add("Div", graph.add("Sub", "X", encoder.shift), encoder.spread)
+        fills = model.filled(gaps)
+        rows = "X" if fills is gaps else graph.add("Where", graph.add("Equal", "X", "X"), "X", fills)
+        return (
+            rows
+            if encoder.scale == "none"
+            else graph.add("Div", graph.add("Sub", rows, encoder.shift), encoder.spread)
+        )
     inputs = onnx_inputs(encoder)
     places = {at: (name, place) for name, columns in inputs.items() for place, at in enumerate(columns)}
     blocks = []

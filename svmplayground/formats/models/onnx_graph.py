@@ -21,7 +21,7 @@ _MOST_NUMBERS = 240_000_000  # a protobuf message holds 2 GB
 
 def onnx_bytes(model: Model, labels: np.ndarray) -> bytes:
     graph, labels = Graph(), _in_one_type(labels, model.classes)
-    rows = encoded_rows(graph, model.encoder)
+    rows = encoded_rows(graph, model)
     biases = np.array([machine.bias for machine in model.machines])
     scores = graph.add("Add", _sums(graph, model, rows), biases, output="scores")
     graph.add("Identity", model.output.onnx_answers(graph.add, scores, labels), output="label")
@@ -58,9 +58,9 @@ def _in_one_type(labels: np.ndarray, names: tuple[str, ...]) -> np.ndarray:
 def _sums(graph: Graph, model: Model, rows: str) -> str:
     """Each machine's f without its bias."""
     if model.kernel.has_weights:
-        return graph.add("MatMul", rows, np.array([machine.w for machine in model.machines]).T)
+        return graph.add("MatMul", rows, np.array([*map(model.weights_of, model.machines)]).T)
     if model.kernel.map_terms:
-        weights = np.array([*map(model.map_weights, model.machines)])
+        weights = np.array([*map(model.weights_of, model.machines)])
         return graph.add("MatMul", map_values(graph, model.kernel, rows), weights.T)
     if not len(model.vectors):
         return graph.add("MatMul", rows, np.zeros((model.encoder.width, len(model.machines))))

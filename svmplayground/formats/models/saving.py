@@ -15,6 +15,7 @@ from svmplayground.formats.models.labels import are_portable, labels_from_names
 from svmplayground.formats.models.libsvm_caveats import libsvm_caveats
 from svmplayground.formats.models.libsvm_model import save_libsvm
 from svmplayground.formats.models.numpy_module import module_bytes
+from svmplayground.notes import Note
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.models.model import Model
 
@@ -26,8 +27,8 @@ def save_model(
     labels: np.ndarray | None = None,
     probes: Floats | None = None,
     pause: Pause = lambda: None,
-) -> list[str]:
-    """Returns caveats, as sentences for the user.
+) -> list[Note]:
+    """Write the file, and return its caveats.
 
     `warnings` are kept for the report of the reloaded model. `labels` are what to return for each class.
     `probes` are training rows in their own units, on which a format's precision is judged.
@@ -44,8 +45,7 @@ def save_model(
     caveats = [] if suffix == ".json" else _tied_regions(model)
     if suffix == ".model":
         caveats += libsvm_caveats(model, probes, pause)
-        save_libsvm(model, path, pause)
-        return caveats
+        return [*(Note("export", sentence) for sentence in caveats), *save_libsvm(model, path, pause)]
     if labels is None:
         labels = labels_from_names(model.classes)
     elif not are_portable(labels):
@@ -63,7 +63,7 @@ def save_model(
         content = onnx_bytes(model, labels)
     pause()
     write_atomically(path, content)
-    return caveats
+    return [Note("export", sentence) for sentence in caveats]
 
 
 def _tied_regions(model: Model) -> list[str]:

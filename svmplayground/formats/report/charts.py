@@ -17,7 +17,7 @@ Ticks = Sequence[tuple[float, str]]  # each with its place, from the left or the
 _SHARES: Ticks = tuple((at, f"{at}%") for at in range(0, 101, 25))
 
 
-class Line(NamedTuple):
+class ChartSeries(NamedTuple):
     name: str
     colour: str
     points: list[Point]
@@ -28,7 +28,7 @@ class Chart(NamedTuple):
     title: str
     across: str
     up: str
-    lines: list[Line]
+    lines: list[ChartSeries]
     chance: list[Point]  # a dashed line to compare with
     caption: str
     ticks_across: Ticks = _SHARES
@@ -50,17 +50,17 @@ def charts(answers: Answers, model: Model, colours: Mapping[str, str]) -> list[C
     drawn.sort(key=lambda sweep: sweep.own)
     diagonal, counts, found = [(0.0, 100.0), (100.0, 0.0)], answers.confusion.counts, []
 
-    def lines(is_roc: bool) -> list[Line]:
+    def lines(is_roc: bool) -> list[ChartSeries]:
         return [line(sweep, is_roc) for sweep in drawn]
 
-    def line(sweep: Sweep, is_roc: bool) -> Line:
+    def line(sweep: Sweep, is_roc: bool) -> ChartSeries:
         name, steps = answers.classes[sweep.own], sweep.drawn()
         hits, flagged = counts[sweep.own, sweep.own], counts[:, sweep.own].sum()
         recall, rate = hits / sweep.found[-1], (flagged - hits) / sweep.false_alarms[-1]
         x, y = (sweep.false_alarm_rate, sweep.recall) if is_roc else (sweep.recall, sweep.precision)
         dots = [_point(rate, recall) if is_roc else _point(recall, hits / max(flagged, 1))]
         marked = len(drawn) == 1 and (is_roc or flagged)
-        return Line(name, colours.get(name, _INK), places(x[steps], y[steps]), dots if marked else [])
+        return ChartSeries(name, colours.get(name, _INK), places(x[steps], y[steps]), dots if marked else [])
 
     if drawn:
         dot = " The dot is the model as it is set." * (len(drawn) == 1)
@@ -74,7 +74,7 @@ def charts(answers: Answers, model: Model, colours: Mapping[str, str]) -> list[C
     if bins := calibration(answers, model):
         name = "the likeliest class" if bins.own is None else answers.classes[bins.own]
         points = places(bins.promised, bins.observed)
-        own = Line(name, _INK if bins.own is None else colours.get(name, _INK), points, points)
+        own = ChartSeries(name, _INK if bins.own is None else colours.get(name, _INK), points, points)
         caption = f"Probabilities of {name}. On the dashed line, 70% comes true 7 times in 10."
         found.append(Chart("Calibration", "Probability given", "Came true", [own], diagonal, caption))
     return found

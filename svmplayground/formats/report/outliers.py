@@ -4,25 +4,29 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmplayground.pipeline.study import Study
 from svmplayground.scene.cells import Cells
-from svmplayground.scene.study import Study
 from svmplayground.svm.formulations.one_class import sides
 
 _MOST_ROWS, _MOST_CARRIED, _MOST_COLUMNS = 20, 2, 7
 
 
-class Outliers(NamedTuple):
+class FarRows(NamedTuple):
     found: int
     on_boundary: int
     table: list[list[str]]  # with its heading
 
 
-def outliers(study: Study) -> Outliers:
-    data, problem = study.scene.data, study.scene.problem
+def outliers(study: Study) -> FarRows:
+    """A row goes by its number and its id, never by a name or an address: the report is for handing on."""
+    data, problem = study.shown.data, study.shown.problem
     f = study.model.decision(problem.X)[:, 0]
     found, on_boundary = sides(f, study.model.params.tol)
     first = np.argsort(f, kind="stable")[: min(found, _MOST_ROWS)]
-    columns = [*data.carried[:_MOST_CARRIED], *(data.features[at] for at in problem.columns)][:_MOST_COLUMNS]
+    columns = [
+        *[own for own in data.carried if own.is_id][:_MOST_CARRIED],
+        *(data.features[at] for at in problem.columns),
+    ][:_MOST_COLUMNS]
     numbers = data.file_rows if data.is_from_file else np.arange(1, len(data) + 1)
     lines = [
         [
@@ -33,7 +37,7 @@ def outliers(study: Study) -> Outliers:
         for at, row in zip(first, problem.rows[first], strict=True)
     ]
     heading = ["Row" if data.is_from_file else "Point", "f", *(own.name for own in columns)]
-    return Outliers(found, on_boundary, [heading, *lines])
+    return FarRows(found, on_boundary, [heading, *lines])
 
 
 def _cell(column: Cells, row: int) -> str:

@@ -11,16 +11,15 @@ from svmplayground.formats.report import words
 from svmplayground.formats.report.charts import bars, charts
 from svmplayground.formats.report.outliers import outliers
 from svmplayground.formats.report.residuals import residual_charts
-from svmplayground.formats.tables.phrases import listed
 from svmplayground.formats.web import data_url, filled
+from svmplayground.phrases import listed
+from svmplayground.pipeline.study import Study
 from svmplayground.scene.scene import Scene
-from svmplayground.scene.study import Study
 from svmplayground.svm.evaluation.advice import even_odds
 from svmplayground.svm.evaluation.importance import SHUFFLES, OwnWeights, own_weights
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1, R2, Answers, Estimates
 from svmplayground.svm.kernels.expression import COORDINATES
 from svmplayground.svm.models.model import Machine, Model
-from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
 
 PICTURE_SIZE = (1800, 1200)
 _MOST_VECTOR_POINTS = 1500  # more make a page that is heavy to send and slow to print
@@ -31,11 +30,6 @@ _MEANINGS = {
     F1: "Finding a class without false alarms, from 0 to 1: the rarer of two, or the mean of more.",
     AUC: "The chance that a row of a class is ranked above one that is not.",
 }
-_HIGHER_F = {
-    CLASSIFY: "A higher f favours the class named first.",
-    REGRESS: "It is the prediction.",
-    OUTLIERS: "A row with f under 0 is an outlier.",
-}
 
 
 class Illustration(NamedTuple):
@@ -43,27 +37,25 @@ class Illustration(NamedTuple):
     colours: Sequence[str]  # of the class slots, repeating
 
 
-class Remarks(NamedTuple):
-    on_data: Sequence[str]  # where it came from, and what was left out
-    cautions: Sequence[str]
-    command: Sequence[str]  # the words that repeat the report
-    before_command: str = ""
-
-
 def picture_suffix(scene: Scene) -> str:
     return ".svg" if len(scene.data) <= _MOST_VECTOR_POINTS else ".png"
 
 
-def report_bytes(study: Study, picture: Illustration, remarks: Remarks) -> bytes:
-    scene, model, importance = study.scene, study.model, study.importance
+def report_bytes(
+    study: Study, picture: Illustration, command: Sequence[str], before_command: str = ""
+) -> bytes:
+    """`command` has the words that repeat the report."""
+    scene, model, importance = study.shown, study.model, study.importance
     said, task = study.held_out[0].answers if study.held_out else None, scene.params.task
     answers = said if isinstance(said, Answers) else None
-    odd = outliers(study) if task == OUTLIERS else None
+    odd = outliers(study) if not task.has_truth else None
     colours = dict(zip(scene.data.class_names, cycle(picture.colours)))
     return filled(
         "report.html",
         study=study,
-        remarks=remarks,
+        cautions=[note.sentence for note in (*study.cautions(), *study.remarks)],
+        on_data=[*dict.fromkeys(note.sentence for note in (*scene.notes, *study.on_data))],
+        before_command=before_command,
         version=__version__,
         lead=words.lead_on_outliers(study, odd.found, odd.on_boundary) if odd else words.lead(study),
         outliers=odd,
@@ -71,7 +63,7 @@ def report_bytes(study: Study, picture: Illustration, remarks: Remarks) -> bytes
         scores=_scores(study) if answers else _errors(study),
         residuals=residual_charts(said) if isinstance(said, Estimates) else [],
         about_picture=words.about_picture(study),
-        about_f=_HIGHER_F[task],
+        about_f=task.about_f,
         classes=_classes(answers) if answers else [],
         matrix=answers.confusion.counts.tolist()
         if answers and len(answers.classes) <= _MOST_IN_MATRIX
@@ -84,7 +76,7 @@ def report_bytes(study: Study, picture: Illustration, remarks: Remarks) -> bytes
         picture=data_url(picture.content, picture_suffix(scene)),
         data=_data(study),
         settings={name: _setting(value) for name, value in model.settings().items()},
-        command=words.command_line(remarks.command),
+        command=words.command_line(command),
     )
 
 
@@ -131,7 +123,7 @@ def _weights(model: Model) -> list[list[str]]:
     if len(model.machines) > _MOST_MACHINES or (len(terms) or model.encoder.width) > _MOST_WEIGHTS:
         return []
     if terms:
-        found = [OwnWeights(terms, model.map_weights(machine), machine.bias) for machine in model.machines]
+        found = [OwnWeights(terms, model.weights_of(machine), machine.bias) for machine in model.machines]
     else:
         found = [own for machine in model.machines if (own := own_weights(model, machine))]
     if not found:
@@ -148,7 +140,7 @@ def _weights(model: Model) -> list[list[str]]:
 
 
 def _positive_first(model: Model, machine: Machine) -> str:
-    if not model.params.classifies:
+    if not model.params.task.has_classes:
         return "Weight"
     if machine.negative is None:
         return model.title_of(machine)
@@ -156,8 +148,8 @@ def _positive_first(model: Model, machine: Machine) -> str:
 
 
 def _data(study: Study) -> dict[str, str]:
-    scene, model = study.scene, study.model
-    counts = np.bincount(scene.problem.y).tolist() if model.params.classifies else []
+    scene, model = study.shown, study.model
+    counts = np.bincount(scene.problem.y).tolist() if model.params.task.has_classes else []
     sizes = zip(model.classes, counts, strict=False)
     used = {*model.feature_names, model.label_name}
     unused = [name for name in scene.data.feature_names if name not in used]

@@ -1,24 +1,20 @@
 """What the report says in plain words, for a reader who has never met an SVM."""
 
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Sequence
 
 import numpy as np
 
-from svmplayground.formats.tables.phrases import counted
-from svmplayground.scene.study import HeldOut, Study
+from svmplayground.phrases import counted
+from svmplayground.pipeline.study import HeldOut, Study
 from svmplayground.svm.evaluation.curves import sweeps
 from svmplayground.svm.evaluation.metrics import ACCURACY, Answers, Estimates, Metric
-from svmplayground.svm.models.params import OUTLIERS, REGRESS
 
 _percent = ACCURACY.text
 _FEWEST_TO_RANK = 200
-_PICTURES = {
-    REGRESS: "Each marker is a row, shown with what the model predicts.",
-    OUTLIERS: "Each marker is a row. Those outside the boundary are the outliers.",
-}
 
 
 def lead(study: Study) -> list[str]:
@@ -38,7 +34,7 @@ def lead(study: Study) -> list[str]:
 
 
 def lead_on_outliers(study: Study, found: int, on_boundary: int) -> list[str]:
-    rows, columns = len(study.scene.problem.y), counted(len(study.model.feature_names), "column")
+    rows, columns = len(study.shown.problem.y), counted(len(study.model.feature_names), "column")
     return [
         f"This model draws a boundary around the usual rows, from {columns}. Outside it lie {found:,} of the "
         f"{counted(rows, 'row')} ({_percent(found / rows)})."
@@ -126,10 +122,10 @@ def _columns(study: Study) -> str:
 
 
 def about_picture(study: Study) -> str:
-    if (task := study.scene.params.task) in _PICTURES:
-        return _PICTURES[task]
-    markers = "Each marker is a row, in the colour of its true class."
-    if not study.scene.is_slice:
+    markers = study.model.params.task.about_picture
+    if not study.model.params.task.has_classes:
+        return markers
+    if not study.shown.is_slice:
         return f"{markers} The shading shows the class predicted."
     height = "Height only spreads the rows out."
     if study.model.scheme.is_single:
@@ -148,11 +144,24 @@ def method(held_out: HeldOut) -> str:
     if not held_out.folds:
         return f"Test rows: {rows} that played no part in training."
     return (
-        f"Cross-validation: the {rows} were dealt into {held_out.folds} parts, and each part was predicted by a "
+        f"Cross-validation: the {rows} were dealt into {held_out.folds.size} parts, and each part was predicted by a "
         "model trained on the others."
     ) + " These scores also chose the settings, so they run a little high." * held_out.chose_settings
 
 
 def command_line(words: Sequence[str]) -> str:
-    """Quoted for this system's shell."""
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["svmplayground", *words])
+    """Return the command, quoted for this system's shell. An absolute path is cut to its file's name."""
+    words = [
+        "svmplayground",
+        *(
+            re.sub(r"^(--?[\w-]+=|-o)?(?:[/~]|\\\\|[A-Za-z]:[\\/])(?:.*[\\/])?", r"\1", word)
+            for word in words
+        ),
+    ]
+    if os.name != "nt":
+        return shlex.join(words)
+    # list2cmdline quotes a word only for its spaces, but to cmd & | < > ^ and brackets are marks too.
+    quoted = (subprocess.list2cmdline([word]) for word in words)
+    return " ".join(
+        f'"{word}"' if word[0] != '"' and re.search(r"[&|<>^()]", word) else word for word in quoted
+    )

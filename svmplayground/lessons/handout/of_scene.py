@@ -3,10 +3,9 @@
 import math
 import re
 
-from svmplayground.formats.tables.phrases import counted
 from svmplayground.lessons.lesson import NOTHING_HIDDEN, Lesson, Performance, Slider, Step
+from svmplayground.phrases import counted
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.models.params import REGRESS
 
 _ASKS = {
     "C": "{C|C′} is the price of slack. Slide it, and watch the margin.",
@@ -23,7 +22,6 @@ def lesson_of_scene(scene: Scene, answers: bool = False) -> Lesson:
     slider = _main_control(scene) if is_shown else None
     solved = scene.with_style(solution=True) if answers and not scene.style.solution else scene
     step = Step(
-        version=2,
         scene=scene,
         text=about,
         ask=_ASKS[slider.setting] if slider else "",
@@ -46,13 +44,15 @@ def lesson_of_scene(scene: Scene, answers: bool = False) -> Lesson:
 
 def _description(scene: Scene) -> str:
     params, points = scene.params, counted(len(scene.problem.rows), "point")
-    classes = f" of {len(scene.problem.classes)} classes" * (params.classifies and scene.problem.is_solvable)
+    classes = f" of {len(scene.problem.classes)} classes" * (
+        params.task.has_classes and scene.problem.is_solvable
+    )
     return f"A support vector machine on {points}{classes}. Its kernel: {params.kernel_kind.title}."
 
 
 def _main_control(scene: Scene) -> Slider:
     params = scene.params
-    if params.task == REGRESS:
+    if params.task.has_target:
         epsilon = scene.problem.epsilon or float(scene.problem.y.std()) / 10 or 1.0
         return Slider("epsilon", 0.0, 4 * epsilon)
     if params.nu is not None:

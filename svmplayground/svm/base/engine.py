@@ -1,4 +1,4 @@
-"""Whether the compiled loops do the work, or plain numpy. Asking does not import numba.
+"""Whether the compiled loops do the work, or plain numpy. A window that stands in does not import numba by asking.
 
 A window starts on plain numpy and changes over once. Compiled code takes up whatever plain code has begun, though
 not the reverse, so the change may come at any moment of any thread's work.
@@ -8,6 +8,14 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache, wraps
+from importlib import import_module
+from typing import ParamSpec, TypeVar
+
+from svmplayground.notes import Note
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0").strip() not in ("", "0")
 _SECONDS_BETWEEN_PAUSES = 0.02
@@ -22,8 +30,39 @@ _changed_over.set()
 
 
 def is_compiled() -> bool:
-    """The loops are written for numba's vector types, so they cannot run as plain Python."""
-    return not (_JIT_DISABLED or is_standing_in())
+    """Whether to use the compiled loops. They are written for numba's vector types, and cannot run as Python."""
+    return not (_JIT_DISABLED or is_standing_in()) and _can_import_loops() and compiler.failure is None
+
+
+@cache
+def _can_import_loops() -> bool:
+    try:
+        import_module("svmplayground.svm.compiled.state")
+    except Exception as error:  # numba may be missing, or may have changed a private name that we use
+        compiler.give_up(error)
+    return compiler.failure is None
+
+
+class CompileError(Exception):
+    """numba could not compile a loop."""
+
+
+class NotCached(Exception):
+    """A loop is not in the cache, and compiling it was refused."""
+
+
+def with_fallback(work: Callable[P, T]) -> Callable[P, T]:
+    """Wrap work so that it is done again in plain numpy where one of its loops fails to compile."""
+
+    @wraps(work)
+    def attempt(*arguments: P.args, **keywords: P.kwargs) -> T:
+        try:
+            return work(*arguments, **keywords)
+        except CompileError as error:
+            compiler.give_up(error.__cause__ or error)
+            return work(*arguments, **keywords)
+
+    return attempt
 
 
 def is_standing_in() -> bool:
@@ -66,6 +105,14 @@ class CompilerWatch:
     seconds = 0.0  # that this process has spent on compiling, or on loading compiled code
     in_child = False  # another process is compiling for this one
     is_awaited = False  # by work that plain numpy cannot do
+    failure: Note | None = None  # once there is one, plain numpy does all the work
+
+    def give_up(self, error: BaseException) -> None:
+        cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:120]}"
+        sentence = f"The fast solver could not be compiled ({cause}), so a much slower one is used."
+        self.failure = self.failure or Note(
+            "not_compiled", f"{sentence} Installing SVM Playground again may cure it."
+        )
 
 
 compiler = CompilerWatch()

@@ -1,10 +1,9 @@
-"""How classes are named and ordered."""
+"""How classes are named and ordered. Importing this loads no numpy."""
 
 import math
 import re
 from collections.abc import Iterable
-
-import numpy as np
+from numbers import Integral, Real
 
 MAX_CLASSES = 100
 
@@ -13,8 +12,8 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 def class_name(label: object) -> str:
     """A label as text; a whole number has no decimal point."""
-    if isinstance(label, float | np.floating) and float(label).is_integer():
-        return str(int(label))
+    if isinstance(label, Real) and not isinstance(label, Integral) and float(label).is_integer():
+        return str(int(float(label)))
     return str(label)
 
 

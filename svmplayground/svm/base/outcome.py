@@ -25,7 +25,7 @@ class Stop(Enum):
     NOT_SEPARABLE = "not_separable"
     UNFINISHED = "unfinished"  # a snapshot of a running solve, or one that was stopped
     OUT_OF_TIME = "out_of_time"
-    OUT_OF_STEPS = "out_of_steps"  # only plain SMO has such a limit
+    OUT_OF_STEPS = "out_of_steps"  # plain SMO's own limit, or an estimator's max_iter
     PRECISION = "precision"  # float64 cannot resolve the answer
     UNBOUNDED = "unbounded"  # multipliers with no upper bound, under an indefinite kernel
     OVERFLOW = "overflow"
@@ -79,10 +79,14 @@ def no_solution(stop: Stop, iterations: int = 0, offenders: Ints = NO_ROWS) -> S
     return Solution(stop, NO_ROWS, np.empty(0), 0.0, iterations, offenders=offenders)
 
 
+def no_limit() -> None:
+    """The pause of work that nothing ends."""
+
+
 def time_limit(seconds: float | None) -> Pause:
     """A pause that interrupts once the seconds are up. They count from the first pause, less any compiling."""
     if seconds is None:
-        return lambda: None
+        return no_limit
     if isinstance(seconds, bool) or not isinstance(seconds, Real) or not seconds > 0:
         raise InputError(f"max_seconds must be a positive number, not {seconds!r}.")
     deadline = math.inf

@@ -132,9 +132,9 @@ NO_LIMIT = 2**62
 
 
 @hot_loop
-def settle(state: State, tol: float, work: int, refresh_work: int) -> int:
+def settle(state: State, tol: float, steps: int, work: int, refresh_work: int) -> int:
     """Step to `tol`, polish, and refresh the gradient. Returns how far the work sufficed."""
-    if not advance(state, tol, NO_LIMIT, work, True):
+    if not advance(state, tol, steps, work, True):
         return STEPS_TO_GO
     polish(state)
     return SETTLED if refresh(state, tol, refresh_work, False) else REFRESH_TO_RESUME

@@ -11,7 +11,7 @@ from numba import typeof, types
 from numba.core import event
 from numba.core.registry import CPUDispatcher
 
-from svmplayground.svm.base.engine import compiler
+from svmplayground.svm.base.engine import CompileError, NotCached, compiler
 from svmplayground.svm.compiled.cache import ForgivingCache
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -47,6 +47,14 @@ event.register("numba:compiler_lock", _CompilingOrLoading())
 
 class _OnePerKind(CPUDispatcher):
     """numba would compile a function anew for each constant that compiled code passes to it."""
+
+    def compile(self, signature: Any) -> Any:
+        try:
+            return super().compile(signature)
+        except (CompileError, NotCached):
+            raise
+        except Exception as error:
+            raise CompileError from error
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         return super().get_call_template(tuple(map(types.unliteral, args)), kws)

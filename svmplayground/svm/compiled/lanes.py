@@ -77,7 +77,8 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = context.make_array(kind)(context, builder, values[0])
     index = [context.cast(builder, values[k], signature.args[k], types.intp) for k in range(1, kind.ndim + 1)]
     item = cgutils.get_item_pointer(context, builder, kind, array, index)
-    return builder.bitcast(item, _DOUBLES.as_pointer())
+    # llvmlite skips a cast to an opaque pointer, as needless. This choice gives one, and LLVM folds it away.
+    return builder.select(cgutils.false_bit, ir.PointerType()(None), item)
 
 
 def _emit_load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -101,7 +102,7 @@ def repeat(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     """matrix[row, column] in every lane, unchecked."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        item = builder.bitcast(_address(context, builder, signature, values), ir.DoubleType().as_pointer())
+        item = _address(context, builder, signature, values)
         return _broadcast(builder, builder.load(item, typ=ir.DoubleType()))
 
     return _lanes(matrix, row, column), emit

@@ -64,7 +64,7 @@ def solve_each(
         own = slice(first, last)
         fill_state(state, points[own], sign[own], bound[own], linear[own], ridge[own])
         measures[m, 0] = np.inf
-        if settle(state, tol, work, NO_LIMIT) == SETTLED:
+        if settle(state, tol, NO_LIMIT, work, NO_LIMIT) == SETTLED:
             for index, value in enumerate(assess(state.table, True)):
                 measures[m, index] = value
         for i in range(last - first):

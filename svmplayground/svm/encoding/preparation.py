@@ -149,5 +149,13 @@ def fitted_preparation(values: Floats, levels: tuple[str, ...] | None, fills: bo
     known = values[~np.isnan(values)]
     if len(values) and not len(known):
         return Empty()
-    # Halved, since the mean of the middle two could overflow.
-    return Number(2 * float(np.median(known / 2)) if len(known) else 0.0, len(known) < len(values))
+    return Number(float(median(known)), len(known) < len(values))
+
+
+def median(values: Floats) -> Floats:
+    """Return the median along the first axis, or 0 of nothing."""
+    if not len(values):
+        return np.zeros(values.shape[1:])
+    return np.asarray(
+        2 * np.median(values / 2, axis=0, overwrite_input=True)
+    )  # the middle two could overflow

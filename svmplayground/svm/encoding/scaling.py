@@ -7,7 +7,10 @@ import numpy as np
 from svmplayground.arrays import Floats
 from svmplayground.errors import InputError
 
-AUTO_SCALE_RATIO = 10.0
+_MOST_RATIO = 10.0  # of one column's deviation to another's, and of a column's mean to its deviation
+_LEAST_EXTENT = 0.1  # of the deviation of all columns together
+_UNEVEN = 3.0  # times the narrowest deviation, for the others on average
+_FEW_ROWS, _ALLOWANCE_FOR_FEW = 20, 100.0  # a textbook's problem stays in its own numbers
 _ROUNDING = 5e-15  # of a value; a spreadsheet keeps fifteen digits
 _WIDE, _CELLS_AT_ONCE = 16, 50_000
 
@@ -23,9 +26,27 @@ def fitted_scaling(
         low, high = X.min(axis=0) / 2, X.max(axis=0) / 2
         return scale, low + high, _usable_spread(_without_rounding(high - low, low + high), X)
     mean, deviation = known or moments(X)
-    if scale == "auto" and spread_ratio(deviation) <= AUTO_SCALE_RATIO:
+    if scale == "auto" and not _needs_scaling(X, mean, deviation):
         return "none", *none
     return "standard", mean, _usable_spread(deviation, X)
+
+
+def _needs_scaling(X: Floats, mean: Floats, deviation: Floats) -> bool:
+    """Whether columns differ tenfold in spread, or are tiny, far from 0, or drowned by the wider ones together."""
+    if spread_ratio(deviation) > _MOST_RATIO:
+        return True
+    allowance = _ALLOWANCE_FOR_FEW if len(X) < _FEW_ROWS else 1.0
+    spreads = deviation.tolist()
+    extent, count = math.hypot(*spreads), sum(map(bool, spreads))
+    for column, (centre, spread) in enumerate(zip(mean.tolist(), spreads, strict=True)):
+        is_odd = spread and (
+            extent * allowance < _LEAST_EXTENT
+            or abs(centre) > _MOST_RATIO * allowance * spread
+            or extent > allowance * spread * max(_MOST_RATIO, _UNEVEN * math.sqrt(count))
+        )
+        if is_odd and not np.isin(X[:, column], (0, 1)).all():
+            return True
+    return False
 
 
 def _usable_spread(spread: Floats, X: Floats) -> Floats:

@@ -2,32 +2,33 @@
 
 import numpy as np
 
-from svmplayground.svm.evaluation.metrics import Answers, Metric, Said
+from svmplayground.notes import Note
+from svmplayground.svm.evaluation.metrics import Answers, Metric, Outcomes
 from svmplayground.svm.evaluation.one_sided import may_balance, overlooked, rare_classes
-from svmplayground.svm.evaluation.remedies import BALANCE, USE_RBF, Finding
+from svmplayground.svm.evaluation.remedies import BALANCE, USE_RBF
 from svmplayground.svm.evaluation.tuning import Search
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.models.params import Params
 
 
-def held_out_findings(answers: Said, metric: Metric, params: Params) -> list[Finding]:
+def held_out_findings(answers: Outcomes, metric: Metric, params: Params) -> list[Note]:
     """One at most: the model does not beat the baseline, or does so while it overlooks a rare class."""
     return _judged("On held-out rows the model", answers, metric, params)
 
 
-def training_findings(answers: Said, metric: Metric, params: Params) -> list[Finding]:
+def training_findings(answers: Outcomes, metric: Metric, params: Params) -> list[Note]:
     """For want of held-out rows."""
     return _judged("Even on its training rows the model", answers, metric, params)
 
 
-def search_findings(search: Search, params: Params) -> list[Finding]:
+def search_findings(search: Search, params: Params) -> list[Note]:
     """Where the best cell is no good, its place does not matter."""
     if search.best is None or search.answers is None:
         return []
     return _judged("Even the best setting", search.answers, search.metric, params) or _on_the_edge(search)
 
 
-def _judged(subject: str, answers: Said, metric: Metric, params: Params) -> list[Finding]:
+def _judged(subject: str, answers: Outcomes, metric: Metric, params: Params) -> list[Note]:
     counts = answers.confusion.counts if isinstance(answers, Answers) else np.zeros((0, 0), dtype=np.int64)
     sizes = counts.sum(axis=1)
     if np.count_nonzero(sizes) == 1:  # nothing beats the baseline on rows of one class
@@ -41,16 +42,14 @@ def _judged(subject: str, answers: Said, metric: Metric, params: Params) -> list
             f"against {baseline}."
         )
         if lopsided and not metric.needs_ranking:
-            return [
-                Finding("baseline", f"{sentence} Balanced class weights make a rare class count.", BALANCE)
-            ]
-        return [Finding("baseline", sentence, USE_RBF if params.kernel_kind.has_weights else None)]
+            return [Note("baseline", sentence, BALANCE)]
+        return [Note("baseline", sentence, USE_RBF if params.kernel_kind.has_weights else None)]
     if isinstance(answers, Answers) and lopsided:
         return overlooked(f"{subject} finds", answers.classes, counts.diagonal(), sizes)
     return []
 
 
-def _on_the_edge(search: Search) -> list[Finding]:
+def _on_the_edge(search: Search) -> list[Note]:
     """Not where the next cell inwards is as good: then the score has levelled off."""
     best, grid = search.best, search.grid
     assert best is not None
@@ -65,21 +64,22 @@ def _on_the_edge(search: Search) -> list[Finding]:
         if is_end and score.get((best.row + inwards * down, best.column + inwards * across)) != best.score:
             edges.append(f"the {'smallest' if at == 0 else 'largest'} {name}")
     sentence = f"The best setting lies on the grid's edge, at {' and '.join(edges)}, so a better one may lie beyond it."
-    return [Finding("edge", sentence)] if edges else []
+    return [Note("edge", sentence)] if edges else []
 
 
-def level_sigmoids(model: Model) -> list[str]:
-    """A warning where held-out f says nothing, so that a machine's probability is the same everywhere."""
+def level_sigmoids(model: Model) -> list[Note]:
+    """Return a warning where held-out f says nothing, so that a machine's probability is the same everywhere."""
     if model.sigmoids is None or model.sigmoids.slope.all():
         return []
     if model.scheme.is_single:
-        return [even_odds(model)]
+        return [Note("level_sigmoid", even_odds(model))]
     first, *others = np.flatnonzero(model.sigmoids.slope == 0)
     more = f" and {len(others):,} more" * bool(others)
-    return [
+    sentence = (
         f"f says nothing about held-out rows in {model.title_of(model.machines[first])}{more}, so the "
         "probabilities take only the classes' sizes from there."
-    ]
+    )
+    return [Note("level_sigmoid", sentence)]
 
 
 def even_odds(model: Model) -> str:

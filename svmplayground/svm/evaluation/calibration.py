@@ -8,35 +8,32 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base.outcome import Pause, pausing
 from svmplayground.svm.evaluation.crossval import Fold, each_fold
-from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.evaluation.folds import Folds
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.models.outputs import duels_by_class
 from svmplayground.svm.models.probability import Sigmoids, fitted_sigmoid
+from svmplayground.svm.training.problem import Problem
 
-OUT_OF_TIME = "The time limit ended the fitting of probabilities, so the model has none."
 _CELLS_AT_ONCE = 2_000_000
 
 
 def calibrated(
     model: Model,
-    X: Floats,
-    y: Ints,
-    weights: Floats | None = None,
-    seed: int = 0,
+    problem: Problem,
+    split: Folds,
     pause: Pause = lambda: None,
     on_fold: Callable[[int, int], None] = lambda done, total: None,
 ) -> Model:
-    """The model that was trained on these rows, with sigmoids. Interrupted is passed on.
+    """Return the problem's model with sigmoids. Interrupted is passed on.
 
     The folds keep the model's γ, so that their f is on its scale. Class weights do not bear on the sigmoids,
     which give the true frequencies.
     """
-    count, by_duels = len(model.classes), model.scheme.by_duels
+    count, by_duels, y, weights = len(model.classes), model.scheme.by_duels, problem.y, problem.weights
     # A row needs only the machines that train on it.
     machines_of = duels_by_class(count) if by_duels else np.tile(np.arange(count), (count, 1))
     f = np.full((len(y), machines_of.shape[1]), np.nan)
-    split = stratified_folds(y, model.classes, seed=seed)
-    folds = each_fold(X, y, model.classes, model.params, split, weights, model.encoder.levels)
+    folds = each_fold(problem.with_settings(gamma=model.params.gamma), split)
     for number, fold in enumerate(pausing(folds, pause), 1):
         if fold.train(pause):
             f[fold.held_out] = _held_out_values(model, fold, machines_of, pause)

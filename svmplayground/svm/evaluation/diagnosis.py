@@ -6,10 +6,12 @@ from operator import itemgetter
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints, Truth
+from svmplayground.notes import Note, Remedy
+from svmplayground.svm.base import engine
 from svmplayground.svm.base.outcome import NO_ROWS, Pause, Stop
 from svmplayground.svm.encoding.scaling import moments, spread_ratio
 from svmplayground.svm.evaluation.one_sided import one_sided
-from svmplayground.svm.evaluation.remedies import STANDARDISE, USE_RBF, Finding, Remedy, within_float64
+from svmplayground.svm.evaluation.remedies import STANDARDISE, USE_RBF, within_float64
 from svmplayground.svm.formulations.nu import largest_nu
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.solvers.separability import contradictions
@@ -18,21 +20,21 @@ _LOPSIDED_RATIO = 30.0
 _UNFINISHED = {
     Stop.UNFINISHED: "The solve was stopped",
     Stop.OUT_OF_TIME: "The time limit ended the solve",
-    Stop.OUT_OF_STEPS: "Plain SMO reached its limit of steps",
+    Stop.OUT_OF_STEPS: "The solver reached its limit of steps",
 }
 
 
 def diagnose(
     model: Model, X: Floats, y: Ints, predicted: Ints | None = None, pause: Pause = lambda: None
-) -> list[Finding]:
+) -> list[Note]:
     """What there is to say about a model trained on X and y, the most pressing first."""
     if not model.stop.has_boundary:
         return [_why_no_solution(model, X, y)]
     if model.stop is not Stop.CONVERGED:
         cause = _UNFINISHED[model.stop]
-        return [Finding("unfinished", f"{cause} before it converged, so this is not the optimum.")]
-    findings: list[Finding | None] = [*evident_findings(model, X)]
-    if not model.params.classifies:
+        return [Note("unfinished", f"{cause} before it converged, so this is not the optimum.")]
+    findings: list[Note | None] = [*evident_findings(model, X)]
+    if not model.params.task.has_classes:
         findings += [_level_f(model, y), _lopsided_columns(model, X)]
         return [finding for finding in findings if finding]
     findings.append(one_sided(model, X, y, predicted, pause))
@@ -41,12 +43,14 @@ def diagnose(
     return [finding for finding in findings if finding]
 
 
-def evident_findings(model: Model, X: Floats) -> list[Finding]:
+def evident_findings(model: Model, X: Floats) -> list[Note]:
     """What the solve itself showed about a converged model, and must be said even where `diagnose` is stopped."""
-    return [finding for finding in (_indefinite(model), _rounded(model, X)) if finding]
+    return [
+        finding for finding in (_indefinite(model), _rounded(model, X), engine.compiler.failure) if finding
+    ]
 
 
-def _why_no_solution(model: Model, X: Floats, y: Ints) -> Finding:
+def _why_no_solution(model: Model, X: Floats, y: Ints) -> Note:
     params, kernel, scheme, rows = model.params, model.kernel, model.scheme, model.offenders()
     if model.stop in (Stop.NU_TOO_LARGE, Stop.NO_MARGIN):
         return _unfit_nu(model)
@@ -62,34 +66,34 @@ def _why_no_solution(model: Model, X: Floats, y: Ints) -> Finding:
             cause = "the classes' convex hulls overlap, so no hyperplane separates them"
         else:
             cause = f"the classes' convex hulls overlap in the feature space of the {kernel.name} kernel"
-        return Finding("not_separable", f"No hard margin exists{where}: {cause}.", remedy, rows)
+        return Note("not_separable", f"No hard margin exists{where}: {cause}.", remedy, rows)
     if model.stop is Stop.UNBOUNDED:
         whose = "hard margin's" if params.hard_margin else f"{params.formulation.loss_name}'s"
         sentence = f"The {kernel.name} kernel is indefinite here, so the {whose} dual is unbounded."
         remedy = remedy if params.hard_margin else Remedy("Use the hinge loss", {"loss": "hinge"})
-        return Finding("unbounded", sentence, remedy)
+        return Note("unbounded", sentence, remedy)
     if model.stop is Stop.OVERFLOW:
         sentence = f"The {kernel.name} kernel's values overflow float64: scale the columns"
         sentence += ", or lower γ or the degree." if "degree" in kernel.parameters else "."
-        return Finding("overflow", sentence, remedy)
+        return Note("overflow", sentence, remedy)
     if params.hard_margin:
         sentence = (
             f"With the {kernel.name} kernel any gap between the classes is too thin to resolve in float64, "
             "so no hard margin was found."
         )
-        return Finding("too_thin", sentence, remedy, rows)
+        return Note("too_thin", sentence, remedy, rows)
     if not params.formulation.has_C:
         sentence = (
             f"With the {kernel.name} kernel float64 cannot resolve this ν: scale the columns, or use RBF."
         )
-        return Finding("precision", sentence, remedy)
+        return Note("precision", sentence, remedy)
     sentence = (
         "C times the kernel's values is too large for float64 to resolve: scale the columns or lower C."
     )
-    return Finding("precision", sentence, remedy)
+    return Note("precision", sentence, remedy)
 
 
-def _unfit_nu(model: Model) -> Finding:
+def _unfit_nu(model: Model) -> Note:
     nu = model.params.nu or 0.0
     largest, tightest = min(
         ((largest_nu(m.subproblem), m) for m in model.machines if m.subproblem), key=itemgetter(0)
@@ -101,16 +105,16 @@ def _unfit_nu(model: Model) -> Finding:
     where = "" if model.scheme.is_single else f" ({model.title_of(machine)})"
     if too_large:
         sentence = f"ν = {nu:g} is infeasible{where}. The largest possible is {most:g}, twice the smaller side's share."
-        return Finding("nu_too_large", sentence, Remedy(f"Use ν = {most:g}", {"nu": most}))
+        return Note("nu_too_large", sentence, Remedy(f"Use ν = {most:g}", {"nu": most}))
     sentence = (
         f"At ν = {nu:g} the margin ρ is 0{where}, or too thin for float64, so there is no boundary: with this "
         "kernel the classes overlap by more than ν allows."
     )
     raised = min(float(f"{max(2 * nu, (2 * nu + most) / 3):.2g}"), most)
-    return Finding("no_margin", sentence, Remedy("Raise ν", {"nu": raised}) if raised > nu else USE_RBF)
+    return Note("no_margin", sentence, Remedy("Raise ν", {"nu": raised}) if raised > nu else USE_RBF)
 
 
-def _level_f(model: Model, y: Truth) -> Finding | None:
+def _level_f(model: Model, y: Truth) -> Note | None:
     """Of regression and outliers."""
     solution = model.machines[0].solution
     if model.classes:
@@ -120,26 +124,26 @@ def _level_f(model: Model, y: Truth) -> Finding | None:
             f"f is about 0 at every point: the {model.kernel.name} kernel can only cut the points off from the "
             "origin, and that lies among them."
         )
-        return Finding("flat", sentence, USE_RBF)
+        return Note("flat", sentence, USE_RBF)
     if not (deviation := float(moments(y[:, None])[1][0])):
-        return Finding("flat", f"The target is {y[0]:g} in every row, so f is that everywhere.")
+        return Note("flat", f"The target is {y[0]:g} in every row, so f is that everywhere.")
     if len(solution.support):
         return None
     sentence = "The tube is wide enough to hold every point, so there is no support vector and f is level."
-    return Finding("flat", sentence, Remedy("Narrow the tube", {"epsilon": deviation / 10}))
+    return Note("flat", sentence, Remedy("Narrow the tube", {"epsilon": deviation / 10}))
 
 
-def _indefinite(model: Model) -> Finding | None:
+def _indefinite(model: Model) -> Note | None:
     if not model.indefinite:
         return None
     sentence = (
         f"The {model.kernel.name} kernel is indefinite on these points, so this is only a stationary point, "
         "and ‖w‖, the margin and the duality gap have no meaning."
     )
-    return Finding("indefinite", sentence, USE_RBF)
+    return Note("indefinite", sentence, USE_RBF)
 
 
-def _rounded(model: Model, X: Floats) -> Finding | None:
+def _rounded(model: Model, X: Floats) -> Note | None:
     violation = max(machine.solution.violation or 0.0 for machine in model.machines)
     if violation <= model.params.tol:
         return None
@@ -148,10 +152,10 @@ def _rounded(model: Model, X: Floats) -> Finding | None:
         f"not to tol = {model.params.tol:g}."
     )
     remedy = Remedy("Loosen tol", {"tol": 1e-3}) if violation <= 1e-3 else within_float64(model, X)
-    return Finding("rounded", sentence, remedy)
+    return Note("rounded", sentence, remedy)
 
 
-def _lopsided_columns(model: Model, X: Floats) -> Finding | None:
+def _lopsided_columns(model: Model, X: Floats) -> Note | None:
     if model.params.scale != "none" or len(X) < 10:
         return None
     deviation = moments(model.encoder.filled(X))[1]
@@ -164,10 +168,10 @@ def _lopsided_columns(model: Model, X: Floats) -> Finding | None:
         f"Column {model.feature_names[wide]} is {times} times as spread out as "
         f"column {model.feature_names[narrow]}, so it dominates the kernel."
     )
-    return Finding("lopsided_columns", sentence, STANDARDISE)
+    return Note("lopsided_columns", sentence, STANDARDISE)
 
 
-def _contradiction(model: Model, X: Floats, y: Ints, pause: Pause) -> Finding | None:
+def _contradiction(model: Model, X: Floats, y: Ints, pause: Pause) -> Note | None:
     rows = contradictions(X, y, pause)
     if (
         len(rows) and model.weight_name is not None
@@ -180,4 +184,4 @@ def _contradiction(model: Model, X: Floats, y: Ints, pause: Pause) -> Finding | 
     if not len(rows):
         return None
     sentence = f"{len(rows):,} points share their place with a point of another class, so some must be wrong."
-    return Finding("contradiction", sentence, None, rows)
+    return Note("contradiction", sentence, None, rows)

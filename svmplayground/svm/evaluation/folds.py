@@ -7,15 +7,32 @@ import numpy as np
 
 from svmplayground.arrays import Bools, Ints, Truth
 from svmplayground.errors import InputError
+from svmplayground.notes import Note
+from svmplayground.svm.evaluation.metrics import NO_TRUTH
+from svmplayground.svm.training.problem import Problem
 
 DEFAULT_FOLDS = 5
 _MOST_NAMED = 5
 
 
 class Folds(NamedTuple):
-    of_row: Ints  # the fold in which each row is scored
+    of_row: Ints  # the fold in which each row is scored, or −1 for none
     size: int  # how many folds there are; none is empty
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def scored(self) -> Ints:
+        return np.flatnonzero(self.of_row >= 0)
+
+
+def folds_for(problem: Problem, count: int = DEFAULT_FOLDS, seed: int = 0) -> Folds:
+    """Return the folds that every score of this problem uses. Rows of weight 0 are scored in none."""
+    if not problem.params.task.has_truth:
+        raise InputError(NO_TRUTH)
+    of_row, rows = np.full(len(problem.y), -1), problem.counted
+    split = stratified_folds(problem.y[rows], problem.classes, count, seed)
+    of_row[rows] = split.of_row
+    return split._replace(of_row=of_row)
 
 
 def stratified_folds(y: Truth, classes: Sequence[str], folds: int = DEFAULT_FOLDS, seed: int = 0) -> Folds:
@@ -39,7 +56,7 @@ def stratified_folds(y: Truth, classes: Sequence[str], folds: int = DEFAULT_FOLD
             f"{_have(classes, single)} only one row, which counts as wrong: "
             "the model that scores it has never seen its class."
         )
-    return Folds(of_row, folds, tuple(notes))
+    return Folds(of_row, folds, tuple(Note("folds", sentence) for sentence in notes))
 
 
 def dealt(y: Ints, folds: int, seed: int) -> Ints:

@@ -11,7 +11,7 @@ from svmplayground.errors import InputError
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.encoding.preparation import Number
 from svmplayground.svm.evaluation.crossval import Fold, joined
-from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, Metric, Said
+from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, Metric, Outcomes
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.models.model import Machine, Model
 
@@ -61,12 +61,12 @@ def permutation_importance(
     random = np.random.default_rng(seed % 2**64)
     used = list(_affordable(parts, random, pause))
 
-    def said(part: Unseen | Fold, rows: Ints, test: Floats) -> Said:
+    def said(part: Unseen | Fold, rows: Ints, test: Floats) -> Outcomes:
         pause()
         own: dict[str, Any] = {"truth": part.truth[rows]}
         return replace(part.answers(pause, metric.needs_ranking, test), **own)
 
-    def shuffled(part: Unseen | Fold, rows: Ints, before: Said, column: int) -> Said:
+    def shuffled(part: Unseen | Fold, rows: Ints, before: Outcomes, column: int) -> Outcomes:
         """A row that gets its own value back keeps its answer. In a column of few values that is most rows."""
         values = part.test[rows, column]
         dealt = random.permutation(values)

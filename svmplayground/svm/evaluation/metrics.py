@@ -10,7 +10,8 @@ import numpy as np
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.svm.encoding.scaling import moments
-from svmplayground.svm.models.params import REGRESS, Params
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.models.tasks import CLASSIFY
 
 NO_TRUTH = (
     "Outliers cannot be scored or tuned: no row says whether it is one. Set ν to the share that you expect."
@@ -137,7 +138,7 @@ class Estimates:
         return {"rows": len(self.truth), "r2": self.r2, "rmse": self.rmse, "mae": self.mae}
 
 
-Said: TypeAlias = Answers | Estimates
+Outcomes: TypeAlias = Answers | Estimates
 
 
 class Metric(NamedTuple):
@@ -156,7 +157,7 @@ class Metric(NamedTuple):
         value = value if value >= 1 else min(value, 0.999)
         return f"{value:.1%}" if self.is_share else f"{round(value, 3) + 0.0:.3f}"
 
-    def beats_baseline(self, answers: Said) -> bool:
+    def beats_baseline(self, answers: Outcomes) -> bool:
         """True also where there is no score to judge by."""
         score, baseline = self.of(answers), self.of(answers.baseline())
         return score is None or baseline is None or score > baseline + 1e-12
@@ -169,16 +170,22 @@ AUC = Metric("auc", "AUC", lambda answers: answers.auc, is_share=False, needs_ra
 R2 = Metric("r2", "R²", lambda estimates: estimates.r2, is_share=False)
 
 
+METRICS = {metric.name: metric for metric in (ACCURACY, BALANCED, F1, AUC, R2)}
+
+
 def metrics_for(params: Params) -> dict[str, Metric]:
-    offered = (R2,) if params.task == REGRESS else (ACCURACY, BALANCED, F1, AUC)
-    return {metric.name: metric for metric in offered}
+    return {name: METRICS[name] for name in params.task.metrics or CLASSIFY.metrics}
 
 
 def chosen_metric(name: str | None, params: Params) -> Metric:
     """Maximising plain accuracy would undo class weights, so under those the default is balanced accuracy."""
     offered = metrics_for(params)
     if name is None:
-        return R2 if params.task == REGRESS else ACCURACY if params.class_weight == "none" else BALANCED
+        return (
+            BALANCED
+            if params.task.has_classes and params.class_weight != "none"
+            else next(iter(offered.values()))
+        )
     if not isinstance(name, str) or name not in offered:
         raise InputError(f"metric must be one of {', '.join(offered)}, not {name!r}.")
     return offered[name]

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.notes import Note, Remedy
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.evaluation.metrics import area_under_roc
-from svmplayground.svm.evaluation.remedies import BALANCE, USE_RBF, Finding, Remedy, raised_c
+from svmplayground.svm.evaluation.remedies import BALANCE, USE_RBF, raised_c
 from svmplayground.svm.models.model import Machine, Model
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.solvers.separability import contradictions
@@ -32,10 +33,10 @@ def may_balance(params: Params) -> bool:
     return params.class_weight == "none" and not params.hard_margin and not params.threshold
 
 
-def overlooked(subject: str, classes: Sequence[str], found: Ints, sizes: Ints) -> list[Finding]:
+def overlooked(subject: str, classes: Sequence[str], found: Ints, sizes: Ints) -> list[Note]:
     """One finding at most. `found` counts each class's rows that are predicted right."""
     return [
-        Finding(
+        Note(
             "rare_class",
             f"{subject} {f'only {found[own]:,}' if found[own] else 'none'} of the {sizes[own]:,} rows of "
             f"“{classes[own]}”: a class so rare counts for little without balanced class weights.",
@@ -46,7 +47,7 @@ def overlooked(subject: str, classes: Sequence[str], found: Ints, sizes: Ints) -
     ][:1]
 
 
-def one_sided(model: Model, X: Floats, y: Ints, predicted: Ints | None, pause: Pause) -> Finding | None:
+def one_sided(model: Model, X: Floats, y: Ints, predicted: Ints | None, pause: Pause) -> Note | None:
     sizes = np.bincount(y, minlength=len(model.classes))
     rare = rare_classes(sizes) if may_balance(model.params) and model.weight_name is None else []
     balance = BALANCE if rare and _could_be_found(model, X, y, rare[0]) else None
@@ -77,38 +78,38 @@ def _could_be_found(model: Model, X: Floats, y: Ints, own: int) -> bool:
     return (area_under_roc(is_own, along) or 0.0) > _TO_ONE_SIDE
 
 
-def _flat(model: Model, X: Floats, y: Ints, balance: Remedy | None, pause: Pause) -> Finding | None:
+def _flat(model: Model, X: Floats, y: Ints, balance: Remedy | None, pause: Pause) -> Note | None:
     machine = next((machine for machine in model.machines if model.is_flat(machine)), None)
     if machine is None or model.scheme.is_joint:
         return None
     where = "" if model.scheme.is_single else f" for {model.title_of(machine)}"
     if balance and model.scheme.is_single and not model.kernel.is_radial:
         sentence = "w = 0: one class is so rare that giving it up costs less than any boundary."
-        return Finding("flat", sentence, balance)
+        return Note("flat", sentence, balance)
     sentence = (
         f"w = 0{where}: with this kernel no boundary does better than none, so f is the same everywhere."
     )
     beyond_rbf = model.kernel.is_radial or len(contradictions(X, y, pause)) == len(X)
-    return Finding("flat", sentence, None if beyond_rbf else USE_RBF)
+    return Note("flat", sentence, None if beyond_rbf else USE_RBF)
 
 
-def _one_class_takes_all(model: Model, winner: str, balance: Remedy | None) -> Finding:
+def _one_class_takes_all(model: Model, winner: str, balance: Remedy | None) -> Note:
     kind, outcome = "one_class_takes_all", f"every point is predicted as {winner}."
     if threshold := model.output.threshold:
-        return Finding(
+        return Note(
             kind, f"With the threshold at {threshold:g}, {outcome}", Remedy("Put it at 0", {"threshold": 0.0})
         )
     if balance:
         cause = "The classes are so lopsided that without balanced class weights"
-        return Finding(kind, f"{cause} {outcome}", balance)
+        return Note(kind, f"{cause} {outcome}", balance)
     if not model.params.formulation.has_C:
-        return Finding(kind, f"At ν = {model.params.nu:g}, {outcome}")
+        return Note(kind, f"At ν = {model.params.nu:g}, {outcome}")
     if not model.kernel.is_radial and not any(_is_held_back_by_c(model, each) for each in model.machines):
         sentence = f"With this kernel a boundary among the points costs more than it saves, so {outcome}"
-        return Finding(kind, sentence, USE_RBF)
+        return Note(kind, sentence, USE_RBF)
     weighted = ", times the weights," * model.params.gives_own_prices(model.weight_name is not None)
     cause = f"C = {model.params.C:.3g}{weighted} makes errors so cheap that the widest margin wins"
-    return Finding(kind, f"{cause}, and {outcome}", raised_c(model))
+    return Note(kind, f"{cause}, and {outcome}", raised_c(model))
 
 
 def _is_held_back_by_c(model: Model, machine: Machine) -> bool:

@@ -20,7 +20,7 @@ from svmplayground.errors import InputError
 from svmplayground.svm.base.outcome import Interrupted, Pause, Stop
 from svmplayground.svm.base.parallel import one_thread
 from svmplayground.svm.evaluation.crossval import Fold
-from svmplayground.svm.evaluation.metrics import Answers, Said
+from svmplayground.svm.evaluation.metrics import Answers, Outcomes
 
 _SECONDS_BETWEEN_PAUSES = 0.02
 _COSTLY = 1 / 40  # of a solve's patience; a path that has taken less is never cut short
@@ -33,7 +33,7 @@ class NoScore(Enum):
     UNFIT_NU = auto()  # it is infeasible, or leaves no margin
 
 
-Score = tuple[int, int, int, Said | NoScore]  # a cell's row and column, a fold's number, and what it said
+Score = tuple[int, int, int, Outcomes | NoScore]  # a cell's row and column, a fold's number, and what it said
 
 
 class Progress(NamedTuple):
@@ -148,7 +148,7 @@ class Paths:
                 scores.append(answers.confusion.accuracy or 0.0)
             self._results.put((row, column, index, answers))
 
-    def _answers(self, fold: Fold, column: int, pause: Pause) -> Said | NoScore:
+    def _answers(self, fold: Fold, column: int, pause: Pause) -> Outcomes | NoScore:
         try:
             pause()
             if fold.train(pause, **{self._across: self._Cs[column]}):

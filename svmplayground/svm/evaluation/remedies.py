@@ -1,31 +1,18 @@
-"""What a finding is, and the changes to the settings that cure one."""
+"""The changes to the settings that cure a failed or a poor fit."""
 
 import math
 from dataclasses import replace
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.base.outcome import NO_ROWS
-from svmplayground.svm.encoding.preparation import Levels
+from svmplayground.arrays import Floats
+from svmplayground.notes import Remedy
+from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.training.problem import resolve
 
 _SAFE_PRODUCT = 1e10  # of C, √n and the largest kernel value: rounding then moves f by a few millionths
-
-
-class Remedy(NamedTuple):
-    label: str
-    changes: dict[str, Any]  # to Params
-
-
-class Finding(NamedTuple):
-    kind: str
-    sentence: str
-    remedy: Remedy | None = None
-    rows: Ints = NO_ROWS  # the training rows that it is about
 
 
 BALANCE = Remedy("Balance the class weights", {"class_weight": "balanced"})
@@ -40,7 +27,7 @@ def within_float64(model: Model, X: Floats) -> Remedy:
         return STANDARDISE if params.scale == "none" else USE_RBF
     steps = [Remedy("Use a soft margin" if params.hard_margin else "Lower C", {}), STANDARDISE, USE_RBF]
     for step in steps:
-        safe = _largest_safe_c(replace(params, **step.changes), X, model.encoder.levels)
+        safe = _largest_safe_c(replace(params, **step.changes), X, model.encoder)
         C = 1.0 if params.hard_margin else min(params.C, safe)
         if min(params.C, 1.0) <= safe and (step.changes or params.C != C):
             break
@@ -50,8 +37,8 @@ def within_float64(model: Model, X: Floats) -> Remedy:
     return Remedy(step.label + also, step.changes | {"C": C})
 
 
-def _largest_safe_c(params: Params, X: Floats, levels: Levels) -> float:
-    params, encoder = resolve(params, X, levels)
+def _largest_safe_c(params: Params, X: Floats, encoder: Encoder) -> float:
+    params, encoder = resolve(params, X, encoder.levels, encoder.fills_gaps)
     with np.errstate(over="ignore", invalid="ignore"):
         points = encoder.apply(X)
         kernel = params.make_kernel()

@@ -3,26 +3,25 @@
 import math
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints, Truth
-from svmplayground.errors import InputError
+from svmplayground.arrays import Ints
+from svmplayground.notes import Note
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.base.parallel import usable_cores
-from svmplayground.svm.encoding.preparation import Levels
+from svmplayground.svm.encoding.scaling import variance_gamma
 from svmplayground.svm.evaluation.crossval import Fold, cross_validate, pooled
-from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, stratified_folds
-from svmplayground.svm.evaluation.metrics import ACCURACY, NO_TRUTH, Answers, Metric, Said
+from svmplayground.svm.evaluation.folds import Folds
+from svmplayground.svm.evaluation.metrics import ACCURACY, Answers, Metric, Outcomes
 from svmplayground.svm.evaluation.paths import NoScore, Paths, Progress, Workload
-from svmplayground.svm.formulations.regression import deviation_of
 from svmplayground.svm.kernels.base import LADDER
-from svmplayground.svm.models.params import REGRESS, Params
-from svmplayground.svm.training.problem import resolve
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.problem import Problem
 
 _NU_SHARES = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)
 _FAULTS = {
@@ -71,28 +70,32 @@ class Search(NamedTuple):
     grid: Grid
     cells: tuple[Cell, ...]  # row after row
     best: Cell | None  # None where no cell converged
-    folds: int
-    notes: tuple[str, ...]
+    folds: Folds
+    notes: tuple[Note, ...]
     metric: Metric = ACCURACY
-    answers: Said | None = None  # of the best cell, for each row
+    answers: Outcomes | None = None  # of the best cell, for each row that is scored
 
 
-def default_grid(X: Floats, params: Params, levels: Levels = (), y: Truth | None = None) -> Grid:
-    """Multiples of the variance γ, which suit any units. Without a γ, C carries the units instead.
+def default_grid(problem: Problem, held: Container[str] = ()) -> Grid:
+    """Return multiples of the variance γ, which suit any units. A C, nu or gamma named in `held` keeps its value.
 
-    In regression C also carries those of the target y. ν goes in shares of the largest that y's classes allow.
+    Without a γ, C carries the columns' units, and in regression also the target's. ν goes in shares of the largest
+    that the classes allow.
     """
-    if not params.has_truth:
-        raise InputError(NO_TRUTH)
-    unit = _variance_gamma(X, params, levels)
+    params, unit = problem.params, _variance_gamma(problem)
     has_gamma = "gamma" in params.kernel_kind.parameter_names()
-    gammas = _multiples(unit, params.kernel_kind.gamma_multiples) if has_gamma else (None,)
+    gammas: tuple[float | None, ...] = (None,)
+    if has_gamma:
+        gammas = (
+            (float(params.gamma),)
+            if "gamma" in held
+            else _multiples(unit, params.kernel_kind.gamma_multiples)
+        )
     if not params.formulation.has_C:
-        return Grid(_multiples(1.0 if y is None else _largest_nu(y, params), _NU_SHARES), gammas, "nu")
-    deviation = deviation_of(y) if y is not None and params.task == REGRESS else 1.0
-    if not has_gamma:
-        return Grid(_multiples(deviation * 10.0 ** math.ceil(math.log10(unit) - 1e-9), LADDER), (None,))
-    return Grid(_multiples(deviation, LADDER), gammas)
+        nus = (params.nu or 1.0,) if "nu" in held else _multiples(_largest_nu(problem.y, params), _NU_SHARES)
+        return Grid(nus, gammas, "nu")
+    price = params.task.unit(problem.y) * (1.0 if has_gamma else 10.0 ** math.ceil(math.log10(unit) - 1e-9))
+    return Grid((params.C,) if "C" in held else _multiples(price, LADDER), gammas)
 
 
 def _largest_nu(y: Ints, params: Params) -> float:
@@ -102,36 +105,30 @@ def _largest_nu(y: Ints, params: Params) -> float:
 
 
 def search(
-    X: Floats,
-    y: Truth,
-    classes: tuple[str, ...],
-    params: Params,
-    grid: Grid | None = None,
-    folds: int = DEFAULT_FOLDS,
-    seed: int = 0,
-    on_cell: Callable[[Cell], None] = lambda cell: None,
-    pause: Pause = lambda: None,
-    workers: int | None = None,
-    weights: Floats | None = None,
-    on_progress: Callable[[Progress], None] = lambda progress: None,
-    levels: Levels = (),
+    problem: Problem,
+    grid: Grid,
+    split: Folds,
     metric: Metric = ACCURACY,
+    pause: Pause = lambda: None,
+    on_cell: Callable[[Cell], None] = lambda cell: None,
+    on_progress: Callable[[Progress], None] = lambda progress: None,
+    workers: int | None = None,
 ) -> Search:
-    """`on_cell`, `on_progress` and `pause` run on this thread. What they raise stops the workers and is passed on.
+    """Cross-validate every cell. By default there is a worker for each core but one.
 
-    By default there is a worker for each core but one.
+    `on_cell`, `on_progress` and `pause` run on this thread. What they raise stops the workers and is passed on.
     """
-    params = replace(
-        params, scale=resolve(params, X, levels)[0].scale
-    )  # a γ means one thing only under one scaling
-    across = "C" if params.formulation.has_C else "nu"
-    grid = (grid or default_grid(X, params, levels, y))._replace(across=across)
-    split = stratified_folds(y, classes, folds, seed)
+    params, y, classes, weights, across = (
+        problem.params,
+        problem.y,
+        problem.classes,
+        problem.weights,
+        grid.across,
+    )
     gammas = [gamma or 1.0 for gamma in grid.gammas]
 
     def fold_at(row: int, index: int) -> Fold:
-        settings = replace(params, gamma=gammas[row])
-        return Fold(X, y, classes, split.of_row == index, settings, warm=True, weights=weights, levels=levels)
+        return Fold(problem.with_settings(gamma=gammas[row]), split, index, warm=True)
 
     workload = Workload(len(gammas), split.size, len(grid.Cs) * (2 + len(y) ** 2 / 4e6))
     # Weights trade plain accuracy away on purpose, so a low one proves nothing.
@@ -156,10 +153,10 @@ def search(
             on_progress(workload.progress(seconds))
         pause()
 
-    said: dict[tuple[int, int], dict[int, Said | NoScore]] = defaultdict(dict)
+    said: dict[tuple[int, int], dict[int, Outcomes | NoScore]] = defaultdict(dict)
     cells: list[Cell] = []
-    leaders: dict[Cell, Said] = {}  # the cells that may yet be the best
-    order = _promising_first(gammas, _variance_gamma(X, params, levels))
+    leaders: dict[Cell, Outcomes] = {}  # the cells that may yet be the best
+    order = _promising_first(gammas, _variance_gamma(problem))
     with closing(paths.scores(order, workers, report_and_pause)) as scores:
         for row, column, index, outcome in scores:
             said[row, column][index] = outcome
@@ -182,19 +179,17 @@ def search(
     best = best_cell(cells)
     answers = leaders[best] if best else None
     if best and isinstance(answers, Answers) and answers.ranking is None:
-        again = cross_validate(
-            X, y, classes, replace(params, **best.changes), folds, seed, pause, weights=weights, levels=levels
-        )
+        again = cross_validate(problem.with_settings(**best.changes), split, pause)
         answers = replace(
             answers, ranking=again.answers.ranking if isinstance(again.answers, Answers) else None
         )
     on_progress(Progress(1.0, 0.0))
     notes = split.notes + left_out_notes(cells, grid)
-    return Search(grid, tuple(sorted(cells)), best, split.size, notes, metric, answers)
+    return Search(grid, tuple(sorted(cells)), best, split, notes, metric, answers)
 
 
-def left_out_notes(cells: Iterable[Cell], grid: Grid) -> tuple[str, ...]:
-    """Why some cells have no score."""
+def left_out_notes(cells: Iterable[Cell], grid: Grid) -> tuple[Note, ...]:
+    """Say why some cells have no score."""
     unscored = [cell for cell in cells if cell.score is None]
     faults = Counter(cell.why_failed for cell in unscored if not cell.skipped)
     notes = [
@@ -205,7 +200,7 @@ def left_out_notes(cells: Iterable[Cell], grid: Grid) -> tuple[str, ...]:
         notes.append(
             f"Skipped the slow settings at which a smaller C already overfits: {skipped} of {grid.size}."
         )
-    return tuple(notes)
+    return tuple(Note("unscored_cells", sentence) for sentence in notes)
 
 
 def best_cell(cells: Sequence[Cell]) -> Cell | None:
@@ -221,8 +216,8 @@ def best_cell(cells: Sequence[Cell]) -> Cell | None:
     return max(scored, key=merit, default=None)
 
 
-def _variance_gamma(X: Floats, params: Params, levels: Levels = ()) -> float:
-    return float(resolve(replace(params, gamma="variance"), X, levels)[0].gamma)
+def _variance_gamma(problem: Problem) -> float:
+    return variance_gamma(problem.encoder.apply(problem.X))
 
 
 def _promising_first(gammas: Sequence[float], usual: float) -> list[int]:

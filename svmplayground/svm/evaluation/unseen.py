@@ -2,14 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from svmplayground.arrays import Floats, Truth
 from svmplayground.errors import InputError
 from svmplayground.svm.base.outcome import Pause
-from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Said
+from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Outcomes
 from svmplayground.svm.models.model import Model
+
+
+class LabelledRows(NamedTuple):
+    X: Floats
+    labels: Truth  # an index into names, or the target
+    names: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +29,7 @@ class Unseen:
     @classmethod
     def of(cls, model: Model, X: Floats, labels: Truth, names: Sequence[str]) -> "Unseen":
         """`labels` index `names`, which may be in any order. In regression they are the target."""
-        if not model.params.has_truth:
+        if not model.params.task.has_truth:
             raise InputError(NO_TRUTH)
         if not model.classes:
             return cls(model, X, labels, ())
@@ -31,7 +38,7 @@ class Unseen:
         place = np.array([classes.index(name) if name in classes else -1 for name in names], dtype=np.int64)
         return cls(model, X, place[labels], classes)
 
-    def answers(self, pause: Pause, ranked: bool = True, test: Floats | None = None) -> Said:
+    def answers(self, pause: Pause, ranked: bool = True, test: Floats | None = None) -> Outcomes:
         """About its rows, or a `test` that stands in for them. A class never seen ranks last."""
         model, rows = self.model, self.test if test is None else test
         if not self.classes:

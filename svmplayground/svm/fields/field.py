@@ -6,6 +6,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base import engine
+from svmplayground.svm.base.engine import with_fallback
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.encoding.preparation import UNSEEN
 from svmplayground.svm.fields import plain_painters
@@ -30,6 +31,7 @@ def decision_grid(model: Model, plane: GridPlane, pause: Pause = lambda: None) -
     return scaled_grid(model, plane.scaled(model.encoder), pause)
 
 
+@with_fallback
 def scaled_grid(model: Model, plane: ScaledPlane, pause: Pause = lambda: None) -> Floats:
     """The same for any plane in the encoded features."""
     terms = model.terms
@@ -95,6 +97,8 @@ def _cheapest_way(model: Model, is_oblique: bool) -> tuple[Painter | None, float
         paint, is_compiled = PAINTERS.get(kernel.painter, paint), kernel.painter in PAINTERS
     by_formula = len(terms.vectors) * kernel.formula_cost + len(terms.coef)
     cost = kernel.painting_cost(len(terms.coef), len(terms.bias)) if paint else math.inf
+    if kernel.map_terms:  # its terms hold w, to which the formula does not apply
+        return paint, cost, False
     if is_oblique:  # the formula's tables go feature by feature
         by_points = terms.cost_per_row * _TERMS_A_NANOSECOND
         return (paint, cost, is_compiled) if cost <= by_points else (_add_point_by_point, by_points, False)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
@@ -41,10 +40,7 @@ def add_by_features(terms: Terms, plane: ScaledPlane, grids: Floats, pause: Paus
     """For a feature map: f = wᵀφ(x), whatever the number of support vectors."""
     kernel = terms.kernel
     assert isinstance(kernel, FeatureMap)
-    mapped, height = kernel.features(terms.vectors), max(_VALUES_AT_ONCE // len(plane.xs), 1)
-    w = np.array(
-        [terms.coef[low:high] @ mapped[terms.places[low:high]] for low, high in pairwise(terms.starts)]
-    )
+    w, height = terms.vectors, max(_VALUES_AT_ONCE // len(plane.xs), 1)
     for top in range(0, len(plane.ys), height):
         band = slice(top, top + height)
         coordinates = cache(lambda leaf, band=band: _coordinate(plane, leaf.index, band))

@@ -14,7 +14,6 @@ from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
 from svmplayground.svm.formulations.written import one_class as written
 from svmplayground.svm.formulations.written.derivation import stages
 
-CLASSES = ("outlier", "inlier")  # as with any one machine, the later is where f ≥ 0
 _CLEAR_OF_ROUNDING = 1e-10  # as a share of the sums that make f
 
 

@@ -30,7 +30,7 @@ def default_settings(target: Floats) -> dict[str, float]:
 
 
 @dataclass(frozen=True)
-class Regression(Formulation):
+class Tube(Formulation):
     """Minimise ½‖w‖² + Σ Cᵢ·max(0, |yᵢ − f(xᵢ)| − ε). A point has α for lying above the tube, and α* for below."""
 
     epsilon: float | None  # None: the default for the target

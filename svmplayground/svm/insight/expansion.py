@@ -57,7 +57,7 @@ def _terms(model: Model, machine: Machine) -> list[tuple[float, Term | None]]:
     total: _Polynomial = {(): machine.bias}
     others: list[tuple[float, Term | None]] = []
     if kernel.map_terms:
-        for w, term in zip(model.map_weights(machine).tolist(), kernel.map_terms, strict=True):
+        for w, term in zip(model.weights_of(machine).tolist(), kernel.map_terms, strict=True):
             try:
                 total = _sum(total, _product({(): w}, _expanded(term, model, vectors)))
             except _NoShortPolynomial:

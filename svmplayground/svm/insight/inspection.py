@@ -130,7 +130,7 @@ def inspect(model: Model, machine: Machine, X: Floats) -> Inspection:
         [Case.WRONG_SIDE, Case.INSIDE, Case.BOUNDED_ON_MARGIN, Case.FREE, Case.IDLE_ON_MARGIN],
         Case.OUTSIDE,
     )
-    flat, w, b = model.is_flat(machine), machine.w, scale * machine.bias
+    flat, w, b = model.is_flat(machine), machine.w if model.kernel.has_weights else None, scale * machine.bias
     if w is not None:
         reach = np.array([np.abs(column).max() for column in points.T])
         w = np.where(flat | (np.abs(scale * w) * reach <= dust), 0.0, scale * w)
@@ -187,7 +187,7 @@ def _residuals(shortfall: Floats, pull: Floats, bound: Floats, ridge: Floats) ->
 def _mismatch(model: Model, machine: Machine, points: Floats, f: Floats) -> float:
     """Between the solver's w, or f, and the sum over the support vectors."""
     vectors = model.vectors_of(machine)
-    if machine.w is None:
+    if machine.w is None or not model.kernel.has_weights:
         step = -(-len(points) // RECOMPUTED_POINTS)
         sums = kernel_sum(model.kernel, points[::step], vectors, machine.coef) if len(vectors) else 0.0
         return float(np.abs(f[::step] - machine.bias - sums).max())

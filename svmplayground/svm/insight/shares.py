@@ -18,7 +18,7 @@ class Shares(NamedTuple):
 
 def shares(model: Model, machines: Sequence[Machine]) -> Shares:
     """Of a model with ν that has just converged."""
-    total, level = np.zeros(3), 1 - model.params.tol if model.params.classifies else 0.0
+    total, level = np.zeros(3), 1 - model.params.tol if model.params.task.has_classes else 0.0
     for machine in machines:
         subproblem, solution = machine.subproblem, machine.solution
         assert subproblem is not None

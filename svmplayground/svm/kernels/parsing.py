@@ -58,12 +58,12 @@ class FormulaError(InputError):
     """`reason` is about the characters from `start` up to `end`."""
 
     def __init__(self, reason: str, start: int = 0, end: int = 0, what: str = "formula") -> None:
-        super().__init__(reason, start, end, what)
+        where = f", at character {start + 1}" if end else ""
+        super().__init__(f"In the {what}{where}: {reason}")
         self.reason, self.start, self.end, self.what = reason, start, end, what
 
-    def __str__(self) -> str:
-        where = f", at character {self.start + 1}" if self.end else ""
-        return f"In the {self.what}{where}: {self.reason}"
+    def __reduce__(self) -> tuple[object, ...]:
+        return FormulaError, (self.reason, self.start, self.end, self.what)
 
 
 class Parsed(NamedTuple):

@@ -2,11 +2,13 @@
 
 import math
 import re
+import reprlib
 from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
 from svmplayground.errors import InputError
+from svmplayground.svm.base.labels import as_number, class_name
 
 PRESETS = ("none", "balanced")
 
@@ -28,13 +30,13 @@ def checked_class_weight(given: Any) -> str | NamedWeights:
         pairs = list(given)
     else:
         raise _refusal(given)
-    from svmplayground.svm.base.labels import class_name
-
     weights: dict[str, float] = {}
     for label, weight in pairs:
         name = class_name(label)
         if isinstance(weight, bool) or not isinstance(weight, Real) or not 0 < weight <= 1.7e308:  # type: ignore[operator]
-            raise InputError(f"class_weight must give “{name}” a positive number, not {weight!r}.")
+            raise InputError(
+                f"class_weight must give “{name}” a positive number, not {reprlib.repr(weight)}."
+            )
         if name in weights:
             raise InputError(f"class_weight names “{name}” twice.")
         weights[name] = float(weight)
@@ -57,7 +59,7 @@ def _parsed(text: str) -> list[tuple[Any, Any]]:
 
 def _refusal(given: Any) -> InputError:
     return InputError(
-        f"class_weight must be one of none, balanced, or weights by name such as yes=5,no=1, not {given!r}."
+        f"class_weight must be one of none, balanced, or weights by name such as yes=5,no=1, not {reprlib.repr(given)}."
     )
 
 
@@ -77,8 +79,6 @@ def refuse_unknown_classes(class_weight: str | NamedWeights, classes: Sequence[s
 
 def _class_meant(name: str, classes: Sequence[str]) -> str | None:
     """+1 and 1.0 name the class 1, as they do in a table."""
-    from svmplayground.svm.base.labels import as_number
-
     if name in classes:
         return name
     number = as_number(name)

@@ -13,6 +13,7 @@ from svmplayground.errors import InputError
 from svmplayground.svm.base.outcome import NO_ROWS, WORK_PER_PAUSE, Pause, Solution, Stop
 from svmplayground.svm.base.parallel import for_each
 from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.encoding.profile import Profile
 from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.models.multiclass import Scheme
@@ -26,7 +27,7 @@ _LANES = 16  # rows that the compiled loops take together
 
 
 class Machine(NamedTuple):
-    """f(x) = Σ coefₛ·K(xₛ, x) + bias on scaled features; for the linear kernel, wᵀx + bias."""
+    """f(x) = Σ coefₛ·K(xₛ, x) + bias on scaled features; for the linear kernel or a map, wᵀφ(x) + bias."""
 
     positive: int  # an index into Model.classes
     negative: int | None  # None: the rest
@@ -51,7 +52,7 @@ class Machine(NamedTuple):
 class Model:
     params: Params  # with gamma and scale resolved
     encoder: Encoder
-    classes: tuple[str, ...]  # sorted; none in regression, and for outliers `one_class.CLASSES`
+    classes: tuple[str, ...]  # sorted; none in regression, and for outliers `OUTLIERS.verdicts`
     machines: tuple[Machine, ...]
     support: Ints  # the training rows that are a support vector of any machine, increasing
     vectors: Floats  # those rows, scaled
@@ -63,6 +64,7 @@ class Model:
     indefinite: bool = False  # the Gram matrix was found to have a negative eigenvalue
     stored_warnings: tuple[str, ...] | None = None  # in a model read from a file
     sigmoids: Sigmoids | None = None  # where probabilities were fitted
+    profile: Profile | None = None  # None in a file from before there was one
     has_margin: ClassVar[bool] = True  # and support vectors; logistic regression has neither
 
     @cached_property
@@ -75,7 +77,7 @@ class Model:
 
     @cached_property
     def output(self) -> Output:
-        return self.scheme.output(len(self.classes), self.params.threshold * self.params.classifies)
+        return self.scheme.output(len(self.classes), self.params.threshold * self.params.task.has_classes)
 
     def settings(self) -> dict[str, Any]:
         """All that it was trained with, as strict JSON values."""
@@ -113,8 +115,16 @@ class Model:
         everyone = len(machine.support) == len(self.support)
         return self.vectors if everyone else self.vectors.take(self.places_of(machine), 0)
 
-    def map_weights(self, machine: Machine) -> Floats:
-        """w for each of the kernel's `map_terms`."""
+    def filled(self, X: Floats) -> Floats:
+        """Return new rows with the gaps filled that the encoder, having met none in training, would not fill."""
+        if self.encoder.columns or self.params.missing != "fill" or not self.profile or not np.isnan(X).any():
+            return X
+        return np.where(np.isnan(X), self.profile.typical, X)
+
+    def weights_of(self, machine: Machine) -> Floats:
+        """Return w of a linear machine, or of a map's terms. The solver's own has digits that α cannot give."""
+        if machine.w is not None:
+            return machine.w
         return machine.coef @ self.kernel.as_solved(self.vectors_of(machine))[1]
 
     def alone(self, machine: int) -> "Model":
@@ -138,7 +148,13 @@ class Model:
     def margin(self, machine: Machine) -> float | None:
         """The width 2/‖w‖, where it has a meaning."""
         norm = machine.solution.norm_squared
-        if norm is None or norm <= 0 or self.indefinite or self.scheme.is_joint or not self.params.classifies:
+        if (
+            norm is None
+            or norm <= 0
+            or self.indefinite
+            or self.scheme.is_joint
+            or not self.params.task.has_classes
+        ):
             return None
         return 2 / math.sqrt(norm)
 
@@ -152,14 +168,13 @@ class Model:
 
     @cached_property
     def terms(self) -> Terms:
-        """A linear machine has the one term w."""
+        """The sums that give each machine's f. A linear machine, or one of a map, has the one term w."""
         machines, bias = (
             self.machines,
             np.array([machine.bias for machine in self.machines], dtype=np.float64),
         )
-        if self.kernel.has_weights:
-            count, none = len(machines), np.zeros(self.vectors.shape[1])
-            weights = np.array([none if machine.w is None else machine.w for machine in machines])
+        if self.kernel.has_weights or self.kernel.map_terms:
+            count, weights = len(machines), np.array([*map(self.weights_of, machines)])
             return Terms(self.kernel, weights, np.arange(count + 1), np.arange(count), np.ones(count), bias)
         starts = np.cumsum([0, *(len(machine.support) for machine in machines)])
         places = np.searchsorted(self.support, np.concatenate([machine.support for machine in machines]))

@@ -1,114 +1,89 @@
-"""The settings of a fit: validated once, then frozen. The defaults here are the only ones."""
+"""The settings of a fit, each declared once with its default, its check and its words.
+
+The commands' options, `fit`'s keywords, the files and the window's Other Settings all follow from this list.
+"""
 
 import math
-import reprlib
 from collections import ChainMap
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, fields
 from functools import lru_cache
-from numbers import Real
 from typing import Any
 
 from svmplayground.errors import InputError
-from svmplayground.svm.formulations import LOSSES, Formulation
+from svmplayground.svm.formulations import LOSSES
+from svmplayground.svm.formulations.base import Formulation
 from svmplayground.svm.kernels import KERNELS, Kernel
 from svmplayground.svm.kernels.typed import TYPED
-from svmplayground.svm.models.class_weights import NamedWeights, checked_class_weight
-from svmplayground.svm.models.multiclass import BINARY, SCHEMES, VALUE, Scheme
+from svmplayground.svm.models.class_weights import PRESETS, NamedWeights, checked_class_weight
+from svmplayground.svm.models.multiclass import SCHEMES, Scheme
+from svmplayground.svm.models.settings import Amount, OneOf, Setting, Switch, Written, setting
+from svmplayground.svm.models.tasks import CLASSIFY, TASKS, Task
 
 SCALES = ("auto", "none", "standard", "minmax")
-TEXT_CHOICES, MISSING_CHOICES = ("drop", "encode"), ("drop", "fill")
-METRICS = ("accuracy", "balanced", "f1", "auc", "r2")
-TASKS = CLASSIFY, REGRESS, OUTLIERS = ("classify", "regress", "outliers")
-OUTLIER_NU = 0.1
 MAX_DEGREE = 100
-
-_CHOICES: dict[str, Collection[str]] = {
-    "kernel": ChainMap[str, Any](TYPED, KERNELS),
-    "multiclass": SCHEMES,
-    "scale": SCALES,
-    "loss": LOSSES,
-    "text": TEXT_CHOICES,
-    "missing": MISSING_CHOICES,
-    "task": TASKS,
-}
+_ALWAYS_STATED = ("kernel", "C", "multiclass", "scale", "class_weight", "tol")
 
 
 @dataclass(frozen=True)
 class Params:
-    kernel: Any = "rbf"  # a name or, from Python, a function
-    C: float = 1.0
-    gamma: float | str = "variance"
-    degree: int = 3
-    coef0: float | None = None  # None: the kernel's default
-    multiclass: str = "ovo"
-    scale: str = "auto"
-    class_weight: str | NamedWeights = "none"
-    tol: float = 1e-3
-    loss: str = "hinge"
-    text: str = "drop"
-    missing: str = "drop"
-    threshold: float = 0.0  # with two classes, the later is predicted where f is at least this
-    probability: bool = False
-    formula: str | None = None  # the texts of the typed kernels, each under its kernel's name
-    map: str | None = None
-    task: str = CLASSIFY
-    nu: float | None = None  # in classification it replaces C
-    epsilon: float | None = None  # None: a tenth of the target's deviation
+    # fmt: off
+    kernel: Any = setting("rbf", OneOf("how the likeness of two rows is measured", ChainMap[str, Any](TYPED, KERNELS)))
+    C: float = setting(1.0, Amount(
+        "the price of a margin violation, or inf for a hard margin", "a positive number, or inf for a hard margin",
+        at_most=math.inf, usual="1, or in regression the target's deviation"))
+    _: KW_ONLY
+    task: Task = setting(CLASSIFY, OneOf("what to learn", TASKS, usual="what the label calls for"))
+    formula: str | None = setting(None, Setting("your own kernel K(x, z), such as 'exp(-gamma*dist)'"))
+    map: str | None = setting(None, Setting("your own features, such as 'x1, x2, x1*x2'"))
+    nu: float | None = setting(None, Amount(
+        "in place of C, the largest share of margin errors or outliers", "over 0 and at most 1",
+        at_most=1.0, usual="0.1 for outliers"))
+    epsilon: float | None = setting(None, Amount(
+        "the error that costs nothing in regression, in the target's units", "a finite number, 0 or more",
+        above=-5e-324, usual="a tenth of its deviation"))
+    loss: str = setting("hinge", OneOf("how a violation is priced", LOSSES))
+    gamma: float | str = setting("variance", Amount(
+        "or variance: 1 / the sum of the scaled columns' variances", "a positive number, or variance",
+        word="variance"))
+    degree: int = setting(3, Amount(
+        "of the poly kernel, or in a formula", f"a whole number from 1 to {MAX_DEGREE}",
+        at_most=MAX_DEGREE, is_whole=True))
+    coef0: float | None = setting(None, Amount(
+        "the kernel's constant term", "a finite number", above=-math.inf, usual="0 for sigmoid, else 1"))
+    multiclass: str = setting("ovo", OneOf("how machines share three classes or more", SCHEMES))
+    scale: str = setting("auto", OneOf("how columns are put on one scale", SCALES))
+    class_weight: str | NamedWeights = setting("none", Written(
+        f"{', '.join(PRESETS)}, or by name as in yes=5,no=1", checked_class_weight))
+    tol: float = setting(1e-3, Amount("the largest KKT violation to accept"))
+    text: str = setting("encode", OneOf("whether text columns are features", ("encode", "drop")))
+    missing: str = setting("fill", OneOf("whether gaps are filled, or their rows left out", ("fill", "drop")))
+    threshold: float = setting(0.0, Amount(
+        "of two classes, predict the later where f is at least this", "a finite number", above=-math.inf))
+    probability: bool = setting(False, Switch("also fit probabilities"))
+    # fmt: on
 
     def __post_init__(self) -> None:
-        values = self.__dict__  # frozen, so numbers are put in their one type through the back door
-        for name, choices in _CHOICES.items():
-            if name == "kernel" and callable(self.kernel):
-                continue
-            if not isinstance(values[name], str) or values[name] not in choices:
-                raise InputError(
-                    f"{name} must be one of {', '.join(choices)}, not {reprlib.repr(values[name])}."
-                )
+        values = self.__dict__  # frozen, so the checked values go in through the back door
+        for name, default in DEFAULTS.items():
+            value = values[name]
+            if not (value is default or isinstance(value, Task) or (name == "kernel" and callable(value))):
+                values[name] = SETTINGS[name].checked(name, value)
+        values["task"] = task = TASKS.get(values["task"], values["task"])
+        values["nu"] = task.default_nu if self.nu is None else self.nu
         for name, kind_of in TYPED.items():
-            if isinstance(values[name], str):
+            if values[name] is not None:
                 kind_of(values[name])
-            elif values[name] is not None or self.kernel == name:
-                raise InputError(f"{name} must be the text of a {name}, not {reprlib.repr(values[name])}.")
-        values["class_weight"] = checked_class_weight(self.class_weight)
-        values["C"] = _number("C", self.C, "a positive number, or inf for a hard margin", 0.0, math.inf)
-        values["tol"] = _number("tol", self.tol, "a positive number", 0.0)
-        if not (isinstance(self.gamma, str) and self.gamma == "variance"):
-            values["gamma"] = _number("gamma", self.gamma, "a positive number, or variance", 0.0)
-        if self.coef0 is not None:
-            values["coef0"] = _number("coef0", self.coef0, "a finite number", -math.inf)
-        values["threshold"] = _number("threshold", self.threshold, "a finite number", -math.inf)
-        if str(self.probability) not in ("False", "True"):  # numpy's pair will do too
-            raise InputError(f"probability must be True or False, not {reprlib.repr(self.probability)}.")
-        values["probability"] = str(self.probability) == "True"
-        whole = f"a whole number from 1 to {MAX_DEGREE}"
-        degree = _number("degree", self.degree, whole, 0.0, MAX_DEGREE)
-        if not degree.is_integer():
-            raise InputError(f"degree must be {whole}, not {self.degree!r}.")
-        values["degree"] = int(degree)
-        if self.nu is not None or self.task == OUTLIERS:
-            values["nu"] = _number(
-                "nu", OUTLIER_NU if self.nu is None else self.nu, "over 0 and at most 1", 0.0, 1.0
-            )
-        if self.epsilon is not None:
-            values["epsilon"] = _number("epsilon", self.epsilon, "a finite number, 0 or more", -5e-324) + 0.0
-        if self.task == REGRESS and math.isinf(self.C):
+            elif self.kernel == name:
+                raise InputError(f"{name} must be the text of a {name}, not None.")
+        if task.has_target and math.isinf(self.C):
             raise InputError("C must be finite in regression: with no slack there may be no solution.")
-        if self.classifies and self.nu is not None and self.multiclass == "joint":
+        if task.has_classes and self.nu is not None and self.multiclass == "joint":
             raise InputError("nu needs machines with a margin each: use multiclass ovo or ovr.")
 
     @property
-    def classifies(self) -> bool:
-        return self.task == CLASSIFY
-
-    @property
-    def has_truth(self) -> bool:
-        """Whether there is a label or a target to score against."""
-        return self.task != OUTLIERS
-
-    @property
     def wants_probabilities(self) -> bool:
-        return self.probability and self.classifies
+        return self.probability and self.task.has_classes
 
     @property
     def hard_margin(self) -> bool:
@@ -116,7 +91,9 @@ class Params:
 
     def gives_own_prices(self, has_row_weights: bool) -> bool:
         """Whether weights give each point a Cᵢ of its own."""
-        return not self.hard_margin and (has_row_weights or (self.class_weight != "none" and self.classifies))
+        return not self.hard_margin and (
+            has_row_weights or (self.class_weight != "none" and self.task.has_classes)
+        )
 
     @property
     def kernel_kind(self) -> type[Kernel]:
@@ -127,26 +104,9 @@ class Params:
         return FunctionKernel
 
     @property
-    def formulation(self) -> Formulation:
-        if self.task == CLASSIFY and self.nu is None:
-            return LOSSES[self.loss]
-        return _formulation_of(self.task, self.nu, self.epsilon)
-
-    def scheme(self, classes: int) -> Scheme:
-        return VALUE if self.task == REGRESS else BINARY if classes <= 2 else SCHEMES[self.multiclass]
-
-    @property
     def offset(self) -> float:
         """coef0, or the kernel's default for it."""
         return self.kernel_kind.default_coef0 if self.coef0 is None else self.coef0
-
-    def resolved(self, gamma: float, scale: str) -> "Params":
-        """With these two worked out from data. Nothing needs checking again."""
-        if (gamma, scale) == (self.gamma, self.scale):
-            return self
-        twin = object.__new__(Params)
-        twin.__dict__.update(self.__dict__, gamma=gamma, scale=scale)
-        return twin
 
     def make_kernel(self) -> Kernel:
         """Needs γ resolved to a number, if the kernel has one."""
@@ -155,42 +115,65 @@ class Params:
             return _kernel_of(kind, self.gamma, self.degree, self.coef0)
         return self.kernel_kind(function=self.kernel)  # type: ignore[call-arg]
 
-    def idle(self) -> set[str]:
-        """The settings that this task, or ν, has no use for. A scene remembers them."""
-        idle = (
-            set() if self.classifies else {"multiclass", "class_weight", "threshold", "probability", "loss"}
-        )
-        if self.task == REGRESS:
-            return idle | {"nu"}
-        return idle | {"epsilon"} | (set() if self.nu is None else {"C", "loss"})
+    @property
+    def formulation(self) -> Formulation:
+        return self.task.formulation(self.loss, self.nu, self.epsilon)
 
-    def first_idle(self, given: Collection[str]) -> str | None:
-        """Of the settings that a caller gave, one that would pass for having changed something."""
-        idle = sorted(self.idle().intersection(given))
-        return next((name for name in idle if name == "C" or self.not_default(name)), None)
+    def scheme(self, classes: int) -> Scheme:
+        return self.task.scheme(classes, self.multiclass)
 
-    def in_use(self) -> dict[str, Any]:
-        """The settings that bear on the model, as strict JSON values. `Params(**in_use())` reads them back."""
-        settings = {
-            **self.not_default("task"),
+    def resolved(self, gamma: float, scale: str) -> "Params":
+        """Return a copy with these two worked out from data. Nothing needs checking again."""
+        twin = object.__new__(Params)
+        twin.__dict__.update(self.__dict__, gamma=gamma, scale=scale)
+        return twin
+
+    def idle(self) -> frozenset[str]:
+        """Return the settings that this task, or ν, has no use for. A scene remembers them."""
+        return self.task.idle if self.formulation.has_C else self.task.idle | {"C", "loss"}
+
+    def refuse_idle(self, given: Collection[str]) -> None:
+        """Raise InputError for a setting that a caller gave, and that would only seem to have an effect."""
+        for name in sorted(self.idle().intersection(given)):
+            if name == "C" or getattr(self, name) != DEFAULTS[name]:
+                rival = f"the task {self.task.name}" if name in self.task.idle or self.task.verdicts else "nu"
+                raise InputError(f"{name} has no use with {rival}.")
+
+    def as_json(self) -> dict[str, Any]:
+        """Return the settings as strict JSON values, without the optional ones that have their defaults."""
+        spelt = {
+            "task": self.task.name,
             "kernel": self.kernel_kind.name,
-            **self.not_default(*(name for name in TYPED if name == self.kernel)),
             "C": "inf" if math.isinf(self.C) else self.C,
-            **self.not_default("nu", "epsilon", "loss"),
-            **self.make_kernel().parameters,
-            "multiclass": self.multiclass,
-            "scale": self.scale,
             "class_weight": self.class_weight
             if isinstance(self.class_weight, str)
             else dict(self.class_weight),
-            "tol": self.tol,
-            **self.not_default("text", "missing", "threshold", "probability"),
         }
-        idle = self.idle()
-        return {name: value for name, value in settings.items() if name not in idle}
+        stated = (*_ALWAYS_STATED, "gamma", "degree", "coef0")
+        return {
+            name: spelt.get(name, getattr(self, name))
+            for name, default in DEFAULTS.items()
+            if name in stated or getattr(self, name) != default
+        }
 
-    def not_default(self, *names: str) -> dict[str, Any]:
-        return {name: own for name in names if (own := getattr(self, name)) != getattr(Params, name)}
+    def plain_values(self) -> dict[str, Any]:
+        """Return every setting that has a value, as text, a number or a dictionary."""
+        spelt = self.as_json() | {"C": self.C, "task": self.task.name}
+        return {
+            name: spelt.get(name, getattr(self, name)) for name in DEFAULTS if getattr(self, name) is not None
+        }
+
+    def in_use(self) -> dict[str, Any]:
+        """Return those of `as_json` that bear on the model. `Params(**in_use())` reads them back."""
+        of_kernel = self.make_kernel().parameters
+        unused = self.idle() | ({"gamma", "degree", "coef0", *TYPED} - {*of_kernel, self.kernel_kind.name})
+        return {
+            name: of_kernel.get(name, value) for name, value in self.as_json().items() if name not in unused
+        }
+
+
+SETTINGS: dict[str, Setting] = {own.name: own.metadata["setting"] for own in fields(Params)}
+DEFAULTS: dict[str, Any] = {own.name: own.default for own in fields(Params)}
 
 
 def with_typed_kernel(given: dict[str, Any]) -> dict[str, Any]:
@@ -202,30 +185,7 @@ def with_typed_kernel(given: dict[str, Any]) -> dict[str, Any]:
     return given | {"kernel": typed[0]} if typed else given
 
 
-@lru_cache(maxsize=8)
-def _formulation_of(task: str, nu: Any, epsilon: float | None) -> Formulation:
-    from svmplayground.svm.formulations.nu import Nu
-    from svmplayground.svm.formulations.one_class import OneClass
-    from svmplayground.svm.formulations.regression import Regression
-
-    return Regression(epsilon) if task == REGRESS else OneClass(nu) if task == OUTLIERS else Nu(nu)
-
-
 @lru_cache(maxsize=32)
 def _kernel_of(kind: type[Kernel], gamma: Any, degree: int, coef0: float | None) -> Kernel:
     own = {"gamma": gamma, "degree": degree, "coef0": kind.default_coef0 if coef0 is None else coef0}
     return kind(**{key: own[key] for key in kind.parameter_names()})
-
-
-def _number(name: str, value: Any, expected: str, above: float, at_most: float = 1.7e308) -> float:
-    number = math.nan
-    if type(value) is float or (type(value) is int and abs(value) < 2**53):
-        number = float(value)
-    elif isinstance(value, str | Real) and not isinstance(value, bool):
-        try:
-            number = float(value)
-        except (ValueError, OverflowError):
-            number = math.nan
-    if not above < number <= at_most:
-        raise InputError(f"{name} must be {expected}, not {value!r}.")
-    return number

@@ -31,13 +31,11 @@ def _machine_report(model: Model, machine: Machine) -> dict[str, Any]:
         ).tolist(),
         "b": _finite(machine.bias) if solution.stop.has_boundary else None,
     }
-    if model.params.classifies and not model.params.formulation.has_C:
+    if model.params.task.has_classes and not model.params.formulation.has_C:
         entry["C"] = _finite(solution.price_factor) if solution.stop.has_boundary else None
-    if model.kernel.has_weights:
-        entry["w"] = None if machine.w is None else (machine.w + 0.0).tolist()
-    elif model.kernel.map_terms:
+    if model.kernel.has_weights or model.kernel.map_terms:
         entry["w"] = (
-            [*map(_finite, model.map_weights(machine).tolist())] if solution.stop.has_boundary else None
+            [*map(_finite, model.weights_of(machine).tolist())] if solution.stop.has_boundary else None
         )
     return entry | {
         "margin": _finite(model.margin(machine)),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.base.engine import with_fallback
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.solvers.kernel_values import has_compiled_values, kernel_sum, value_cost
 
@@ -30,8 +31,12 @@ class Terms(NamedTuple):
         terms = len(self.coef) * _TERM_COST * (1 if has_compiled_values(self.kernel) else 25)
         return 10 + values + terms + len(self.bias) + 2 * self.vectors.shape[1]
 
+    @with_fallback
     def values(self, X: Floats) -> Floats:
         """Machines × rows. By the compiled loops, a row's values do not depend on the rows that come with it."""
+        if self.kernel.map_terms:  # the vectors are each machine's w
+            linear, mapped = self.kernel.as_solved(X)
+            return self._replace(kernel=linear).values(mapped)
         if not has_compiled_values(self.kernel):
             return self._by_numpy(X)
         if len(self.bias) == 1 and X.shape[1] < _FEW_FEATURES:  # no value is shared, so none need be held

@@ -19,6 +19,7 @@ from svmplayground.svm.compiled.state import (
     LOW,
     RIDGE,
     SIGN,
+    STEPS,
     WORK,
     WORK_SINCE_NEWTON,
     State,
@@ -47,11 +48,16 @@ class Descent:
         self.shrunk = False  # the last run left points out
         self._safety = _FIRST_SAFETY
         self._may_guess = True
+        self.most_steps = NO_LIMIT
         self.bias = 0.0  # the latest estimate, for a snapshot while the gradient is stale
 
     def start_from(self, alpha: Floats, bias: float, total: float = 0.0) -> None:
         warm.start_from(self.state, alpha, total)
         self.stale, self.fresh, self.bias = True, False, bias
+
+    @property
+    def steps_left(self) -> int:
+        return max(self.most_steps - int(self.state.tally[STEPS]), 0)
 
     def begin(self) -> None:
         """Call before the first run on each problem."""
@@ -77,7 +83,7 @@ class Descent:
         self.fresh = self.shrunk = False
         state = self.state
         first_stretch = 20_000 + 8 * state.X.size
-        reached = _settle(state, goal, min(first_stretch, WORK_PER_PAUSE), WORK_PER_PAUSE)
+        reached = _settle(state, goal, self.steps_left, min(first_stretch, WORK_PER_PAUSE), WORK_PER_PAUSE)
         if reached == STEPS_TO_GO and (
             hopeless() or not self._persist(goal, source, dual, first_stretch, pause)
         ):
@@ -92,7 +98,7 @@ class Descent:
         rows: Ints | None = None  # of the whole, once the part is smaller
         head_start = HeadStart(whole, source, dual)
         last_dual, stalled = -math.inf, 0
-        while stalled < _STALLED_LOOKS:
+        while stalled < _STALLED_LOOKS and self.steps_left:
             _, rounding, self.bias, norm, gain, penalty, _, _ = certificate.assess(part.table, False)
             if not (rounding < runaway_rounding(dual) and abs(gain) < _ENDLESS):
                 return False
@@ -116,7 +122,7 @@ class Descent:
                 self.stale = self.shrunk = True
             work = min(WORK_PER_PAUSE, 100_000 + 40 * part.X.size, 20_000 + abs(due - spent))
             before = int(part.tally[WORK])
-            done = _advance(part, max(goal, rounding + LEAST_ROUNDING), NO_LIMIT, int(work), True)
+            done = _advance(part, max(goal, rounding + LEAST_ROUNDING), self.steps_left, int(work), True)
             spent += int(part.tally[WORK]) - before
             if done:
                 part.tally[WORK] = min(spent, 4 * WORK_PER_PAUSE)

@@ -4,6 +4,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.svm.base import engine
+from svmplayground.svm.base.engine import with_fallback
 from svmplayground.svm.kernels import Kernel
 
 _VALUES_AT_ONCE = 1_000_000
@@ -18,6 +19,7 @@ def value_cost(kernel: Kernel, features: int) -> float:
     return 0.02 * features + 0.3 if has_compiled_values(kernel) else 2.0 * features + 8
 
 
+@with_fallback
 def kernel_matrix(kernel: Kernel, X: Floats, Z: Floats) -> Floats:
     """K(xᵢ, zⱼ), as len(X) × len(Z)."""
     if not has_compiled_values(kernel):
@@ -32,6 +34,7 @@ def kernel_matrix(kernel: Kernel, X: Floats, Z: Floats) -> Floats:
     return matrix[:, : len(Z)]
 
 
+@with_fallback
 def kernel_sum(kernel: Kernel, X: Floats, vectors: Floats, coef: Floats) -> Floats:
     """Σₛ coefₛ·K(x, vectorsₛ) for each row x. It has no pause, so callers give it a little at a time."""
     if not has_compiled_values(kernel):

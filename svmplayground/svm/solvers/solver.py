@@ -16,6 +16,7 @@ from svmplayground.svm.base.precision import (
     verdict_on,
 )
 from svmplayground.svm.compiled import certificate, smo, warm
+from svmplayground.svm.compiled.certificate import NO_LIMIT
 from svmplayground.svm.compiled.jit import with_fixed_types
 from svmplayground.svm.compiled.state import STEPS, A, centre, new_state
 from svmplayground.svm.solvers import primal
@@ -29,6 +30,8 @@ _read_out, _follow = with_fixed_types(certificate.read_out), with_fixed_types(wa
 
 class CompiledSolver:
     """Resumable, and warm: `follow` carries the multipliers over to an edited problem."""
+
+    most_steps = NO_LIMIT
 
     def __init__(
         self, rows: KernelRows, dual: Dual, alpha: Floats | None = None, cache_share: float = 1.0
@@ -100,6 +103,7 @@ class CompiledSolver:
             return no_solution(Stop.OVERFLOW)
         descent, goal, attempt = self._descent, tol, 0
         descent.begin()
+        descent.most_steps = self.most_steps
         self._primal_tried = False
         while attempt < ATTEMPTS:
             certified = descent.fresh and not attempt and not descent.shrunk
@@ -113,6 +117,8 @@ class CompiledSolver:
                 return solution
             if verdict is Verdict.HOPELESS:
                 break
+            if not descent.steps_left:
+                return solution._replace(stop=Stop.OUT_OF_STEPS)
             if measures.rounding > max(tol / 16, 1e-7) and (exact := self._by_primal(tol, pause)):
                 return exact
             if verdict is Verdict.ROUNDED:

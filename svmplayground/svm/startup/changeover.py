@@ -7,14 +7,11 @@ from typing import Any, cast
 from numba.core import event
 
 from svmplayground.svm.base import engine
+from svmplayground.svm.base.engine import NotCached
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.compiled.smo import advance
 from svmplayground.svm.startup.cache_filler import fill_the_cache
 from svmplayground.svm.startup.warmup import load_the_solver, warm_up
-
-
-class _NotCached(Exception):
-    pass
 
 
 class _RefuseToCompile(event.Listener):
@@ -23,7 +20,7 @@ class _RefuseToCompile(event.Listener):
 
     def on_start(self, _: object) -> None:
         if threading.get_ident() == self._thread:
-            raise _NotCached
+            raise NotCached
 
     def on_end(self, _: object) -> None:
         pass
@@ -43,7 +40,7 @@ def _runs_from_cache(work: Callable[[], None]) -> bool:
     try:
         with event.install_listener("numba:compile", _RefuseToCompile()):
             work()
-    except _NotCached:
+    except NotCached:
         return False
     return True
 

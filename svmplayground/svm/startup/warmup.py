@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from svmplayground.svm.base import engine
+from svmplayground.svm.base.engine import with_fallback
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.fields.field import decision_grid
 from svmplayground.svm.fields.plane import GridPlane
@@ -24,10 +25,12 @@ def load_the_solver() -> None:
 
 
 @cache
+@with_fallback
 def warm_up() -> None:
     """Small problems that between them take every compiled path."""
     if not engine.is_compiled():
         return
+    load_the_solver()
     _exercise("rbf", "ovo", 30, 2)
     _exercise("linear", "ovo", 30, 2)
     _exercise("poly", "ovo", 2000, 2)  # slow enough for a head start and shrinking

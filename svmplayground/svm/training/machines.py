@@ -35,11 +35,12 @@ class MachineSolves:
         params: Params,
         ids: Ints | None,
         starts: WarmStarts | None,
+        most_steps: int | None = None,
     ) -> None:
         self.rows, self._subproblems, self._params, self._ids = rows, subproblems, params, ids
         self.solutions: list[Solution | None] = [None] * len(subproblems)
         self._running: tuple[int, Posed, Solver | JointSolver] | None = None
-        self._thread, self._starts = threading.get_ident(), starts
+        self._thread, self._starts, self._most_steps = threading.get_ident(), starts, most_steps
 
     def run(self, y: Ints, joint: bool, pause: Pause) -> None:
         rows, sizes = self.rows, [len(subproblem.rows) for subproblem in self._subproblems]
@@ -87,6 +88,7 @@ class MachineSolves:
         small &= (
             rows.can_be_compiled
             and self._starts is None
+            and self._most_steps is None
             and self._params.formulation.is_one_dual
             and not rows.kernel.has_weights
             and cost < _WORK_A_JOB * count
@@ -147,6 +149,8 @@ class MachineSolves:
         )
 
     def _run(self, index: int, pause: Pause, posed: Posed, solver: Any) -> Any:
+        if self._most_steps is not None:
+            solver.most_steps = self._most_steps
         if threading.get_ident() != self._thread:
             return solver.solve(posed.tol, pause)
         self._running = index, posed, solver

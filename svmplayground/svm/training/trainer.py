@@ -1,11 +1,19 @@
 """From labelled points to a model."""
 
+import operator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, cast
 
+import numpy as np
+
 from svmplayground.arrays import Floats, Ints, Truth
+from svmplayground.svm.base import engine
+from svmplayground.svm.base.engine import with_fallback
 from svmplayground.svm.base.outcome import Interrupted, Pause, Solution, Stop
+from svmplayground.svm.base.precision import LARGEST_ROUNDING
 from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.encoding.profile import Profile
 from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.models.model import Machine, Model, support_among
@@ -17,18 +25,23 @@ from svmplayground.svm.solvers.warm_starts import WarmStarts
 from svmplayground.svm.training.machines import MachineSolves
 from svmplayground.svm.training.subproblems import split_into_subproblems
 
+_CHECKED_ROWS = 16
+_UNCHECKED_ROWS_FACTOR = 4.0  # how much worse than the sample the other rows may be
+
 
 class Trainer:
     """Trains one problem after another, each starting from the last where that helps. For one thread."""
 
-    def __init__(self, warm: bool = True) -> None:
-        self._warm = warm
+    def __init__(self, warm: bool = True, most_steps: int | None = None) -> None:
+        """`most_steps` ends each machine's solve after so many steps."""
+        self._warm, self._most_steps = warm, most_steps
         self._starts: WarmStarts | None = None
         self._split: tuple[Ints, Floats | None, tuple[Any, ...], dict[Pair, Subproblem]] | None = None
         self._source: tuple[Floats, Encoder, KernelRows] | None = None
         self._kind: tuple[Any, ...] = ()
         self._solves: MachineSolves | None = None
 
+    @with_fallback
     def train(
         self,
         X: Floats,
@@ -49,18 +62,25 @@ class Trainer:
         `pause` is called every few milliseconds. It may look at `snapshot()`, or raise Interrupted.
         """
         kernel = params.make_kernel()
-        kind = (type(kernel), encoder.width, classes, params.multiclass, params.formulation.name)
+        kind = (
+            type(kernel),
+            encoder.width,
+            classes,
+            params.multiclass,
+            params.formulation.name,
+            engine.compiler.failure,
+        )
         if kind != self._kind:
             self._kind, self._starts = kind, WarmStarts() if self._warm else None
         about_columns.setdefault("feature_names", _positions(X.shape[1]))
-        self._params, self._scaling, self._classes, self._about = params, encoder, classes, about_columns
+        self._params, self._encoder, self._classes, self._about = params, encoder, classes, about_columns
         self._subproblems, self._joint = (
             self._subproblems_for(y, classes, params, weights),
             params.scheme(len(classes)).is_joint,
         )
-        rows = self._rows_for(kernel, X, encoder)
+        rows, self._X = self._rows_for(kernel, X, encoder), X
         self._solves = solves = MachineSolves(
-            rows, list(self._subproblems.values()), params, ids, self._starts
+            rows, list(self._subproblems.values()), params, ids, self._starts, self._most_steps
         )
         try:
             solves.run(y, self._joint, pause)
@@ -68,7 +88,9 @@ class Trainer:
             return self.snapshot(interruption.stop)
         if solves.rows.gram and self._warm:
             self._source = X, encoder, solves.rows
-        return self._model(solves.rows, cast("list[Solution]", solves.solutions))
+        return held_to_certificate(
+            self._model(solves.rows, cast("list[Solution]", solves.solutions)), self._points
+        )
 
     @property
     def progress(self) -> tuple[int, int]:
@@ -103,25 +125,24 @@ class Trainer:
         return KernelRows(*((kernel, points) if self._joint else kernel.as_solved(points)))
 
     def _model(self, rows: KernelRows, solutions: list[Solution]) -> Model:
-        points, machines, has_weights = self._points, [], self._params.kernel_kind.has_weights
+        points, machines = self._points, []
         for ((positive, negative), subproblem), solution in zip(
             self._subproblems.items(), solutions, strict=True
         ):
             support = (
                 solution.support if len(subproblem.rows) == len(points) else subproblem.rows[solution.support]
             )
-            if solution.w is not None and not has_weights:
-                solution = solution._replace(w=None)
             if solution.price_factor != 1:
                 subproblem = subproblem._replace(price=subproblem.price * solution.price_factor)
             machines.append(Machine(positive, negative, support, solution, subproblem))
         return Model(
             self._params,
-            self._scaling,
+            self._encoder,
             self._classes,
             tuple(machines),
             *support_among(points, machines),
             indefinite=is_indefinite(rows.kernel, rows.all_points, solutions, self._joint),
+            profile=Profile(self._X, self._encoder.levels),
             **self._about,
         )
 
@@ -129,3 +150,36 @@ class Trainer:
 @lru_cache(maxsize=8)
 def _positions(columns: int) -> tuple[str, ...]:
     return tuple(str(k + 1) for k in range(columns))
+
+
+def held_to_certificate(model: Model, points: Floats) -> Model:
+    """Return the model with any machine marked whose own f, as predictions work it out, is not the certified one.
+
+    The solver certifies f on centred points. A model has w or its vectors, in the encoded rows' own coordinates,
+    and can lose digits there. Such a loss is about the same at every row, so a sample shows it.
+    """
+    if model.stop is not Stop.CONVERGED:
+        return model
+    step, tol, machines = len(points) // _CHECKED_ROWS + 1, model.params.tol, list(model.machines)
+    with np.errstate(over="ignore", invalid="ignore"):
+        values = model.terms.values(points[::step])
+    for at, (machine, own) in enumerate(zip(model.machines, values, strict=True)):
+        subproblem, solution = machine.subproblem, machine.solution
+        assert subproblem and solution.f is not None
+        if len(subproblem.rows) == len(points):
+            errors = own - solution.f[::step]
+        else:
+            is_checked = subproblem.rows % step == 0
+            errors = own[subproblem.rows[is_checked] // step] - solution.f[is_checked]
+        error = _UNCHECKED_ROWS_FACTOR * float(np.abs(errors).max(initial=0.0))
+        if subproblem.target is not None and error:
+            error /= model.params.formulation.f_unit(subproblem)
+        if not error <= max(tol, solution.violation or 0.0):
+            is_usable = error < LARGEST_ROUNDING
+            changes = {"violation": error} if is_usable else {"stop": Stop.PRECISION}
+            machines[at] = machine._replace(solution=solution._replace(**changes))
+    return (
+        model
+        if all(map(operator.is_, machines, model.machines))
+        else replace(model, machines=tuple(machines))
+    )

@@ -6,7 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.ui.alignment import CENTRE, RIGHT
 from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.text import fixed, level_name, one_line

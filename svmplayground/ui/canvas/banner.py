@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.tasks import OUTLIERS
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.tools import hint_for
 from svmplayground.ui.scheduler import Scheduler
@@ -20,11 +20,6 @@ from svmplayground.ui.widgets.basics import label, set_role
 from svmplayground.work.fit import Fit
 
 _NOTICE_MILLISECONDS = 6000
-_INVITATIONS = {
-    CLASSIFY: "Click to place points. Then press 2 and place some of a second class.",
-    REGRESS: "Click to place points, and a curve will follow them. Drag its tube's edge to set ε.",
-    OUTLIERS: "Click to place points, and a boundary will form around most of them.",
-}
 
 
 class Message(NamedTuple):
@@ -40,10 +35,10 @@ def missing_data(scene: Scene) -> str:
     if problem.is_solvable:
         return ""
     if not len(scene.data):
-        return _INVITATIONS[scene.params.task]
+        return scene.params.task.invitation
     if scene.data.held_out.all():
         return "Every point is held out for testing, so there is nothing to train on."
-    if not (scene.params.classifies and problem.classes):
+    if not (scene.params.task.has_classes and problem.classes):
         return "Every training point has weight 0, so there is nothing to train on."
     name, key = one_line(problem.classes[0]), 2 if problem.slots[0] == 0 else 1
     return f"All points are in class {name}. An SVM needs a second class: press {key}, then click."
@@ -125,7 +120,9 @@ class Banner(QFrame):
         if sentence := missing_data(store.scene):
             if self._expected or len(store.scene.problem.classes) != 1:
                 return Message(self._expected or sentence)
-            return Message(sentence, False, "Find outliers instead", partial(choose_task, store, OUTLIERS))
+            return Message(
+                sentence, False, "Find outliers instead", partial(choose_task, store, OUTLIERS.name)
+            )
         if store.refusal:
             return Message(
                 f"{store.refusal}{' The faint picture is the last that worked.' * bool(fit)}", True
@@ -159,7 +156,7 @@ class Banner(QFrame):
             return Message(own.sentence, not fit.converged, "Resume", self._scheduler.resume)
         if (finding := own if own and own.remedy else held_out or own) is None:
             return None
-        _, sentence, remedy, _ = finding
+        sentence, remedy = finding.sentence, finding.remedy
         is_useless = held_out is not None and held_out.kind == "baseline"
         if is_useless and finding is own:
             sentence += " On held-out rows it does not beat the baseline."

@@ -177,7 +177,7 @@ class Canvas(QWidget):
         at = self._keys.crosshair or self._mouse
         if at and tool in tools.BRUSHES:
             radius = tools.brush_radius(picture, tool)
-            slot = picture.display.slot * picture.scene.params.classifies
+            slot = picture.display.slot * picture.scene.params.task.has_classes
             painter.setPen(pen(theme.ink if tool == "erase" else theme.class_colour(slot), 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(at, radius, radius)

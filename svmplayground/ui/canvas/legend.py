@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
 from svmplayground.arrays import Ints
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.formulations.statement import Letters
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.field_layer import boundary_pen, even_pen, margin_pen
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 
 def class_entries(picture: Picture) -> list[Entry]:
     theme, data = picture.theme, picture.scene.data
-    if not picture.scene.params.classifies:
+    if not picture.scene.params.task.has_classes:
         return []
     names = {slot: one_line(data.class_names[slot]) for slot in data.class_counts().nonzero()[0].tolist()}
     return [

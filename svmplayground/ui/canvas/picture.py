@@ -58,7 +58,7 @@ class Picture:
     @cached_property
     def crowd(self) -> Crowd:
         data = self.scene.data
-        if not self.scene.params.classifies:
+        if not self.scene.params.task.has_classes:
             data = replace(data, y=_one_class(len(data)))
         thinned = len(data) > THINNED_ABOVE and not self.vector
         return self.placement.crowd(data, self.marker_radius, self.faded_slots, thinned)

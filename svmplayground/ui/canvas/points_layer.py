@@ -29,7 +29,9 @@ def marked_ids(picture: Picture) -> dict[str, Ints]:
     if fit is None:
         return {}
     free, bounded = fit.support_ids(picture.machine) if fit.has_boundary else (NO_ROWS, NO_ROWS)
-    flagged = np.concatenate([NO_ROWS, *(fit.ids_of(finding.rows) for finding in fit.findings)])
+    flagged = np.concatenate(
+        [NO_ROWS, *(fit.ids_of(finding.rows) for finding in fit.findings if len(finding.rows))]
+    )
     return {
         "flagged": flagged,
         "bounded": bounded,
@@ -89,7 +91,7 @@ def paint_points(painter: QPainter, picture: Picture, marked: dict[str, Ints]) -
 def _styles(picture: Picture, rows: Ints, outliers: Ints) -> tuple[list[tuple[int, str]], Ints]:
     """The shapes and colours that markers can have, and which of them each row has."""
     scene, data = picture.scene, picture.scene.data
-    if scene.params.classifies:
+    if scene.params.task.has_classes:
         return [(slot, "") for slot in range(len(data.class_names))], data.y[rows]
     if picture.is_surface:
         steps = height_steps(data.X[rows, scene.target], target_range(scene), len(HEIGHTS))

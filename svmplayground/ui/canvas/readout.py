@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.models.model import Model
 from svmplayground.ui.canvas.picture import Picture

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.ui.alignment import LEFT
 from svmplayground.ui.canvas.axes import text_metrics
@@ -32,7 +32,7 @@ def _about_its_answer(picture: Picture, row: int) -> list[tuple[str, str]]:
             residual = float(fit.scene.data.X[known, scene.target]) - f
             lines += [("f(x)", estimate_text(fit.model, f)), ("residual", number(residual))]
         return lines
-    if not scene.params.classifies:
+    if not scene.params.task.has_classes:
         if fit is None or fit.f is None or known < 0:
             return []
         is_on_it = 0 <= fit.f[known] <= fit.model.params.tol and not data.held_out[row]

@@ -48,7 +48,7 @@ _SPRAY_SPACING = 9
 def hint_for(scene: Scene, tool: str) -> str:
     if scene.is_surface and tool == "relabel":
         return "Drag over points to give them the target that is set above."
-    if scene.params.classifies or tool not in ("points", "spray"):
+    if scene.params.task.has_classes or tool not in ("points", "spray"):
         return TOOLS[tool].hint
     hint = TOOLS[tool].hint.removesuffix(" Keys 1–9 pick the class.").replace(" of the current class", "")
     if scene.target is None:

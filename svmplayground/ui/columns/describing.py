@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmplayground.formats.tables import Table
-from svmplayground.formats.tables.phrases import counted
-from svmplayground.formats.tables.words import is_missing
+from svmplayground.phrases import counted
 from svmplayground.scene.cells import Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.roles import columns_of
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.encoding.preparation import GAP
 from svmplayground.svm.insight.portraits import Portrait, portrait, sampled_rows
-from svmplayground.svm.models.params import CLASSIFY
+from svmplayground.svm.models.tasks import CLASSIFY, Task
+from svmplayground.tables.cells.words import is_missing
+from svmplayground.tables.columns.table import Table
 from svmplayground.ui.text import one_line
 
 _MOST_CLASSES_LISTED = 12
@@ -32,7 +32,7 @@ class Columns(NamedTuple):
     roles: Sequence[Role]
     describe: Callable[[int], Description]  # asked only of those in sight
     has_classes: bool = True
-    task: str = CLASSIFY
+    task: Task = CLASSIFY
 
 
 def column_title(name: str, named: bool) -> str:
@@ -71,7 +71,7 @@ def of_scene(scene: Scene) -> Columns:
     )
 
 
-def of_table(table: Table, roles: Sequence[Role], data: Dataset | None, task: str) -> Columns:
+def of_table(table: Table, roles: Sequence[Role], data: Dataset | None, task: Task) -> Columns:
     """`data` is what the table would become, if that is known. Its classes colour the pictures."""
     points = sampled_rows(len(data) if data else table.n_rows)
     rows = np.searchsorted(table.lines, data.file_rows[points]) if data else points

@@ -14,7 +14,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.errors import InputError
-from svmplayground.formats.atomic import write_atomically
+from svmplayground.formats.atomic import make_private_folder, write_atomically
 from svmplayground.formats.document_limits import Progress
 from svmplayground.formats.schema import checked
 from svmplayground.lessons.draft import Draft
@@ -31,7 +31,6 @@ from svmplayground.ui.text import one_line
 
 _MOST_LISTED = 25
 _KEPT = "The draft is kept. Find it under Lessons > Write a Lesson > Continue a Draft."
-_OLD = "This lesson is of version 1. It becomes version 2 once you change it."
 
 
 class _KeptDraft(Struct):
@@ -142,8 +141,6 @@ class DraftFiles(QObject):
             return False
         self._record, self._complained = record, False
         self._editor.start(draft)
-        if draft.original:
-            self._editor.store.notice.emit(_OLD)
         return True
 
     def _write(self, path: Path) -> None:
@@ -194,10 +191,10 @@ class DraftFiles(QObject):
                 file.unlink()
             return
         with suppress(OSError):  # writing will say why
-            self._folder.mkdir(parents=True, exist_ok=True)
+            make_private_folder(self._folder)
         path = record.path and str(record.path.absolute())
         kept = {"title": draft.title, "steps": draft.steps, "index": draft.index, "path": path}
-        write_atomically(file, json.dumps(kept, default=str).encode())
+        write_atomically(file, json.dumps(kept, default=str).encode(), is_private=True)
 
 
 def _read_kept(file: Path) -> _KeptDraft:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from svmplayground.errors import InputError
 from svmplayground.lessons.draft import Table
 from svmplayground.lessons.facts import FACTS, Start
-from svmplayground.lessons.loading import VERSION
 from svmplayground.lessons.recording import captured, recorded, renumbered
 from svmplayground.lessons.steps import read_step
 from svmplayground.lessons.wording import Facts, Notation
@@ -60,9 +59,9 @@ class Staging:
             self._before, self._tool = self.look(), store.display.tool
             self._users_notation = self._before.notation
         self._staged = staged = _staged_part(table, performed)
-        step = read_step(staged | {"perform": {}, "text": ""}, "", None, title, VERSION)
+        step = read_step(staged | {"perform": {}, "text": ""}, "", None, title)
         with suppress(InputError):  # the form says what is wrong with it
-            step = read_step(staged | {"text": ""}, "", None, title, VERSION)
+            step = read_step(staged | {"text": ""}, "", None, title)
         document, performance = Document(), step.performance
         self._start = Start(replace(step.scene, document=document))
         drawer.open(None)

@@ -12,8 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLayout, QWidget
 from svmplayground.errors import InputError
 from svmplayground.formats.schema import require_known
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.base.outcome import Pause, Stop
-from svmplayground.svm.evaluation.calibration import calibrated
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.training.trainer import Trainer
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.canvas import Canvas
@@ -33,22 +32,6 @@ from svmplayground.work.fit import Fit
 
 _STAGE, _WALL, _PAGE = QSize(560, 520), QSize(900, 420), QSize(520, 600)
 _QUIET_ROUNDS = 8  # Qt passes a new size up by one parent in each round of events
-
-
-def view_svg(
-    source: Scene | Fit,
-    view: str,
-    options: Mapping[str, Any] | None = None,
-    display: Display | None = None,
-    canvas: bool = True,
-    pause: Pause = lambda: None,
-) -> str:
-    """A view with a lesson's options, as SVG. Call it on the UI thread: it handles events while it waits.
-
-    Raises InputError where the view does not apply. `canvas` lets the canvas stand beside a page that speaks of it.
-    """
-    with view_sheet(source, view, options or {}, display, canvas, pause) as sheet:
-        return sheet.file_content(".svg").decode()
 
 
 def page_options(name: str) -> tuple[str, dict[str, Any]]:
@@ -182,8 +165,4 @@ class Studio(QWidget):
 
 
 def _fit_of(scene: Scene, pause: Pause) -> Fit:
-    problem = scene.problem
-    model = problem.solve(Trainer(warm=False), pause)
-    if scene.params.probability and scene.params.classifies and model.stop is Stop.CONVERGED:
-        model = calibrated(model, problem.X, problem.y, problem.weights, 0, pause)
-    return finished_fit(scene, model, pause=pause)
+    return finished_fit(scene, scene.problem.solve(Trainer(warm=False), pause), watch=lambda _: pause())

@@ -13,9 +13,12 @@ from svmplayground.errors import InputError
 from svmplayground.formats.atomic import is_same_file, write_atomically
 from svmplayground.formats.models import read_model
 from svmplayground.formats.predictions import Predictions
-from svmplayground.formats.tables import Progress, Table, options_for, read_table
-from svmplayground.formats.tables.phrases import counted, listed, quoted
+from svmplayground.notes import Note
+from svmplayground.phrases import counted, listed, quoted
 from svmplayground.svm.models.model import Model
+from svmplayground.tables.columns.table import Progress, Table
+from svmplayground.tables.matching.columns import options_for
+from svmplayground.tables.readers.files import read_table
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, ask_to_save, complain, file_stem, pop_up
 from svmplayground.ui.files.predictions_dialog import PredictionsDialog
@@ -24,7 +27,6 @@ from svmplayground.ui.files.waiting import WorkDialog
 from svmplayground.ui.files.writes import Writes
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
-from svmplayground.ui.vocabulary import without_options
 from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, label, row
 
 
@@ -86,7 +88,7 @@ class Applier(QObject):
 
         dialog = ApplyDialog(self._window, description, objection)
         params = self._store.scene.params
-        may_fit = model is None and params.classifies and not (objection or params.probability)
+        may_fit = model is None and params.task.has_classes and not (objection or params.probability)
         dialog.probabilities.setVisible(may_fit)
         dialog.accepted.connect(ask_for_rows)
         dialog.saved.clicked.connect(self._ask_for_a_model)
@@ -114,7 +116,7 @@ class Applier(QObject):
                 f"Predicting {rows.name}…", partial(_predict, dialog.chosen(), table), ask_where
             )
 
-        def ask_where(result: tuple[bytes, list[str]]) -> None:
+        def ask_where(result: tuple[bytes, list[Note]]) -> None:
             name = f"{file_stem(rows.name)}_predictions.csv"
             ask_to_save(self._window, "Save the Predictions", name, partial(self._save, rows, *result))
 
@@ -123,8 +125,8 @@ class Applier(QObject):
         dialog.sheet_chosen.connect(partial(self._apply, model, rows))
         pop_up(dialog)
 
-    def _save(self, rows: Path, content: bytes, warnings: list[str], path: Path) -> None:
-        def write(_: object) -> list[str]:
+    def _save(self, rows: Path, content: bytes, warnings: list[Note], path: Path) -> None:
+        def write(_: object) -> list[Note]:
             if is_same_file(path, rows):
                 raise InputError(f"Cannot write {path}: that would overwrite the rows that were predicted.")
             write_atomically(path, content)
@@ -138,7 +140,7 @@ def _needs(names: list[str], named: bool) -> str:
 
 
 def _does(model: Model) -> str:
-    if model.params.classifies:
+    if model.params.task.has_classes:
         return f"tells apart {listed([*map(quoted, model.classes)])}"
     if model.classes:
         return "finds outliers"
@@ -159,11 +161,10 @@ def _read(model: Model, rows: Path, sheet: str | None, progress: Progress) -> Ta
     return table
 
 
-def _predict(chosen: Callable[[], Predictions], table: Table, progress: Progress) -> tuple[bytes, list[str]]:
+def _predict(chosen: Callable[[], Predictions], table: Table, progress: Progress) -> tuple[bytes, list[Note]]:
     predictions, pieces = chosen(), []
     for lines, fraction in predictions.pieces():
         pieces.append(lines)
         progress(fraction)
-    notes = [note for note in table.notes if "--sheet" not in note]  # the dialog has shown that choice
-    warnings = map(without_options, [*notes, *predictions.warnings()])
-    return "".join(pieces).encode("utf-8", "backslashreplace"), [*warnings]
+    notes = [note for note in table.notes if note.kind != "other_tables"]  # the dialog has shown that choice
+    return "".join(pieces).encode("utf-8", "backslashreplace"), [*notes, *predictions.warnings()]

@@ -15,7 +15,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.errors import InputError
-from svmplayground.formats.atomic import write_atomically
+from svmplayground.formats.atomic import make_private_folder, write_atomically
 from svmplayground.formats.scene_file import scene_bytes
 from svmplayground.scene.scene import Document, Scene
 from svmplayground.svm.base.outcome import Interrupted
@@ -154,7 +154,7 @@ class Autosave(QObject):
     def _hold(self, token: str) -> None:
         if not (self._lock and self._lock.isLocked() and Path(self._lock.fileName()).stem == token):
             try:
-                self._folder.mkdir(parents=True, exist_ok=True)
+                make_private_folder(self._folder)
             except OSError:
                 return  # writing will say why
             self._lock = _claim(self._folder, token)
@@ -166,9 +166,8 @@ class Autosave(QObject):
         for token, entry in list(self._unwritten.items()):
             record, scene = entry
             edited = record.edited
-            write_atomically(
-                record.path(self._folder, edited), scene_bytes(scene, partial(self._give_way, token, entry))
-            )
+            content = scene_bytes(scene, partial(self._give_way, token, entry))
+            write_atomically(record.path(self._folder, edited), content, is_private=True)
             if edited:
                 record.path(self._folder, False).unlink(missing_ok=True)
             if self._unwritten.get(token) is entry:

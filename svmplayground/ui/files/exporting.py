@@ -16,6 +16,8 @@ from svmplayground.formats.csv_out import points_csv
 from svmplayground.formats.models import FORMATS, save_model
 from svmplayground.formats.report import REPORT
 from svmplayground.formats.sklearn_script import sklearn_script
+from svmplayground.pipeline.study import UNSCORED
+from svmplayground.scene.roles import without_private_columns
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.dialogs import ask_to_save, complain, pop_up
@@ -33,7 +35,7 @@ from svmplayground.ui.files.waiting import WorkDialog
 from svmplayground.ui.files.writes import Writes
 from svmplayground.ui.scheduler import Scheduler
 from svmplayground.ui.store import Store
-from svmplayground.work.fit import UNSCORED, Fit
+from svmplayground.work.fit import Fit
 
 
 class Exporter(QObject):
@@ -122,7 +124,12 @@ class Exporter(QObject):
         elif suffix == POINTS:
             self.writes.add(path, lambda pause: write_atomically(path, points_csv(scene.data, pause)))
         else:
-            self.writes.add(path, lambda pause: write_atomically(path, scene_file.scene_bytes(scene, pause)))
+            self.writes.add(
+                path,
+                lambda pause: write_atomically(
+                    path, scene_file.scene_bytes(without_private_columns(scene), pause)
+                ),
+            )
 
     def _write_model(self, path: Path, fit: Fit) -> None:
         findings = [finding.sentence for finding in fit.findings if finding.kind != UNSCORED]
@@ -131,7 +138,7 @@ class Exporter(QObject):
         )
 
     def _write_report(self, path: Path, fit: Fit) -> None:
-        from svmplayground.ui.files.reporting import report_of  # the window opens without jinja2
+        from svmplayground.ui.report_picture import report_of  # the window opens without jinja2
 
         self._report_dialog.run(
             f"Scoring the model and ranking its columns for {path.name}…",

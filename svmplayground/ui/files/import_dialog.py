@@ -5,12 +5,15 @@ from typing import Any, cast
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QLabel, QWidget
 
-from svmplayground.formats.tables import Column, Kind, Table, default_features, label_candidates
-from svmplayground.formats.tables.phrases import counted
-from svmplayground.formats.tables.words import could_be_class
+from svmplayground.phrases import counted
 from svmplayground.scene.cells import Role
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.params import SETTINGS
+from svmplayground.svm.models.tasks import TASKS, Task
+from svmplayground.tables.cells.words import could_be_class
+from svmplayground.tables.columns.table import Column, Kind, Table
+from svmplayground.tables.roles.features import default_features
+from svmplayground.tables.roles.label import label_candidates
 from svmplayground.ui import vocabulary
 from svmplayground.ui.background import Background
 from svmplayground.ui.columns.describing import column_title, contents, of_table
@@ -21,7 +24,6 @@ from svmplayground.ui.files.preview import Preview
 from svmplayground.ui.files.reading_bar import ReadingBar
 from svmplayground.ui.files.sources import TableInput
 from svmplayground.ui.files.waiting import Meter
-from svmplayground.ui.tasks import OFFERS
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.widgets.basics import (
@@ -39,8 +41,7 @@ from svmplayground.ui.widgets.basics import (
 _MOST_WORDS = 1000  # a column with more is no label
 _TEXT = {"encode": "Encode as indicators", "drop": "Leave text columns out"}
 _ABOUT_TEXT = "A text column becomes a 0/1 indicator for each of its values."
-_AIMS = {CLASSIFY: "predict a class", REGRESS: "predict a number", OUTLIERS: "find the odd rows"}
-_TASKS = {task: f"{OFFERS[task].title}: {aim}" for task, aim in _AIMS.items()}
+_TASKS = {task: f"{task.title}: {task.aim}" for task in TASKS.values()}
 _ABOUT_TASK = "Classification, regression, or a boundary around the usual rows, which needs no label."
 
 
@@ -59,9 +60,9 @@ class ImportDialog(QDialog):
         self.reading = ReadingBar(source.path is None, lambda options: self._choose(reading=options))
         self.preview = Preview(draft, theme)
         self.task = Choice("Task", _ABOUT_TASK, self._choose_task, _TASKS.items())
-        self.label = Choice("Label", "The column to predict.", lambda at: self._choose(label=at))
+        self.label = Choice("Label", "The column to predict.", lambda at: self._ask_for(label=at))
         self.label.setPlaceholderText("Choose…")
-        self.scaling = Choice("Scaling", vocabulary.ABOUT_SCALING, lambda kind: self._choose(scale=kind))
+        self.scaling = Choice("Scaling", vocabulary.ABOUT_SCALING, lambda kind: self._ask_for(scale=kind))
         self.train_on = Choice(
             "Train on",
             "On the two columns that separate the classes best, the picture is exact. On all of them the "
@@ -74,7 +75,7 @@ class ImportDialog(QDialog):
             self.reading.keep_na,
         )
         self.gaps = Choice(
-            "Gaps", vocabulary.ABOUT_GAPS, lambda how: self._choose(missing=how), vocabulary.GAPS.items()
+            "Gaps", vocabulary.ABOUT_GAPS, lambda how: self._ask_for(missing=how), vocabulary.GAPS.items()
         )
         self.text = Choice("Text", _ABOUT_TEXT, self._choose_text, _TEXT.items())
         self.columns, self.heading = ColumnList(theme, self._choose_role), label(role="heading", wrap=False)
@@ -130,42 +131,51 @@ class ImportDialog(QDialog):
             self._background, lambda report: make_draft(source, choices, earlier, report), self._show
         )
 
+    def _ask_for(self, **options: Any) -> None:
+        """Change the recipe. A setting of None goes back to its guess."""
+        recipe = self._choices.recipe
+        settings = {**recipe.settings, **{name: options.pop(name) for name in SETTINGS if name in options}}
+        settings = {name: value for name, value in settings.items() if value is not None}
+        self._choose(recipe=replace(recipe, settings=settings, **options))
+
     def _choose_role(self, at: int, role: Role) -> None:
         if role is Role.LABEL:
-            self._choose(label=at, task=None if self.draft.task == OUTLIERS else self._choices.task)
+            self._ask_for(label=at, task=self._choices.recipe.task if self.draft.task.has_truth else None)
         elif self.draft.roles[at] is Role.LABEL:
             self._show_problem("That column is the label. Make another column the label first.")
         else:
-            self._choose(roles=self._choices.roles_with([at], role))
+            self._ask_for(roles=self._choices.roles_with([at], role))
 
-    def _choose_task(self, task: str) -> None:
+    def _choose_task(self, task: Task) -> None:
         """A number that is the label stays so. Otherwise the new task makes its own guess."""
         table, at = self.draft.table, self.draft.label
-        stays = task == REGRESS and table and at is not None and table.columns[at].numeric
-        self._choose(task=task, label=at if stays else None)
+        stays = task.has_target and table and at is not None and table.columns[at].numeric
+        self._ask_for(task=task, label=at if stays else None)
 
     def _choose_text(self, how: str) -> None:
         """It overrules what was chosen for single text columns."""
         if table := self.draft.table:
             roles = {
-                at: role for at, role in self._choices.roles.items() if table.columns[at].kind != Kind.TEXT
+                at: role
+                for at, role in self._choices.recipe.roles.items()
+                if table.columns[at].kind != Kind.TEXT
             }
-            self._choose(text=how, roles=roles)
+            self._ask_for(text=how, roles=roles)
 
     def _use_listed(self) -> None:
         """Row ids leak the class, so they only ever become features one at a time."""
         if table := self.draft.table:
-            usual = set(default_features(table, self.draft.label, self._choices.text, self.draft.task))
+            usual = set(default_features(table, self.draft.label, self._choices.recipe.params.text))
             wanted = usual.intersection(self.columns.listed).difference(self.draft.having(Role.WEIGHT))
-            self._choose(roles=self._choices.roles_with(wanted, Role.FEATURE))
+            self._ask_for(roles=self._choices.roles_with(wanted, Role.FEATURE))
 
     def _ignore_listed(self) -> None:
-        chosen, roles = self._choices.roles, self.draft.roles
+        chosen, roles = self._choices.recipe.roles, self.draft.roles
         features = (at for at in self.columns.listed if chosen.get(at, roles[at]) is Role.FEATURE)
-        self._choose(roles=self._choices.roles_with(features, Role.IGNORED))
+        self._ask_for(roles=self._choices.roles_with(features, Role.IGNORED))
 
     def _show_problem(self, sentence: str) -> None:
-        self.problem.setText(vocabulary.without_options(sentence))
+        self.problem.setText(sentence)
         self.problem.setVisible(bool(sentence))
 
     def _set_pending(self, pending: bool) -> None:
@@ -199,8 +209,8 @@ class ImportDialog(QDialog):
         self._show_training(scene)
         self._show_problem(draft.problem)
         self.summary.setText(contents(scene) if scene else "")
-        notes = (*draft.doubts, *(scene.notes or ["Nothing was left out."])) if scene else ()
-        self.notes.setText("\n".join(map(vocabulary.without_options, notes)))
+        notes = ([note.worded() for note in scene.notes] or ["Nothing was left out."]) if scene else []
+        self.notes.setText("\n".join(notes))
         if self._open_when_ready:
             self.accept()
 
@@ -214,7 +224,7 @@ class ImportDialog(QDialog):
             fixed = table.format == "libsvm"
             others = ((at, _title(each)) for at, each in enumerate(table.columns) if at not in likely)
             self.label.set_options([*likely.items(), *(() if fixed else others)])
-        self._form.setRowVisible(self.label, table.format != "libsvm" and self.draft.task != OUTLIERS)
+        self._form.setRowVisible(self.label, table.format != "libsvm" and self.draft.task.has_truth)
         self._label_caption.setText(vocabulary.role_title(Role.LABEL, self.draft.task))
         self.task.set_value(self.draft.task)
         self.label.set_value(self.draft.label)
@@ -224,8 +234,8 @@ class ImportDialog(QDialog):
         draft, choices = self.draft, self._choices
         features = (table.columns[at] for at in draft.having(Role.FEATURE))
         labels = () if draft.label is None else table.columns[draft.label].words
-        self.text.set_value(choices.text)
-        self.gaps.set_value(choices.missing)
+        self.text.set_value(choices.recipe.params.text)
+        self.gaps.set_value(choices.recipe.params.missing)
         self.na_is_class.setChecked(choices.reading.na_is_class)
         for control, matters in (
             (
@@ -240,17 +250,19 @@ class ImportDialog(QDialog):
     def _show_training(self, scene: Scene | None) -> None:
         choices, count = self._choices, self.draft.roles.count(Role.FEATURE)
         found = (
-            f": {vocabulary.SCALES[scene.params.scale].lower()}" if scene and choices.scale == "auto" else ""
+            f": {vocabulary.SCALES[scene.params.scale].lower()}"
+            if scene and choices.recipe.params.scale == "auto"
+            else ""
         )
         self.scaling.set_options([("auto", f"Automatic{found}"), *vocabulary.SCALES.items()])
-        self.scaling.set_value(choices.scale)
+        self.scaling.set_value(choices.recipe.params.scale)
         table, two = self.draft.table, "The best two"
         if scene and table and scene.target is None:
             shown = (table.columns[self.draft.having(Role.FEATURE)[axis]] for axis in scene.view.axes)
             two += f": {', '.join(map(_title, shown))}"
         self.train_on.set_options([(True, f"All {count:,} features"), (False, two)])
         self.train_on.set_value(choices.train_on_all)
-        self._form.setRowVisible(self.train_on, count > 2 and self.draft.task != REGRESS)
+        self._form.setRowVisible(self.train_on, count > 2 and not self.draft.task.has_target)
 
 
 def _title(own: Column) -> str:

@@ -1,6 +1,7 @@
 """Opening a scene, table, model or lesson: by dialog, drop, paste or argument. It is read in the background."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,12 +12,12 @@ from PySide6.QtWidgets import QWidget
 from svmplayground.errors import InputError
 from svmplayground.formats.models import read_model
 from svmplayground.formats.scene_file import is_scene, read_scene
-from svmplayground.formats.tables import Progress
 from svmplayground.lessons.lesson import Lesson
 from svmplayground.lessons.loading import PREFIX as LESSON_PREFIX
 from svmplayground.lessons.loading import load_lesson
 from svmplayground.scene.samples import sample_under
 from svmplayground.scene.scene import Scene
+from svmplayground.tables.columns.table import Progress
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, complain, pop_up, remember_folder
 from svmplayground.ui.files.drafts import Choices, Draft, make_draft, ready_to_show
@@ -120,8 +121,9 @@ class Opener(QObject):
     def _confirm(self, source: TableInput, draft: Draft) -> None:
         def finish(accepted: int) -> None:
             dialog, self._dialog = self._dialog, None
-            if accepted and dialog and dialog.draft.scene:
-                self._show_table(dialog.draft.scene, source)
+            if accepted and dialog and (scene := dialog.draft.scene):
+                still_true = tuple(note for note in scene.notes if note.kind != "guessed_label")
+                self._show_table(replace(scene, notes=still_true), source)
             self.busy_with.emit("")
 
         self._dialog = ImportDialog(self._window, self._store.display.theme, self.background, source, draft)

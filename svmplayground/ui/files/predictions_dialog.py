@@ -7,10 +7,10 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from svmplayground.formats.predictions import Predictions
-from svmplayground.formats.tables import Kind, Table, default_carried
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted
 from svmplayground.svm.base.outcome import pausing
-from svmplayground.svm.models.params import OUTLIERS
+from svmplayground.tables.columns.table import Kind, Table
+from svmplayground.tables.roles.features import default_carried
 from svmplayground.ui.background import Background
 from svmplayground.ui.columns.describing import column_title
 from svmplayground.ui.dialogs import size_within
@@ -57,7 +57,7 @@ class PredictionsDialog(QDialog):
             ["In the file's order", *(f"Likeliest {one_line(name)} first" for name in model.classes)]
         )
         self.order.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        if model.params.task == OUTLIERS:  # ν fixes how many there are, so their order is what informs
+        if not model.params.task.has_truth:  # ν fixes how many there are, so their order is what informs
             self.with_decision.setChecked(True)
             self.order.setCurrentIndex(1)
         self.order.currentIndexChanged.connect(self._refresh)
@@ -91,7 +91,7 @@ class PredictionsDialog(QDialog):
         halves.setStretch(1, 3)
         buttons = row(SPACER, button("Cancel", "Write nothing.", self.reject), self.confirm)
         self.setLayout(column(halves, buttons, margin=14, spacing=12))
-        self.with_probability.setHidden(not model.params.classifies)
+        self.with_probability.setHidden(not model.params.task.has_classes)
         for control in (self.with_decision, self.order):  # a regression's f is its prediction
             control.setHidden(not model.classes)
         size_within(self, window, 680, 440)

@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
-from svmplayground.formats.tables.table import PREVIEW_ROWS
 from svmplayground.scene.cells import Role
+from svmplayground.tables.columns.table import PREVIEW_ROWS
 from svmplayground.ui.files.drafts import Draft
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import Theme, tinted

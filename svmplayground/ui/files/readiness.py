@@ -43,8 +43,7 @@ class Readiness(QObject):
         """Why no model will come of this scene, if none will."""
         fit = self.fit
         if not self._store.scene.problem.is_solvable:
-            classes = " in two classes" * self._store.scene.params.classifies
-            return f"There is no model yet: it needs training points{classes}."
+            return f"There is no model yet: it needs {self._store.scene.params.task.needs}."
         if fit is None:
             return f"There is no model. {self._failure[1]}" if self._failure else ""
         reasons = [finding.sentence for finding in fit.findings[:1]]

@@ -7,7 +7,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from svmplayground.formats.tables import SEPARATORS, ReadOptions
+from svmplayground.tables.columns.table import ReadOptions
+from svmplayground.tables.readers.splitting import SEPARATORS
 from svmplayground.ui.files.drafts import Draft
 from svmplayground.ui.widgets.basics import Choice, column, explained, holding, label, row
 

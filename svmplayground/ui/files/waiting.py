@@ -6,7 +6,7 @@ from typing import TypeVar
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
-from svmplayground.formats.tables import Progress
+from svmplayground.tables.columns.table import Progress
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import APP_NAME
 from svmplayground.ui.text import one_line

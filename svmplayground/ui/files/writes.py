@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from svmplayground.notes import Note
 from svmplayground.svm.base.outcome import Interrupted, Pause
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import complain
@@ -15,7 +16,7 @@ from svmplayground.ui.files.closing import BeforeClosing, finish_and_report
 from svmplayground.ui.store import Chore, Store
 from svmplayground.ui.text import one_line
 
-Write = Callable[[Pause], Sequence[str] | None]  # it returns any caveats
+Write = Callable[[Pause], Sequence[Note] | None]  # it returns any caveats
 
 
 class Writes(QObject):
@@ -58,11 +59,11 @@ class Writes(QObject):
         self._to_stop = None
         self._show_chore()
 
-    def _report(self, path: Path, caveats: Sequence[str] | None) -> None:
+    def _report(self, path: Path, caveats: Sequence[Note] | None) -> None:
         done = f"Wrote {one_line(path.name)}."
         self._store.notice.emit(done)
         if caveats:
-            complain(self._window, "\n\n".join([done, *caveats]))
+            complain(self._window, "\n\n".join([done, *(note.worded() for note in caveats)]))
 
     def _fail(self, reason: str) -> None:
         self._store.notice.emit("")

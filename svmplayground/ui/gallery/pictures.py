@@ -59,7 +59,7 @@ def _solved(picture: Picture, zoom: float, pause: Pause) -> Picture:
     scene = picture.scene.with_params(probability=False)
     if not (scene.problem.is_solvable and suits_plain_numpy(scene.problem)):
         return picture
-    fit = finished_fit(scene, scene.problem.solve(Trainer(warm=False), pause), pause=pause)
+    fit = finished_fit(scene, scene.problem.solve(Trainer(warm=False), pause), watch=lambda activity: pause())
     if not fit.converged:
         return picture
     return replace(picture, scene=scene, fit=fit, frame=trace(fit, picture.lens(zoom), True, pause))

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from svmplayground.errors import InputError
 from svmplayground.formats.scene_file import is_scene, read_scene
-from svmplayground.formats.tables import Progress
-from svmplayground.formats.tables.phrases import counted
 from svmplayground.lessons.loading import BUNDLED, PREFIX, load_lesson
+from svmplayground.phrases import counted
 from svmplayground.scene.samples import TITLES, sample_under
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.models.params import OUTLIERS, REGRESS, Params
+from svmplayground.svm.models.params import Params
+from svmplayground.tables.columns.table import Progress
 from svmplayground.ui.files.autosave import Autosave
 from svmplayground.ui.files.drafts import Choices, make_draft
 from svmplayground.ui.files.opening import Opener
@@ -22,7 +22,6 @@ from svmplayground.ui.store import Store
 
 MOST_BYTES = 2_000_000  # of a file that is read only to be pictured
 _GUESSING_VIEWS = ("line", "check")
-_TASKS = {REGRESS: "Regression", OUTLIERS: "Finding outliers"}
 
 
 class Subject(NamedTuple):
@@ -90,7 +89,9 @@ def _lesson(source: str, progress: Progress) -> Subject:
 
 def _sample(name: str, now: Params, _: Progress) -> Subject:
     scene = sample_under(name, now)
-    kind = _TASKS.get(scene.params.task) or f"{len(scene.data.class_names)} classes"
+    kind = (
+        f"{len(scene.data.class_names)} classes" if scene.params.task.has_classes else scene.params.task.title
+    )
     return Subject(scene, f"{kind}, {counted(scene.n_inputs, 'feature')}")
 
 

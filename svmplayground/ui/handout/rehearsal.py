@@ -9,15 +9,14 @@ from PySide6.QtCore import QSize
 
 from svmplayground.errors import InputError
 from svmplayground.formats.document_limits import Progress
-from svmplayground.formats.numerals import number
 from svmplayground.formats.report.page import picture_suffix
 from svmplayground.lessons.facts import Situation, Start
 from svmplayground.lessons.handout.content import Chapter, Figure, Moment, Veil, Wording, Words
 from svmplayground.lessons.lesson import NOTHING_HIDDEN, SOLUTION_HIDDEN, Lesson, Slider, Step
 from svmplayground.lessons.marking import Marker
 from svmplayground.lessons.wording import Facts, Notation, as_text, facts_named, worded
+from svmplayground.phrases import number
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.models.params import CLASSIFY, REGRESS
 from svmplayground.ui.figures.studio import Studio
 from svmplayground.ui.render import composed, picture_bytes, places_in
 from svmplayground.ui.store import Display
@@ -83,15 +82,12 @@ class Rehearsal:
 
     def _performed(self, step: Step, before: Moment) -> Moment | None:
         player = self._player
-        assert player.progress
-        if step.version == 1 and step.answer is not None:
-            player.choose(step.answer)
-        elif step.version > 1 and (step.performs_something or step.wants_an_answer or not step.done):
+        if step.performs_something or step.wants_an_answer or not step.done:
             player.perform()
         after = self._moment()._replace(wording=before.wording)
-        if not (after.conclusion or (step.version == 1 and facts_named(step.then, plain=True))):
+        if not after.conclusion:
             # Nobody is there to meet its checks, so it says only what needs no live value.
-            after = after._replace(conclusion=step.worded(step.then, {}, player.notation))
+            after = after._replace(conclusion=worded(step.then, {}, player.notation))
         return after if step.wants_an_answer or after.conclusion or after.figures != before.figures else None
 
     def _with_slider(self, chapter: Chapter, slider: Slider) -> Chapter:
@@ -159,9 +155,7 @@ class Rehearsal:
     def _wording(self, facts: Facts) -> Wording:
         step, notation = self._player.step, self._player.notation
         assert step
-        text, ask, *choices = (
-            step.worded(each, facts, notation) for each in (step.text, step.ask, *step.choices)
-        )
+        text, ask, *choices = (worded(each, facts, notation) for each in (step.text, step.ask, *step.choices))
         return Wording(text, ask, tuple(choices))
 
     def _figures(self) -> tuple[Figure, ...]:
@@ -187,7 +181,7 @@ class Rehearsal:
         fit = self._store.fit
         if self._store.hides_model or (fit and not fit.converged):
             return ""
-        return self._said(_COUNTS + _OF_CLASSES * (self._store.scene.params.task == CLASSIFY)).strip()
+        return self._said(_COUNTS + _OF_CLASSES * (self._store.scene.params.task.has_classes)).strip()
 
     def _said(self, text: str) -> str:
         store, scene = self._store, self._store.scene
@@ -202,7 +196,7 @@ class Rehearsal:
 def _can_slide(step: Step, setting: str) -> bool:
     """No slider leads from one task to another, and only a regression has an ε."""
     task = step.scene.params.task
-    return task == step.performance.scene.params.task and (setting != "epsilon" or task == REGRESS)
+    return task == step.performance.scene.params.task and (setting != "epsilon" or task.has_target)
 
 
 def _value(scene: Scene, setting: str) -> float:

@@ -71,7 +71,7 @@ def _add_undo(menu: MenuBuilder, store: Store, editor: Editor) -> None:
 
 
 def _has_classes(store: Store) -> bool:
-    return store.scene.params.classifies
+    return store.scene.params.task.has_classes
 
 
 def _tool_is(store: Store, name: str) -> bool:

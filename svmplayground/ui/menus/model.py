@@ -8,8 +8,10 @@ from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.models.multiclass import SCHEMES
 from svmplayground.ui import vocabulary
+from svmplayground.ui.dialogs import pop_up
 from svmplayground.ui.menus.builder import MenuBuilder
 from svmplayground.ui.panels.class_weights import ask_class_weights
+from svmplayground.ui.panels.other_settings import OtherSettingsDialog
 from svmplayground.ui.panels.own_kernel import OWN_KINDS, choose_kernel
 from svmplayground.ui.store import Store
 from svmplayground.ui.tasks import OFFERS, choose_task, offer_of
@@ -44,6 +46,8 @@ def fill(
         checked=lambda: not isinstance(store.scene.params.class_weight, str),
     )
 
+    menu.add("other-settings", "Other Settings…", lambda: pop_up(OtherSettingsDialog(menu.owner, store)))
+
     def next_kernel() -> None:
         following = dict(pairwise(KERNELS))
         store.set_params(kernel=following.get(store.scene.params.kernel, next(iter(KERNELS))))
@@ -73,7 +77,7 @@ def fill(
     menu.add("stop", "Stop", stop, "Ctrl+.", enabled=lambda: store.can_stop)
     has_C = partial(_applies, store, "C")
     menu.only_where(has_C, "raise-C", "lower-C")
-    menu.only_where(lambda: has_C() and store.scene.params.classifies, "hard-margin")
+    menu.only_where(lambda: has_C() and store.scene.params.task.has_classes, "hard-margin")
     menu.only_where(partial(_applies, store, "multiclass"), "next-machine")
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import TITLES, generate
-from svmplayground.scene.scene import Recipe
+from svmplayground.scene.scene import SampleSource
 from svmplayground.scene.view import COLUMNS
 from svmplayground.svm.models.class_weights import NamedWeights
 from svmplayground.ui import vocabulary
@@ -117,26 +117,26 @@ class DataPanel(QWidget):
         self.weights.set_value(given)
 
     def _next_seed(self) -> None:
-        if recipe := self._store.scene.recipe:
+        if recipe := self._store.scene.sample:
             self._generate(recipe._replace(seed=recipe.seed + 1), None)
 
     def _resize(self, size: float, gesture: object) -> None:
         if not _FEWEST_POINTS <= size <= _MOST_POINTS:
             self._store.notice.emit(f"A sample has {_FEWEST_POINTS} to {_MOST_POINTS:,} points.")
-        elif recipe := self._store.scene.recipe:
+        elif recipe := self._store.scene.sample:
             self._generate(recipe._replace(size=round(size)), gesture)
 
     def _set_noise(self, noise: float, gesture: object) -> None:
         if not 0 <= noise <= 100:
             self._store.notice.emit("The noise is a number from 0 to 100.")
-        elif recipe := self._store.scene.recipe:
+        elif recipe := self._store.scene.sample:
             self._generate(recipe._replace(noise=noise), gesture)
 
-    def _generate(self, recipe: Recipe, gesture: object) -> None:
+    def _generate(self, recipe: SampleSource, gesture: object) -> None:
         scene = self._store.scene
-        if recipe != scene.recipe:
+        if recipe != scene.sample:
             data = replace(generate(*recipe), class_names=scene.data.class_names, target=scene.data.target)
-            self._store.apply(replace(scene.with_held_out(data), recipe=recipe), "Redraw Sample", gesture)
+            self._store.apply(replace(scene.with_held_out(data), sample=recipe), "Redraw Sample", gesture)
 
     def _set_axis(self, position: int, chosen: int) -> None:
         axes = list(self._store.scene.view.axes)
@@ -152,7 +152,7 @@ class DataPanel(QWidget):
 
     def _refresh(self) -> None:
         scene, selected = self._store.scene, self._store.selection[:1].tolist()
-        data, view, recipe = scene.data, scene.view, scene.recipe
+        data, view, recipe = scene.data, scene.view, scene.sample
         counts = data.class_counts().tolist()
         tested = int(data.held_out.sum())
         looks = (view.shows, view.train_on_all, view.slice_id, selected if scene.is_slice else None)
@@ -170,7 +170,7 @@ class DataPanel(QWidget):
         self.columns.setText(f"{counted(scene.n_inputs, 'feature')}: choose…")
         wide = data.n_features > 2
         by_columns = view.projection == COLUMNS
-        classifies = scene.params.classifies
+        classifies = scene.params.task.has_classes
         self.projection.set_options(
             (name, kind.title) for name, kind in PROJECTIONS.items() if classifies or not kind.needs_classes
         )
@@ -197,7 +197,7 @@ class DataPanel(QWidget):
         listed = ": " + ", ".join(classes[:8] + ["…"] * (len(classes) > 8)) if classifies else ""
         held_out = f", {tested:,} held out" if tested else ""
         self.summary.setText(f"{counted(len(data), 'point')}{held_out}{listed}" if len(data) else "")
-        self.notes.setText("\n".join([*remarks, *map(vocabulary.without_options, scene.notes)]))
+        self.notes.setText("\n".join([*remarks, *(note.sentence for note in scene.notes)]))
 
     def _refresh_columns(self, selected: list[int]) -> None:
         scene = self._store.scene

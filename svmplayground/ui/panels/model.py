@@ -191,7 +191,7 @@ class ModelPanel(QWidget):
         visible = in_use if self._allowed is None else in_use & self._allowed
         for name, widgets in self._rows.items():
             for widget in widgets:
-                widget.setVisible(name in visible and (params.classifies or widget is not self.hard))
+                widget.setVisible(name in visible and (params.task.has_classes or widget is not self.hard))
 
     def _fit_ranges_to_the_target(self) -> None:
         scene, unit = self._store.scene, 1.0

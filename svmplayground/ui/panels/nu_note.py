@@ -1,6 +1,6 @@
 """The lines under the ν slider: its promise in live numbers, and the C that gives the same machine."""
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.insight.shares import shares
 from svmplayground.ui.store import Store
 
@@ -14,10 +14,10 @@ def nu_note(store: Store) -> str:
     model, chosen = fit.model, fit.machine_index(display.machine)
     machines = model.machines if chosen is None else model.machines[chosen : chosen + 1]
     errors, nu_n, support = (number(count, 4) for count in shares(model, machines))
-    kind = "margin error" if model.params.classifies else "outlier"
+    kind = "margin error" if model.params.task.has_classes else "outlier"
     promise = f"{errors} {kind}{'s' * (errors != '1')} ≤ νn = {nu_n} ≤ {support} SVs"
     remarks = ["Counted by weight."] * fit.scene.problem.own_prices
-    if model.params.classifies:
+    if model.params.task.has_classes:
         name, factor = ("C", 1) if display.with_half else ("C′", 2)
         prices = [factor * machine.solution.price_factor for machine in machines]
         low, high = number(min(prices)), number(max(prices))

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QLabel
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.insight.gram import Gram
 from svmplayground.svm.kernels.examples import usual_terms
 from svmplayground.svm.kernels.expression import Term
@@ -104,7 +104,7 @@ class MapDetails(QObject):
         if (index := fit.machine_index(display.machine)) is None:
             return "Choose one machine to see its <i>w</i>."
         machine = fit.model.machines[index]
-        values = [*fit.model.map_weights(machine).tolist(), machine.bias]
+        values = [*fit.model.weights_of(machine).tolist(), machine.bias]
         noise = 1e-12 * max(map(abs, values))
         terms = zip((v * (abs(v) > noise) for v in values), [*fit.model.kernel.map_terms, None], strict=True)
         scaled = "" if fit.model.encoder.scale == "none" else " (<i>x</i> scaled)"

@@ -3,8 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from svmplayground.formats.numerals import number
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted, number
 from svmplayground.svm.base.outcome import Stop
 from svmplayground.svm.evaluation.metrics import R2
 from svmplayground.ui import vocabulary
@@ -37,7 +36,7 @@ _ABOUT_LEAD = (
 def status_parts(store: Store) -> list[str]:
     fit = store.fit
     if not store.scene.problem.is_solvable:
-        return ["Waiting for two classes" if store.scene.params.classifies else "Waiting for points"]
+        return ["Waiting for two classes" if store.scene.params.task.has_classes else "Waiting for points"]
     if store.refusal:
         return [f"No model: the {store.refusal.what} does not suit these points"]
     if store.stand_in:

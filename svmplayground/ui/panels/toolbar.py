@@ -102,8 +102,8 @@ class Toolbar(QFrame):
         """Drawn points need no Select tool: the Points tool selects them too."""
         store, params = self._store, self._store.scene.params
         self.task.set_value(offer_of(params))
-        self.classes.setVisible(params.classifies)
-        self._gap.setVisible(not params.classifies)
+        self.classes.setVisible(params.task.has_classes)
+        self._gap.setVisible(not params.task.has_classes)
         self.buttons["relabel"].setVisible(store.scene.has_labels)
         self._target_row.setVisible(sets_target := store.scene.is_surface and not store.is_protected)
         if sets_target:

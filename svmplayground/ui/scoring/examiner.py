@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from svmplayground.notes import Note
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.advice import held_out_findings
-from svmplayground.svm.evaluation.remedies import Finding
 from svmplayground.ui.scoring.ranking import Ranking
 from svmplayground.ui.scoring.validation import Validation
 from svmplayground.ui.store import Store, is_table
@@ -23,7 +23,7 @@ class Examiner(QObject):
         super().__init__(parent)
         self._store = store
         self._declined: Scene | None = None  # whose cross-validation was cancelled, or failed
-        self._judged: tuple[object, Finding | None] = (None, None)
+        self._judged: tuple[object, Note | None] = (None, None)
         self.validation = Validation(self)
         self.rankings = {source: Ranking(source, self) for source in (TRAINING, TEST)}
         parts: list[Validation | Ranking] = [self.validation, *self.rankings.values()]
@@ -61,7 +61,7 @@ class Examiner(QObject):
         evidence = self.rankings[TEST].evidence(fit, scene.params.threshold, REST_SECONDS)
         return evidence if evidence and evidence.threshold in (None, scene.params.threshold) else None
 
-    def finding(self, evidence: Evidence | None) -> Finding | None:
+    def finding(self, evidence: Evidence | None) -> Note | None:
         if evidence is None or evidence.source == TRAINING:
             return None
         metric, params = self._store.metric, self._store.scene.params
@@ -70,11 +70,9 @@ class Examiner(QObject):
         return self._judged[1]
 
     def validate(self, after_seconds: float = 0.0) -> None:
-        """Of two classes, probabilities follow from the folds' f; of more, the folds must work them out."""
         scene, fit, self._declined = self._store.scene, self.fit, None
         if can_be_scored(scene):
-            sigmoids = fit.model.sigmoids if fit and not fit.model.scheme.is_single else None
-            self.validation.start(scene, sigmoids, after_seconds)
+            self.validation.start(scene, fit.model if fit else None, after_seconds)
 
     def cancel(self) -> None:
         self._declined = self._store.scene

@@ -22,7 +22,7 @@ class Ranking(QObject):
     def evidence(self, fit: Fit, threshold: float, after_seconds: float = 0.0) -> Evidence | None:
         """Only the counts until the rows are ranked. None where there are no rows, or none were scored."""
         last, source = self._fit, self._source
-        if not fit.model.params.classifies:  # the fit holds every f, and there is nothing to rank
+        if not fit.model.params.task.has_classes:  # the fit holds every f, and there is nothing to rank
             if fit is not last:
                 self.forget()
                 self._fit = fit

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from svmplayground.lessons.lesson import Step
 from svmplayground.lessons.questions import givens
-from svmplayground.lessons.wording import Notation, Piece, as_text
+from svmplayground.lessons.wording import Notation, Piece, as_text, worded
 from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.teaching.answer_row import AnswerRow
 from svmplayground.ui.teaching.player import Player
@@ -101,9 +101,7 @@ class LessonCard(QFrame):
         self.hint.set_pieces([Piece(mark.hint if mark else given)])
         set_role(self.hint, "" if mark is None else "proved" if mark.is_right else "warning")
         for index, (choice, words) in enumerate(zip(self.choices, step.choices, strict=False)):
-            if (
-                shown := words if step.version == 1 else as_text(player.worded(words))
-            ) != choice.accessibleName():
+            if (shown := as_text(player.worded(words))) != choice.accessibleName():
                 shortcut = choice.shortcut()
                 choice.setText(caption(shown))
                 choice.setAccessibleName(shown)
@@ -126,7 +124,7 @@ class LessonCard(QFrame):
 
     def _at_its_longest(self, step: Step, text: str) -> list[Piece]:
         long = {name: "−0.0000" for names in step.facts_used().values() for name in names}
-        return step.worded(text, long, self._player.notation)
+        return worded(text, long, self._player.notation)
 
     def _hold_the_height(self) -> None:
         """Room for the step's longest wording, so that the canvas never jumps under a drag."""

@@ -10,7 +10,7 @@ from svmplayground.lessons.facts import Start
 from svmplayground.lessons.lesson import NOTHING_HIDDEN, SOLUTION_HIDDEN, Lesson, Step
 from svmplayground.lessons.loading import BUNDLED, PREFIX
 from svmplayground.lessons.progress import Sight, StepProgress
-from svmplayground.lessons.wording import Facts, Notation, Piece
+from svmplayground.lessons.wording import Facts, Notation, Piece, worded
 from svmplayground.scene.scene import Document
 from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.store import IN_QUESTION, NO_ADDING, NO_EDITING, Display, Store
@@ -111,10 +111,7 @@ class Player(QObject):
         if (progress := self.progress) is None:
             return
         step, progress.chosen = progress.step, choice
-        if step.version == 1:
-            progress.is_answered = choice == step.answer
-            self.store.set_params(**step.performance.settings if progress.is_answered else {})
-        elif choice == step.answer:
+        if choice == step.answer:
             self.accept_answer()
         self._watch_soon()
 
@@ -135,16 +132,14 @@ class Player(QObject):
     def worded(self, text: str) -> list[Piece]:
         """One of the step's texts, with its live values."""
         assert self.progress
-        return self.progress.step.worded(text, self.facts, self.notation)
+        return worded(text, self.facts, self.notation)
 
     def explanation(self) -> list[Piece]:
         """The step's text, or its conclusion while that stands."""
         assert self.progress
         step, sight = self.progress.step, self.progress.conclusion
         return (
-            step.worded(step.then, sight.facts, sight.notation)
-            if sight and step.then
-            else self.worded(step.text)
+            worded(step.then, sight.facts, sight.notation) if sight and step.then else self.worded(step.text)
         )
 
     def _end_step(self) -> None:
@@ -223,7 +218,7 @@ class Player(QObject):
         read = partial(live_facts, self.store, self._drawer, step.view, self._start)
         scene, self.facts = read(set().union(*step.facts_used().values()), notation.with_half)
         checked = self.facts
-        if step.version > 1 and step.notation.with_half != notation.with_half:
+        if step.notation.with_half != notation.with_half:
             _, checked = read({condition.fact for condition in step.done}, step.notation.with_half)
         progress.observe(Sight(scene, notation, tuple(self.store.selection.tolist()), self.facts), checked)
         self.updated.emit()
@@ -238,7 +233,7 @@ class Player(QObject):
     def _hand_over_foreign_work(self) -> bool:
         """A file opened, or a new canvas, is the user's own work: the lesson ends, so that it is autosaved."""
         scene = self.store.scene
-        if scene.document is self._start.scene.document or scene.recipe:
+        if scene.document is self._start.scene.document or scene.sample:
             return False
         self.leave()
         self.store.apply(scene, "Open")

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from svmplayground.svm.models.params import CLASSIFY, REGRESS
 from svmplayground.ui.tasks import NU, OFFERS
 
 if TYPE_CHECKING:
@@ -40,7 +39,10 @@ class Topic(NamedTuple):
     tasks: Collection[str] = OFFERS
 
 
-_WITH_CLASSES, _WITH_TRUTH = (CLASSIFY, NU), (CLASSIFY, NU, REGRESS)
+_WITH_CLASSES = [name for name, offer in OFFERS.items() if offer.task.has_classes]
+_WITH_TRUTH = [name for name, offer in OFFERS.items() if offer.task.has_truth]
+_WITH_C = [name for name in _WITH_TRUTH if name != NU]
+_TEXTBOOK = [name for name in _WITH_CLASSES if name != NU]
 QUESTIONS = _DATA, _BY_HAND, _WHY, _KERNEL, _HOW_GOOD, _SETTINGS = (
     "What is in the data?",
     "Can I solve it by hand?",
@@ -56,9 +58,9 @@ VIEWS = {
     "points": Listing(_DATA, "Points table", "Ctrl+T", "points.view.PointsView",
         "Every point with its prediction. Type a problem's points in here."),
     "line": Listing(_BY_HAND, "Draw your own line", "Ctrl+1", "line.view.LineView",
-        "Guess the best line, then see the SVM's.", tasks=(CLASSIFY,)),
+        "Guess the best line, then see the SVM's.", tasks=_TEXTBOOK),
     "check": Listing(_BY_HAND, "Check your answer", "Ctrl+U", "check.view.CheckView",
-        "Type your w and b, or α, and have it marked.", tasks=(CLASSIFY,)),
+        "Type your w and b, or α, and have it marked.", tasks=_TEXTBOOK),
     "inspect": Listing(_WHY, "Inspect the solution", "Ctrl+2", "inspect.view.InspectView",
         "w, b, each point's multiplier and slack, and the KKT conditions.", "page", "solution", (
         Other("qp", "Primal and dual", "Both programs with the numbers of a small problem, and w built up."),
@@ -86,7 +88,7 @@ VIEWS = {
     "tune": Listing(_SETTINGS, "Tune C and γ", "Ctrl+9", "tune.view.TuneView",
         "Cross-validated scores over C and γ together.", "page", "map", (
         Other("overfitting", "Overfitting", "Training and held-out error as one setting grows."),
-        Other("paths", "α paths", "Each point's multiplier as C grows.", (CLASSIFY, REGRESS))), _WITH_TRUTH),
+        Other("paths", "α paths", "Each point's multiplier as C grows.", _WITH_C)), _WITH_TRUTH),
 }
 # fmt: on
 

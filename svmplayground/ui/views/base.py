@@ -16,15 +16,13 @@ from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import COLUMNS
 from svmplayground.svm.insight.sampling import fair_order
-from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.tasks import CLASSIFY
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.scoring.examiner import Examiner
 from svmplayground.ui.stage import Stage
 from svmplayground.ui.store import Store
 from svmplayground.ui.tasks import OFFERS, choose_task, offer_of
-
-_PLANES = {CLASSIFY: "overlap", REGRESS: "surface", OUTLIERS: "cloud"}
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,6 @@ class DrawerView(QWidget):
         OFFERS  # or its listing's, unless `obstacle` itself explains the others
     )
     WHY_NOT_OTHERS = ""  # a sentence
-    TITLES: ClassVar[Mapping[str, str]] = {}  # for the tasks that its listed title would misname
     OPTIONS: ClassVar[Mapping[str, Collection[Any]]] = {}  # what a lesson may preset, and to what
     PAGED_BY = "page"  # the option that turns its pages
     PARTS: ClassVar[Mapping[str, Collection[str]]] = {}  # options that divide pages further, and which pages
@@ -64,12 +61,16 @@ class DrawerView(QWidget):
         self.bench, self.store = bench, bench.store
         self.overlay: Overlay | None = None  # on the canvas while the view is active
 
+    def title(self, listed: str) -> str:
+        """Return its heading, which is the listed one unless the task would make that wrong."""
+        return listed
+
     def hindrance(self) -> Obstacle | None:
         """What the drawer asks: the task first, so that `obstacle` sees only those of TASKS."""
         if (offer := offer_of(self.store.scene.params)) in self.TASKS:
             return self.obstacle()
         sentence = f"This view does not apply to {OFFERS[offer].noun}. {self.WHY_NOT_OTHERS}".strip()
-        return Obstacle(sentence, "Classify with C", partial(choose_task, self.store, CLASSIFY))
+        return Obstacle(sentence, "Classify with C", partial(choose_task, self.store, CLASSIFY.name))
 
     @classmethod
     def named_pages(cls) -> dict[str, dict[str, Any]]:
@@ -125,8 +126,9 @@ class DrawerView(QWidget):
 def needs_problem(store: Store) -> Obstacle | None:
     if store.scene.problem.is_solvable:
         return None
-    lacking = "points of two classes" if store.scene.params.classifies else "points to train on"
-    return Obstacle(f"This needs {lacking}.", "Open a sample", partial(open_plane, store))
+    return Obstacle(
+        f"This needs {store.scene.params.task.needs}.", "Open a sample", partial(open_plane, store)
+    )
 
 
 def needs_solution(store: Store) -> Obstacle | None:
@@ -140,7 +142,7 @@ def needs_solution(store: Store) -> Obstacle | None:
         return Obstacle("Waiting for the solver…")
     if fit.converged:
         return None
-    _, sentence, remedy, _ = fit.findings[0]
+    sentence, remedy = fit.findings[0].sentence, fit.findings[0].remedy
     if remedy is None:
         return Obstacle(sentence)
     return Obstacle(sentence, remedy.label, partial(store.set_params, **remedy.changes))
@@ -213,9 +215,9 @@ def open_example(store: Store, name: str) -> None:
 
 def open_plane(store: Store) -> None:
     """A sample of the present task, with two features."""
-    open_example(store, _PLANES[store.scene.params.task])
+    open_example(store, store.scene.params.task.sample)
 
 
 def slots_of(scene: Scene, rows: Ints) -> Ints:
     """The class slots that these rows are drawn with. Only a classifier heeds classes."""
-    return scene.data.y[rows] if scene.params.classifies else np.zeros(len(rows), dtype=np.int64)
+    return scene.data.y[rows] if scene.params.task.has_classes else np.zeros(len(rows), dtype=np.int64)

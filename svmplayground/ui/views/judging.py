@@ -5,9 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from svmplayground.notes import Note, Remedy
 from svmplayground.svm.evaluation.metrics import NO_TRUTH, Metric, metrics_for
-from svmplayground.svm.evaluation.remedies import Finding, Remedy
-from svmplayground.svm.models.params import OUTLIERS
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.base import Obstacle
 from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, label, row
@@ -20,7 +19,7 @@ _ABOUT = (
 
 
 def needs_truth(store: Store, open_view: Callable[[str], object]) -> Obstacle | None:
-    if store.scene.params.task != OUTLIERS:
+    if store.scene.params.task.has_truth:
         return None
     return Obstacle(NO_TRUTH, "Rank the rows by f", partial(open_view, "points"))
 
@@ -42,7 +41,7 @@ class MetricChoice(Choice):
         offered = metrics_for(self._store.scene.params).values()
         self.set_options((each.name, f"By {each.title}") for each in offered)
         self.set_value(self._store.metric.name)
-        self.setVisible(self._store.scene.params.classifies)  # a regression has just R²
+        self.setVisible(self._store.scene.params.task.has_classes)  # a regression has just R²
 
 
 class Advice(QWidget):
@@ -58,7 +57,7 @@ class Advice(QWidget):
         )
         self.setLayout(column(self.text, row(self.button, SPACER)))
 
-    def present(self, finding: Finding | None) -> None:
+    def present(self, finding: Note | None) -> None:
         self._remedy = remedy = finding.remedy if finding else None
         self.setVisible(finding is not None)
         self.text.setText(finding.sentence if finding else "")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.formulations.statement import Letters
 from svmplayground.svm.kernels.standard import sigma_of
 from svmplayground.svm.models.params import Params

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from svmplayground.arrays import Floats
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.ui.canvas.axes import TICK_TEXT, text_metrics, ticks
 from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.theme import Theme

@@ -74,7 +74,7 @@ class ModelView(Blend):
             number[fit.scene.problem.slots] = np.arange(len(fit.scene.problem.slots))
             y = number[scene.data.y]
         view = model_view(model, X, y, machine, pause, known)
-        super().__init__(scene, view.places, (view.boundary, *view.margins * model.params.classifies))
+        super().__init__(scene, view.places, (view.boundary, *view.margins * model.params.task.has_classes))
         self._is_worst = machine is None
         across = model.scheme.margin_title if self._is_worst else "f(x)"
         self.titles = across, f"most of the rest{_led_by(model, view.up)}"

@@ -115,7 +115,7 @@ class Projection:
         model, slots = fit.model, fit.scene.problem.slots
         if chosen is None or not model.classes:
             return None
-        if not model.params.classifies:
+        if not model.params.task.has_classes:
             return Scale(int(slots[0]), int(slots[1]), 0.0, (), "boundary, f = 0", "", chosen)
         machine, threshold = model.machines[chosen], model.output.threshold
         # The joint machine's margins lie between two classes' scores, not at ±1 of one.

@@ -124,7 +124,7 @@ def _shaded(
 ) -> NDArray[np.uint32]:
     if scale.machine is None:  # only the wrong side is shaded, since the right side is every class's
         return np.where(f < 0, shading.shade_by_sign(f - 1, -1, -1, ramps), shading.plain(lens.background))
-    if not model.params.classifies:  # f has no unit of its own, and only the inside is shaded
+    if not model.params.task.has_classes:  # f has no unit of its own, and only the inside is shaded
         known = model.machines[0].solution.f
         deepest = max(0.0 if known is None else float(known.max()), model.params.tol)
         inside = shading.shade_by_sign(f * (2 / deepest), scale.negative, scale.positive, ramps)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmplayground.arrays import Ints
+from svmplayground.pipeline.recipe import Recipe
+from svmplayground.pipeline.study import Study
 from svmplayground.scene.scene import Scene
-from svmplayground.scene.trials import Examples, OnPart, column_importance, cross_validation
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.evaluation.curves import at_threshold
-from svmplayground.svm.evaluation.importance import Importance
-from svmplayground.svm.evaluation.metrics import Answers, Metric, Said
+from svmplayground.svm.evaluation.metrics import Answers, Metric, Outcomes
 from svmplayground.svm.evaluation.unseen import Unseen
-from svmplayground.svm.models.probability import Sigmoids
+from svmplayground.svm.models.model import Model
 from svmplayground.work.fit import Fit
 
 TRAINING, TEST, FOLDS = "training", "test", "folds"
@@ -24,7 +24,7 @@ class Evidence:
     source: str
     ids: Ints
     slots: Ints  # of the answers' classes: the model's, then any that only test points have
-    said: Said
+    said: Outcomes
     threshold: float | None  # that the answers were given at; None unless there are two classes
 
     @property
@@ -49,7 +49,7 @@ class Evidence:
 
 
 def rows_of(scene: Scene, source: str) -> Ints:
-    return np.flatnonzero(scene.data.held_out == (source == TEST))
+    return np.flatnonzero((scene.data.held_out == (source == TEST)) & scene.data.is_counted)
 
 
 def counted(fit: Fit, source: str) -> Evidence:
@@ -67,31 +67,27 @@ def counted(fit: Fit, source: str) -> Evidence:
 
 
 def ranked(fit: Fit, source: str, pause: Pause = lambda: None) -> Evidence:
-    return replace(counted(fit, source), said=_unseen(fit, source).answers(pause))
+    return replace(
+        counted(fit, source),
+        said=Unseen.of(fit.model, *fit.scene.labelled_rows(rows_of(fit.scene, source))).answers(pause),
+    )
 
 
-def cross_validated(
-    scene: Scene, folds: int, sigmoids: Sigmoids | None, pause: Pause, on_fold: OnPart
-) -> tuple[Evidence | None, tuple[str, ...]]:
-    """With the notes. None where a fold has no solution."""
-    problem = scene.problem
-    answers, _, notes = cross_validation(scene, folds, sigmoids, pause, on_fold)
-    if answers is None:
-        return None, notes
-    return Evidence(FOLDS, problem.ids, problem.slots, answers, _threshold(scene)), notes
+def study_of_fit(scene: Scene, model: Model | None, metric: Metric | None = None) -> Study:
+    """Return the window's scene and model as the pipeline's steps take them."""
+    recipe = Recipe(metric=metric.name if metric and scene.params.task.has_truth else None)
+    return Study(scene.problem, recipe, scene, scene.notes, test=scene.test_rows(), trained=model)
 
 
-def importance(
-    fit: Fit, source: str, folds: int, metric: Metric, pause: Pause, on_part: OnPart
-) -> Importance:
-    """On the test rows, or across folds."""
-    on = _unseen(fit, source) if source == TEST else folds
-    return column_importance(fit.scene, on, metric, pause, on_part)
-
-
-def _unseen(fit: Fit, source: str) -> Unseen:
-    scene = fit.scene
-    return Unseen.of(fit.model, *Examples.of(scene.data, scene.columns, scene.target, rows_of(scene, source)))
+def across_folds(study: Study) -> Evidence | None:
+    """Return a study's cross-validated answers. None where a fold had no solution."""
+    scene = study.scene
+    for answers, folds, _ in study.held_out:
+        if scene and folds:
+            return Evidence(
+                FOLDS, scene.problem.ids[folds.scored], scene.problem.slots, answers, _threshold(scene)
+            )
+    return None
 
 
 def _threshold(scene: Scene) -> float | None:

@@ -70,7 +70,7 @@ class Lift:
     @property
     def wrong(self) -> Ints:
         """The rows on the wrong side of this machine."""
-        if self.f is None or not self.scene.params.classifies:
+        if self.f is None or not self.scene.params.task.has_classes:
             return NO_ROWS
         rows = self.members
         return rows[(self.f[rows] >= 0) != (self.scene.data.y[rows] == self.sides[1])]
@@ -169,7 +169,7 @@ def lift_by_f(fit: Fit, scene: Scene, machine: int, pause: Pause = lambda: None)
     values = np.where(np.isfinite(values), values, np.nan)
     heights, levels = f if scene.target is None else scene.data.X[:, scene.target], _levels(model)
     # A polynomial soars in the corners; what leaves the box is not drawn.
-    if model.params.classifies:
+    if model.params.task.has_classes:
         limit = 1.8 * max(float(np.abs(f[members]).max()), 1.0)
         reach = np.r_[np.clip(values.ravel(), -limit, limit), f[members], -1.1, 1.1]
         (middle,), (spread,) = extent(reach[:, None])
@@ -194,12 +194,12 @@ def lift_by_f(fit: Fit, scene: Scene, machine: int, pause: Pause = lambda: None)
 def _levels(model: Model) -> tuple[float, ...]:
     if not model.classes:
         return ()
-    return (0.0, -1.0, 1.0) if model.params.classifies and not model.scheme.is_joint else (0.0,)
+    return (0.0, -1.0, 1.0) if model.params.task.has_classes and not model.scheme.is_joint else (0.0,)
 
 
 def _members(scene: Scene, model: Model | None, machine: int) -> Ints:
     own = model.machines[machine] if model else None
-    if own is None or own.negative is None or not scene.params.classifies:
+    if own is None or own.negative is None or not scene.params.task.has_classes:
         return np.arange(len(scene.data))
     return np.flatnonzero(np.isin(scene.data.y, scene.problem.slots[[own.negative, own.positive]]))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from svmplayground.scene.problem import Problem
+from svmplayground.scene.problem import SceneProblem
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.insight.logistic import LogisticModel, solve_logistic
@@ -13,7 +13,7 @@ from svmplayground.work.runner import Job, Runner
 from svmplayground.work.solving import GLIMPSE_SECONDS
 
 
-def logistic_model(problem: Problem, pause: Pause = lambda: None) -> LogisticModel:
+def logistic_model(problem: SceneProblem, pause: Pause = lambda: None) -> LogisticModel:
     """With the problem's kernel, weights and machines. Needs a finite C, and machines that are not joint."""
     params, points = problem.params, problem.encoder.apply(problem.X)
     kernel, machines = params.make_kernel(), []

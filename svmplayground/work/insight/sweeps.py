@@ -1,18 +1,16 @@
 """Trains a scene's model along a ladder of one setting, each solve starting from the one before."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.scene.scene import Scene
-from svmplayground.scene.trials import Examples
 from svmplayground.svm.base.outcome import Pause, Stop
-from svmplayground.svm.evaluation.crossval import Fold, joined
-from svmplayground.svm.evaluation.folds import stratified_folds
-from svmplayground.svm.evaluation.metrics import Estimates, Said
+from svmplayground.svm.evaluation.crossval import each_fold, joined
+from svmplayground.svm.evaluation.folds import folds_for
+from svmplayground.svm.evaluation.metrics import Estimates, Outcomes
 from svmplayground.svm.evaluation.tuning import default_grid
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.models.model import Model
@@ -31,8 +29,7 @@ class Errors(NamedTuple):
 
 def ladder(scene: Scene, setting: str, rungs: tuple[float, ...]) -> list[float]:
     """Round values over the range that a search covers. `setting` is C, nu or gamma."""
-    problem = scene.problem
-    grid = default_grid(problem.X, problem.params, problem.encoder.levels, problem.y)
+    grid = default_grid(scene.problem)
     searched = [value for value in (grid.gammas if setting == "gamma" else grid.Cs) if value]
     low, high = searched[0], searched[-1]
     if setting == "nu":  # too short a range for three rungs a decade
@@ -45,8 +42,9 @@ def ladder(scene: Scene, setting: str, rungs: tuple[float, ...]) -> list[float]:
 def errors_along(scene: Scene, setting: str, values: list[float], pause: Pause) -> Iterator[Errors]:
     """Held-out error is that of the test points, or without any, of five folds."""
     problem = scene.problem
-    test = Examples.held_out(scene)
-    folds = [] if test else _folds(scene)
+    test = scene.test_rows()
+    own_rows = scene.labelled_rows(problem.rows[problem.counted])
+    folds = [] if test else [*each_fold(problem, folds_for(problem), warm=True)]
     for value, model in zip(values, _models(scene, setting, values, pause), strict=True):
         if model is None:
             yield Errors()
@@ -57,9 +55,7 @@ def errors_along(scene: Scene, setting: str, values: list[float], pause: Pause) 
             held_out = _error(joined([fold.answers(pause, ranked=False) for fold in folds]))
         else:
             held_out = np.nan
-        training = _error(
-            Unseen.of(model, problem.X, problem.y, problem.classes).answers(pause, ranked=False)
-        )
+        training = _error(Unseen.of(model, *own_rows).answers(pause, ranked=False))
         yield Errors(training, held_out, len(model.support) / len(problem.y))
 
 
@@ -73,27 +69,15 @@ def alphas_along(scene: Scene, machine: int, Cs: list[float], pause: Pause) -> I
         yield alpha
 
 
-def _error(said: Said) -> float:
+def _error(said: Outcomes) -> float:
     if isinstance(said, Estimates):
         return np.nan if said.r2 is None else 1 - said.r2
     return float((said.predicted != said.truth).mean())
 
 
-def _folds(scene: Scene) -> list[Fold]:
-    problem = scene.problem
-    X, y, classes, params = problem.X, problem.y, problem.classes, scene.unresolved_params
-    split = stratified_folds(y, classes)
-    return [
-        Fold(X, y, classes, split.of_row == index, params, True, problem.weights, problem.encoder.levels)
-        for index in range(split.size)
-    ]
-
-
 def _models(scene: Scene, setting: str, values: list[float], pause: Pause) -> Iterator[Model | None]:
     problem, trainer = scene.problem, Trainer()
-    X, y, classes = problem.X, problem.y, problem.classes
     for value in values:
-        params = replace(problem.params, **{setting: value})  # type: ignore[arg-type]
-        model = trainer.train(X, y, classes, params, problem.encoder, None, pause, problem.weights)
+        model = problem.with_settings(**{setting: value}).solve(trainer, pause)
         pause()  # the trainer answers an interruption with a model, and this raises it again
         yield model if model.stop is Stop.CONVERGED else None

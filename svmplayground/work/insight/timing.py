@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Sequence
 
-from svmplayground.scene.problem import Problem
+from svmplayground.scene.problem import SceneProblem
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.engine import wait_for_change_over
 from svmplayground.svm.base.outcome import Pause
@@ -31,7 +31,7 @@ def cold_seconds(
     return [min(own) for own in runs]
 
 
-def _logistic_time(problem: Problem, pause: Pause) -> float:
+def _logistic_time(problem: SceneProblem, pause: Pause) -> float:
     kernel, points = problem.params.make_kernel(), problem.encoder.apply(problem.X)
     subproblems, start = problem.subproblems(), time.perf_counter()
     for subproblem in subproblems:
@@ -39,7 +39,7 @@ def _logistic_time(problem: Problem, pause: Pause) -> float:
     return time.perf_counter() - start
 
 
-def _solving_time(problem: Problem, pause: Pause) -> float:
+def _solving_time(problem: SceneProblem, pause: Pause) -> float:
     """The solvers alone. A Trainer also checks some kernels' eigenvalues, which can take longer than the fit."""
     params, points = problem.params, problem.encoder.apply(problem.X)
     subproblems, start = problem.subproblems(), time.perf_counter()

@@ -13,7 +13,7 @@ _MODEST_ROWS, _MODEST_CELLS = 20_000, 2_000_000
 
 def can_be_scored(scene: Scene) -> bool:
     """No row says whether it is an outlier."""
-    return scene.problem.is_solvable and scene.params.has_truth
+    return scene.problem.is_solvable and scene.params.task.has_truth
 
 
 def is_small(scene: Scene) -> bool:

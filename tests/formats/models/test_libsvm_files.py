@@ -5,11 +5,12 @@ import pytest
 
 from svmplayground import fit, load_model
 from svmplayground.formats.models import save_model
-from svmplayground.formats.tables import read_table, to_dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.training.trainer import Trainer
+from svmplayground.tables.readers.files import read_table
 from tests.formats.consumers import AWKWARD_NAMES, libsvm_text, run_libsvm_tools
+from tests.tables.loading import to_dataset
 
 LINE = np.arange(8.0)[:, None]
 
@@ -32,8 +33,8 @@ def trained_on_libsvm_file(folder, base, features, **settings):
 def test_the_model_reads_the_file_it_was_trained_on(tmp_path, base, features, kernel, scale):
     X, model, expected = trained_on_libsvm_file(tmp_path, base, features, kernel=kernel, scale=scale)
     caveats = save_model(model, tmp_path / "m.model")
-    needs_zeros = any("write 0:0" in caveat for caveat in caveats)
-    assert needs_zeros == (base == 0 and features is None and scale == "standard")
+    needs_zeros = any("write 0:0" in caveat.sentence for caveat in caveats)
+    assert needs_zeros == (base == 0 and features is None and scale == "standard" and kernel != "linear")
     assert run_libsvm_tools(tmp_path / "m.model", libsvm_text(X, base, needs_zeros)) == expected
     assert len(set(expected)) == 2
 
@@ -41,14 +42,14 @@ def test_the_model_reads_the_file_it_was_trained_on(tmp_path, base, features, ke
 def test_rbf_on_the_first_columns_warns_of_the_others(tmp_path):
     X, model, expected = trained_on_libsvm_file(tmp_path, 1, "1,2,3", scale="none")
     (caveat,) = save_model(model, tmp_path / "m.model")
-    assert "indices above 3" in caveat
+    assert "indices above 3" in caveat.sentence
     assert run_libsvm_tools(tmp_path / "m.model", libsvm_text(X)) != expected
     assert run_libsvm_tools(tmp_path / "m.model", libsvm_text(X[:, :3])) == expected
 
 
 def test_six_digits_that_are_too_few_bring_a_warning_with_the_remedy(tmp_path):
     X, y, path = np.array([[0], [7e6], [7e6 + 1], [9e6]]), [0, 0, 1, 1], tmp_path / "m.model"
-    model = fit(X, y, kernel="linear", C=np.inf, scale="minmax")
+    model = fit(X, y, kernel="poly", degree=1, gamma=1, coef0=0, C=np.inf, scale="minmax")
     model.save(tmp_path / "m.json")
     for either in (model, load_model(tmp_path / "m.json")):
         with pytest.warns(UserWarning, match=r"six digits.*\.onnx"):

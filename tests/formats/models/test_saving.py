@@ -78,7 +78,7 @@ def test_names_stay_text_and_find_their_columns(tmp_path):
     assert tuple(json.loads({p.key: p.value for p in proto.metadata_props}["features"])) == AWKWARD_NAMES
 
 
-@pytest.mark.parametrize("rows", [[1.0], [[1.0, 2.0]], [[np.nan]]])
+@pytest.mark.parametrize("rows", [[1.0], [[1.0, 2.0]], [[np.inf]]])
 def test_the_module_refuses_bad_rows(tmp_path, rows):
     fit(X, [0, 0, 1, 1]).save(tmp_path / "m.py")
     with pytest.raises(ValueError, match="must"):

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from svmplayground.svm.evaluation.advice import held_out_findings, search_findings
-from svmplayground.svm.evaluation.crossval import cross_validate
 from svmplayground.svm.evaluation.diagnosis import diagnose
 from svmplayground.svm.evaluation.metrics import ACCURACY, Answers, chosen_metric
-from svmplayground.svm.evaluation.tuning import Grid, search
+from svmplayground.svm.evaluation.tuning import Grid
 from svmplayground.svm.models.params import Params
 from tests.optimality import blobs, train
+from tests.svm.evaluation.on_arrays import cross_validate, search
 
 Y = (np.arange(1500) < 60).astype(np.int64)
 X = np.random.default_rng(1).normal(size=(1500, 2)) + Y[:, None]

@@ -6,11 +6,11 @@ from sklearn.metrics import log_loss
 from sklearn.svm import SVC
 
 from svmplayground.formats.models import read_model, save_model
-from svmplayground.svm.evaluation.calibration import calibrated
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.models.probability import coupled, fitted_sigmoid
 from svmplayground.svm.training.problem import resolve
 from svmplayground.svm.training.trainer import Trainer
+from tests.svm.evaluation.on_arrays import calibrated
 
 
 def with_probabilities(X, y, **settings):

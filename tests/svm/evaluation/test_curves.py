@@ -3,12 +3,11 @@ import pytest
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import precision_recall_curve, roc_curve
 
-from svmplayground.svm.evaluation.calibration import calibrated
-from svmplayground.svm.evaluation.crossval import cross_validate
 from svmplayground.svm.evaluation.curves import at_threshold, calibration, sweeps
 from svmplayground.svm.evaluation.metrics import Answers
 from svmplayground.svm.evaluation.unseen import Unseen
 from tests.optimality import blobs, train
+from tests.svm.evaluation.on_arrays import calibrated, cross_validate
 
 
 def _answers(rarer, rows=300, digits=1):

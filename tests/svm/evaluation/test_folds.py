@@ -3,6 +3,7 @@ import pytest
 
 from svmplayground.errors import InputError
 from svmplayground.svm.evaluation.folds import held_out_split, stratified_folds
+from tests.tables.loading import said
 
 CLASSES = tuple("abcdefgh")
 
@@ -30,15 +31,15 @@ def test_the_seed_alone_decides():
 def test_small_classes_are_named():
     assert stratified_folds(labels(9, 9), CLASSES).notes == ()
     few, single = stratified_folds(labels(20, 3, 1, 2), CLASSES).notes
-    assert few.startswith("Classes “b” and “d” each have fewer rows than the 5 folds")
-    assert single.startswith("Class “c” has only one row")
-    assert "“d” and 4 more" in stratified_folds(labels(*[2] * 8), CLASSES).notes[0]
+    assert few.sentence.startswith("Classes “b” and “d” each have fewer rows than the 5 folds")
+    assert single.sentence.startswith("Class “c” has only one row")
+    assert "“d” and 4 more" in stratified_folds(labels(*[2] * 8), CLASSES).notes[0].sentence
 
 
 def test_more_folds_than_rows_is_leave_one_out():
     split = stratified_folds(labels(2, 2), CLASSES, 10)
     assert (split.size, sorted(split.of_row)) == (4, [0, 1, 2, 3])
-    assert split.notes == ("There are only 4 rows, so each is a fold of its own.",)
+    assert said(split.notes) == ["There are only 4 rows, so each is a fold of its own."]
 
 
 @pytest.mark.parametrize(

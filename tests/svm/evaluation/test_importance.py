@@ -12,7 +12,7 @@ from svmplayground.svm.evaluation.importance import own_weights, permutation_imp
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.models.params import Params
-from svmplayground.svm.training.problem import resolve
+from svmplayground.svm.training.problem import Problem, resolve
 from svmplayground.svm.training.trainer import Trainer
 from tests.optimality import train
 
@@ -21,7 +21,9 @@ Y = (X @ [3, 0, 1, 2] > 0).astype(np.int64)
 
 
 def _folds(rows=400):
-    return each_fold(X[:rows], Y[:rows], ("a", "b"), Params(), stratified_folds(Y[:rows], ("a", "b")))
+    return each_fold(
+        Problem.of(X[:rows], Y[:rows], ("a", "b"), Params()), stratified_folds(Y[:rows], ("a", "b"))
+    )
 
 
 @pytest.mark.parametrize("metric", [ACCURACY, AUC])

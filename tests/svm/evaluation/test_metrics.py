@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics
 
 from svmplayground.svm.evaluation.metrics import Answers, Confusion, metrics_for
-from svmplayground.svm.models.params import METRICS, Params
+from svmplayground.svm.models.params import Params
 
 
 def test_agrees_with_scikit_learn():
@@ -42,7 +42,7 @@ def test_the_commonest_answer_beats_no_baseline():
     truth = np.array([0, 0, 0, 1])
     always = Answers(truth, 0 * truth, "ab", np.zeros((4, 2)))
     right = Answers(truth, truth, "ab", np.eye(2)[truth])
-    assert tuple(metrics_for(Params())) == METRICS[:4]
+    assert tuple(metrics_for(Params())) == ("accuracy", "balanced", "f1", "auc")
     for metric in metrics_for(Params()).values():
         assert metric.beats_baseline(right)
         assert not metric.beats_baseline(always)

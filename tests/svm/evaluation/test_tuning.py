@@ -10,12 +10,15 @@ from sklearn.svm import SVC
 from svmplayground.scene.samples import generate
 from svmplayground.svm.base.outcome import Interrupted
 from svmplayground.svm.evaluation import paths, tuning
-from svmplayground.svm.evaluation.crossval import Fold, cross_validate
+from svmplayground.svm.evaluation.crossval import Fold
 from svmplayground.svm.evaluation.folds import stratified_folds
 from svmplayground.svm.evaluation.metrics import AUC, BALANCED, F1
 from svmplayground.svm.evaluation.paths import Workload
-from svmplayground.svm.evaluation.tuning import Cell, Grid, best_cell, default_grid, search
+from svmplayground.svm.evaluation.tuning import Cell, Grid, best_cell, default_grid
 from svmplayground.svm.models.params import Params
+from svmplayground.svm.training.problem import Problem
+from tests.svm.evaluation.on_arrays import cross_validate, search
+from tests.tables.loading import said
 
 MOONS = generate("moons", size=120, noise=0.9)
 PROBLEM = MOONS.X, MOONS.y, MOONS.class_names
@@ -49,11 +52,11 @@ def test_a_solve_that_outlasts_its_patience_is_marked_whatever_the_threads(monke
     problem = random.standard_normal((300, 2)), random.integers(0, 2, 300), ("a", "b")
     grid = Grid((0.01, 1.0, 1e3, 1e6), (0.1, 10.0))
     alone, together = (search(*problem, Params(), grid, workers=count) for count in (1, 8))
-    assert alone[:-1] == together[:-1]
+    assert (alone[:3], alone.notes) == (together[:3], together.notes)
     assert (alone.answers.ranking == together.answers.ranking).all()
     assert alone.cells[-1].score is None
     assert alone.best.score is not None
-    assert "did not converge" in alone.notes[0]
+    assert "did not converge" in alone.notes[0].sentence
 
 
 def noise(rows=1200):
@@ -65,11 +68,11 @@ def test_the_hopeless_corner_is_skipped_whatever_the_threads_and_other_scores_st
     monkeypatch.setattr(paths, "_COSTLY", 0)
     grid = Grid((0.1, 0.3, 1.0, 3.0, 10.0), (0.002, 2.0))
     alone, together = (search(*noise(), Params(), grid, workers=count) for count in (1, 8))
-    assert alone[:-1] == together[:-1]
+    assert (alone[:3], alone.notes) == (together[:3], together.notes)
     assert (alone.answers.ranking == together.answers.ranking).all()
     skipped = [cell for cell in alone.cells if cell.skipped]
     assert {(cell.gamma, cell.score) for cell in skipped} == {(2.0, None)}
-    assert alone.notes == (
+    assert tuple(said(alone.notes)) == (
         f"Skipped the slow settings at which a smaller C already overfits: {len(skipped)} of 10.",
     )
     assert not search(*noise(), Params(class_weight="balanced"), grid).notes
@@ -87,7 +90,7 @@ def test_chance_scores_from_too_smooth_a_model_skip_nothing(monkeypatch):
 
 
 def test_the_usual_gamma_comes_first_and_the_largest_last():
-    seen, grid = [], default_grid(MOONS.X, Params())._replace(Cs=(1.0,))
+    seen, grid = [], default_grid(Problem.of(*PROBLEM, Params()))._replace(Cs=(1.0,))
     search(*PROBLEM, Params(), grid, on_cell=seen.append, workers=1)
     assert (seen[0].gamma, seen[-1].gamma) == (grid.gammas[4], grid.gammas[-1])
 
@@ -113,7 +116,7 @@ def test_the_grid_follows_the_units(kernel):
     params = Params(kernel, scale="none", tol=1e-7)
     metres, millimetres = (search(MOONS.X * unit, *PROBLEM[1:], params) for unit in (1, 1000))
     assert [cell.score for cell in metres.cells] == [cell.score for cell in millimetres.cells]
-    assert (default_grid(MOONS.X, params).gammas == (None,)) == (kernel == "linear")
+    assert (default_grid(Problem.of(*PROBLEM, params)).gammas == (None,)) == (kernel == "linear")
 
 
 @pytest.mark.parametrize("error", [Interrupted, KeyboardInterrupt])

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.scene.samples import sample_scene
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.text import one_line, percent

@@ -12,7 +12,7 @@ from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.evaluation.crossval import Fold
 from svmplayground.svm.evaluation.folds import stratified_folds
 from svmplayground.svm.training.trainer import Trainer
-from svmplayground.work import assessment, solving
+from svmplayground.work import solving
 from tests.cells import gated, hover_cell
 from tests.driver import LEFT, scene_of
 
@@ -140,12 +140,12 @@ def test_probabilities_are_a_phase_that_can_be_stopped_and_resumed(app, monkeypa
     page = open_chart(app, "probabilities")
     monkeypatch.setattr(solving, "GLIMPSE_SECONDS", 0.0)
 
-    def endless(*_, pause, on_fold):
+    def endless(model, problem, split, pause, on_fold):
         while True:
             pause()
 
     with monkeypatch.context() as patch:
-        patch.setattr(assessment, "calibrated", endless)
+        patch.setattr("svmplayground.pipeline.steps.calibrated", endless)
         app.press(page.wanted)
         app.wait_until(lambda: "Fitting probabilities" in app.banner)
         app.key("Esc")

@@ -9,7 +9,7 @@ from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_err
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVR, NuSVC, OneClassSVM
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.evaluation.folds import stratified_folds
 from svmplayground.ui.canvas.legend import legend_entries
@@ -64,7 +64,7 @@ def test_the_search_applies_what_it_scored(app):
         app.settle()
         params = app.store.scene.params
         assert tune.state()["best_applied"]
-        if params.classifies:
+        if params.task.has_classes:
             score = (unseen(NuSVC(kernel="linear", nu=params.nu), problem) == problem.y).mean()
         else:
             score = r2_score(problem.y, unseen(SVR(kernel="linear", C=params.C, epsilon=500), problem))

@@ -57,7 +57,7 @@ class PlainSolver:
         # The linear kernel loses digits far from the origin, and its answer does not depend on the origin.
         self._origin = self._given.mean(axis=0) if rows.kernel.has_weights and not dual.total else 0.0
         self._rows = KernelRows(rows.kernel, self._given - self._origin)
-        self.steps_per_pause = steps_per_pause(self._given)
+        self.steps_per_pause, self.most_steps = steps_per_pause(self._given), most_steps(len(dual.sign))
         self._diagonal = self._rows.diagonal()
         self._overflows = self._failed = not np.abs(self._diagonal).max() < LARGEST_KERNEL_VALUE
         self._smo = SMO(dual, cached_rows(self._rows), self._diagonal)
@@ -91,12 +91,14 @@ class PlainSolver:
         goal, sums = tol, self._warm_start(pause)
         with np.errstate(over="ignore", invalid="ignore"):
             for attempt in range(ATTEMPTS):
-                while not smo.advance(self.steps_per_pause, goal + self._rounding_error()):
+                while not smo.advance(
+                    min(self.steps_per_pause, self.most_steps - smo.steps), goal + self._rounding_error()
+                ):
                     pause()
                     newton_on_free(smo)
                     if not self._within_float64():
                         break
-                    if smo.steps > most_steps(len(sides)):
+                    if smo.steps >= self.most_steps:
                         return self.snapshot(Stop.OUT_OF_STEPS, tol)
                 sums = self._refreshed(smo.a, pause)
                 solution, measures = self._read(Stop.CONVERGED, tol, sums)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from svmplayground.formats.numerals import NOTHING
+from svmplayground.phrases import NOTHING
 from svmplayground.svm.insight.checking import Verdict
 from svmplayground.svm.insight.conditions import spelt, spelt_vector
 from svmplayground.ui.figures.marks import prompt

@@ -5,7 +5,7 @@ from functools import partial, reduce
 
 from svmplayground.scene.cells import Role
 from svmplayground.scene.dataset import Dataset
-from svmplayground.scene.roles import with_missing, with_role
+from svmplayground.scene.roles import with_columns, with_role
 from svmplayground.scene.scene import Scene
 from svmplayground.ui import vocabulary
 from svmplayground.ui.background import Background
@@ -27,7 +27,7 @@ class ColumnsView(DrawerView):
         self._data: Dataset | None = None
         self._pending: list[Change] = []
         self._pending_in = self.store.scene.document
-        self._complaint = self._task = ""
+        self._complaint, self._task = "", self.store.scene.params.task
         self.background = Background("roles", self)
         self.background.failed.connect(self._refuse)
         self.list = ColumnList(self.store.display.theme, self._set_role)
@@ -59,7 +59,7 @@ class ColumnsView(DrawerView):
 
     def _set_gaps(self, missing: str) -> None:
         if missing != self.store.scene.params.missing or self._pending:
-            self._change(partial(with_missing, missing=missing))
+            self._change(partial(with_columns, missing=missing))
 
     def _change(self, *changes: Change) -> None:
         """On a worker. Changes that come faster than they are made are all kept, until other data is opened."""

@@ -5,17 +5,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from svmplayground.formats.numerals import number
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted, number
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.outcome import Stop
 from svmplayground.svm.evaluation.metrics import R2
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.formulations.nu import largest_nu
-from svmplayground.svm.formulations.regression import deviation_of
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.models.multiclass import SCHEMES
-from svmplayground.svm.models.params import CLASSIFY, REGRESS, Params
+from svmplayground.svm.models.params import Params
+from svmplayground.svm.models.tasks import CLASSIFY
 from svmplayground.ui import vocabulary
 from svmplayground.ui.store import Display, Store
 from svmplayground.ui.tasks import choose_task
@@ -49,14 +48,12 @@ def presets(page: str, scene: Scene) -> list[Pin]:
     if page in ("losses", "pins"):
         return LOSS_PINS if page == "losses" else []
     if not params.formulation.has_C:
-        largest = min(map(largest_nu, problem.subproblems())) if params.classifies else 1.0
-        return _rounded("nu", largest, (0.2, 0.5, 0.8) if params.classifies else (0.05, 0.2, 0.5))
-    unit = deviation_of(problem.y) if params.task == REGRESS else 1.0
+        largest = min(map(largest_nu, problem.subproblems())) if params.task.has_classes else 1.0
+        return _rounded("nu", largest, params.task.compared_nus)
+    unit = params.task.unit(problem.y)
     if page == "epsilon":
         return _rounded("epsilon", unit, (0.05, 0.3, 0.8))
-    return _rounded(
-        "C", 10.0 ** round(math.log10(unit)), (0.01, 1, 100) if params.task == REGRESS else (0.1, 1, 100)
-    )
+    return _rounded("C", 10.0 ** round(math.log10(unit)), params.task.compared_Cs)
 
 
 def _rounded(setting: str, unit: float, factors: tuple[float, ...]) -> list[Pin]:
@@ -66,8 +63,8 @@ def _rounded(setting: str, unit: float, factors: tuple[float, ...]) -> list[Pin]
 def suits(page: str, params: Params) -> bool:
     """Whether the task has such a choice at all."""
     if page == "epsilon":
-        return params.task == REGRESS
-    return params.classifies or page not in ("losses", "modes")
+        return params.task.has_target
+    return params.task.has_classes or page not in ("losses", "modes")
 
 
 def nothing_to_compare(page: str, store: Store) -> Obstacle | None:
@@ -78,7 +75,7 @@ def nothing_to_compare(page: str, store: Store) -> Obstacle | None:
             "Only a regression has a tube.", "Open a regression", partial(open_example, store, "curve")
         )
     if not suits(page, params):
-        return Obstacle("These are ways to classify.", "Classify", partial(choose_task, store, CLASSIFY))
+        return Obstacle("These are ways to classify.", "Classify", partial(choose_task, store, CLASSIFY.name))
     if page == "modes" and classes < 3:
         sentence = "With two classes all three ways are the same machine."
         return Obstacle(sentence, "Open three classes", partial(open_example, store, "three-classes"))
@@ -133,7 +130,7 @@ def _phrases(scene: Scene, display: Display, names: set[str]) -> list[str]:
         "kernel": one_line(getattr(params.kernel_kind, "text", params.kernel_kind.title), 40),
         "C": Notation.of(display).price(params.C),
         "nu": f"ν = {number(params.nu or 0.0)}",
-        "epsilon": f"ε = {number(scene.problem.epsilon)}" if params.task == REGRESS else "",
+        "epsilon": f"ε = {number(scene.problem.epsilon)}" if params.task.has_target else "",
         "loss": vocabulary.unusual_loss(params),
         **{name: own[name] for name in params.kernel_kind.parameter_names()},
         "multiclass": SCHEMES[params.multiclass].title * (len(scene.data.class_names) > 2),

@@ -76,7 +76,7 @@ class Tile(QWidget):
         self.title.setText(title)
         self.shape.setText(shape)
         self.score.setText(score or " ")
-        self.shape.setToolTip(tooltip(fit.findings[0][1]) if fit and fit.findings else "")
+        self.shape.setToolTip(tooltip(fit.findings[0].sentence) if fit and fit.findings else "")
         self.canvas.setAccessibleName(f"Canvas: {title}")
 
     def _receive(self, solving: object, fit: Fit) -> None:

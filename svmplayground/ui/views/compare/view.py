@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.models.params import OUTLIERS, REGRESS
+from svmplayground.svm.models.tasks import CLASSIFY
 from svmplayground.ui.background import Background
 from svmplayground.ui.tasks import NU, OFFERS, offer_of
 from svmplayground.ui.text import duration
@@ -43,7 +43,7 @@ MOST_PINS = 5
 _MOST_MODELS = max(MOST_PINS + 1, MOST_PRESETS)
 MOST_POINTS = 20_000
 _PAGES = {
-    "C": ("Values of C", "A small C buys a wide margin with errors. A large C gives up width to avoid them."),
+    "C": CLASSIFY.about_price,
     "epsilon": (
         "Values of ε",
         "Points inside the tube cost nothing, so a wider one needs fewer support vectors.",
@@ -56,14 +56,7 @@ _PAGES = {
     "modes": ("Multiclass", "Three ways to get one prediction for more than two classes."),
     "pins": ("Pinned", "Pin the settings above, then change them and compare."),
 }
-_FIRST_PAGES = {
-    NU: ("Values of ν", "A larger ν lets more points into the margin, and so widens it."),
-    OUTLIERS: ("Values of ν", "A larger ν leaves more points outside, and draws the boundary tighter."),
-    REGRESS: (
-        "Values of C",
-        "A small C keeps f flat. A large C bends it to bring more points into the tube.",
-    ),
-}
+_ABOUT_NU = ("Values of ν", "A larger ν lets more points into the margin, and so widens it.")
 _ABOUT_TIMES = (
     f"Each time is a fit from nothing, run alone once the points are at rest: the quickest of up to {ROUNDS}."
 )
@@ -149,7 +142,7 @@ class CompareView(DrawerView):
     def refresh(self) -> None:
         scene, display, page = self.store.scene, self.store.display, self.pages.value
         alike, self._offer = self.page_obstacle(), offer_of(scene.params)
-        words = _PAGES | {"C": _FIRST_PAGES.get(self._offer, _PAGES["C"])}
+        words = _PAGES | {"C": _ABOUT_NU if self._offer == NU else scene.params.task.about_price}
         for key, each in self.pages.buttons.items():
             each.setVisible(key == page or suits(key, scene.params))
             each.setText(words[key][0])

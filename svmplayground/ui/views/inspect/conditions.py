@@ -3,8 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel
 
-from svmplayground.formats.numerals import number
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted, number
 from svmplayground.svm.insight.inspection import RECOMPUTED_POINTS, Case
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.inspect.findings import Findings

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from svmplayground.arrays import Ints
-from svmplayground.formats.numerals import number, vector
+from svmplayground.phrases import number, vector
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.inspect.findings import Findings
@@ -42,7 +42,7 @@ def _at_the_solution(
     if stage == "b" and found.target is not None:
         sides = [(">", alpha[alpha > 0]), ("<", alpha[alpha < 0])]
         return [(f"Σ {a} where {a} {side} 0", number(own.sum(), 4)) for side, own in sides if len(own)]
-    if stage == "b" and not found.model.params.classifies:
+    if stage == "b" and not found.model.params.task.has_classes:
         return [(f"Σ {a}", number(alpha.sum(), 4))]
     if stage == "b":
         signs = ((1, "+1"), (-1, "−1"))

@@ -96,7 +96,7 @@ def weights_built_up(found: Inspection, numbers: Ints, notation: Notation) -> st
     for place in np.flatnonzero(found.alpha).tolist():
         alpha, sign, point = found.alpha[place], found.sign[place], found.points[place]
         vector = rf"\varphi(x_{{{numbers[place]}}})" if found.w is None else _tuple(point)
-        y = rf"({{{'+' if sign > 0 else '-'}}}1) \cdot " * found.model.params.classifies
+        y = rf"({{{'+' if sign > 0 else '-'}}}1) \cdot " * found.model.params.task.has_classes
         size = numeral(alpha * notation.factor)
         factors = rf"{half}{size if alpha > 0 else f'({size})'} \cdot {y}{vector}"
         source = "" if found.w is None else rf"\text{{point {numbers[place]}}}"

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.formulations.statement import Statement
 from svmplayground.svm.insight.inspection import Case, Inspection

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen, polygon
@@ -39,7 +39,11 @@ def slack_segments(picture: Picture) -> Slack | None:
     if fit is None or picture.machine is None or not fit.converged:
         return None
     machine = fit.model.machines[picture.machine]
-    w, f, support = machine.w, machine.solution.f, machine.solution.support
+    w, f, support = (
+        machine.w if fit.model.kernel.has_weights else None,
+        machine.solution.f,
+        machine.solution.support,
+    )
     if w is None or f is None or len(w) != 2 or fit.model.margin(machine) is None:
         return None
     sign = np.sign(machine.coef)

@@ -10,7 +10,7 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import with_task
 from svmplayground.svm.insight.inspection import Case
-from svmplayground.svm.models.params import REGRESS, Params
+from svmplayground.svm.models.params import Params
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.base import Obstacle
 from svmplayground.ui.views.inspect import latex
@@ -106,9 +106,11 @@ class ProgramsPage(Page):
         data = Dataset.of([(3, 3), (4, 3), (1, 1)], [1, 1, 0], ("-1", "1"))
         scene = Scene.of(data, Params(kernel="linear", C=float("inf"), scale="none"), "Three points")
         now = self.store.scene.params
-        if not (now.classifies and now.nu is None):
+        if not (now.task.has_classes and now.nu is None):
             scene = with_task(scene.with_params(C=1.0), now.task)
             scene = (
-                scene.with_params(nu=0.5) if now.task != REGRESS else scene.with_params(C=1.0, epsilon=0.25)
+                scene.with_params(nu=0.5)
+                if not now.task.has_target
+                else scene.with_params(C=1.0, epsilon=0.25)
             )
         self.store.apply(scene, "Open Sample")

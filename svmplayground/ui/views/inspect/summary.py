@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.formats.numerals import number, vector
+from svmplayground.phrases import number, vector
 from svmplayground.svm.formulations.statement import Statement
 from svmplayground.svm.insight.inspection import Inspection
 from svmplayground.svm.models.model import Model
@@ -106,7 +106,7 @@ def _objective_rows(found: Inspection, said: Statement, notation: Notation) -> l
 def _sides(findings: Findings, notation: Notation) -> str:
     """The signs of w and b hang on which class is which."""
     found, names = findings.inspection, findings.fit.scene.data.class_names
-    if not found.model.params.classifies:
+    if not found.model.params.task.has_classes:
         return ""
     phrases = []
     for sign, slot in zip((-1, 1), findings.fit.sides(findings.machine), strict=True):
@@ -121,7 +121,7 @@ def _sides(findings: Findings, notation: Notation) -> str:
 
 def _notes(found: Inspection, said: Statement) -> list[str]:
     model, notes = found.model, []
-    has_margin = model.params.classifies
+    has_margin = model.params.task.has_classes
     if model.indefinite:
         lost = "‖w‖, the margin and the gap" if has_margin else "‖w‖ and the gap"
         notes.append(f"This kernel is no inner product here, so {lost} have no meaning.")

@@ -9,8 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from svmplayground.formats.numerals import number
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted, number
 from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.ui.alignment import LEFT, RIGHT
@@ -83,7 +82,7 @@ class PointsModel(QAbstractTableModel):
             return RIGHT if field in _NUMERIC else LEFT
         if role == _ROLE.BackgroundRole:
             return QColor(theme.wash) if self.selected[place] else None
-        if field != 1 or not findings.fit.model.params.classifies:
+        if field != 1 or not findings.fit.model.params.task.has_classes:
             return None
         if (key := (theme.name, int(findings.slots[place]))) not in self._icons:
             self._icons[key] = class_icon(theme, key[1])
@@ -222,7 +221,7 @@ class TablePage(Page):
         table.verticalHeader().setDefaultSectionSize(round(22 * scale))
         table.setColumnWidth(0, max(width(str(findings.numbers[-1])) + 10, width("#") + 16))
         found = findings.inspection
-        table.setColumnHidden(1, found.target is None and not found.model.params.classifies)
+        table.setColumnHidden(1, found.target is None and not found.model.params.task.has_classes)
         far = 0.0 if found.target is None else max(1.111 * np.abs(found.target).max(), 0.111 * found.unit)
         texts = (_to_thousandths(-size, found.unit) for size in (far, 0.111 * found.unit))
         table.setColumnWidth(1, max(map(width, texts)) + 14 if far else width("+1") + 30)

@@ -165,7 +165,7 @@ class InspectView(DrawerView):
         self.marks["sizes"].setText(f"Size by {params.formulation.statement(notation.letters()).multiplier}")
         for name, box in self.marks.items():
             box.setChecked(self._is_drawn(name))
-            box.setVisible(name == "sizes" or params.classifies)
+            box.setVisible(name == "sizes" or params.task.has_classes)
         self.offer.set_obstacle(self._remark())
         self.halves.set_value(store.display.with_half)
         self.halves.setVisible(params.formulation.has_C)
@@ -197,7 +197,7 @@ class InspectView(DrawerView):
             self.changed.emit()
 
     def _is_drawn(self, mark: str) -> bool:
-        has_meaning = mark == "sizes" or self.store.scene.params.classifies
+        has_meaning = mark == "sizes" or self.store.scene.params.task.has_classes
         return self._wanted[mark] and has_meaning and self._obstacle_to(mark) is None
 
     def _obstacle_to(self, mark: str) -> Obstacle | None:
@@ -217,7 +217,7 @@ class InspectView(DrawerView):
         """About what is drawn on the canvas, or cannot be."""
         if (
             self._refused
-            and self.store.scene.params.classifies
+            and self.store.scene.params.task.has_classes
             and (obstacle := self._obstacle_to(self._refused))
         ):
             return obstacle

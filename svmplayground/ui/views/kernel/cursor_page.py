@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.readout import position_name
 from svmplayground.ui.figures.marks import prompt
@@ -54,7 +54,7 @@ class CursorPage(QWidget):
             self.influence = None
         seen = self.overlay.influence = self.influence
         params = store.scene.params
-        display = store.display if params.classifies else as_written(store.display, params)
+        display = store.display if params.task.has_classes else as_written(store.display, params)
         self.ledger.show_influence(seen, display)
         notation = Notation.of(display)
         said = params.formulation.statement(notation.letters())
@@ -95,7 +95,7 @@ class CursorPage(QWidget):
         if len(seen.fit.model.machines) > 1 and store.display.machine is None:
             duel = seen.fit.model.scheme.by_votes
             notes.append(f"This is the winning class's {'narrowest duel' if duel else 'machine'} at x.")
-        if scene.params.classifies and not scene.params.formulation.has_C:
+        if scene.params.task.has_classes and not scene.params.formulation.has_C:
             notes.append("f and the multipliers are divided by ρ, as on the canvas.")
         if scene.encoder.scale != "none":
             notes.append("K is taken after scaling.")

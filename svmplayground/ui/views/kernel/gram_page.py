@@ -7,8 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QWidget
 
-from svmplayground.formats.numerals import number
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted, number
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.insight.gram import Gram
 from svmplayground.ui.background import Background

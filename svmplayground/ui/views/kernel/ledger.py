@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.formulations.statement import Statement
 from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.markers import Mark, draw_mark
@@ -22,7 +22,7 @@ _MOST_VECTORS, _FEWEST_VECTORS, _OTHER_LINES = 16, 3, 5
 _RIGHT_EDGES = (0.37, 0.58, 0.79)  # of the columns of numbers, as parts of the width; the bars follow
 
 
-class Line(NamedTuple):
+class LedgerLine(NamedTuple):
     name: str
     share: float
     coef: float | None = None
@@ -64,7 +64,7 @@ class Ledger(QWidget):
         assert self._seen
         return self._seen.fit.model.params.formulation.statement(Notation.of(self._display).letters())
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[LedgerLine]:
         """As many as there is room for. The last is f(x), the sum of the others."""
         if (seen := self._seen) is None:
             return []
@@ -72,18 +72,18 @@ class Ledger(QWidget):
         count = min(_MOST_VECTORS, max(_FEWEST_VECTORS, self.height() // self._line_height - _OTHER_LINES))
         rows = data.rows_of(seen.ids[:count])
         lines = [
-            Line(f"{row + 1}", shares[rank], seen.coef[rank], seen.similarity[rank], slot)
+            LedgerLine(f"{row + 1}", shares[rank], seen.coef[rank], seen.similarity[rank], slot)
             for rank, (row, slot) in enumerate(
                 zip(rows.tolist(), slots_of(seen.fit.scene, rows).tolist(), strict=True)
             )
         ]
         if len(shares) > count:
-            lines.append(Line(f"{len(shares) - count:,} more, together", shares[count:].sum()))
+            lines.append(LedgerLine(f"{len(shares) - count:,} more, together", shares[count:].sum()))
         bias = model.machines[seen.machine].bias
         if model.scheme.is_joint and model.kernel.has_weights:  # trained on centred columns
-            lines.append(Line("from centring the columns", seen.f - bias - shares.sum()))
+            lines.append(LedgerLine("from centring the columns", seen.f - bias - shares.sum()))
         name, _, sign = self._said.bias
-        return [*lines, Line("−" * (sign < 0) + name, bias), Line("f(x)", seen.f)]
+        return [*lines, LedgerLine("−" * (sign < 0) + name, bias), LedgerLine("f(x)", seen.f)]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, lines, height = self._display.theme, self.lines(), self._line_height

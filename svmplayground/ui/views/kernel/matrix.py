@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.arrays import Ints
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.insight.gram import Gram
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.theme import LIGHT, Theme

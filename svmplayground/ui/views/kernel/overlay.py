@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.scene.view import COLUMNS
 from svmplayground.ui.canvas.field_layer import boundary_pen
 from svmplayground.ui.canvas.legend import paint_caption

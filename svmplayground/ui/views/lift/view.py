@@ -161,7 +161,7 @@ class LiftView(DrawerView):
             sentence = "This raises f over two features, and the picture has the target on an axis already."
             return Obstacle(sentence, "Open a surface", partial(open_plane, self.store))
         is_a_line = (
-            len(scene.columns) == 1 and scene.problem.encoder.keeps_columns and scene.params.classifies
+            len(scene.columns) == 1 and scene.problem.encoder.keeps_columns and scene.params.task.has_classes
         )
         obstacle = needs_problem(self.store) or (None if is_a_line else needs_plane(self.store))
         return obstacle or (Obstacle(str(refusal)) if refusal else None)

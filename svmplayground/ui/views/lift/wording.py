@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from svmplayground.formats.numerals import number, vector
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted, number, vector
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.outcome import Stop
 from svmplayground.svm.insight.feature_maps import SQUARED_PRODUCT
@@ -36,7 +35,7 @@ _FORMULAS = {
 
 def offered(scene: Scene) -> list[str]:
     """The maps are there to part classes by a plane."""
-    if not scene.params.classifies:
+    if not scene.params.task.has_classes:
         return [SURFACE]
     return [OWN] * bool(own_terms(scene)) + (
         ["bowl", "squares", SURFACE] if len(scene.view.axes) > 1 else ["bowl"]

@@ -20,14 +20,14 @@ _COLOUR_SLOTS = (7, 2, 3, 8, 9, 5, 6, 4)  # the pale ones, which the shading swa
 Place = tuple[float, float]
 
 
-class Line(NamedTuple):
+class UserLine(NamedTuple):
     """By its two handles, in the picture's units, so that it stays put when the scaling changes."""
 
     start: Place
     end: Place
 
     @classmethod
-    def through(cls, places: Floats) -> "Line":
+    def through(cls, places: Floats) -> "UserLine":
         (a, b), (c, d) = places.tolist()
         return cls((a, b), (c, d))
 
@@ -47,12 +47,12 @@ class LineCoordinates(NamedTuple):
         middle = low / 2 + high / 2
         return cls(scene, middle, max(math.hypot(*(high - middle)), 1e-9 * np.abs(middle).max()) or 1.0)
 
-    def line(self, degrees: float, shift: float) -> Line:
+    def line(self, degrees: float, shift: float) -> UserLine:
         along = np.array([math.cos(math.radians(degrees)), math.sin(math.radians(degrees))])
         centre = self.middle + shift * np.array([along[1], -along[0]])
-        return Line.through(to_places(self.scene, centre + np.outer((-0.45, 0.45), along) * self.radius))
+        return UserLine.through(to_places(self.scene, centre + np.outer((-0.45, 0.45), along) * self.radius))
 
-    def bearings(self, line: Line) -> tuple[float, float]:
+    def bearings(self, line: UserLine) -> tuple[float, float]:
         start, end = to_scaled(self.scene, line)
         angle = math.atan2(*(end - start)[::-1])
         shift = float((start - self.middle) @ (math.sin(angle), -math.cos(angle)))
@@ -64,12 +64,12 @@ class Contest:
     """The lines and the optimum, all judged on the same scene."""
 
     scene: Scene
-    lines: tuple[Line, ...]
+    lines: tuple[UserLine, ...]
     verdicts: tuple[LineScore, ...]
     optimum: LineScore | None  # None until the solver has answered this very scene
 
     @classmethod
-    def of(cls, scene: Scene, machine: int, lines: tuple[Line, ...], fit: Fit | None) -> "Contest":
+    def of(cls, scene: Scene, machine: int, lines: tuple[UserLine, ...], fit: Fit | None) -> "Contest":
         problem = scene.problem
         rows, sign, price, _ = problem.subproblems()[machine]
         points = problem.encoder.apply(problem.X.take(rows, axis=0))

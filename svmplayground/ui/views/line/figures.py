@@ -3,7 +3,7 @@
 import math
 
 from svmplayground.arrays import Floats
-from svmplayground.formats.numerals import NOTHING, number, vector
+from svmplayground.phrases import NOTHING, number, vector
 from svmplayground.svm.insight.lines import Hyperplane, LineScore
 from svmplayground.ui.text import percent
 from svmplayground.ui.views.line.candidates import Contest

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Floats
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.insight.lines import Hyperplane
 from svmplayground.ui.canvas.overlay import Drag, Overlay
 from svmplayground.ui.canvas.picture import Picture
@@ -19,7 +19,7 @@ from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.canvas.tags import Tags
 from svmplayground.ui.canvas.tools import point_under
 from svmplayground.ui.theme import tinted
-from svmplayground.ui.views.line.candidates import Line, Place
+from svmplayground.ui.views.line.candidates import Place, UserLine
 from svmplayground.ui.views.one_machine import to_pixels, to_scaled
 
 _HANDLE, _REACH, _SHORTEST, _ROOM_FOR_A_CAPTION = 9, 12, 12, 110  # pixels
@@ -30,7 +30,7 @@ class Shown(NamedTuple):
     colour: str
     banded: bool
     place: int | None = None  # among the user's lines
-    line: Line | None = None
+    line: UserLine | None = None
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,9 @@ class _Pull(Drag):
 
 
 class LineOverlay(Overlay):
-    def __init__(self, move_line: Callable[[int, Line], None], move_probe: Callable[[Place], None]) -> None:
+    def __init__(
+        self, move_line: Callable[[int, UserLine], None], move_probe: Callable[[Place], None]
+    ) -> None:
         self.drawing = Drawing()
         self._move_line, self._move_probe = move_line, move_probe
 
@@ -78,14 +80,14 @@ class LineOverlay(Overlay):
                 return self._take(at, index, line, np.ones(2))
         return None
 
-    def _take(self, at: QPointF, index: int, line: Line, moving: Floats) -> Drag:
+    def _take(self, at: QPointF, index: int, line: UserLine, moving: Floats) -> Drag:
         self._move_line(index, line)
         return _Pull(at, partial(self._pull, index, line, moving))
 
-    def _pull(self, index: int, line: Line, moving: Floats, picture: Picture, by: Floats) -> None:
+    def _pull(self, index: int, line: UserLine, moving: Floats, picture: Picture, by: Floats) -> None:
         places = np.add(line, np.outer(moving, by))
         if moving.all() or math.dist(*picture.viewport.to_pixels(places)) >= _SHORTEST:
-            self._move_line(index, Line.through(places))
+            self._move_line(index, UserLine.through(places))
 
     def paint(self, painter: QPainter, picture: Picture) -> None:
         drawing = self.drawing

@@ -10,7 +10,7 @@ from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import Obstacle, Workbench
-from svmplayground.ui.views.line.candidates import Contest, Line, LineCoordinates, line_colours
+from svmplayground.ui.views.line.candidates import Contest, LineCoordinates, UserLine, line_colours
 from svmplayground.ui.views.line.figures import contest_rows, geometry_rows
 from svmplayground.ui.views.line.overlay import Drawing
 from svmplayground.ui.views.notation import Notation
@@ -56,7 +56,9 @@ def _units(store: Store) -> str:
 
 
 class LinesPage(QWidget):
-    def __init__(self, store: Store, chosen: Callable[[], Line], move: Callable[[Line], object]) -> None:
+    def __init__(
+        self, store: Store, chosen: Callable[[], UserLine], move: Callable[[UserLine], object]
+    ) -> None:
         super().__init__()
         self._store, self._chosen, self._move = store, chosen, move
         self.figures = Figures("The lines and the optimum", _ABOUT_CONTEST)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from svmplayground.scene.scene import Scene
 from svmplayground.ui.background import Background
 from svmplayground.ui.store import Store
-from svmplayground.ui.views.line.candidates import Contest, Line
+from svmplayground.ui.views.line.candidates import Contest, UserLine
 from svmplayground.work.fit import Fit
 
 
@@ -18,7 +18,7 @@ class LineScorer:
         self._background = Background("lines", parent)
         self._background.failed.connect(store.notice)
 
-    def ask(self, lines: tuple[Line, ...], revealed: bool) -> None:
+    def ask(self, lines: tuple[UserLine, ...], revealed: bool) -> None:
         store = self._store
         scene, fit, machine = store.scene, store.current_fit, store.display.machine or 0
         # In a drag, score on the scene that the solver has answered, so the SVM's column does not blink.

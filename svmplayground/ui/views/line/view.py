@@ -10,9 +10,9 @@ from svmplayground.ui.views.line.candidates import (
     FIRST_ANGLES,
     MOST_LINES,
     Contest,
-    Line,
     LineCoordinates,
     Place,
+    UserLine,
     line_colours,
 )
 from svmplayground.ui.views.line.overlay import Drawing, LineOverlay, Shown
@@ -47,7 +47,7 @@ class LineView(DrawerView):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self.lines: tuple[Line, ...] = ()
+        self.lines: tuple[UserLine, ...] = ()
         self._contest: Contest | None = None
         self._chosen, self._revealed, self._factor = 0, False, 1.0
         self._is_judged = True  # or else the lines are shown without their bands and figures
@@ -255,7 +255,7 @@ class LineView(DrawerView):
         )
         self._choose(0)
 
-    def _move_line(self, index: int, line: Line) -> None:
+    def _move_line(self, index: int, line: UserLine) -> None:
         if index < len(self.lines) and line.start != line.end:
             self._moved_line |= line != self.lines[index]
             self.lines = (*self.lines[:index], line, *self.lines[index + 1 :])

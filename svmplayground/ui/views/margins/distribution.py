@@ -45,7 +45,7 @@ def distribution(request: Request, pause: Pause) -> Distribution:
     if data.weights is not None and not held_out:
         rows = rows[data.weights[rows] > 0]
     weightless = offered - len(rows)
-    if not problem.params.classifies:
+    if not problem.params.task.has_classes:
         return _about_zero(request, rows, weightless, pause)
     number = np.full(len(data.class_names), -1)
     number[problem.slots] = np.arange(len(problem.slots))

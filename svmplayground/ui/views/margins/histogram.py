@@ -1,12 +1,14 @@
 """Bars of y·f(x), stacked by class, over the marks of the boundary and the margin."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmplayground.formats.numerals import number
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted, number
 from svmplayground.svm.base.outcome import NO_ROWS
+from svmplayground.svm.models.tasks import Task
 from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.markers import Mark, draw_mark
@@ -14,7 +16,6 @@ from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.margins.distribution import Distribution
-from svmplayground.ui.views.margins.wording import lines
 from svmplayground.ui.widgets.cell_grid import CellGrid
 
 _ABOUT = (
@@ -32,7 +33,7 @@ class Histogram(CellGrid):
 
     @property
     def _classifies(self) -> bool:
-        return bool(self.shown and self.shown.request.fit.model.params.classifies)
+        return bool(self.shown and self.shown.request.fit.model.params.task.has_classes)
 
     def plot(self) -> QRectF:
         assert self.shown
@@ -126,3 +127,17 @@ class Histogram(CellGrid):
             draw_mark(painter, mark, QPointF(x + line / 2, y + line / 2))
             self.write(painter, QRectF(x + line, y, width, line), names[slot], LEFT, self.theme.ink)
             x += width + 1.3 * line
+
+
+class Level(NamedTuple):
+    at: float
+    name: str
+    dashed: bool
+
+
+def lines(task: Task, half_width: float, has_threshold: bool) -> list[Level]:
+    """Return the lines across the histogram. The first is named on its left, and any second on its right."""
+    if task.has_target:
+        return [Level(-half_width, "−ε", True), Level(half_width, "+ε", True)]
+    zero = Level(0.0, "f = 0" if has_threshold else "boundary", False)
+    return [zero, Level(1.0, "margin", True)] if task.has_classes else [zero]

@@ -6,17 +6,15 @@ from typing import Any, ClassVar
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
-from svmplayground.formats.numerals import NOTHING, number
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import NOTHING, counted, number
 from svmplayground.svm.insight.margin_values import ZONES
 from svmplayground.svm.models.multiclass import BINARY
-from svmplayground.svm.models.params import CLASSIFY, OUTLIERS, REGRESS
+from svmplayground.svm.models.tasks import CLASSIFY
 from svmplayground.ui.background import Background
 from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
 from svmplayground.ui.views.margins.distribution import Distribution, Request, distribution
 from svmplayground.ui.views.margins.histogram import Histogram
-from svmplayground.ui.views.margins.wording import AXES, ZONE_NAMES
 from svmplayground.ui.widgets.basics import button, column, explained, label, row
 from svmplayground.ui.widgets.segments import Segments
 
@@ -27,7 +25,6 @@ _PAGES = [
 
 
 class MarginsView(DrawerView):
-    TITLES: ClassVar = {REGRESS: "Distribution of residuals", OUTLIERS: "Distribution of f"}
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {"page": ("training", "test")}
 
     def __init__(self, bench: Workbench) -> None:
@@ -41,12 +38,15 @@ class MarginsView(DrawerView):
         self.histogram.chosen.connect(self._select_bar)
         self.zones = {
             zone: button(name, f"{about} Click to select them.", partial(self._select_zone, zone))
-            for zone, (name, about) in ZONE_NAMES[CLASSIFY].items()
+            for zone, (name, about) in CLASSIFY.zones.items()
         }
         for each in self.zones.values():
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.note = label(role="note")
         self.setLayout(column(self.pages, self.histogram, row(*self.zones.values(), spacing=3), self.note))
+
+    def title(self, listed: str) -> str:
+        return self.store.scene.params.task.distribution
 
     def state(self) -> dict[str, bool | int | float | str]:
         counts = np.bincount(self._result.zones, minlength=len(ZONES)) if self._result else [0] * len(ZONES)
@@ -84,7 +84,7 @@ class MarginsView(DrawerView):
     def _show(self, result: Distribution | None) -> None:
         histogram, counts = self.histogram, self.state()
         is_moved = result and result.request.fit.model.output.threshold
-        names = ZONE_NAMES[self.store.scene.params.task]
+        names = self.store.scene.params.task.zones
         for zone, each in self.zones.items():
             name, about = names.get(zone, ("", ""))
             each.setVisible(zone in names)
@@ -115,7 +115,7 @@ def _words(result: Distribution) -> tuple[str, str]:
     fit, machine, _ = result.request
     model = fit.model
     judge = model.scheme if machine is None or model.scheme.is_joint else BINARY
-    title, note = AXES.get(model.params.task) or (judge.margin_title, judge.about_margin)
+    title, note = model.params.task.distribution_axis or (judge.margin_title, judge.about_margin)
     if machine is not None and model.scheme.is_joint:
         note = f"Only class “{one_line(model.classes[machine])}”. {note}"
     elif machine is not None and not model.scheme.is_single:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.ui.alignment import CENTRE, LEFT
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.markers import Mark, draw_mark

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted
 from svmplayground.ui.text import one_line
 from svmplayground.work.fit import Fit
 

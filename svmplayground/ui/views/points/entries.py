@@ -5,8 +5,7 @@ from dataclasses import replace
 from string import ascii_uppercase
 
 from svmplayground.errors import InputError
-from svmplayground.formats.numerals import number
-from svmplayground.formats.tables.phrases import listed, quoted
+from svmplayground.phrases import listed, number, quoted
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene

@@ -7,11 +7,11 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QIcon
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.formats.numerals import NOTHING, number
+from svmplayground.phrases import NOTHING, number
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.svm.base.labels import sorted_names
 from svmplayground.svm.base.outcome import NO_ROWS
-from svmplayground.svm.models.params import OUTLIERS
+from svmplayground.svm.models.tasks import OUTLIERS
 from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Store
@@ -179,7 +179,7 @@ class Sheet(QAbstractTableModel):
         if field == VALUE and fit.scene.target is not None:
             return brief(float(self.verdicts.values[known]))
         if field == VALUE:
-            dust = 1e-12 if fit.model.params.classifies else self.verdicts.tolerance / 1000
+            dust = 1e-12 if fit.model.params.task.has_classes else self.verdicts.tolerance / 1000
             return number(float(self.verdicts.values[known]), 3, dust)
         return NOTHING if fit.predicted is None else fit.scene.data.class_names[fit.predicted[known]]
 
@@ -254,7 +254,7 @@ class Sheet(QAbstractTableModel):
 
     def _first_sorting(self) -> tuple[int, bool] | None:
         """The strangest rows first."""
-        ranks = self.scene.params.task == OUTLIERS and len(self.scene.data) > _MOST_UNRANKED
+        ranks = not self.scene.params.task.has_truth and len(self.scene.data) > _MOST_UNRANKED
         return (VALUE, False) if ranks else None
 
     def _sorted(self) -> Ints:

@@ -8,7 +8,6 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.insight.margin_values import decisions
-from svmplayground.svm.models.params import REGRESS
 from svmplayground.work.fit import Fit
 
 SIDES = ("outlier", "boundary", "inlier")
@@ -45,10 +44,10 @@ def verdicts(fit: Fit, machine: int | None, pause: Pause) -> Verdicts:
     values = np.empty(len(scene.data))
     for rows, f in decisions(model, scene.data.X.take(scene.columns, axis=1), pause):
         values[rows] = model.scores(f).max(axis=1) if machine is None else f[:, machine]
-    if not model.params.classifies:
+    if not model.params.task.has_classes:
         about = (
             "The prediction."
-            if model.params.task == REGRESS
+            if model.params.task.has_target
             else "Below 0 is an outlier; the lower, the stranger."
         )
         return Verdicts(fit, values, "f(x)", about)

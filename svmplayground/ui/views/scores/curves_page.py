@@ -1,7 +1,6 @@
 """The curves, the threshold, and the confusion matrix that follows it."""
 
-from svmplayground.formats.numerals import number
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted, number
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import one_line, parse_number
 from svmplayground.ui.views.base import Workbench

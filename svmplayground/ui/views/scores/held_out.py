@@ -8,11 +8,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.arrays import Ints
-from svmplayground.formats.tables import Loaded, options_for, read_table, to_test_set
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.notes import Note
+from svmplayground.phrases import counted
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.evaluation.folds import held_out_split
+from svmplayground.tables.matching.columns import options_for
+from svmplayground.tables.matching.test_rows import to_test_set
+from svmplayground.tables.readers.files import read_table
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, complain
 from svmplayground.ui.store import Store
@@ -100,7 +103,7 @@ class HeldOutControls(QWidget):
         data = self._store.scene.data
         test_rows = held_out_split(slots_of(self._store.scene, np.arange(len(data))), share, seed)
         if share and not test_rows.any():
-            needy = "each class" if self._store.scene.params.classifies else "the model"
+            needy = "each class" if self._store.scene.params.task.has_classes else "the model"
             self._store.notice.emit(f"No point can be held out: {needy} needs one to train on.")
         self._remember(Origin(self._store.scene.document, data.ids[test_rows], share, seed))
         self._apply(edits.hold_out(data, test_rows), "Hold Out Points" if share else "Train on All Points")
@@ -108,11 +111,12 @@ class HeldOutControls(QWidget):
     def read(self, path: Path) -> None:
         scene = self._store.scene
 
-        def work(job: Job) -> Loaded:
+        def work(job: Job) -> tuple[Dataset, list[Note]]:
             options = options_for(scene.data.feature_names, scene.data.named_features)
-            return to_test_set(read_table(path, options, lambda _: job.pause()), scene.data, scene.encoder)
+            table = read_table(path, options, lambda _: job.pause())
+            return to_test_set(table, scene.data, scene.encoder, scene.params.missing)
 
-        def add(loaded: Loaded) -> None:
+        def add(loaded: tuple[Dataset, list[Note]]) -> None:
             now, self.reading = self._store.scene, False
             if now.document is not scene.document:
                 self.changed.emit()
@@ -120,8 +124,8 @@ class HeldOutControls(QWidget):
                 self.read(path)
             else:
                 own = edits.hold_out(now.data, np.zeros(len(now.data), bool)) if self.can_split else now.data
-                data = edits.with_test_points(own, loaded.dataset)
-                notes = (f"From {path.name}.", *loaded.notes)
+                data = edits.with_test_points(own, loaded[0])
+                notes = (f"From {path.name}.", *(note.sentence for note in loaded[1]))
                 self._remember(Origin(now.document, data.ids[data.held_out], notes=notes))
                 self._apply(data, "Add Test File")
 

@@ -1,10 +1,13 @@
 """Which of the file's columns matter: what shuffling each one costs on held-out rows."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QProgressBar
 
+from svmplayground.errors import InputError
+from svmplayground.pipeline.steps import with_importance
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.importance import SHUFFLES, Importance, ranking_metric
 from svmplayground.svm.evaluation.metrics import Metric
@@ -16,7 +19,7 @@ from svmplayground.ui.views.scores.bars import Bar, Bars
 from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.widgets.basics import SPACER, button, column, explained, label, row, set_role
 from svmplayground.ui.widgets.plot import Plot
-from svmplayground.work.insight.evidence import FOLDS, TEST, importance
+from svmplayground.work.insight.evidence import FOLDS, TEST, study_of_fit
 from svmplayground.work.insight.validity import what_changed
 from svmplayground.work.runner import Job
 
@@ -74,10 +77,13 @@ class ImportancePage(Page):
                 self._advance(0, 0)
 
                 def work(job: Job) -> Importance:
-                    post = self.background.post_for
-                    return importance(
-                        fit, *asked[1:], job.pause, lambda *so_far: post(job, self._advance, *so_far)
-                    )
+                    study = study_of_fit(fit.scene, fit.model, asked.metric)
+                    study = study if asked.source == TEST else replace(study, test=None)
+                    study = with_importance(study, self.background.watch_for(job, self._advance), asked.folds)
+                    if study.importance is None:
+                        job.pause()
+                        raise InputError(study.why_no_importance)
+                    return study.importance
 
                 self.background.run(work, self._finish)
         self._show()

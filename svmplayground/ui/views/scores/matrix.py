@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted
 from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt

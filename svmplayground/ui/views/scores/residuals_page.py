@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.formats.numerals import NOTHING, number
+from svmplayground.phrases import NOTHING, number
 from svmplayground.svm.evaluation.metrics import R2, Estimates
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt

@@ -5,10 +5,9 @@ from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QProgressBar
 
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import counted
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.evaluation.metrics import ACCURACY
-from svmplayground.svm.models.params import OUTLIERS, REGRESS
 from svmplayground.ui.figures.marks import control, starts_work
 from svmplayground.ui.text import score_text
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_problem, needs_solution
@@ -101,7 +100,7 @@ class ScoresView(DrawerView):
     @property
     def chart(self) -> Page:
         """In regression the residuals stand in for the confusion matrix."""
-        stands_in = self._chart == "matrix" and self.store.scene.params.task == REGRESS
+        stands_in = self._chart == "matrix" and self.store.scene.params.task.has_target
         return self.charts["residuals" if stands_in else self._chart]
 
     def state(self) -> dict[str, bool | int | float | str]:
@@ -132,13 +131,13 @@ class ScoresView(DrawerView):
         scene = self.store.scene
         if self._chart != "weights" and (obstacle := needs_truth(self.store, self.leads_to.emit)):
             return obstacle
-        if scene.params.task == REGRESS and (why := _ABOUT_CLASSES.get(self._chart)):
+        if scene.params.task.has_target and (why := _ABOUT_CLASSES.get(self._chart)):
             return Obstacle(why, "Show the residuals", partial(self._show_chart, "matrix"))
         lacking = None if scene.data.held_out.any() else needs_problem(self.store)
         return lacking or self.chart.obstacle()
 
     def page_obstacle(self) -> Obstacle | None:
-        needs_none = self.store.scene.params.task == OUTLIERS
+        needs_none = not self.store.scene.params.task.has_truth
         return None if needs_none or self._evidence() else Obstacle(self.headline.text())
 
     def activate(self) -> None:
@@ -164,7 +163,7 @@ class ScoresView(DrawerView):
         self.folds.set_value(validation.folds)
         self.metrics.present()
         self.held_out.refresh()
-        is_scored = scene.params.task != OUTLIERS
+        is_scored = scene.params.task.has_truth
         for part in (self.pages, self.headline):
             part.setVisible(is_scored)
         self.held_out.setVisible(is_scored and page != "folds")
@@ -236,7 +235,7 @@ class ScoresView(DrawerView):
 
     def _notes(self) -> tuple[str, ...]:
         weighted = self.store.scene.data.weights is not None
-        return *self._page_notes(), *["Each row counts once here, whatever its weight."] * weighted
+        return *self._page_notes(), *["Each row counts once here, unless its weight is 0."] * weighted
 
     def _page_notes(self) -> tuple[str, ...]:
         if self.pages.value == "training":
@@ -245,12 +244,12 @@ class ScoresView(DrawerView):
             fitted = "Scaling and γ are" if self.store.scene.auto_gamma else "Scaling is"
             if "gamma" not in self.store.scene.params.kernel_kind.parameter_names():
                 fitted = "Scaling is"
-            return *self.validation.notes, f"{fitted} fitted anew in each fold."
+            return *(note.sentence for note in self.validation.notes), f"{fitted} fitted anew in each fold."
         if (origin := self.held_out.origin) is None:
             return ()
         chosen = (
             "Each class gave its share of the hollow points"
-            if self.store.scene.params.classifies
+            if self.store.scene.params.task.has_classes
             else "The hollow points were picked at random"
         )
         return origin.notes or (f"{chosen}; seed {origin.seed}.",)

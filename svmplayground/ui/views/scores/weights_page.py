@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.evaluation.importance import own_weights
 from svmplayground.svm.formulations.statement import Letters
 from svmplayground.ui.text import one_line

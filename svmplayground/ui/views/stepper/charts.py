@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.arrays import Floats
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.insight.growth import PATIENCE_SECONDS, SIZES, Cost, exponent
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.formats.numerals import number, vector
+from svmplayground.phrases import number, vector
 from svmplayground.scene.view import Bounds
 from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.insight.stepping import Move

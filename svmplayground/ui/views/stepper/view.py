@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from svmplayground.formats.numerals import NOTHING
+from svmplayground.phrases import NOTHING
 from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_at_most, needs_solution
@@ -152,7 +152,7 @@ class StepperView(DrawerView):
     def refresh(self) -> None:
         fit, player, display = self.store.fit, self.player, self.store.display
         assert fit is not None
-        display = display if fit.model.params.classifies else as_written(display, fit.model.params)
+        display = display if fit.model.params.task.has_classes else as_written(display, fit.model.params)
         player.follow(fit, fit.machine_index(display.machine) or 0)
         self._apply_due_presets()
         self._show_on_canvas()

@@ -2,8 +2,7 @@
 
 import math
 
-from svmplayground.formats.numerals import NOTHING, number
-from svmplayground.formats.tables.phrases import counted
+from svmplayground.phrases import NOTHING, counted, number
 from svmplayground.svm.insight.stepping import Move
 from svmplayground.ui.views.notation import Notation
 from svmplayground.work.insight.replay import Replay

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
@@ -97,7 +97,7 @@ class AlphaPathsPage(SweepPage):
     def _name(self, sweep: Sweep) -> str:
         params = sweep.scene.params
         name = params.formulation.statement(Notation.of(self.store.display).letters()).multiplier
-        return name if params.classifies else f"|{name}|"
+        return name if params.task.has_classes else f"|{name}|"
 
     def _members(self, sweep: Sweep) -> Ints:
         return np.flatnonzero(~np.isnan(sweep.found[0]))

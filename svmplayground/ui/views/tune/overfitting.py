@@ -68,7 +68,7 @@ class OverfittingPage(SweepPage):
 
     def figure(self, sweep: Sweep) -> LineFigure:
         theme, (across, factor) = self.store.display.theme, self.across(sweep)
-        classifies = sweep.scene.params.classifies
+        classifies = sweep.scene.params.task.has_classes
         error = "error" if classifies else "1 − R²"
         x = factor * np.array(sweep.values[: len(sweep.found)])
         training, held_out, support = np.transpose(sweep.found).clip(None, 1)
@@ -90,14 +90,14 @@ class OverfittingPage(SweepPage):
     def words(self, sweep: Sweep) -> str:
         if (best := _best(sweep)) is None:
             return "No value has a held-out error, since some model found no solution at each" + (
-                "." if sweep.scene.params.classifies else ", or the target is constant."
+                "." if sweep.scene.params.task.has_classes else ", or the target is constant."
             )
         (across, factor), tested = self.across(sweep), int(sweep.scene.data.held_out.sum())
         source = f"on the {tested:,} test points" if tested else "by cross-validation"
         gaps = " A gap is where a model found no solution." * bool(np.isnan(sweep.found).any())
         least = sweep.found[best].held_out
         found = f"Least held-out error, {source}: {percent(least)}"
-        if not sweep.scene.params.classifies:
+        if not sweep.scene.params.task.has_classes:
             found = f"Best R², {source}: {fixed(1 - least, 3)}"
             gaps += " A model that is worse than the mean is drawn at the top." * any(
                 own.held_out > 1 for own in sweep.found

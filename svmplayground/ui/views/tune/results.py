@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from svmplayground.notes import Note
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.metrics import Metric
 from svmplayground.svm.evaluation.paths import Progress
-from svmplayground.svm.evaluation.remedies import Finding
 from svmplayground.svm.evaluation.tuning import Cell, Grid
 
 
@@ -20,7 +20,7 @@ class Results:
     best: Cell | None = None  # known once the search has ended
     folds: int = 0  # likewise
     notes: tuple[str, ...] = ()
-    finding: Finding | None = None
+    finding: Note | None = None
     baseline: float | None = None
 
     @property

@@ -10,7 +10,7 @@ from pyqtgraph import colormap
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
-from svmplayground.formats.numerals import NOTHING, number
+from svmplayground.phrases import NOTHING, number
 from svmplayground.svm.evaluation.metrics import Metric
 from svmplayground.svm.evaluation.tuning import Cell, Grid
 from svmplayground.svm.kernels.standard import sigma_of

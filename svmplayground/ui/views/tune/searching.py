@@ -3,11 +3,10 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 
-from svmplayground.scene.problem import Problem
+from svmplayground.scene.problem import SceneProblem
 from svmplayground.svm.evaluation.crossval import cross_validate
-from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.evaluation.folds import folds_for
 from svmplayground.svm.evaluation.metrics import ACCURACY, Metric
 from svmplayground.svm.evaluation.paths import Progress
 from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, default_grid, search
@@ -24,11 +23,11 @@ class Searching:
     """Many tiny fits hold the interpreter's lock, which slows every frame. The rows of the grid share nothing,
     so the search can be dropped and taken up again at the unfinished ones, with the same result."""
 
-    def __init__(self, problem: Problem, metric: Metric = ACCURACY) -> None:
+    def __init__(self, problem: SceneProblem, metric: Metric = ACCURACY) -> None:
         self._problem, self._metric = problem, metric
         self._resume_at = 0.0
 
-    def stand_aside(self) -> None:
+    def wait_for_quiet(self) -> None:
         """From any thread."""
         self._resume_at = time.perf_counter() + _QUIET_SECONDS
 
@@ -40,8 +39,8 @@ class Searching:
         on_progress: Callable[[Progress], None] = lambda progress: None,
     ) -> Search:
         problem = self._problem
-        X, y, classes, params = problem.X, problem.y, problem.classes, problem.params
-        on_grid(grid := default_grid(X, params, problem.encoder.levels, y))
+        split = folds_for(problem)
+        on_grid(grid := default_grid(problem))
         cells: dict[tuple[int, int], Cell] = {}
 
         def keep(cell: Cell) -> None:
@@ -70,24 +69,9 @@ class Searching:
             before = share
             with suppress(_StandAside):
                 pause()
-                last = search(
-                    X,
-                    y,
-                    classes,
-                    params,
-                    Grid(grid.Cs, left),
-                    on_cell=keep,
-                    pause=pause,
-                    weights=problem.weights,
-                    on_progress=advance,
-                    levels=problem.encoder.levels,
-                    metric=self._metric,
-                )
-        found, split = tuple(sorted(cells.values())), stratified_folds(y, classes)
+                last = search(problem, grid._replace(gammas=left), split, self._metric, pause, keep, advance)
+        found = tuple(sorted(cells.values()))
         best, answers = best_cell(found), last.answers if last and last.grid == grid else None
         if best and answers is None:  # it may lie in a row from before the search stood aside
-            settings, levels = replace(params, **best.changes), problem.encoder.levels
-            answers = cross_validate(
-                X, y, classes, settings, pause=job.pause, weights=problem.weights, levels=levels
-            ).answers
-        return Search(grid, found, best, split.size, split.notes, self._metric, answers)
+            answers = cross_validate(problem.with_settings(**best.changes), split, job.pause).answers
+        return Search(grid, found, best, split, split.notes, self._metric, answers)

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QProgressBar
 
-from svmplayground.formats.numerals import number
+from svmplayground.phrases import number
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.engine import wait_for_change_over
 from svmplayground.svm.base.outcome import Pause

@@ -5,12 +5,11 @@ from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QProgressBar
 
+from svmplayground.notes import Remedy
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.advice import search_findings
 from svmplayground.svm.evaluation.paths import Progress
-from svmplayground.svm.evaluation.remedies import Remedy
 from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, left_out_notes
-from svmplayground.svm.models.params import OUTLIERS
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import starts_work
 from svmplayground.ui.tasks import NU, offer_of
@@ -82,7 +81,7 @@ class TuneView(DrawerView):
 
     def obstacle(self) -> Obstacle | None:
         store = self.store
-        if store.scene.params.task == OUTLIERS and self.pages.page == "paths":
+        if not store.scene.params.task.has_truth and self.pages.page == "paths":
             sentence = "The paths follow the price of slack, and a one-class machine has ν in its place."
             return Obstacle(sentence, "Compare values of ν", partial(self.leads_to.emit, "compare"))
         return needs_truth(store, self.leads_to.emit) or needs_problem(store) or self._needs_rows()
@@ -109,7 +108,7 @@ class TuneView(DrawerView):
             self._stop()
         # On larger data the fits run outside the interpreter, and a dropped row would be a real loss.
         if scene is not self._seen and self._searching and is_small(scene):
-            self._searching.stand_aside()
+            self._searching.wait_for_quiet()
         self._seen = scene
         if _subject(scene) != self._subject:  # the view, other data or another task has just been opened
             self._subject = _subject(scene)
@@ -180,7 +179,7 @@ class TuneView(DrawerView):
 
         def finish(found: Search) -> None:
             results.running, results.best = False, found.best
-            results.folds, results.notes = found.folds, found.notes
+            results.folds, results.notes = found.folds.size, tuple(note.sentence for note in found.notes)
             results.finding = next(iter(search_findings(found, results.scene.params)), None)
             results.baseline = found.metric.of(found.answers.baseline()) if found.answers else None
             self.changed.emit()
@@ -246,7 +245,7 @@ class TuneView(DrawerView):
             *results.notes,
         ]
         if results.grid:
-            notes += left_out_notes(results.cells.values(), results.grid)
+            notes += map(str, left_out_notes(results.cells.values(), results.grid))
         if self.map.current_place() is None:
             notes.append("The current setting is off the map.")
         return notes

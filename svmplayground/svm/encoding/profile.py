@@ -1,0 +1,31 @@
+"""What a model remembers of its training rows: each column's typical value and range."""
+
+from functools import cached_property
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.svm.encoding.preparation import Levels, median
+
+
+class Profile:
+    """Worked out on first use, so that a fit which never needs it does not pay for it."""
+
+    def __init__(self, X: Floats, levels: Levels = ()) -> None:
+        self._X, self._levels = X, levels
+
+    @classmethod
+    def known(cls, typical: Floats) -> "Profile":
+        profile = cls(np.empty((0, len(typical))))
+        profile.typical = typical
+        return profile
+
+    @cached_property
+    def typical(self) -> Floats:
+        """The median of each number, and the commonest value of each text. 0 for a column with no value."""
+        typical = median(self._X)
+        for at in np.flatnonzero(np.isnan(typical)).tolist():
+            typical[at] = median(self._X[~np.isnan(self._X[:, at]), at])
+        for at in (at for at, own in enumerate(self._levels) if own is not None):
+            typical[at] = np.bincount(self._X[:, at].astype(np.int64).clip(0), minlength=1).argmax()
+        return typical

@@ -1,0 +1,1 @@
+"""A table of typed columns, and how cells are gathered into one."""

@@ -1,0 +1,1 @@
+"""Finds a model's columns in another table."""

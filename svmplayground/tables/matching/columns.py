@@ -1,0 +1,111 @@
+"""Finds a model's features in another file."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import numpy as np
+
+from svmplayground.arrays import Floats
+from svmplayground.errors import InputError
+from svmplayground.notes import Note
+from svmplayground.phrases import counted, listed, quoted
+from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.encoding.preparation import Levels
+from svmplayground.svm.models.model import Model
+from svmplayground.tables.cells.reading import places_by_name
+from svmplayground.tables.columns.table import Column, Kind, ReadOptions, Table
+from svmplayground.tables.matching.by_position import (
+    Signature,
+    places_by_position,
+    positions_of,
+)
+from svmplayground.tables.roles.as_cells import coded
+from svmplayground.tables.roles.features import require_numbers, stray_text
+from svmplayground.tables.roles.lookup import no_such_column
+
+
+def options_for(feature_names: Sequence[str], named_features: bool) -> ReadOptions:
+    """How to read rows for a model, whose names may be years or other numbers that would pass for data."""
+    return ReadOptions(expected_names=frozenset(feature_names if named_features else ()), purpose="test")
+
+
+def feature_values(columns: list[Column], levels: Levels) -> tuple[list[Floats], Levels]:
+    """Each column as a dataset holds it, and the levels with any new texts appended."""
+    pairs = [
+        (column.values, None) if known is None else coded(column, known)
+        for column, known in zip_longest(columns, levels)
+    ]
+    return [values for values, _ in pairs], tuple(own for _, own in pairs) if levels else ()
+
+
+def unseen_values(X: Floats, names: Sequence[str], levels: Levels, encoder: Encoder) -> list[Note]:
+    """Return a warning on the texts that have no indicator, if there are any."""
+    if not any(levels):
+        return []
+    unseen, places = encoder.unseen(X), []
+    for at in np.flatnonzero(unseen.any(axis=0) & np.array([own != () for own in levels])).tolist():
+        texts = [(levels[at] or ())[int(code)] for code in np.unique(X[unseen[:, at], at])]
+        shown = [quoted(text) if text else "a gap" for text in texts]
+        places.append(f"{unseen[:, at].sum():,} in {quoted(names[at])} ({listed(shown, 3)})")
+    if not places:
+        return []
+    rows = counted(int(unseen.any(axis=1).sum()), "row has", "rows have")
+    sentence = (
+        f"{rows} a value unseen in training, which sets none of its column's indicators: {listed(places)}."
+    )
+    return [Note("unseen_values", sentence)]
+
+
+def matching_columns(table: Table, wanted: Signature) -> list[Column]:
+    """Return the table's column for each feature: by name wherever both sides have names, and else by position."""
+    names, present = wanted.names, {column.name for column in table.columns}
+    if table.format == "libsvm":
+        return _in_libsvm(table, len(names), [] if wanted.named else positions_of(names), wanted.index_base)
+    # Our positions count from 1, so a header that counts from 0, as pandas writes it, does not hold them.
+    if table.named and (wanted.named or (present.issuperset(names) and "0" not in present)):
+        places = places_by_name([column.name for column in table.columns], names)
+        if absent := [name for name, at in zip(names, places, strict=True) if at is None]:
+            raise no_such_column(table, absent)
+        columns = [table.columns[at] for at in places if at is not None]
+    else:
+        indices = places_by_position(table, wanted)
+        columns = [table.columns[i] if i < len(table.columns) else _constant(table, np.nan) for i in indices]
+    for column in (column for column, known in zip_longest(columns, wanted.levels) if known is None):
+        # A short file may have one bad cell and little else in a column.
+        if len(column.values) - column.missing > 1 or not (wanted.named and table.named):
+            require_numbers(table, column)
+    return columns
+
+
+def rows_for(model: Model, table: Table) -> tuple[Floats, list[Note]]:
+    """Return the table's rows as the model takes them, with NaN for a gap that it does not fill, and the warnings."""
+    columns = matching_columns(table, Signature.of(model))
+    values, levels = feature_values(columns, model.encoder.levels)
+    X = model.filled(np.column_stack(values))
+    notes = unseen_values(X[~table.blank], model.feature_names, levels, model.encoder) if any(levels) else []
+    if table.named and not model.named_features:
+        sentence = "The model's features have no names, so the columns were taken in their order."
+        notes.insert(0, Note("by_position", sentence))
+    for at, column in enumerate(columns):
+        notes += [] if model.encoder.is_text(at) else stray_text(table, column, np.isnan(column.values))
+    return X, notes
+
+
+def _constant(table: Table, value: float) -> Column:
+    return Column("", Kind.NUMBER, np.full(table.n_rows, value))
+
+
+def _in_libsvm(table: Table, count: int, positions: list[int], base: int | None) -> list[Column]:
+    present = table.columns[: table.fixed_label]
+    shift = 0 if base is None else base - (table.options.index_base or 0)
+    if shift > 0 and present[0].values.any():
+        raise InputError(
+            f"{table.source}: A feature has index 0, but the training data's indices start at 1."
+        )
+    if base is None and len(present) > count:
+        raise InputError(f"{table.source}: The rows have {len(present)} features, but the model has {count}.")
+    wanted = [
+        position + shift for position in (positions if positions and base is not None else range(count))
+    ]
+    zeros = _constant(table, 0.0)
+    return [present[index] if 0 <= index < len(present) else zeros for index in wanted]

@@ -1,0 +1,1 @@
+"""One reader for each format, and one for data frames. Start at `files.py`."""

@@ -1,0 +1,36 @@
+"""Messages for files that cannot be read: those that are no table, and those that are damaged."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+
+from svmplayground.errors import InputError
+
+_SIGNATURES = {
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd": "a compressed file, but not zip or gzip. Unpack it first",
+    rb"(?s).{257}ustar[\0 ]": "a tar archive. Unpack it first",
+    rb"MATLAB 7\.3 MAT": "a MATLAB 7.3 file. Save it again with save -v7",
+    rb"%PDF-|\x89PNG|\xff\xd8\xff": "a picture or a PDF, not a table",
+    rb"""\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[""": "JSON, not a table. Save the data as CSV",
+    rb"(?i)\s*<(!doctype|html|\?xml)": "a web page or XML, not a table. Download the raw file",
+    rb"svm_type ": "a LIBSVM model, not data",
+    rb"version https://git-lfs": "a Git LFS pointer, not the data itself",
+}
+
+
+def describe_foreign(data: bytes) -> str | None:
+    """What the data is and what to do about it, if it starts like something other than a table."""
+    return next((text for signature, text in _SIGNATURES.items() if re.match(signature, data[:300])), None)
+
+
+@contextlib.contextmanager
+def damage_explained(what: str) -> Iterator[None]:
+    """Keep calls of `progress` outside, since whatever they raise to cancel would pass for damage."""
+    try:
+        yield
+    except (InputError, MemoryError, GeneratorExit, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in a compiled library is no Exception
+        if "password" in str(error).lower():
+            raise InputError(f"The {what} is protected by a password. Save it without one.") from error
+        raise InputError(f"The {what} is damaged ({error}).") from error

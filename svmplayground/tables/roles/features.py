@@ -1,0 +1,194 @@
+"""Which columns can be features or weights, and why the others are left out."""
+
+from collections.abc import Container, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from svmplayground.arrays import Bools, Ints
+from svmplayground.errors import InputError
+from svmplayground.notes import ASK, Note, Remedy
+from svmplayground.phrases import counted, listed, quoted
+from svmplayground.svm.encoding.preparation import MOST_INDICATORS
+from svmplayground.tables.cells.words import is_placeholder
+from svmplayground.tables.columns.ids import is_axis, merely_counts
+from svmplayground.tables.columns.table import Column, Kind, Table
+from svmplayground.tables.roles.lookup import find_columns
+
+_REMEDIES: dict[str | None, Remedy] = {
+    "weights": Remedy("You can choose the weights", {"weights": ASK}),
+    "features": Remedy("You can choose the features", {"features": ASK}),
+    "text": Remedy("You can encode it", {"text": "encode"}),
+}
+
+
+def default_features(table: Table, label: int | None, text: str = "encode") -> list[int]:
+    """Return the numbers and the text of few values. Where there is nothing else, text or a mere count will do."""
+    others = [
+        (i, column) for i, column in enumerate(table.columns) if i != label and not column.suggested_role
+    ]
+    numbers = [i for i, column in others if column.kind == Kind.NUMBER]
+    if numbers and text == "drop":
+        return numbers
+    texts = [i for i, own in others if own.kind == Kind.TEXT and (own.is_category or not _is_varied(own))]
+    return sorted(numbers + texts) or [i for i, column in others if merely_counts(column)][:1]
+
+
+def default_carried(table: Table) -> list[int]:
+    """The columns that tell rows apart: ids, and text such as names."""
+    return [
+        index
+        for index, column in enumerate(table.columns)
+        if column.kind == Kind.ID
+        or column.suggested_role in ("carried", "weight")
+        or (column.kind == Kind.TEXT and len(column.frequencies) > 0.9 * table.n_rows)
+    ]
+
+
+def chosen_features(
+    table: Table, wanted: Sequence[int | str] | str, label: int | None, weights: int | None
+) -> list[int]:
+    chosen = find_columns(table, wanted)
+    taken = {
+        label: "is the label, so it cannot be a feature",
+        weights: "holds the weights, so it cannot be a feature",
+    }
+    for index in chosen:
+        column = table.columns[index]
+        if index in taken:
+            raise InputError(f"{table.source}: Column {quoted(column.name)} {taken[index]}.")
+        taken[index] = "is chosen twice"
+    return chosen
+
+
+def notes_on_features(table: Table, chosen: list[int]) -> list[Note]:
+    """Say what is doubtful in the columns that are trained on."""
+    columns = [table.columns[index] for index in chosen]
+    notes = _mostly_numbers(table, [column for column in columns if not column.numeric])
+    for column in (column for column in columns if column.numeric):
+        notes += [*stray_text(table, column, np.isnan(column.values)), *column.notes]
+    return notes
+
+
+def stray_text(table: Table, column: Column, missing: Bools) -> list[Note]:
+    """Warn of the cells that count as missing and are no mark for a gap, or a slip of the pen would pass for one."""
+    if not column.words or not (strays := np.flatnonzero(missing & ~column.rows_with(is_placeholder))).size:
+        return []
+    examples = [f"{quoted(column.text(row))} on {table.place(row)}" for row in strays[:3]]
+    sentence = (
+        f"Column {quoted(column.name)} has {counted(len(strays), 'cell')} with text in place of a "
+        f"number, counted as missing: {listed(examples)}."
+    )
+    return [Note("stray_text", sentence, columns=(column.name,))]
+
+
+def notes_on_defaults(table: Table, used: Container[int | None], features: list[int]) -> list[Note]:
+    """Say why the guess left out each column that is not used."""
+    others = [c for i, c in enumerate(table.columns) if i not in used and (c.named or c.kind != Kind.EMPTY)]
+    by_reason: dict[tuple[str, str | None], list[str]] = {}
+    for column in others:
+        by_reason.setdefault(_why_left_out(column), []).append(column.name)
+    notes = [
+        Note(
+            "left_out_columns",
+            f"Left out {'column' if len(names) == 1 else 'columns'} {listed([*map(quoted, names)], 20)}: {reason}.",
+            _REMEDIES.get(option),
+            columns=tuple(names),
+        )
+        for (reason, option), names in by_reason.items()
+    ]
+    notes += _mostly_numbers(table, [column for column in others if column.kind == Kind.TEXT])
+    return notes + [
+        Note("like_ids", f"Column {quoted(column.name)} is used as a feature, but looks like row ids.")
+        for column in (table.columns[index] for index in features[:1])
+        if column.numeric and _might_be_ids(column) and not is_axis(column)
+    ]
+
+
+def _why_left_out(column: Column) -> tuple[str, str | None]:
+    """Return the reason, and the option that overrules it."""
+    if column.suggested_role == "weight":
+        return "the file marks weights, which count only if they are chosen", "weights"
+    if column.suggested_role:
+        return "the file marks another use", "features"
+    if column.kind == Kind.TEXT and _is_varied(column):
+        return f"text with over {MOST_INDICATORS} values is a feature only if it is chosen", "features"
+    if column.kind == Kind.TEXT:
+        return "text is a feature only if it is encoded", "text"
+    return "row ids are not measurements" if column.kind == Kind.ID else "no values", None
+
+
+def require_numbers(
+    table: Table, column: Column, why: str = "The model needs numbers there.", *remedies: Remedy
+) -> None:
+    if not column.numeric:
+        found = f"Column {quoted(column.name)} holds text or categories{example_of_text(table, column)}."
+        raise InputError(f"{table.source}: {found} {why}", *remedies)
+
+
+def require_target(table: Table, column: Column) -> None:
+    remedies = (
+        Remedy("Choose another label", {"label": ASK}),
+        Remedy("Or predict classes", {"task": "classify"}),
+    )
+    require_numbers(table, column, "Regression predicts a number.", *remedies)
+
+
+def example_of_text(table: Table, column: Column) -> str:
+    rows = _rows_of_text(column)
+    return f", such as {quoted(column.text(rows[0]))} on {table.place(rows[0])}" if rows.size else ""
+
+
+def _rows_of_text(column: Column) -> Ints:
+    return np.flatnonzero(np.isnan(column.values) & ~column.rows_with(is_placeholder))
+
+
+def _is_varied(column: Column) -> bool:
+    return len(column.frequencies) + bool(column.missing) > MOST_INDICATORS  # a gap is one more value
+
+
+def _mostly_numbers(table: Table, texts: list[Column]) -> list[Note]:
+    notes = []
+    for column in texts:
+        rows = _rows_of_text(column)
+        if 0 < len(rows) < (~np.isnan(column.values)).sum():
+            sentence = f"Column {quoted(column.name)} is mostly numbers, but has text in {counted(len(rows), 'cell')}"
+            notes.append(Note("mostly_numbers", f"{sentence}{example_of_text(table, column)}."))
+    return notes
+
+
+def _might_be_ids(column: Column) -> bool:
+    """Row numbers in any order, or the long keys that start a file without names."""
+    distinct = len(column.frequencies)
+    if not column.whole or distinct < max(20, 0.9 * len(column.values)):
+        return False
+    least, most = np.nanmin(column.values), np.nanmax(column.values)
+    return bool(most == least + distinct - 1 or (column.name == "1" and least >= 1000))
+
+
+def require_weights(table: Table, column: Column) -> None:
+    """Stray text is a gap in a feature, but here it is refused: "inf" or "high" marks a row that matters most."""
+    place = f"{table.source}: Column {quoted(column.name)}"
+    if (rows := np.flatnonzero(_not_weights(column))).size:
+        others = f", and {counted(len(rows) - 1, 'more such cell')}" if len(rows) > 1 else ""
+        raise InputError(
+            f"{place} has {quoted(column.text(rows[0]))} on {table.place(rows[0])}{others}. "
+            "A weight must be a finite number, 0 or more."
+        )
+    if not column.numeric:
+        raise InputError(f"{place} holds categories. A weight must be a finite number, 0 or more.")
+
+
+def could_be_weights(column: Column) -> bool:
+    return column.numeric and not _not_weights(column).any()
+
+
+def _not_weights(column: Column) -> Bools:
+    usable = np.isfinite(column.values) & (column.values >= 0)
+    return ~(usable | column.rows_with(is_placeholder))
+
+
+def with_columns_hidden(table: Table, hidden: set[int]) -> Table:
+    """These columns are blank and nameless, so no guess sees them, and the others keep their numbers."""
+    blank = Column("", Kind.EMPTY, np.full(table.n_rows, np.nan))
+    return replace(table, columns=tuple(blank if i in hidden else c for i, c in enumerate(table.columns)))

@@ -1,0 +1,79 @@
+"""A dialog for every setting that has no control of its own, made from the list in `params.py`."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+
+from svmplayground.errors import InputError
+from svmplayground.svm.models.params import DEFAULTS, SETTINGS
+from svmplayground.svm.models.settings import OneOf, Setting, Switch
+from svmplayground.ui.store import Store
+from svmplayground.ui.widgets.basics import Choice, check_box, column, explained, label
+
+_WITH_OWN_CONTROL = {
+    *(
+        "task",
+        "kernel",
+        "formula",
+        "map",
+        "C",
+        "nu",
+        "epsilon",
+        "loss",
+        "gamma",
+        "degree",
+        "coef0",
+        "multiclass",
+    ),
+    *("scale", "class_weight", "text", "missing", "threshold", "probability"),
+}
+
+
+class OtherSettingsDialog(QDialog):
+    def __init__(self, parent: QWidget, store: Store) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Other Settings")
+        self._store, self._changes = store, dict[str, Any]()
+        self.controls: dict[str, QWidget] = {}
+        form, params = QFormLayout(), store.scene.params
+        for name, setting in SETTINGS.items():
+            if name not in _WITH_OWN_CONTROL and name not in params.idle():
+                self.controls[name] = self._control(name, setting, getattr(params, name))
+                form.addRow(
+                    name,
+                    column(
+                        self.controls[name],
+                        label(f"{setting.about[0].upper()}{setting.about[1:]}.", "note"),
+                        spacing=2,
+                    ),
+                )
+        self.message = label(role="warning")
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.setLayout(column(form, self.message, buttons, margin=12, spacing=10))
+        self.setMinimumWidth(380)
+
+    def accept(self) -> None:
+        try:
+            self._store.scene.with_params(**self._changes)
+        except InputError as error:
+            self.message.setText(str(error))
+        else:
+            self._store.set_params(**self._changes)
+            super().accept()
+
+    def _control(self, name: str, setting: Setting, value: Any) -> QWidget:
+        change = partial(self._changes.__setitem__, name)
+        if isinstance(setting, Switch):
+            return check_box(name, setting.about, change, value)
+        if isinstance(setting, OneOf):
+            choice = Choice(name, setting.about, change, [(own, own) for own in setting.choices])
+            choice.set_value(value)
+            return choice
+        entry = explained(QLineEdit("" if value is None else str(value)), name, setting.about)
+        entry.textEdited.connect(lambda text: change(text.strip() or DEFAULTS[name]))
+        return entry
