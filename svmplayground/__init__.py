@@ -6,7 +6,7 @@ module is internal and may change.
 
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["fit", "load_model", "show", "tune"]
 
 if TYPE_CHECKING:

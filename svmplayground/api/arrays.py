@@ -84,12 +84,11 @@ def checked_weights(sample_weight: Any, rows: int) -> Floats:
 
 def _numbered(labels: np.ndarray) -> tuple[Ints, tuple[str, ...], np.ndarray]:
     if labels.dtype.kind in "iu" and len(labels):  # the usual two classes, without sorting
-        values = labels[[labels.argmin(), labels.argmax()]]
-        later = labels == values[1]
-        if np.count_nonzero(later) + np.count_nonzero(labels == values[0]) == len(
-            labels
-        ):  # which one class fails
-            return later.astype(np.int64), tuple(map(str, values.tolist())), values
+        values = labels.take((labels.argmin(), labels.argmax()))
+        low, high = values.tolist()
+        later = labels == high
+        if high - low == 1 or np.count_nonzero(later) + np.count_nonzero(labels == low) == len(labels):
+            return later.astype(np.int64), (str(low), str(high)), values
     ordered = np.sort(labels)
     first = np.empty(len(labels), dtype=np.bool_)
     first[:1] = True

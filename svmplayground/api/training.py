@@ -1,6 +1,7 @@
 """`fit` and `tune`."""
 
 import inspect
+from functools import lru_cache
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -56,9 +57,18 @@ def tune(
 
 
 def recipe_of(options: dict[str, Any], metric: str | None = None) -> Recipe:
+    """Plain options are checked only once, since a loop of small fits repeats them."""
+    is_plain = all(type(value) in (str, int, float, bool) for value in options.values())
+    return (_known_recipe if is_plain else _recipe)(metric, **options)
+
+
+def _recipe(metric: str | None, /, **options: Any) -> Recipe:
     for name in options.keys() - _KEYWORDS.keys():
         raise TypeError(f"There is no keyword {name!r}. The keywords are {', '.join(_KEYWORDS)}.")
     return Recipe.of({"map": options.get("feature_map"), "metric": metric, **options})
+
+
+_known_recipe = lru_cache(maxsize=64, typed=True)(_recipe)
 
 
 def finished(study: Study, category: type[Warning] = ConvergenceWarning, stacklevel: int = 5) -> Study:

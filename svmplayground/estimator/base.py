@@ -1,9 +1,9 @@
 """What the estimators share: reading X as scikit-learn does, the kernel's settings, and f."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar, dataclass_transform
 
 import numpy as np
 from scipy.sparse import issparse
@@ -21,7 +21,9 @@ from svmplayground.pipeline.steps import with_probabilities
 from svmplayground.svm.base.outcome import Stop
 from svmplayground.svm.models.model import Model, refuse_overflow
 from svmplayground.svm.training.trainer import Trainer
-from svmplayground.tables.limits import check_size
+from svmplayground.tables.refusals import check_size
+
+T = TypeVar("T")
 
 
 class Lookup:
@@ -38,17 +40,26 @@ class Lookup:
         self.matrix = np.empty((0, 0))
 
 
+@dataclass_transform(kw_only_default=True, eq_default=False)
+def with_arguments(kind: type[T]) -> type[T]:
+    """Make a class's fields the keywords of its constructor, which is where scikit-learn looks for them."""
+    return dataclass(kw_only=True, eq=False, repr=False)(kind)
+
+
+@with_arguments
 class KernelMachine(BaseEstimator):
-    """A subclass has these among its arguments. A callable kernel becomes a precomputed one, as in scikit-learn."""
+    """A callable kernel becomes a precomputed one. `shrinking`, `cache_size` and `verbose` have no effect."""
 
-    kernel: str | Callable[[Any, Any], Any]
-    gamma: float | str
-    degree: int
-    coef0: float
-    tol: float
-    max_iter: int
+    kernel: str | Callable[[Any, Any], Any] = "rbf"
+    degree: int = 3
+    gamma: float | str = "scale"
+    coef0: float = 0.0
+    tol: float = 1e-3
+    shrinking: bool = True
+    cache_size: float = 200
+    verbose: bool = False
+    max_iter: int = -1
 
-    _model: Model
     _sign = 1.0  # of scikit-learn's f against ours
 
     @property
@@ -116,7 +127,8 @@ class KernelMachine(BaseEstimator):
 
     def _keep(self, model: Model, points: Floats, support: np.ndarray) -> None:
         """`support` is in the order of the columns of `dual_coef_`."""
-        self._model, self.fit_status_ = replace(model, profile=None), int(model.stop is not Stop.CONVERGED)
+        self._model: Model = replace(model, profile=None)
+        self.fit_status_ = int(model.stop is not Stop.CONVERGED)
         self.support_, self.support_vectors_ = support.astype(np.int32), points[support]
         self.intercept_ = self._sign * np.array([machine.bias for machine in model.machines])
         if isinstance(model.params.kernel, Lookup):

@@ -1,6 +1,6 @@
 """The classifiers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +14,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.estimator.base import KernelMachine, required
+from svmplayground.estimator.base import KernelMachine, required, with_arguments
 from svmplayground.svm.models.model import Model
 
 
@@ -24,14 +24,15 @@ def _has_probabilities(estimator: "Classifier") -> bool:
     return True
 
 
+@with_arguments
 class Classifier(ClassifierMixin, KernelMachine):
     """Classes meet one against one, and nothing is scaled."""
 
-    probability: bool | str
-    class_weight: Mapping[Any, float] | str | None
-    decision_function_shape: str
-    break_ties: bool
-    random_state: Any
+    probability: bool | str = False
+    class_weight: Mapping[Any, float] | str | None = None
+    decision_function_shape: str = "ovr"
+    break_ties: bool = False
+    random_state: Any = None
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Raises ValueError for bad input, and where there is no solution."""
@@ -118,78 +119,21 @@ class Classifier(ClassifierMixin, KernelMachine):
         self._keep(model, points, support)
 
 
+@with_arguments
 class SVC(Classifier):
-    """A stand-in for `sklearn.svm.SVC`: its arguments and defaults, its fitted attributes and its signs.
+    """A stand-in for `sklearn.svm.SVC`: its arguments and defaults, its fitted attributes and its signs."""
 
-    `C=inf` is a hard margin. `shrinking`, `cache_size` and `verbose` are accepted and have no effect.
-    """
-
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        kernel: str | Callable[[Any, Any], Any] = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        shrinking: bool = True,
-        probability: bool | str = False,
-        tol: float = 1e-3,
-        cache_size: float = 200,
-        class_weight: Mapping[Any, float] | str | None = None,
-        verbose: bool = False,
-        max_iter: int = -1,
-        decision_function_shape: str = "ovr",
-        break_ties: bool = False,
-        random_state: Any = None,
-    ) -> None:
-        self.C, self.kernel, self.degree, self.gamma, self.coef0 = C, kernel, degree, gamma, coef0
-        self.probability, self.tol, self.class_weight = probability, tol, class_weight
-        self.decision_function_shape, self.break_ties = decision_function_shape, break_ties
-        self.shrinking, self.cache_size, self.verbose, self.max_iter = (
-            shrinking,
-            cache_size,
-            verbose,
-            max_iter,
-        )
-        self.random_state = random_state
+    C: float = 1.0  # inf is a hard margin
 
     def _own_settings(self) -> dict[str, Any]:
         return {"C": self.C}
 
 
+@with_arguments
 class NuSVC(Classifier):
     """A stand-in for `sklearn.svm.NuSVC`, as `SVC` is. A class weight multiplies its rows' weights."""
 
-    def __init__(
-        self,
-        *,
-        nu: float = 0.5,
-        kernel: str | Callable[[Any, Any], Any] = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        shrinking: bool = True,
-        probability: bool | str = False,
-        tol: float = 1e-3,
-        cache_size: float = 200,
-        class_weight: Mapping[Any, float] | str | None = None,
-        verbose: bool = False,
-        max_iter: int = -1,
-        decision_function_shape: str = "ovr",
-        break_ties: bool = False,
-        random_state: Any = None,
-    ) -> None:
-        self.nu, self.kernel, self.degree, self.gamma, self.coef0 = nu, kernel, degree, gamma, coef0
-        self.probability, self.tol, self.class_weight = probability, tol, class_weight
-        self.decision_function_shape, self.break_ties = decision_function_shape, break_ties
-        self.shrinking, self.cache_size, self.verbose, self.max_iter = (
-            shrinking,
-            cache_size,
-            verbose,
-            max_iter,
-        )
-        self.random_state = random_state
+    nu: float = 0.5
 
     def _own_settings(self) -> dict[str, Any]:
         return {"nu": required(self.nu)}

@@ -1,6 +1,5 @@
 """Regression and outliers, which have one machine and no classes."""
 
-from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +8,7 @@ from sklearn.base import OutlierMixin, RegressorMixin
 from sklearn.utils import check_array
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.estimator.base import KernelMachine, required
+from svmplayground.estimator.base import KernelMachine, required, with_arguments
 from svmplayground.svm.formulations.regression import deviation_of
 from svmplayground.svm.models.params import Params
 
@@ -23,31 +22,12 @@ class SingleMachine(KernelMachine):
         self._keep(model, points, model.support)
 
 
+@with_arguments
 class SVR(RegressorMixin, SingleMachine):
-    """A stand-in for `sklearn.svm.SVR`: its arguments and defaults, and its fitted attributes.
+    """A stand-in for `sklearn.svm.SVR`: its arguments and defaults, and its fitted attributes."""
 
-    `shrinking`, `cache_size` and `verbose` are accepted and have no effect.
-    """
-
-    def __init__(
-        self,
-        *,
-        kernel: str | Callable[[Any, Any], Any] = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        tol: float = 1e-3,
-        C: float = 1.0,
-        epsilon: float = 0.1,
-        shrinking: bool = True,
-        cache_size: float = 200,
-        verbose: bool = False,
-        max_iter: int = -1,
-    ) -> None:
-        self.kernel, self.degree, self.gamma, self.coef0 = kernel, degree, gamma, coef0
-        self.tol, self.C, self.epsilon = tol, C, epsilon
-        self.shrinking, self.cache_size = shrinking, cache_size
-        self.verbose, self.max_iter = verbose, max_iter
+    C: float = 1.0
+    epsilon: float = 0.1
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Raises ValueError for bad input."""
@@ -63,30 +43,11 @@ class SVR(RegressorMixin, SingleMachine):
         return self._decision(X)[:, 0]
 
 
+@with_arguments
 class OneClassSVM(OutlierMixin, SingleMachine):
-    """A stand-in for `sklearn.svm.OneClassSVM`: its arguments and defaults, and its fitted attributes.
+    """A stand-in for `sklearn.svm.OneClassSVM`: its arguments and defaults, and its fitted attributes."""
 
-    `shrinking`, `cache_size` and `verbose` are accepted and have no effect.
-    """
-
-    def __init__(
-        self,
-        *,
-        kernel: str | Callable[[Any, Any], Any] = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        tol: float = 1e-3,
-        nu: float = 0.5,
-        shrinking: bool = True,
-        cache_size: float = 200,
-        verbose: bool = False,
-        max_iter: int = -1,
-    ) -> None:
-        self.kernel, self.degree, self.gamma, self.coef0 = kernel, degree, gamma, coef0
-        self.tol, self.nu = tol, nu
-        self.shrinking, self.cache_size = shrinking, cache_size
-        self.verbose, self.max_iter = verbose, max_iter
+    nu: float = 0.5
 
     def fit(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:
         """y is not used. Raises ValueError for bad input."""

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct, structs
 from svmplayground.arrays import Floats
 from svmplayground.errors import InputError
 from svmplayground.formats import document_limits
-from svmplayground.formats.document_limits import Progress, check_points, file_bytes
+from svmplayground.formats.document_limits import check_points, file_bytes
 from svmplayground.formats.json_document import count_marks, document_bytes, format_name, parse_document
 from svmplayground.formats.number_lists import NumberList, indices, matrix, numbers
 from svmplayground.formats.scene_origin import SavedOrigin, origin_fields, read_origin, saved_notes
@@ -36,12 +36,12 @@ from svmplayground.formats.shared_fields import (
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import GENERATED
 from svmplayground.scene.scene import SampleSource, Scene
-from svmplayground.scene.style import Style
-from svmplayground.scene.view import COLUMNS, PROJECTION_NAMES, Bounds, View
+from svmplayground.scene.view import COLUMNS, PROJECTION_NAMES, Bounds, Style, View
 from svmplayground.svm.base.labels import MAX_CLASSES
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.models.tasks import Task
-from svmplayground.tables.limits import MAX_ROWS
+from svmplayground.tables.columns.table import Progress
+from svmplayground.tables.refusals import MAX_ROWS
 
 SUFFIX = ".svmplay"
 VERSION = 3

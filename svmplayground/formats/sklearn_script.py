@@ -3,9 +3,14 @@
 import numpy as np
 
 from svmplayground.errors import InputError
-from svmplayground.formats.encoder_source import as_cells, encoder_source
 from svmplayground.formats.sklearn_training import has_ridge, training_source
-from svmplayground.formats.source_code import from_template, standalone_source, table_source
+from svmplayground.formats.source_code import (
+    as_cells,
+    encoder_source,
+    from_template,
+    standalone_source,
+    table_source,
+)
 from svmplayground.scene.problem import SceneProblem
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.folds import folds_for

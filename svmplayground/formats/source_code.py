@@ -2,15 +2,19 @@
 
 import ast
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from string import Template
 from typing import Any
 
 import numpy as np
 
+from svmplayground.arrays import Floats
 from svmplayground.assets import resource
 from svmplayground.svm.base.outcome import Pause, pausing
+from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.encoding.preparation import Levels
+from svmplayground.tables.cells import reading as cells
 
 
 def from_template(name: str, **pieces: object) -> str:
@@ -51,3 +55,30 @@ def table_source(rows: np.ndarray, pause: Pause = lambda: None) -> str:
     """An expression for a matrix. Python reads a block of text far faster than as many literals."""
     lines = "".join(" ".join(map(repr, row.tolist())) + "\n" for row in pausing(rows, pause))
     return f'np.array("""\n{lines}""".split(), dtype=float).reshape(-1, {rows.shape[1]})'
+
+
+def encoder_source(encoder: Encoder, features: Sequence[str], by_name: bool, constant: str) -> str:
+    """Defines `prepared(X)`. `constant` is what the code around it calls the list of features."""
+    lines = []
+    for at, (column, name) in enumerate(zip(encoder.columns, features, strict=True)):
+        if column.width:
+            scaling = float(encoder.shift[at]), float(encoder.spread[at])
+            lines += column.python_source(f"columns[{at}]", name, *scaling)
+    return from_template(
+        "prepared.py.txt",
+        table=f"in_order(X, {constant})" if by_name else "X",
+        features=constant,
+        columns="\n    ".join(lines or ["made.append(np.zeros(len(columns[0])))"]),
+        readers=standalone_source(cells.in_order, cells.columns_of, cells.numbers_in, cells.positions_in),
+    )
+
+
+def as_cells(X: Floats, levels: Levels) -> list[list[Any]]:
+    """Rows as a user would write them: with their texts, and None for a numeric gap."""
+
+    def cell(value: float, own: tuple[str, ...] | None) -> Any:
+        if own is None:
+            return value if value == value else None
+        return own[round(value)] if 0 <= round(value) < len(own) else ""
+
+    return [list(map(cell, row, levels)) for row in X.tolist()]

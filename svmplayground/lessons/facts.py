@@ -11,7 +11,7 @@ from svmplayground.lessons.wording import Value
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.outcome import Pause, Stop, time_limit
 from svmplayground.svm.formulations import LOSSES
-from svmplayground.svm.insight.shares import shares
+from svmplayground.svm.insight.inspection import shares
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.models.model import Machine, Model

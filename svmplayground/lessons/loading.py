@@ -8,11 +8,12 @@ from typing import Any
 
 from svmplayground.assets import resource
 from svmplayground.errors import InputError
-from svmplayground.formats.document_limits import MAX_STEPS, Progress, file_bytes
+from svmplayground.formats.document_limits import MAX_STEPS, file_bytes
 from svmplayground.formats.json_document import Versioned
 from svmplayground.formats.schema import checked
 from svmplayground.lessons.lesson import Lesson, Step
 from svmplayground.lessons.steps import TABLE, cut, read_step
+from svmplayground.tables.columns.table import Progress
 
 PREFIX, SUFFIX, VERSION = "lesson:", ".toml", 2
 BUNDLED = {

@@ -25,7 +25,7 @@ from svmplayground.lessons.lesson import (
 from svmplayground.lessons.questions import WrittenQuestion, read_question
 from svmplayground.lessons.scenes import WrittenData, WrittenEdits, edited, ids_of, read_data, with_settings
 from svmplayground.scene.scene import Scene
-from svmplayground.scene.style import Style
+from svmplayground.scene.view import Style
 
 TABLE = "a table"
 _LONGEST_TEXT = 5000  # more than a screen holds; laying out megabytes would freeze the window

@@ -12,9 +12,7 @@ from svmplayground.notes import Note
 from svmplayground.scene.axes import best_pair, regression_axes
 from svmplayground.scene.dataset import FIRST_CLASSES, Dataset
 from svmplayground.scene.problem import SceneProblem, problem_of
-from svmplayground.scene.style import Style
-from svmplayground.scene.view import COLUMNS, MODEL_VIEW, View
-from svmplayground.scene.view import Bounds as Bounds
+from svmplayground.scene.view import COLUMNS, MODEL_VIEW, Bounds, Style, View
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.encoding.scaling import fitted_scaling, gamma_for, variance_gamma
 from svmplayground.svm.evaluation.unseen import LabelledRows

@@ -1,6 +1,6 @@
-"""How a scene is looked at."""
+"""How a scene is looked at, and how its figure is marked up."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
 COLUMNS, MODEL_VIEW, PRINCIPAL, DISCRIMINANT = PROJECTION_NAMES = (
@@ -46,3 +46,24 @@ class View:
             view = replace(view, train_on_all=True)
         is_refitted = "bounds" in changes and view.bounds is None
         return replace(view, blend_bounds=None) if is_refitted or view.projection != self.projection else view
+
+
+@dataclass(frozen=True)
+class Style:
+    grid: bool = False
+    snap: bool = False  # to the grid, while that is drawn
+    origin_axes: bool = False
+    numbered: bool = False
+    named: bool = False  # by the first carried column, or else by letters
+    solution: bool = True
+    shading: bool = True
+    black_and_white: bool = False
+
+    def unusual(self) -> dict[str, bool]:
+        """The settings that are not the default, as files hold them."""
+        return {name: value for name, value in asdict(self).items() if value != getattr(Style, name)}
+
+
+PENCIL_AND_PAPER = Style(
+    grid=True, snap=True, origin_axes=True, numbered=True, shading=False, black_and_white=True
+)

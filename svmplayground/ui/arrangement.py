@@ -2,8 +2,17 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
-from PySide6.QtWidgets import QBoxLayout, QMainWindow, QSplitter, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QBoxLayout,
+    QLineEdit,
+    QMainWindow,
+    QSplitter,
+    QToolTip,
+    QWidget,
+)
 
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.ui.appearance import LOW_WINDOW
@@ -14,8 +23,11 @@ from svmplayground.ui.panels.model import ModelPanel
 from svmplayground.ui.panels.toolbar import Toolbar
 from svmplayground.ui.store import Store
 from svmplayground.ui.teaching.player import Player
+from svmplayground.ui.text import tooltip
 from svmplayground.ui.widgets.basics import SPACER, column, holding, row
-from svmplayground.ui.widgets.side_column import SideColumn
+from svmplayground.ui.widgets.cell_grid import CellGrid
+from svmplayground.ui.widgets.figures import Figures
+from svmplayground.ui.widgets.formula import Formula
 
 if TYPE_CHECKING:
     from svmplayground.ui.editor.panel import EditorPanel
@@ -168,3 +180,41 @@ class Arrangement(QObject):
         spare = width * (1 - _CANVAS_SHARE * window.height() / self._stage_height)
         side = round(min(wanted, max(spare, least)))
         self._splitter.setSizes([width - side - 1, side])
+
+
+_COMMANDS = (
+    Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
+)
+_OF_NUMBERS = frozenset("0123456789.,+-=/")
+_READ_ONLY = (
+    "These numbers cannot be typed over. To try a w, b or α of your own, open Check your answer (Ctrl+U). "
+    "Esc gives the keys back to the canvas."
+)
+
+
+class SideColumn(QWidget):
+    """Clicks and keys that no control wants come up to here."""
+
+    _clicked = QPoint()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._clicked = event.position().toPoint()
+        if isinstance(self.childAt(self._clicked), Figures | Formula | QLineEdit):  # a disabled one
+            self.setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and self._is_typing(event):
+            if event.type() == QEvent.Type.KeyPress and self.hasFocus():
+                QToolTip.showText(self.mapToGlobal(self._clicked), tooltip(_READ_ONLY), self)
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _is_typing(self, event: QKeyEvent) -> bool:
+        if event.modifiers() & _COMMANDS:
+            return False
+        if self.hasFocus():
+            erases = event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
+            return erases or (bool(event.text()) and event.text().isprintable())
+        # A table selects points, so the letters and Delete still act on them.
+        return isinstance(self.focusWidget(), QAbstractItemView | CellGrid) and event.text() in _OF_NUMBERS

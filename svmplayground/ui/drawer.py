@@ -13,8 +13,7 @@ from svmplayground.ui.figures.marks import without_prompts
 from svmplayground.ui.figures.sheet import Sheet
 from svmplayground.ui.tasks import offer_of
 from svmplayground.ui.views import VIEWS, Topic, topics_of, view_class
-from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
-from svmplayground.ui.views.offer import WayOut
+from svmplayground.ui.views.base import DrawerView, Obstacle, WayOut, Workbench
 from svmplayground.ui.widgets.basics import SPACER, button, column, holding, label, row, scrolling
 
 _SHORTEST_REST_MILLISECONDS = 30

@@ -7,8 +7,7 @@ from svmplayground.formats import scene_file
 from svmplayground.formats.report.page import PICTURE_SIZE, Illustration, picture_suffix, report_bytes
 from svmplayground.pipeline.steps import CROSS_VALIDATING, RANKING, Activity, assessed, ready_to_report
 from svmplayground.pipeline.study import Study
-from svmplayground.scene.style import Style
-from svmplayground.scene.view import COLUMNS, MODEL_VIEW
+from svmplayground.scene.view import COLUMNS, MODEL_VIEW, Style
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.evaluation.metrics import Metric, chosen_metric
 from svmplayground.tables.columns.table import Progress

@@ -57,7 +57,7 @@ class Display:
         return (self.with_sigma and kind.sigma_formula) or kind.formula
 
 
-class Chore(NamedTuple):
+class BackgroundWork(NamedTuple):
     """Background work other than a solve, which Stop ends."""
 
     sentence: str
@@ -69,7 +69,7 @@ class Store(QObject):
     fit_changed = Signal()  # the fit, or whether it is late
     selection_changed = Signal()
     display_changed = Signal()
-    chore_changed = Signal()
+    background_work_changed = Signal()
     cursor_moved = Signal()
     succeeded = Signal(object, object)  # a document, and the one that is about to carry its work on
     notice = Signal(str)  # a sentence for the user that needs no answer
@@ -82,7 +82,7 @@ class Store(QObject):
         self.stand_in: Fit | None = None  # shown instead of the fit, such as one step of SMO
         self.late = False  # a solve has been going on for long enough to say so
         self.refusal: FormulaError | None = None  # of a typed kernel; `fit` is then the last that worked
-        self.chore: Chore | None = None
+        self.background_work: BackgroundWork | None = None
         self.selection: Ints = np.empty(0, dtype=np.int64)  # point ids
         self.cursor: tuple[float, float] | None = None  # the last place pointed at, in the picture's units
         self._set_aside: History | None = None
@@ -104,7 +104,7 @@ class Store(QObject):
 
     @property
     def can_stop(self) -> bool:
-        return self.late or self.chore is not None
+        return self.late or self.background_work is not None
 
     @property
     def hides_model(self) -> bool:
@@ -217,9 +217,9 @@ class Store(QObject):
         self.fit, self.late, self.refusal = fit, late, refusal
         self.fit_changed.emit()
 
-    def set_chore(self, chore: Chore | None) -> None:
-        self.chore = chore
-        self.chore_changed.emit()
+    def set_background_work(self, background_work: BackgroundWork | None) -> None:
+        self.background_work = background_work
+        self.background_work_changed.emit()
 
     def set_stand_in(self, fit: Fit | None) -> None:
         if fit is not self.stand_in:

@@ -1,10 +1,21 @@
-"""Colours and sizes, light and dark, for the picture and for Qt's widgets."""
+"""Colours, sizes and icons, light and dark, for the picture and for Qt's widgets."""
 
 from dataclasses import dataclass, fields
 from string import Template
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette, qGray
+from PySide6.QtCore import QByteArray, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QGuiApplication,
+    QIcon,
+    QPainter,
+    QPalette,
+    QPixmap,
+    qGray,
+)
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from svmplayground.assets import resource
@@ -119,3 +130,20 @@ def _palette(theme: Theme) -> QPalette:
     for each in texts:
         palette.setColor(QPalette.ColorGroup.Disabled, each, tinted(theme.muted, 0.65))
     return palette
+
+
+def icon(name: str, colour: str = "#000000") -> QIcon:
+    drawing = resource("icons", f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
+    renderer, result = QSvgRenderer(QByteArray(drawing)), QIcon()
+    for side in (20, 30, 40, 64, 128) if name == "app" else (20, 40, 60):
+        pixmap = QPixmap(side, side)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            renderer.render(painter, QRectF(pixmap.rect()))
+        result.addPixmap(pixmap)
+    return result
+
+
+CENTRE = Qt.AlignmentFlag.AlignCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

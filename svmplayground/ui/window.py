@@ -13,7 +13,7 @@ from svmplayground.ui.appearance import Appearance
 from svmplayground.ui.arrangement import Arrangement, Parts
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.banner import Banner
-from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.canvas.canvas import Canvas, Stage
 from svmplayground.ui.dialogs import APP_NAME, complain, pop_up
 from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.editor.editor import Editor
@@ -23,9 +23,7 @@ from svmplayground.ui.files.autosave import Autosave
 from svmplayground.ui.files.exporting import Exporter
 from svmplayground.ui.files.handing_out import Publisher
 from svmplayground.ui.files.opening import Opener
-from svmplayground.ui.files.recent import Recent
-from svmplayground.ui.files.saving import Saver
-from svmplayground.ui.icons import icon
+from svmplayground.ui.files.saving import Recent, Saver
 from svmplayground.ui.menus import edit, file, help, lessons, model, view
 from svmplayground.ui.menus.builder import Actions, MenuBuilder
 from svmplayground.ui.panels.data import DataPanel
@@ -34,11 +32,11 @@ from svmplayground.ui.panels.status import StatusLine
 from svmplayground.ui.panels.toolbar import Toolbar
 from svmplayground.ui.scheduler import Scheduler
 from svmplayground.ui.scoring.examiner import Examiner
-from svmplayground.ui.stage import Stage
 from svmplayground.ui.store import Store
 from svmplayground.ui.teaching.card import LessonCard
 from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.text import one_line
+from svmplayground.ui.theme import icon
 from svmplayground.ui.views.base import Workbench
 
 
@@ -106,7 +104,7 @@ class Window(QMainWindow):
         for signal in (
             store.selection_changed,
             store.display_changed,
-            store.chore_changed,
+            store.background_work_changed,
             self.drawer.opened,
             self.editor.toggled,
             self.editor.changed,
@@ -164,7 +162,7 @@ class Window(QMainWindow):
 
     def stop(self) -> None:
         """An export first, since the banner names that."""
-        (self.store.chore or self.scheduler).stop()
+        (self.store.background_work or self.scheduler).stop()
 
     def escape(self) -> None:
         """Back out of one thing: long work, the selection, or presenting."""

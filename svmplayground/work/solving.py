@@ -15,7 +15,7 @@ from svmplayground.svm.startup.warmup import load_the_solver
 from svmplayground.svm.training.trainer import Trainer
 from svmplayground.work.assessment import finished_fit, glimpse
 from svmplayground.work.fit import Fit
-from svmplayground.work.insight.validity import same_solve
+from svmplayground.work.insight.evidence import same_solve
 from svmplayground.work.runner import Job, Runner
 
 # A solve this short is finished even though a newer edit waits: cancelling each one would starve a drag.

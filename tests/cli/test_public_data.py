@@ -26,10 +26,7 @@ def test_every_file_trains_as_in_scikit_learn(command, name):
 
 @pytest.mark.parametrize(
     ("options", "published"),
-    [
-        ("--gamma 0.25 --scale none", 0.66925),
-        ("--gamma 2 -C 2 --scale minmax", 0.96875),
-    ],
+    [("--gamma 0.25 --scale none", 0.66925), ("--gamma 2 -C 2 --scale minmax", 0.96875)],
 )
 def test_the_results_of_the_libsvm_guide(command, options, published):
     assert command("train", *GUIDE, options, "--json").report["test_accuracy"] == published

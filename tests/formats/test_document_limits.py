@@ -15,7 +15,7 @@ from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.labels import MAX_CLASSES
 from svmplayground.svm.base.outcome import Interrupted
-from svmplayground.tables import limits as table_limits
+from svmplayground.tables import refusals as table_limits
 from tests.formats.damage import changed
 from tests.paths import ROOT
 

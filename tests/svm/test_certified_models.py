@@ -56,9 +56,7 @@ def test_random_problems_with_offset_and_huge_columns(seeds, tmp_path):
 
 
 def test_a_model_that_lost_its_answer_is_not_converged():
-    problem = Problem.of(
-        np.arange(8.0)[:, None], np.arange(8) // 4, ("a", "b"), Params("linear", scale="none")
-    )
+    problem = Problem.of(np.arange(8.0)[:, None], np.arange(8) // 4, ("a", "b"), Params("poly", scale="none"))
     model = problem.solve(Trainer(warm=False))
     [machine] = model.machines
     spoilt = machine._replace(solution=machine.solution._replace(bias=machine.bias + 1))

@@ -3,7 +3,7 @@
 import pytest
 
 from svmplayground.errors import InputError
-from svmplayground.tables import limits
+from svmplayground.tables import refusals as limits
 from svmplayground.tables.columns.table import ReadOptions
 from svmplayground.tables.readers.files import read_pasted, read_table
 from tests.tables.loading import to_dataset

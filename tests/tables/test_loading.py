@@ -47,12 +47,7 @@ def test_label_and_features_are_found(header, kinds, label, features):
 
 @pytest.mark.parametrize(
     ("header", "kinds"),
-    [
-        ("sex,a,b,bought", "tff2"),
-        ("a,b,c", "fff"),
-        ("city,a,b", "wff"),
-        ("y,a,b,sex", "9fft"),
-    ],
+    [("sex,a,b,bought", "tff2"), ("a,b,c", "fff"), ("city,a,b", "wff"), ("y,a,b,sex", "9fft")],
 )
 def test_unclear_label_is_asked_for(header, kinds):
     with pytest.raises(InputError, match=f'"{header.split(",")[0]}".*--label'):

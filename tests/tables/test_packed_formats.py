@@ -12,7 +12,7 @@ import scipy.sparse
 import xlwt
 
 from svmplayground.errors import InputError
-from svmplayground.tables import limits
+from svmplayground.tables import refusals as limits
 from svmplayground.tables.columns.table import ReadOptions
 from svmplayground.tables.matching.columns import options_for
 from svmplayground.tables.readers.files import read_table

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QLabel
 from svmplayground.scene.edits import hold_out
 from svmplayground.scene.samples import sample_scene
 from svmplayground.ui.views import TOPICS, VIEWS
+from svmplayground.ui.views.inspect.page import Pager
 from svmplayground.ui.widgets.basics import Choice
-from svmplayground.ui.widgets.pager import Pager
 from svmplayground.ui.widgets.segments import Segments
 from tests.ui.test_layout import present, visible
 

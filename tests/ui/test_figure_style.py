@@ -12,8 +12,7 @@ from PySide6.QtGui import QImage
 from svmplayground.formats.scene_file import parse_scene, scene_bytes
 from svmplayground.lessons.scenes import scene_tables
 from svmplayground.lessons.steps import read_step
-from svmplayground.scene.style import PENCIL_AND_PAPER, Style
-from svmplayground.scene.view import Bounds
+from svmplayground.scene.view import PENCIL_AND_PAPER, Bounds, Style
 from svmplayground.svm.training.trainer import Trainer
 from svmplayground.ui.canvas.graph_paper import snapped, steps
 from svmplayground.ui.canvas.legend import caption

@@ -18,7 +18,7 @@ from svmplayground.cli import main
 from svmplayground.errors import InputError
 from svmplayground.formats.scene_file import scene_bytes
 from svmplayground.lessons.handout import answers
-from svmplayground.lessons.handout.svg import lean
+from svmplayground.lessons.handout.page import lean
 from svmplayground.lessons.loading import load_lesson
 from svmplayground.lessons.marking import Mark, Marker
 from svmplayground.lessons.questions import PICKS, Question

@@ -74,15 +74,7 @@ def _models_view(ax: Any, model: Model, X: Floats, y: Ints, colours: Floats) -> 
     margins = view.margins * model.params.task.has_classes
     across = np.array(extent(np.r_[view.places[:, 0], view.boundary, margins]))
     up = np.array(extent(view.places[:, 1]))
-    _lines(
-        ax,
-        across,
-        up,
-        np.array([across, across]),
-        view.boundary,
-        margins,
-        colours if is_single else None,
-    )
+    _lines(ax, across, up, np.array([across, across]), view.boundary, margins, colours if is_single else None)
     ax.set_xlabel("f(x)" if is_single else model.scheme.margin_title)
     ax.set_ylabel("the direction that shows most of the rest")
     return view.places

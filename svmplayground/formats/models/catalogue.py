@@ -9,13 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from svmplayground.errors import InputError
-from svmplayground.formats.encoder_source import as_cells
-from svmplayground.formats.models.libsvm_model import (
-    LABELS,
-    feature_indices,
-    has_labels,
-    predicting_commands,
-)
+from svmplayground.formats.models.libsvm_model import LABELS, feature_indices, has_labels, predicting_commands
+from svmplayground.formats.source_code import as_cells
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.models.model import Model
 
@@ -123,10 +118,7 @@ FORMATS = {
             _onnx_usage,
         ),
         ModelFormat(
-            ".model",
-            "LIBSVM model",
-            "For svm-predict and the programs built on LIBSVM.",
-            _libsvm_usage,
+            ".model", "LIBSVM model", "For svm-predict and the programs built on LIBSVM.", _libsvm_usage
         ),
     )
 }

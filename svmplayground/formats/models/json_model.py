@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.formats.document_limits import Progress, file_bytes
+from svmplayground.formats.document_limits import file_bytes
 from svmplayground.formats.json_document import document_bytes, parse_document
 from svmplayground.formats.models.labels import label_type, label_values, read_labels
 from svmplayground.formats.number_lists import NumberList, indices, matrix, numbers
@@ -39,6 +39,7 @@ from svmplayground.svm.encoding.profile import Profile
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.models.model import Machine, Model
 from svmplayground.svm.models.probability import Sigmoids
+from svmplayground.tables.columns.table import Progress
 
 VERSION = 3
 

@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from svmplayground.formats.encoder_source import encoder_source
 from svmplayground.formats.kernel_source import kernel_source, map_source
-from svmplayground.formats.models.distances import may_expand_squares
 from svmplayground.formats.models.labels import label_type, label_values
-from svmplayground.formats.source_code import from_template, standalone_source, table_source
+from svmplayground.formats.source_code import encoder_source, from_template, standalone_source, table_source
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.models.model import Model
@@ -91,3 +89,15 @@ def _machines(model: Model, pause: Pause) -> str:
         terms=table_source(np.concatenate(terms), pause),
         starts=np.cumsum([0, *map(len, terms[:-1])]).tolist(),
     )
+
+
+_HARMLESS = 1e-9  # an error in f
+
+
+def may_expand_squares(model: Model) -> bool:
+    """Whether ‖x‖² − 2xᵀz + ‖z‖², about the vectors' mean, keeps every digit of f that matters."""
+    if not len(vectors := model.vectors):  # a huge tol leaves none
+        return False
+    heaviest = max(float(np.abs(machine.coef).sum()) for machine in model.machines)
+    farthest = float(np.square(vectors - vectors.mean(axis=0)).sum(axis=1).max())
+    return heaviest * model.kernel.distance_sensitivity * farthest * float(np.finfo(float).eps) < _HARMLESS

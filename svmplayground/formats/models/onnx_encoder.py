@@ -4,7 +4,7 @@ import numpy as np
 from onnx import TensorProto, ValueInfoProto, helper
 
 from svmplayground.formats.models.catalogue import onnx_inputs
-from svmplayground.formats.models.onnx_nodes import Graph
+from svmplayground.formats.models.onnx_kernel import Graph
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.models.model import Model
 from svmplayground.tables.cells.reading import positions_in

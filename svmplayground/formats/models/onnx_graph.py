@@ -10,8 +10,7 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.formats.models.labels import label_values
 from svmplayground.formats.models.onnx_encoder import encoded_rows, graph_inputs
-from svmplayground.formats.models.onnx_kernel import kernel_values, map_values
-from svmplayground.formats.models.onnx_nodes import Graph
+from svmplayground.formats.models.onnx_kernel import Graph, kernel_values, map_values
 from svmplayground.svm.models.model import Model
 
 # Old enough for every onnxruntime in use; the onnx package's defaults are often too new for all of them.

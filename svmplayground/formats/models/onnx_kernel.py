@@ -1,20 +1,44 @@
-"""A kernel's formula, or a map's terms, as ONNX nodes."""
+"""Collects the nodes of an ONNX graph, and writes a kernel as such nodes."""
 
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import numpy as np
+from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from svmplayground.arrays import Floats
-from svmplayground.formats.models.distances import may_expand_squares
-from svmplayground.formats.models.onnx_nodes import Graph
+from svmplayground.formats.models.numpy_module import may_expand_squares
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.kernels.expression import DOT, L1, SQUARED_DISTANCE, Term
 from svmplayground.svm.models.model import Model
 
 _OPERATORS = {"subtract": "Sub", "multiply": "Mul", "divide": "Div", "power": "Pow", "negative": "Neg"}
 _OPERATORS |= {"minimum": "Min", "maximum": "Max"}
+
+
+class Graph:
+    def __init__(self) -> None:
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def add(self, operator: str, *inputs: Any, output: str | None = None, **attributes: Any) -> str:
+        """An input is the name of an earlier result, or a constant. Returns the name of this result."""
+        output = output or f"{operator}_{len(self.nodes)}"
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def split(self, matrix: str, widths: list[int]) -> list[str]:
+        """Into runs of columns."""
+        outputs = [f"Split_{len(self.nodes)}_{part}" for part in range(len(widths))]
+        inputs = [matrix, self._constant(np.array(widths, np.int64))]
+        self.nodes.append(helper.make_node("Split", inputs, outputs, axis=1))
+        return outputs
+
+    def _constant(self, value: Any) -> str:
+        self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant_{len(self.constants)}"))
+        return self.constants[-1].name
 
 
 def kernel_values(graph: Graph, model: Model, rows: str, vectors: Floats) -> str:

@@ -90,7 +90,7 @@ def wait_for_change_over(pause: Callable[[], None]) -> None:
 
 @contextmanager
 def going_ahead() -> Iterator[None]:
-    """For the thread that makes the compiled loops ready."""
+    """Use the compiled loops early. For the thread that makes the compiled loops ready."""
     _this_thread.goes_ahead = True
     try:
         yield

@@ -25,7 +25,7 @@ def as_number(name: str) -> float | None:
 
 
 def sorted_names(names: Iterable[str]) -> list[str]:
-    """By number where every name is a number, else as text."""
+    """Sort class names by number where every name is a number, else as text."""
     by_text = sorted(names)
     if all(as_number(name) is not None for name in by_text):
         return sorted(by_text, key=float)

@@ -38,13 +38,13 @@ def usable_cores() -> int:
 
 
 def reserve_a_core() -> None:
-    """For a window, whose own thread must never wait for one."""
+    """Leave one core free, for a window, whose own thread must never wait for one."""
     _Cores.reserved = 1
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """For a thread that is itself one of several workers."""
+    """Keep the work on this thread, for a thread that is itself one of several workers."""
     before, _this_thread.alone = _this_thread.alone, True
     try:
         yield

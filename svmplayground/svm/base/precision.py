@@ -21,7 +21,7 @@ ATTEMPTS = 16
 
 
 class Measures(NamedTuple):
-    """Of a two-class machine's multipliers."""
+    """The sizes and the rounding of a two-class machine's multipliers."""
 
     violation: float  # of the KKT conditions, at worst
     rounding: float  # about how far rounding moves f
@@ -99,7 +99,7 @@ def solution_from(
     steps: int,
     tol: float,
 ) -> Solution:
-    """`shift` is wᵀ·origin, where the points were moved to another origin for the solve."""
+    """Build a solution. `shift` is wᵀ·origin, where the points were moved to another origin for the solve."""
     violation, rounding, bias, norm, gain, penalty, worst_slack, span = measures
     if span <= min(1000 * rounding, tol / 10):  # f varies by no more than its rounding, so w = 0
         bias, w = (bias, None) if w is None else (float(f[0]), np.zeros(len(w)))

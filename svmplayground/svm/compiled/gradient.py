@@ -47,7 +47,7 @@ _INVISIBLE = 1e-6  # of tol
 
 @compiled
 def refresh(state: State, tol: float, work: int, resuming: bool) -> bool:
-    """False where the work ran out first: call again, with `resuming`."""
+    """Work the gradient out anew. False where the work ran out first: call again, with `resuming`."""
     table, X = state.table, state.X
     features, width = X.shape
     if state.kernel.kind == LINEAR:

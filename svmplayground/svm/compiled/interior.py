@@ -63,7 +63,7 @@ def new_interior(rows: Floats, bound: Floats) -> Interior:
 
 @hot_loop
 def iterate(problem: Interior, iterations: int, goal: float) -> bool:
-    """True once the duality gap is under `goal` and small beside α, or nothing more can be done."""
+    """Take steps. True once the duality gap is under `goal` and small beside α, or nothing more can be done."""
     for _ in range(iterations):
         weigh(problem)
         _form_normal_matrix(problem)
@@ -92,7 +92,7 @@ def weigh(problem: Interior) -> None:
 
 @hot_loop
 def step(problem: Interior) -> tuple[float, float]:
-    """Needs `root`. Returns the duality gap and the largest α afterwards."""
+    """Take one step. Needs `root`. Returns the duality gap and the largest α afterwards."""
     rows, at, v = problem.rows, problem.at, problem.v
     # A bold step aims every product at 0. How far it would get says how much to hold back in the real one.
     centre = 0.0

@@ -1,5 +1,6 @@
-"""The one way in which functions here are compiled."""
+"""The one way in which functions here are compiled, and cached on disk."""
 
+import pickle
 import time
 import zlib
 from collections.abc import Callable
@@ -9,10 +10,10 @@ from typing import Any, TypeVar, cast
 
 from numba import typeof, types
 from numba.core import event
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.registry import CPUDispatcher
 
 from svmplayground.svm.base.engine import CompileError, NotCached, compiler
-from svmplayground.svm.compiled.cache import ForgivingCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -79,7 +80,7 @@ def _compile(function: F, allocates: bool, from_python: bool, inline: bool = Fal
 
 
 def compiled(function: F) -> F:
-    """For functions that Python calls."""
+    """Compile a function. For functions that Python calls."""
     return _compile(function, allocates=True, from_python=True)
 
 
@@ -110,5 +111,36 @@ def with_fixed_types(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """For the bodies of inner loops. They may make no array."""
+    """Compile it into its callers. For the bodies of inner loops. They may make no array."""
     return _compile(function, allocates=False, from_python=False, inline=True)
+
+
+class _CheckedFiles(IndexDataCacheFile):
+    def _load_index(self) -> Any:
+        with suppress(Exception):  # unpickling rubbish can raise anything
+            return dict(super()._load_index())
+        return {}
+
+    def _save_data(self, name: str, data: Any) -> None:
+        pickled = self._dump(data)
+        super()._save_data(name, (zlib.crc32(pickled), pickled))
+
+    def _load_data(self, name: str) -> Any:
+        checksum, pickled = super()._load_data(name)
+        return pickle.loads(pickled) if zlib.crc32(pickled) == checksum else None
+
+
+class ForgivingCache(FunctionCache):
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        self._cache_file: Any
+        self._cache_file.__class__ = _CheckedFiles
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with suppress(Exception):
+            return super().load_overload(signature, context)
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, result)

@@ -112,6 +112,6 @@ def add_row(state: State, i: int, weight: float, out: Floats, row: int) -> None:
 
 @inlined
 def update_gradient(state: State, i: int, move: float) -> None:
-    """For a change of aᵢ by `move`."""
+    """Correct the gradient for a change of aᵢ by `move`."""
     add_row(state, i, -move, state.table, G)
     state.table[G, i] -= move * state.table[RIDGE, i]

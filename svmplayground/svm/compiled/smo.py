@@ -7,9 +7,10 @@ as far as pays and the bounds allow. `solvers/plain/smo.py` is the same in plain
 
 import numpy as np
 
+from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base.precision import FLAT
 from svmplayground.svm.compiled.free_set import free_count, newton_on_free
-from svmplayground.svm.compiled.jit import hot_loop, inlined
+from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined
 from svmplayground.svm.compiled.lanes import (
     LANES,
     Lanes,
@@ -37,6 +38,7 @@ from svmplayground.svm.compiled.state import (
     A,
     G,
     State,
+    extremes,
     set_multiplier,
     within,
 )
@@ -128,3 +130,24 @@ def _least_curvature(K_ii: float) -> float:
 def winner(best: Lanes, where: Lanes) -> int:
     """The earliest point among the lanes that hold the best score."""
     return int(-largest(if_greater(largest(best), best, -np.inf, 0.0 - where)))
+
+
+@compiled
+def undecided(table: Floats, safety: float) -> Ints:
+    """The points that are free, or within `safety` of being in a violating pair."""
+    top, bottom = extremes(table)
+    rows = np.empty(table.shape[1], np.int64)
+    count = 0
+    for i in range(len(rows)):
+        rows[count] = i
+        g = table[G, i]
+        count += (g + table[RISE, i] > bottom - safety) | (g + table[FALL, i] < top + safety)
+    return rows[:count]
+
+
+@hot_loop
+def copy_back(part: State, rows: Ints, whole: State) -> None:
+    for k in range(len(rows)):
+        set_multiplier(whole.table, rows[k], part.table[A, k])
+    whole.tally[STEPS] += part.tally[STEPS]
+    part.tally[STEPS] = 0

@@ -111,7 +111,7 @@ def fill_state(
 
 @inlined
 def update_diagonal(state: State, k: int) -> None:
-    """For the sixteen points that start at k."""
+    """Work out K(x, x) for the sixteen points that start at k."""
     fill_diagonal(state.kernel, state.X, k, state.table, DIAGONAL)
     store(state.table, CURVATURE, k, load(state.table, DIAGONAL, k) + load(state.table, RIDGE, k))
 

@@ -78,13 +78,13 @@ class Encoder:
         return max(self.starts[-1], 1)
 
     def names(self, columns: Sequence[str]) -> list[str]:
-        """Of what it makes."""
+        """Return the names of what it makes."""
         if not self.columns:
             return list(columns)
         return [name for own, column in zip(self.columns, columns, strict=True) for name in own.names(column)]
 
     def filled(self, X: Floats) -> Floats:
-        """In the table's own columns and units."""
+        """Return X with its gaps filled, in the table's own columns and units."""
         if not self.columns or not np.isnan(X).any():
             return X
         return np.stack([own.filled(X[..., at]) for at, own in enumerate(self.columns)], axis=-1)

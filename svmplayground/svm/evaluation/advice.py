@@ -17,7 +17,7 @@ def held_out_findings(answers: Outcomes, metric: Metric, params: Params) -> list
 
 
 def training_findings(answers: Outcomes, metric: Metric, params: Params) -> list[Note]:
-    """For want of held-out rows."""
+    """Judge a model by its training rows, for want of held-out rows."""
     return _judged("Even on its training rows the model", answers, metric, params)
 
 

@@ -37,7 +37,7 @@ class Fold:
         self.test, self.truth = whole.X[self.held_out], whole.y[self.held_out]
 
     def train(self, pause: Pause, **changes: Any) -> bool:
-        """Under these changes to the settings. False without a solution; Interrupted is passed on."""
+        """Train under these changes to the settings. False without a solution; Interrupted is passed on."""
         self.model = None
         if not self._problem.is_solvable:
             return bool(self._problem.classes)

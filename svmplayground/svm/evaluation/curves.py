@@ -54,7 +54,7 @@ class Sweep:
         return float(self.precision[-1])
 
     def drawn(self, most: int = _MOST_DRAWN) -> Ints:
-        """About so many steps, evenly spread along the ROC curve, with both ends."""
+        """Return about so many steps, evenly spread along the ROC curve, with both ends."""
         along = self.recall + self.false_alarm_rate
         steps = np.arange(len(along))
         return steps if len(along) <= most else np.unique(np.searchsorted(along, np.linspace(0, 2, most)))
@@ -72,7 +72,7 @@ class Sweep:
 
 
 def sweeps(answers: Answers) -> list[Sweep]:
-    """Of two classes the rarer one's; of more, each one's."""
+    """Return the ROC sweeps: of two classes the rarer one's; of more, each one's."""
     sought = [answers.confusion.rarer] if len(answers.classes) == 2 else range(len(answers.classes))
     return [sweep for own in sought if (sweep := Sweep.of(answers, own))]
 
@@ -93,7 +93,7 @@ class Calibration(NamedTuple):
 
 
 def calibration(answers: Answers, model: Model, bins: int = 10) -> Calibration | None:
-    """Of two classes the rarer one's. None without probabilities."""
+    """Compare probabilities with outcomes: of two classes the rarer one's. None without probabilities."""
     shares = answers.probabilities
     if shares is None and model.sigmoids and answers.ranking is not None and len(answers.classes) == 2:
         shares = model.probabilities_at(answers.ranking[:, 1:].clip(-1e100, 1e100))

@@ -67,7 +67,7 @@ def dealt(y: Ints, folds: int, seed: int) -> Ints:
 
 
 def held_out_split(y: Ints, share: float, seed: int = 0) -> Bools:
-    """True for the test rows: about this share of each class, and never a class's last row."""
+    """Return True for the test rows: about this share of each class, and never a class's last row."""
     if not 0 <= share < 1:
         raise InputError(f"The held-out share must be at least 0 and under 1, not {share}.")
     counts = np.bincount(y)

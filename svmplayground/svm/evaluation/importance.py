@@ -124,7 +124,7 @@ class OwnWeights(NamedTuple):
 
 
 def own_weights(model: Model, machine: Machine) -> OwnWeights | None:
-    """None unless the kernel is linear."""
+    """Return w and b in the data's own units. None unless the kernel is linear."""
     if not model.kernel.has_weights or machine.w is None:
         return None
     encoder, names = model.encoder, model.encoder.names(model.feature_names)

@@ -46,7 +46,7 @@ class Confusion:
 
     @property
     def rarer(self) -> int:
-        """Of two classes; the later where they are level."""
+        """The smaller of two classes; the later where they are level."""
         first, second = self.counts.sum(axis=1)
         return int(second <= first)
 
@@ -88,7 +88,7 @@ class Answers:
         return Answers(self.truth, np.full(len(self.truth), commonest), self.classes, level)
 
     def scores(self) -> dict[str, Any]:
-        """As strict JSON values."""
+        """Return the scores as strict JSON values."""
         confusion = self.confusion
         return {
             "rows": len(self.truth),
@@ -126,7 +126,7 @@ class Estimates:
 
     @property
     def r2(self) -> float | None:
-        """None for a constant target."""
+        """The share of the variance that is explained. None for a constant target."""
         deviation = float(moments(self.truth[:, None])[1][0]) if len(self.truth) else 0.0
         return 1 - min((self.rmse or 0.0) / deviation, 1e150) ** 2 if deviation else None
 
@@ -151,14 +151,14 @@ class Metric(NamedTuple):
     needs_ranking: bool = False
 
     def text(self, value: float | None) -> str:
-        """Only a faultless score reads as one."""
+        """Return the score as it is shown. Only a faultless score reads as one."""
         if value is None:
             return "–"
         value = value if value >= 1 else min(value, 0.999)
         return f"{value:.1%}" if self.is_share else f"{round(value, 3) + 0.0:.3f}"
 
     def beats_baseline(self, answers: Outcomes) -> bool:
-        """True also where there is no score to judge by."""
+        """Whether it beats always giving one answer. True also where there is no score to judge by."""
         score, baseline = self.of(answers), self.of(answers.baseline())
         return score is None or baseline is None or score > baseline + 1e-12
 

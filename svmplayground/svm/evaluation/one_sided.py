@@ -29,7 +29,7 @@ def rare_classes(sizes: Ints) -> list[int]:
 
 
 def may_balance(params: Params) -> bool:
-    """Not where the user has already said what each class is worth."""
+    """Whether to suggest balanced weights. Not where the user has already said what each class is worth."""
     return params.class_weight == "none" and not params.hard_margin and not params.threshold
 
 

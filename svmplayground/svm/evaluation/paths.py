@@ -195,7 +195,7 @@ _LEAST_GAP = 0.05
 
 
 def is_hopeless(scores: Sequence[float], truth: Ints, training_score: Callable[[], float]) -> bool:
-    """`scores` are the accuracies on `truth` at each C so far.
+    """Whether a larger C can only overfit. `scores` are the accuracies on `truth` at each C so far.
 
     A model that is merely too smooth scores badly on its training rows too, and a larger C may cure it.
     """

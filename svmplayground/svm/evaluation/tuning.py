@@ -135,13 +135,7 @@ def search(
     may_skip = weights is None and params.class_weight == "none" and metric is ACCURACY and across == "C"
     ranked = metric.needs_ranking or len(y) * len(classes) ** 2 <= _MOST_RANKED_CELLS
     paths = Paths(
-        fold_at,
-        grid.Cs,
-        workload,
-        _patience(len(y), max(len(classes), 2)),
-        may_skip,
-        ranked,
-        across,
+        fold_at, grid.Cs, workload, _patience(len(y), max(len(classes), 2)), may_skip, ranked, across
     )
     workers = max(usable_cores() - 1 if workers is None else workers, 1)
     start, reported = time.perf_counter(), -math.inf

@@ -39,7 +39,7 @@ class Unseen:
         return cls(model, X, place[labels], classes)
 
     def answers(self, pause: Pause, ranked: bool = True, test: Floats | None = None) -> Outcomes:
-        """About its rows, or a `test` that stands in for them. A class never seen ranks last."""
+        """Return answers about its rows, or a `test` that stands in for them. A class never seen ranks last."""
         model, rows = self.model, self.test if test is None else test
         if not self.classes:
             return Estimates(self.truth, model.predict(rows, pause))

@@ -19,7 +19,7 @@ _TERMS_A_NANOSECOND = 25.0
 
 
 def point_cost(model: Model, is_oblique: bool = False) -> float:
-    """Of one grid point, counted in terms of the RBF kernel."""
+    """Return the cost of one grid point, counted in terms of the RBF kernel."""
     return _cheapest_way(model, is_oblique)[1]
 
 

@@ -18,7 +18,7 @@ _LEAST_EXPONENT = -230.0  # three such factors are still a normal number; subnor
 
 
 def batches(terms: Terms, plane: ScaledPlane) -> Iterator[slice]:
-    """Of the vectors: as many as there is room to hold tables for."""
+    """Yield batches of the vectors: as many as there is room to hold tables for."""
     step = _TABLE_VALUES // (len(plane.xs) + len(plane.ys) + len(plane.origin)) + 1
     return (slice(first, first + step) for first in range(0, len(terms.vectors), step))
 

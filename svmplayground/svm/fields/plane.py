@@ -12,7 +12,7 @@ from svmplayground.svm.models.terms import Terms
 
 
 class ScaledPlane(NamedTuple):
-    """In scaled features, as origin + x·right + y·up. The directions are orthonormal, or 0."""
+    """A plane in scaled features, as origin + x·right + y·up. The directions are orthonormal, or 0."""
 
     origin: Floats
     right: Floats
@@ -23,7 +23,7 @@ class ScaledPlane(NamedTuple):
 
 
 class GridPlane(NamedTuple):
-    """In the data's own units: `anchor`, with one feature run through xs and another through ys."""
+    """A plane in the data's own units: `anchor`, with one feature run through xs and another through ys."""
 
     anchor: Floats
     across: int | None
@@ -32,7 +32,7 @@ class GridPlane(NamedTuple):
     ys: Floats
 
     def scaled(self, encoder: Encoder) -> ScaledPlane:
-        """Its axes must be numeric columns."""
+        """Return it in scaled features. Its axes must be numeric columns."""
         anchor = self.anchor.astype(np.float64)
         anchor[[axis for axis in (self.across, self.down) if axis is not None]] = (
             0.0  # along an axis is no gap

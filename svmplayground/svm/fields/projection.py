@@ -45,7 +45,7 @@ class DataPlane(NamedTuple):
         return _read(encoder, X, self.origin, self.readers, pause)
 
     def points(self, places: Floats) -> Floats:
-        """In the encoded features."""
+        """Return these places in the encoded features."""
         return self.origin + places @ self.basis
 
 

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from types import ModuleType
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from svmplayground.svm.base.dual import Dual
 from svmplayground.svm.formulations.lagrangian import Sample, Stage
 from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
+from svmplayground.svm.formulations.written.derivation import stages
 
 if TYPE_CHECKING:
     from svmplayground.arrays import Bools, Floats, Ints
@@ -49,6 +51,7 @@ class Formulation:
     is_one_dual = True  # `dual` is all that there is to solve, so that many machines can go in one batch
 
     # Its words. Those with braces are for `str.format`.
+    written: ModuleType  # of `written/`, with its programs and their derivation
     loss_name: str  # within a sentence
     exponent = exponent_tex = ""  # of ξ
     slack_from_alpha = ""  # where α is not capped; the same in both notations
@@ -64,21 +67,22 @@ class Formulation:
     def solve(
         self, subproblem: Subproblem, rows: "KernelRows", tol: float, solve: Solve, last: "Solution | None"
     ) -> "Solution":
-        """`solve` takes a dual over these rows to its end. `last` answered a similar subproblem."""
+        """Solve one machine. `solve` takes a dual over these rows to its end. `last` answered a similar subproblem."""
         return solve(self.pose(subproblem, tol))
 
     def statement(self, letters: Letters) -> Statement:
-        raise NotImplementedError
+        return cast(Statement, self.written.statement(letters))
 
     def numbers(self, sample: Sample) -> Numbers:
-        raise NotImplementedError
+        return cast(Numbers, self.written.numbers(sample))
 
     def lagrangian(self, sample: Sample, letters: Letters) -> list[Stage]:
         """The steps from its Lagrangian to its dual."""
-        raise NotImplementedError
+        derivation = self.written.derivation(letters)
+        return stages(sample, letters, self.statement(letters), self.numbers(sample), derivation)
 
     def loss(self, agreement: "Floats", level: float = 1.0) -> "Floats":
-        """Before the price."""
+        """Return each point's loss, before the price."""
         return self.shortfall(agreement, level).clip(0.0) ** self.power
 
     # A trained machine in the terms of its statement.
@@ -123,7 +127,7 @@ class Formulation:
         return 0.0
 
     def breaches(self, subproblem: Subproblem, coef: "Floats", agreement: "Floats") -> dict[str, float]:
-        """Of the conditions that are its own, by name."""
+        """Return the breaches of the conditions that are its own, by name."""
         return {"balance": abs(math.fsum(coef.tolist()))}
 
     def best_length(self, clearance: "Floats", price: "Floats") -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from svmplayground.svm.formulations.tex import SUM, array, combination, numeral
+from svmplayground.svm.formulations.statement import SUM, array, combination, numeral
 
 _TERMS_IN_A_LINE = 3
 _DOUBLE_SUM = r"{\textstyle\sum_{i,j}}\,"

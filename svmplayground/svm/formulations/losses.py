@@ -13,7 +13,7 @@ from svmplayground.svm.formulations.lagrangian import (
     margin_stages,
     squared_slack,
 )
-from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
+from svmplayground.svm.formulations.statement import Letters, Statement
 from svmplayground.svm.formulations.written import margin
 
 if TYPE_CHECKING:
@@ -21,12 +21,11 @@ if TYPE_CHECKING:
 
 
 class _Margin(Formulation):
+    written = margin
+
     def statement(self, letters: Letters) -> Statement:
         ridge = self.ridge_divisors[not letters.with_half]
         return margin.statement(letters, (self.exponent, self.exponent_tex), self.slack_from_alpha, ridge)
-
-    def numbers(self, sample: Sample) -> Numbers:
-        return margin.numbers(sample)
 
 
 class Hinge(_Margin):

@@ -15,12 +15,9 @@ import numpy as np
 from svmplayground.arrays import Floats
 from svmplayground.svm.base.outcome import Solution, Stop, no_solution
 from svmplayground.svm.base.precision import LARGEST_ROUNDING, objectives
-from svmplayground.svm.formulations.base import Solve, Subproblem
-from svmplayground.svm.formulations.lagrangian import Sample, Stage
+from svmplayground.svm.formulations.base import Formulation, Solve, Subproblem
 from svmplayground.svm.formulations.losses import Hinge
-from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
 from svmplayground.svm.formulations.written import nu as written
-from svmplayground.svm.formulations.written.derivation import stages
 from svmplayground.svm.solvers.kernel_rows import KernelRows
 
 _MOST_TRIALS = 120
@@ -51,6 +48,8 @@ class Nu(Hinge):
 
     nu: float
 
+    written = written
+    statement, lagrangian = Formulation.statement, Formulation.lagrangian  # not the hinge's
     name, title = "nu", "ν"
     summary = (
         "At most the share ν of the points break the margin, and at least that share are support vectors."
@@ -90,17 +89,6 @@ class Nu(Hinge):
                 return no_solution(Stop.NO_MARGIN, steps)
             C = min(max(search.next_C(), 1e-300), highest_C)
         return no_solution(Stop.PRECISION, steps)
-
-    def statement(self, letters: Letters) -> Statement:
-        return written.statement(letters)
-
-    def numbers(self, sample: Sample) -> Numbers:
-        return written.numbers(sample)
-
-    def lagrangian(self, sample: Sample, letters: Letters) -> list[Stage]:
-        return stages(
-            sample, letters, self.statement(letters), self.numbers(sample), written.derivation(letters)
-        )
 
     def own_scale(self, subproblem: Subproblem) -> float:
         """ρ = 1/(nC)."""

@@ -9,10 +9,7 @@ from svmplayground.arrays import Floats
 from svmplayground.svm.base.dual import Dual
 from svmplayground.svm.base.outcome import Solution, Stop
 from svmplayground.svm.formulations.base import Formulation, Posed, Subproblem
-from svmplayground.svm.formulations.lagrangian import Sample, Stage
-from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
 from svmplayground.svm.formulations.written import one_class as written
-from svmplayground.svm.formulations.written.derivation import stages
 
 _CLEAR_OF_ROUNDING = 1e-10  # as a share of the sums that make f
 
@@ -28,6 +25,7 @@ class OneClass(Formulation):
 
     nu: float
 
+    written = written
     name, title, power, loss_name = "one_class", "One class", 1, "hinge"
     summary = "A boundary around the points. At most the share ν of them are left outside."
     has_C = is_one_dual = False
@@ -35,17 +33,6 @@ class OneClass(Formulation):
     def dual(self, sign: Floats, price: Floats) -> Dual:
         zeros = np.zeros(len(sign))
         return Dual(sign, price, zeros, zeros, self.nu * float(price.sum()))
-
-    def statement(self, letters: Letters) -> Statement:
-        return written.statement(letters)
-
-    def numbers(self, sample: Sample) -> Numbers:
-        return written.numbers(sample)
-
-    def lagrangian(self, sample: Sample, letters: Letters) -> list[Stage]:
-        return stages(
-            sample, letters, self.statement(letters), self.numbers(sample), written.derivation(letters)
-        )
 
     def level(self, subproblem: Subproblem) -> float:
         return 0.0

@@ -11,10 +11,7 @@ from svmplayground.svm.base.dual import Dual
 from svmplayground.svm.base.outcome import Solution
 from svmplayground.svm.encoding.scaling import moments
 from svmplayground.svm.formulations.base import Formulation, Posed, Subproblem
-from svmplayground.svm.formulations.lagrangian import Sample, Stage
-from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
 from svmplayground.svm.formulations.written import regression as written
-from svmplayground.svm.formulations.written.derivation import stages
 
 _WIDEST_TUBE = 1e100
 
@@ -35,6 +32,7 @@ class Tube(Formulation):
 
     epsilon: float | None  # None: the default for the target
 
+    written = written
     name, title, power, loss_name = "regression", "Regression", 1, "ε-insensitive loss"
     summary = "Errors of up to ε are free, and beyond that they cost C a unit."
     is_one_dual = False
@@ -54,17 +52,6 @@ class Tube(Formulation):
             bound = np.repeat(subproblem.price / unit, 2).clip(5e-324, 1e290)
         read = partial(_in_target_units, origin=origin, unit=unit, deviation=deviation)
         return Posed(Dual(sign, bound, linear, sign - sign), tol * deviation / unit, 2, read, unit)
-
-    def statement(self, letters: Letters) -> Statement:
-        return written.statement(letters)
-
-    def numbers(self, sample: Sample) -> Numbers:
-        return written.numbers(sample)
-
-    def lagrangian(self, sample: Sample, letters: Letters) -> list[Stage]:
-        return stages(
-            sample, letters, self.statement(letters), self.numbers(sample), written.derivation(letters)
-        )
 
     def f_unit(self, subproblem: Subproblem) -> float:
         return deviation_of(_target(subproblem))

@@ -36,7 +36,7 @@ class Given(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """Needs w with b, or α. Beside α, a missing b is worked out."""
+    """A student's solution. Needs w with b, or α. Beside α, a missing b is worked out."""
 
     w: Given | None = None
     b: Given | None = None
@@ -44,7 +44,7 @@ class Answer(NamedTuple):
 
 
 class AnswerError(InputError):
-    """`start` and `end` are the characters at fault."""
+    """A typed answer cannot be read. `start` and `end` are the characters at fault."""
 
     def __init__(self, reason: str, start: int = 0, end: int = 0) -> None:
         super().__init__(reason)

@@ -66,14 +66,14 @@ class _Meant(NamedTuple):
 def read_answer(
     exercise: Exercise, w: str = "", b: str = "", alpha: str = "", with_half: bool = True
 ) -> Answer:
-    """From text, of which an empty one is not given. Raises AnswerError, which names the part."""
+    """Read an answer from text, of which an empty one is not given. Raises AnswerError, which names the part."""
     features = list(range(1, exercise.points.shape[1] + 1))
     multipliers = read_numbers(alpha, Symbols.of(with_half).alpha, exercise.numbers.tolist())
     return Answer(read_numbers(w, "w", features), read_numbers(b, "b", [1]), multipliers)
 
 
 def check(exercise: Exercise, answer: Answer, with_half: bool = True) -> Verdict:
-    """Raises InputError for an answer that is incomplete or of the wrong size."""
+    """Mark an answer. Raises InputError for an answer that is incomplete or of the wrong size."""
     symbols = Symbols.of(with_half)
     _require_whole(exercise, answer, symbols)
     if answer.alpha:

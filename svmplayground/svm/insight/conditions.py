@@ -44,7 +44,7 @@ class Symbols(NamedTuple):
 
 
 def spelt(value: float, digits: int = 4) -> str:
-    """As homework has it: a short decimal, or else a simple fraction, or else rounded."""
+    """Write a number as homework has it: a short decimal, or else a simple fraction, or else rounded."""
     text = f"{value + 0.0:.{digits}g}"
     if 1e-3 < abs(value) < 1e3 and abs(float(text) - value) > 1e-7 * abs(value):
         fraction = Fraction(value).limit_denominator(36)

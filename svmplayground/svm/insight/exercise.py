@@ -20,7 +20,7 @@ _PROJECTIONS = 2000
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
-    """In the ½ form, on scaled features."""
+    """A problem to solve by hand, in the ½ form, on scaled features."""
 
     model: Model
     machine: Machine

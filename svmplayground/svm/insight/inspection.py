@@ -1,13 +1,18 @@
 """One converged machine taken apart: each point's part in it, the objectives, and the KKT residuals."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.insight.hulls import convex_hull
+from svmplayground.svm.insight.logistic import logistic_loss
 from svmplayground.svm.models.model import Machine, Model
 from svmplayground.svm.solvers.kernel_values import kernel_matrix, kernel_sum
 
@@ -194,3 +199,49 @@ def _mismatch(model: Model, machine: Machine, points: Floats, f: Floats) -> floa
     # Where the weights cancel, about a support vector: far from the origin the sum would only measure its rounding.
     origin = vectors[:1] if (machine.coef < 0).any() else 0.0
     return float(np.abs(machine.w - machine.coef @ (vectors - origin)).max())
+
+
+class Shares(NamedTuple):
+    """Each point counts with its weight, and once for each machine."""
+
+    errors: float  # margin errors, or outliers. A point within `tol` of the margin is on it, and is none.
+    nu_n: float
+    support: float
+
+
+def shares(model: Model, machines: Sequence[Machine]) -> Shares:
+    """Count the errors and support vectors of a model with ν that has just converged."""
+    total, level = np.zeros(3), 1 - model.params.tol if model.params.task.has_classes else 0.0
+    for machine in machines:
+        subproblem, solution = machine.subproblem, machine.solution
+        assert subproblem is not None
+        assert solution.f is not None
+        weight, support = subproblem.price / solution.price_factor, solution.support
+        beyond = (subproblem.sign * solution.f)[support] < level
+        errors = support[beyond & model.at_bound(machine)]
+        total += weight[errors].sum(), (model.params.nu or 0.0) * weight.sum(), weight[support].sum()
+    return Shares(*total.tolist())
+
+
+def powered_slack(sigma: float, agreement: Floats) -> Floats:
+    return np.maximum(0.0, 1 - agreement) ** sigma
+
+
+CONVEX_PRICES: dict[str, Callable[[Floats], Floats]] = {
+    **{loss.loss_name: partial(powered_slack, loss.power) for loss in LOSSES.values()},
+    "logistic": logistic_loss,
+}
+
+
+def price_of_squared_sum(found: Inspection) -> float | None:
+    """The C̃ at which this solution also minimises ½‖w‖² + C̃(Σξ)². With weights the sum is Σ ξᵢCᵢ/C.
+
+    Both objectives then have the same slope in Σξ: 2C̃·Σξ = C.
+    """
+    params = found.model.params
+    if not params.formulation.is_one_dual:
+        return None
+    if params.formulation.power != 1 or found.model.indefinite or not found.slack.any() or not found.penalty:
+        return None
+    C = params.C if found.own_prices else float(found.price[0])
+    return C / (2 * found.penalty / C)

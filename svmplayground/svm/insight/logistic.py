@@ -41,7 +41,7 @@ class _Space(NamedTuple):
 def solve_logistic(
     kernel: Kernel, points: Floats, sign: Floats, price: Floats, pause: Pause = lambda: None
 ) -> Solution:
-    """Raises InputError where there is no minimum, or the problem is past the limit."""
+    """Fit a logistic model. Raises InputError where there is no minimum, or the problem is past the limit."""
     count, features = points.shape
     by_weights = kernel.has_weights and features <= count
     if (features if by_weights else count) > MOST_UNKNOWNS:

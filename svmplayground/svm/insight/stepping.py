@@ -105,7 +105,7 @@ class Recording:
         )
 
     def move(self, step: int) -> Move | None:
-        """None at the last state."""
+        """Return this step's move. None at the last state."""
         if step >= self.steps:
             return None
         pair = self.pairs[step]

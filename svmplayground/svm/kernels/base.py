@@ -141,16 +141,16 @@ class Kernel:
 
     @property
     def field_cost(self) -> float:
-        """Of one term at one grid point by its painter, as a multiple of the RBF kernel's."""
+        """Return the cost of one term at one grid point by its painter, as a multiple of the RBF kernel's."""
         return math.inf
 
     def painting_cost(self, terms: int, machines: int) -> float:
-        """Of one grid point by its painter, in the same unit."""
+        """Return the cost of one grid point by its painter, in the same unit."""
         return terms * self.field_cost
 
     @cached_property
     def formula_cost(self) -> float:
-        """Of one value by its formula in numpy, in the same unit."""
+        """Return the cost of one value by its formula in numpy, in the same unit."""
         return self.formula.walk(
             lambda leaf: _CHEAP_STEP * leaf.is_of_points,
             lambda name, costs: sum(costs) and sum(costs) + _STEP_COSTS.get(name, _CHEAP_STEP),

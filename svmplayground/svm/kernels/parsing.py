@@ -55,7 +55,7 @@ _TOKEN = re.compile(rf"{_NUMBER}|[A-Za-z_][A-Za-z_0-9₀-₉]*|\*\*|\S")
 
 
 class FormulaError(InputError):
-    """`reason` is about the characters from `start` up to `end`."""
+    """A typed kernel has a fault. `reason` is about the characters from `start` up to `end`."""
 
     def __init__(self, reason: str, start: int = 0, end: int = 0, what: str = "formula") -> None:
         where = f", at character {start + 1}" if end else ""

@@ -118,7 +118,7 @@ def typeset(formula: Term, script: Script, x: str = "x", z: str = "z") -> str:
 
 
 def plain_text(formula: Term) -> str:
-    """For where there is no markup, such as x₁²x₂."""
+    """Write a formula for where there is no markup, such as x₁²x₂."""
     text = re.sub("</?i>|&thinsp;", "", typeset(formula, RICH_TEXT))
     text = re.sub(r"<sub>(\d+)</sub>", lambda found: found[1].translate(_LOWERED), text)
     text = re.sub(r"<sup>(\d+|T)</sup>", lambda found: found[1].translate(_RAISED), text)

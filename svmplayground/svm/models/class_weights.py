@@ -19,7 +19,7 @@ _ENTRY = re.compile(r"(.+?)=\s*([+-]?[\d.]+(?:[eE][+-]?\d+)?)\s*(?:,|$)", re.DOT
 
 
 def checked_class_weight(given: Any) -> str | NamedWeights:
-    """From a preset, a mapping, pairs, or text such as yes=5,no=1."""
+    """Read class weights from a preset, a mapping, pairs, or text such as yes=5,no=1."""
     if isinstance(given, str):
         if given in PRESETS:
             return given

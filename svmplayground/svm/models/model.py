@@ -128,11 +128,11 @@ class Model:
         return machine.coef @ self.kernel.as_solved(self.vectors_of(machine))[1]
 
     def alone(self, machine: int) -> "Model":
-        """For one machine's f. Its output is still the whole model's."""
+        """Return a model for one machine's f. Its output is still the whole model's."""
         return self if len(self.machines) == 1 else replace(self, machines=(self.machines[machine],))
 
     def renumbered(self, rows: Ints) -> "Model":
-        """With these numbers, which must increase, for its support vectors' training rows."""
+        """Return a copy with these numbers, which must increase, for its support vectors' training rows."""
         machines = tuple(machine._replace(support=rows[machine.support]) for machine in self.machines)
         return replace(self, machines=machines, support=rows[self.support])
 
@@ -218,7 +218,7 @@ class Model:
         return shares
 
     def probabilities_at(self, decision: Floats) -> Floats:
-        """For rows × machines of f."""
+        """Return the classes' probabilities for rows × machines of f."""
         assert self.sigmoids is not None
         return self.output.probabilities(self.sigmoids.of(decision))
 

@@ -35,7 +35,7 @@ class Scheme:
         return self.by_duels and not self.is_single
 
     def pairs(self, classes: int) -> list[Pair]:
-        """In the order in which machines are reported."""
+        """Return each machine's classes, in the order in which machines are reported."""
         if self.by_duels:
             return [(later, earlier) for earlier, later in combinations(range(classes), 2)]
         return [(own, None) for own in range(classes)]

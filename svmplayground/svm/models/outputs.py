@@ -34,7 +34,7 @@ class Output:
         return self.scores(decision).argmax(axis=-1)
 
     def answers(self, winners: Truth, labels: np.ndarray) -> np.ndarray:
-        """As the caller knows them, given the caller's value for each class."""
+        """Return the answers as the caller knows them, given the caller's value for each class."""
         return labels[winners]
 
     def ranking(self, decision: Floats) -> Floats:

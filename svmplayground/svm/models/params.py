@@ -109,7 +109,7 @@ class Params:
         return self.kernel_kind.default_coef0 if self.coef0 is None else self.coef0
 
     def make_kernel(self) -> Kernel:
-        """Needs γ resolved to a number, if the kernel has one."""
+        """Return the kernel. It needs γ resolved to a number, if the kernel has one."""
         if isinstance(self.kernel, str):
             kind: Any = self.kernel_kind
             return _kernel_of(kind, self.gamma, self.degree, self.coef0)

@@ -9,7 +9,7 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base.dual import Dual
 from svmplayground.svm.base.outcome import WORK_PER_PAUSE, Pause
 from svmplayground.svm.base.precision import LEAST_ROUNDING, runaway_rounding
-from svmplayground.svm.compiled import certificate, free_set, gradient, shrink, smo, warm
+from svmplayground.svm.compiled import certificate, free_set, gradient, smo, warm
 from svmplayground.svm.compiled.certificate import NO_LIMIT, REFRESH_TO_RESUME, SETTLED, STEPS_TO_GO, settle
 from svmplayground.svm.compiled.jit import with_fixed_types
 from svmplayground.svm.compiled.kernel import STORED, KernelCode, code_of
@@ -116,7 +116,7 @@ class Descent:
             width = part.X.shape[1]
             if (
                 width > _FEWEST_TO_SHRINK
-                and len(kept := shrink.undecided(part.table, self._safety)) < 0.5 * width
+                and len(kept := smo.undecided(part.table, self._safety)) < 0.5 * width
             ):
                 part, rows = _restricted(part, kept), kept if rows is None else rows[kept]
                 self.stale = self.shrunk = True
@@ -128,7 +128,7 @@ class Descent:
                 part.tally[WORK] = min(spent, 4 * WORK_PER_PAUSE)
                 _polish(part)
             if rows is not None:
-                shrink.copy_back(part, rows, whole)
+                smo.copy_back(part, rows, whole)
             if done:
                 break
         return True

@@ -41,7 +41,7 @@ class JointLoop(Protocol):
     def exhausted(self) -> bool: ...
 
     def advance(self, tol: float) -> bool:
-        """For a short while. True once no violation is over `tol`."""
+        """Take steps for a short while. True once no violation is over `tol`."""
 
     def polish(self) -> None: ...
 

@@ -38,7 +38,7 @@ class KernelRows(NamedTuple):
         return has_compiled_values(self.kernel) or (self.gram is not None and engine.is_compiled())
 
     def among(self, members: Ints) -> "KernelRows":
-        """`members` are increasing rows of all the points."""
+        """Return the kernel among some points. `members` are increasing rows of all the points."""
         return self if len(members) == len(self.all_points) else self._replace(members=members)
 
     def repeated(self, copies: int) -> "KernelRows":

@@ -30,7 +30,7 @@ class WarmStarts:
         tol: float,
         run: Callable[[Solver], Solution],
     ) -> Solution:
-        """`share` is this machine's part of the memory for kernel rows."""
+        """Solve one machine, from its last answer. `share` is this machine's part of the memory for kernel rows."""
         solver, old_ids = self._solvers.pop(machine, (None, ids))
         warm = solver is not None
         if not (solver and solver.follow(rows, dual)):

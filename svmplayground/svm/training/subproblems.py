@@ -24,7 +24,7 @@ def in_weighted_classes(y: Truth, weights: Floats) -> Bools:
 def split_into_subproblems(
     y: Truth, classes: Sequence[str], params: Params, weights: Floats | None = None
 ) -> dict[Pair, Subproblem]:
-    """In the order in which machines are reported."""
+    """Return each machine's points, in the order in which machines are reported."""
     price, scheme = _prices(y, classes, params, weights), params.scheme(len(classes))
     rows = np.arange(len(y))
     if weights is not None and not weights.all():

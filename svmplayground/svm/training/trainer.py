@@ -1,5 +1,6 @@
 """From labelled points to a model."""
 
+import math
 import operator
 from dataclasses import replace
 from functools import lru_cache
@@ -26,6 +27,7 @@ from svmplayground.svm.training.machines import MachineSolves
 from svmplayground.svm.training.subproblems import split_into_subproblems
 
 _CHECKED_ROWS = 16
+_SMALL, _ROUNDING = 50_000, 1e-14  # cells; and a hundred times what one operation loses
 _UNCHECKED_ROWS_FACTOR = 4.0  # how much worse than the sample the other rows may be
 
 
@@ -158,7 +160,7 @@ def held_to_certificate(model: Model, points: Floats) -> Model:
     The solver certifies f on centred points. A model has w or its vectors, in the encoded rows' own coordinates,
     and can lose digits there. Such a loss is about the same at every row, so a sample shows it.
     """
-    if model.stop is not Stop.CONVERGED:
+    if model.stop is not Stop.CONVERGED or _has_digits_to_spare(model, points):
         return model
     step, tol, machines = len(points) // _CHECKED_ROWS + 1, model.params.tol, list(model.machines)
     with np.errstate(over="ignore", invalid="ignore"):
@@ -183,3 +185,15 @@ def held_to_certificate(model: Model, points: Floats) -> Model:
         if all(map(operator.is_, machines, model.machines))
         else replace(model, machines=tuple(machines))
     )
+
+
+def _has_digits_to_spare(model: Model, points: Floats) -> bool:
+    """Whether a bound shows that rounding cannot matter. Working f out would add a third to a small fit."""
+    params = model.params
+    if params.kernel not in ("linear", "rbf") or not params.task.has_classes or points.size > _SMALL:
+        return False
+    sum_of_alphas = math.sqrt(
+        len(points) * max([own.coef.dot(own.coef) for own in model.machines])
+    )  # at most
+    largest_kernel = 1 + max(float(params.gamma), 1.0) * float(np.vdot(points, points))
+    return _ROUNDING * sum_of_alphas * largest_kernel < params.tol

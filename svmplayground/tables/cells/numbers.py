@@ -42,7 +42,7 @@ def parse_number(cell: str, mark: str = ".") -> float | None:
 
 
 def is_number(cell: str) -> bool:
-    """Under either decimal mark."""
+    """Whether it is a number under either decimal mark."""
     return parse_number(cell) is not None or parse_number(cell, ",") is not None
 
 

@@ -46,7 +46,7 @@ def in_order(X: Any, features: Sequence[str]) -> Any:
 
 
 def columns_of(X: Any, count: int | None = None) -> list[np.ndarray]:
-    """Each in its own type."""
+    """Return the columns of X, each in its own type."""
     if names := column_names(X):
         columns = [np.asarray(X[name]) for name in names]
     else:

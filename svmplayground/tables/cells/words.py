@@ -31,7 +31,7 @@ _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\x1a\ufeff\u200b]")
 
 
 def clean(cell: str) -> str:
-    """Without stray spaces and invisible marks, unless the cell is guarded."""
+    """Return the cell without stray spaces and invisible marks, unless the cell is guarded."""
     if cell.startswith(GUARD):
         return cell
     if cell.isascii() and cell.isprintable():

@@ -22,9 +22,17 @@ from svmplayground.tables.cells.words import (
 )
 from svmplayground.tables.columns.decimal_mark import Marks, guess_marks
 from svmplayground.tables.columns.ids import is_id
-from svmplayground.tables.columns.spelling import Spelling
-from svmplayground.tables.columns.table import PREVIEW_ROWS, Batch, Column, Kind, Progress, ReadOptions, Table
-from svmplayground.tables.limits import check_size
+from svmplayground.tables.columns.table import (
+    PREVIEW_ROWS,
+    Batch,
+    Column,
+    Kind,
+    Progress,
+    ReadOptions,
+    Spelling,
+    Table,
+)
+from svmplayground.tables.refusals import check_size
 
 
 @dataclass(frozen=True)
@@ -65,7 +73,7 @@ class ColumnBuilder:
         self._codes.extend(array("i", [-1]) * (len(self._values) - len(self._codes)))
 
     def column(self, name: str) -> Column:
-        """Not yet classified."""
+        """Return the column so far, not yet classified."""
         values = np.frombuffer(self._values, dtype=np.float64)
         if not self._words:
             return Column(name, Kind.NUMBER, values, spelling=self._spelling)
@@ -108,7 +116,7 @@ def gather(
 
 
 def described(column: Column, mark: str, header: str | None, index: int) -> Column:
-    """With its kind. The header is None in a file without names."""
+    """Return the column with its kind. The header is None in a file without names."""
     column = replace(column, named=bool(header))
     if truths := _as_truths(column):
         return truths

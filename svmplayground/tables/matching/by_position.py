@@ -64,7 +64,7 @@ class Places(NamedTuple):
         return 1 + max(*self.features, self.label or 0, self.weights or 0)
 
     def without(self, gone: int | None) -> "Places":
-        """Once a column is cut out of the file."""
+        """Return the places once a column is cut out of the file."""
         if gone is None:
             return self
         label, weights = (

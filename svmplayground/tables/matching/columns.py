@@ -14,11 +14,7 @@ from svmplayground.svm.encoding.preparation import Levels
 from svmplayground.svm.models.model import Model
 from svmplayground.tables.cells.reading import places_by_name
 from svmplayground.tables.columns.table import Column, Kind, ReadOptions, Table
-from svmplayground.tables.matching.by_position import (
-    Signature,
-    places_by_position,
-    positions_of,
-)
+from svmplayground.tables.matching.by_position import Signature, places_by_position, positions_of
 from svmplayground.tables.roles.as_cells import coded
 from svmplayground.tables.roles.features import require_numbers, stray_text
 from svmplayground.tables.roles.lookup import no_such_column

@@ -11,9 +11,8 @@ from typing import IO
 from svmplayground.errors import InputError
 from svmplayground.notes import ASK, Note, Remedy
 from svmplayground.phrases import listed
-from svmplayground.tables.limits import check_bytes
 from svmplayground.tables.readers.text import BLOCK
-from svmplayground.tables.refusals import damage_explained
+from svmplayground.tables.refusals import check_bytes, damage_explained
 
 GZIP = b"\x1f\x8b"
 ZIP = b"PK\x03\x04"

@@ -11,9 +11,9 @@ from svmplayground.tables.cells.words import clean
 from svmplayground.tables.columns.building import gather
 from svmplayground.tables.columns.decimal_mark import Marks
 from svmplayground.tables.columns.table import Column, Kind, Progress, ReadOptions, Row, Table
-from svmplayground.tables.limits import check_size
 from svmplayground.tables.readers.batches import batches_of_rows
 from svmplayground.tables.readers.text import DecodedText, Line
+from svmplayground.tables.refusals import check_size
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+(?![^\s{{]))\s*(\S.*)", re.IGNORECASE)

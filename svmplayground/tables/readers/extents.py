@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from xml.parsers import expat
 
 from svmplayground.tables.columns.table import Progress
-from svmplayground.tables.limits import check_size
 from svmplayground.tables.readers.archives import unzipped
 from svmplayground.tables.readers.text import BLOCK
-from svmplayground.tables.refusals import damage_explained
+from svmplayground.tables.refusals import check_size, damage_explained
 
 Merged = tuple[tuple[int, int], tuple[int, int]]  # the first and last cell, each a row and a column from 0
 

@@ -11,7 +11,6 @@ from svmplayground.errors import InputError
 from svmplayground.phrases import quoted
 from svmplayground.tables.cells.words import COMMENT_MARKS, could_be_class
 from svmplayground.tables.columns.table import Progress, ReadOptions, Table
-from svmplayground.tables.limits import check_bytes
 from svmplayground.tables.readers.archives import (
     GZIP,
     ZIP,
@@ -29,14 +28,14 @@ from svmplayground.tables.readers.matlab import MATLAB, read_matlab
 from svmplayground.tables.readers.parquet import looks_like_parquet, read_parquet
 from svmplayground.tables.readers.text import BLOCK, DecodedText, Line, decode
 from svmplayground.tables.readers.workbook import read_workbook, workbook_format
-from svmplayground.tables.refusals import describe_foreign
+from svmplayground.tables.refusals import check_bytes, describe_foreign
 
 _GUESS = ReadOptions()
 _DEEPEST_PACKING = 2
 
 
 def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progress | None = None) -> Table:
-    """`progress` is often called with the fraction done, and may raise to cancel."""
+    """Read a data file. `progress` is often called with the fraction done, and may raise to cancel."""
     path = Path(path)
     report = _yielding(progress)
     with _blaming(str(path)):

@@ -7,7 +7,7 @@ from svmplayground.errors import InputError
 from svmplayground.tables.cells.reading import column_names, columns_of
 from svmplayground.tables.columns.building import stored_table
 from svmplayground.tables.columns.table import Kind, Table
-from svmplayground.tables.limits import check_size
+from svmplayground.tables.refusals import check_size
 
 _CATEGORY_TYPES = ("category", "Categorical", "Enum")  # as pandas and polars call them
 

@@ -9,12 +9,12 @@ from svmplayground.errors import InputError
 from svmplayground.tables.columns.building import gather
 from svmplayground.tables.columns.decimal_mark import Marks, guess_marks
 from svmplayground.tables.columns.table import Batch, Progress, ReadOptions, Row, Table
-from svmplayground.tables.limits import check_size
 from svmplayground.tables.readers.batches import batches_of_lines, batches_of_rows
 from svmplayground.tables.readers.layout import Irregular, Layout, data_rows, find_layout
 from svmplayground.tables.readers.orange import Declaration, declared_below, declared_in_names
 from svmplayground.tables.readers.splitting import SEPARATORS, guess_quote, guess_separator, split_rows
 from svmplayground.tables.readers.text import DecodedText, Line
+from svmplayground.tables.refusals import check_size
 
 SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 20_000

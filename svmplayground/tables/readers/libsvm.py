@@ -13,9 +13,9 @@ from svmplayground.tables.cells.numbers import parse_number, parse_plain
 from svmplayground.tables.cells.words import is_placeholder
 from svmplayground.tables.columns.building import ColumnBuilder
 from svmplayground.tables.columns.table import Column, Kind, Progress, ReadOptions, Table
-from svmplayground.tables.limits import MAX_COLUMNS, check_size
 from svmplayground.tables.readers.layout import skipped_above
 from svmplayground.tables.readers.text import DecodedText, Line
+from svmplayground.tables.refusals import MAX_COLUMNS, check_size
 
 _LABEL = r"""[^\s:,;|"]+|\d+(?:,\d+)+"""
 _LOOKS_RIGHT = re.compile(rf"(?:(?:{_LABEL})\s+)?(?:qid:\d+\s+)?-?\d+:[^\s:,;]*(?:,\d+)?(?:\s+\d+:.*)?")

@@ -17,9 +17,8 @@ from svmplayground.phrases import listed, quoted
 from svmplayground.tables.cells.words import is_label_name
 from svmplayground.tables.columns.building import stored_table
 from svmplayground.tables.columns.table import Progress, ReadOptions, Table
-from svmplayground.tables.limits import check_size
 from svmplayground.tables.readers.archives import choice_note, no_such
-from svmplayground.tables.refusals import damage_explained
+from svmplayground.tables.refusals import check_size, damage_explained
 
 MATLAB = b"MATLAB 5.0 MAT-file"
 

@@ -9,8 +9,7 @@ import numpy as np
 from svmplayground.errors import InputError
 from svmplayground.tables.columns.building import stored_table
 from svmplayground.tables.columns.table import Kind, Progress, Table
-from svmplayground.tables.limits import check_bytes, check_size
-from svmplayground.tables.refusals import damage_explained
+from svmplayground.tables.refusals import check_bytes, check_size, damage_explained
 
 
 def looks_like_parquet(data: bytes) -> bool:

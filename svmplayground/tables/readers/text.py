@@ -11,7 +11,7 @@ from svmplayground.errors import InputError
 from svmplayground.notes import ASK, Note, Remedy
 from svmplayground.phrases import quoted
 from svmplayground.tables.columns.table import Progress
-from svmplayground.tables.limits import MAX_LINE_LENGTH
+from svmplayground.tables.refusals import MAX_LINE_LENGTH
 
 BLOCK = 1 << 20
 

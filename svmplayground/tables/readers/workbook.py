@@ -11,11 +11,10 @@ from svmplayground.errors import InputError
 from svmplayground.tables.cells.numbers import is_number
 from svmplayground.tables.columns.decimal_mark import guess_marks
 from svmplayground.tables.columns.table import Progress, ReadOptions, Row, Table
-from svmplayground.tables.limits import check_bytes
 from svmplayground.tables.readers.archives import ZIP, choice_note, files_in, no_such
 from svmplayground.tables.readers.extents import Merged, check_ods, check_xlsx
 from svmplayground.tables.readers.grid import SAMPLE_ROWS, read_grid
-from svmplayground.tables.refusals import damage_explained
+from svmplayground.tables.refusals import check_bytes, damage_explained
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook

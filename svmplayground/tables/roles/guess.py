@@ -78,7 +78,7 @@ def guess_roles(
     text: str = "encode",
     chosen: Mapping[int, Role] | None = None,
 ) -> Roles:
-    """`chosen` has the roles of single columns, which overrule the guesses."""
+    """Give each column a role. `chosen` has the roles of single columns, which overrule the guesses."""
     chosen = {at: role for at, role in (chosen or {}).items() if at != label or not task.has_truth}
     weights = next((at for at, role in chosen.items() if role is Role.WEIGHT), weights)
     weights_at = None if weights is None else _find_weights(table, weights, label)

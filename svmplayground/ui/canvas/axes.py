@@ -7,10 +7,9 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from svmplayground.phrases import number
-from svmplayground.ui.alignment import CENTRE, RIGHT
 from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.text import fixed, level_name, one_line
-from svmplayground.ui.theme import Theme
+from svmplayground.ui.theme import CENTRE, RIGHT, Theme
 from svmplayground.work.drawing.projection import Projection
 
 TICK_TEXT = 0.88

@@ -73,7 +73,7 @@ class Banner(QFrame):
         store.scene_changed.connect(self._on_edit)
         store.fit_changed.connect(self._refresh)
         examiner.changed.connect(self._refresh)
-        store.chore_changed.connect(self._refresh)
+        store.background_work_changed.connect(self._refresh)
         store.display_changed.connect(self._on_display)
         self._refresh()
 
@@ -113,8 +113,8 @@ class Banner(QFrame):
 
     def _choose(self) -> Message | None:
         store, fit = self._store, self._store.fit
-        if store.chore:
-            return Message(store.chore.sentence, False, "Stop", store.chore.stop)
+        if store.background_work:
+            return Message(store.background_work.sentence, False, "Stop", store.background_work.stop)
         if self._notice:
             return Message(self._notice)
         if sentence := missing_data(store.scene):

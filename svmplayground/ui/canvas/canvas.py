@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas import tools
@@ -261,3 +261,15 @@ def _subject(picture: Picture) -> object:
     """A drag ends when this changes under it."""
     scene = picture.scene
     return scene.document, scene.view.axes, scene.params.task, picture.projection.name
+
+
+class Stage(QStackedWidget):
+    def __init__(self, canvas: QWidget) -> None:
+        super().__init__()
+        self.addWidget(canvas)
+
+    def present(self, widget: QWidget | None) -> None:
+        """None brings the canvas back."""
+        if widget is not None and self.indexOf(widget) < 0:
+            self.addWidget(widget)
+        self.setCurrentWidget(widget or self.widget(0))  # type: ignore[arg-type]

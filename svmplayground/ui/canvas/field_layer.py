@@ -7,8 +7,8 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPen
 
 from svmplayground.ui.canvas.graph_paper import paint_graph_paper
+from svmplayground.ui.canvas.markers import class_pen
 from svmplayground.ui.canvas.picture import Picture
-from svmplayground.ui.canvas.print_marks import class_pen
 from svmplayground.ui.canvas.strokes import paint_curve, pen, polygon
 from svmplayground.ui.canvas.tube import paint_band, paint_slack
 from svmplayground.ui.theme import Theme, tinted

@@ -10,11 +10,10 @@ from svmplayground.phrases import number
 from svmplayground.svm.formulations.statement import Letters
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.field_layer import boundary_pen, even_pen, margin_pen
-from svmplayground.ui.canvas.markers import Mark, draw_mark
+from svmplayground.ui.canvas.markers import Mark, class_pen, draw_mark
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.point_labels import labels_caption
 from svmplayground.ui.canvas.points_layer import HEIGHTS, OUTLIER_SHAPE
-from svmplayground.ui.canvas.print_marks import class_pen
 from svmplayground.ui.canvas.strokes import paint_label
 from svmplayground.ui.canvas.tube import slack_lines, slack_pen
 from svmplayground.ui.text import one_line

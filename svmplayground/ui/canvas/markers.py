@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QIcon, QPaintEngine, QPainter, QPainterPath, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QIcon, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base.outcome import Pause
-from svmplayground.ui.canvas.print_marks import draw_open_cross, draw_print_marker
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.theme import Theme, tinted
 
@@ -188,3 +187,36 @@ def class_icon(theme: Theme, slot: int, hollow: bool = False) -> QIcon:
 def mark_of(icon: QIcon) -> Mark | None:
     """What a class's icon shows, for drawing it as a path."""
     return next((mark for mark, own in _icons.items() if own.cacheKey() == icon.cacheKey()), None)
+
+
+_FILLS = ("#000000", "#ffffff", "#a0a0a0")  # with the 11 shapes, 33 classes differ
+_DASHES = ((), (5, 2), (1, 1.5), (5, 1.5, 1, 1.5), (9, 2), (5, 1.5, 1, 1.5, 1, 1.5))  # in widths
+
+
+def class_pen(theme: Theme, slot: int) -> QPen:
+    stroke = pen(theme.ink if theme.is_print else theme.class_colour(slot), 2 * theme.scale)
+    if theme.is_print and (dashes := _DASHES[slot % len(_DASHES)]):
+        stroke.setDashPattern(dashes)
+    return stroke
+
+
+def draw_open_cross(painter: QPainter, stroke: QPen, at: QPointF, radius: float) -> None:
+    """Around the marker, since on a black one it would not show."""
+    painter.setPen(stroke)
+    for corner in (QPointF(x, y) * radius for x in (-1, 1) for y in (-1, 1)):
+        painter.drawLine(QLineF(at + corner * 0.6, at + corner * 1.6))
+
+
+def draw_print_marker(
+    painter: QPainter, theme: Theme, shape: QPainterPath, at: QPointF, fill: QColor | int, is_test: bool
+) -> None:
+    """`fill` may be a class's slot. A class can be hollow here, so a test point is hollow with a dot."""
+    size = shape.boundingRect().width()
+    painter.setPen(pen(theme.ink, max(0.7, size / 10)))
+    own = QColor(_FILLS[fill % len(_FILLS)]) if isinstance(fill, int) else theme.shown(fill)
+    painter.setBrush(QColor(theme.paper) if is_test else own)
+    painter.drawPath(shape.translated(at))
+    if is_test:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.ink))
+        painter.drawEllipse(at, size / 6.5, size / 6.5)

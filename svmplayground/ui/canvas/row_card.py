@@ -6,13 +6,13 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.phrases import number
 from svmplayground.scene.cells import Cells, Role
-from svmplayground.ui.alignment import LEFT
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.readout import estimate_text, model_says
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.columns.describing import column_title
 from svmplayground.ui.text import level_name, one_line
+from svmplayground.ui.theme import LEFT
 from svmplayground.ui.vocabulary import row_name
 
 _MOST_DIGITS = 6

@@ -1,5 +1,6 @@
 """What a press, a drag and a release do to the points or the view."""
 
+import math
 from functools import partial
 from typing import NamedTuple
 
@@ -9,10 +10,10 @@ from PySide6.QtGui import QPainter
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.scene import edits
+from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import Bounds
 from svmplayground.ui.canvas.graph_paper import moved_together, snapped, snaps
-from svmplayground.ui.canvas.labelling import current_target, relabel
 from svmplayground.ui.canvas.overlay import Drag
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen
@@ -233,3 +234,33 @@ class _Pan(Drag):
     def move(self, picture: Picture, to: QPointF) -> None:
         look_at(self._store, picture, picture.viewport.panned(to - self._last))
         self._last = to
+
+
+def target_range(scene: Scene) -> tuple[float, float]:
+    """The targets' own, unless they are all alike."""
+    values = scene.data.X[:, scene.target]
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+    room = 0.0 if low < high else max(1.0, abs(low))
+    return low - room, high + room
+
+
+def round_target(scene: Scene, value: float) -> float:
+    """To about a hundredth of their range."""
+    low, high = target_range(scene)
+    return round(value, 2 - math.floor(math.log10(high - low) + 0.5))
+
+
+def current_target(store: Store) -> float:
+    scene, chosen = store.scene, store.display.target
+    return round_target(scene, float(scene.data.typical_point[scene.target])) if chosen is None else chosen
+
+
+def relabel(store: Store, ids: Ints, gesture: object = None) -> None:
+    def edit(data: Dataset) -> Dataset:
+        if (target := store.scene.target) is None:
+            return edits.relabel_points(data, ids, store.display.slot)
+        return edits.move_points(data, ids, (target,), [current_target(store)] * len(ids))
+
+    if store.scene.is_surface:  # or the mean would drift under the brush
+        store.show(target=current_target(store))
+    store.edit("Relabel", edit, gesture)

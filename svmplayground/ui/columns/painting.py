@@ -6,11 +6,10 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.scene.cells import Role
 from svmplayground.svm.insight.portraits import Portrait
-from svmplayground.ui.alignment import LEFT
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.columns.describing import Columns
-from svmplayground.ui.theme import Theme
+from svmplayground.ui.theme import LEFT, Theme
 from svmplayground.ui.vocabulary import role_title
 
 _SMALL = 0.88

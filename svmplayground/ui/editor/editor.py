@@ -15,8 +15,8 @@ from svmplayground.scene.scene import Scene
 from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.editor.staging import Screen, Staging
 from svmplayground.ui.store import Store
+from svmplayground.ui.teaching.live import check_views
 from svmplayground.ui.teaching.player import Player
-from svmplayground.ui.teaching.presets import check_views
 
 _REST_MILLISECONDS = 80  # a drag is written into the step only when it pauses
 _UNTITLED = "My lesson"

@@ -15,18 +15,17 @@ from PySide6.QtWidgets import QWidget
 
 from svmplayground.errors import InputError
 from svmplayground.formats.atomic import make_private_folder, write_atomically
-from svmplayground.formats.document_limits import Progress
 from svmplayground.formats.schema import checked
 from svmplayground.lessons.draft import Draft
 from svmplayground.lessons.loading import PREFIX, SUFFIX, load_document
 from svmplayground.svm.base.outcome import Pause
+from svmplayground.tables.columns.table import Progress
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, ask_to_save, complain, file_stem
 from svmplayground.ui.editor.editor import Editor
 from svmplayground.ui.files.autosave import DELAY_MILLISECONDS
-from svmplayground.ui.files.closing import BeforeClosing
 from svmplayground.ui.files.opening import NextStep, Opener
-from svmplayground.ui.files.writes import Writes
+from svmplayground.ui.files.writes import BeforeClosing, Writes
 from svmplayground.ui.text import one_line
 
 _MOST_LISTED = 25

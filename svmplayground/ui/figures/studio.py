@@ -15,13 +15,12 @@ from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.training.trainer import Trainer
 from svmplayground.ui.background import Background
-from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.canvas.canvas import Canvas, Stage
 from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.figures.marks import STARTS_WORK
 from svmplayground.ui.figures.sheet import Sheet
 from svmplayground.ui.render import start_qt
 from svmplayground.ui.scoring.examiner import Examiner
-from svmplayground.ui.stage import Stage
 from svmplayground.ui.store import Display, Store
 from svmplayground.ui.theme import dress
 from svmplayground.ui.views import VIEWS, view_class

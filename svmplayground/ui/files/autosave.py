@@ -21,7 +21,7 @@ from svmplayground.scene.scene import Document, Scene
 from svmplayground.svm.base.outcome import Interrupted
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import complain, file_stem
-from svmplayground.ui.files.closing import BeforeClosing
+from svmplayground.ui.files.writes import BeforeClosing
 from svmplayground.ui.store import Store
 
 DELAY_MILLISECONDS = 700

@@ -22,13 +22,7 @@ from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.dialogs import ask_to_save, complain, pop_up
 from svmplayground.ui.drawer import Drawer
-from svmplayground.ui.files.export_dialog import (
-    OFFERS,
-    PICTURES,
-    POINTS,
-    ExportDialog,
-    suggested_name,
-)
+from svmplayground.ui.files.export_dialog import OFFERS, PICTURES, POINTS, ExportDialog, suggested_name
 from svmplayground.ui.files.readiness import Readiness
 from svmplayground.ui.files.snapshots import Look, Snapshot
 from svmplayground.ui.files.waiting import WorkDialog

@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.formats.atomic import write_atomically
-from svmplayground.formats.document_limits import Progress
 from svmplayground.lessons.handout.content import Order
 from svmplayground.lessons.handout.of_scene import lesson_of_scene
 from svmplayground.lessons.lesson import Lesson
+from svmplayground.tables.columns.table import Progress
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_save, complain, file_stem
 from svmplayground.ui.editor.editor import Editor

@@ -22,8 +22,7 @@ from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, complain, pop_up, remember_folder
 from svmplayground.ui.files.drafts import Choices, Draft, make_draft, ready_to_show
 from svmplayground.ui.files.import_dialog import ImportDialog
-from svmplayground.ui.files.recent import Recent
-from svmplayground.ui.files.saving import Saver
+from svmplayground.ui.files.saving import Recent, Saver
 from svmplayground.ui.files.sources import TableInput, is_lesson, is_model
 from svmplayground.ui.files.waiting import WorkDialog
 from svmplayground.ui.store import Store

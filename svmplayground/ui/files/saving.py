@@ -1,9 +1,10 @@
-"""Saving the scene to a file of the user's."""
+"""Saves scenes, and lists the files that were opened or saved lately."""
 
+import json
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QSettings
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.formats.atomic import write_atomically
@@ -11,9 +12,24 @@ from svmplayground.formats.scene_file import scene_bytes
 from svmplayground.scene.scene import Document, Scene
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_save, complain, file_stem
-from svmplayground.ui.files.closing import BeforeClosing, finish_and_report
-from svmplayground.ui.files.recent import Recent
+from svmplayground.ui.files.writes import BeforeClosing, finish_and_report
 from svmplayground.ui.store import Store
+
+
+class Recent:
+    def __init__(self, settings: QSettings) -> None:
+        self._settings = settings
+
+    def paths(self) -> list[Path]:
+        try:
+            return [Path(name) for name in json.loads(str(self._settings.value("recent", "[]")))]
+        except (ValueError, TypeError):
+            return []
+
+    def add(self, path: Path) -> None:
+        path = path.absolute()
+        newest_first = [path, *(other for other in self.paths() if other != path)][:_MOST]
+        self._settings.setValue("recent", json.dumps([str(each) for each in newest_first]))
 
 
 class Saver(QObject):
@@ -51,3 +67,6 @@ class Saver(QObject):
         self.paths[scene.document] = path
         self._recent.add(path)
         self._store.notice.emit(f"Saved {path.name}.")
+
+
+_MOST = 10

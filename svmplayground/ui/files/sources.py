@@ -12,13 +12,12 @@ from svmplayground.errors import InputError
 from svmplayground.formats.json_document import format_name
 from svmplayground.lessons.loading import SUFFIX as LESSON_SUFFIX
 from svmplayground.tables.columns.table import Progress, ReadOptions, Table
-from svmplayground.tables.limits import check_bytes
 from svmplayground.tables.readers.archives import GZIP, ZIP, files_in, tables_among
 from svmplayground.tables.readers.extents import check_ods
 from svmplayground.tables.readers.files import read_pasted, read_table
 from svmplayground.tables.readers.text import decode
 from svmplayground.tables.readers.workbook import XLS, workbook_format
-from svmplayground.tables.refusals import damage_explained, describe_foreign
+from svmplayground.tables.refusals import check_bytes, damage_explained, describe_foreign
 
 _START_BYTES = 1 << 16
 _MODEL = re.compile(rf'[^{{]{{0,9}}\{{.*?"format"\s*:\s*"{format_name("model")}"'.encode(), re.DOTALL)

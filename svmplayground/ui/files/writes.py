@@ -5,15 +5,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QCoreApplication, QEvent, QObject
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from svmplayground.notes import Note
 from svmplayground.svm.base.outcome import Interrupted, Pause
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import complain
-from svmplayground.ui.files.closing import BeforeClosing, finish_and_report
-from svmplayground.ui.store import Chore, Store
+from svmplayground.ui.store import BackgroundWork, Store
 from svmplayground.ui.text import one_line
 
 Write = Callable[[Pause], Sequence[Note] | None]  # it returns any caveats
@@ -36,7 +35,9 @@ class Writes(QObject):
 
     def _show_chore(self) -> None:
         first = self._unfinished[0] if self._unfinished else None
-        self._store.set_chore(Chore(f"Writing {one_line(first.name)}…", self._stop) if first else None)
+        self._store.set_background_work(
+            BackgroundWork(f"Writing {one_line(first.name)}…", self._stop) if first else None
+        )
 
     def _stop(self) -> None:
         """Only the file that the banner names. Those behind it are still written."""
@@ -68,3 +69,28 @@ class Writes(QObject):
     def _fail(self, reason: str) -> None:
         self._store.notice.emit("")
         complain(self._window, reason)
+
+
+def finish_and_report(background: Background) -> None:
+    """Wait for the work, and deliver its result or failure now."""
+    background.runner.wait()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+
+
+class BeforeClosing(QObject):
+    """Calls `finish` before the window closes, and calls the closing off if that puts up a message."""
+
+    def __init__(self, window: QWidget, finish: Callable[[], object]) -> None:
+        super().__init__(window)
+        self._finish = finish
+        window.installEventFilter(self)
+
+    def eventFilter(self, window: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.Close:
+            return False
+        before = window.findChildren(QMessageBox)
+        self._finish()
+        if all(message in before for message in window.findChildren(QMessageBox)):
+            return False
+        event.ignore()
+        return True

@@ -16,7 +16,7 @@ from svmplayground.tables.columns.table import Progress
 from svmplayground.ui.files.autosave import Autosave
 from svmplayground.ui.files.drafts import Choices, make_draft
 from svmplayground.ui.files.opening import Opener
-from svmplayground.ui.files.recent import Recent
+from svmplayground.ui.files.saving import Recent
 from svmplayground.ui.files.sources import TableInput, is_lesson
 from svmplayground.ui.store import Store
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 from PySide6.QtCore import QSize
 
 from svmplayground.errors import InputError
-from svmplayground.formats.document_limits import Progress
 from svmplayground.formats.report.page import picture_suffix
 from svmplayground.lessons.facts import Situation, Start
 from svmplayground.lessons.handout.content import Chapter, Figure, Moment, Veil, Wording, Words
@@ -17,11 +16,12 @@ from svmplayground.lessons.marking import Marker
 from svmplayground.lessons.wording import Facts, Notation, as_text, facts_named, worded
 from svmplayground.phrases import number
 from svmplayground.scene.scene import Scene
+from svmplayground.tables.columns.table import Progress
 from svmplayground.ui.figures.studio import Studio
 from svmplayground.ui.render import composed, picture_bytes, places_in
 from svmplayground.ui.store import Display
+from svmplayground.ui.teaching.live import check_views
 from svmplayground.ui.teaching.player import Player
-from svmplayground.ui.teaching.presets import check_views
 from svmplayground.ui.views import VIEWS, view_class
 
 _CANVAS, _BITMAP, _PAGE = (530, 440), (1272, 1056), QSize(460, 480)

@@ -9,9 +9,8 @@ from svmplayground.lessons.draft import Revisions
 from svmplayground.scene import edits
 from svmplayground.scene.history import History
 from svmplayground.ui.canvas.canvas import Canvas
-from svmplayground.ui.canvas.labelling import relabel
 from svmplayground.ui.canvas.markers import class_icon
-from svmplayground.ui.canvas.tools import TOOLS
+from svmplayground.ui.canvas.tools import TOOLS, relabel
 from svmplayground.ui.dialogs import ask_text
 from svmplayground.ui.editor.editor import Editor
 from svmplayground.ui.menus.builder import MenuBuilder

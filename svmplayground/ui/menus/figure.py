@@ -3,8 +3,7 @@
 from dataclasses import asdict
 from functools import partial
 
-from svmplayground.scene.style import PENCIL_AND_PAPER, Style
-from svmplayground.scene.view import COLUMNS, Bounds
+from svmplayground.scene.view import COLUMNS, PENCIL_AND_PAPER, Bounds, Style
 from svmplayground.ui.canvas.graph_paper import on_the_grid
 from svmplayground.ui.menus.builder import MenuBuilder
 from svmplayground.ui.store import Store

@@ -8,9 +8,9 @@ from svmplayground.ui.dialogs import ask_to_open
 from svmplayground.ui.editor.files import DraftFiles
 from svmplayground.ui.files.handing_out import Publisher
 from svmplayground.ui.files.opening import Opener
-from svmplayground.ui.menus import writing
 from svmplayground.ui.menus.builder import MenuBuilder
 from svmplayground.ui.teaching.player import Player
+from svmplayground.ui.text import caption
 
 
 def fill(
@@ -30,7 +30,7 @@ def fill(
 
     menu.add("choose-lesson", "Choose a Lesson…", partial(show_gallery, "lessons"))
     menu.add("open-lesson", "Open Lesson File…", ask_for_a_file, "Ctrl+L")
-    writing.fill(menu.submenu("Write a Lesson"), drafts, player)
+    _fill_writing(menu.submenu("Write a Lesson"), drafts, player)
     menu.separate()
     about = "The lesson, or else this scene, as one web page for students."
     menu.add("hand-out", "Hand Out…", partial(publisher.offer, answers=False), about=about)
@@ -43,3 +43,31 @@ def fill(
     menu.add("next-lesson", "Next Lesson", next_lesson, "Ctrl+PgDown")
     menu.add("restart-step", "Restart Step", partial(player.move, 0), "Ctrl+R", enabled=lambda: player.lesson)
     menu.add("leave-lesson", "Leave Lesson", player.leave, "Ctrl+W", enabled=lambda: player.lesson)
+
+
+def _fill_writing(menu: MenuBuilder, files: DraftFiles, player: Player) -> None:
+    def edit_this() -> None:
+        if player.lesson:
+            files.open(player.lesson.address, player.index)
+
+    menu.add("new-lesson", "New Lesson from This Scene", files.new, "Ctrl+Shift+L")
+    menu.add(
+        "edit-this-lesson",
+        "Edit This Lesson",
+        edit_this,
+        enabled=lambda: player.lesson and player.lesson.address,
+    )
+    menu.add("edit-lesson", "Edit a Lesson File…", files.ask_to_open)
+    bundled = menu.submenu("Start from a Bundled Lesson")
+    for name, title in BUNDLED.items():
+        bundled.add(f"lesson-from-{name}", title, partial(files.open, PREFIX + name))
+    drafts = menu.submenu("Continue a Draft").menu
+
+    def list_the_drafts() -> None:
+        drafts.clear()
+        for file, text in files.drafts():
+            drafts.addAction(caption(text), partial(files.resume, file))
+        if drafts.isEmpty():
+            drafts.addAction("Nothing yet").setEnabled(False)
+
+    drafts.aboutToShow.connect(list_the_drafts)

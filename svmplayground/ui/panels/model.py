@@ -5,14 +5,15 @@ import math
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
+from svmplayground.phrases import number
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.formulations.regression import deviation_of
+from svmplayground.svm.insight.inspection import shares
 from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.kernels.standard import sigma_of
 from svmplayground.svm.models.multiclass import SCHEMES
 from svmplayground.svm.models.params import Params
 from svmplayground.ui import vocabulary
-from svmplayground.ui.panels.nu_note import nu_note
 from svmplayground.ui.panels.own_details import typeset_kernel
 from svmplayground.ui.panels.own_kernel import OWN_KINDS, OwnKernel, choose_kernel
 from svmplayground.ui.store import Store
@@ -210,3 +211,24 @@ class ModelPanel(QWidget):
             self.gamma.set_range(*sorted(map(sigma_of, ends) if self._as_sigma else ends))
         self.names["gamma"].setText("σ" if self._as_sigma else "γ")
         self.gamma.set_value(sigma_of(gamma) if self._as_sigma else gamma)
+
+
+def nu_note(store: Store) -> str:
+    fit, display = store.fit, store.display
+    if fit is None or "nu" in fit.model.params.idle() or fit.model.params.nu is None:
+        return ""
+    if not fit.converged or store.hides_model:
+        return ""
+    model, chosen = fit.model, fit.machine_index(display.machine)
+    machines = model.machines if chosen is None else model.machines[chosen : chosen + 1]
+    errors, nu_n, support = (number(count, 4) for count in shares(model, machines))
+    kind = "margin error" if model.params.task.has_classes else "outlier"
+    promise = f"{errors} {kind}{'s' * (errors != '1')} ≤ νn = {nu_n} ≤ {support} SVs"
+    remarks = ["Counted by weight."] * fit.scene.problem.own_prices
+    if model.params.task.has_classes:
+        name, factor = ("C", 1) if display.with_half else ("C′", 2)
+        prices = [factor * machine.solution.price_factor for machine in machines]
+        low, high = number(min(prices)), number(max(prices))
+        same = f"The same machine as {name} = {low}."
+        remarks.append(f"Over all machines; {name} = {low} to {high}." if chosen is None else same)
+    return f"{promise}\n{' '.join(remarks)}".strip()

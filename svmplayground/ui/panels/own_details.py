@@ -9,14 +9,13 @@ from PySide6.QtWidgets import QLabel
 
 from svmplayground.phrases import number
 from svmplayground.svm.insight.gram import Gram
-from svmplayground.svm.kernels.examples import usual_terms
 from svmplayground.svm.kernels.expression import Term
 from svmplayground.svm.kernels.parsing import parse_map
-from svmplayground.svm.kernels.typed import FeatureMap
+from svmplayground.svm.kernels.typed import FeatureMap, usual_terms
 from svmplayground.svm.kernels.typesetting import RICH_TEXT, plain_text, typeset
 from svmplayground.ui.background import Background
-from svmplayground.ui.polynomials import weighted_sum
 from svmplayground.ui.store import Store
+from svmplayground.ui.text import weighted_sum
 from svmplayground.ui.widgets.basics import button, explained, holding, row, set_role
 from svmplayground.ui.widgets.fitted_text import FittedText
 from svmplayground.work.fit import Fit

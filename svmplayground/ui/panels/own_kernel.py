@@ -7,9 +7,8 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.kernels.examples import example_formulas, example_maps
 from svmplayground.svm.kernels.parsing import FormulaError
-from svmplayground.svm.kernels.typed import FeatureMap, Formula, Typed
+from svmplayground.svm.kernels.typed import FeatureMap, Formula, Typed, example_formulas, example_maps
 from svmplayground.ui.panels.own_details import MapDetails, Verdict, typeset_kernel
 from svmplayground.ui.store import Store
 from svmplayground.ui.widgets.basics import Choice, column, explained, label, row

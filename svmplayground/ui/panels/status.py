@@ -1,7 +1,7 @@
 """The status line: a table's held-out score, the solver's state, support vectors, margin width and accuracy."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 
 from svmplayground.phrases import counted, number
 from svmplayground.svm.base.outcome import Stop
@@ -11,7 +11,6 @@ from svmplayground.ui.scoring.examiner import Examiner
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import duration, percent, score_text
 from svmplayground.ui.widgets.basics import button, explained, label, set_role
-from svmplayground.ui.widgets.parts_line import PartsLine
 from svmplayground.work.fit import Fit
 from svmplayground.work.insight.evidence import FOLDS, TITLES
 
@@ -152,3 +151,36 @@ class StatusLine(QStatusBar):
 
     def _start_or_cancel(self) -> None:
         (self._examiner.cancel if self._examiner.validation.running else self._examiner.validate)()
+
+
+_BETWEEN = "   ·   "
+
+
+class PartsLine(QLabel):
+    def __init__(self, name: str, explanation: str) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._name, self._explanation = name, explanation
+        self._parts: list[str] = []
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    @property
+    def whole(self) -> str:
+        return _BETWEEN.join(self._parts)
+
+    def set_parts(self, parts: list[str]) -> None:
+        self._parts = parts
+        self._fit()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
+            self._fit()
+        return super().event(event)
+
+    def _fit(self) -> None:
+        metrics, room, text = self.fontMetrics(), self.contentsRect().width(), self.whole
+        for kept in range(len(self._parts) - 1, 0, -1):
+            if metrics.horizontalAdvance(text) > room:
+                text = _BETWEEN.join([*self._parts[:kept], "…"])
+        self.setText(metrics.elidedText(text, Qt.TextElideMode.ElideRight, room))
+        left_out = "" if self.text() == self.whole else f"{self.whole}\n\n"
+        explained(self, self._name, left_out + self._explanation)

@@ -6,14 +6,12 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 
-from svmplayground.ui.canvas.labelling import current_target, round_target, target_range
-from svmplayground.ui.canvas.tools import TOOLS
-from svmplayground.ui.icons import icon
+from svmplayground.ui.canvas.tools import TOOLS, current_target, round_target, target_range
 from svmplayground.ui.panels.classes import ClassBar
 from svmplayground.ui.store import Store, is_table
 from svmplayground.ui.tasks import ABOUT_TASK, OFFERS, choose_task, offer_of
 from svmplayground.ui.text import LARGEST_TYPED
-from svmplayground.ui.theme import Theme
+from svmplayground.ui.theme import Theme, icon
 from svmplayground.ui.widgets.basics import Choice, holding, label, row
 from svmplayground.ui.widgets.number_slider import NumberSlider
 
@@ -41,10 +39,7 @@ class Toolbar(QFrame):
         self._gap = QWidget()  # in place of the classes
         self._gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         rule = QWidget(minimumWidth=8)
-        left, right = (
-            (self.buttons[name] for name in TOOLS),
-            (self.buttons[n] for n in _ON_THE_RIGHT),
-        )
+        left, right = ((self.buttons[name] for name in TOOLS), (self.buttons[n] for n in _ON_THE_RIGHT))
         self.setLayout(
             row(
                 *left,

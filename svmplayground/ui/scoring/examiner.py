@@ -3,14 +3,31 @@
 from PySide6.QtCore import QObject, Signal
 
 from svmplayground.notes import Note
+from svmplayground.pipeline.steps import cross_validated
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.advice import held_out_findings
-from svmplayground.ui.scoring.ranking import Ranking
-from svmplayground.ui.scoring.validation import Validation
+from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
+from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.probability import Sigmoids
+from svmplayground.ui.background import Background
 from svmplayground.ui.store import Store, is_table
 from svmplayground.work.fit import Fit
-from svmplayground.work.insight.evidence import FOLDS, TEST, TRAINING, Evidence
-from svmplayground.work.insight.validity import can_be_scored, is_modest, same_solve, what_changed
+from svmplayground.work.insight.evidence import (
+    FOLDS,
+    TEST,
+    TRAINING,
+    Evidence,
+    across_folds,
+    can_be_scored,
+    counted,
+    is_modest,
+    ranked,
+    rows_of,
+    same_solve,
+    study_of_fit,
+    what_changed,
+)
+from svmplayground.work.runner import Job
 
 REST_SECONDS = 0.4  # a fit must stand for this long before anything is worked out unasked
 _FEWEST_TO_FOLD = 10  # without one of its four points XOR scores 0%, which is no news about the model
@@ -92,3 +109,116 @@ class Examiner(QObject):
             return
         if not validation.is_about(scene):
             self.validate(REST_SECONDS)
+
+
+class Validation(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.background = Background("cross-validate", self)
+        self.scene: Scene | None = None  # that the running work, or the result, is about
+        self.sigmoids: Sigmoids | None = None  # that it was given
+        self.running = False
+        self.folds = DEFAULT_FOLDS
+        self.done, self.total = 0, DEFAULT_FOLDS
+        self.notes: tuple[Note, ...] = ()
+        self._evidence: Evidence | None = None  # also None where a fold had no solution
+
+    def outdated(self, scene: Scene) -> str:
+        return what_changed(self.scene, scene, ("threshold",)) if self.scene else ""
+
+    def is_about(self, scene: Scene) -> bool:
+        return self.scene is not None and self.scene.document is scene.document and not self.outdated(scene)
+
+    def evidence(self, scene: Scene) -> Evidence | None:
+        """At this scene's threshold."""
+        self._evidence = self._evidence and self._evidence.at(scene.params.threshold)
+        return self._evidence
+
+    def start(self, scene: Scene, model: Model | None = None, after_seconds: float = 0.0) -> None:
+        """`model` is the scene's, if it has arrived."""
+        sigmoids = model.sigmoids if model and not model.scheme.is_single else None
+        self.scene, self.sigmoids, self.running, self._evidence, self.notes = scene, sigmoids, True, None, ()
+        folds = self.folds
+
+        def work(job: Job) -> tuple[Evidence | None, tuple[Note, ...]]:
+            job.still_newest_after(after_seconds)
+            job.pause()
+            study = cross_validated(
+                study_of_fit(scene, model), folds, self.background.watch_for(job, self._advance)
+            )
+            return across_folds(study), study.remarks
+
+        self.background.run(work, self._finish)
+        self._advance(0, folds)
+
+    def forget(self) -> None:
+        self.background.cancel()
+        self.scene = None
+        self._finish((None, ()))
+
+    def _advance(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+        self.changed.emit()
+
+    def _finish(self, result: tuple[Evidence | None, tuple[Note, ...]]) -> None:
+        self.running, (self._evidence, self.notes) = False, result
+        self.changed.emit()
+
+
+_AT_ONCE = 2e6  # estimated nanoseconds; so little is done on the spot, and curves do not blink in a drag
+
+
+class Ranking(QObject):
+    changed = Signal()
+
+    def __init__(self, source: str, parent: QObject) -> None:
+        super().__init__(parent)
+        self._source = source
+        self.background = Background(f"rank {source} rows", self)
+        self._fit: Fit | None = None
+        self._evidence: Evidence | None = None
+
+    def evidence(self, fit: Fit, threshold: float, after_seconds: float = 0.0) -> Evidence | None:
+        """Only the counts until the rows are ranked. None where there are no rows, or none were scored."""
+        last, source = self._fit, self._source
+        if not fit.model.params.task.has_classes:  # the fit holds every f, and there is nothing to rank
+            if fit is not last:
+                self.forget()
+                self._fit = fit
+                self._evidence = counted(fit, source) if fit.estimates(source == TEST) else None
+            return self._evidence
+        same = (
+            last and last.model.machines is fit.model.machines and last.model.sigmoids is fit.model.sigmoids
+        )
+        if not (same and self._evidence):
+            self.forget()
+            if fit.predicted is None or not (rows := len(rows_of(fit.scene, source))):
+                return None
+            self._fit, model = fit, fit.model
+            if (
+                rows * (model.terms.cost_per_row + 20 * model.encoder.width + 50 * len(model.machines))
+                < _AT_ONCE
+            ):
+                self._evidence = ranked(fit, source)
+            else:
+                self._evidence = counted(fit, source)
+                self.background.run(
+                    lambda job: (
+                        ranked(fit, source, job.pause) if job.still_newest_after(after_seconds) else None
+                    ),
+                    self._receive,
+                )
+        elif self._evidence.answers.ranking is None and fit is not last and fit.predicted is not None:
+            self._fit, self._evidence = fit, counted(fit, source)
+        self._evidence = self._evidence.at(threshold)
+        return self._evidence
+
+    def forget(self) -> None:
+        self.background.cancel()
+        self._fit = self._evidence = None
+
+    def _receive(self, evidence: Evidence | None) -> None:
+        self._evidence = evidence
+        self.changed.emit()

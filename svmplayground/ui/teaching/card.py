@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 from svmplayground.lessons.lesson import Step
 from svmplayground.lessons.questions import givens
 from svmplayground.lessons.wording import Notation, Piece, as_text, worded
-from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.teaching.answer_row import AnswerRow
 from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.text import caption, one_line
+from svmplayground.ui.theme import RIGHT
 from svmplayground.ui.widgets.basics import button, column, label, row, set_role
 from svmplayground.ui.widgets.prose import Prose
 

@@ -14,8 +14,7 @@ from svmplayground.lessons.wording import Facts, Notation, Piece, worded
 from svmplayground.scene.scene import Document
 from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.store import IN_QUESTION, NO_ADDING, NO_EDITING, Display, Store
-from svmplayground.ui.teaching.live import live_facts
-from svmplayground.ui.teaching.presets import check_views
+from svmplayground.ui.teaching.live import check_views, live_facts
 
 _WATCH_MILLISECONDS = 40
 _WITHHELD = "This would give the answer away. It shows once you have answered."

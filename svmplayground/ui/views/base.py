@@ -7,22 +7,22 @@ from itertools import islice, product
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from svmplayground.arrays import Ints
 from svmplayground.scene.edits import hold_out
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import COLUMNS
-from svmplayground.svm.insight.sampling import fair_order
+from svmplayground.svm.insight.growth import fair_order
 from svmplayground.svm.models.tasks import CLASSIFY
-from svmplayground.ui.canvas.canvas import Canvas
+from svmplayground.ui.canvas.canvas import Canvas, Stage
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.scoring.examiner import Examiner
-from svmplayground.ui.stage import Stage
 from svmplayground.ui.store import Store
 from svmplayground.ui.tasks import OFFERS, choose_task, offer_of
+from svmplayground.ui.widgets.basics import explained, label, row
 
 
 @dataclass(frozen=True)
@@ -221,3 +221,41 @@ def open_plane(store: Store) -> None:
 def slots_of(scene: Scene, rows: Ints) -> Ints:
     """The class slots that these rows are drawn with. Only a classifier heeds classes."""
     return scene.data.y[rows] if scene.params.task.has_classes else np.zeros(len(rows), dtype=np.int64)
+
+
+class WayOut(QPushButton):
+    def __init__(self, ask: Callable[[], Obstacle | None], role: str = "") -> None:
+        """A click asks for the obstacle again, since the one on show can be an edit behind."""
+        super().__init__()
+        self._ask = ask
+        self.setProperty("role", role)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(self._take)
+        self.present(None)
+
+    def present(self, obstacle: Obstacle | None) -> None:
+        self.setText(obstacle.button if obstacle else "")
+        explained(self, self.text() or "Make it apply", "Take the step that makes this apply.")
+        self.setVisible(bool(obstacle and obstacle.action))
+
+    def _take(self) -> None:
+        if (obstacle := self._ask()) and obstacle.action:
+            obstacle.action()
+
+
+class Offer(QWidget):
+    """An obstacle to just a part of a view. Hidden while there is none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.obstacle: Obstacle | None = None
+        self.reason, self.way_out = label(role="note"), WayOut(lambda: self.obstacle)
+        self.setLayout(row(self.reason, self.way_out))
+        self.hide()
+
+    def set_obstacle(self, obstacle: Obstacle | None) -> None:
+        self.obstacle = obstacle
+        self.reason.setText(obstacle.sentence if obstacle else "")
+        self.way_out.present(obstacle)
+        self.setVisible(obstacle is not None)

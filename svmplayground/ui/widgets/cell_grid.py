@@ -4,11 +4,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmplayground.ui.alignment import LEFT
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import is_in_figure, without_prompts
 from svmplayground.ui.text import one_line
-from svmplayground.ui.theme import LIGHT, Theme
+from svmplayground.ui.theme import LEFT, LIGHT, Theme
 from svmplayground.ui.widgets.basics import explained
 from svmplayground.ui.widgets.plot import Lettering, card
 

@@ -7,8 +7,7 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmplayground.ui.alignment import RIGHT
-from svmplayground.ui.theme import LIGHT, Theme
+from svmplayground.ui.theme import LIGHT, RIGHT, Theme
 from svmplayground.ui.widgets.basics import explained
 
 _ROW_HEIGHT, _GAP = 22, 12

@@ -5,12 +5,23 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QFocusEvent, QMouseEvent
-from PySide6.QtWidgets import QSlider, QStyle, QToolTip, QWidget
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QToolTip, QWidget
 
 from svmplayground.ui.text import parse_number, tooltip
 from svmplayground.ui.widgets.basics import explained, row
-from svmplayground.ui.widgets.entry import Entry
+
+
+class Entry(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            and (event.key() in _OF_THE_WINDOW or (event.key() in _OF_THE_SCENE and not self.isModified()))
+        ):
+            return False
+        return super().event(event)
 
 
 class JumpSlider(QSlider):
@@ -136,3 +147,7 @@ def _short(value: float) -> str:
     whole = [f"{value:.0f}"] if 1000 <= abs(value) < 1e6 else []
     wordings = [re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.{digits}g}") for digits in (4, 3, 2, 1)]
     return next(text for text in whole + wordings if len(text) <= 7).replace("-", "−")
+
+
+_OF_THE_WINDOW = (Qt.Key.Key_E, Qt.Key.Key_U)  # on X11 they would go to the line's end, and erase the line
+_OF_THE_SCENE = (Qt.Key.Key_Z, Qt.Key.Key_Y)  # unless there is typing to undo

@@ -7,12 +7,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmplayground.ui.alignment import CENTRE, RIGHT
 from svmplayground.ui.canvas.axes import TICK_TEXT, text_metrics
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import is_in_figure
 from svmplayground.ui.text import one_line
-from svmplayground.ui.theme import LIGHT, Theme
+from svmplayground.ui.theme import CENTRE, LIGHT, RIGHT, Theme
 from svmplayground.ui.widgets.basics import explained
 
 

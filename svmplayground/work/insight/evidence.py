@@ -1,4 +1,4 @@
-"""What a model said about some rows whose truth is known: its own, the test rows, or those of each fold."""
+"""What a model said about rows whose truth is known, and for how long that still speaks of a scene."""
 
 from dataclasses import dataclass, replace
 
@@ -12,6 +12,7 @@ from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.evaluation.curves import at_threshold
 from svmplayground.svm.evaluation.metrics import Answers, Metric, Outcomes
 from svmplayground.svm.evaluation.unseen import Unseen
+from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.models.model import Model
 from svmplayground.work.fit import Fit
 
@@ -92,3 +93,63 @@ def across_folds(study: Study) -> Evidence | None:
 
 def _threshold(scene: Scene) -> float | None:
     return scene.params.threshold if len(scene.problem.classes) == 2 else None
+
+
+_MOST_ROWS, _MOST_FEATURES, _MOST_CLASSES = 2000, 200, 10
+_MODEST_ROWS, _MODEST_CELLS = 20_000, 2_000_000
+
+
+def can_be_scored(scene: Scene) -> bool:
+    """No row says whether it is an outlier."""
+    return scene.problem.is_solvable and scene.params.task.has_truth
+
+
+def is_small(scene: Scene) -> bool:
+    """Whether a few hundred fits take only seconds."""
+    rows, features = len(scene.problem.rows), scene.problem.encoder.width
+    return rows <= _MOST_ROWS and features <= _MOST_FEATURES and len(scene.problem.classes) <= _MOST_CLASSES
+
+
+def is_modest(scene: Scene) -> bool:
+    """Whether five more fits are a fair price for an honest score."""
+    rows = len(scene.problem.rows)
+    return rows <= _MODEST_ROWS and rows * scene.problem.encoder.width <= _MODEST_CELLS
+
+
+def same_solve(then: Scene, now: Scene) -> bool:
+    """Whether the same machines answer both. The threshold and the probabilities come after the solve."""
+    if then.data is not now.data:
+        return False
+    if then.params != now.params:
+        params = replace(then.params, threshold=now.params.threshold, probability=now.params.probability)
+        then = replace(then, params=params)
+    return then.asks_the_same(now)
+
+
+def what_changed(then: Scene, now: Scene, apart_from: tuple[str, ...] = ()) -> str:
+    """In words; empty where folds of both scenes would give the same scores. `apart_from` names settings."""
+    if then.params.task != now.params.task:
+        return "the task has changed"
+    if then.columns != now.columns:
+        return "the columns have changed"
+    if not _same_training_points(then, now):
+        return "the points have changed"
+    before, after = then.unresolved_params.in_use(), now.unresolved_params.in_use()
+    idle = {"probability", *apart_from}
+    changed = {name for name in before | after if before.get(name) != after.get(name)} - idle
+    if changed & {"kernel", *TYPED}:
+        return "the kernel has changed"
+    if "scale" in changed:
+        return "the scaling has changed"
+    return "the settings have changed" if changed else ""
+
+
+def _same_training_points(then: Scene, now: Scene) -> bool:
+    one, other = then.problem, now.problem
+    return then.data is now.data or (
+        one.classes == other.classes
+        and np.array_equal(one.ids, other.ids)
+        and np.array_equal(one.y, other.y)
+        and np.array_equal(one.X, other.X, equal_nan=True)
+        and np.array_equal(one.weights, other.weights)  # type: ignore[arg-type]
+    )

@@ -14,17 +14,19 @@ from svmplayground.svm.fields.plane import GridPlane
 from svmplayground.svm.models.model import Model
 from svmplayground.work.drawing.frame import Lines
 from svmplayground.work.fit import Fit
-from svmplayground.work.insight.lift_box import (
+from svmplayground.work.insight.lift_maps import (
     BOX,
+    OWN,
     Rising,
     box_around,
     crossings,
     cuts_at,
     extent,
     grid_between,
+    in_column_order,
     on_floor,
+    phi,
 )
-from svmplayground.work.insight.lift_maps import OWN, in_column_order, phi
 
 SURFACE = "surface"
 MOST_DRAWN = 1500

@@ -8,7 +8,7 @@ from svmplayground.svm.fields.plane import ScaledPlane
 from svmplayground.svm.insight.expansion import multiplied_out
 from svmplayground.svm.kernels.arithmetic import evaluate
 from svmplayground.svm.training.trainer import Trainer
-from svmplayground.ui.polynomials import written_out
+from svmplayground.ui.text import written_out
 from tests.driver import case_scene, scene_of
 
 

@@ -9,7 +9,7 @@ from svmplayground.scene.samples import generate
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.insight import growth, stepping
-from svmplayground.svm.insight.sampling import fair_order, resized
+from svmplayground.svm.insight.growth import fair_order, resized
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.solvers.kernel_rows import KernelRows
 from svmplayground.svm.solvers.plain.solver import PlainSolver

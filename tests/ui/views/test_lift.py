@@ -12,8 +12,7 @@ from svmplayground.ui.background import Background
 from svmplayground.ui.views.lift import lifter
 from svmplayground.ui.views.lift.camera import Camera, section
 from svmplayground.ui.views.lift.painting import cut_colour
-from svmplayground.work.insight.lift_box import BOX
-from svmplayground.work.insight.lift_maps import PlaneTrainer
+from svmplayground.work.insight.lift_maps import BOX, PlaneTrainer
 from tests.driver import LEFT, scene_of
 
 # ‖x‖² is 1 inside and 9 outside, so the widest plane is f = (‖x‖² − 5) / 4.

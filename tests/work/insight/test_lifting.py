@@ -8,8 +8,7 @@ from svmplayground.scene.edits import hold_out
 from svmplayground.scene.samples import sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.models.params import Params
-from svmplayground.work.insight.lift_box import BOX
-from svmplayground.work.insight.lift_maps import PlaneTrainer
+from svmplayground.work.insight.lift_maps import BOX, PlaneTrainer
 from svmplayground.work.insight.lifting import lift_by_map
 
 KERNELS = {

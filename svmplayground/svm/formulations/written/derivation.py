@@ -11,8 +11,7 @@ from svmplayground.svm.formulations.lagrangian import (
     own_weights,
     quadratic,
 )
-from svmplayground.svm.formulations.statement import Letters, Numbers, Statement
-from svmplayground.svm.formulations.tex import SUM, array, numeral
+from svmplayground.svm.formulations.statement import SUM, Letters, Numbers, Statement, array, numeral
 
 
 class Derivation(NamedTuple):

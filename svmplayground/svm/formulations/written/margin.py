@@ -2,14 +2,15 @@
 
 from svmplayground.svm.formulations.lagrangian import Sample
 from svmplayground.svm.formulations.statement import (
+    SUM,
     Constraint,
     Letters,
     Numbers,
     Program,
     Statement,
     capped_pulls,
+    combination,
 )
-from svmplayground.svm.formulations.tex import SUM, combination
 
 FEASIBLE = "Every point clears its margin, or has slack for what is missing."
 BOX = "No multiplier is negative, neither a point's nor any of its slack."

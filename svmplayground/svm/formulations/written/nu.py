@@ -1,8 +1,15 @@
 """Classification with ν, on its own scale, where the margin lies at y·f = ρ."""
 
 from svmplayground.svm.formulations.lagrangian import Sample
-from svmplayground.svm.formulations.statement import Letters, Numbers, Program, Statement, capped_pulls
-from svmplayground.svm.formulations.tex import SUM, numeral
+from svmplayground.svm.formulations.statement import (
+    SUM,
+    Letters,
+    Numbers,
+    Program,
+    Statement,
+    capped_pulls,
+    numeral,
+)
 from svmplayground.svm.formulations.written import margin
 from svmplayground.svm.formulations.written.derivation import Derivation
 

@@ -2,14 +2,15 @@
 
 from svmplayground.svm.formulations.lagrangian import Sample
 from svmplayground.svm.formulations.statement import (
+    SUM,
     Constraint,
     Letters,
     Numbers,
     Program,
     Statement,
     capped_pulls,
+    numeral,
 )
-from svmplayground.svm.formulations.tex import SUM, numeral
 from svmplayground.svm.formulations.written import margin
 from svmplayground.svm.formulations.written.derivation import Derivation
 

@@ -1,8 +1,15 @@
 """Regression. A point has α for lying above the tube and α* for below; f needs only β = α − α*."""
 
 from svmplayground.svm.formulations.lagrangian import Sample, long_sum
-from svmplayground.svm.formulations.statement import Constraint, Letters, Numbers, Program, Statement
-from svmplayground.svm.formulations.tex import SUM, numeral
+from svmplayground.svm.formulations.statement import (
+    SUM,
+    Constraint,
+    Letters,
+    Numbers,
+    Program,
+    Statement,
+    numeral,
+)
 from svmplayground.svm.formulations.written import margin
 from svmplayground.svm.formulations.written.derivation import Derivation
 

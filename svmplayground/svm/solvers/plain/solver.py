@@ -22,8 +22,7 @@ from svmplayground.svm.base.precision import (
     verdict_on,
 )
 from svmplayground.svm.solvers.kernel_rows import KernelRows
-from svmplayground.svm.solvers.plain.newton import newton_on_free
-from svmplayground.svm.solvers.plain.smo import SMO
+from svmplayground.svm.solvers.plain.smo import SMO, newton_on_free
 from svmplayground.svm.solvers.separability import obstacles
 
 _CACHE_BYTES = 256 * 2**20
@@ -32,7 +31,7 @@ _MOST_STEPS = 1_000_000
 
 
 def most_steps(points: int) -> int:
-    """With no head start, a huge C can take hours."""
+    """Return the limit on steps. With no head start, a huge C can take hours."""
     return _MOST_STEPS + 100 * points
 
 

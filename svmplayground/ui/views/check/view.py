@@ -10,15 +10,14 @@ from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import CONTROL, prompt
 from svmplayground.ui.text import one_line
 from svmplayground.ui.views import VIEWS
-from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_at_most, needs_problem
+from svmplayground.ui.views.base import DrawerView, Obstacle, Offer, Workbench, needs_at_most, needs_problem
 from svmplayground.ui.views.check.marking import Marking, Question
 from svmplayground.ui.views.check.overlay import AnswerOverlay, can_draw
 from svmplayground.ui.views.check.report import PointList, Report
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.views.offer import Offer
 from svmplayground.ui.views.one_machine import needs_one_machine
 from svmplayground.ui.widgets.basics import button, column, explained, label, set_role
-from svmplayground.ui.widgets.entry import Entry
+from svmplayground.ui.widgets.number_slider import Entry
 
 _NUMBERS = "Fractions and sqrt are understood, and a decimal such as 0.33 may be rounded."
 _PARTS = {

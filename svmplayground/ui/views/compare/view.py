@@ -11,13 +11,7 @@ from svmplayground.svm.models.tasks import CLASSIFY
 from svmplayground.ui.background import Background
 from svmplayground.ui.tasks import NU, OFFERS, offer_of
 from svmplayground.ui.text import duration
-from svmplayground.ui.views.base import (
-    DrawerView,
-    Obstacle,
-    Workbench,
-    needs_at_most,
-    needs_problem,
-)
+from svmplayground.ui.views.base import DrawerView, Obstacle, WayOut, Workbench, needs_at_most, needs_problem
 from svmplayground.ui.views.compare.pins import (
     LOGISTIC,
     LOSS_PINS,
@@ -32,7 +26,6 @@ from svmplayground.ui.views.compare.pins import (
     title,
 )
 from svmplayground.ui.views.compare.tiles import Wall
-from svmplayground.ui.views.offer import WayOut
 from svmplayground.ui.widgets.basics import SPACER, button, column, explained, label, row
 from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.drawing import framing
@@ -49,10 +42,7 @@ _PAGES = {
         "Points inside the tube cost nothing, so a wider one needs fewer support vectors.",
     ),
     "kernels": ("Kernels", "The kernel decides which shapes f can take."),
-    "losses": (
-        "Losses",
-        "Drag one point far to the wrong side. See how far each boundary follows it.",
-    ),
+    "losses": ("Losses", "Drag one point far to the wrong side. See how far each boundary follows it."),
     "modes": ("Multiclass", "Three ways to get one prediction for more than two classes."),
     "pins": ("Pinned", "Pin the settings above, then change them and compare."),
 }

@@ -9,12 +9,11 @@ from svmplayground.phrases import number, vector
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.inspect.findings import Findings
-from svmplayground.ui.views.inspect.page import Page
+from svmplayground.ui.views.inspect.page import Page, Pager
 from svmplayground.ui.views.inspect.programs import RestingFormula
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.figures import Figures
-from svmplayground.ui.widgets.pager import Pager
 
 STAGES = ("L", "w", "b", "slack", "substitution", "dual")
 _MOST_POINTS, _SAMPLED, _MOST_FEATURES = 7, 3, 3

@@ -6,8 +6,7 @@ import numpy as np
 
 from svmplayground.arrays import Ints
 from svmplayground.svm.formulations.lagrangian import Sample
-from svmplayground.svm.formulations.statement import Statement
-from svmplayground.svm.formulations.tex import SUM, array, numeral
+from svmplayground.svm.formulations.statement import SUM, Statement, array, numeral
 from svmplayground.svm.insight.inspection import Inspection
 from svmplayground.svm.kernels.typesetting import LATEX, typeset
 from svmplayground.ui.store import Display

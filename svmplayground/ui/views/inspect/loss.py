@@ -11,8 +11,13 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.phrases import number
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.formulations.statement import Statement
-from svmplayground.svm.insight.inspection import Case, Inspection
-from svmplayground.svm.insight.prices import CONVEX_PRICES, powered_slack, price_of_squared_sum
+from svmplayground.svm.insight.inspection import (
+    CONVEX_PRICES,
+    Case,
+    Inspection,
+    powered_slack,
+    price_of_squared_sum,
+)
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Store
 from svmplayground.ui.theme import Theme, tinted

@@ -12,16 +12,14 @@ from svmplayground.scene.task import with_task
 from svmplayground.svm.insight.inspection import Case
 from svmplayground.svm.models.params import Params
 from svmplayground.ui.store import Store
-from svmplayground.ui.views.base import Obstacle
+from svmplayground.ui.views.base import Obstacle, Offer
 from svmplayground.ui.views.inspect import latex
 from svmplayground.ui.views.inspect.findings import Findings
-from svmplayground.ui.views.inspect.page import Page
+from svmplayground.ui.views.inspect.page import Page, Pager
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.views.offer import Offer
 from svmplayground.ui.views.one_machine import needs_linear
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.formula import Formula
-from svmplayground.ui.widgets.pager import Pager
 
 _MOST_POINTS, _MOST_FEATURES = 8, 4
 _REST_MILLISECONDS = 120

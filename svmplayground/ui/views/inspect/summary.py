@@ -7,9 +7,8 @@ from svmplayground.phrases import number, vector
 from svmplayground.svm.formulations.statement import Statement
 from svmplayground.svm.insight.inspection import Inspection
 from svmplayground.svm.models.model import Model
-from svmplayground.ui.polynomials import written_out
 from svmplayground.ui.store import Display, Store
-from svmplayground.ui.text import one_line
+from svmplayground.ui.text import one_line, written_out
 from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.latex import decision_function
 from svmplayground.ui.views.inspect.page import Page

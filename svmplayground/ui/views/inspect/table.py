@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from svmplayground.phrases import counted, number
 from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.formulations import LOSSES
-from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Display, Store
+from svmplayground.ui.theme import LEFT, RIGHT
 from svmplayground.ui.views.inspect.findings import CASE, PRICE, Findings, Sorting
 from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.notation import Notation

@@ -8,7 +8,7 @@ from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.insight.inspection import Case
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import control
-from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_plane, needs_solution
+from svmplayground.ui.views.base import DrawerView, Obstacle, Offer, Workbench, needs_plane, needs_solution
 from svmplayground.ui.views.inspect.conditions import ConditionsPage
 from svmplayground.ui.views.inspect.findings import Findings, Sorting
 from svmplayground.ui.views.inspect.lagrangian import STAGES, LagrangianPage
@@ -19,7 +19,6 @@ from svmplayground.ui.views.inspect.programs import PARTS, ProgramsPage
 from svmplayground.ui.views.inspect.summary import SummaryPage
 from svmplayground.ui.views.inspect.table import TablePage
 from svmplayground.ui.views.notation import Notation, as_written
-from svmplayground.ui.views.offer import Offer
 from svmplayground.ui.views.one_machine import distortion, needs_linear, needs_one_machine
 from svmplayground.ui.widgets.basics import SPACER, check_box, column, holding, label, row
 from svmplayground.ui.widgets.segments import Segments

@@ -10,11 +10,10 @@ from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.readout import position_name
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import one_line
-from svmplayground.ui.views.base import Workbench, needs_columns, needs_solution
+from svmplayground.ui.views.base import Offer, Workbench, needs_columns, needs_solution
 from svmplayground.ui.views.kernel.ledger import Ledger
 from svmplayground.ui.views.kernel.overlay import InfluenceOverlay
 from svmplayground.ui.views.notation import Notation, as_written
-from svmplayground.ui.views.offer import Offer
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.formula import Formula
 from svmplayground.work.drawing.columns import Columns

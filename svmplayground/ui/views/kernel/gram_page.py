@@ -15,8 +15,7 @@ from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.base import slots_of
-from svmplayground.ui.views.kernel.colours import value_colour
-from svmplayground.ui.views.kernel.matrix import Cell, Matrix
+from svmplayground.ui.views.kernel.matrix import Cell, Matrix, value_colour
 from svmplayground.ui.widgets.basics import column, explained, label, set_role
 from svmplayground.ui.widgets.line_figure import Axis, Curve, LineFigure
 from svmplayground.ui.widgets.plot import Plot

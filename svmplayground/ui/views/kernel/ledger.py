@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.phrases import number
 from svmplayground.svm.formulations.statement import Statement
-from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display
-from svmplayground.ui.theme import tinted
+from svmplayground.ui.theme import LEFT, RIGHT, tinted
 from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import explained

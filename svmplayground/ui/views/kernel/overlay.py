@@ -13,7 +13,7 @@ from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.points_layer import marked_ids, paint_points
 from svmplayground.ui.canvas.strokes import paint_curve, paint_label, pen
 from svmplayground.ui.theme import tinted
-from svmplayground.ui.views.kernel.colours import value_colour, value_image
+from svmplayground.ui.views.kernel.matrix import value_colour, value_image
 from svmplayground.work.insight.influence import Influence
 
 MOST_DISCS = 40

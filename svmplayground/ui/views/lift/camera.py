@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from svmplayground.arrays import Floats
-from svmplayground.work.insight.lift_box import BOX
+from svmplayground.work.insight.lift_maps import BOX
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3))) * BOX
 _EDGES = np.array([pair for pair in combinations(_CORNERS, 2) if (pair[0] != pair[1]).sum() == 1])

@@ -8,16 +8,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.arrays import Bools, Floats, Ints
-from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.canvas.field_layer import margin_pen
 from svmplayground.ui.canvas.markers import Mark, stamp
 from svmplayground.ui.canvas.strokes import paint_curve, paint_label, pen, polygon
-from svmplayground.ui.theme import Theme, tinted
+from svmplayground.ui.theme import RIGHT, Theme, tinted
 from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.views.lift.camera import Camera, section
 from svmplayground.ui.views.lift.wording import axis_titles
 from svmplayground.work.drawing.undefined import kept_stretches
-from svmplayground.work.insight.lift_box import BOX, Rising
+from svmplayground.work.insight.lift_maps import BOX, Rising
 from svmplayground.work.insight.lifting import SURFACE, Lift
 
 _DEPTHS = 5  # points are stamped in this many layers on each side of the plane

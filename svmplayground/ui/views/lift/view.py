@@ -11,6 +11,7 @@ from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.views.base import (
     DrawerView,
     Obstacle,
+    Offer,
     Workbench,
     needs_plane,
     needs_problem,
@@ -23,7 +24,6 @@ from svmplayground.ui.views.lift.lifter import Lifter
 from svmplayground.ui.views.lift.overlay import CutOverlay, Shadow
 from svmplayground.ui.views.lift.space import Space
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.views.offer import Offer
 from svmplayground.ui.widgets.basics import button, column, explained, label, row
 from svmplayground.ui.widgets.formula import Formula
 from svmplayground.ui.widgets.number_slider import JumpSlider

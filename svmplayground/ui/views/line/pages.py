@@ -9,12 +9,11 @@ from svmplayground.scene.view import Bounds
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
-from svmplayground.ui.views.base import Obstacle, Workbench
+from svmplayground.ui.views.base import Obstacle, Offer, Workbench
 from svmplayground.ui.views.line.candidates import Contest, LineCoordinates, UserLine, line_colours
 from svmplayground.ui.views.line.figures import contest_rows, geometry_rows
 from svmplayground.ui.views.line.overlay import Drawing
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.views.offer import Offer
 from svmplayground.ui.views.one_machine import to_places, to_scaled
 from svmplayground.ui.widgets.basics import column, label, row
 from svmplayground.ui.widgets.figures import Figures

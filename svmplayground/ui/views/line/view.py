@@ -5,20 +5,19 @@ from typing import Any, ClassVar
 import numpy as np
 
 from svmplayground.ui.views import VIEWS
-from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_plane, needs_problem
+from svmplayground.ui.views.base import DrawerView, Obstacle, Offer, Workbench, needs_plane, needs_problem
 from svmplayground.ui.views.line.candidates import (
     FIRST_ANGLES,
     MOST_LINES,
     Contest,
     LineCoordinates,
+    LineScorer,
     Place,
     UserLine,
     line_colours,
 )
 from svmplayground.ui.views.line.overlay import Drawing, LineOverlay, Shown
 from svmplayground.ui.views.line.pages import GeometryPage, LinesPage
-from svmplayground.ui.views.line.scoring import LineScorer
-from svmplayground.ui.views.offer import Offer
 from svmplayground.ui.views.one_machine import distortion, needs_linear, needs_one_machine, to_places
 from svmplayground.ui.widgets.basics import Choice, button, column, row
 from svmplayground.ui.widgets.segments import Segments

@@ -9,12 +9,11 @@ from PySide6.QtGui import QPainter
 from svmplayground.phrases import counted, number
 from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.models.tasks import Task
-from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
-from svmplayground.ui.theme import tinted
+from svmplayground.ui.theme import LEFT, RIGHT, tinted
 from svmplayground.ui.views.margins.distribution import Distribution
 from svmplayground.ui.widgets.cell_grid import CellGrid
 

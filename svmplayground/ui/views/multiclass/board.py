@@ -9,12 +9,11 @@ from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.phrases import number
-from svmplayground.ui.alignment import CENTRE, LEFT
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.text import fixed, one_line
-from svmplayground.ui.theme import LIGHT, Theme, tinted
+from svmplayground.ui.theme import CENTRE, LEFT, LIGHT, Theme, tinted
 from svmplayground.ui.views.multiclass.tally import Tally
 from svmplayground.ui.widgets.basics import explained
 

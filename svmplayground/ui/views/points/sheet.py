@@ -11,11 +11,10 @@ from svmplayground.phrases import NOTHING, number
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.svm.base.labels import sorted_names
 from svmplayground.svm.base.outcome import NO_ROWS
-from svmplayground.svm.models.tasks import OUTLIERS
-from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import MISSING, one_line, tooltip
+from svmplayground.ui.theme import LEFT, RIGHT
 from svmplayground.ui.views.points.entries import brief, exactly
 from svmplayground.ui.views.points.verdicts import SIDES, Verdicts
 from svmplayground.ui.widgets.item_models import ROOT, Index
@@ -243,7 +242,7 @@ class Sheet(QAbstractTableModel):
     def _fields(self) -> list[int]:
         task, target = self.scene.params.task, self.scene.target
         features = [at for at in range(self.scene.data.n_features) if at != target]
-        verdict = [VALUE, SIDE] if task == OUTLIERS else [CLASS, PREDICTED, VALUE]
+        verdict = [CLASS, PREDICTED, VALUE] if task.has_truth else [VALUE, SIDE]
         verdict = verdict if target is None else [target, VALUE, RESIDUAL]
         verdict += [WEIGHT] * (self.scene.data.weights is not None)
         row = [FILE_ROW] * self.scene.data.is_from_file

@@ -6,10 +6,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.text import one_line
-from svmplayground.ui.theme import Theme
+from svmplayground.ui.theme import LEFT, RIGHT, Theme
 from svmplayground.ui.widgets.plot import Figure
 
 

@@ -4,10 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from svmplayground.phrases import NOTHING
-from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.text import one_line, percent, tooltip
-from svmplayground.ui.theme import Theme
+from svmplayground.ui.theme import LEFT, RIGHT, Theme
 from svmplayground.ui.widgets.basics import explained
 from svmplayground.work.insight.evidence import Evidence
 

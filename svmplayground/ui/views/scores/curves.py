@@ -6,9 +6,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from svmplayground.arrays import Floats
 from svmplayground.svm.evaluation.curves import Sweep, sweeps
-from svmplayground.ui.alignment import LEFT
 from svmplayground.ui.canvas.strokes import pen, polygon
-from svmplayground.ui.theme import Theme
+from svmplayground.ui.theme import LEFT, Theme
 from svmplayground.ui.widgets.plot import Figure, Plot, place
 from svmplayground.work.insight.evidence import Evidence
 

@@ -9,7 +9,7 @@ from svmplayground.ui.views.scores.curves import MOST_CURVES, Curves, CurvesPlot
 from svmplayground.ui.views.scores.matrix import Matrix
 from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.widgets.basics import button, column, explained, holding, label, row
-from svmplayground.ui.widgets.entry import Entry
+from svmplayground.ui.widgets.number_slider import Entry
 from svmplayground.work.insight.evidence import TRAINING
 
 

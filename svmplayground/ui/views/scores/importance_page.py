@@ -19,8 +19,7 @@ from svmplayground.ui.views.scores.bars import Bar, Bars
 from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.widgets.basics import SPACER, button, column, explained, label, row, set_role
 from svmplayground.ui.widgets.plot import Plot
-from svmplayground.work.insight.evidence import FOLDS, TEST, study_of_fit
-from svmplayground.work.insight.validity import what_changed
+from svmplayground.work.insight.evidence import FOLDS, TEST, study_of_fit, what_changed
 from svmplayground.work.runner import Job
 
 _ABOUT = (

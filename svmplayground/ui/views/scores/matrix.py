@@ -5,12 +5,11 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from svmplayground.phrases import counted
-from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
-from svmplayground.ui.theme import Theme, tinted
+from svmplayground.ui.theme import RIGHT, Theme, tinted
 from svmplayground.ui.widgets.cell_grid import CellGrid
 from svmplayground.work.insight.evidence import Evidence
 

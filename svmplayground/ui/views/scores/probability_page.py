@@ -6,9 +6,8 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.svm.evaluation.advice import even_odds
 from svmplayground.svm.evaluation.curves import Calibration, calibration
-from svmplayground.ui.alignment import LEFT
 from svmplayground.ui.canvas.strokes import pen
-from svmplayground.ui.theme import Theme
+from svmplayground.ui.theme import LEFT, Theme
 from svmplayground.ui.views.base import Workbench
 from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, label, row

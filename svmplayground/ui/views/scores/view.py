@@ -22,8 +22,7 @@ from svmplayground.ui.views.scores.residuals_page import ResidualsPage
 from svmplayground.ui.views.scores.weights_page import WeightsPage
 from svmplayground.ui.widgets.basics import Choice, button, column, explained, holding, label, row, set_role
 from svmplayground.ui.widgets.segments import Segments
-from svmplayground.work.insight.evidence import TITLES, Evidence
-from svmplayground.work.insight.validity import is_small
+from svmplayground.work.insight.evidence import TITLES, Evidence, is_small
 
 _PAGES = [
     ("training", "Training", "Score the points that the model was trained on. This flatters it."),

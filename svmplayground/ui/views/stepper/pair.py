@@ -13,7 +13,6 @@ from svmplayground.phrases import number, vector
 from svmplayground.scene.view import Bounds
 from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.insight.stepping import Move
-from svmplayground.ui.alignment import LEFT, RIGHT
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.overlay import Overlay
 from svmplayground.ui.canvas.picture import Picture
@@ -21,7 +20,7 @@ from svmplayground.ui.canvas.strokes import pen, polygon
 from svmplayground.ui.canvas.tags import Tags
 from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.store import Display
-from svmplayground.ui.theme import tinted
+from svmplayground.ui.theme import LEFT, RIGHT, tinted
 from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import explained
 
@@ -129,11 +128,7 @@ class PairDiagram(QWidget):
                 left,
             ),
             (f"{notation.alpha}ᵢ{self._stars[0]}", view.point((across / 2, 0)) + QPointF(0, 2), below),
-            (
-                caption,
-                QPointF(rect.center().x(), rect.bottom()),
-                below,
-            ),
+            (caption, QPointF(rect.center().x(), rect.bottom()), below),
         ]
         if whole:
             right, top = (number(notation.factor * bound) for bound in corner)

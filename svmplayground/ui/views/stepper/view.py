@@ -67,11 +67,7 @@ class StepperView(DrawerView):
         self.closing, self.cost = Closing(), CostPage()
         pair = column(self.diagram, self.reason, SPACER)
         pair.setStretch(0, 100)
-        self._pages: dict[str, QWidget] = {
-            "pair": holding(pair),
-            "gap": self.closing,
-            "cost": self.cost,
-        }
+        self._pages: dict[str, QWidget] = {"pair": holding(pair), "gap": self.closing, "cost": self.cost}
         for source in (player, self.cost):
             source.changed.connect(self.changed)
             source.background.failed.connect(self.store.notice)

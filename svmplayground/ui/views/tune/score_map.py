@@ -15,14 +15,13 @@ from svmplayground.svm.evaluation.metrics import Metric
 from svmplayground.svm.evaluation.tuning import Cell, Grid
 from svmplayground.svm.kernels.standard import sigma_of
 from svmplayground.svm.models.params import Params
-from svmplayground.ui.alignment import RIGHT
 from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import fixed, score_text
-from svmplayground.ui.theme import tinted
-from svmplayground.ui.views.tune.results import Results
+from svmplayground.ui.theme import RIGHT, tinted
+from svmplayground.ui.views.tune.searching import Results
 from svmplayground.ui.widgets.cell_grid import CellGrid
 
 _ABOUT = (

@@ -1,10 +1,13 @@
-"""Runs the search on a worker, and makes it stand aside while the canvas is in use."""
+"""Runs the search on a worker, pauses it while the canvas is in use, and keeps its results so far."""
 
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 
+from svmplayground.notes import Note
 from svmplayground.scene.problem import SceneProblem
+from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.crossval import cross_validate
 from svmplayground.svm.evaluation.folds import folds_for
 from svmplayground.svm.evaluation.metrics import ACCURACY, Metric
@@ -15,7 +18,7 @@ from svmplayground.work.runner import Job
 _QUIET_SECONDS = 0.4
 
 
-class _StandAside(Exception):
+class _CanvasInUse(Exception):
     pass
 
 
@@ -28,7 +31,7 @@ class Searching:
         self._resume_at = 0.0
 
     def wait_for_quiet(self) -> None:
-        """From any thread."""
+        """Pause the search for a moment. Any thread may call it."""
         self._resume_at = time.perf_counter() + _QUIET_SECONDS
 
     def run(
@@ -58,7 +61,7 @@ class Searching:
         def pause() -> None:
             job.pause()
             if time.perf_counter() < self._resume_at:
-                raise _StandAside
+                raise _CanvasInUse
 
         def is_finished(row: int) -> bool:
             return all((row, column) in cells for column in range(len(grid.Cs)))
@@ -67,7 +70,7 @@ class Searching:
         while left := tuple(gamma for row, gamma in enumerate(grid.gammas) if not is_finished(row)):
             job.still_newest_after(max(self._resume_at - time.perf_counter(), 0))
             before = share
-            with suppress(_StandAside):
+            with suppress(_CanvasInUse):
                 pause()
                 last = search(problem, grid._replace(gammas=left), split, self._metric, pause, keep, advance)
         found = tuple(sorted(cells.values()))
@@ -75,3 +78,33 @@ class Searching:
         if best and answers is None:  # it may lie in a row from before the search stood aside
             answers = cross_validate(problem.with_settings(**best.changes), split, job.pause).answers
         return Search(grid, found, best, split, split.notes, self._metric, answers)
+
+
+@dataclass(eq=False)
+class Results:
+    scene: Scene
+    metric: Metric
+    running: bool = True
+    grid: Grid | None = None
+    cells: "dict[tuple[int, int], Cell]" = field(default_factory=dict)  # by index into the gammas and the Cs
+    progress: Progress = field(default_factory=Progress)
+    best: Cell | None = None  # known once the search has ended
+    folds: int = 0  # likewise
+    notes: tuple[str, ...] = ()
+    finding: Note | None = None
+    baseline: float | None = None
+
+    @property
+    def starred(self) -> Cell | None:
+        """The best, unless always giving one answer is as good."""
+        return None if self.finding and self.finding.kind == "baseline" else self.best
+
+    @property
+    def complete(self) -> bool:
+        return self.folds > 0
+
+    @property
+    def span(self) -> tuple[float, float] | None:
+        """The lowest and the highest score so far."""
+        scores = [cell.score for cell in self.cells.values() if cell.score is not None]
+        return (min(scores), max(scores)) if scores else None

@@ -18,13 +18,12 @@ from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import starts_work
 from svmplayground.ui.tasks import offer_of
-from svmplayground.ui.views.base import DrawerView, Workbench
+from svmplayground.ui.views.base import DrawerView, Offer, Workbench
 from svmplayground.ui.views.notation import Notation
-from svmplayground.ui.views.offer import Offer
 from svmplayground.ui.widgets.basics import SPACER, button, column, explained, holding, label, row, set_role
 from svmplayground.ui.widgets.line_figure import Axis, Curve, LineFigure, LinePlot
+from svmplayground.work.insight.evidence import is_small, what_changed
 from svmplayground.work.insight.sweeps import ladder
-from svmplayground.work.insight.validity import is_small, what_changed
 from svmplayground.work.runner import Job
 from svmplayground.work.solving import suits_plain_numpy
 
@@ -84,7 +83,7 @@ class SweepPage(DrawerView):
         raise NotImplementedError
 
     def along(self, sweep: Sweep, values: list[float], pause: Pause) -> Iterator[Any]:
-        """On the worker."""
+        """Work out the sweep, on the worker thread."""
         raise NotImplementedError
 
     def figure(self, sweep: Sweep) -> LineFigure:

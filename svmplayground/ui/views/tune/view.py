@@ -17,11 +17,10 @@ from svmplayground.ui.text import score_text
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_problem, open_plane
 from svmplayground.ui.views.judging import Advice, MetricChoice, needs_truth
 from svmplayground.ui.views.tune import pages
-from svmplayground.ui.views.tune.results import Results
 from svmplayground.ui.views.tune.score_map import ScoreMap
-from svmplayground.ui.views.tune.searching import Searching
+from svmplayground.ui.views.tune.searching import Results, Searching
 from svmplayground.ui.widgets.basics import button, column, explained, holding, label, row, set_role
-from svmplayground.work.insight.validity import is_small, what_changed
+from svmplayground.work.insight.evidence import is_small, what_changed
 from svmplayground.work.runner import Job
 
 _BAR_STEPS = 1000
