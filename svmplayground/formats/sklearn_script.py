@@ -83,8 +83,7 @@ def _weights(problem: SceneProblem) -> str:
     params, factors = problem.params, []
     by_class = params.class_weight if params.task.has_classes else "none"
     if by_class == "balanced":
-        counts = "np.bincount(y)" if problem.weights is None else "np.bincount(y, row_weights > 0)"
-        factors.append(f"({counts}.mean() / {counts})[y]")
+        factors.append("(len(y) / (len(classes) * np.bincount(y)))[y]")
     elif not isinstance(by_class, str):
         factors.append(f"np.array({weight_by_class(by_class, problem.classes)})[y]")
     if problem.weights is not None:

@@ -142,9 +142,7 @@ class Dataset:
 
     @property
     def training_points(self) -> Floats:
-        """The rows that the scaling and γ are fitted to."""
-        rows = ~self.held_out & self.is_counted
-        return self.X if rows.all() else self.X.compress(rows, axis=0)
+        return self.X.compress(~self.held_out, axis=0) if self.held_out.any() else self.X
 
     def levels_of(self, column: int) -> tuple[str, ...] | None:
         """None for a numeric column."""

@@ -37,12 +37,11 @@ def test_every_row_with_text_or_a_gap_is_answered(command):
     assert (len(answers), set(answers)) == (len(pd.read_csv(HERE / "text_and_gaps.csv")), {"yes", "no"})
 
 
-@pytest.mark.parametrize("options", ["", "--class-weight balanced --scale standard"])
-def test_rows_of_weight_zero_are_as_good_as_absent(command, options):
+def test_rows_of_weight_zero_are_as_good_as_absent(command):
     frame = pd.read_csv(HERE / "zero_weights.csv", float_precision="round_trip")
     frame[frame.w > 0].to_csv("kept.csv", index=False)
     whole, kept = (
-        command("train", file, "--weights w --cv 5 --json --tol 1e-8", options).report
+        command("train", file, "--weights w --cv 5 --json --tol 1e-8 --gamma 0.5 --scale none").report
         for file in (HERE / "zero_weights.csv", Path("kept.csv"))
     )
     for key in ("train_accuracy", "cv_scores", "n_support"):

@@ -126,13 +126,11 @@ def test_a_row_of_weight_zero_does_not_stand_in_a_hard_margins_way():
     assert model.decision_function([[2], [3]]) == pytest.approx([-1, 1])
 
 
-def test_scaling_gamma_and_balance_count_each_row_once_and_none_of_weight_zero():
+def test_scaling_gamma_and_balance_are_worked_out_without_the_weights():
     X, y = blobs(90)
     X, y[:30], weights = X * [1, 50], 0, np.arange(90) % 4
-    Z, probes = (
-        (values - X[weights > 0].mean(axis=0)) / X[weights > 0].std(axis=0) for values in (X, PROBES)
-    )
-    balance = dict(enumerate((weights > 0).sum() / (2 * np.bincount(y[weights > 0]))))
+    Z, probes = ((values - X.mean(axis=0)) / X.std(axis=0) for values in (X, PROBES))
+    balance = dict(enumerate(90 / (2 * np.bincount(y))))
     expected = SVC(gamma=0.5, tol=1e-9, class_weight=balance).fit(Z, y, weights).decision_function(probes)
     assert_agree(fit(X, y, sample_weight=weights, class_weight="balanced", tol=1e-8), expected)
 

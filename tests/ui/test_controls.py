@@ -3,11 +3,12 @@ import math
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
 from svmplayground.scene.samples import sample_scene
+from svmplayground.ui.panels.other_settings import OtherSettingsDialog
 from tests.driver import LEFT, case_scene, scene_of
 
 
@@ -179,3 +180,13 @@ def test_a_view_is_copied_as_a_picture_at_twice_its_size(app):
     image = QGuiApplication.clipboard().image()
     assert image.width() == pytest.approx(2 * app.window.stage.width(), abs=50)
     assert len({image.pixel(x, 400) for x in range(image.width())}) > 50
+
+
+def test_a_setting_with_no_control_of_its_own_is_in_other_settings(app):
+    app.window.findChild(QAction, "other-settings").trigger()
+    dialog = app.dialog(OtherSettingsDialog)
+    app.type_into(dialog.controls["tol"], "none")
+    assert "tol must be a positive number" in dialog.message.text()
+    app.type_into(dialog.controls["tol"], "1e-6")
+    app.settle()
+    assert not dialog.isVisible() and app.store.current_fit.model.params.tol == 1e-6

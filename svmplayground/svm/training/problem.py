@@ -43,8 +43,7 @@ class Problem:
         **about_columns: Any,
     ) -> "Problem":
         """Fit the encoder and γ to these rows. `has_gaps` says that these rows, or others to come, need filling."""
-        counted = X if weights is None or weights.all() else X[weights > 0]
-        resolved, encoder = resolve(params, counted, levels, has_gaps)
+        resolved, encoder = resolve(params, X, levels, has_gaps)
         return Problem(
             X, y, classes, resolved, encoder, weights, isinstance(params.gamma, str), about_columns
         )

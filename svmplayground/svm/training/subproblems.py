@@ -61,8 +61,7 @@ def _prices(y: Ints, classes: Sequence[str], params: Params, weights: Floats | N
     with np.errstate(over="ignore", under="ignore"):
         by_class = params.class_weight if params.task.has_classes else "none"
         if by_class == "balanced":  # by the rows' count, not by their weights
-            counts = np.bincount(y, None if weights is None else weights > 0)
-            price *= (counts.sum() / (len(classes) * counts))[y]
+            price *= (len(y) / (len(classes) * np.bincount(y)))[y]
         elif not isinstance(by_class, str):
             price *= np.array(weight_by_class(by_class, classes))[y]
         if weights is not None:

@@ -43,7 +43,9 @@ def _is_id_by_name(column: Column, header: str | None, index: int) -> bool | Non
         if header == "" and index == 0:
             return True
         if _ID_WORDS.intersection(words[:1] + words[-1:]) or "".join(words) in _ID_NAMES:
-            return True
+            return len(column.frequencies) >= min(
+                _SHORTEST_COUNT, len(column.values) / 2
+            )  # or a code for a kind
         numbering = (
             words[-1:] in (["no"], ["nr"], ["number"], ["num"]) and len(column.values) >= _SHORTEST_COUNT
         )

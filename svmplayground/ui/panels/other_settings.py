@@ -3,31 +3,28 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from svmplayground.errors import InputError
 from svmplayground.svm.models.params import DEFAULTS, SETTINGS
 from svmplayground.svm.models.settings import OneOf, Setting, Switch
 from svmplayground.ui.store import Store
-from svmplayground.ui.widgets.basics import Choice, check_box, column, explained, label
+from svmplayground.ui.widgets.basics import Choice, button, check_box, column, explained, label, row
 
 _WITH_OWN_CONTROL = {
-    *(
-        "task",
-        "kernel",
-        "formula",
-        "map",
-        "C",
-        "nu",
-        "epsilon",
-        "loss",
-        "gamma",
-        "degree",
-        "coef0",
-        "multiclass",
-    ),
-    *("scale", "class_weight", "text", "missing", "threshold", "probability"),
+    "task",
+    "kernel",
+    "formula",
+    "map",
+    "C",
+    "nu",
+    "epsilon",
+    "loss",
+    "gamma",
+    "degree",
+    "coef0",
 }
+_WITH_OWN_CONTROL |= {"multiclass", "scale", "class_weight", "text", "missing", "threshold", "probability"}
 
 
 class OtherSettingsDialog(QDialog):
@@ -40,20 +37,12 @@ class OtherSettingsDialog(QDialog):
         for name, setting in SETTINGS.items():
             if name not in _WITH_OWN_CONTROL and name not in params.idle():
                 self.controls[name] = self._control(name, setting, getattr(params, name))
-                form.addRow(
-                    name,
-                    column(
-                        self.controls[name],
-                        label(f"{setting.about[0].upper()}{setting.about[1:]}.", "note"),
-                        spacing=2,
-                    ),
-                )
+                about = label(f"{setting.about[0].upper()}{setting.about[1:]}.", "note")
+                form.addRow(name, column(self.controls[name], about, spacing=2))
         self.message = label(role="warning")
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        confirm = button("Apply", "Train with these settings.", self.accept, "primary")
+        confirm.setDefault(True)
+        buttons = row(None, button("Cancel", "Leave the settings as they are.", self.reject), confirm)
         self.setLayout(column(form, self.message, buttons, margin=12, spacing=10))
         self.setMinimumWidth(380)
 
