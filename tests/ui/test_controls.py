@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
@@ -183,7 +183,7 @@ def test_a_view_is_copied_as_a_picture_at_twice_its_size(app):
 
 
 def test_a_setting_with_no_control_of_its_own_is_in_other_settings(app):
-    app.window.findChild(QAction, "other-settings").trigger()
+    app.window.named_actions["other-settings"].trigger()
     dialog = app.dialog(OtherSettingsDialog)
     app.type_into(dialog.controls["tol"], "none")
     assert "tol must be a positive number" in dialog.message.text()
