@@ -19,7 +19,7 @@ def plain_points(X: Any) -> Floats | None:
         except ValueError as error:
             raise InputError(f"X must be rows of equal length: {error}") from None
     if X.ndim != 2 or not X.shape[1]:
-        hint = " For a single feature pass X.reshape(-1, 1)." if X.ndim == 1 else ""
+        hint = " For one feature pass X.reshape(-1, 1), and for one row [X]." if X.ndim == 1 else ""
         raise InputError(f"X must be rows × features, but its shape is {X.shape}.{hint}")
     if X.dtype.kind not in "biuf":
         return None

@@ -28,7 +28,7 @@ class Prepared(NamedTuple):
 
 def given_as(X: Any, y: Any, sample_weight: Any, recipe: Recipe) -> Prepared:
     points = plain_points(X)
-    if points is not None and recipe.features is None and not isinstance(y, str):
+    if points is not None and recipe.features is None and not recipe.gaps and not isinstance(y, str):
         truth = None if y is None else one_a_row(y, len(points), "y")
         if (
             truth is None
@@ -76,7 +76,9 @@ def of_arrays(
         if not (task and task.has_target):
             y, classes, labels = classes_of(truth)
             task = task or (
-                task_for(labels, len(y)) if labels.dtype.kind in "iuf" and len(labels) > 2 else CLASSIFY
+                task_for(labels, np.bincount(y))
+                if labels.dtype.kind in "iuf" and len(labels) > 2
+                else CLASSIFY
             )
         if task.has_target:
             y, classes, labels = truth.astype(np.float64), (), np.empty(0)

@@ -1,6 +1,7 @@
 """A Python caller's data frame, or rows with text and gaps, as one table with its label and its weights."""
 
 from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -15,14 +16,16 @@ from svmplayground.pipeline.preparing import prepare
 from svmplayground.pipeline.recipe import Recipe
 from svmplayground.svm.base.labels import class_name
 from svmplayground.svm.training.subproblems import UNNAMED_WEIGHTS
-from svmplayground.tables.cells.reading import columns_of
+from svmplayground.tables.cells.reading import column_names, columns_of
 from svmplayground.tables.cells.words import GUARD
-from svmplayground.tables.columns.building import stored_table
-from svmplayground.tables.columns.table import Kind, Table
+from svmplayground.tables.columns.kinds import with_gaps
+from svmplayground.tables.columns.stored import stored_table
+from svmplayground.tables.columns.table import Kind, ReadOptions, Table
 from svmplayground.tables.readers.frames import read_frame
 
 
 def of_table(X: Any, y: Any, sample_weight: Any, recipe: Recipe) -> Prepared:
+    y = _named_if_a_column(X, y)
     table, recipe = table_and_recipe(X, y, sample_weight, recipe)
     study = prepare(table, recipe)
     problem = study.shown.problem
@@ -43,7 +46,10 @@ def of_table(X: Any, y: Any, sample_weight: Any, recipe: Recipe) -> Prepared:
 
 def table_and_recipe(X: Any, y: Any, sample_weight: Any, recipe: Recipe) -> tuple[Table, Recipe]:
     """`y` and `sample_weight` each name a column, or are a value a row and become one."""
-    table = read_frame(X)
+    y, table = (
+        _named_if_a_column(X, y),
+        read_frame(X, ReadOptions(gaps=recipe.gaps, date_order=recipe.date_order)),
+    )
     is_frame = hasattr(X, "columns")
     if y is None and not is_frame and (recipe.task is None or recipe.task.has_truth):
         raise InputError("y is None.", Remedy("You can find odd rows without a label", {"task": "outliers"}))
@@ -62,6 +68,16 @@ def table_and_recipe(X: Any, y: Any, sample_weight: Any, recipe: Recipe) -> tupl
         table = _with_column(table, UNNAMED_WEIGHTS, checked_weights(sample_weight, table.n_rows))
         recipe = replace(recipe, weights=len(table.columns) - 1)
     return table, recipe
+
+
+def _named_if_a_column(X: Any, y: Any) -> Any:
+    """Return the name of the frame's column where y is its key or that very column, which must not be trained on."""
+    keys, key = list(getattr(X, "columns", ())), y if isinstance(y, Integral) else getattr(y, "name", None)
+    if key is None or hasattr(X, "num_rows") or keys.count(key) != 1:
+        return y
+    if isinstance(y, Integral) or np.array_equal(np.asarray(X[key]).astype(str), np.asarray(y).astype(str)):
+        return str(key) if column_names(X) else str(keys.index(key) + 1)
+    return y
 
 
 def _with_every_column(table: Table, recipe: Recipe) -> tuple[Table, Recipe]:
@@ -88,6 +104,7 @@ def _with_column(table: Table, name: str, values: np.ndarray, is_exact: bool = F
         name += "_"
     [column] = stored_table(table.source, "frame", [name], [values], lambda _: None).columns
     declared = frozenset(word for word in column.words if (word and is_exact) or word.startswith(GUARD))
+    column = with_gaps(column, table.options.gaps) if table.options.gaps else column
     return replace(table, columns=(*table.columns, replace(column, declared=declared)))
 
 

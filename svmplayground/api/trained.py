@@ -149,17 +149,22 @@ class TrainedModel:
         self._require_boundary("predict")
         model, points = self._model, plain_points(X)
         count = len(model.feature_names)
-        if points is not None and points.shape[1] == count and not any(model.encoder.levels):
+        if (
+            points is not None
+            and points.shape[1] == count
+            and not (any(model.encoder.levels) or model.has_gap_marks)
+        ):
             return points
-        from svmplayground.tables.matching.columns import rows_for
+        from svmplayground.tables.matching.by_position import Signature
+        from svmplayground.tables.matching.columns import options_for, rows_for
         from svmplayground.tables.readers.frames import read_frame
 
-        table = read_frame(X)
+        table = read_frame(X, options_for(Signature.of(model)))
         if not hasattr(X, "columns"):
             if len(table.columns) != count:
                 raise InputError(f"X has {len(table.columns)} features, but the model takes {count}.")
             model = replace(model, named_features=True)  # so that the columns stay in the order given
-        points, notes = rows_for(model, table)
+        points, notes = rows_for(model, table, takes_days=True)
         warn_of(notes, stacklevel=4)
         for row, column in np.argwhere(np.isnan(model.encoder.filled(points)))[:1]:
             raise InputError(

@@ -23,6 +23,8 @@ _KEYWORDS |= {
     "C": None,
     "features": None,
     "sample_weight": None,
+    "gaps": None,
+    "date_order": None,
     "seed": 0,
     "max_seconds": None,
 }

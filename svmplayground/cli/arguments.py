@@ -171,6 +171,8 @@ def _add_reading_options(parser: ArgumentParser) -> None:
     add("--separator", metavar="CHAR", type=_separator, help=f"one character, or {', '.join(_SEPARATORS)}")
     add("--decimal", metavar="MARK", type=_decimal, help="point or comma, or that character")
     add("--sheet", metavar="NAME", help="which table of a workbook or an archive")
+    add("--gaps", metavar="A,B", help="more spellings of a missing value, such as -200")
+    add("--date-order", choices=("dmy", "mdy"), help="whether 01/02/2021 has the day or the month first")
     add("--na-is-class", action="store_true", help="the label NA is a class, and not a gap")
 
 

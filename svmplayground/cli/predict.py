@@ -8,6 +8,7 @@ from svmplayground.cli.terminal import Exit, emit, warn
 from svmplayground.errors import InputError
 from svmplayground.formats.models import read_model
 from svmplayground.formats.predictions import Predictions
+from svmplayground.tables.matching.by_position import Signature
 from svmplayground.tables.matching.columns import options_for
 
 
@@ -15,7 +16,7 @@ def run(args: Namespace) -> Exit:
     if args.rank is not None and not args.keep:
         raise InputError("--rank puts the rows in another order, so name a column of ids with --keep.")
     model, _ = read_model(Path(args.model))
-    table = rows_of(args.file, args, options_for(model.feature_names, model.named_features), bool(args.keep))
+    table = rows_of(args.file, args, options_for(Signature.of(model)), bool(args.keep))
     predictions = Predictions(
         model, table, args.decision, args.keep, args.header, args.probability, args.rank
     )

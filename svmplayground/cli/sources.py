@@ -9,11 +9,13 @@ from svmplayground.formats.atomic import is_same_file
 from svmplayground.formats.csv_out import points_csv
 from svmplayground.formats.scene_file import is_scene, read_scene
 from svmplayground.pipeline.preparing import prepare, with_test_table
+from svmplayground.pipeline.recipe import Recipe
 from svmplayground.pipeline.study import Study
 from svmplayground.scene.samples import PREFIX, sample_scene
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.metrics import NO_TRUTH
 from svmplayground.tables.columns.table import ReadOptions, Table
+from svmplayground.tables.matching.by_position import Signature
 from svmplayground.tables.matching.columns import options_for
 from svmplayground.tables.readers.files import read_pasted, read_table
 
@@ -29,7 +31,9 @@ def with_test_file(study: Study, args: Namespace) -> Study:
     problem = study.problem
     if not problem.params.task.has_truth:
         raise InputError(f"{NO_TRUTH} To judge new rows, use predict.")
-    options = options_for(problem.about_columns["feature_names"], problem.about_columns["named_features"])
+    options = options_for(
+        Signature.of_names(study.shown.data)._replace(names=problem.about_columns["feature_names"])
+    )
     table = rows_of(args.test, Namespace(**vars(args) | {"sheet": args.test_sheet}), options)
     if (
         not args.test_sheet
@@ -53,8 +57,9 @@ def rows_of(name: str, args: Namespace, options: ReadOptions, identity: bool = F
 
 
 def _as_told(options: ReadOptions, args: Namespace) -> ReadOptions:
-    told = ("encoding", "separator", "decimal", "sheet", "na_is_class")
-    return replace(options, **{name: getattr(args, name) for name in told})
+    told = ("encoding", "separator", "decimal", "sheet", "na_is_class", "date_order")
+    gaps = (*options.gaps, *Recipe.of({"gaps": args.gaps}).gaps)
+    return replace(options, gaps=gaps, **{name: getattr(args, name) for name in told})
 
 
 def ready_made(name: str, seed: int) -> Scene | None:

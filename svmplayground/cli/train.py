@@ -43,6 +43,7 @@ def run(args: Namespace) -> Exit:
     study = replace(study, was_stopped=watcher.interrupted)
     notes = [_STOPPED] if study.was_stopped and study.model.stop is Stop.CONVERGED else []
     notes += study.notes()
+    outputs.sort(key=lambda path: path.suffix.lower() != ".model")  # if that is refused, nothing is written
     for path in outputs if study.is_solved else ():
         notes += _write(study, path, args)
     report = study_report(study, [note.worded(as_flag) for note in notes])

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import cast
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.base.outcome import Pause, pausing
 from svmplayground.tables.cells.guards import guard_classes, guard_header, guarded
-from svmplayground.tables.cells.words import LARGEST_EXACT
+from svmplayground.tables.cells.words import GUARD, LARGEST_EXACT, is_missing
 
 Row = Sequence[str | float | None]
 
@@ -48,7 +49,11 @@ def points_csv(dataset: Dataset, pause: Pause = lambda: None, identity: bool = T
     header = [guard_header(name) for name in [own.name for own in columns] + [label] * dataset.has_classes]
     used = sorted(set(dataset.y.tolist()))
     classes = dict(zip(used, guard_classes([dataset.class_names[k] for k in used]), strict=True))
-    texts = [own.levels and [*map(guarded, own.levels)] for own in columns]
+    texts = [
+        own.levels
+        and [GUARD + level if level and is_missing(level) else guarded(level) for level in own.levels]
+        for own in columns
+    ]
 
     def rows() -> Iterator[Row]:
         step = max(1, _CELLS_AT_ONCE // len(columns))
@@ -67,6 +72,8 @@ def _written(column: Cells, block: slice, texts: Sequence[str] | None) -> Row:
     values = column.values[block].tolist()
     if texts:
         return [texts[int(code)] or None for code in values]
+    if column.reading.is_moment:
+        return [column.reading.moment_text(value) if value == value else None for value in values]
     if column.role is Role.CARRIED:  # an id has no decimal point
         values = [
             int(value) if value.is_integer() and abs(value) < LARGEST_EXACT else value for value in values
@@ -81,13 +88,19 @@ def _unused(name: str, taken: Sequence[str]) -> str:
 
 
 def prediction_csv(names: Row, decision: Floats | None, kept: Sequence[Sequence[str]] = ()) -> str:
-    """One line per row: its cell of each kept column, the answer, then each machine's f. None has empty cells."""
+    """Return a line for each row: its kept cells, the answer, then each machine's f. None has empty cells."""
     cells = {name: guarded(name) for name in set(names) if isinstance(name, str)}
+    numbers = [] if decision is None else decision.reshape(len(names), -1).T.tolist()
+    if names and None not in names and not _NEEDS_QUOTES.search("".join(chain(cells.values(), *kept)) or "-"):
+        answers = map(cells.__getitem__, cast("list[str]", names)) if cells else map(repr, names)
+        return (
+            "\n".join(map(",".join, zip(*kept, answers, *(map(repr, own) for own in numbers), strict=True)))
+            + "\n"
+        )
 
     def row(at: int, name: str | float | None) -> Row:
-        values = [] if decision is None else decision[at].ravel().tolist()
         said = cells[name] if isinstance(name, str) else name
-        answer = [None] * (1 + len(values)) if said is None else [said, *values]
-        return [*(column[at] or None for column in kept), *answer] if kept else answer
+        answer = [None] * (1 + len(numbers)) if said is None else [said, *(own[at] for own in numbers)]
+        return [*(column[at] or None for column in kept), *answer]
 
     return csv_text((row(at, name) for at, name in enumerate(names)), chain(cells.values(), *kept))

@@ -1,5 +1,6 @@
 """A model's answers for the rows of a table, as CSV."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -15,7 +16,7 @@ from svmplayground.tables.columns.table import Table
 from svmplayground.tables.matching.columns import rows_for
 from svmplayground.tables.roles.lookup import find_columns
 
-_ROWS_AT_ONCE = 4096  # bounds the memory, and lets the work be stopped
+_ROWS_AT_ONCE = 16_384  # bounds the memory, and lets the work be stopped
 
 
 class Predictions:
@@ -86,15 +87,20 @@ class Predictions:
                 leaning[rows] = self._leaning(self._decision(rows))[:, model.classes.index(self._rank)]
                 yield "", ranking_share * first / len(order)
             order = np.lexsort((-leaning, ~self._answered))
+        # In another order, each block would have the whole column looked up again.
+        whole = [
+            np.array(own.spelt(), dtype=object) if self._rank is not None else None for own in self._kept
+        ]
         for first in starts:
             rows = order[first : first + _ROWS_AT_ONCE]
             decision = self._decision(rows)
-            winners = zip(model.winners(decision).tolist(), self._answered[rows].tolist(), strict=True)
-            answers = [
-                (model.classes[winner] if model.classes else winner) if known else None
-                for winner, known in winners
+            winners = model.winners(decision)
+            said = np.array(model.classes, dtype=object)[winners] if model.classes else winners.astype(object)
+            answers = np.where(self._answered[rows], said, np.array(None)).tolist()
+            kept = [
+                self._copied(own[rows].tolist() if own is not None else column.spelt(rows))
+                for column, own in zip(self._kept, whole, strict=True)
             ]
-            kept = [self._copied(column.spelt(rows.tolist())) for column in self._kept]
             numbers = [decision] * self._with_decision
             numbers += [model.probabilities_at(decision)] if self._with_probability else []
             lines = prediction_csv(answers, np.hstack(numbers) if numbers else None, kept)
@@ -113,6 +119,8 @@ class Predictions:
         return model.output.ranking(decision) if by_f else model.probabilities_at(decision)
 
     def _copied(self, cells: list[str]) -> list[str]:
+        if not re.search(r"[=(|!\t\r]|\n\s*[-+]", "\n" + "\n".join(cells)):
+            return cells
         copies = [*map(guarded, cells)]
         self._guarded += sum(map(str.__ne__, cells, copies))
         return copies

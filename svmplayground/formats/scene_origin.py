@@ -8,10 +8,12 @@ from msgspec import Meta, Struct
 from svmplayground.errors import InputError
 from svmplayground.formats.number_lists import NumberList, indices, numbers
 from svmplayground.formats.schema import Count, Finite, checked, require_distinct
+from svmplayground.formats.shared_fields import SavedReading, read_reading
 from svmplayground.notes import Note
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.origin import HELD_OUT, MOVED, RELABELLED, Origin, Rows
+from svmplayground.svm.base.labels import TRUTHS
 
 _RowNumber = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 _SpareRole = Literal["carried", "ignored"]
@@ -24,6 +26,7 @@ class _SavedColumn(Struct):
     values: NumberList
     levels: tuple[str, ...] | None = None
     is_id: bool = False
+    reading: SavedReading | None = None
 
 
 class _SavedRows(Struct):
@@ -62,7 +65,13 @@ def _row_fields(rows: Rows) -> dict[str, Any]:
 
 
 def _column_fields(column: Cells) -> dict[str, Any]:
-    fields = {"name": column.name, "role": column.role, "is_id": column.is_id, "values": column.values}
+    fields: dict[str, Any] = {
+        "name": column.name,
+        "role": column.role,
+        "is_id": column.is_id,
+        "values": column.values,
+    }
+    fields["reading"] = column.reading.unusual()
     if column.levels is None:
         return fields
     column = column.as_text()  # the texts of deleted rows go with them
@@ -80,7 +89,7 @@ def read_origin(saved: SavedOrigin, data: Dataset) -> Origin:
     if aside and sorted(column.name for column in aside.columns) != sorted(names):
         raise InputError("table.aside.columns must have each of the scene's columns once.")
     for name, words in saved.truths.items():
-        if [word.lower() for word in words] != ["false", "true"]:
+        if [TRUTHS.get(word.lower()) for word in words] != [0, 1]:
             raise InputError(f"table.truths must spell false and true for “{name}”.")
     return Origin(
         points,
@@ -113,4 +122,6 @@ def _column(saved: _SavedColumn, place: str, count: int) -> Cells:
     else:
         require_distinct(saved.levels, f"{place}.levels")
         values = indices(saved.values, f"{place}.values", len(saved.levels), count).astype(np.float64)
-    return Cells(saved.name, Role(saved.role), values, saved.levels, saved.is_id)
+    return Cells(
+        saved.name, Role(saved.role), values, saved.levels, saved.is_id, read_reading(saved.reading, 2)
+    )  # new files all have one

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from svmplayground.errors import InputError
 from svmplayground.formats.number_lists import NumberList, numbers
@@ -12,6 +12,7 @@ from svmplayground.formats.schema import Finite, Positive, checked, refuse, requ
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.encoding.preparation import MOST_INDICATORS, Empty, Levels, Number, Preparation, Text
+from svmplayground.svm.encoding.readings import Reading
 from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.models.params import SETTINGS, Params
@@ -37,6 +38,19 @@ class _SavedEmpty(Struct, tag_field="kind", tag="empty"):
     pass
 
 
+class SavedReading(Struct):
+    kind: Literal["number", "date", "time"] = "number"
+    unit: str = ""
+    decimal: Literal["", ".", ","] = ""
+    order: Literal["", "dmy", "mdy"] = ""
+    gaps: tuple[str, ...] = ()
+    whole_percent: bool = False
+
+
+def read_reading(saved: SavedReading | None, version: int) -> Reading:
+    return Reading(*structs.astuple(saved)) if saved else Reading(whole_percent=version < 3)
+
+
 class SharedFields(Struct, kw_only=True):
     version: int
     params: dict[str, Any]  # `Params` judges the values
@@ -46,6 +60,7 @@ class SharedFields(Struct, kw_only=True):
     index_base: Literal[0, 1] | None
     scaling: SavedScaling | None
     weight_name: str | None = None
+    readings: list[SavedReading] | None = None
     preparation: list[_SavedNumber | _SavedText | _SavedEmpty] | None = None
 
 
@@ -56,12 +71,17 @@ def column_fields(owner: Dataset | Model) -> dict[str, Any]:
         "label": owner.label_name,
         "index_base": owner.index_base,
         **({} if owner.weight_name is None else {"weight_name": owner.weight_name}),
+        **({"readings": [own.unusual() for own in owner.readings]} if owner.readings else {}),
     }
 
 
 def read_columns(saved: SharedFields) -> dict[str, Any]:
     """Keywords for a Dataset or a Model."""
+    readings = saved.readings or [None] * len(saved.features) * (saved.version < 3)
+    if saved.readings is not None:
+        require_length(saved.readings, len(saved.features), "readings")
     return {
+        "readings": tuple(read_reading(own, saved.version) for own in readings),
         "feature_names": saved.features,
         "named_features": saved.named_features,
         "label_name": saved.label,

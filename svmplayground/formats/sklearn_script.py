@@ -13,8 +13,10 @@ from svmplayground.formats.source_code import (
 )
 from svmplayground.scene.problem import SceneProblem
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.encoding.profile import Profile
 from svmplayground.svm.evaluation.folds import folds_for
 from svmplayground.svm.models.class_weights import weight_by_class
+from svmplayground.svm.models.model import date_limits
 from svmplayground.svm.models.probability import fitted_sigmoid
 from svmplayground.tables.cells.guards import guard_classes
 
@@ -106,7 +108,7 @@ def _data(problem: SceneProblem) -> str:
             rows=len(data),
             held_out=np.setdiff1d(np.arange(len(data)), problem.rows).tolist(),
             columns=[column - data.n_features - following for column in problem.columns],
-            conversion="" if problem.encoder.columns else ".astype(float)",
+            conversion="" if _reads_cells(problem) else ".astype(float)",
             y=_y_from_table(problem, -data.n_features - following),
         ).rstrip()
         + weights
@@ -125,6 +127,10 @@ def _y_from_table(problem: SceneProblem, first_feature: int) -> str:
     return f"numbers = {numbers}\ny = np.array([numbers[name] for name in table[:, -1]])"
 
 
+def _reads_cells(problem: SceneProblem) -> bool:
+    return bool(problem.encoder.columns) or any(own.is_moment for own in problem.about_columns["readings"])
+
+
 def _inline_rows(problem: SceneProblem) -> str:
     if not problem.encoder.columns:
         return table_source(problem.X)
@@ -139,9 +145,11 @@ def _encoding(problem: SceneProblem) -> dict[str, str]:
     # A linear boundary around outliers does depend on it.
     centred = kernel.is_radial or (kernel.has_weights and problem.params.task.has_truth)
     note = f"# Scaling: {encoder.scale}, as the playground holds it."
-    if encoder.columns:
+    if _reads_cells(problem):
+        readings = tuple(own._replace(decimal="", order="") for own in problem.about_columns["readings"])
+        limits = date_limits(kernel, readings, Profile(problem.X))
         names = [data.feature_names[column] for column in problem.columns]
-        source = encoder_source(encoder, names, data.named_features, "features")
+        source = encoder_source(encoder, names, data.named_features, "features", readings, limits)
         centre = "prepared(X).mean(axis=0)" if centred else "0.0"
         return {"scaling": f"\n{note}\n{source}\n\ncentre = {centre}", "scaled": "prepared(X) - centre"}
     shift, spread = "0.0", "1.0"

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from string import Template
@@ -13,7 +14,8 @@ from svmplayground.arrays import Floats
 from svmplayground.assets import resource
 from svmplayground.svm.base.outcome import Pause, pausing
 from svmplayground.svm.encoding.encoder import Encoder
-from svmplayground.svm.encoding.preparation import Levels
+from svmplayground.svm.encoding.preparation import Levels, Number
+from svmplayground.svm.encoding.readings import PLAIN, Readings
 from svmplayground.tables.cells import reading as cells
 
 
@@ -42,13 +44,19 @@ def standalone_source(*functions: Callable[..., Any]) -> str:
             elif inspect.isfunction(value):
                 waiting += [value] * (value not in waiting)
             else:
-                constants[name] = (
-                    f"set({sorted(value)})" if isinstance(value, set | frozenset) else repr(value)
-                )
+                constants[name] = _constant_source(value)
     imports |= {"re" for value in constants.values() if "re.compile" in value}
     head = [f"import {name}" for name in sorted(imports)]
     head += ["", *(f"{name} = {value}" for name, value in constants.items())]
     return "\n\n\n".join(["\n".join(head), *definitions.values()]).lstrip()
+
+
+def _constant_source(value: Any) -> str:
+    if isinstance(value, re.Pattern):  # its repr is cut short
+        return f"re.compile({value.pattern!r}, {value.flags})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {_constant_source(own)}" for key, own in value.items()) + "}"
+    return f"set({sorted(value)})" if isinstance(value, set | frozenset) else repr(value)
 
 
 def table_source(rows: np.ndarray, pause: Pause = lambda: None) -> str:
@@ -57,13 +65,38 @@ def table_source(rows: np.ndarray, pause: Pause = lambda: None) -> str:
     return f'np.array("""\n{lines}""".split(), dtype=float).reshape(-1, {rows.shape[1]})'
 
 
-def encoder_source(encoder: Encoder, features: Sequence[str], by_name: bool, constant: str) -> str:
-    """Defines `prepared(X)`. `constant` is what the code around it calls the list of features."""
+def needs_reader(encoder: Encoder, readings: Readings) -> bool:
+    """Whether generated code must read cells one by one, and cannot take X as a matrix of numbers."""
+    return bool(encoder.columns) or any(own.needs_reader for own in readings)
+
+
+def encoder_source(
+    encoder: Encoder,
+    features: Sequence[str],
+    by_name: bool,
+    constant: str,
+    readings: Readings,
+    limits: tuple[Floats, Floats] | None,
+    fills: Floats | None = None,
+) -> str:
+    """Return the source of `prepared(X)`. `constant` is what the code around it calls the list of features."""
     lines = []
-    for at, (column, name) in enumerate(zip(encoder.columns, features, strict=True)):
+    plain = [
+        Number(None if fills is None or np.isnan(fills[at]) else float(fills[at]))
+        for at in range(len(features))
+    ]
+    for at, (column, name) in enumerate(zip(encoder.columns or plain, features, strict=True)):
         if column.width:
             scaling = float(encoder.shift[at]), float(encoder.spread[at])
-            lines += column.python_source(f"columns[{at}]", name, *scaling)
+            read, *rest = column.python_source(
+                f"columns[{at}]", name, *scaling, readings[at] if readings else PLAIN
+            )
+            if limits and np.isfinite(limits[0][at]):
+                rest.insert(
+                    0,
+                    f"x = x.clip({float(limits[0][at])!r}, {float(limits[1][at])!r})  # the days trained on",
+                )
+            lines += [read, *rest]
     return from_template(
         "prepared.py.txt",
         table=f"in_order(X, {constant})" if by_name else "X",

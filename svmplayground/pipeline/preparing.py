@@ -76,6 +76,7 @@ def with_test_table(study: Study, table: Table, is_chosen: bool = False) -> Stud
         X=scene.data.X.take(columns, axis=1),
         feature_names=tuple(scene.data.feature_names[column] for column in columns),
         levels=scene.data.levels and tuple(map(scene.data.levels_of, columns)),
+        readings=tuple(map(scene.data.reading_of, columns)),
         origin=None,
         target=None if scene.target is None else len(scene.columns),
         has_classes=scene.params.task.has_classes,

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from numbers import Integral
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 from svmplayground.errors import InputError
+from svmplayground.svm.base.labels import class_name
 from svmplayground.svm.models.params import SETTINGS, Params, with_typed_kernel
 from svmplayground.svm.models.tasks import Task
 
@@ -21,6 +22,8 @@ class Recipe:
     features: Sequence[int | str] | str | None = None
     weights: int | str | None = None
     roles: Mapping[int, "Role"] = field(default_factory=dict)  # of single columns, by index
+    gaps: tuple[str, ...] = ()  # more spellings of a missing value
+    date_order: str | None = None
     metric: str | None = None
     seed: int = 0
     max_seconds: float | None = None
@@ -30,6 +33,12 @@ class Recipe:
         """Sort a front end's options by name. None means not given, and a bad setting is refused at once."""
         given = {name: value for name, value in options.items() if value is not None}
         settings = with_typed_kernel({name: value for name, value in given.items() if name in SETTINGS})
+        if "gaps" in given:
+            marks = given["gaps"]
+            marks = (
+                marks.split(",") if isinstance(marks, str) else [marks] if isinstance(marks, Real) else marks
+            )
+            given["gaps"] = tuple(class_name(mark).strip() for mark in marks)
         recipe = cls(settings, **{name: value for name, value in given.items() if name in OPTIONS})
         if not isinstance(recipe.seed, Integral):
             raise InputError(f"seed must be a whole number, not {recipe.seed!r}.")

@@ -7,7 +7,7 @@ from svmplayground.phrases import listed
 from svmplayground.pipeline.recipe import Recipe
 from svmplayground.scene.cells import Role
 from svmplayground.scene.dataset import Dataset
-from svmplayground.scene.roles import columns_of, with_columns, with_label, with_role
+from svmplayground.scene.roles import columns_of, with_columns, with_gap_marks, with_label, with_role
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import with_task
 from svmplayground.svm.encoding.preparation import MOST_INDICATORS
@@ -18,7 +18,7 @@ from svmplayground.tables.roles.classes import AS_NUMBER
 
 def scene_under(scene: Scene, recipe: Recipe) -> Scene:
     try:
-        posed = _with_task_and_label(scene, recipe)
+        posed = _with_task_and_label(with_gap_marks(scene, recipe.gaps) if recipe.gaps else scene, recipe)
         replace(posed.params, **recipe.settings).refuse_idle(recipe.settings)
         return _with_columns(posed, recipe).with_params(**recipe.settings)
     except FormulaError:

@@ -15,7 +15,7 @@ from svmplayground.scene.origin import Origin, Rows
 from svmplayground.tables.columns.table import Column, Kind, Table
 from svmplayground.tables.roles.as_cells import cells_of, label_cells, truth_words
 from svmplayground.tables.roles.classes import AS_NUMBER
-from svmplayground.tables.roles.features import notes_on_features, require_target
+from svmplayground.tables.roles.features import notes_on_features, require_date_order, require_target
 from svmplayground.tables.roles.guess import Roles
 from svmplayground.tables.roles.label import is_measurement
 
@@ -31,6 +31,8 @@ def dataset_of(table: Table, roles: Roles, missing: str) -> tuple[Dataset, list[
             *(note.sentence for note in roles.notes),
         ]
         raise InputError(" ".join(sentences), *(note.remedy for note in roles.notes if note.remedy))
+    for at in roles.features:
+        require_date_order(table, table.columns[at])
     columns = {
         at: cells_of(
             column, Role.FEATURE if role is Role.LABEL else role
@@ -70,7 +72,7 @@ def _doubts_about_classes(table: Table, label: Column, y: Ints, names: tuple[str
     counts = np.bincount(y[y >= 0])
     if counts.sum() < _FEWEST_TO_DOUBT:
         return []
-    if is_measurement(label):
+    if is_measurement(label) or (label.numeric and len(names) > _FEWEST_TO_DOUBT):
         return [Note("numbers_as_classes", "Each number in the label is a class of its own.", AS_NUMBER)]
     places = [
         f"{quoted(names[k])} ({table.place(int((y == k).argmax()))})" for k in np.flatnonzero(counts == 1)

@@ -62,6 +62,7 @@ def assembled(
         weights.values if weights else None,
         weights.name if weights else None,
         tuple(own.levels for own in inputs),
+        tuple(own.reading for own in inputs),
     )
     notes += [
         Note(

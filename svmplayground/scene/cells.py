@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
-from svmplayground.svm.base.labels import as_number, class_name, sorted_names
+from svmplayground.svm.base.labels import TRUTHS, as_number, class_name, sorted_names
 from svmplayground.svm.encoding.preparation import GAP
+from svmplayground.svm.encoding.readings import PLAIN, Reading
 
 
 class Role(StrEnum):
@@ -30,6 +31,7 @@ class Cells:
     values: Floats  # one a row: a number or NaN, or in a text column a position in `levels`
     levels: tuple[str, ...] | None = None
     is_id: bool = False
+    reading: Reading = PLAIN
 
     @classmethod
     def of_classes(cls, name: str, y: Ints, names: Sequence[str]) -> "Cells":
@@ -44,10 +46,16 @@ class Cells:
 
     @property
     def kind(self) -> str:
-        """One of "number", "text", "id" and "empty"."""
+        """One of "number", "date", "time", "text", "id" and "empty"."""
         if self.is_id:
             return "id"
-        return "empty" if 0 < self.gaps == len(self.values) else "number" if self.levels is None else "text"
+        return (
+            "empty"
+            if 0 < self.gaps == len(self.values)
+            else self.reading.kind
+            if self.levels is None
+            else "text"
+        )
 
     @cached_property
     def is_gap(self) -> Bools:
@@ -69,7 +77,7 @@ class Cells:
         value = float(self.values[row])
         if self.levels is not None:
             return self.levels[int(value)]
-        return GAP if np.isnan(value) else class_name(value)
+        return self._spelt(value)
 
     def taken(self, rows: Ints | Bools) -> "Cells":
         return replace(self, values=self.values[rows])
@@ -98,7 +106,7 @@ class Cells:
         tidy = (*sorted_names(present - {GAP}), *(present & {GAP}))
         position = {level: at for at, level in enumerate(tidy)}
         moved = np.array([position.get(level, -1) for level in levels], dtype=np.float64)
-        return replace(self, values=moved[codes], levels=tidy)
+        return replace(self, values=moved[codes], levels=tidy, reading=Reading(gaps=self.reading.gaps))
 
     def as_numbers(self) -> "Cells | None":
         """None if any text is not a number."""
@@ -111,6 +119,16 @@ class Cells:
             self, values=np.array(numbers, dtype=np.float64)[self.values.astype(np.int64)], levels=None
         )
 
+    def with_gaps(self, marks: Sequence[str]) -> "Cells":
+        """Return it with these further spellings of a gap."""
+        own = replace(
+            self, reading=self.reading._replace(gaps=tuple(dict.fromkeys((*self.reading.gaps, *marks))))
+        )
+        if own.levels is not None:
+            return reduce(lambda column, mark: column.renamed(mark, GAP), {*marks} & {*own.levels}, own)
+        numbers = [number for number in map(as_number, marks) if number is not None]
+        return replace(own, values=np.where(np.isin(own.values, numbers), np.nan, own.values))
+
     def renamed(self, old: str, new: str) -> "Cells":
         """With one value spelt anew."""
         codes, levels = self._coded()
@@ -120,7 +138,7 @@ class Cells:
     def as_truths(self, words: tuple[str, str]) -> "Cells":
         """False and True are 0 and 1 to train on, and otherwise words. Any other value keeps it as it is."""
         codes, levels = self._coded()
-        meaning = {"0": 0, "false": 0, "1": 1, "true": 1, GAP: 2}
+        meaning = {"0": 0, "1": 1, GAP: 2} | TRUTHS
         truths = np.array([meaning.get(level.lower(), -1) for level in levels], dtype=np.int64)[codes]
         if (truths < 0).any():
             return self
@@ -132,4 +150,9 @@ class Cells:
         if self.levels is not None:
             return self.values.astype(np.int64), self.levels
         numbers, codes = np.unique(self.values, return_inverse=True)
-        return codes, tuple(GAP if np.isnan(number) else class_name(number) for number in numbers)
+        return codes, tuple(map(self._spelt, numbers.tolist()))
+
+    def _spelt(self, value: float) -> str:
+        if np.isnan(value):
+            return GAP
+        return self.reading.moment_text(value) if self.reading.is_moment else class_name(value)

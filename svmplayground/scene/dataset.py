@@ -12,6 +12,7 @@ from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.origin import Origin
 from svmplayground.svm.encoding.preparation import Levels
+from svmplayground.svm.encoding.readings import PLAIN, Reading, Readings
 from svmplayground.svm.encoding.scaling import moments
 
 FIRST_CLASSES = ("A", "B")  # on offer where the data names none
@@ -36,6 +37,7 @@ class Dataset:
     origin: Origin | None = None  # None for a sample or a drawing
     target: int | None = None  # the column of X that regression predicts; to the other tasks it is a feature
     has_classes: bool = True  # or else there is no class column, and y is 0 throughout
+    readings: Readings = ()
 
     @classmethod
     def of(
@@ -50,6 +52,7 @@ class Dataset:
         weights: ArrayLike | None = None,
         weight_name: str | None = None,
         levels: Levels = (),
+        readings: Readings = (),
     ) -> "Dataset":
         labels = np.ascontiguousarray(y, dtype=np.int64)
         points = np.ascontiguousarray(X, dtype=np.float64).reshape(len(labels), len(feature_names))
@@ -66,6 +69,7 @@ class Dataset:
             None if weights is None else np.ascontiguousarray(weights, dtype=np.float64),
             weight_name,
             levels if any(own is not None for own in levels) else (),
+            readings=readings if any(own != PLAIN for own in readings) else (),
         )
 
     @classmethod
@@ -111,10 +115,20 @@ class Dataset:
 
     @property
     def features(self) -> list[Cells]:
-        return [
-            Cells(name, Role.FEATURE, self.X[:, at], self.levels_of(at))
-            for at, name in enumerate(self.feature_names)
-        ]
+        return [*map(self.feature, range(self.n_features))]
+
+    def feature(self, at: int) -> Cells:
+        return Cells(
+            self.feature_names[at],
+            Role.FEATURE,
+            self.X[:, at],
+            self.levels_of(at),
+            False,
+            self.reading_of(at),
+        )
+
+    def reading_of(self, column: int) -> Reading:
+        return self.readings[column] if self.readings else PLAIN
 
     @cached_property
     def table(self) -> tuple[Cells, ...]:

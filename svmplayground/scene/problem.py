@@ -62,6 +62,7 @@ def problem_of(
     y, classes, slots, label = _truth(data, rows, task)
     about_columns = {
         "feature_names": tuple(data.feature_names[column] for column in columns),
+        "readings": data.readings and tuple(map(data.reading_of, columns)),
         "named_features": data.named_features,
         "label_name": label,
         "index_base": data.index_base,

@@ -1,6 +1,7 @@
 """Makes a scene anew from its columns and the rows set aside, once their roles have changed."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,11 +19,18 @@ from svmplayground.svm.models.tasks import Task
 
 
 def rebuilt(
-    scene: Scene, origin: Origin, roles: list[Role], task: Task, missing: str, features: Sequence[str] = ()
+    scene: Scene,
+    origin: Origin,
+    roles: list[Role],
+    task: Task,
+    missing: str,
+    features: Sequence[str] = (),
+    change: Callable[[Cells], Cells] = lambda column: column,
 ) -> Scene:
-    """Return the scene with these roles, which are as `columns_of` gives them under this task."""
+    """Return the scene with these roles, which are as `columns_of` gives them, and each column so changed."""
     rows = _every_row(scene.data, origin)
     target = rows.columns[roles.index(Role.LABEL)].name if task.has_target else None
+    rows = replace(rows, columns=tuple(map(change, rows.columns)))
     columns = tuple(
         _as_target(own, origin) if own.name == target else _in_role(own, _held_role(own, role, task), origin)
         for own, role in zip(rows.columns, roles, strict=True)
@@ -44,8 +52,10 @@ def _held_role(column: Cells, role: Role, task: Task) -> Role:
 
 def _as_target(column: Cells, origin: Origin) -> Cells:
     numbers = _in_role(column, Role.FEATURE, origin).as_numbers()
-    if numbers is None:
-        raise InputError(f"“{column.name}” holds text, and regression predicts a number.")
+    if numbers is None or numbers.reading.is_moment:
+        raise InputError(
+            f"“{column.name}” holds {'dates' if numbers else 'text'}, and regression predicts a number."
+        )
     return numbers
 
 
@@ -65,7 +75,10 @@ def _task_settings(scene: Scene, data: Dataset, task: Task) -> dict[str, Any]:
     """C and ε are in the target's units, so they start anew with it."""
     was = scene.params.task
     settings: dict[str, Any] = {} if task == was else {"task": task, "nu": None}
-    if task.has_target and (was != task or _target_name(data) != _target_name(scene.data)):
+    is_same = task.has_target and was == task and _target_name(data) == _target_name(scene.data)
+    # Settings that followed the target go on following it, as when a mark for a gap is taken out of it.
+    is_chosen = is_same and not math.isclose(scene.params.C, task.default_settings(scene.problem.y)["C"])
+    if task.has_target and not is_chosen:
         return settings | task.default_settings(data.X[~data.held_out, data.target])
     return settings | ({"C": Params.C} if was.has_target and not task.has_target else {})
 

@@ -1,17 +1,19 @@
 """A scene's columns and their roles, which can change without the file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from svmplayground.arrays import Ints
 from svmplayground.errors import InputError
+from svmplayground.phrases import quoted
 from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.origin import Origin, Rows
 from svmplayground.scene.rebuilding import rebuilt
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.base.labels import as_number
 from svmplayground.svm.models.tasks import CLASSIFY, Task
 
 
@@ -87,6 +89,32 @@ def with_columns(
     return rebuilt(
         scene, _origin(scene), wanted, scene.params.task, missing or scene.params.missing, features
     )
+
+
+def with_kind(scene: Scene, name: str, kind: str) -> Scene:
+    """Return the scene with this column as "text", so that each value is a category, or as "number"."""
+
+    def change(column: Cells) -> Cells:
+        if column.name != name:
+            return column
+        if column.role in (Role.LABEL, Role.WEIGHT) or name == scene.problem.label_name:
+            raise InputError(f"Give “{name}” another role first.")
+        if not (changed := column.as_text() if kind == "text" else column.as_numbers()):
+            word = next(own for own in column.levels or () if own and as_number(own) is None)
+            raise InputError(f"“{name}” holds {quoted(word)}, which is no number.")
+        return replace(changed, is_id=False)
+
+    return _with_each_column(scene, change)
+
+
+def with_gap_marks(scene: Scene, marks: Sequence[str]) -> Scene:
+    """Return the scene in which these values are gaps, in every column."""
+    return _with_each_column(scene, lambda column: column.with_gaps(marks))
+
+
+def _with_each_column(scene: Scene, change: Callable[[Cells], Cells]) -> Scene:
+    roles, params = [own.role for own in columns_of(scene)], scene.params
+    return rebuilt(scene, _origin(scene), roles, params.task, params.missing, (), change)
 
 
 def without_private_columns(scene: Scene) -> Scene:

@@ -2,9 +2,11 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from svmplayground.errors import InputError
+from svmplayground.notes import ASK, Note, Remedy
+from svmplayground.phrases import listed
 
 _SIGNATURES = {
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd": "a compressed file, but not zip or gzip. Unpack it first",
@@ -56,3 +58,19 @@ def check_size(rows: int, columns: int) -> None:
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(f"The data is larger than the limit of {MAX_BYTES / 1e9:g} GB.")
+
+
+def choice_note(noun: str, chosen: str, others: Sequence[str]) -> tuple[Note, ...]:
+    sentence = f"Read only the {noun} {_whole([chosen])}, and not {_whole(others)}."
+    return (
+        (Note("other_tables", sentence, Remedy("You can choose another", {"sheet": ASK})),) if others else ()
+    )
+
+
+def no_such(noun: str, wanted: str, names: Sequence[str]) -> InputError:
+    return InputError(f"There is no {noun} {_whole([wanted])}, only {_whole(names)}.")
+
+
+def _whole(names: Sequence[str]) -> str:
+    """Long enough to be typed back."""
+    return listed(['"' + "".join(filter(str.isprintable, name[:200])) + '"' for name in names], 20)

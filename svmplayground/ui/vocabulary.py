@@ -22,6 +22,10 @@ ROLES = {
     Role.IGNORED: ("Ignored", "Neither trained on nor shown."),
 }
 
+KINDS = {
+    "number": ("&Numbers", "Larger and smaller values mean more and less."),
+    "text": ("Cat&egories", "Each value is only a name, as a postcode is."),
+}
 HARD_MARGIN = (
     "A hard margin, C = ∞: no point may be inside it. It exists only if the classes can be separated."
 )

@@ -5,6 +5,7 @@ import runpy
 
 import numpy as np
 import pandas as pd
+import pyarrow
 import pytest
 
 from svmplayground import fit
@@ -148,3 +149,28 @@ def test_titanic_gives_the_decision_values_of_a_scikit_learn_pipeline():
     np.testing.assert_allclose(
         model.decision_function(test), oracle.decision_function(columns.transform(test)), atol=1e-4
     )
+
+
+def test_a_number_or_a_repeat_among_the_names_does_not_turn_matching_off(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 2)), columns=[2022, "rain"])
+    model = fit(frame.assign(label=frame[2022] > 0), "label")
+    model.save(tmp_path / "m.py")
+    for predict in (model.predict, runpy.run_path(tmp_path / "m.py")["predict"]):
+        for X in (frame.iloc[:, ::-1], pyarrow.table({"rain": frame.rain, "2022": frame[2022]})):
+            assert predict(X).tolist() == model.predict(frame).tolist()
+        with pytest.raises(ValueError, match="2022"):
+            predict(frame[["rain", "rain"]])
+
+
+def test_the_label_is_not_trained_on_where_it_is_given_beside_its_frame():
+    frame = FRAME.assign(kind=Y)
+    assert (
+        fit(frame, frame.kind).decision_function(FRAME).tolist()
+        == fit(frame, "kind").decision_function(FRAME).tolist()
+    )
+    assert fit(frame.set_axis(range(4), axis=1), 3).classes == ["a", "b"]
+
+
+def test_a_gap_that_training_never_met_is_filled_with_a_warning():
+    with pytest.warns(UserWarning, match='median: 2 in "x"'):
+        fit(pd.DataFrame({"x": [1.5, 2.5, 3.5]}), [0, 0, 1]).predict(pd.DataFrame({"x": [np.nan, np.nan]}))

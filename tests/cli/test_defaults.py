@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 
 from svmplayground import fit, load_model
+from svmplayground.formats.csv_out import points_csv
+from svmplayground.formats.scene_file import read_scene
 from tests.formats.consumers import libsvm_text, run_libsvm_tools, run_onnx
 from tests.paths import CASES, PUBLIC_DATA, needs_public_data
 
@@ -162,3 +164,20 @@ def test_y_beside_x_is_no_plain_target(command):
     Path("xy.csv").write_text("x,y\n" + "".join(f"{x / 7},{x * x / 11}\n" for x in range(40)))
     assert "--label" in command("train xy.csv").err
     assert command("train xy.csv --label y --json").report["params"]["task"] == "regress"
+
+
+def test_names_are_not_trained_on_in_a_small_table_either(command):
+    pd.read_csv(HERE / "personal.csv").head(30).to_csv("few.csv", index=False)
+    assert command("train few.csv --json").report["features"] == ["u", "v"]
+
+
+@pytest.mark.parametrize("name", ["YearBuilt", "fiscal_year", "Yr"])
+def test_a_year_by_any_name_is_a_feature(command, name):
+    pd.read_csv(HERE / "year_is_a_feature.csv").rename(columns={"year": name}).to_csv("t.csv", index=False)
+    assert name in command("train t.csv --json").report["features"]
+
+
+def test_scattered_whole_numbers_are_a_measurement(command):
+    assert command("train sample:penguins -o p.svmplay").status == 0
+    Path("p.csv").write_bytes(points_csv(read_scene("p.svmplay").data))
+    assert command("train p.csv --label 4 --json").report["params"]["task"] == "regress"

@@ -14,7 +14,7 @@ from svmplayground.tables.readers.files import read_pasted
 ODD_LINES = [
     *("", ",,", "x,y,label", '"x","y","label"', "# 1,2,a", '"# 1",2,a', "1,2", "1,2,", "1,2,a,b", " 1,2,a"),
     *('1,2,"a,b"', '1,"2,a"', '1,2,"a\n3,4,b"', '1,2,"a""b"', '1,2,a"b', '1, "2",a', '1,2,""', "---,---,---"),
-    *('1,2,"a', "NA,2,a", "1,2,a\r", '1,2,"', "DecodedText: a survey,,"),
+    *('1,2,"a', "NA,2,a", "1,2,a\r", '1,2,"', "Source: a survey,,"),
 ]
 
 
@@ -23,18 +23,18 @@ def outcome(text):
         table = read_pasted(text, ReadOptions(separator=","))
     except InputError as error:
         return str(error)
-    return table.preview(table.n_rows), table.lines.tolist(), table.notes
+    return [own.spelt() for own in table.columns], table.lines.tolist(), table.notes
 
 
 @pytest.mark.parametrize("label", ["a", '"a"'])
 @pytest.mark.parametrize("odd", ODD_LINES)
 def test_an_odd_line_anywhere_in_a_batch(monkeypatch, odd, label):
-    monkeypatch.setattr(batches, "_batch_size", lambda _: 3)
     lines = ["x,y,label", *(f"{row},{row * row},{label}" for row in range(30))]
     texts = ["\n".join([*lines[:at], odd, *lines[at:]]) for at in (12, 13, 14, 31)]
-    in_bulk = [*map(outcome, texts)]
-    monkeypatch.setattr(batches, "_split_at_once", lambda *_: None)
-    assert in_bulk == [*map(outcome, texts)]
+    one_by_one = [*map(outcome, texts)]
+    for name, value in {"SMALLEST_BULK": 0, "BLOCK": 32, "_BYTES_A_COLUMN": 1, "PREVIEW_ROWS": 1}.items():
+        monkeypatch.setattr(batches, name, value)
+    assert one_by_one == [*map(outcome, texts)]
 
 
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC, csv.QUOTE_ALL])

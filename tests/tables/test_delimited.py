@@ -39,7 +39,7 @@ SAME = {
     "separator line": "sep=;\n" + SEMICOLONS,
     "bare separators": PLAIN + ",,\n,,\n",
     "total": PLAIN + "1212.75,9.5,Total\n",
-    "footer": PLAIN + "DecodedText: a survey\n",
+    "footer": PLAIN + "Source: a survey\n",
     "repeated header": PLAIN.replace("4,0.5", "x,y,label\n4,0.5"),
     "row names": "x y label\n"
     + "".join(f'"{i}" {row}\n' for i, row in enumerate(BODY.replace(",", " ").splitlines())),

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from svmplayground.errors import InputError
+from svmplayground.tables.matching.by_position import Signature
 from svmplayground.tables.matching.columns import options_for
 from svmplayground.tables.readers.files import read_pasted
 from svmplayground.tables.roles.features import default_features
@@ -79,7 +80,9 @@ def test_years_and_wavelengths_are_column_names(header, kinds):
 
 def test_a_header_of_numbers_is_known_by_the_names_of_the_model():
     names = ["2019", "2021"]
-    table = read_pasted("2021,2019\n1,2\n3,4\n", options_for(names, True))
+    table = read_pasted(
+        "2021,2019\n1,2\n3,4\n", options_for(Signature(names, True, None, None, None, (), ()))
+    )
     assert match_features(table, names, True, None).tolist() == [[2, 1], [4, 3]]
 
 
@@ -98,9 +101,9 @@ def test_shuffled_row_numbers_are_pointed_out():
 
 
 def test_a_column_lost_to_its_text_cells_says_where_they_are():
-    cells = ["<1", "<2", "<3", *"4567"]
+    cells = ["low", "mid", "top", *"4567"]
     text = "\n".join(["a,b,label", *(f"{cell},0.5,{'ab'[row % 2]}" for row, cell in enumerate(cells))])
-    assert 'text in 3 cells, such as "<1" on line 2' in to_dataset(read_pasted(text)).notes[1]
+    assert 'text in 3 cells, such as "low" on line 2' in to_dataset(read_pasted(text)).notes[1]
 
 
 @pytest.mark.parametrize(("cell", "noted"), [("850", True), ("8.500", False)])

@@ -6,6 +6,7 @@ import pytest
 from svmplayground import fit
 from svmplayground.errors import InputError
 from svmplayground.tables.columns.table import Kind, ReadOptions
+from svmplayground.tables.matching.by_position import Signature
 from svmplayground.tables.matching.columns import options_for
 from svmplayground.tables.readers.files import read_pasted, read_table
 from svmplayground.tables.roles.classes import read_classes
@@ -81,10 +82,7 @@ def test_only_a_bare_question_mark_is_missing_in_arff():
 
 
 def test_a_class_named_na():
-    notes = " ".join(load("na_class.csv", "region").notes)
-    assert "(33%) have the label NA" in notes
-    assert "--na-is-class" in notes
-    assert labels_of(load("na_class.csv", "region", na_is_class=True).dataset) == last_cells("na_class.csv")
+    assert labels_of(load("na_class.csv", "region").dataset) == last_cells("na_class.csv")
 
 
 @pytest.mark.parametrize("name", ["bool_feature.csv", "bool_feature.xlsx"])
@@ -133,7 +131,7 @@ def test_letters_and_notes_are_not_orange(text):
     [("orange_flags.csv", ("C#girth", "mC#plot"), [1, 1]), ("hash_header.csv", ("of rooms",), [1])],
 )
 def test_a_version_1_model_finds_its_columns(name, features, first):
-    table = read_table(TABLES / name, options_for(features, True))
+    table = read_table(TABLES / name, options_for(Signature(features, True, None, None, None, (), ())))
     assert match_features(table, features, True, None)[0].tolist() == first
 
 
@@ -168,7 +166,10 @@ def test_a_leading_mark_is_part_of_a_name_that_counts(text, name):
 @pytest.mark.parametrize(("trained", "given"), [("# rooms", "3,4"), ("rooms", "3,4,a")])
 def test_a_model_finds_its_column_with_or_without_the_mark(trained, given):
     header = ",".join(["# rooms", "area", "class"][: given.count(",") + 1])
-    table = read_pasted(f"{header}\n{given}\n{given}\n", options_for(["area", trained], True))
+    table = read_pasted(
+        f"{header}\n{given}\n{given}\n",
+        options_for(Signature(["area", trained], True, None, None, None, (), ())),
+    )
     assert match_features(table, ["area", trained], True, None).tolist() == [[4, 3], [4, 3]]
 
 

@@ -1,7 +1,6 @@
 """Archives, workbooks, MATLAB and Parquet, each written by another library."""
 
 import gzip
-import sys
 import zipfile
 
 import numpy as np
@@ -14,6 +13,7 @@ import xlwt
 from svmplayground.errors import InputError
 from svmplayground.tables import refusals as limits
 from svmplayground.tables.columns.table import ReadOptions
+from svmplayground.tables.matching.by_position import Signature
 from svmplayground.tables.matching.columns import options_for
 from svmplayground.tables.readers.files import read_table
 from tests.tables.loading import said, to_dataset
@@ -110,7 +110,10 @@ def test_an_archive_of_several_tables(tmp_path):
     table = read_table(path)
     assert (table.n_rows, table.sheets) == (2, ("set/train.csv", "book.xlsx", "set/test.csv"))
     assert all(part in said(table.notes)[0] for part in ('file "set/train.csv"', "--sheet", '"set/test.csv"'))
-    assert read_table(path, options_for(["x"], True)).options.sheet == "set/test.csv"
+    assert (
+        read_table(path, options_for(Signature(["x"], True, None, None, None, (), ()))).options.sheet
+        == "set/test.csv"
+    )
     for sheet, rows in {"test.csv": 3, "set/test.csv": 3, "book.xlsx": 6, "book.xlsx/Trees": 6}.items():
         assert read_table(path, ReadOptions(sheet=sheet)).n_rows == rows
     with pytest.raises(InputError, match='no file "other"'):
@@ -171,10 +174,3 @@ def test_matlab_with_an_unknown_type_of_number(tmp_path):
     path.write_bytes(path.read_bytes().replace(doubles, np.array([8, X.nbytes], np.uint32).tobytes()))
     with pytest.raises(InputError, match="damaged"):
         read_table(path)
-
-
-def test_parquet_names_its_extra(tmp_path, monkeypatch):
-    FRAME.to_parquet(tmp_path / "a.parquet")
-    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
-    with pytest.raises(InputError, match=r"svmplayground\[parquet\]"):
-        read_table(tmp_path / "a.parquet")

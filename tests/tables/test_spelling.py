@@ -27,8 +27,9 @@ def test_a_row_of_totals_is_no_cell():
 
 
 def test_na_is_a_class_on_request():
-    text = "x,region\n1,EU\n2,NA\n3,\n4,EU\n"
-    assert to_dataset(read_pasted(text), "region").dataset.class_names == ("EU",)
+    text = "x,region\n1,Asia\n2,NA\n3,\n4,Asia\n"
+    assert to_dataset(read_pasted(text), "region").dataset.class_names == ("Asia",)
+    assert "--na-is-class" in " ".join(to_dataset(read_pasted(text), "region").notes)
     table = read_pasted(text, ReadOptions(na_is_class=True))
     assert table.options.na_is_class
-    assert to_dataset(table, "region").dataset.class_names == ("EU", "NA")
+    assert to_dataset(table, "region").dataset.class_names == ("Asia", "NA")

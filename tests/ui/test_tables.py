@@ -230,7 +230,7 @@ def test_w_has_the_names_of_the_indicators(table):
 def test_the_dialog_has_a_tick_for_na_as_a_class(app, tmp_path):
     path = tmp_path / "regions.csv"
     path.write_text(
-        "x,y,class\n" + "".join(f"{k}.5,{k * k % 7}.5,{('EU', 'NA', 'AS')[k % 3]}\n" for k in range(30))
+        "x,y,class\n" + "".join(f"{k}.5,{k * k % 7}.5,{('Europe', 'NA', 'Asia')[k % 3]}\n" for k in range(30))
     )
     app.window.opener.open_path(path)
     dialog = app.dialog(ImportDialog)
@@ -238,7 +238,7 @@ def test_the_dialog_has_a_tick_for_na_as_a_class(app, tmp_path):
     app.press(dialog.na_is_class)
     app.settle()
     enter(app, dialog)
-    assert sorted(app.store.scene.data.class_names) == ["AS", "EU", "NA"]
+    assert sorted(app.store.scene.data.class_names) == ["Asia", "Europe", "NA"]
 
 
 def test_from_a_table_to_a_file_that_can_be_handed_in(app, tmp_path):

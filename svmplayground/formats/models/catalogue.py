@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from svmplayground.errors import InputError
+from svmplayground.formats.models.labels import about_columns
 from svmplayground.formats.models.libsvm_model import LABELS, feature_indices, has_labels, predicting_commands
 from svmplayground.formats.source_code import as_cells
 from svmplayground.svm.encoding.encoder import Encoder
@@ -40,7 +41,8 @@ def _example_rows(model: Model, variable: str = "X", columns: Sequence[int] | No
         )
         cells = as_cells(point, encoder.levels or (None,) * point.shape[1])[0]
         row = f"np.array([{[_rounded(cells[at]) for at in columns]}]{', dtype=object' * has_text})"
-    return f"# Columns, in the data's own units: {_listed(names)}\n{variable} = {row}\n"
+    about = "".join(f"# {sentence}\n" for sentence in about_columns(model)[:_MOST_SHOWN] if variable == "X")
+    return f"# Columns, in the data's own units: {_listed(names)}\n{about}{variable} = {row}\n"
 
 
 def _rounded(cell: float | str) -> float | str:

@@ -44,6 +44,7 @@ from svmplayground.tables.columns.table import Progress
 VERSION = 3
 
 _KIND = "model"
+_PROFILE = "typical", "low", "high"
 
 
 class _SavedMachine(Struct, kw_only=True):
@@ -65,6 +66,12 @@ class _SavedSigmoids(Struct):
     offset: NumberList
 
 
+class _SavedProfile(Struct):
+    typical: NumberList
+    low: NumberList
+    high: NumberList
+
+
 class _SavedModel(SharedFields, kw_only=True):
     classes: Annotated[tuple[str, ...], Meta(max_length=MAX_CLASSES)]
     class_values: list[Any]
@@ -75,7 +82,7 @@ class _SavedModel(SharedFields, kw_only=True):
     support: NumberList
     vectors: NumberList
     sigmoids: _SavedSigmoids | None = None
-    typical: NumberList | None = None
+    profile: _SavedProfile | None = None
 
 
 def json_bytes(
@@ -88,7 +95,11 @@ def json_bytes(
         "class_type": label_type(labels),
         "params": model.own_params.in_use(),
         **encoder_fields(model.encoder),
-        **({} if model.profile is None else {"typical": model.profile.typical}),
+        **(
+            {}
+            if model.profile is None
+            else {"profile": {name: getattr(model.profile, name) for name in _PROFILE}}
+        ),
         "indefinite": bool(model.indefinite),
         "warnings": tuple(warnings),
         "machines": [_machine_fields(model, machine) for machine in model.machines],
@@ -156,12 +167,18 @@ def _model(saved: _SavedModel) -> tuple[Model, np.ndarray]:
         indefinite=saved.indefinite,
         stored_warnings=saved.warnings,
         sigmoids=_sigmoids(saved, params.probability),
-        profile=Profile.known(numbers(saved.typical, "typical", len(saved.features)))
-        if saved.typical
-        else None,
+        profile=_profile(saved),
         **read_columns(saved),
     )
     return model, read_labels(saved.class_values, saved.class_type, count)
+
+
+def _profile(saved: _SavedModel) -> Profile | None:
+    if saved.profile is None:
+        return None
+    return Profile.known(
+        *(numbers(getattr(saved.profile, name), f"profile.{name}", len(saved.features)) for name in _PROFILE)
+    )
 
 
 def _sigmoids(saved: _SavedModel, expected: bool) -> Sigmoids | None:

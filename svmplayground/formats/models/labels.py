@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmplayground.formats.schema import refuse, require_length
+from svmplayground.svm.models.model import Model
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")
 _NUMPY_TYPE = re.compile(r"bool|u?int(8|16|32|64)|float(16|32|64)|str|object")
@@ -57,3 +58,14 @@ def _fits(value: Any, kind: str) -> bool:
     with contextlib.suppress(ValueError, OverflowError), np.errstate(over="ignore"):
         return _is_plain(value) and np.array([value], dtype=kind).tolist() == [value]
     return False
+
+
+def about_columns(model: Model) -> list[str]:
+    """Return a sentence on each column that an export takes as another number than it looks."""
+    meanings = {"date": "a date, as days since 1970-01-01", "time": "a time, as a share of a day"}
+    sentences = []
+    for name, reading in zip(model.feature_names, model.readings, strict=False):
+        if reading.is_moment or reading.unit:
+            unit = "a share: 12% is 0.12" if reading.unit == "%" else f"in {reading.unit}"
+            sentences.append(f"{name!r} is {meanings.get(reading.kind, unit)}.")
+    return sentences

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmplayground.arrays import Floats
+from svmplayground.formats.models.labels import about_columns
 from svmplayground.formats.models.libsvm_model import feature_indices, has_range, range_ends
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.encoding.encoder import Encoder
@@ -17,7 +18,7 @@ _HARMLESS_IN_REGRESSION = 1e-4  # as a share of f's range
 
 
 def libsvm_caveats(model: Model, probes: Floats | None, pause: Pause = lambda: None) -> list[str]:
-    indices, caveats = feature_indices(model), []
+    indices, caveats = feature_indices(model), about_columns(model)
     if model.sigmoids is not None:
         caveats.append(
             "The LIBSVM file leaves the probabilities out. Export as .json, .py or .onnx to keep them."

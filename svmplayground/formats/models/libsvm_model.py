@@ -33,6 +33,8 @@ def libsvm_objection(model: Model) -> str:
         reason = f"LIBSVM has no {model.kernel.title} kernel."
     elif not model.encoder.keeps_columns:
         reason = "LIBSVM cannot make the indicators for text columns and gaps."
+    elif model.limits:
+        reason = "LIBSVM cannot hold a date to the training range."
     elif threshold := model.output.threshold:
         reason = (
             f"LIBSVM always divides the classes at f = 0, and this model has the threshold {threshold:g}."

@@ -3,8 +3,14 @@
 import numpy as np
 
 from svmplayground.formats.kernel_source import kernel_source, map_source
-from svmplayground.formats.models.labels import label_type, label_values
-from svmplayground.formats.source_code import encoder_source, from_template, standalone_source, table_source
+from svmplayground.formats.models.labels import about_columns, label_type, label_values
+from svmplayground.formats.source_code import (
+    encoder_source,
+    from_template,
+    needs_reader,
+    standalone_source,
+    table_source,
+)
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.models.model import Model
@@ -18,6 +24,9 @@ def module_bytes(model: Model, labels: np.ndarray, pause: Pause = lambda: None) 
     source = from_template(
         "module.py.txt",
         settings=_settings(model),
+        about_columns="".join(f"\n{line}" for line in about_columns(model))
+        .replace("\\", "\\\\")
+        .replace('"', '\\"'),
         features=repr(list(model.feature_names)),
         classes=f"CLASSES = np.array({label_values(labels)!r}, dtype={label_type(labels)!r})\n"
         if len(labels)
@@ -47,8 +56,17 @@ def _probabilities(model: Model) -> str:
 
 def _encoding(model: Model) -> dict[str, str]:
     encoder = model.encoder
-    if encoder.columns:
-        preparation = encoder_source(encoder, model.feature_names, model.named_features, "FEATURES")
+    if needs_reader(encoder, model.readings):
+        typical = model.filled(np.full(len(encoder.shift), np.nan))
+        preparation = encoder_source(
+            encoder,
+            model.feature_names,
+            model.named_features,
+            "FEATURES",
+            model.readings,
+            model.limits,
+            typical,
+        )
         decision = "    f = _sums(prepared(X)) + BIAS"
         return {"scaling": "", "decision": decision, "preparation": f"{preparation}\n\n"}
     scaling = f"SHIFT = np.array({encoder.shift.tolist()})\nSPREAD = np.array({encoder.spread.tolist()})\n"

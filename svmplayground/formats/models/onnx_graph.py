@@ -8,7 +8,7 @@ from onnx import TensorProto, helper, numpy_helper
 from svmplayground import __version__
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
-from svmplayground.formats.models.labels import label_values
+from svmplayground.formats.models.labels import about_columns, label_values
 from svmplayground.formats.models.onnx_encoder import encoded_rows, graph_inputs
 from svmplayground.formats.models.onnx_kernel import Graph, kernel_values, map_values
 from svmplayground.svm.models.model import Model
@@ -43,6 +43,8 @@ def onnx_bytes(model: Model, labels: np.ndarray) -> bytes:
     about = {"features": model.feature_names, "classes": model.classes, "params": model.settings()}
     if texts := [name for at, name in enumerate(model.feature_names) if model.encoder.is_text(at)]:
         about["text_features"] = tuple(texts)
+    if sentences := about_columns(model):
+        about["about_columns"] = tuple(sentences)
     helper.set_model_props(proto, {key: json.dumps(value) for key, value in about.items()})
     return bytes(proto.SerializeToString())
 

@@ -212,6 +212,6 @@ def outliers(study: Study) -> FarRows:
 
 def _cell(column: Cells, row: int) -> str:
     value = float(column.values[row])
-    if column.levels is not None:
-        return column.levels[int(value)]
+    if column.levels is not None or column.reading.is_moment:
+        return column.text(row)
     return "" if np.isnan(value) else f"{value:.15g}" if value.is_integer() else f"{value:.5g}"

@@ -30,3 +30,8 @@ def sorted_names(names: Iterable[str]) -> list[str]:
     if all(as_number(name) is not None for name in by_text):
         return sorted(by_text, key=float)
     return by_text
+
+
+TRUTHS = dict.fromkeys(("false", "falsch", "faux", "falso"), 0) | dict.fromkeys(
+    ("true", "wahr", "vrai", "verdadero"), 1
+)

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from svmplayground.arrays import Floats
+from svmplayground.svm.encoding.readings import Reading
 
 MOST_INDICATORS = 50
 GAP = ""
@@ -51,11 +52,14 @@ class Number:
     def saved(self) -> dict[str, Any]:
         return {"kind": "number", "fill": self.fill, "marks_gaps": self.marks_gaps}
 
-    def python_source(self, cells: str, name: str, shift: float, spread: float) -> list[str]:
-        """Lines that append what it makes to the list `made`."""
+    def python_source(
+        self, cells: str, name: str, shift: float, spread: float, reading: Reading
+    ) -> list[str]:
+        """Return a line that reads the cells into x, and then lines that append what it makes to the list `made`."""
         filled = "x" if self.fill is None else f"np.where(np.isnan(x), {self.fill!r}, x)"
+        how = "".join(f", {key}={value!r}" for key, value in reading.unusual().items())
         return [
-            f"x = numbers_in({cells}, {name!r}, gaps={self.fill is not None})",
+            f"x = numbers_in({cells}, {name!r}, {self.fill is not None}{how})",
             f"made.append(({filled} - {shift!r}) / {spread!r})",
             *["made.append(np.isnan(x))"] * self.marks_gaps,
         ]
@@ -98,9 +102,11 @@ class Text:
     def saved(self) -> dict[str, Any]:
         return {"kind": "text", "values": tuple(self.values)}
 
-    def python_source(self, cells: str, name: str, shift: float, spread: float) -> list[str]:
+    def python_source(
+        self, cells: str, name: str, shift: float, spread: float, reading: Reading
+    ) -> list[str]:
         return [
-            f"x = positions_in({cells}, {self.values!r})  # {name!r}",
+            f"x = positions_in({cells}, {self.values!r}, {reading.gaps!r})  # {name!r}",
             f"made.append(x[:, None] == np.arange({self.width}))",
         ]
 
@@ -129,7 +135,9 @@ class Empty:
     def saved(self) -> dict[str, Any]:
         return {"kind": "empty"}
 
-    def python_source(self, cells: str, name: str, shift: float, spread: float) -> list[str]:
+    def python_source(
+        self, cells: str, name: str, shift: float, spread: float, reading: Reading
+    ) -> list[str]:
         return []
 
     def onnx_nodes(self, add: AddNode, values: str, shift: float, spread: float) -> list[str]:

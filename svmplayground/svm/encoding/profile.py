@@ -15,10 +15,18 @@ class Profile:
         self._X, self._levels = X, levels
 
     @classmethod
-    def known(cls, typical: Floats) -> "Profile":
+    def known(cls, typical: Floats, low: Floats, high: Floats) -> "Profile":
         profile = cls(np.empty((0, len(typical))))
-        profile.typical = typical
+        profile.typical, profile.low, profile.high = typical, low, high
         return profile
+
+    @cached_property
+    def low(self) -> Floats:
+        return np.nan_to_num(np.fmin.reduce(self._X))
+
+    @cached_property
+    def high(self) -> Floats:
+        return np.nan_to_num(np.fmax.reduce(self._X))
 
     @cached_property
     def typical(self) -> Floats:

@@ -25,6 +25,11 @@ def point_cost(model: Model, is_oblique: bool = False) -> float:
 
 def decision_grid(model: Model, plane: GridPlane, pause: Pause = lambda: None) -> Floats:
     """Each machine's f, as machines × len(ys) × len(xs)."""
+    if model.limits:
+        low, high = model.limits
+        held = zip((plane.xs, plane.ys), (plane.across, plane.down), strict=True)
+        xs, ys = (own if at is None else own.clip(low[at], high[at]) for own, at in held)
+        plane = plane._replace(anchor=plane.anchor.clip(low, high), xs=xs, ys=ys)
     for axis, column in enumerate((plane.across, plane.down)):
         if column is not None and model.encoder.is_text(column):
             return _in_bands(model, plane, axis, column, pause)

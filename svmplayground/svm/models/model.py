@@ -14,6 +14,7 @@ from svmplayground.svm.base.outcome import NO_ROWS, WORK_PER_PAUSE, Pause, Solut
 from svmplayground.svm.base.parallel import for_each
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.encoding.profile import Profile
+from svmplayground.svm.encoding.readings import PLAIN, Reading, Readings
 from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.models.multiclass import Scheme
@@ -65,6 +66,7 @@ class Model:
     stored_warnings: tuple[str, ...] | None = None  # in a model read from a file
     sigmoids: Sigmoids | None = None  # where probabilities were fitted
     profile: Profile | None = None  # None in a file from before there was one
+    readings: Readings = ()
     has_margin: ClassVar[bool] = True  # and support vectors; logistic regression has neither
 
     @cached_property
@@ -120,6 +122,21 @@ class Model:
         if self.encoder.columns or self.params.missing != "fill" or not self.profile or not np.isnan(X).any():
             return X
         return np.where(np.isnan(X), self.profile.typical, X)
+
+    def reading_of(self, column: int) -> Reading:
+        return self.readings[column] if self.readings else PLAIN
+
+    @cached_property
+    def has_gap_marks(self) -> bool:
+        return any(own.gaps for own in self.readings)
+
+    @cached_property
+    def limits(self) -> tuple[Floats, Floats] | None:
+        return date_limits(self.kernel, self.readings, self.profile) if self.profile else None
+
+    def encoded(self, X: Floats) -> Floats:
+        """Return the numbers that the kernel sees for new rows."""
+        return self.encoder.apply(X.clip(*self.limits) if self.readings and self.limits else X)
 
     def weights_of(self, machine: Machine) -> Floats:
         """Return w of a linear machine, or of a map's terms. The solver's own has digits that α cannot give."""
@@ -250,10 +267,18 @@ class Model:
 
         def work(first: int, _: Pause) -> None:
             with np.errstate(over="ignore", invalid="ignore"):
-                take(slice(first, first + step), terms.values(self.encoder.apply(X[first : first + step])).T)
+                take(slice(first, first + step), terms.values(self.encoded(X[first : first + step])).T)
 
         pause()
         for_each(range(0, len(X), step), work, cost if self.kernel.is_thread_safe else 0, pause)
+
+
+def date_limits(kernel: Kernel, readings: Readings, profile: Profile) -> tuple[Floats, Floats] | None:
+    """Return the range that each column is held to. Only a linear f can follow a date past those that it has seen."""
+    is_held = np.array([own.kind == "date" for own in readings])
+    if kernel.has_weights or not is_held.any():
+        return None
+    return np.where(is_held, profile.low, -np.inf), np.where(is_held, profile.high, np.inf)
 
 
 def support_among(points: Floats, machines: Sequence[Machine]) -> tuple[Ints, Floats]:

@@ -12,7 +12,7 @@ from svmplayground.svm.formulations.base import Formulation
 from svmplayground.svm.models.multiclass import BINARY, SCHEMES, VALUE, Scheme
 
 if TYPE_CHECKING:
-    from svmplayground.arrays import Floats, Truth
+    from svmplayground.arrays import Floats, Ints, Truth
 
 MOST_FRACTIONAL_CLASSES = 10
 
@@ -181,11 +181,16 @@ CLASSIFY, REGRESS, OUTLIERS = Classification(), Regression(), Outliers()
 TASKS = {task.name: task for task in (CLASSIFY, REGRESS, OUTLIERS)}
 
 
-def task_for(values: "Floats", rows: int) -> Task:
-    """Return the task that a label of numbers calls for, given its distinct values."""
-    count, are_mostly_distinct = len(values), len(values) > max(rows / 2, 2)
+def task_for(values: "Floats", counts: "Ints") -> Task:
+    """Return the task that a label of numbers calls for, given its distinct values in order, and their counts."""
+    count, are_mostly_distinct = len(values), len(values) > max(counts.sum() / 2, 2)
     if count <= 2 or not (values % 1).any():
-        is_measured = count > MAX_CLASSES or (count > MOST_FRACTIONAL_CLASSES and are_mostly_distinct)
+        is_scattered = (
+            count > 20 and counts.min() <= 2 and values[-1] - values[0] >= count
+        )  # codes run in ones
+        is_measured = (
+            count > MAX_CLASSES or is_scattered or (count > MOST_FRACTIONAL_CLASSES and are_mostly_distinct)
+        )
     else:
         is_measured = count > MOST_FRACTIONAL_CLASSES or are_mostly_distinct
     return REGRESS if is_measured else CLASSIFY

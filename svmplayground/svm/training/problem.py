@@ -99,7 +99,8 @@ class Problem:
             classes = tuple(classes[index] for index in present)
         params = replace(self.params, gamma="variance") if self.auto_gamma else self.params
         weights, encoder = None if self.weights is None else self.weights[rows], self.encoder
-        return Problem.of(self.X[rows], y, classes, params, weights, encoder.levels, encoder.fills_gaps)
+        known = encoder.levels, encoder.fills_gaps
+        return Problem.of(self.X[rows], y, classes, params, weights, *known, **self.about_columns)
 
     def solve(self, trainer: Trainer, pause: Pause = lambda: None) -> Model:
         """Train a model. The problem must be solvable."""

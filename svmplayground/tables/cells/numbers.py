@@ -1,5 +1,6 @@
-"""How people and spreadsheets spell numbers."""
+"""How people and spreadsheets spell numbers. Exports carry these functions' source."""
 
+import decimal
 import math
 import re
 import unicodedata
@@ -8,20 +9,27 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmplayground.arrays import Floats
+from svmplayground.tables.cells.dates import parse_moment
 
 _SIGNS = str.maketrans("−–‐‑’", "----'")
 _GROUPERS = {".": ", '", ",": ". '"}
 
 
-def _spelling(mark: str) -> re.Pattern[str]:
-    point = re.escape(mark)
-    grouped = rf"[1-9]\d{{0,2}}([{_GROUPERS[mark]}])(?:\d{{3}}\1|\d{{2}}(?=,)\1)*\d{{3}}"
-    return re.compile(rf"[+-]?(?:(?:{grouped}|\d+)(?:{point}\d*)?|{point}\d+)(?:[eE][+-]?\d+)?", re.ASCII)
-
-
-_SPELLINGS = {mark: _spelling(mark) for mark in _GROUPERS}
+_SPELLINGS = {
+    mark: re.compile(
+        rf"[+-]?(?:(?:[1-9]\d{{0,2}}([{groupers}])(?:\d{{3}}\1|\d{{2}}(?=,)\1)*\d{{3}}|\d+)(?:[{mark}]\d*)?"
+        rf"|[{mark}]\d+)(?:[eE][+-]?\d+)?",
+        re.ASCII,
+    )
+    for mark, groupers in _GROUPERS.items()
+}
 _TO_PLAIN = {mark: str.maketrans(mark, ".", groupers) for mark, groupers in _GROUPERS.items()}
-_DRESSED = re.compile(r"(-?)((?:[A-Z]{0,2}[$€£¥₹])?) ?([-+]?[\d.,' ]*\d) ?([%$€£¥₹°]?[^\W\d_]{0,4}(?:/\w+)?)")
+_CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|kr\.?|Rs\.?"
+_DRESSED = re.compile(
+    rf"(?:[<>]=?|[≤≥~])? ?(-?)\(?({_CURRENCY})? ?\(?([-+]?[\d.,' ]*\d|-)\+?\)? ?"
+    r"([%$€£¥₹₩₽₺°]?[^\W\d_]{0,4}(?:/\w+)?)\)?(-?)"
+)
+_SAME_UNITS = {"usd": "$", "us$": "$", "eur": "€", "gbp": "£", "jpy": "¥", "inr": "₹"}
 _FULL_WIDTH = re.compile("[\uff01-\uff5e\xa0\u2009\u202f]")
 
 
@@ -63,16 +71,33 @@ def parse_plain(cells: Sequence[str], mark: str = ".", joined: str = "") -> Floa
 
 
 def parse_dressed(cell: str, mark: str) -> tuple[float, str] | None:
-    """The value and unit of $5, 12% or 3 kg, or of a negative as accountants write it: (4) or 4-."""
+    """Return the number and the unit of $5, 12% or 3 kg, of a bound such as <5, or of an accountant's (4), 4- or $-."""
     cell = _tidy(cell)
-    negative = cell.endswith("-") or (cell.startswith("(") and cell.endswith(")"))
-    if negative:
-        cell = cell[:-1].removeprefix("(")
-    found = _DRESSED.fullmatch(cell) if len(cell) < 50 else None
-    if not found or (value := parse_number(found[3], mark)) is None:
+    found = _DRESSED.fullmatch(cell) if len(cell) < 50 and cell.count("(") == cell.count(")") < 2 else None
+    if not found:
         return None
-    return -value if negative or found[1] else value, found[2] + found[4]
+    sign, before, digits, after, late_sign = found.groups("")
+    if digits == "-":
+        return (0.0, before + after) if re.fullmatch(_CURRENCY, before + after) else None
+    if (value := parse_number(digits, mark)) is None:
+        return None
+    return -value if sign or late_sign or "(" in cell else value, before + after
+
+
+def amount(value: float, unit: str) -> float:
+    """Return the number that is trained on: 12% is 0.12, to the digit as a spreadsheet holds it."""
+    return float(decimal.Decimal(repr(value)).scaleb(-2)) if unit == "%" else value
+
+
+def unit_key(unit: str) -> str:
+    """Return the same text for two spellings of one unit."""
+    return _SAME_UNITS.get(unit.casefold(), unit.casefold())
+
+
+def marks_that_fit(cell: str) -> list[str]:
+    """Return the decimal marks under which the cell is a number."""
+    return [mark for mark in ".," if parse_number(cell, mark) is not None or parse_dressed(cell, mark)]
 
 
 def looks_numeric(cell: str) -> bool:
-    return is_number(cell) or any(parse_dressed(cell, mark) for mark in _GROUPERS)
+    return is_number(cell) or bool(marks_that_fit(cell) or parse_moment(cell) or parse_moment(cell, "mdy"))

@@ -11,14 +11,16 @@ from typing import Any
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.tables.cells.words import GUARD, clean, is_missing, is_placeholder
+from svmplayground.svm.base.labels import TRUTHS
+from svmplayground.tables.cells.dates import orders_that_fit, parse_moment
+from svmplayground.tables.cells.numbers import amount, marks_that_fit, parse_dressed, parse_number, unit_key
+from svmplayground.tables.cells.words import GUARD, clean, folded, is_missing, is_placeholder
 
 
 def column_names(X: Any) -> tuple[str, ...] | None:
-    """A data frame's column names, where they are distinct texts."""
-    names = tuple(getattr(X, "columns", ()))
-    distinct = all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
-    return names if names and distinct else None
+    """Return a data frame's column names. Columns 0, 1, … have none."""
+    names = list(X.column_names if hasattr(X, "num_rows") else getattr(X, "columns", ()))
+    return None if names == list(range(len(names))) else tuple(map(str, names))
 
 
 def places_by_name(names: Sequence[str], wanted: Sequence[str]) -> list[int | None]:
@@ -27,7 +29,7 @@ def places_by_name(names: Sequence[str], wanted: Sequence[str]) -> list[int | No
     def key(name: str) -> str:
         return re.sub(r"^#|[\s_]", "", name.casefold())  # a header may be written as a comment
 
-    exact, alike = {name: at for at, name in enumerate(names)}, {}
+    exact, alike = {name: at for at, name in reversed(list(enumerate(names)))}, {}
     for name in exact.keys() - set(wanted):
         alike[key(name)] = None if key(name) in alike else exact[name]
     return [exact[name] if name in exact else alike.get(key(name)) for name in wanted]
@@ -42,12 +44,16 @@ def in_order(X: Any, features: Sequence[str]) -> Any:
         raise ValueError(
             f"X has no column {', '.join(map(repr, lacking))}. Its columns are {list(names)[:20]}."
         )
-    return X[[names[at] for at in places if at is not None]]
+    return (
+        X.iloc[:, places] if hasattr(X, "iloc") else X.select([names[at] for at in places if at is not None])
+    )
 
 
 def columns_of(X: Any, count: int | None = None) -> list[np.ndarray]:
     """Return the columns of X, each in its own type."""
-    if names := column_names(X):
+    if hasattr(X, "iloc") and X.ndim == 2 and X.shape[1]:
+        columns = [np.asarray(column) for _, column in X.items()]
+    elif names := column_names(X):
         columns = [np.asarray(X[name]) for name in names]
     else:
         table = np.asarray(X) if isinstance(X, np.ndarray) else np.array(X, dtype=object)
@@ -58,7 +64,7 @@ def columns_of(X: Any, count: int | None = None) -> list[np.ndarray]:
         columns = list(table.T)
     if count not in (None, len(columns)):
         raise ValueError(f"X has {len(columns)} features, but the model takes {count}.")
-    return [column.astype(str) if column.dtype.kind in "mMS" else column for column in columns]
+    return [column.astype(str) if column.dtype.kind == "S" else column for column in columns]
 
 
 def text_of(cell: Any) -> str:
@@ -70,46 +76,89 @@ def text_of(cell: Any) -> str:
 
 
 def number_of(cell: Any) -> float | None:
-    """NaN for a gap, and None for text. True and False are 1 and 0."""
+    """Return NaN for a gap, and None for text. True and False are 1 and 0."""
     if isinstance(cell, float):
         return cell
     word = text_of(cell)
     if is_placeholder(word):
         return math.nan
     try:
-        return float({"true": "1", "false": "0"}.get(word.lower(), word))
+        return float(TRUTHS.get(word.lower(), word))
     except ValueError:
         return None
 
 
-def numbers_in(cells: np.ndarray, name: str, gaps: bool) -> Floats:
-    """A numeric column, in which a gap is NaN if `gaps` allows one."""
-    values = np.array(cells if cells.dtype.kind in "biuf" else list(map(number_of, cells)), dtype=float)
-    for row in np.flatnonzero(~np.isfinite(values)):
-        if np.isinf(values[row]) or number_of(cells[row]) is None:
-            raise ValueError(
-                f"Column {name!r} must hold real numbers, but row {row} has {str(cells[row])!r}."
-            )
-        if not gaps:
-            raise ValueError(f"Column {name!r} has a gap in row {row}, and the model does not fill gaps.")
+def days_of(moments: np.ndarray) -> Floats:
+    """Return numpy's dates as days since 1970, and its durations as days."""
+    spans = moments.astype("M8[us]") - np.datetime64(0, "us") if moments.dtype.kind == "M" else moments
+    return spans / np.timedelta64(1, "D")
+
+
+def numbers_in(
+    cells: np.ndarray, name: str, fills: bool, kind: str = "number", unit: str = "", decimal: str = "",
+    order: str = "", gaps: Sequence[str] = (), whole_percent: bool = False,
+) -> Floats:  # fmt: skip
+    """Return a column of numbers or dates, read as in training unless a cell proves another spelling."""
+    texts = (
+        set() if cells.dtype.kind in "biufmM" else {text_of(cell) for cell in cells if isinstance(cell, str)}
+    )
+    marks, orders = {fit[0] for fit in map(marks_that_fit, texts) if len(fit) == 1}, orders_that_fit(texts)
+    mark, order = (
+        marks.pop() if len(marks) == 1 else decimal or ".",
+        min(orders) if len(orders) == 1 else order,
+    )
+    if kind == "date" and orders and not order:
+        raise ValueError(
+            f"In column {name!r} the day and the month cannot be told apart. Write dates as 2021-12-31."
+        )
+
+    def value(cell: Any) -> float:
+        word, spelt = text_of(cell), mark if isinstance(cell, str) else "."
+        if word in gaps or is_placeholder(word):
+            return math.nan
+        if kind != "number" and (moment := parse_moment(word, order)) and moment[1] == kind:
+            return moment[0]
+        number, own = parse_number(word, spelt), ""
+        if number is None:
+            number, own = parse_dressed(word, spelt) or (TRUTHS.get(word.lower()), "")
+        if number is None or (kind != "number" and isinstance(cell, str)):
+            raise ValueError(f"Column {name!r} must hold {kind}s, but has {word!r}.")
+        if own and unit and unit_key(own) != unit_key(unit):
+            raise ValueError(f"Column {name!r} is in {own}, and the model was trained on {unit}.")
+        return number if whole_percent else amount(number, own)
+
+    if cells.dtype.kind in "mM":
+        values = days_of(cells)
+    else:
+        is_plain = cells.dtype.kind in "biuf" and (kind != "date" or not (cells > 1e7).any())
+        values = np.array(cells if is_plain else list(map(value, cells)), dtype=float)
+    values[np.isin(values, [own for own in map(parse_number, gaps) if own is not None])] = math.nan
+    for row in np.flatnonzero(np.isinf(values) if fills else ~np.isfinite(values)):
+        raise ValueError(
+            f"Column {name!r} has {str(cells[row])!r} in row {row}, where the model needs a number."
+        )
     return values
 
 
-def positions_in(cells: Iterable[Any], values: Sequence[str]) -> Ints:
+def positions_in(cells: Iterable[Any], values: Sequence[str], gaps: Sequence[str] = ()) -> Ints:
     """Return where each cell of a text column is among the values, or -1."""
     exact = {value: at for at, value in enumerate(values)}
     spelt = {text_of(value): at for at, value in enumerate(values) if text_of(value)} | exact
     spelt = {GUARD + value: at for value, at in exact.items() if value} | spelt
-    numbered: dict[float | None, int] = {}  # other programs turn 007 into 7 or 7.0, and TRUE into True
+    alike: dict[float | str, int] = {}
+
+    def key(word: str) -> float | str:
+        """Other programs turn 007 into 7 or 7.0, and people type YES for Yes."""
+        number = number_of(word.replace(",", ".", 1))
+        return folded(word) if number is None or math.isnan(number) else number
+
     for value, at in exact.items():
-        numbered[number_of(value)] = -1 if number_of(value) in numbered else at
+        alike[key(value)] = -1 if key(value) in alike else at
 
     def position(cell: Any) -> int:
         if isinstance(cell, str) and cell in exact:
             return exact[cell]
-        word = text_of(cell)
-        if word in spelt or not word or number_of(cell) is None:
-            return spelt.get(word, -1)
-        return numbered.get(number_of(cell), -1)
+        word = "" if text_of(cell) in gaps else text_of(cell)
+        return spelt.get(word, -1) if word in spelt or not word else alike.get(key(word), -1)
 
     return np.array([position(cell) for cell in cells], dtype=np.int64)

@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Collection, Mapping
+
+from svmplayground.svm.base.labels import TRUTHS
 
 GUARD = "'"
 COMMENT_MARKS = ("#", "%", "//", "```")
@@ -55,7 +58,7 @@ def is_placeholder(word: str) -> bool:
 
 
 def is_truth(word: str) -> bool:
-    return word.lower() in ("true", "false")
+    return word.lower() in TRUTHS
 
 
 def is_summary(word: str) -> bool:
@@ -81,3 +84,28 @@ LABEL_NAMES = {
 
 def is_label_name(name: str) -> bool:
     return name.lower() in LABEL_NAMES
+
+
+_SHORT_WORDS = {"y", "n", "m", "f", "t", "no", "ja", "si", "ok"}
+
+
+def usual_spellings(counts: Mapping[str, int]) -> dict[str, str]:
+    """Return the commonest spelling of each word. Short codes that are common in each case, as a and A, stay apart."""
+    commonest: dict[str, str] = {}
+    usual = {}
+    for word in sorted(counts, key=lambda word: (-counts[word], word)):
+        first = commonest.setdefault(key := folded(word), word)
+        is_code = (
+            len(key) == len(word) <= 2
+            and key not in _SHORT_WORDS
+            and counts[word] >= max(3, counts[first] / 5)
+        )
+        usual[word] = word if is_code else first
+    return usual
+
+
+def is_among_codes(words: Collection[str]) -> bool:
+    """Whether NA stands beside the likes of EU and APAC, and so is one more code."""
+    others = {word for word in words if not is_missing(word)}
+    codes = {word for word in others if re.fullmatch("[A-Z]{2}|EMEA|APAC|LATAM", word)} - {"NO", "OK"}
+    return "NA" in words and bool(codes) and 2 * len(codes) >= len(others) and "YES" not in others

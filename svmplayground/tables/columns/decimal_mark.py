@@ -3,14 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from svmplayground.notes import ASK, Note, Remedy
 from svmplayground.phrases import quoted
-from svmplayground.tables.cells.numbers import parse_dressed, parse_number
+from svmplayground.svm.encoding.readings import PLAIN, Reading
+from svmplayground.tables.cells.numbers import marks_that_fit
 from svmplayground.tables.columns.table import Row
 
 _ENOUGH_VOTES = 500
-_ENOUGH_DOUBTS = 20_000
+_ENOUGH_DOUBTS, _MOST_CELLS = 2000, 200_000
 
 
 @dataclass(frozen=True)
@@ -18,10 +20,15 @@ class Marks:
     usual: str
     by_column: dict[int, str] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
+    is_seen: bool = False  # or else no cell had a mark, and any would have done
+
+    def reading(self, index: int) -> Reading:
+        mark: Any = self.by_column.get(index, self.usual)
+        return Reading(decimal=mark) if self.is_seen else PLAIN
 
 
-def guess_marks(rows: Iterable[Row], separator: str | None) -> Marks:
-    """Cells that can be read only one way decide: a column's own first, else the whole table's."""
+def guess_marks(rows: Iterable[Row], separator: str | None, expected: str = "") -> Marks:
+    """Cells that can be read only one way decide: a column's own first, else the whole table's, else a model's."""
     votes: defaultdict[int, Counter[str]] = defaultdict(Counter)
     total: Counter[str] = Counter()
     doubts: Counter[tuple[int, str]] = Counter()  # by column and the sign in the cell
@@ -36,7 +43,7 @@ def guess_marks(rows: Iterable[Row], separator: str | None) -> Marks:
             for index, cell in enumerate(cells):
                 if "," not in cell and "." not in cell:
                     continue
-                possible = [mark for mark in ".," if _fits(cell, mark)]
+                possible = marks_that_fit(cell)
                 if len(possible) == 1:
                     votes[index][possible[0]] += 1
                     total[possible[0]] += 1
@@ -45,14 +52,17 @@ def guess_marks(rows: Iterable[Row], separator: str | None) -> Marks:
                     doubts[key] += 1
                     n_doubts += 1
                     examples.setdefault(key, (line, cell.strip()))
-        if count >= 20 and (total.total() >= _ENOUGH_VOTES or n_doubts >= _ENOUGH_DOUBTS):
+        if (count >= 20 or total.total() > 4 * _ENOUGH_VOTES) and (
+            total.total() >= _ENOUGH_VOTES or n_doubts >= _ENOUGH_DOUBTS or count * len(cells) > _MOST_CELLS
+        ):
             break
     if not total:
         first = {sign: example for (_, sign), example in reversed(examples.items())}
-        mark = "," if "," in first and separator == ";" else "."
+        mark = expected or ("," if separator == ";" and ("," in first or not first) else ".")
         mixed = next((examples[key] for key in examples if key[0] in hundreds), None)
         example = first.get(",") or (first.get(".") if separator == ";" else mixed)
-        return Marks(mark, notes=(_doubt(mark, *example),) if example else ())
+        is_settled = bool(expected) and (separator, expected) != (";", ".")
+        return Marks(mark, {}, (_doubt(mark, *example),) if example and not is_settled else (), bool(first))
     usual = "," if total[","] > total["."] else "."
     by_column = {index: own.most_common(1)[0][0] for index, own in votes.items()}
     notes = []
@@ -61,11 +71,7 @@ def guess_marks(rows: Iterable[Row], separator: str | None) -> Marks:
         mark = by_column.get(index, usual)
         if sign != mark and total[mark] < min(count, 5):
             notes.append(_doubt(mark, *examples[index, sign]))
-    return Marks(usual, by_column, tuple(notes[:1]))
-
-
-def _fits(cell: str, mark: str) -> bool:
-    return parse_number(cell, mark) is not None or parse_dressed(cell, mark) is not None
+    return Marks(usual, by_column, tuple(notes[:1]), True)
 
 
 def _doubt(mark: str, line: int, cell: str) -> Note:

@@ -14,7 +14,21 @@ _COUNTER_NAMES = {
     *("serial", "sno", "slno", "srno", "sample", "account", "acct"),
 }
 # These often count up in ones, and still measure something.
-_AXIS_NAMES = {"x", "t", "time", "year", "month", "week", "day", "hour", "minute", "second", "age", "step"}
+_AXIS_NAMES = {
+    "x",
+    "t",
+    "time",
+    "year",
+    "month",
+    "week",
+    "day",
+    "hour",
+    "minute",
+    "second",
+    "age",
+    "step",
+    "yr",
+}
 _SHORTEST_COUNT = 20
 
 
@@ -22,8 +36,9 @@ def is_id(column: Column, header: str | None, index: int) -> bool:
     by_name = _is_id_by_name(column, header, index)
     if by_name is not None:
         return by_name
-    is_axis = (header or "").lower() in _AXIS_NAMES
-    return column.numeric and not is_axis and _counts_up(column.values[~np.isnan(column.values)])
+    is_axis = _is_axis_name(header or "")
+    parts = column.values[: 10 * _SHORTEST_COUNT], column.values  # the start rules out most
+    return column.numeric and not is_axis and all(_counts_up(own[~np.isnan(own)]) for own in parts)
 
 
 def merely_counts(column: Column) -> bool:
@@ -33,7 +48,11 @@ def merely_counts(column: Column) -> bool:
 
 
 def is_axis(column: Column) -> bool:
-    return column.name.lower() in _AXIS_NAMES
+    return _is_axis_name(column.name)
+
+
+def _is_axis_name(name: str) -> bool:
+    return not _AXIS_NAMES.isdisjoint(name_words(name))
 
 
 def _is_id_by_name(column: Column, header: str | None, index: int) -> bool | None:
@@ -43,11 +62,11 @@ def _is_id_by_name(column: Column, header: str | None, index: int) -> bool | Non
         if header == "" and index == 0:
             return True
         if _ID_WORDS.intersection(words[:1] + words[-1:]) or "".join(words) in _ID_NAMES:
-            return len(column.frequencies) >= min(
-                _SHORTEST_COUNT, len(column.values) / 2
-            )  # or a code for a kind
+            # With only a few values it is a code for a kind, such as a store.
+            return len(column.frequencies) >= min(_SHORTEST_COUNT, len(column.values) / 2)
         numbering = (
-            words[-1:] in (["no"], ["nr"], ["number"], ["num"]) and len(column.values) >= _SHORTEST_COUNT
+            words[-1:] in (["no"], ["nr"], ["number"], ["num"], ["key"])
+            and len(column.values) >= _SHORTEST_COUNT
         )
         if numbering or ("".join(words) in _COUNTER_NAMES and (words or header in ("", "#"))):
             return column.frequencies.max(initial=0) == 1

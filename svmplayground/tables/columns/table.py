@@ -1,11 +1,11 @@
 """What the reader is told and what it finds."""
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.notes import Note
 from svmplayground.svm.base.labels import class_name
+from svmplayground.svm.encoding.readings import PLAIN, Reading
 from svmplayground.tables.cells.words import is_missing, is_truth
 
 PREVIEW_ROWS = 100
@@ -20,46 +21,72 @@ PREVIEW_ROWS = 100
 Progress = Callable[[float], object]
 SuggestedRole = Literal["label", "weight", "carried", "ignored"]
 Row = tuple[int, list[str]]  # the line on which a row starts, and its cells
-Batch = tuple[Sequence[int], Sequence[Sequence[str]]]  # the lines of some rows, and their cells by column
+
+
+class Parsed(NamedTuple):
+    """Some cells of one column, of which a library has read the plain numbers."""
+
+    values: Floats  # NaN for the other cells
+    codes: NDArray[np.int32] | None  # for those an index into `others`, and else −1
+    others: list[str]
+    spelt: Callable[[], list[str]]
+
+
+Batch = tuple[
+    Ints | Sequence[int], Iterable[Sequence[str] | Parsed]
+]  # the lines of some rows, and their cells by column
+
+
+Coded = tuple[list[str], Ints]  # distinct cells, and which of them each row holds
 
 
 class Spelling:
-    """One string for each batch of cells: a string for each cell would take several times the memory."""
+    """A column's cells as the file spells them, which their values cannot tell: 007, 1.10.
+
+    A batch is one joined string, or a function that finds it in the file again: most are never asked for.
+    """
 
     def __init__(self) -> None:
-        self._batches: list[str] = []
+        self._batches: list[str | Callable[[], list[str]]] = []
         self._starts = array("q", [0])
+        self._last: tuple[int, list[str]] = -1, []
 
     def extend(self, cells: Sequence[str]) -> str:
-        """Gives the cells joined by NULs, for whoever else would join them."""
+        """Return the cells joined by NULs, for whoever else would join them."""
         joined = "\0".join(cells)
         if joined.count("\0") >= len(cells):
             joined = "\0".join(cell.replace("\0", "") for cell in cells)
-        self._batches.append(joined)
-        self._starts.append(self._starts[-1] + len(cells))
+        self.add(joined, len(cells))
         return joined
 
-    def coded(self) -> tuple[list[str], Ints]:
-        """The distinct cells, and which of them each row holds."""
+    def add(self, batch: str | Callable[[], list[str]], count: int) -> None:
+        self._batches.append(batch)
+        self._starts.append(self._starts[-1] + count)
+
+    def coded(self) -> Coded:
         distinct: dict[str, int] = {}
         codes = array("q")
-        for batch in self._batches:
-            cells = batch.split("\0")
+        for cells in map(self._cells, range(len(self._batches))):
             own = {cell: distinct.setdefault(cell.strip(), len(distinct)) for cell in dict.fromkeys(cells)}
             codes.extend(map(own.__getitem__, cells))
         return list(distinct), np.frombuffer(codes, np.int64)
 
     def at(self, rows: Ints) -> list[str]:
-        """Each batch is split once, in whatever order the rows come."""
+        """Return the cells of these rows, in whatever order they come."""
         starts = np.frombuffer(self._starts, np.int64)
         batches = np.searchsorted(starts, rows, side="right") - 1
         order = np.argsort(batches, kind="stable")
         found = np.empty(len(rows), dtype=object)
         for places in np.split(order, np.flatnonzero(np.diff(batches[order])) + 1) if len(rows) else ():
-            batch = batches[places[0]]
-            cells = self._batches[batch].split("\0")
+            cells = self._cells(batch := batches[places[0]])
             found[places] = [cells[row].strip() for row in (rows[places] - starts[batch]).tolist()]
         return found.tolist()
+
+    def _cells(self, at: int) -> list[str]:
+        if (last := self._last)[0] != at:
+            batch = self._batches[at]
+            self._last = last = at, batch.split("\0") if isinstance(batch, str) else batch()
+        return last[1]
 
 
 @dataclass(frozen=True)
@@ -75,12 +102,16 @@ class ReadOptions:
     index_base: int | None = None  # 0 or 1, for LIBSVM data
     expected_names: frozenset[str] = frozenset()  # a top row with all these is the header, even of numbers
     na_is_class: bool = False  # the label NA is a class, such as North America, and not a gap
+    gaps: tuple[str, ...] = ()  # more spellings of a missing value
+    date_order: str | None = None  # "dmy" or "mdy"
+    expected_decimal: str = ""  # a model's, which holds unless a cell proves the other
     purpose: Literal["train", "test"] = "train"  # of several tables, one with this word in its name is read
 
 
 class Kind(StrEnum):
     NUMBER = "number"
     TEXT = "text"
+    DATE = "date"  # or a time
     ID = "id"
     EMPTY = "empty"
 
@@ -99,6 +130,9 @@ class Column:
     declared: frozenset[str] = frozenset()  # as labels, these are classes exactly as they are spelt
     suggested_role: SuggestedRole | None = None  # where the file itself says what the column is for
     is_category: bool = False  # a data frame says so, which makes it a feature whatever its count of values
+
+    reading: Reading = PLAIN
+    is_order_unknown: bool = False  # its dates could have the day or the month first
 
     def rows_with(self, test: Callable[[str], bool]) -> Bools:
         """The rows that hold a word which passes the test."""
@@ -132,12 +166,13 @@ class Column:
     @cached_property
     def whole(self) -> bool:
         """Whether no cell is a fraction."""
-        return not (np.floor(self.values) < self.values).any()
+        return not any((np.floor(own) < own).any() for own in (self.values[:100], self.values))
 
     def text(self, row: int) -> str:
         if self.codes is not None and self.codes[row] >= 0:
             return self.words[self.codes[row]]
-        return class_name(self.values[row])
+        value = self.values[row]
+        return self.reading.moment_text(value) if self.reading.is_moment else class_name(value)
 
     def spelt(self, rows: Sequence[int] | Ints | None = None) -> list[str]:
         """The cells of these rows, or of all, as the file spells them. Ask for many at once."""

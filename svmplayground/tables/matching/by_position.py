@@ -8,7 +8,9 @@ import numpy as np
 
 from svmplayground.errors import InputError
 from svmplayground.phrases import counted
+from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.encoding.preparation import Levels
+from svmplayground.svm.encoding.readings import Readings
 from svmplayground.svm.models.model import Model
 from svmplayground.tables.cells.words import folded, is_placeholder
 from svmplayground.tables.columns.table import Column, Kind, Table
@@ -29,12 +31,18 @@ class Signature(NamedTuple):
     weights: str | None
     classes: Sequence[str]  # none unless the label names classes
     levels: Levels
+    readings: Readings = ()
 
     @classmethod
     def of(cls, model: Model) -> "Signature":
         classes = model.classes if model.params.task.has_classes else ()
         about = model.named_features, model.index_base, model.label_name, model.weight_name
-        return cls(model.feature_names, *about, classes, model.encoder.levels)
+        return cls(model.feature_names, *about, classes, model.encoder.levels, model.readings)
+
+    @classmethod
+    def of_names(cls, data: Dataset) -> "Signature":
+        """Return enough of it to read a file with."""
+        return cls(data.feature_names, data.named_features, None, None, None, (), (), data.readings)
 
 
 def places_by_position(table: Table, wanted: Signature) -> list[int]:

@@ -1,5 +1,6 @@
 """Finds a model's features in another file."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -11,18 +12,29 @@ from svmplayground.notes import Note
 from svmplayground.phrases import counted, listed, quoted
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.encoding.preparation import Levels
+from svmplayground.svm.encoding.readings import PLAIN
 from svmplayground.svm.models.model import Model
 from svmplayground.tables.cells.reading import places_by_name
 from svmplayground.tables.columns.table import Column, Kind, ReadOptions, Table
+from svmplayground.tables.matching.as_trained import all_as_trained, surprises
 from svmplayground.tables.matching.by_position import Signature, places_by_position, positions_of
 from svmplayground.tables.roles.as_cells import coded
-from svmplayground.tables.roles.features import require_numbers, stray_text
+from svmplayground.tables.roles.features import stray_text
 from svmplayground.tables.roles.lookup import no_such_column
 
 
-def options_for(feature_names: Sequence[str], named_features: bool) -> ReadOptions:
-    """How to read rows for a model, whose names may be years or other numbers that would pass for data."""
-    return ReadOptions(expected_names=frozenset(feature_names if named_features else ()), purpose="test")
+def options_for(wanted: Signature) -> ReadOptions:
+    """Return how to read rows for a model, whose names may be years or other numbers that would pass for data."""
+    marks = Counter(own.decimal for own in wanted.readings if own.decimal).most_common(1)
+    shared_gaps = set.intersection(
+        *(set(own.gaps) for own in wanted.readings or [PLAIN])
+    )  # a label has them too
+    return ReadOptions(
+        expected_names=frozenset(wanted.names if wanted.named else ()),
+        gaps=tuple(sorted(shared_gaps)),
+        expected_decimal=marks[0][0] if marks else "",
+        purpose="test",
+    )
 
 
 def feature_values(columns: list[Column], levels: Levels) -> tuple[list[Floats], Levels]:
@@ -52,7 +64,7 @@ def unseen_values(X: Floats, names: Sequence[str], levels: Levels, encoder: Enco
     return [Note("unseen_values", sentence)]
 
 
-def matching_columns(table: Table, wanted: Signature) -> list[Column]:
+def matching_columns(table: Table, wanted: Signature, takes_days: bool = False) -> list[Column]:
     """Return the table's column for each feature: by name wherever both sides have names, and else by position."""
     names, present = wanted.names, {column.name for column in table.columns}
     if table.format == "libsvm":
@@ -66,19 +78,16 @@ def matching_columns(table: Table, wanted: Signature) -> list[Column]:
     else:
         indices = places_by_position(table, wanted)
         columns = [table.columns[i] if i < len(table.columns) else _constant(table, np.nan) for i in indices]
-    for column in (column for column, known in zip_longest(columns, wanted.levels) if known is None):
-        # A short file may have one bad cell and little else in a column.
-        if len(column.values) - column.missing > 1 or not (wanted.named and table.named):
-            require_numbers(table, column)
-    return columns
+    return all_as_trained(table, columns, wanted, takes_days)
 
 
-def rows_for(model: Model, table: Table) -> tuple[Floats, list[Note]]:
+def rows_for(model: Model, table: Table, takes_days: bool = False) -> tuple[Floats, list[Note]]:
     """Return the table's rows as the model takes them, with NaN for a gap that it does not fill, and the warnings."""
-    columns = matching_columns(table, Signature.of(model))
+    columns = matching_columns(table, Signature.of(model), takes_days)
     values, levels = feature_values(columns, model.encoder.levels)
     X = model.filled(np.column_stack(values))
     notes = unseen_values(X[~table.blank], model.feature_names, levels, model.encoder) if any(levels) else []
+    notes += surprises(model, [own[~table.blank] for own in values] if table.blank.any() else values)
     if table.named and not model.named_features:
         sentence = "The model's features have no names, so the columns were taken in their order."
         notes.insert(0, Note("by_position", sentence))

@@ -14,6 +14,7 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.origin import Origin, Rows
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.tables.columns.table import Column, Kind, Table
+from svmplayground.tables.matching.as_trained import all_as_trained, as_trained
 from svmplayground.tables.matching.by_position import (
     Signature,
     fitting_places,
@@ -42,12 +43,14 @@ def to_test_set(
         training.weight_name,
         training.class_names if training.has_classes else (),
         tuple(map(training.levels_of, inputs)),
+        tuple(map(training.reading_of, inputs)),
     )
     features, label = _labelled_places(table, wanted) or (matching_columns(table, wanted), None)
     if training.has_classes:
         label = label or _label(table, training, features)
     elif training.target is not None:
-        features.insert(training.target, _target(table, wanted, features))
+        reading = training.reading_of(training.target)
+        features.insert(training.target, as_trained(table, _target(table, wanted, features), reading))
     if training.target is not None:
         require_target(table, features[training.target])
     values, levels = feature_values(features, training.levels)
@@ -75,7 +78,9 @@ def to_test_set(
     if unseen := [*map(quoted, classes.names[len(training.class_names) :])]:
         sentence = f"The training data has no class {listed(unseen)}, so those rows count as wrong."
         notes.append(Note("unseen_classes", sentence))
-    others = [c for c in table.columns if c not in (*features, label) and c.name != training.weight_name]
+    others = [
+        own for own in _others(table, features) if own is not label and own.name != training.weight_name
+    ]
     if table.format == "libsvm" and (unused := sum(bool(c.values.any()) for c in others)):
         sentence = f"Ignored {counted(unused, 'feature')} that the training data does not have."
         notes.append(Note("extra_features", sentence))
@@ -87,8 +92,13 @@ def to_test_set(
     return replace(points, origin=origin, target=training.target, has_classes=training.has_classes), notes
 
 
+def _others(table: Table, features: list[Column]) -> list[Column]:
+    taken = {own.name for own in features}
+    return [own for own in table.columns if own.name not in taken and own.kind != Kind.EMPTY]
+
+
 def _target(table: Table, wanted: Signature, features: list[Column]) -> Column:
-    spare = [own for own in table.columns if own not in features and own.kind != Kind.EMPTY]
+    spare = _others(table, features)
     index = table.fixed_label if table.format == "libsvm" else column_named(table, wanted.label or "")
     if index is not None and table.columns[index] in spare:
         return table.columns[index]
@@ -116,7 +126,7 @@ def _label(table: Table, training: Dataset, features: list[Column]) -> Column:
     by_name = table.named and training.named_features
     if training.weight_name is not None:
         table = _without_weights(table, training, training.weight_name)
-    spare = [column for column in table.columns if column not in features and column.kind != Kind.EMPTY]
+    spare = _others(table, features)
     name = training.label_name
     if name is not None and table.named == training.named_features:
         index = column_named(table, name)
@@ -151,5 +161,7 @@ def _labelled_places(table: Table, wanted: Signature) -> tuple[list[Column], Col
     )
     for way in fitting_places(table, places, wanted.classes) if places else ():
         if way.label is not None:
-            return [table.columns[index] for index in way.features], table.columns[way.label]
+            return all_as_trained(
+                table, [table.columns[index] for index in way.features], wanted
+            ), table.columns[way.label]
     return None

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from svmplayground.errors import InputError
 from svmplayground.phrases import counted, quoted
-from svmplayground.tables.cells.words import clean
+from svmplayground.tables.cells.words import clean, is_missing
 from svmplayground.tables.columns.building import gather
 from svmplayground.tables.columns.decimal_mark import Marks
 from svmplayground.tables.columns.table import Column, Kind, Progress, ReadOptions, Row, Table
@@ -43,14 +43,17 @@ def read_arff(name: str, source: DecodedText, options: ReadOptions, progress: Pr
     check_size(source.n_lines - data_line, len(attributes))
     names = [attribute.name for attribute in attributes]
     batches = batches_of_rows(_rows(lines, attributes), len(names))
-    found = gather(batches, len(names), names, Marks("."), progress)
+    found = gather(batches, source.n_lines + 1, len(names), names, Marks("."), progress)
     columns = tuple(map(_as_declared, found.columns, attributes))
     used = ReadOptions(skip_lines=options.skip_lines or 0, encoding=source.encoding)
     return Table(name, "arff", used, columns, found.lines, True, found.notes, found.head)
 
 
 def _as_declared(column: Column, attribute: _Attribute) -> Column:
-    column = replace(column, declared=attribute.declared)
+    own_gaps = {
+        word for word in column.words if word not in ("", "?") and is_missing(word) and not column.numeric
+    }
+    column = replace(column, declared=attribute.declared | own_gaps)
     filled = column.kind == Kind.NUMBER or (
         column.kind == Kind.EMPTY and attribute.declared & {*column.words}
     )

@@ -5,33 +5,35 @@ import io
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from svmplayground.errors import InputError
 from svmplayground.phrases import quoted
-from svmplayground.tables.cells.words import COMMENT_MARKS, could_be_class
+from svmplayground.tables.cells.words import COMMENT_MARKS
+from svmplayground.tables.columns.kinds import as_told
 from svmplayground.tables.columns.table import Progress, ReadOptions, Table
 from svmplayground.tables.readers.archives import (
     GZIP,
     ZIP,
-    choice_note,
     files_in,
     gunzipped,
-    no_such,
     tables_among,
+    unpacked,
     unzipped,
 )
 from svmplayground.tables.readers.arff import looks_like_arff, read_arff
 from svmplayground.tables.readers.grid import SAMPLE_ROWS, read_delimited
 from svmplayground.tables.readers.libsvm import looks_like_libsvm, read_libsvm
-from svmplayground.tables.readers.matlab import MATLAB, read_matlab
+from svmplayground.tables.readers.matlab import looks_like_matlab, read_matlab
 from svmplayground.tables.readers.parquet import looks_like_parquet, read_parquet
 from svmplayground.tables.readers.text import BLOCK, DecodedText, Line, decode
 from svmplayground.tables.readers.workbook import read_workbook, workbook_format
-from svmplayground.tables.refusals import check_bytes, describe_foreign
+from svmplayground.tables.refusals import check_bytes, choice_note, describe_foreign, no_such
 
 _GUESS = ReadOptions()
 _DEEPEST_PACKING = 2
+_MOST_AT_ONCE = 256 * BLOCK
 
 
 def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progress | None = None) -> Table:
@@ -77,19 +79,19 @@ def _blaming(name: str) -> Iterator[None]:
 
 
 def _load(blocks: Iterator[bytes], progress: Progress) -> bytes:
-    data = io.BytesIO()
+    parts = []
     for block in blocks:
-        data.write(block)
-        check_bytes(data.tell())  # a pipe or a gzip file has no size to check beforehand
+        parts.append(block)
+        check_bytes(sum(map(len, parts)))  # a pipe has no size to check beforehand
         progress(0.0)
-    return data.getvalue()
+    return b"".join(parts)
 
 
 def _blocks(path: Path) -> Iterator[bytes]:
     try:
         check_bytes(path.stat().st_size)
         with path.open("rb") as file:
-            while block := file.read(BLOCK):
+            while block := file.read(max(BLOCK, min(path.stat().st_size, _MOST_AT_ONCE))):
                 yield block
     except OSError as error:
         raise InputError(f"{error.strerror or error}.") from error
@@ -104,7 +106,7 @@ def _read(name: str, data: bytes, options: ReadOptions, progress: Progress) -> T
         raise InputError("The number of lines to skip cannot be negative.")
     table = _read_content(name, data, options, progress, 0)
     progress(1.0)
-    return _keeping_na(table) if options.na_is_class else table
+    return as_told(table, options)
 
 
 def _read_content(name: str, data: bytes, options: ReadOptions, progress: Progress, depth: int) -> Table:
@@ -115,13 +117,13 @@ def _read_content(name: str, data: bytes, options: ReadOptions, progress: Progre
     if data.startswith((GZIP, ZIP)) and depth == _DEEPEST_PACKING:
         raise InputError("This is an archive inside other archives. Unpack it first.")
     if data.startswith(GZIP):
-        return _read_content(name, _load(gunzipped(data), progress), options, progress, depth + 1)
+        return _read_content(name, unpacked(partial(gunzipped, data), progress), options, progress, depth + 1)
     if data.startswith(ZIP):
         return _read_archive(name, data, options, progress, depth + 1)
-    if data.startswith(MATLAB):
+    if looks_like_matlab(data):
         return read_matlab(name, data, options, progress)
     if looks_like_parquet(data):
-        return read_parquet(name, data, progress)
+        return read_parquet(name, data, options, progress)
     source = decode(data, options.encoding, progress)
     table = _read_text(name, source, options, progress)
     return replace(table, notes=source.notes + table.notes)
@@ -139,7 +141,7 @@ def _read_archive(name: str, data: bytes, options: ReadOptions, progress: Progre
     inner = (wanted.partition(f"{chosen}/")[2] if named else wanted) or None
     note = () if named else choice_note("file", chosen, tables[1:])
     try:
-        content = _load(unzipped(data, chosen), progress)
+        content = unpacked(partial(unzipped, data, chosen), progress)
         table = _read_content(name, content, replace(options, sheet=inner), progress, depth)
     except InputError as error:
         sentence = " ".join([error.sentence, *(own.sentence for own in note)])
@@ -153,13 +155,6 @@ def _read_archive(name: str, data: bytes, options: ReadOptions, progress: Progre
     sheets = (*tables, *(f"{chosen}/{sheet}" for sheet in table.sheets if len(table.sheets) > 1))
     used = replace(table.options, sheet=f"{chosen}/{inner}" if inner else chosen)
     return replace(table, options=used, sheets=sheets, notes=note + table.notes)
-
-
-def _keeping_na(table: Table) -> Table:
-    columns = tuple(
-        replace(c, declared=c.declared | set(filter(could_be_class, c.words))) for c in table.columns
-    )
-    return replace(table, columns=columns, options=replace(table.options, na_is_class=True))
 
 
 def _read_text(name: str, source: DecodedText, options: ReadOptions, progress: Progress) -> Table:

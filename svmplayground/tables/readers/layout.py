@@ -1,7 +1,7 @@
 """Finds the header and the data among titles, comments and footers."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -17,6 +17,9 @@ _RULE = re.compile(r"[\s|:+]*[-=]{3}[-=\s|:+]*")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[^\W\d]{1,2}[23]?|\w+/\w{2,}|m/s|.?[%°$€£].?|years?|days?|units?|count|USD|EUR"
 )
+_ABOUT_TEXT = re.compile(
+    r"[(\[].*[)\]]|text|str|string|class|label|name|category|code|units?|id", re.IGNORECASE
+)
 ODD_STARTS = {mark[0] for mark in COMMENT_MARKS} | {"", " ", ":", "="}
 
 
@@ -26,8 +29,12 @@ class Layout:
     header: list[str] | None
     top: int  # the line of the header, or else of the first row
     start: int  # data rows lie on this line or later
-    numbers_first: bool
+    numeric: Sequence[int]  # the columns in which ordinary rows have numbers or dates
     notes: tuple[Note, ...] = ()
+
+    @property
+    def numbers_first(self) -> bool:
+        return 0 in self.numeric
 
 
 @dataclass
@@ -55,7 +62,9 @@ class _Body:
     def __init__(self, rows: list[list[str]]) -> None:
         later = rows[len(rows) // 2 :]
         self.width = usual_width(later if len(rows) > 8 else rows[1:] or rows)
-        self.rows = [cells for cells in later if len(cells) == self.width][-30:] or rows[-1:]
+        self.rows = [cells for cells in later if len(cells) == self.width][
+            -min(30, 2 + 3000 // max(self.width, 1)) :
+        ] or rows[-1:]
         self.used = max(len(_filled(cells)) for cells in self.rows)
         self.numeric = []
         for index, column in enumerate(zip(*self.rows, strict=True)):
@@ -115,13 +124,13 @@ def _names_a_column_of_classes(cells: list[str], below: list[list[str]]) -> bool
 
 
 def find_layout(sample: list[Row], options: ReadOptions) -> Layout:
-    filled = [(line, [clean(cell) for cell in cells]) for line, cells in sample if "".join(cells).strip()]
+    filled = [(line, [*map(clean, cells)]) for line, cells in sample if "".join(cells).strip()]
     rows = [row for row in filled if not _is_comment(row[1], numbers_first=False)]
     if not rows:
         rows = filled if len(filled) > 1 and len({len(cells) for _, cells in filled}) == 1 else []
     if not rows:
         if bare := [row for row in sample if row[1] and not "".join(row[1]).strip()]:
-            return Layout(len(bare[0][1]), None, bare[0][0], bare[0][0], True)
+            return Layout(len(bare[0][1]), None, bare[0][0], bare[0][0], [0])
         raise InputError("There are no rows of data.")
     body = _Body([cells for _, cells in rows])
     first = next((i for i, (_, cells) in enumerate(rows) if body.is_data(cells)), len(rows))
@@ -150,7 +159,7 @@ def find_layout(sample: list[Row], options: ReadOptions) -> Layout:
             raise _misfit(top, len(names), body.width)
         width = len(names)
     skipped = [line for line, _ in filled if line < top] + units
-    return Layout(width, names, top, start, 0 in body.numeric, skipped_above(skipped))
+    return Layout(width, names, top, start, body.numeric, skipped_above(skipped))
 
 
 def skipped_above(lines: list[int]) -> tuple[Note, ...]:
@@ -239,9 +248,12 @@ def _lone(cells: list[str]) -> bool:
 
 
 def _is_units(cells: list[str], body: _Body) -> bool:
+    """Whether it has units where numbers belong, and nothing that could be a value where text does."""
     numbers, words = body.tally(cells)
-    units = [cell for cell in cells if _UNIT.fullmatch(cell)]
-    return not numbers and words > 0 and 2 * len(units) > words
+    numeric = set(body.numeric)
+    units = [cell for at, cell in enumerate(cells) if at in numeric and _UNIT.fullmatch(cell)]
+    texts = [cell for at, cell in enumerate(cells) if at not in numeric and not is_placeholder(cell)]
+    return not numbers and 2 * len(units) > words and all(map(_ABOUT_TEXT.fullmatch, texts))
 
 
 def _has_row_names(rows: list[list[str]], width: int) -> bool:
@@ -280,7 +292,15 @@ def data_rows(rows: Iterable[Row], layout: Layout, irregular: Irregular) -> Iter
             prose = layout.numbers_first and (":" in cells[0] or len(cells[0].split()) > 2)
             lone = width > 1 and _lone(cells) and (prose or len(cells) == 1)
             remark = len(cells) != width and cells[0].lstrip().startswith(COMMENT_MARKS)
-            if lone or remark or cells == header or _is_comment(cells, layout.numbers_first):
+            has_numbers = not layout.numbers_first and any(
+                is_number(cells[at]) for at in layout.numeric if at < len(cells)
+            )
+            if (
+                lone
+                or remark
+                or cells == header
+                or (_is_comment(cells, layout.numbers_first) and not has_numbers)
+            ):
                 irregular.skipped.append(line)
                 continue
             if extra := _filled(cells[width:]):

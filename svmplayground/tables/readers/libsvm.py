@@ -31,7 +31,7 @@ def looks_like_libsvm(sample: list[Line]) -> bool:
 
 def read_libsvm(name: str, source: DecodedText, options: ReadOptions, progress: Progress) -> Table:
     check_size(source.n_lines, 1)
-    labels, lines = ColumnBuilder(), array("q")
+    labels, lines = ColumnBuilder(".", source.n_lines + 1), array("q")
     blocks: list[tuple[Ints, Ints, Floats]] = []
     titles: list[int] = []
     lowest, highest = 1, 0

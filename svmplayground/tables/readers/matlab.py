@@ -4,6 +4,7 @@ import io
 import math
 import pickle
 import re
+import struct
 import subprocess
 import sys
 from dataclasses import replace
@@ -15,12 +16,9 @@ from svmplayground.errors import InputError
 from svmplayground.notes import Note
 from svmplayground.phrases import listed, quoted
 from svmplayground.tables.cells.words import is_label_name
-from svmplayground.tables.columns.building import stored_table
+from svmplayground.tables.columns.stored import stored_table
 from svmplayground.tables.columns.table import Progress, ReadOptions, Table
-from svmplayground.tables.readers.archives import choice_note, no_such
-from svmplayground.tables.refusals import check_size, damage_explained
-
-MATLAB = b"MATLAB 5.0 MAT-file"
+from svmplayground.tables.refusals import check_size, choice_note, damage_explained, no_such
 
 _NUMBERS = re.compile(r"double|single|u?int\d+|logical|sparse")
 _LABEL_WORD = re.compile(r"labels?|targets?|^y|y$", re.IGNORECASE)
@@ -30,6 +28,17 @@ import io, pickle, sys, scipy.io
 found = scipy.io.loadmat(io.BytesIO(sys.stdin.buffer.read()), variable_names=sys.argv[1:])
 pickle.dump([found[name] for name in sys.argv[1:]], sys.stdout.buffer)
 """
+
+
+def looks_like_matlab(data: bytes) -> bool:
+    """Version 4 has no signature, but starts with a type, two sizes, a flag and the length of a name."""
+    if data.startswith(b"MATLAB 5.0 MAT-file") or len(data) < 22:
+        return len(data) >= 22
+    for order in "<>":
+        kind, rows, columns, is_complex, length = struct.unpack_from(f"{order}5I", data)
+        if kind % 1000 < 60 and kind < 2000 and is_complex < 2 and 1 < length < 64 and rows * columns:
+            return bool(re.fullmatch(rb"[A-Za-z]\w*\0", data[20 : 20 + length]))
+    return False
 
 
 def read_matlab(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:

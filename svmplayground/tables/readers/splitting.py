@@ -5,6 +5,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from svmplayground.errors import InputError
 from svmplayground.tables.cells.numbers import looks_numeric
@@ -26,10 +27,21 @@ _BETWEEN_SPACES = {" ": r"\S+", "  ": r"\S+(?: \S+)*"}
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;|\s])'[^'\n]*'(?=$|[,;|\s])")
 
 
-def split_rows(
-    lines: Iterable[Line], separator: str, quote: str = '"', more: Iterable[Line] = ()
-) -> Iterator[Row]:
+class Dialect(NamedTuple):
+    separator: str
+    quote: str = '"'
+    has_row_a_line: bool = False  # every line is as wide as the table, so a stray quote is only a letter
+
+    @property
+    def suits_a_library(self) -> bool:
+        return self.separator.isascii() and self.separator not in _BETWEEN_SPACES
+
+
+def split_rows(lines: Iterable[Line], dialect: Dialect, more: Iterable[Line] = ()) -> Iterator[Row]:
     """A blank line gives a row of no cells. A quoted cell may run on into the lines of `more`."""
+    separator, quote, has_row_a_line = dialect
+    if has_row_a_line:
+        return ((number, _split_alone(line, separator, quote)) for number, line in lines)
     if separator in _BETWEEN_SPACES:
         return _split_at_spaces(lines, separator, quote)
     return _split_delimited(lines, separator, quote, iter(more))
@@ -37,6 +49,15 @@ def split_rows(
 
 def split_cells(lines: Iterable[str], separator: str, quote: str, strict: bool) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=strict)
+
+
+def _split_alone(line: str, separator: str, quote: str) -> list[str]:
+    cells = line.rstrip("\r\n").split(separator) if line.strip(" \r\n") else []
+    if quote in line:
+        with contextlib.suppress(csv.Error):
+            if len(unquoted := next(split_cells([line], separator, quote, strict=True))) == len(cells):
+                return unquoted
+    return cells
 
 
 def _split_at_spaces(lines: Iterable[Line], separator: str, quote: str) -> Iterator[Row]:
@@ -86,6 +107,11 @@ def guess_quote(sample: list[Line]) -> str:
     return "'" if single and all(line.count("'") % 2 == 0 for line in data) else '"'
 
 
+def has_even_tabs(sample: list[Line]) -> bool:
+    """Whether each line has the same number of tabs, and some."""
+    return len(counts := {line.count("\t") for _, line in sample}) == 1 and 0 not in counts
+
+
 def guess_separator(sample: list[Line], quote: str) -> str:
     """The one that gives rows of equal width with the most numbers in them."""
     scores = {separator: _score(sample, separator, quote) for separator in SEPARATORS}
@@ -108,7 +134,9 @@ def _one_decimal_column(sample: list[Line]) -> bool:
 def _score(sample: list[Line], separator: str, quote: str) -> float:
     rows = []
     with contextlib.suppress(InputError):  # the sample may end inside a quoted cell
-        for _, cells in split_rows(sample, separator, quote):
+        for _, cells in split_rows(
+            sample, Dialect(separator, quote, has_even_tabs(sample) and separator == "\t")
+        ):
             if cells:
                 rows.append(cells)
     rows = [cells for cells in rows if not cells[0].lstrip().startswith(COMMENT_MARKS)] or rows

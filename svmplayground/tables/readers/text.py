@@ -1,11 +1,12 @@
 """Bytes as lines of text."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import chain, islice
+
+import numpy as np
 
 from svmplayground.errors import InputError
 from svmplayground.notes import ASK, Note, Remedy
@@ -26,19 +27,25 @@ _CONTROLS = bytes([*range(1, 9), *range(14, 26), *range(28, 32)]).decode()
 
 @dataclass(frozen=True)
 class DecodedText:
-    data: bytes
-    encoding: str
+    data: bytes  # in UTF-8
+    encoding: str  # the file's own
     n_lines: int
     notes: tuple[Note, ...] = ()
 
-    def lines(self, progress: Progress | None = None, skip: int = 0) -> Iterator[Line]:
-        """Each line with its number from 1 and its line end."""
-        lines = map(str.lstrip, chain.from_iterable(self._blocks(progress)), repeat("\ufeff"))
-        return islice(enumerate(lines, 1), min(skip, len(self.data)), None)
+    def lines(
+        self, progress: Progress | None = None, skip: int = 0, start: int = 0, number: int = 1
+    ) -> Iterator[Line]:
+        """Yield each line with its number and its line end, from the byte `start`, where line `number` begins."""
+        return islice(
+            enumerate(chain.from_iterable(self._blocks(progress, start)), number),
+            min(skip, len(self.data)),
+            None,
+        )
 
-    def _blocks(self, progress: Progress | None) -> Iterator[list[str]]:
+    def _blocks(self, progress: Progress | None, start: int) -> Iterator[list[str]]:
         raw = io.BytesIO(self.data)
-        text = io.TextIOWrapper(raw, self.encoding, newline="")
+        raw.seek(start)
+        text = io.TextIOWrapper(raw, "utf-8", newline="")
         while lines := text.readlines(32_000):
             yield lines
             if progress:
@@ -47,16 +54,45 @@ class DecodedText:
 
 def decode(data: bytes, encoding: str | None, progress: Progress) -> DecodedText:
     """Check the whole text against the given encoding, or the one that fits."""
-    used = encoding or _guess_encoding(data)
+    is_ascii = data.isascii() and b"\0" not in data[:2000]
+    used = encoding or ("utf-8" if is_ascii else _guess_encoding(data))
     try:
-        n_lines = _count_lines(data, used, progress)
+        text = data if is_ascii and used == "utf-8" else data.decode(used).replace("\ufeff", "").encode()
     except LookupError:
         raise InputError(f"There is no text encoding called {used}.") from None
     except UnicodeError as error:
         raise InputError(f"The text is not valid {used}: {getattr(error, 'reason', error)}.") from None
+    if _is_binary(text[:4000].decode(errors="ignore")):
+        raise InputError("This is not a table: it holds binary data. Save it as CSV or xlsx.")
+    lines = LineCount()
+    for start in range(0, len(text), BLOCK):
+        lines.add(text, start, start + BLOCK)
+        progress(0.0)
     return DecodedText(
-        data, used, n_lines, (_doubt(data, used),) if not encoding and used in _DOUBTFUL else ()
+        text, used, lines.count, (_doubt(data, used),) if not encoding and used in _DOUBTFUL else ()
     )
+
+
+class LineCount:
+    """Counts the lines of a text that comes in blocks, and refuses one that is too long."""
+
+    def __init__(self) -> None:
+        self.count = self._unbroken = 0
+
+    def add(self, data: bytes, start: int, end: int) -> None:
+        """Count the block that lies between these places."""
+        letters = np.frombuffer(data, np.uint8)[start:end]
+        last_end = max(data.rfind(b"\n", start, end), last_return := data.rfind(b"\r", start, end))
+        self._unbroken = (
+            self._unbroken + len(letters) if last_end < 0 else start + len(letters) - last_end - 1
+        )
+        if self._unbroken > MAX_LINE_LENGTH:
+            raise InputError(f"Line {self.count + 1} is longer than {MAX_LINE_LENGTH:,} characters.")
+        self.count += int(np.count_nonzero(letters == 10))
+        if last_return >= 0:  # alone, it ends a line too
+            self.count += int(
+                np.count_nonzero((letters[:-1] == 13) & (letters[1:] != 10)) + (letters[-1] == 13)
+            )
 
 
 def _guess_encoding(data: bytes) -> str:
@@ -80,24 +116,6 @@ def _doubt(data: bytes, encoding: str) -> Note:
         sentence,
         Remedy("If not, name another encoding, such as cp1251 for Cyrillic", {"encoding": ASK}),
     )
-
-
-def _count_lines(data: bytes, encoding: str, progress: Progress) -> int:
-    io.TextIOWrapper(io.BytesIO(), encoding)  # refuses codecs that do not make text
-    decoder = codecs.getincrementaldecoder(encoding)()
-    feeds = returns = unbroken = 0
-    for start in range(0, len(data), BLOCK):
-        text = decoder.decode(data[start : start + BLOCK], final=start + BLOCK >= len(data))
-        if start == 0 and _is_binary(text[:4000]):
-            raise InputError("This is not a table: it holds binary data. Save it as CSV or xlsx.")
-        last_end = max(text.rfind("\n"), text.rfind("\r"))
-        unbroken = unbroken + len(text) if last_end < 0 else len(text) - last_end - 1
-        if unbroken > MAX_LINE_LENGTH:
-            raise InputError(f"Line {(feeds or returns) + 1} is longer than {MAX_LINE_LENGTH:,} characters.")
-        feeds += text.count("\n")
-        returns += 0 if feeds else text.count("\r")
-        progress(0.0)
-    return feeds or returns
 
 
 def _is_binary(text: str) -> bool:

@@ -8,13 +8,15 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from svmplayground.errors import InputError
+from svmplayground.phrases import quoted
 from svmplayground.tables.cells.numbers import is_number
 from svmplayground.tables.columns.decimal_mark import guess_marks
-from svmplayground.tables.columns.table import Progress, ReadOptions, Row, Table
-from svmplayground.tables.readers.archives import ZIP, choice_note, files_in, no_such
+from svmplayground.tables.columns.stored import spelt
+from svmplayground.tables.columns.table import Kind, Progress, ReadOptions, Row, Table
+from svmplayground.tables.readers.archives import ZIP, files_in
 from svmplayground.tables.readers.extents import Merged, check_ods, check_xlsx
 from svmplayground.tables.readers.grid import SAMPLE_ROWS, read_grid
-from svmplayground.tables.refusals import check_bytes, damage_explained
+from svmplayground.tables.refusals import check_bytes, choice_note, damage_explained, no_such
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -40,8 +42,7 @@ def read_workbook(
 
     if format_name != "xls":
         check_bytes(sum(files_in(io.BytesIO(data)).values()))
-    if format_name == "xlsx":
-        check_xlsx(data, progress)
+    is_uncalculated = format_name == "xlsx" and check_xlsx(data, progress)
     merged = check_ods(data, progress) if format_name == "ods" else {}
     with damage_explained("workbook"):
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -50,6 +51,13 @@ def read_workbook(
     sheet, others = _choose(book, options, format_name, progress)
     spans = sheet.merged_cell_ranges or merged.get(sheet.name, [])
     table = _read_sheet(name, format_name, sheet, spans, options, progress)
+    if is_uncalculated and (
+        empty := [own.name for own in table.columns if own.named and own.kind == Kind.EMPTY]
+    ):
+        raise InputError(
+            f"Column {quoted(empty[0])} has no values, since the workbook's formulas were never calculated. "
+            "Open it in a spreadsheet program, and save it again."
+        )
     notes = choice_note("sheet", sheet.name, others)
     return replace(table, sheets=tuple(book.sheet_names), notes=notes + table.notes)
 
@@ -99,24 +107,19 @@ def _read_sheet(
 ) -> Table:
     # Only numbers typed as text have a decimal mark to guess; true numbers are then spelled to match.
     typed = ((line, [cell for cell in cells if isinstance(cell, str)]) for line, cells in _top(sheet))
-    marks = guess_marks(typed, None)
+    marks = guess_marks(typed, None, options.expected_decimal)
     mark = options.decimal or marks.usual
-
-    def spelled(cell: object) -> str:
-        if isinstance(cell, float):
-            return repr(cell).removesuffix(".0").replace(".", mark)
-        return str(cell)
 
     def rows(report: Progress) -> Iterator[Row]:
         for line, cells in _filled_down(sheet, merged):
             if line % 100 == 0:
                 report(min(1.0, line / (sheet.total_height + 1)))
             if line > (options.skip_lines or 0):
-                texts = [*map(spelled, cells)]
+                texts = [cell if type(cell) is str else spelt(cell, mark) for cell in cells]
                 yield line, texts if any(texts) or line > (sheet.start or (0, 0))[0] else []
 
     used = replace(options, separator=None, encoding=None, decimal=mark, sheet=sheet.name)
-    table = read_grid(name, format_name, rows, sheet.height, used, progress)
+    table = read_grid(name, format_name, rows, sheet.total_height + 1, used, progress)
     return table if options.decimal else replace(table, notes=table.notes + marks.notes)
 
 

@@ -1,60 +1,88 @@
 """A column that was read, as the numbers or the texts that a dataset holds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.errors import InputError
 from svmplayground.scene.cells import Cells, Role
+from svmplayground.svm.base.labels import TRUTHS
 from svmplayground.svm.encoding.preparation import GAP
+from svmplayground.svm.encoding.readings import Reading
 from svmplayground.tables.cells.guards import unguarded
 from svmplayground.tables.cells.reading import positions_in
-from svmplayground.tables.cells.words import is_missing
+from svmplayground.tables.cells.words import GUARD, folded, is_missing, usual_spellings
 from svmplayground.tables.columns.table import Column, Kind, Table
 from svmplayground.tables.roles.classes import Classes, read_classes
 from svmplayground.tables.roles.features import stray_text
 
+_MOST_TO_MERGE = 1000
 _NO_PLAIN_NUMBER = re.compile(r"^(0\d|\+|-?\d{16})", re.MULTILINE)
 
 
 def cells_of(column: Column, role: Role) -> Cells:
-    """A carried column with cells such as 007 is text, since a number would lose its spelling."""
-    is_id = column.kind == Kind.ID
-    if column.numeric and not (role is Role.CARRIED and _is_respelt(column)):
-        return Cells(column.name, role, column.values, None, is_id)
-    return Cells(column.name, role, *coded(column), is_id)
+    """Return the column as a scene holds it. A carried one with cells such as 007 is text, to keep its spelling."""
+    is_id, is_date = column.kind == Kind.ID, column.kind == Kind.DATE
+    is_respelt = (
+        column.is_order_unknown
+        if is_date
+        else role is Role.CARRIED and column.numeric and _is_respelt(column)
+    )
+    if column.numeric and not is_respelt:
+        return Cells(column.name, role, column.values, None, is_id, column.reading)
+    values, levels = coded(column)
+    if role is not Role.CARRIED and len(levels) <= _MOST_TO_MERGE:
+        values, levels = _in_usual_spelling(values, levels, column.declared)
+    return Cells(column.name, role, values, levels, is_id, Reading(gaps=column.reading.gaps))
+
+
+def _in_usual_spelling(
+    values: Floats, levels: tuple[str, ...], exact: Set[str]
+) -> tuple[Floats, tuple[str, ...]]:
+    """Yes, yes and YES are one value, as they are one class."""
+    codes = values.astype(np.int64)
+    counts = zip(levels, np.bincount(codes, minlength=len(levels)).tolist(), strict=True)
+    usual = usual_spellings({level: count for level, count in counts if folded(level) and level not in exact})
+    place = {level: at for at, level in enumerate(levels)}
+    return np.array([place[usual.get(level, level)] for level in levels], dtype=np.float64)[codes], levels
 
 
 def coded(column: Column, known: Sequence[str] = ()) -> tuple[Floats, tuple[str, ...]]:
-    """Each cell's position among the texts, and those texts: the known ones, then any others."""
+    """Return each cell's position among the texts, and those texts: the known ones, then any others."""
+    words = list(column.words)
+    codes = np.full(len(column.values), -1) if column.codes is None else column.codes.astype(np.int64)
+    if len(numbers := np.flatnonzero(codes < 0)):
+        place: dict[str, int] = {}
+        codes[numbers] = [place.setdefault(cell, len(words) + len(place)) for cell in column.spelt(numbers)]
+        words += place
     position = {level: at for at, level in enumerate(known)}
-
-    @cache
-    def place(word: str) -> int:
-        if word not in position and known and (at := int(positions_in([word], known)[0])) >= 0:
-            return at
-        return position.setdefault(word if word in position else _level(word), len(position))
-
-    values = np.full(len(column.values), -1.0)
-    if column.codes is not None:
-        values = np.array([*map(place, column.words), -1.0])[column.codes]
-    numbers = np.flatnonzero(values < 0)
-    values[numbers] = [place(cell.strip()) for cell in column.spelt(numbers)]
-    return values, tuple(position)
+    found = positions_in(words, known).tolist() if known else [-1] * len(words)
+    places = [
+        at
+        if at >= 0
+        else position.setdefault(word if word in column.declared else _level(word), len(position))
+        for word, at in zip(words, found, strict=True)
+    ]
+    return np.array(places, dtype=np.float64)[codes], tuple(position)
 
 
 def truth_words(column: Column) -> tuple[str, str]:
-    """False and True, as the column first spells them."""
-    spelt = {word.lower(): word for word in reversed(column.words)}
-    return spelt.get("false", "False"), spelt.get("true", "True")
+    """Return False and True, as the column first spells them."""
+    spelt = {TRUTHS.get(word.lower()): word for word in reversed(column.words)}
+    return spelt.get(0, "False"), spelt.get(1, "True")
 
 
 def _level(word: str) -> str:
-    return GAP if is_missing(word) else unguarded(word)
+    return (
+        GAP
+        if is_missing(word)
+        else word[1:]
+        if word[0] == GUARD and word[1:] and is_missing(word[1:])
+        else unguarded(word)
+    )
 
 
 def _is_respelt(column: Column) -> bool:

@@ -13,9 +13,17 @@ from svmplayground.notes import ASK, Note, Remedy
 from svmplayground.phrases import listed, quoted
 from svmplayground.svm.base.labels import MAX_CLASSES, as_number, class_name, sorted_names
 from svmplayground.tables.cells.guards import guarded_classes
-from svmplayground.tables.cells.words import LARGEST_EXACT, could_be_class, folded, is_missing, is_placeholder
-from svmplayground.tables.columns.table import Column
+from svmplayground.tables.cells.words import (
+    LARGEST_EXACT,
+    could_be_class,
+    folded,
+    is_missing,
+    is_placeholder,
+    usual_spellings,
+)
+from svmplayground.tables.columns.table import Column, Kind
 
+_FEWEST_IN_A_CLASS = 5
 _ZERO_PADDED = re.compile(r"-?0[0-9]+")
 
 
@@ -80,6 +88,9 @@ def _spellings(column: Column) -> tuple[list[str], Ints, dict[str, float]]:
             f"The numbers in column {quoted(column.name)} are too long to tell apart as classes."
         )
     cells = [*map(class_name, numbers)]
+    if column.kind == Kind.DATE and rows.size:  # stored as dates, which name classes as words do
+        codes[rows] = which + len(column.words)
+        return [*column.words, *map(column.reading.moment_text, numbers)], codes, {}
     if column.spelling is not None and rows.size:
         distinct, held = column.spelling.coded()
         used, first, which = np.unique(held[rows], return_index=True, return_inverse=True)
@@ -129,7 +140,9 @@ def _absent(words: list[str], counts: Counter[str]) -> set[str]:
         absent.update(filter(is_placeholder, words))
         others = set(words) - absent
         if sum(counts[word] for word in others) <= counts.total() / 20:
-            absent |= others
+            absent |= {
+                word for word in others if counts[word] < (2 if word.endswith("+") else _FEWEST_IN_A_CLASS)
+            }
     return absent
 
 
@@ -150,15 +163,15 @@ def _merge(
 ) -> list[str]:
     """Gives each word its class in `meaning`, and says which were merged."""
     groups = defaultdict(list)
-    for word in sorted(words, key=lambda word: (-counts[word], word)):
-        groups[folded(word)].append(word)
+    for word, usual in usual_spellings({word: counts[word] for word in words}).items():
+        groups[usual].append(word)
     if len(groups) == 1 and len(words) > 1 and not known and not meaning:
         meaning.update(zip(words, words, strict=True))
         return [f"The labels {listed([*map(quoted, words)])} are spelled nearly alike, but were kept apart."]
     known_as = {folded(name): name for name in reversed(known)}
     notes = []
     for key, group in groups.items():
-        name = known_as.get(key, group[0].strip())
+        name = known_as.get(folded(key), key.strip())
         meaning.update({word: word if word in known else name for word in group})
         if others := [quoted(word) for word in group if meaning[word] != word.strip()]:
             notes.append(f"Counted {listed(others)} as the class {quoted(name)}.")

@@ -9,12 +9,15 @@ from svmplayground.arrays import Bools, Ints
 from svmplayground.errors import InputError
 from svmplayground.notes import ASK, Note, Remedy
 from svmplayground.phrases import counted, listed, quoted
+from svmplayground.scene.gap_marks import suspected_gaps
 from svmplayground.svm.encoding.preparation import MOST_INDICATORS
+from svmplayground.tables.cells.dates import orders_that_fit
 from svmplayground.tables.cells.words import is_placeholder
 from svmplayground.tables.columns.ids import is_axis, merely_counts
 from svmplayground.tables.columns.table import Column, Kind, Table
 from svmplayground.tables.roles.lookup import find_columns
 
+_FEWEST_NAMES = 9
 _REMEDIES: dict[str | None, Remedy] = {
     "weights": Remedy("You can choose the weights", {"weights": ASK}),
     "features": Remedy("You can choose the features", {"features": ASK}),
@@ -27,7 +30,7 @@ def default_features(table: Table, label: int | None, text: str = "encode") -> l
     others = [
         (i, column) for i, column in enumerate(table.columns) if i != label and not column.suggested_role
     ]
-    numbers = [i for i, column in others if column.kind == Kind.NUMBER]
+    numbers = [i for i, column in others if column.kind in (Kind.NUMBER, Kind.DATE)]
     if numbers and text == "drop":
         return numbers
     texts = [i for i, own in others if own.kind == Kind.TEXT and (own.is_category or not _is_varied(own))]
@@ -66,7 +69,11 @@ def notes_on_features(table: Table, chosen: list[int]) -> list[Note]:
     columns = [table.columns[index] for index in chosen]
     notes = _mostly_numbers(table, [column for column in columns if not column.numeric])
     for column in (column for column in columns if column.numeric):
-        notes += [*stray_text(table, column, np.isnan(column.values)), *column.notes]
+        notes += [
+            *stray_text(table, column, np.isnan(column.values)),
+            *column.notes,
+            *suspected_gaps(column.name, column.values),
+        ]
     return notes
 
 
@@ -77,7 +84,7 @@ def stray_text(table: Table, column: Column, missing: Bools) -> list[Note]:
     examples = [f"{quoted(column.text(row))} on {table.place(row)}" for row in strays[:3]]
     sentence = (
         f"Column {quoted(column.name)} has {counted(len(strays), 'cell')} with text in place of a "
-        f"number, counted as missing: {listed(examples)}."
+        f"{column.reading.kind}, counted as missing: {listed(examples)}."
     )
     return [Note("stray_text", sentence, columns=(column.name,))]
 
@@ -101,7 +108,7 @@ def notes_on_defaults(table: Table, used: Container[int | None], features: list[
     return notes + [
         Note("like_ids", f"Column {quoted(column.name)} is used as a feature, but looks like row ids.")
         for column in (table.columns[index] for index in features[:1])
-        if column.numeric and _might_be_ids(column) and not is_axis(column)
+        if column.kind == Kind.NUMBER and _might_be_ids(column) and not is_axis(column)
     ]
 
 
@@ -111,11 +118,24 @@ def _why_left_out(column: Column) -> tuple[str, str | None]:
         return "the file marks weights, which count only if they are chosen", "weights"
     if column.suggested_role:
         return "the file marks another use", "features"
+    if column.kind == Kind.TEXT and _is_varied(column) and len(column.frequencies) < MOST_INDICATORS:
+        return "text that differs in every row, as names do, is a feature only if it is chosen", "features"
     if column.kind == Kind.TEXT and _is_varied(column):
         return f"text with over {MOST_INDICATORS} values is a feature only if it is chosen", "features"
     if column.kind == Kind.TEXT:
         return "text is a feature only if it is encoded", "text"
     return "row ids are not measurements" if column.kind == Kind.ID else "no values", None
+
+
+def require_date_order(table: Table, column: Column) -> None:
+    if column.is_order_unknown:
+        example = next(word for word in column.words if len(orders_that_fit([word])) == 2)
+        raise InputError(
+            f"{table.source}: In column {quoted(column.name)}, {quoted(example)} could have the day or the "
+            "month first.",
+            Remedy("Say that the day is first", {"date_order": "dmy"}),
+            Remedy("Or that the month is", {"date_order": "mdy"}),
+        )
 
 
 def require_numbers(
@@ -132,6 +152,11 @@ def require_target(table: Table, column: Column) -> None:
         Remedy("Or predict classes", {"task": "classify"}),
     )
     require_numbers(table, column, "Regression predicts a number.", *remedies)
+    if column.kind == Kind.DATE:
+        raise InputError(
+            f"{table.source}: Column {quoted(column.name)} holds dates, and regression predicts a number.",
+            remedies[0],
+        )
 
 
 def example_of_text(table: Table, column: Column) -> str:
@@ -144,7 +169,8 @@ def _rows_of_text(column: Column) -> Ints:
 
 
 def _is_varied(column: Column) -> bool:
-    return len(column.frequencies) + bool(column.missing) > MOST_INDICATORS  # a gap is one more value
+    count = len(column.frequencies) + bool(column.missing)  # a gap is one more value
+    return count > MOST_INDICATORS or count > max(0.9 * len(column.values), _FEWEST_NAMES)
 
 
 def _mostly_numbers(table: Table, texts: list[Column]) -> list[Note]:

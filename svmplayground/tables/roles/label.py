@@ -83,7 +83,7 @@ def _ranked(table: Table) -> list[tuple[int, float]]:
     scores = {}
     for index, column in enumerate(columns):
         by_name = _name_score(table, column)
-        if column.suggested_role:
+        if column.suggested_role or column.kind == Kind.DATE:
             continue
         if (column.kind == Kind.ID and column.frequencies.max(initial=0) < 2) or not could_be_label(column):
             continue
@@ -178,7 +178,8 @@ def is_announced(table: Table, target: int) -> bool:
 def is_measurement(column: Column) -> bool:
     """Whether it holds numbers with too many values to pass for classes."""
     values = column.values[~np.isnan(column.values)]
-    return column.numeric and not column.worded and task_for(np.unique(values), len(values)).has_target
+    is_number = column.numeric and not column.worded and column.kind != Kind.DATE
+    return is_number and task_for(*np.unique(values, return_counts=True)).has_target
 
 
 def plain_target(table: Table) -> int | None:
@@ -191,7 +192,7 @@ def plain_target(table: Table) -> int | None:
         if (names[at] in known or _claim(column) in (2, 4)) and is_measurement(column)
     ]
     best = [at for at in found if _claim(table.columns[at]) >= 2] or found
-    return best[0] if len(best) == 1 and len(names) > 1 else None
+    return best[-1] if len(names) > 1 and (len(best) == 1 or best[-1:] == [len(names) - 1]) else None
 
 
 def _claim(column: Column) -> int:

@@ -14,6 +14,8 @@ from svmplayground.ui.text import fixed, level_name, one_line, percent
 
 def position_name(data: Dataset, axis: int, position: float) -> str:
     """What a position along an axis stands for."""
+    if (reading := data.reading_of(axis)).is_moment:
+        return reading.moment_text(position)
     return number(position) if (levels := data.levels_of(axis)) is None else _band_name(levels, position)
 
 
@@ -24,6 +26,9 @@ def readout(picture: Picture, place: tuple[float, float]) -> str:
         decimals = math.ceil(math.log10(abs(picture.viewport.pixels_per_unit[at])))
         if levels := projection.levels(at):
             coordinates.append(_band_name(levels, place[at]))
+        elif (reading := projection.reading(at)).is_moment:
+            finest = 1 if decimals < 2 and reading.kind == "date" else 1440
+            coordinates.append(reading.moment_text(math.floor(place[at] * finest) / finest))
         else:
             coordinates.append(
                 fixed(place[at], max(decimals, 0)) if abs(decimals) < 12 else number(place[at], 4)

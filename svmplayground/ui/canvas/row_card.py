@@ -52,7 +52,7 @@ def _about_its_answer(picture: Picture, row: int) -> list[tuple[str, str]]:
 def _cell(column: Cells, row: int) -> str:
     """A measurement that was worked out has more digits than anyone reads."""
     text = column.text(row)
-    is_long = column.levels is None and column.role is Role.FEATURE and len(text) > _MOST_DIGITS + 2
+    is_long = column.kind == "number" and column.role is Role.FEATURE and len(text) > _MOST_DIGITS + 2
     value = float(column.values[row])
     digits = max(_MOST_DIGITS, len(f"{abs(value):.0f}") + 2) if abs(value) < 1e15 else _MOST_DIGITS
     return number(value, digits) if is_long else one_line(level_name(text), 44)
@@ -63,11 +63,7 @@ def card_lines(picture: Picture, row: int) -> list[tuple[str, str]]:
     data, axes, target = picture.scene.data, picture.scene.view.axes, picture.scene.target
     others = len(picture.placement.sharing(row)) - 1
     shown = list(dict.fromkeys([*axes, *range(min(data.n_features, _MOST_FEATURES))]))[:_MOST_FEATURES]
-    features = [
-        Cells(data.feature_names[at], Role.FEATURE, data.X[:, at], data.levels_of(at))
-        for at in shown
-        if at != target
-    ]
+    features = [data.feature(at) for at in shown if at != target]
     cells = [
         (one_line(column_title(own.name, data.named_features), 24), _cell(own, row))
         for own in (*data.carried[:_MOST_CARRIED], *features)

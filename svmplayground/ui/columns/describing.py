@@ -15,11 +15,11 @@ from svmplayground.svm.encoding.preparation import GAP
 from svmplayground.svm.insight.portraits import Portrait, portrait, sampled_rows
 from svmplayground.svm.models.tasks import CLASSIFY, Task
 from svmplayground.tables.cells.words import is_missing
-from svmplayground.tables.columns.table import Table
+from svmplayground.tables.columns.table import Kind, Table
 from svmplayground.ui.text import one_line
 
 _MOST_CLASSES_LISTED = 12
-_KINDS = {"number": "numbers", "text": "text", "id": "row ids", "empty": "empty"}
+_KINDS = {"number": "numbers", "date": "dates", "time": "times", "id": "row ids", "empty": "empty"}
 
 
 class Description(NamedTuple):
@@ -84,7 +84,11 @@ def of_table(table: Table, roles: Sequence[Role], data: Dataset | None, task: Ta
         if not own.numeric:
             texts, codes = np.unique([own.text(row)[:100] for row in rows.tolist()], return_inverse=True)
             values = np.where(np.array([*map(is_missing, texts.tolist())])[codes], np.nan, codes)
-        words = _words(own.kind, 0 if own.numeric else len(own.frequencies), own.missing)
+        words = _words(
+            own.reading.kind if own.kind == Kind.DATE else own.kind,
+            0 if own.numeric else len(own.frequencies),
+            own.missing,
+        )
         return Description(words, portrait(values, y, not own.numeric))
 
     titles = [column_title(own.name, own.named) for own in table.columns]

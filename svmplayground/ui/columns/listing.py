@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QRectF, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -23,6 +23,8 @@ _ABOUT = "Each column with its values by class; gaps are in the dashed frame. Cl
 
 class ColumnList(QListView):
     """Its owner places `filter` too. `chosen` hears of a column's position and the role wanted for it."""
+
+    offered = Signal(int)  # a column's menu is about to open, and its owner may add to it
 
     def __init__(self, theme: Theme, chosen: Callable[[int, Role], object]) -> None:
         super().__init__(uniformItemSizes=True)
@@ -76,6 +78,7 @@ class ColumnList(QListView):
             action.setToolTip(tooltip(about))
             action.setCheckable(True)
             action.setChecked(role is self.columns.roles[at])
+        self.offered.emit(at)
         corner = role_box(QRectF(self.visualRect(index)), self.theme).bottomLeft().toPoint()
         self.menu.popup(self.viewport().mapToGlobal(corner))
 

@@ -17,6 +17,7 @@ from svmplayground.notes import Note
 from svmplayground.phrases import counted, listed, quoted
 from svmplayground.svm.models.model import Model
 from svmplayground.tables.columns.table import Progress, Table
+from svmplayground.tables.matching.by_position import Signature
 from svmplayground.tables.matching.columns import options_for
 from svmplayground.tables.readers.files import read_table
 from svmplayground.ui.background import Background
@@ -149,11 +150,13 @@ def _does(model: Model) -> str:
 
 def _read(model: Model, rows: Path, sheet: str | None, progress: Progress) -> Table:
     """A file without the features is refused before anything is chosen, unless another of its sheets has them."""
-    options = replace(options_for(model.feature_names, model.named_features), sheet=sheet)
+    options = replace(options_for(Signature.of(model)), sheet=sheet)
     table = read_table(rows, options, progress)
     try:
         Predictions(model, table)
-    except InputError:
+    except InputError as error:
+        if any("date_order" in own.changes for own in error.remedies):
+            raise InputError(f"{error.sentence} Save the file with dates such as 2021-12-31.") from None
         for other in () if sheet else table.sheets:
             with suppress(InputError):
                 return _read(model, rows, other, progress)

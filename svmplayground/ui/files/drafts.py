@@ -75,7 +75,10 @@ def make_draft(source: TableInput, choices: Choices, earlier: Draft | None, prog
     try:
         scene = replace(scene_of_table(table, recipe, roles), title=source.title)
     except InputError as error:
-        return replace(draft, problem=str(error))
+        asks_dates = any("date_order" in own.changes for own in error.remedies)
+        return replace(
+            draft, problem=f"{error.sentence} Choose under Dates, above." if asks_dates else str(error)
+        )
     progress(1.0)
     if not choices.train_on_all and scene.is_slice and scene.target is None:
         scene = scene.with_view(train_on_all=False)

@@ -72,7 +72,7 @@ class ImportDialog(QDialog):
         self.na_is_class = check_box(
             "NA is a class, not a gap",
             "As in North America. Otherwise those rows are left out.",
-            self.reading.keep_na,
+            lambda as_class: self.reading.set("na_is_class", as_class),
         )
         self.gaps = Choice(
             "Gaps", vocabulary.ABOUT_GAPS, lambda how: self._ask_for(missing=how), vocabulary.GAPS.items()
@@ -82,6 +82,7 @@ class ImportDialog(QDialog):
         self.all = button("All", "Make the listed columns features, but for ids and names.", self._use_listed)
         self.none = button("None", "Ignore every listed feature.", self._ignore_listed)
         self.problem, self.summary, self.notes = label(role="warning"), label(), label(role="note")
+        self.mend = button("", "Count this value as missing, in every column.", self._treat_as_gap)
         self._meter = Meter()
         self.cancel = button("Cancel", "Leave the open work as it is.", self.reject)
         self.confirm = button(
@@ -102,7 +103,7 @@ class ImportDialog(QDialog):
         self._label_caption = cast("QLabel", self._form.labelForField(self.label))
         self._form.insertRow(2, "", self.na_is_class)
         listing = column(row(self.heading, SPACER, self.columns.filter, self.all, self.none), self.columns)
-        account = scrolling(holding(column(self.summary, self.notes, SPACER)))
+        account = scrolling(holding(column(self.summary, self.notes, row(self.mend, SPACER), SPACER)))
         halves = row(column(self._form, account, spacing=10), listing, spacing=18)
         halves.setStretch(0, 1)
         halves.setStretch(1, 1)
@@ -209,10 +210,26 @@ class ImportDialog(QDialog):
         self._show_training(scene)
         self._show_problem(draft.problem)
         self.summary.setText(contents(scene) if scene else "")
-        notes = ([note.worded() for note in scene.notes] or ["Nothing was left out."]) if scene else []
+        notes = (
+            (
+                [note.sentence if note.kind == "gap_mark" else note.worded() for note in scene.notes]
+                or ["Nothing was left out."]
+            )
+            if scene
+            else []
+        )
         self.notes.setText("\n".join(notes))
+        self._mark = (
+            next((note.remedy for note in scene.notes if note.kind == "gap_mark"), None) if scene else None
+        )
+        self.mend.setText(self._mark.label if self._mark else "")
+        self.mend.setVisible(self._mark is not None)
         if self._open_when_ready:
             self.accept()
+
+    def _treat_as_gap(self) -> None:
+        if self._mark:
+            self.reading.set("gaps", (*self._choices.reading.gaps, self._mark.changes["gaps"]))
 
     def _show_label(self, table: Table) -> None:
         if table is not self._listed_table:

@@ -32,6 +32,11 @@ _FIELDS: dict[str, tuple[str, str, dict[Any, str]]] = {
     "sheet": ("Sheet", "The worksheet, or the table in an archive, that is read.", {}),
     "separator": ("Separator", "What stands between the cells of a row.", SEPARATORS),
     "decimal": ("Decimal mark", "Whether one and a half is 1.5 or 1,5.", {".": "point", ",": "comma"}),
+    "date_order": (
+        "Dates",
+        "Whether 01/02/2021 is in February or January.",
+        {"dmy": "day first", "mdy": "month first"},
+    ),
     "header": ("Header", "Whether the first row names the columns.", {True: "yes", False: "no"}),
     "index_base": ("First index", "The number of the first feature in LIBSVM data.", {0: "0", 1: "1"}),
     "encoding": ("Encoding", "How bytes stand for letters. Change it if names look garbled.", _ENCODINGS),
@@ -46,8 +51,7 @@ class ReadingBar(QWidget):
         self._options = ReadOptions()
         self._sheets: tuple[str, ...] = ()
         self.choices = {
-            name: Choice(title, about, partial(self._set, name))
-            for name, (title, about, _) in _FIELDS.items()
+            name: Choice(title, about, partial(self.set, name)) for name, (title, about, _) in _FIELDS.items()
         }
         self.skip = explained(
             QSpinBox(minimum=_GUESS_THE_LINES, maximum=1_000_000),
@@ -56,9 +60,7 @@ class ReadingBar(QWidget):
         )
         self.skip.setKeyboardTracking(False)
         self.skip.setValue(_GUESS_THE_LINES)
-        self.skip.valueChanged.connect(
-            lambda n: self._set("skip_lines", None if n == _GUESS_THE_LINES else n)
-        )
+        self.skip.valueChanged.connect(lambda n: self.set("skip_lines", None if n == _GUESS_THE_LINES else n))
         controls: dict[str, QWidget] = {**self.choices, "skip_lines": self.skip}
         self._cells = {
             name: holding(column(label(control.accessibleName(), "note", wrap=False), control, spacing=2))
@@ -81,11 +83,11 @@ class ReadingBar(QWidget):
             choice.set_options([(None, guess), *captions.items()])
             choice.set_value(own)
             self._cells[name].setVisible(own is not None or self._applies(name, found, bool(table)))
+        if table and any(own.is_order_unknown for own in table.columns):
+            self.choices["date_order"].setItemText(0, "Choose…")
+            self._cells["date_order"].show()
         guessed = table is not None and self._options.skip_lines is None
         self.skip.setSpecialValueText(f"{used.skip_lines or 0} (guessed)" if guessed else "guess")
-
-    def keep_na(self, as_class: bool) -> None:
-        self._set("na_is_class", as_class)
 
     def _applies(self, name: str, found: object, was_read: bool) -> bool:
         if name == "encoding" and self._pasted:
@@ -94,7 +96,7 @@ class ReadingBar(QWidget):
             return found is not None
         return name in ("decimal", "header", *(("sheet",) if self._sheets else ("separator", "encoding")))
 
-    def _set(self, name: str, value: Any) -> None:
+    def set(self, name: str, value: Any) -> None:
         if value != getattr(self._options, name):
             self._options = replace(self._options, **{name: value})
             self._changed(self._options)

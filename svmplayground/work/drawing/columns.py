@@ -10,6 +10,7 @@ from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import COLUMNS, Bounds
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.encoding.preparation import Number
+from svmplayground.svm.encoding.readings import PLAIN, Reading
 from svmplayground.svm.fields.field import decision_grid
 from svmplayground.svm.fields.plane import GridPlane
 from svmplayground.svm.models.model import Model
@@ -57,6 +58,9 @@ class Columns(Projection):
 
     def levels(self, position: int) -> tuple[str, ...] | None:
         return self.scene.data.levels_of(self._axes[position]) if position < len(self._axes) else None
+
+    def reading(self, position: int) -> Reading:
+        return self.scene.data.reading_of(self._axes[position]) if position < len(self._axes) else PLAIN
 
     @property
     def bounds(self) -> Bounds:

@@ -9,6 +9,7 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import Bounds
 from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.encoding.readings import PLAIN, Reading
 from svmplayground.svm.models.model import Model
 from svmplayground.work.fit import Fit
 
@@ -81,6 +82,10 @@ class Projection:
     def levels(self, position: int) -> tuple[str, ...] | None:
         """The values along a text axis."""
         return None
+
+    def reading(self, position: int) -> Reading:
+        """How the values along an axis were read, which tells whether they are dates."""
+        return PLAIN
 
     @property
     def bounds(self) -> Bounds:

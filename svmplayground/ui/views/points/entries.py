@@ -10,6 +10,7 @@ from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.labels import as_number
+from svmplayground.tables.cells.dates import parse_moment
 from svmplayground.ui.text import LARGEST_TYPED, parse_number
 
 
@@ -27,6 +28,11 @@ def cell_value(scene: Scene, feature: int, text: str) -> float:
     levels, name, text = scene.data.levels_of(feature), scene.data.feature_names[feature], text.strip()
     if levels is None:
         is_gap = not text and scene.encoder.fills_gaps and feature != scene.target
+        if not is_gap and (reading := scene.data.reading_of(feature)).is_moment:
+            if not (moment := parse_moment(text, reading.order)) or moment[1] != reading.kind:
+                example = reading.moment_text(0.5 if reading.kind == "time" else 18_992)
+                raise InputError(f"{name} needs a {reading.kind}, such as {example}.")
+            return moment[0]
         return math.nan if is_gap else coordinate(text, name)
     alike = [level for level in levels if level.casefold() == text.casefold()]
     if not alike:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QIcon
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.phrases import NOTHING, number
-from svmplayground.scene.cells import Cells, Role
+from svmplayground.scene.cells import Cells
 from svmplayground.svm.base.labels import sorted_names
 from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.ui.canvas.markers import class_icon
@@ -137,11 +137,11 @@ class Sheet(QAbstractTableModel):
         data = self.scene.data
         if field < 0:
             return data.carried[CARRIED - field]
-        return Cells(data.feature_names[field], Role.FEATURE, data.X[:, field], data.levels_of(field))
+        return data.feature(field)
 
     def is_text(self, field: int) -> bool:
         return field in (CLASS, PREDICTED, SIDE) or (
-            not CARRIED < field < 0 and self.cells(field).levels is not None
+            not CARRIED < field < 0 and self.cells(field).kind in ("text", "date", "time")
         )
 
     def text(self, row: int, field: int) -> str:
@@ -155,7 +155,7 @@ class Sheet(QAbstractTableModel):
             own = self.cells(field)
             return (
                 own.text(at)
-                if own.levels is not None or np.isnan(own.values[at])
+                if own.levels is not None or own.reading.is_moment or np.isnan(own.values[at])
                 else exactly(float(own.values[at]))
             )
         if field == FILE_ROW:

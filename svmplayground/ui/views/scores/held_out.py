@@ -13,6 +13,7 @@ from svmplayground.phrases import counted
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.svm.evaluation.folds import held_out_split
+from svmplayground.tables.matching.by_position import Signature
 from svmplayground.tables.matching.columns import options_for
 from svmplayground.tables.matching.test_rows import to_test_set
 from svmplayground.tables.readers.files import read_table
@@ -112,7 +113,7 @@ class HeldOutControls(QWidget):
         scene = self._store.scene
 
         def work(job: Job) -> tuple[Dataset, list[Note]]:
-            options = options_for(scene.data.feature_names, scene.data.named_features)
+            options = options_for(Signature.of_names(scene.data))
             table = read_table(path, options, lambda _: job.pause())
             return to_test_set(table, scene.data, scene.encoder, scene.params.missing)
 
