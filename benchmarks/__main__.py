@@ -16,6 +16,7 @@ NAMES = (
     "scaling",
     "field",
     "tuning",
+    "reasons",
     "reading",
     "frames",
     "stalls",

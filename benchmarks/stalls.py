@@ -17,7 +17,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import print_table
-from svmplayground.pipeline.steps import SCORING_TEST, SCORING_TRAINING
+from svmplayground.pipeline.watching import SCORING_TEST, SCORING_TRAINING
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene

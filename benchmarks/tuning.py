@@ -21,11 +21,12 @@ from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.parallel import usable_cores
 from svmplayground.svm.evaluation.folds import folds_for, stratified_folds
 from svmplayground.svm.evaluation.paths import Progress
-from svmplayground.svm.evaluation.tuning import Grid, default_grid, search
+from svmplayground.svm.evaluation.tuning import Grid, default_grid
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.startup.warmup import warm_up
 from svmplayground.svm.training.problem import Problem
 from svmplayground.tables.readers.files import read_table
+from tests.svm.evaluation.on_arrays import whole_search
 
 PARAMS = Params(scale="standard")
 CORES = min(usable_cores(), 8)  # the most that the search will use
@@ -34,7 +35,7 @@ CORES = min(usable_cores(), 8)  # the most that the search will use
 def ours(scene: Scene, grid: Grid) -> list[float | None]:
     """None for a cell that the search skips. One that fails scores 0."""
     problem = scene.with_params(scale="standard").problem
-    result = search(problem, grid, folds_for(problem), workers=CORES)
+    result = whole_search(problem, grid, folds_for(problem), workers=CORES)
     cells = sorted(result.cells, key=lambda cell: (cell.C, cell.gamma))
     return [None if cell.skipped else cell.score or 0.0 for cell in cells]
 
@@ -76,7 +77,7 @@ def on_noise(rows: int = 20_000) -> str:
             round(1000 * progress.share), time.perf_counter()
         )  # the bar shows tenths of a percent
 
-    result = search(
+    result = whole_search(
         problem,
         default_grid(problem),
         folds_for(problem),

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+CONTRADICTION = "contradiction"  # a kind of note that is normal in a real table, and so no warning
 ASK: Any = ...  # in a remedy: the user must supply the value
 
 # How a front end writes one option with its value, such as --scale none. Empty where it has no such option.

@@ -50,3 +50,10 @@ def vector(values: Iterable[float], digits: int = 3, most: int = 8) -> str:
     noise = 1e-12 * max(map(abs, entries), default=0.0)
     shown = [number(value, digits, noise) for value in entries[:most]]
     return f"({', '.join(shown + ['…'] * (len(entries) > most))})"
+
+
+def amount(value: float | None) -> str:
+    """A value in a table's own units, such as a price: 174,560, and never 1.7456e+05."""
+    if value is None:
+        return NOTHING
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"

@@ -28,7 +28,8 @@ class Prepared(NamedTuple):
 
 def given_as(X: Any, y: Any, sample_weight: Any, recipe: Recipe) -> Prepared:
     points = plain_points(X)
-    if points is not None and recipe.features is None and not recipe.gaps and not isinstance(y, str):
+    names_columns = isinstance(y, str) or recipe.features is not None
+    if points is not None and not (names_columns or recipe.gaps) and recipe.groups is recipe.time is None:
         truth = None if y is None else one_a_row(y, len(points), "y")
         if (
             truth is None

@@ -14,6 +14,7 @@ from svmplayground.notes import Note, Remedy
 from svmplayground.phrases import listed
 from svmplayground.pipeline.preparing import prepare
 from svmplayground.pipeline.recipe import Recipe
+from svmplayground.scene.cells import Role
 from svmplayground.svm.base.labels import class_name
 from svmplayground.svm.training.subproblems import UNNAMED_WEIGHTS
 from svmplayground.tables.cells.reading import column_names, columns_of
@@ -45,7 +46,7 @@ def of_table(X: Any, y: Any, sample_weight: Any, recipe: Recipe) -> Prepared:
 
 
 def table_and_recipe(X: Any, y: Any, sample_weight: Any, recipe: Recipe) -> tuple[Table, Recipe]:
-    """`y` and `sample_weight` each name a column, or are a value a row and become one."""
+    """`y`, `sample_weight` and the recipe's groups or time each name a column, or are a value a row and become one."""
     y, table = (
         _named_if_a_column(X, y),
         read_frame(X, ReadOptions(gaps=recipe.gaps, date_order=recipe.date_order)),
@@ -67,6 +68,15 @@ def table_and_recipe(X: Any, y: Any, sample_weight: Any, recipe: Recipe) -> tupl
     elif sample_weight is not None:
         table = _with_column(table, UNNAMED_WEIGHTS, checked_weights(sample_weight, table.n_rows))
         recipe = replace(recipe, weights=len(table.columns) - 1)
+    for kind in ("groups", "time"):
+        if isinstance(given := _named_if_a_column(X, getattr(recipe, kind)), str):
+            recipe = replace(recipe, **{kind: given})  # type: ignore[arg-type]
+        elif given is not None:
+            table, at = (
+                _with_column(table, _name_of(given) or kind, one_a_row(given, table.n_rows, kind)),
+                len(table.columns),
+            )
+            recipe = replace(recipe, **{kind: at}, roles={at: Role.CARRIED})  # type: ignore[arg-type]
     return table, recipe
 
 

@@ -17,7 +17,6 @@ from svmplayground.phrases import quoted
 from svmplayground.pipeline.steps import assessed
 from svmplayground.pipeline.study import Study
 from svmplayground.svm.base.outcome import no_limit
-from svmplayground.svm.evaluation.metrics import metrics_for
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.models.model import Model, refuse_overflow
 from svmplayground.svm.models.params import Params
@@ -78,6 +77,15 @@ class TrainedModel:
             )
         return self._model.probabilities(self._points(X))
 
+    def explain(self, X: ArrayLike) -> Floats:
+        """Rows × features: each feature's Shapley share of f(x) − f(typical training row).
+
+        With three classes or more, f is the predicted class's lead over the runner-up.
+        """
+        from svmplayground.svm.insight.reasons import shares_of
+
+        return shares_of(self._model, self._points(X))
+
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the points, boundary and margins with matplotlib, on these axes or new ones, and return them.
 
@@ -92,7 +100,7 @@ class TrainedModel:
     def report(self) -> dict[str, Any]:
         """status, classes, params, n_support, machines and warnings, as strict JSON values.
 
-        `tune` adds metric, cv_accuracy and cv_scores.
+        `tune` adds metric, expected_score, folds, cv_accuracy and cv_scores.
         """
         return model_report(self._as_numbered, self._warnings) | self._tuning
 
@@ -125,9 +133,10 @@ class TrainedModel:
         ]
         if (C := model.machines[0].solution.price_factor) != 1 and model.scheme.is_single:
             lines.append(f"the same machine as C={C:.4g}")
-        if self._tuning and (scores := self._tuning["cv_scores"]):
-            metric = metrics_for(model.params)[self._tuning["metric"]]
-            lines.append(f"cross-validated {metric.title} {metric.text(scores[metric.name])}")
+        if self._study and (found := self._study.search) and found.best:
+            lines.append(
+                f"expected {found.metric.title} {found.metric.text(found.expected)}, from {found.folds.how}"
+            )
         return "<" + "\n ".join(lines) + ">"
 
     @property

@@ -1,6 +1,7 @@
 """`fit` and `tune`."""
 
 import inspect
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -11,7 +12,7 @@ from svmplayground.api.trained import TrainedModel
 from svmplayground.api.wording import as_keyword, in_keywords, warn_of
 from svmplayground.errors import ConvergenceWarning, InputError, NotSeparableError
 from svmplayground.pipeline.recipe import Recipe
-from svmplayground.pipeline.steps import studied, trained, with_probabilities
+from svmplayground.pipeline.steps import studied, trained, with_giveaway, with_probabilities, with_threshold
 from svmplayground.pipeline.study import Study
 from svmplayground.svm.base.outcome import Stop
 from svmplayground.svm.models.params import DEFAULTS
@@ -23,6 +24,9 @@ _KEYWORDS |= {
     "C": None,
     "features": None,
     "sample_weight": None,
+    "groups": None,
+    "time": None,
+    "costs": None,
     "gaps": None,
     "date_order": None,
     "seed": 0,
@@ -34,7 +38,8 @@ def fit(X: ArrayLike, y: ArrayLike | None = None, **options: Any) -> TrainedMode
     """Train on the rows X and their labels y. The keywords are the options of `svmplayground train`.
 
     X may be an array, mixed rows or a data frame. A frame's columns are typed and given roles as a file's are, so
-    ids are not trained on; `features` chooses the columns. `y` and `sample_weight` may name one of them.
+    ids are not trained on; `features` chooses the columns. `y`, `sample_weight`, `groups` and `time` each name
+    one of them, or give a value for each row.
 
     `task` is "classify", "regress" or "outliers", which needs no y. By default it follows y.
     `kernel` may be a function from two sets of scaled rows to their kernel matrix; such a model cannot be saved.
@@ -47,15 +52,21 @@ def fit(X: ArrayLike, y: ArrayLike | None = None, **options: Any) -> TrainedMode
 
 
 def tune(
-    X: ArrayLike, y: ArrayLike | None = None, *, metric: str | None = None, **options: Any
+    X: ArrayLike,
+    y: ArrayLike | None = None,
+    *,
+    metric: str | None = None,
+    compare: bool = False,
+    **options: Any,
 ) -> TrainedModel:
     """Return the model with the C and gamma that cross-validate best, as `svmplayground tune` finds them.
 
     `metric` is accuracy, balanced, f1 or auc; by default accuracy, or balanced under class weights. In
     regression it is r2. The other keywords are `fit`'s, and a C, nu or gamma among them is held.
+    With `compare` it tunes each kernel, keeps the best, and the report has the `comparison`.
     Warns if the best does not beat the baseline.
     """
-    return _trained(X, y, options, tunes=True, metric=metric)
+    return _trained(X, y, options, tunes=True, metric=metric, compare=compare)
 
 
 def recipe_of(options: dict[str, Any], metric: str | None = None) -> Recipe:
@@ -86,10 +97,19 @@ def finished(study: Study, category: type[Warning] = ConvergenceWarning, stackle
     return study
 
 
-def _trained(X: Any, y: Any, options: dict[str, Any], tunes: bool, metric: str | None = None) -> TrainedModel:
+def _trained(
+    X: Any, y: Any, options: dict[str, Any], tunes: bool, metric: str | None = None, compare: bool = False
+) -> TrainedModel:
     try:
-        study, labels, rows = given_as(X, y, options.get("sample_weight"), recipe_of(options, metric))
-        study = finished(studied(study, tunes=True) if tunes else with_probabilities(trained(study)))
+        recipe = recipe_of(options, metric)
+        study, labels, rows = given_as(
+            X, y, options.get("sample_weight"), replace(recipe, compare=True) if compare else recipe
+        )
+        study = finished(
+            studied(study, tunes=True)
+            if tunes
+            else with_giveaway(with_threshold(with_probabilities(trained(study))))
+        )
     except InputError as error:
         raise in_keywords(error) from None
     return TrainedModel(study.model, labels, study, rows)

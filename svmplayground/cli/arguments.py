@@ -93,10 +93,11 @@ def _command_parser(command: str) -> ArgumentParser:
         add("--decision", action="store_true", help="also print each machine's f")
         add("--probability", action="store_true", help="also print each class's probability")
         add(
-            "--rank",
-            metavar="CLASS",
-            help="put the rows likeliest to be of CLASS, or outlier, first; needs --keep",
+            "--why",
+            action="store_true",
+            help="also print the three values that most pushed each row to its answer",
         )
+        add("--rank", metavar="CLASS", help="put the rows likeliest to be of CLASS, or outlier, first")
         add("--keep", metavar="A,B,...", default=(), help="columns of FILE to copy first; implies --header")
         add("--header", action="store_true", help="start with a line of column names")
         _add_reading_options(parser)
@@ -119,7 +120,14 @@ def _command_parser(command: str) -> ArgumentParser:
             help="which table of that file (default: one with test in its name)",
         )
         if cv:
-            add("--cv", metavar="K", type=_folds, help="also cross-validate, in K folds")
+            add(
+                "--cv",
+                metavar="K",
+                type=_folds,
+                help="cross-validate in K folds; 0 for none (default: 5, for a table)",
+            )
+        else:
+            add("--compare", action="store_true", help="tune each kernel, compare them, and keep the best")
         add("--json", action="store_true", help="print the full report as JSON")
         suffixes = ".json, .model (LIBSVM), .onnx, .py, .svmplay or .html (a report); may be repeated"
         add("-o", dest="outputs", metavar="OUT", action="append", default=[], help=suffixes)
@@ -145,6 +153,19 @@ def _add_options(parser: ArgumentParser, command: str) -> None:
         help="names, or numbers from 1 (default: all but the label, ids and names)",
     )
     add("--weights", metavar="COLUMN", help="a column of row weights, each 0 or more, which multiply C")
+    add(
+        "--groups", metavar="COLUMN", help="rows with one value stay in one fold, or none (default: detected)"
+    )
+    add(
+        "--time",
+        metavar="COLUMN",
+        help="score each fold by a model of earlier rows, or none (default: detected)",
+    )
+    add(
+        "--costs",
+        metavar="A=5,B=1",
+        help="what it costs to get a row of each class wrong; it sets the threshold",
+    )
     for name, setting in SETTINGS.items():
         if isinstance(setting, Switch):
             add(flag_for(name), action="store_true", default=None, help=setting.about)
@@ -206,8 +227,8 @@ def _decimal(text: str) -> str:
 
 
 def _folds(text: str) -> int:
-    if not re.fullmatch(r"\d{1,18}", text) or int(text) < 2:
-        raise ArgumentTypeError(f"must be a whole number from 2 up, not {text!r}")
+    if not re.fullmatch(r"\d{1,18}", text) or int(text) == 1:
+        raise ArgumentTypeError(f"must be 0, or a whole number from 2 up, not {text!r}")
     return int(text)
 
 

@@ -14,7 +14,7 @@ from enum import IntEnum
 from typing import Any, TextIO
 
 from svmplayground.errors import InputError
-from svmplayground.notes import ASK, Note
+from svmplayground.notes import ASK, CONTRADICTION, Note
 
 _IN_ASCII = {"γ": "gamma", "α": "alpha", "‖": "||", "−": "-", "×": "x", "…": "...", "“": '"', "”": '"'}
 _ONE_PART = "{desc} {elapsed} (Ctrl+C stops)"
@@ -71,7 +71,7 @@ def as_flag(name: str, value: Any) -> str:
 
 def warn(notes: Iterable[Note]) -> None:
     for note in notes:
-        tell(f"warning: {note.worded(as_flag)}")
+        tell(f"{'note' if note.kind == CONTRADICTION else 'warning'}: {note.worded(as_flag)}")
 
 
 class ProgressBar:

@@ -20,10 +20,10 @@ from svmplayground.formats.models import FORMATS, save_model
 from svmplayground.formats.report import REPORT
 from svmplayground.notes import Note
 from svmplayground.pipeline.steps import ready_to_report, studied
-from svmplayground.pipeline.study import UNSCORED, Study, study_report
+from svmplayground.pipeline.study import UNSCORED, Study, is_modest, study_report, wants_folds
 from svmplayground.scene.roles import without_private_columns
 from svmplayground.svm.base.outcome import Stop
-from svmplayground.svm.evaluation.advice import even_odds
+from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 
 _SUFFIXES = (*FORMATS, scene_file.SUFFIX, REPORT)
 _STOPPED = Note("stopped", "Ctrl+C stopped the work before it was finished.")
@@ -31,9 +31,13 @@ _STOPPED = Note("stopped", "Ctrl+C stopped the work before it was finished.")
 
 def run(args: Namespace) -> Exit:
     outputs = checked_outputs(args.outputs, _SUFFIXES, [args.file, args.test])
-    study, folds = prepared(args), getattr(args, "cv", None) or 0
+    study, asked = prepared(args), getattr(args, "cv", 0)
     if args.test:
         study = with_test_file(study, args)
+    is_due = (
+        asked is None and not (args.json or args.test) and wants_folds(study.shown) and is_modest(study.shown)
+    )
+    folds = DEFAULT_FOLDS if is_due else asked or 0
     if reports := [path for path in outputs if path.suffix.lower() == REPORT]:
         require_qt()
     with Watcher() as watcher:
@@ -52,7 +56,7 @@ def run(args: Namespace) -> Exit:
     warn(notes)
     if outputs and not study.is_solved:
         tell("No file was written.")
-    emit(_as_json(report) if args.json else summary(report, even_odds(study.model)))
+    emit(_as_json(report) if args.json else summary(study, report))
     return Exit.DONE if study.is_solved else Exit.NO_SOLUTION
 
 

@@ -5,7 +5,7 @@ import threading
 from typing import Any, Self
 
 from svmplayground.cli.terminal import ProgressBar
-from svmplayground.pipeline.steps import Activity
+from svmplayground.pipeline.watching import Activity
 from svmplayground.svm.base.outcome import Interrupted, Pause, no_limit
 
 

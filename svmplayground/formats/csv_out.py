@@ -87,20 +87,24 @@ def _unused(name: str, taken: Sequence[str]) -> str:
     return name
 
 
-def prediction_csv(names: Row, decision: Floats | None, kept: Sequence[Sequence[str]] = ()) -> str:
-    """Return a line for each row: its kept cells, the answer, then each machine's f. None has empty cells."""
+def prediction_csv(
+    names: Row,
+    decision: Floats | None,
+    kept: Sequence[Sequence[str]] = (),
+    last: Sequence[Sequence[str]] = (),
+) -> str:
+    """Return a line for each row: its kept cells, the answer, each machine's f, and `last`. None has empty cells."""
     cells = {name: guarded(name) for name in set(names) if isinstance(name, str)}
     numbers = [] if decision is None else decision.reshape(len(names), -1).T.tolist()
-    if names and None not in names and not _NEEDS_QUOTES.search("".join(chain(cells.values(), *kept)) or "-"):
+    texts = [*chain(cells.values(), *kept, *last)]
+    if names and None not in names and not _NEEDS_QUOTES.search("".join(texts) or "-"):
         answers = map(cells.__getitem__, cast("list[str]", names)) if cells else map(repr, names)
-        return (
-            "\n".join(map(",".join, zip(*kept, answers, *(map(repr, own) for own in numbers), strict=True)))
-            + "\n"
-        )
+        columns = *kept, answers, *(map(repr, own) for own in numbers), *last
+        return "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
 
     def row(at: int, name: str | float | None) -> Row:
         said = cells[name] if isinstance(name, str) else name
         answer = [None] * (1 + len(numbers)) if said is None else [said, *(own[at] for own in numbers)]
-        return [*(column[at] or None for column in kept), *answer]
+        return [*(column[at] or None for column in kept), *answer, *(column[at] or None for column in last)]
 
-    return csv_text((row(at, name) for at, name in enumerate(names)), chain(cells.values(), *kept))
+    return csv_text((row(at, name) for at, name in enumerate(names)), texts)

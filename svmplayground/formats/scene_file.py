@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from msgspec import Meta, Struct, structs
@@ -35,7 +35,7 @@ from svmplayground.formats.shared_fields import (
 )
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import GENERATED
-from svmplayground.scene.scene import SampleSource, Scene
+from svmplayground.scene.scene import SampleSource, Scene, Tuned
 from svmplayground.scene.view import COLUMNS, PROJECTION_NAMES, Bounds, Style, View
 from svmplayground.svm.base.labels import MAX_CLASSES
 from svmplayground.svm.base.outcome import Pause
@@ -74,6 +74,12 @@ class _SavedView(Struct):
     blend_bounds: _SavedBounds | None = None
 
 
+class _SavedSearch(Struct):
+    settings: dict[str, Any]
+    metric: str
+    expected: Finite
+
+
 class _SavedScene(SharedFields, kw_only=True):
     title: str
     notes: tuple[str, ...]
@@ -90,6 +96,7 @@ class _SavedScene(SharedFields, kw_only=True):
     target: Count | None = None
     has_classes: bool = True
     style: Style = Style()
+    tuned: _SavedSearch | None = None
 
 
 def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
@@ -114,6 +121,7 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
             **({} if view.projection == COLUMNS else blend),
         },
         **({"style": unusual} if (unusual := scene.style.unusual()) else {}),
+        **({"tuned": scene.tuned._asdict()} if scene.tuned else {}),
         **({"levels": data.levels} if data.levels else {}),
         "points": data.X,
         "point_classes": data.y,
@@ -185,6 +193,7 @@ def _scene(saved: _SavedScene) -> Scene:
         saved_notes(saved.notes),
         recipe,
         style=saved.style,
+        tuned=Tuned(*structs.astuple(saved.tuned)) if saved.tuned else None,
     )
 
 

@@ -47,10 +47,11 @@ class SavedOrigin(_SavedRows, kw_only=True):
     deleted: Count
     renamed: bool
     truths: dict[str, tuple[str, str]] = {}
+    apart: tuple[Literal["groups", "time"], str] | None = None
 
 
 def origin_fields(origin: Origin) -> dict[str, Any]:
-    plain = ("order", "is_file", "label_was", "deleted", "renamed", "truths")
+    plain = ("order", "is_file", "label_was", "deleted", "renamed", "truths", "apart")
     return {
         **{name: getattr(origin, name) for name in plain},
         "notes": tuple(note.sentence for note in origin.notes),
@@ -88,6 +89,8 @@ def read_origin(saved: SavedOrigin, data: Dataset) -> Origin:
     aside = saved.aside and _rows(saved.aside, "table.aside", len(saved.aside.rows))
     if aside and sorted(column.name for column in aside.columns) != sorted(names):
         raise InputError("table.aside.columns must have each of the scene's columns once.")
+    if saved.apart and saved.apart[1] not in names:
+        raise InputError("table.apart must name one of the scene's columns.")
     for name, words in saved.truths.items():
         if [TRUTHS.get(word.lower()) for word in words] != [0, 1]:
             raise InputError(f"table.truths must spell false and true for “{name}”.")
@@ -101,6 +104,7 @@ def read_origin(saved: SavedOrigin, data: Dataset) -> Origin:
         saved.deleted,
         saved.renamed,
         saved.truths,
+        saved.apart,
     )
 
 

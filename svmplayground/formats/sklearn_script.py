@@ -60,7 +60,7 @@ def _probabilities(problem: SceneProblem, training: dict[str, str]) -> str:
     count, split = len(problem.classes), folds_for(problem)
     counted = True if problem.weights is None else problem.weights > 0
     for own, name in enumerate(problem.classes):
-        if len(np.unique(split.of_row[(problem.y == own) & counted])) < 2:
+        if not all(((problem.y == own) & counted)[split.training_rows(at)].any() for at in range(split.size)):
             raise InputError(
                 f"“{name}” has too few points for scikit-learn to train on it in every fold, as probabilities "
                 "need. Turn those off, or export the model as .py."
@@ -75,6 +75,7 @@ def _probabilities(problem: SceneProblem, training: dict[str, str]) -> str:
         decision=training["decision"],
         sides=scheme.pairs(count),
         folds=split.size,
+        trains_on="<" if split.kind == "time" else "!=",
         of_row=split.of_row.tolist(),
         counts="np.ones(len(y))" if problem.weights is None else "row_weights",
     )

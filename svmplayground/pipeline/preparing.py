@@ -11,13 +11,16 @@ from svmplayground.pipeline.recipe import Recipe
 from svmplayground.pipeline.scene_changes import scene_under
 from svmplayground.pipeline.study import Study, one_class_only, study_of, weightless_class
 from svmplayground.pipeline.table_points import dataset_of
+from svmplayground.scene.cells import Role
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import first_params
 from svmplayground.svm.evaluation.unseen import LabelledRows
 from svmplayground.svm.models.params import Params
 from svmplayground.tables.columns.table import Table
 from svmplayground.tables.matching.test_rows import to_test_set
+from svmplayground.tables.roles.apart import way_apart
 from svmplayground.tables.roles.guess import Roles, doubts_about_label, guess_label_and_task, guess_roles
+from svmplayground.tables.roles.lookup import find_columns
 
 
 def prepare(source: Table | Scene, recipe: Recipe) -> Study:
@@ -51,11 +54,21 @@ def prepare(source: Table | Scene, recipe: Recipe) -> Study:
 
 def roles_for(table: Table, recipe: Recipe) -> Roles:
     label, task = guess_label_and_task(table, recipe.label, recipe.task, recipe.weights)
-    roles = guess_roles(table, label, task, recipe.features, recipe.weights, recipe.params.text, recipe.roles)
-    return (
-        roles
-        if recipe.label is not None
-        else roles._replace(notes=doubts_about_label(table, roles) + roles.notes)
+    apart = way_apart(table, recipe.groups, recipe.time, label) if task.has_truth else None
+    chosen, features = dict(recipe.roles), recipe.features
+    if apart and apart[0] == "groups":
+        is_wanted = (
+            apart[1] in (find_columns(table, features) if features is not None else ())
+            or chosen.get(apart[1]) is Role.FEATURE
+        )
+        if is_wanted and recipe.groups is not None:
+            raise InputError(
+                f"{table.source}: Column {quoted(table.columns[apart[1]].name)} names the groups, so it is no feature."
+            )
+        chosen |= {} if is_wanted else {apart[1]: Role.CARRIED}
+    roles = guess_roles(table, label, task, features, recipe.weights, recipe.params.text, chosen, apart)
+    return roles._replace(
+        notes=(doubts_about_label(table, roles) if recipe.label is None else []) + roles.notes
     )
 
 

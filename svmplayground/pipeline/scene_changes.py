@@ -7,18 +7,30 @@ from svmplayground.phrases import listed
 from svmplayground.pipeline.recipe import Recipe
 from svmplayground.scene.cells import Role
 from svmplayground.scene.dataset import Dataset
-from svmplayground.scene.roles import columns_of, with_columns, with_gap_marks, with_label, with_role
+from svmplayground.scene.roles import (
+    columns_of,
+    with_apart,
+    with_columns,
+    with_gap_marks,
+    with_label,
+    with_role,
+)
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import with_task
 from svmplayground.svm.encoding.preparation import MOST_INDICATORS
 from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.tables.cells.reading import places_by_name
+from svmplayground.tables.roles.apart import NONE
 from svmplayground.tables.roles.classes import AS_NUMBER
 
 
 def scene_under(scene: Scene, recipe: Recipe) -> Scene:
     try:
         posed = _with_task_and_label(with_gap_marks(scene, recipe.gaps) if recipe.gaps else scene, recipe)
+        for kind, name in (("groups", recipe.groups), ("time", recipe.time)):
+            now = posed.data.origin and posed.data.origin.apart
+            if name is not None and (name != NONE or (now and now[0] == kind)):
+                posed = with_apart(posed, kind, None if name == NONE else _column(posed.data, name))
         replace(posed.params, **recipe.settings).refuse_idle(recipe.settings)
         return _with_columns(posed, recipe).with_params(**recipe.settings)
     except FormulaError:

@@ -4,105 +4,100 @@ A step tells its `watch` what it is doing, every few milliseconds. If that raise
 strikes, the step returns the study as far as it got, with a note.
 """
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import cast
 
 import numpy as np
 
 from svmplayground.arrays import Truth
 from svmplayground.errors import InputError
 from svmplayground.notes import Note
-from svmplayground.pipeline.study import UNSCORED, HeldOut, Study
+from svmplayground.phrases import quoted
+from svmplayground.pipeline.searches import compared, tuned
+from svmplayground.pipeline.study import GIVEAWAY, UNSCORED, HeldOut, Study
+from svmplayground.pipeline.watching import (
+    CALIBRATING,
+    CHECKING,
+    CROSS_VALIDATING,
+    RANKING,
+    SCORING_TEST,
+    SCORING_TRAINING,
+    Activity,
+    Phase,
+    Watch,
+    cut_short,
+    unwatched,
+)
 from svmplayground.svm.base.outcome import Interrupted, Pause, Stop, time_limit
-from svmplayground.svm.base.parallel import usable_cores
 from svmplayground.svm.evaluation.advice import level_sigmoids
 from svmplayground.svm.evaluation.calibration import calibrated
 from svmplayground.svm.evaluation.crossval import cross_validate, each_fold
+from svmplayground.svm.evaluation.curves import at_threshold
 from svmplayground.svm.evaluation.diagnosis import diagnose
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS, folds_for
+from svmplayground.svm.evaluation.giveaways import giveaway
 from svmplayground.svm.evaluation.importance import permutation_importance, ranking_metric
-from svmplayground.svm.evaluation.metrics import NO_TRUTH
-from svmplayground.svm.evaluation.paths import Progress
-from svmplayground.svm.evaluation.tuning import Cell, Search, best_cell, default_grid, left_out_notes, search
+from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers
+from svmplayground.svm.evaluation.thresholds import cheapest_threshold, threshold_at
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.models.model import Model
-from svmplayground.svm.startup.warmup import warm_up
 from svmplayground.svm.training.problem import Problem
 from svmplayground.svm.training.trainer import Trainer
-
-SEARCHING, TRAINING, CALIBRATING = "Searching", "Training", "Fitting probabilities"
-SCORING_TRAINING, SCORING_TEST = "Scoring the training rows", "Scoring the test rows"
-CHECKING, CROSS_VALIDATING, RANKING = "Checking the result", "Cross-validating", "Ranking the columns"
-
-
-class Activity(NamedTuple):
-    title: str
-    done: float = 0
-    total: int = 1  # parts. Of a single part, `done` may be an estimated share.
-    seconds_left: float | None = None
-
-
-Watch = Callable[[Activity], object]
-
-
-def unwatched(activity: Activity) -> None:
-    """The watch of a caller who only waits."""
-
-
-class _Phase:
-    def __init__(self, title: str, watch: Watch, limit: Pause, total: int = 1) -> None:
-        self._now, self._watch, self._limit = Activity(title, total=total), watch, limit
-
-    def pause(self) -> None:
-        self._watch(self._now)
-        self._limit()
-
-    def reach(self, done: float, total: int, seconds_left: float | None = None) -> None:
-        self._now = Activity(self._now.title, done, total, seconds_left)
+from svmplayground.work.insight.evidence import TRAINING
 
 
 def studied(study: Study, watch: Watch = unwatched, tunes: bool = False, folds: int = 0) -> Study:
     """Take every step that a command takes: the search if it `tunes`, training, and scoring in so many `folds`."""
     if (tunes or folds) and not study.problem.params.task.has_truth:
         raise InputError(NO_TRUTH)
-    study = with_probabilities(trained(tuned(study, watch) if tunes else study, watch), watch)
-    study = tested(assessed(study, watch), watch)
+    study = (compared if study.recipe.compare else tuned)(study, watch) if tunes else study
     if (found := study.search) and found.answers:
-        return replace(study, held_out=(*study.held_out, HeldOut(found.answers, found.folds, True)))
-    if found and found.best:  # the search was cut short, and its answers went with it
-        return cross_validated(study, found.folds.size, watch)
-    return cross_validated(study, folds, watch) if folds else study
+        study = replace(study, held_out=(HeldOut(found.answers, found.folds, True),))
+    study = with_probabilities(trained(study, watch), watch)
+    study = cross_validated(study, folds, watch) if folds else study
+    return with_giveaway(tested(assessed(with_threshold(study, watch), watch), watch), watch)
 
 
-def tuned(study: Study, watch: Watch = unwatched) -> Study:
-    """Search C and γ, and take the best. A setting that the recipe gives is held."""
-    problem, recipe, cells = study.problem, study.recipe, list[Cell]()
-    split, grid = folds_for(problem, seed=recipe.seed), default_grid(problem, recipe.settings)
-    if recipe.max_seconds:
-        warm_up()  # compiling must not use up the limit
-    phase = _Phase(SEARCHING, watch, time_limit(recipe.max_seconds))
+def with_threshold(study: Study, watch: Watch = unwatched) -> Study:
+    """Turn the recipe's probability or costs into a threshold on f."""
+    if study.recipe.chance is not None and study.model.sigmoids:
+        threshold = threshold_at(study.recipe.chance, study.model.sigmoids)
+    elif (costs := study.costs) is not None and study.is_solved:
+        study = study if study.cross_validation else cross_validated(study, watch=watch)
+        if not (folded := study.cross_validation) or not isinstance(folded.answers, Answers):
+            return study.noting(
+                Note("no_threshold", "With no cross-validated score, the costs set no threshold.")
+            )
+        threshold = cheapest_threshold(folded.answers, costs)
+    else:
+        return study
+    model = replace(study.model, params=replace(study.model.params, threshold=threshold))
+    held_out = (
+        own._replace(answers=at_threshold(cast(Answers, own.answers), threshold)) for own in study.held_out
+    )
+    return replace(study.with_settings(threshold=threshold), trained=model, held_out=tuple(held_out))
 
-    def on_progress(progress: Progress) -> None:
-        phase.reach(progress.share, 1, progress.seconds_left)
 
-    try:
-        found = search(
-            problem, grid, split, study.metric, phase.pause, cells.append, on_progress, usable_cores()
-        )
-    except Interrupted as interruption:
-        found = Search(
-            grid, tuple(sorted(cells)), best_cell(cells), split, left_out_notes(cells, grid), study.metric
-        )
-        ending = f"the search after {len(cells)} of {grid.size} settings"
-        study = _cut_short(study, interruption, Note("search_ended", f"The time limit ended {ending}."))
-    study = study.noting(*found.notes, search=found)
-    if found.best is None:
-        return study.noting(Note("search_ended", "The search scored no setting, so C and γ are not tuned."))
-    if study.scene is None:
-        return replace(study, problem=problem.with_settings(**found.best.changes))
-    scene = study.scene.with_params(**found.best.changes)
-    return replace(study, scene=scene, problem=scene.problem)
+def with_giveaway(study: Study, watch: Watch = unwatched) -> Study:
+    """Where one column of a table alone gives the answer, say so, with the score without it."""
+    problem, is_wanted = study.problem, study.scene.data.is_from_file if study.scene else study.search
+    if not (is_wanted and problem.params.task.has_truth) or (study.trained and not study.is_solved):
+        return study
+    folded, metric = study.cross_validation, study.metric
+    if any(note.kind == GIVEAWAY for note in study.remarks) or (found := giveaway(problem)) is None:
+        return study
+    (column, is_copy), phase = found, Phase(CROSS_VALIDATING, watch, time_limit(study.recipe.max_seconds))
+    name = names[column] if (names := problem.about_columns.get("feature_names")) else str(column + 1)
+    sentence = f"Column {quoted(name)} alone gives the answer. If it is only known afterwards, leave it out."
+    with suppress(Interrupted, InputError):  # a typed kernel may name the column
+        split = (folded and folded.folds) or folds_for(problem, seed=study.recipe.seed)
+        if answers := cross_validate(problem.without(column), split, phase.pause).answers:
+            score, baseline = metric.of(answers), metric.of(answers.baseline())
+            if not is_copy and 1 - (score or 0) < (1 - (baseline or 0)) / 5:
+                return study  # the others do about as well, so the problem is just an easy one
+            sentence += f" Without it the cross-validated {metric.title} is {metric.text(score)}."
+    return study.noting(Note(GIVEAWAY, sentence, columns=(name,)))
 
 
 def trained(study: Study, watch: Watch = unwatched) -> Study:
@@ -121,7 +116,7 @@ def with_probabilities(study: Study, watch: Watch = unwatched) -> Study:
     if not (study.problem.params.wants_probabilities and study.is_solved) or study.model.sigmoids:
         return study
     split = folds_for(study.problem, seed=study.recipe.seed)
-    phase = _Phase(CALIBRATING, watch, study.limit, split.size)
+    phase = Phase(CALIBRATING, watch, study.limit, split.size)
     try:
         model = calibrated(study.model, study.problem, split, phase.pause, phase.reach)
     except Interrupted as interruption:
@@ -135,11 +130,11 @@ def assessed(study: Study, watch: Watch = unwatched) -> Study:
     if model.stop is not Stop.CONVERGED:
         return study
     try:
-        pause = _Phase(SCORING_TRAINING, watch, study.limit).pause
+        pause = Phase(SCORING_TRAINING, watch, study.limit).pause
         study = replace(study, on_training=_training_answers(problem, model, pause))
         predicted = study.on_training if model.params.task.has_classes else None
         diagnosis = diagnose(
-            model, problem.X, problem.y, predicted, _Phase(CHECKING, watch, study.limit).pause
+            model, problem.X, problem.y, predicted, Phase(CHECKING, watch, study.limit).pause
         )
     except Interrupted as interruption:
         if study.on_training is None:
@@ -153,7 +148,7 @@ def tested(study: Study, watch: Watch = unwatched) -> Study:
     if study.test is None or not study.is_solved:
         return study
     try:
-        answers = _unseen(study).answers(_Phase(SCORING_TEST, watch, study.limit).pause)
+        answers = _unseen(study).answers(Phase(SCORING_TEST, watch, study.limit).pause)
     except Interrupted as interruption:
         return left_out(study, interruption, "scoring", "a score is left out")
     return replace(study, held_out=(HeldOut(answers), *study.held_out))
@@ -164,14 +159,14 @@ def cross_validated(study: Study, folds: int = DEFAULT_FOLDS, watch: Watch = unw
     if study.trained and not study.is_solved:
         return study
     split = folds_for(study.problem, folds, study.recipe.seed)
-    phase = _Phase(CROSS_VALIDATING, watch, time_limit(study.recipe.max_seconds), split.size)
+    phase = Phase(CROSS_VALIDATING, watch, time_limit(study.recipe.max_seconds), split.size)
     # Of two classes, probabilities follow from the folds' f. Of more, the folds must work them out.
     sigmoids = study.trained.sigmoids if study.trained and not study.trained.scheme.is_single else None
     try:
         answers, _, notes = cross_validate(study.problem, split, phase.pause, phase.reach, sigmoids)
     except Interrupted as interruption:
         sentence = "The time limit ended the cross-validation, so it has no score."
-        return _cut_short(study, interruption, Note("unvalidated", sentence))
+        return cut_short(study, interruption, Note("unvalidated", sentence))
     if answers is None:
         return study.noting(*notes)
     tests = tuple(own for own in study.held_out if not own.folds)
@@ -181,7 +176,7 @@ def cross_validated(study: Study, folds: int = DEFAULT_FOLDS, watch: Watch = unw
 def with_importance(study: Study, watch: Watch = unwatched, folds: int = DEFAULT_FOLDS) -> Study:
     """Rank the columns on the test rows, or else across the folds."""
     problem, seed = study.problem, study.recipe.seed
-    phase = _Phase(RANKING, watch, time_limit(study.recipe.max_seconds))
+    phase = Phase(RANKING, watch, time_limit(study.recipe.max_seconds))
     try:
         split = study.held_out[0].folds if study.held_out else None
         parts = (
@@ -205,20 +200,12 @@ def ready_to_report(study: Study, watch: Watch = unwatched) -> Study:
     lacks_probabilities = lead and lead.chose_settings and model.sigmoids and not model.scheme.is_single
     if len(study.problem.counted) > 1 and (lead is None or lacks_probabilities):
         study = cross_validated(study, watch=watch)
-    return with_importance(study, watch)
+    return with_importance(with_giveaway(study, watch), watch)
 
 
 def _unseen(study: Study) -> Unseen:
     assert study.test is not None
     return Unseen.of(study.model, *study.test._replace(X=study.model.filled(study.test.X)))
-
-
-def _cut_short(study: Study, interruption: Interrupted, out_of_time: Note) -> Study:
-    return (
-        study.noting(out_of_time)
-        if interruption.stop is Stop.OUT_OF_TIME
-        else replace(study, was_stopped=True)
-    )
 
 
 def left_out(study: Study, interruption: Interrupted, work: str, loss: str) -> Study:

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Truth
+from svmplayground.arrays import Floats, Truth
 from svmplayground.errors import InputError
 from svmplayground.notes import ASK, Note, Remedy
 from svmplayground.pipeline.recipe import Recipe
+from svmplayground.scene.dataset import is_table
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.outcome import Pause, Stop, no_limit, time_limit
 from svmplayground.svm.evaluation.advice import held_out_findings, search_findings, training_findings
@@ -29,18 +30,29 @@ from svmplayground.svm.evaluation.one_sided import ONE_SIDED
 from svmplayground.svm.evaluation.tuning import Search
 from svmplayground.svm.evaluation.unseen import LabelledRows
 from svmplayground.svm.formulations.one_class import sides
-from svmplayground.svm.models.class_weights import refuse_unknown_classes
+from svmplayground.svm.models.class_weights import refuse_unknown_classes, weight_by_class
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.models.report import model_report
 from svmplayground.svm.training.problem import Problem
 
 UNSCORED = "unscored"  # the kind of note which says that the work after the solve was cut short
+GIVEAWAY = "giveaway"
 
 
 class HeldOut(NamedTuple):
     answers: Outcomes
     folds: Folds | None = None  # None for test rows
     chose_settings: bool = False  # the best of a search, so it runs a little high
+
+
+class Rival(NamedTuple):
+    """One line of a comparison on the same folds."""
+
+    model: str  # a kernel's name, "logistic", "ridge" or "baseline"
+    params: dict[str, Any]
+    score: float
+    spread: float | None  # over the folds
+    search: Search | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +71,7 @@ class Study:
     on_training: Truth | None = None  # each training row's class, or without classes its f
     diagnosis: tuple[Note, ...] = ()
     held_out: tuple[HeldOut, ...] = ()  # the test rows' first
+    comparison: tuple[Rival, ...] = ()  # the best first
     importance: Importance | None = None
     why_no_importance: str = ""
     remarks: tuple[Note, ...] = ()  # from the later steps
@@ -83,8 +96,38 @@ class Study:
     def metric(self) -> Metric:
         return chosen_metric(self.recipe.metric, self.problem.params)
 
+    @property
+    def cross_validation(self) -> HeldOut | None:
+        return next((own for own in self.held_out if own.folds), None)
+
+    @property
+    def expected(self) -> float | None:
+        """The metric to expect on new rows, where a search chose the settings, now or earlier."""
+        if self.search:
+            return self.search.expected
+        folded = self.cross_validation
+        return (
+            self.scene.expected(self.metric, self.metric.of(folded.answers))
+            if self.scene and folded
+            else None
+        )
+
+    @property
+    def costs(self) -> Floats | None:
+        """What it costs to get a row of each class wrong."""
+        named = self.recipe.costs
+        return None if named is None else np.array(weight_by_class(named, self.problem.classes))
+
     def noting(self, *notes: Note, **changes: Any) -> "Study":
         return replace(self, remarks=(*self.remarks, *notes), **changes)
+
+    def with_settings(self, **changes: Any) -> "Study":
+        if self.scene is None:
+            return replace(self, problem=self.problem.with_settings(**changes))
+        scene = self.scene.with_params(**changes)
+        return replace(
+            self, scene=scene, problem=replace(scene.problem, about_columns=self.problem.about_columns)
+        )
 
     def with_model(self, model: Model) -> "Study":
         """Return it with this model, and with what the solve itself showed."""
@@ -135,6 +178,13 @@ class Study:
         for answers, folds, _ in self.held_out:
             kind, found = "cv" if folds else "test", answers.scores()
             scores |= {f"{kind}_accuracy": found.get("accuracy"), f"{kind}_scores": found}
+            scores |= {"folds": folds.as_json()} if folds else {}
+        if self.search or self.expected is not None:
+            scores["expected_score"] = self.expected
+        if self.comparison:
+            scores["comparison"] = [
+                dict(zip(Rival._fields[:4], own, strict=False)) for own in self.comparison
+            ]
         return scores
 
     def counts(self) -> dict[str, Any]:
@@ -156,6 +206,21 @@ def study_of(problem: Problem, recipe: Recipe, absent_classes: Sequence[str] = (
         if not params.task.has_truth:
             raise InputError(NO_TRUTH)
         chosen_metric(recipe.metric, params)
+    if recipe.costs is not None or recipe.chance is not None:
+        if not params.task.has_classes or len(problem.classes) != 2:
+            raise InputError(
+                f"{'Costs need' if recipe.costs else 'A threshold needs'} two classes to tell apart."
+            )
+        for name in (name for name, _ in recipe.costs or () if name not in problem.classes):
+            raise InputError(
+                f"costs names “{name}”, and the classes are “{problem.classes[0]}” and “{problem.classes[1]}”."
+            )
+    elif "threshold" in given and params.probability and 0 < params.threshold < 1:
+        sentence = f"The threshold {params.threshold:g} is a value of f, and not a probability."
+        remedy = Remedy(
+            "For a probability, add a percent sign", {"threshold": f"{100 * params.threshold:g}%"}
+        )
+        known["remarks"] = (Note("threshold_of_f", sentence, remedy),)
     if "threshold" in given and params.threshold and len(problem.classes) > 2:
         sentence = f"A threshold needs two classes, and the data has {len(problem.classes)}."
         raise InputError(sentence, Remedy("To favour a class, give it a weight", {"class_weight": ASK}))
@@ -195,3 +260,24 @@ def study_report(study: Study, warnings: Sequence[str]) -> dict[str, Any]:
         "machines": own["machines"],
         "warnings": own["warnings"],
     }
+
+
+FEWEST_TO_FOLD = 10  # without one of its four points XOR scores 0%, which is no news about the model
+_MODEST_ROWS, _MODEST_CELLS = 20_000, 2_000_000
+
+
+def wants_folds(scene: Scene) -> bool:
+    """Whether its score to lead with is a cross-validated one. For points drawn in a plane the picture says it all."""
+    is_scored = scene.problem.is_solvable and scene.params.task.has_truth
+    return (
+        is_scored
+        and is_table(scene.data)
+        and not scene.data.held_out.any()
+        and len(scene.data) >= FEWEST_TO_FOLD
+    )
+
+
+def is_modest(scene: Scene) -> bool:
+    """Whether five more fits are a fair price for an honest score."""
+    rows = len(scene.problem.rows)
+    return rows <= _MODEST_ROWS and rows * scene.problem.encoder.width <= _MODEST_CELLS

@@ -57,7 +57,13 @@ def dataset_of(table: Table, roles: Roles, missing: str) -> tuple[Dataset, list[
         notes += notes_on_features(table, [label])
     rows = Rows.unedited(table.lines, [columns[at] for at in sorted(columns)])
     truths = {own.name: truth_words(own) for own in table.columns if own.numeric and own.worded}
-    origin = Origin(rows, tuple(own.name for own in rows.columns), notes=table.notes, truths=truths)
+    origin = Origin(
+        rows,
+        tuple(own.name for own in rows.columns),
+        notes=table.notes,
+        truths=truths,
+        apart=roles.apart and (roles.apart[0], table.columns[roles.apart[1]].name),
+    )
     features = [table.columns[at].name for at in roles.features]
     try:
         rows = rows.taken(~table.blank) if table.blank.any() else rows

@@ -19,8 +19,12 @@ class Role(StrEnum):
     WEIGHT = "weight"
     CARRIED = "carried"  # shown and exported with each point, but never trained on
     IGNORED = "ignored"
+    # These two are only shown and chosen. A group is held as carried, and a time as a feature.
+    GROUP = "group"
+    TIME = "time"
 
 
+APART = {Role.GROUP: "groups", Role.TIME: "time"}
 SPARE_ROLES = (Role.CARRIED, Role.IGNORED)
 
 

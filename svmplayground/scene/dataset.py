@@ -194,3 +194,8 @@ class Dataset:
             return np.arange(len(self))
         rows = np.minimum(np.searchsorted(self.ids, wanted), len(self) - 1)
         return np.where(self.ids[rows] == wanted, rows, -1)
+
+
+def is_table(data: Dataset) -> bool:
+    """Measured rows, as against points that were drawn in a plane."""
+    return data.is_from_file or data.n_features + len(data.spare) > 2

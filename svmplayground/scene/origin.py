@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 
@@ -55,6 +56,7 @@ class Origin:
     deleted: int = 0
     renamed: bool = False  # a class
     truths: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # a column's words for 0 and 1
+    apart: tuple[Literal["groups", "time"], str] | None = None  # how folds are made, and by which column
 
     def with_added(self, count: int) -> "Origin":
         return replace(self, points=self.points.joined(Rows.unedited(np.zeros(count, dtype=np.int64))))

@@ -13,7 +13,7 @@ from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.models.model import Machine
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.models.tasks import Task
-from svmplayground.svm.training.problem import Problem
+from svmplayground.svm.training.problem import Apart, Problem
 from svmplayground.svm.training.subproblems import UNNAMED_WEIGHTS, in_weighted_classes
 
 
@@ -37,6 +37,10 @@ class SceneProblem(Problem):
     @property
     def ids(self) -> Ints:
         return self.data.ids[self.rows]
+
+    @property
+    def other_columns(self) -> list[Floats]:
+        return [own.values[self.rows] for own in self.data.spare]
 
     @property
     def label_name(self) -> str | None:
@@ -70,7 +74,15 @@ def problem_of(
     }
     weights = None if data.weights is None else data.weights[rows]
     given = data.X, y, classes, params, encoder.of_columns(columns), weights, auto_gamma, about_columns
-    return SceneProblem(*given, data=data, columns=columns, rows=rows, slots=slots)
+    return SceneProblem(*given, _apart(data, rows), data=data, columns=columns, rows=rows, slots=slots)
+
+
+def _apart(data: Dataset, rows: Ints) -> Apart | None:
+    if not (data.origin and data.origin.apart):
+        return None
+    kind, name = data.origin.apart
+    column = next(own for own in data.table if own.name == name).taken(rows)
+    return Apart(kind, name, np.where(column.is_gap, np.nan, column.values))
 
 
 def _truth(data: Dataset, rows: Ints, task: Task) -> tuple[Truth, tuple[str, ...], Ints, str | None]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from svmplayground.arrays import Ints
 from svmplayground.errors import InputError
 from svmplayground.phrases import quoted
-from svmplayground.scene.cells import Cells, Role
+from svmplayground.scene.cells import APART, SPARE_ROLES, Cells, Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.origin import Origin, Rows
 from svmplayground.scene.rebuilding import rebuilt
@@ -29,6 +30,28 @@ def columns_of(scene: Scene) -> tuple[Cells, ...]:
     return tuple(replace(own, role=roles.get((own.name, own.role), own.role)) for own in data.table)
 
 
+def roles_shown(scene: Scene) -> list[Role]:
+    """Return the roles of `columns_of` as the user knows them."""
+    apart = scene.data.origin.apart if scene.data.origin else None
+    return [role_shown(own.name, own.role, apart) for own in columns_of(scene)]
+
+
+def role_shown(name: str, role: Role, apart: tuple[str, str] | None) -> Role:
+    """The column that folds go by is the group or the time."""
+    return next((own for own, kind in APART.items() if apart == (kind, name)), role)
+
+
+def with_apart(scene: Scene, kind: Any, name: str | None) -> Scene:
+    """Return the scene with its folds by this column's "groups" or "time". Without a name they are shuffled."""
+    if name is not None:
+        column = next(own for own in columns_of(scene) if own.name == name)
+        if kind == "time" and column.levels is not None:
+            raise InputError(f"“{name}” holds text. A time is a date or a number.")
+        scene = with_role(scene, name, Role.FEATURE if kind == "time" else Role.CARRIED)
+    origin = replace(_origin(scene), apart=None if name is None else (kind, name))
+    return replace(scene, data=replace(scene.data, origin=origin))
+
+
 def with_role(scene: Scene, column: int | str, role: Role) -> Scene:
     """`column` is a name, or a position in `columns_of`. A label that is replaced goes back to its last role.
 
@@ -39,6 +62,10 @@ def with_role(scene: Scene, column: int | str, role: Role) -> Scene:
     if isinstance(column, str) and column not in names:
         raise InputError(f"There is no column “{column}”.")
     chosen = columns[names.index(column) if isinstance(column, str) else column]
+    if role in APART:
+        return with_apart(scene, APART[role], chosen.name)
+    if origin.apart and origin.apart[1] == chosen.name:
+        return with_role(with_apart(scene, None, None), column, role)
     if chosen.role is role:
         return scene
     if chosen.role is Role.LABEL:
@@ -121,10 +148,18 @@ def without_private_columns(scene: Scene) -> Scene:
     """Return the scene to hand to others, without the columns that are ignored or carried. Ids stay."""
     if (origin := scene.data.origin) is None:
         return scene
-    gone = {own.name for own in scene.data.spare if not own.is_id}
+    grouping = origin.apart and origin.apart[1]
+    gone = {own.name for own in scene.data.spare if not own.is_id and own.name != grouping}
+
+    def nameless(own: Cells) -> Cells:
+        """The folds need only know which rows go together."""
+        is_private = own.name == grouping and own.role in SPARE_ROLES and own.levels and not own.is_id
+        return (
+            replace(own, values=np.where(own.is_gap, np.nan, own.values), levels=None) if is_private else own
+        )
 
     def kept(rows: Rows) -> Rows:
-        return replace(rows, columns=tuple(own for own in rows.columns if own.name not in gone))
+        return replace(rows, columns=tuple(nameless(own) for own in rows.columns if own.name not in gone))
 
     origin = replace(
         origin,

@@ -15,6 +15,8 @@ from svmplayground.scene.problem import SceneProblem, problem_of
 from svmplayground.scene.view import COLUMNS, MODEL_VIEW, Bounds, Style, View
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.encoding.scaling import fitted_scaling, gamma_for, variance_gamma
+from svmplayground.svm.evaluation.metrics import Metric
+from svmplayground.svm.evaluation.tuning import Search
 from svmplayground.svm.evaluation.unseen import LabelledRows
 from svmplayground.svm.models.class_weights import weight_by_class
 from svmplayground.svm.models.params import Params
@@ -35,6 +37,14 @@ class SampleSource(NamedTuple):
     noise: float
 
 
+class Tuned(NamedTuple):
+    """What a search promised of the settings that it chose, which a later score of them must not outdo."""
+
+    settings: dict[str, Any]  # as `Scene.tuned_settings` gives them
+    metric: str
+    expected: float
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     """γ and the encoder are resolved when data is loaded or a setting asks for it, and held through edits."""
@@ -49,6 +59,7 @@ class Scene:
     sample: SampleSource | None = None
     document: Document = field(default_factory=Document)
     style: Style = field(default_factory=Style)
+    tuned: Tuned | None = None
 
     @classmethod
     def of(
@@ -123,6 +134,26 @@ class Scene:
     def unresolved_params(self) -> Params:
         """The settings for other rows, such as a fold, on which γ must be resolved anew."""
         return replace(self.params, gamma="variance") if self.auto_gamma else self.params
+
+    @property
+    def tuned_settings(self) -> dict[str, Any]:
+        return {
+            name: own for name, own in self.params.in_use().items() if name in ("kernel", "C", "nu", "gamma")
+        }
+
+    def with_search(self, found: Search) -> "Scene":
+        """Return the scene with the search's best settings, and with the score to expect of them."""
+        scene = self.with_params(**found.best.changes) if found.best else self
+        tuned = (
+            None if found.expected is None else Tuned(scene.tuned_settings, found.metric.name, found.expected)
+        )
+        return replace(scene, tuned=tuned)
+
+    def expected(self, metric: Metric, found: float | None = None) -> float | None:
+        """Return what a search said to expect while its settings stand, or the score `found` since, if that is less."""
+        if not (self.tuned and self.tuned[:2] == (self.tuned_settings, metric.name)):
+            return None
+        return self.tuned.expected if found is None else min(self.tuned.expected, found)
 
     def labelled_rows(self, rows: Ints | Bools) -> LabelledRows:
         """Return these points in the columns trained on, with their truth."""

@@ -10,7 +10,7 @@ from weakref import WeakSet
 from PySide6.QtCore import QObject, Qt, Signal
 
 from svmplayground.errors import InputError
-from svmplayground.pipeline.steps import Activity, Watch
+from svmplayground.pipeline.watching import Activity, Watch
 from svmplayground.work.runner import Job, Runner
 
 T = TypeVar("T")

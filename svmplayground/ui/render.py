@@ -29,6 +29,7 @@ from svmplayground.work.fit import Fit
 
 SMALLEST_SIDE, LARGEST_SIDE = 100, 16_000
 _LAYOUT_SIZE = (900, 600)  # a larger picture is this one magnified, so that text and lines keep their weight
+PHONE_SIZE = (780, 840)  # laid out as wide as a phone's screen
 MOST_EXACT_MARKERS = 5000  # more are stamped, on whole pixels
 _WIDEST_STAMPED = 8000  # stamping thins out markers on a grid no wider than a screen
 _KEY_ROW, _ROOM_FOR_MARKS = 20, 440  # of the legend, in the layout's pixels
@@ -37,6 +38,8 @@ _application: QApplication | None = None
 
 
 def _magnification(size: tuple[int, int]) -> float:
+    if size is PHONE_SIZE:
+        return 2.0
     magnified = min(size[0] / _LAYOUT_SIZE[0], size[1] / _LAYOUT_SIZE[1])
     return magnified if magnified > 1 else min(1.0, 1.7 * magnified)
 

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 from svmplayground.formats import scene_file
 from svmplayground.formats.report.page import PICTURE_SIZE, Illustration, picture_suffix, report_bytes
-from svmplayground.pipeline.steps import CROSS_VALIDATING, RANKING, Activity, assessed, ready_to_report
+from svmplayground.pipeline.steps import assessed, ready_to_report
 from svmplayground.pipeline.study import Study
+from svmplayground.pipeline.watching import CROSS_VALIDATING, RANKING, Activity
 from svmplayground.scene.view import COLUMNS, MODEL_VIEW, Style
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.evaluation.metrics import Metric, chosen_metric
 from svmplayground.tables.columns.table import Progress
 from svmplayground.ui.dialogs import file_stem
-from svmplayground.ui.render import fit_picture
+from svmplayground.ui.render import PHONE_SIZE, fit_picture
 from svmplayground.ui.theme import LIGHT
 from svmplayground.work.assessment import finished_fit
 from svmplayground.work.fit import Fit
@@ -27,7 +28,11 @@ def illustrated_report(study: Study, command: Sequence[str], pause: Pause, befor
     view = scene.view.changed(projection=MODEL_VIEW if scene.is_slice else COLUMNS, bounds=None)
     shown = replace(scene, view=view, style=Style())  # the caption speaks of the colours and the boundary
     fit = finished_fit(scene, study.model, watch=lambda _: pause())
-    picture = Illustration(fit_picture(fit, PICTURE_SIZE, picture_suffix(scene), pause, shown), LIGHT.classes)
+    wide, narrow = (
+        fit_picture(fit, PICTURE_SIZE, picture_suffix(scene), pause, shown),
+        fit_picture(fit, PHONE_SIZE, ".png", pause, shown),
+    )
+    picture = Illustration(wide, narrow, LIGHT.classes)
     return report_bytes(study, picture, command, before_command)
 
 

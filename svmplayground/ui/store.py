@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from svmplayground.arrays import Ints
 from svmplayground.errors import InputError
-from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.dataset import Dataset, is_table
 from svmplayground.scene.history import History
 from svmplayground.scene.roles import same_points
 from svmplayground.scene.scene import Document, Scene
@@ -283,11 +283,6 @@ class Store(QObject):
             self.selection_changed.emit()
         if self.display is not display:
             self.display_changed.emit()
-
-
-def is_table(data: Dataset) -> bool:
-    """Measured rows, as against points that were drawn in a plane."""
-    return data.is_from_file or data.n_features + len(data.spare) > 2
 
 
 def _same_machines(one: Scene, other: Scene) -> bool:

@@ -15,6 +15,11 @@ ROLES = {
     Role.LABEL: ("Label", "What is predicted: the classes, or in regression a number."),
     Role.FEATURE: ("Feature", "Trained on. Text gives a 0/1 indicator for each value."),
     Role.WEIGHT: ("Weight", "Multiplies C for its row."),
+    Role.GROUP: (
+        "Group",
+        "Rows with one value, such as one patient's, are held out together. It is not trained on.",
+    ),
+    Role.TIME: ("Time", "A feature. Each row is scored by a model of earlier rows."),
     Role.CARRIED: (
         "Carried",
         "Never trained on, but shown and exported with each point, as a name or an id is.",

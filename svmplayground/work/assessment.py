@@ -8,16 +8,10 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.errors import InputError
-from svmplayground.pipeline.steps import (
-    SCORING_TEST,
-    Activity,
-    Watch,
-    assessed,
-    left_out,
-    unwatched,
-    with_probabilities,
-)
+from svmplayground.notes import CONTRADICTION
+from svmplayground.pipeline.steps import assessed, left_out, with_probabilities
 from svmplayground.pipeline.study import Study
+from svmplayground.pipeline.watching import SCORING_TEST, Activity, Watch, unwatched
 from svmplayground.scene.problem import SceneProblem
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.outcome import Interrupted, Pause, Stop, no_limit
@@ -47,7 +41,11 @@ def finished_fit(
     study = with_probabilities(study, watch)
     predicted, f = (answers, None) if model.params.task.has_classes else (None, answers)
     hulls = _overlapping_hulls(scene, model)
-    return Fit(scene, study.model, _titles(model), False, predicted, study.diagnosis, hulls, seconds, f=f)
+    # Repeated rows of different classes are normal in a real table.
+    findings = tuple(
+        own for own in study.diagnosis if own.kind != CONTRADICTION or not scene.data.is_from_file
+    )
+    return Fit(scene, study.model, _titles(model), False, predicted, findings, hulls, seconds, f=f)
 
 
 def _of_all_rows(problem: SceneProblem, model: Model, on_training: Truth, pause: Callable[[], Any]) -> Truth:

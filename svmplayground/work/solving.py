@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from svmplayground.pipeline.steps import Activity
+from svmplayground.pipeline.watching import Activity
 from svmplayground.scene.problem import SceneProblem
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base import engine

@@ -6,12 +6,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from svmplayground.lessons.loading import load_lesson
+from svmplayground.scene.dataset import is_table
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.ui.files.export_dialog import OFFERS as EXPORTS
 from svmplayground.ui.files.export_dialog import PICTURES, ExportDialog
 from svmplayground.ui.gallery.dialog import Gallery
 from svmplayground.ui.panels.own_kernel import choose_kernel
-from svmplayground.ui.store import is_table
 from svmplayground.ui.tasks import OFFERS, choose_task, offer_of
 from svmplayground.ui.teaching.answer_row import AnswerRow
 from svmplayground.ui.views import TOPICS, VIEWS

@@ -9,16 +9,16 @@ import numpy as np
 from svmplayground import __version__
 from svmplayground.formats.report import words
 from svmplayground.formats.report.charts import bars, charts
+from svmplayground.formats.report.far_rows import far_rows
 from svmplayground.formats.report.residuals import residual_charts
 from svmplayground.formats.web import data_url, filled
-from svmplayground.phrases import listed
+from svmplayground.notes import CONTRADICTION
+from svmplayground.phrases import amount, listed
 from svmplayground.pipeline.study import Study
-from svmplayground.scene.cells import Cells
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.advice import even_odds
 from svmplayground.svm.evaluation.importance import SHUFFLES, OwnWeights, own_weights
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1, R2, Answers, Estimates
-from svmplayground.svm.formulations.one_class import sides
 from svmplayground.svm.kernels.expression import COORDINATES
 from svmplayground.svm.models.model import Machine, Model
 
@@ -35,6 +35,7 @@ _MEANINGS = {
 
 class Illustration(NamedTuple):
     content: bytes  # in the format of `picture_suffix`
+    for_phones: bytes  # a PNG
     colours: Sequence[str]  # of the class slots, repeating
 
 
@@ -49,13 +50,21 @@ def report_bytes(
     scene, model, importance = study.shown, study.model, study.importance
     said, task = study.held_out[0].answers if study.held_out else None, scene.params.task
     answers = said if isinstance(said, Answers) else None
-    odd = outliers(study) if not task.has_truth else None
+    odd = far_rows(study) if not task.has_truth else None
     colours = dict(zip(scene.data.class_names, cycle(picture.colours)))
+    said_of_it = [*study.cautions(), *study.remarks]
+    normal = [note for note in said_of_it if note.kind == CONTRADICTION]
     return filled(
         "report.html",
         study=study,
-        cautions=[note.sentence for note in (*study.cautions(), *study.remarks)],
-        on_data=[*dict.fromkeys(note.sentence for note in (*scene.notes, *study.on_data))],
+        cautions=[note.sentence for note in said_of_it if note.kind != CONTRADICTION],
+        on_data=[
+            *dict.fromkeys(
+                [*words.gaps(study), *(note.sentence for note in (*scene.notes, *study.on_data, *normal))]
+            )
+        ],
+        comparison=words.comparison(study),
+        phone_picture=data_url(picture.for_phones, ".png"),
         before_command=before_command,
         version=__version__,
         lead=words.lead_on_outliers(study, odd.found, odd.on_boundary) if odd else words.lead(study),
@@ -76,7 +85,8 @@ def report_bytes(
         weights=_weights(model),
         picture=data_url(picture.content, picture_suffix(scene)),
         data=_data(study),
-        settings={name: _setting(value) for name, value in model.settings().items()},
+        settings={name: _setting(value) for name, value in model.settings().items()}
+        | {"support vectors": f"{len(model.support):,}"},
         command=words.command_line(command),
     )
 
@@ -100,7 +110,7 @@ def _errors(study: Study) -> list[tuple[str, str, list[str], bool]]:
     estimates = [own.answers for own in study.held_out if isinstance(own.answers, Estimates)]
     columns = [each for own in estimates for each in (own, own.baseline())]
     r2 = [R2.text(each.r2) for each in columns]
-    rmse, mae = ([words.amount(getattr(each, name)) for each in columns] for name in ("rmse", "mae"))
+    rmse, mae = ([amount(getattr(each, name)) for each in columns] for name in ("rmse", "mae"))
     return [
         (R2.title, "The share of the variation that it accounts for. 1 is faultless.", r2, False),
         ("RMSE", "The root of the mean squared error, in which large misses count most.", rmse, False),
@@ -158,7 +168,7 @@ def _data(study: Study) -> dict[str, str]:
     facts = {
         "Source": scene.title,
         "Changed since": scene.data.differs_from_file,
-        "Rows trained on": f"{len(scene.problem.y):,}, of which {len(model.support):,} are support vectors",
+        "Rows trained on": f"{len(scene.problem.y):,}",
         "Label" if model.classes else "Target": model.label_name,
         "Classes": listed([f"{name} ({size:,})" for name, size in sizes], _MOST_NAMES),
         "Columns used": listed(model.feature_names, _MOST_NAMES),
@@ -176,42 +186,3 @@ def _setting(value: Any) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{name} = {_setting(weight)}" for name, weight in value.items())
     return "yes" if value is True else f"{value:.6g}" if isinstance(value, float) else str(value)
-
-
-_MOST_ROWS, _MOST_CARRIED, _MOST_COLUMNS = 20, 2, 7
-
-
-class FarRows(NamedTuple):
-    found: int
-    on_boundary: int
-    table: list[list[str]]  # with its heading
-
-
-def outliers(study: Study) -> FarRows:
-    """A row goes by its number and its id, never by a name or an address: the report is for handing on."""
-    data, problem = study.shown.data, study.shown.problem
-    f = study.model.decision(problem.X)[:, 0]
-    found, on_boundary = sides(f, study.model.params.tol)
-    first = np.argsort(f, kind="stable")[: min(found, _MOST_ROWS)]
-    columns = [
-        *[own for own in data.carried if own.is_id][:_MOST_CARRIED],
-        *(data.features[at] for at in problem.columns),
-    ][:_MOST_COLUMNS]
-    numbers = data.file_rows if data.is_from_file else np.arange(1, len(data) + 1)
-    lines = [
-        [
-            str(numbers[row] or "added"),
-            f"{f[at]:.3g}".replace("-", "−"),
-            *(_cell(own, row) for own in columns),
-        ]
-        for at, row in zip(first, problem.rows[first], strict=True)
-    ]
-    heading = ["Row" if data.is_from_file else "Point", "f", *(own.name for own in columns)]
-    return FarRows(found, on_boundary, [heading, *lines])
-
-
-def _cell(column: Cells, row: int) -> str:
-    value = float(column.values[row])
-    if column.levels is not None or column.reading.is_moment:
-        return column.text(row)
-    return "" if np.isnan(value) else f"{value:.15g}" if value.is_integer() else f"{value:.5g}"

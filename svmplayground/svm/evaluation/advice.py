@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmplayground.notes import Note
-from svmplayground.svm.evaluation.metrics import Answers, Metric, Outcomes
+from svmplayground.svm.evaluation.metrics import ACCURACY, BALANCED, Answers, Metric, Outcomes
 from svmplayground.svm.evaluation.one_sided import may_balance, overlooked, rare_classes
 from svmplayground.svm.evaluation.remedies import BALANCE, USE_RBF
 from svmplayground.svm.evaluation.tuning import Search
@@ -33,6 +33,8 @@ def _judged(subject: str, answers: Outcomes, metric: Metric, params: Params) -> 
     sizes = counts.sum(axis=1)
     if np.count_nonzero(sizes) == 1:  # nothing beats the baseline on rows of one class
         return []
+    if params.threshold and metric is ACCURACY:  # a threshold gives up accuracy on purpose
+        metric = BALANCED
     lopsided = may_balance(params) and bool(rare_classes(sizes))
     if not metric.beats_baseline(answers):
         guess = f"“{answers.classes[int(sizes.argmax())]}”" if isinstance(answers, Answers) else "the mean"

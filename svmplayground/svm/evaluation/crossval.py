@@ -10,11 +10,13 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.notes import Note
 from svmplayground.svm.base.outcome import Interrupted, Pause, Stop, pausing
 from svmplayground.svm.evaluation.folds import Folds
-from svmplayground.svm.evaluation.metrics import Answers, Estimates, Outcomes
+from svmplayground.svm.evaluation.metrics import Answers, Estimates, Metric, Outcomes
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.models.probability import Sigmoids
 from svmplayground.svm.training.problem import Problem
 from svmplayground.svm.training.trainer import Trainer
+
+Solve = Callable[[Problem, Pause], Model]
 
 
 class CrossValidation(NamedTuple):
@@ -28,11 +30,15 @@ class CrossValidation(NamedTuple):
 class Fold:
     """Trains on the rows that are not held out, and predicts those that are."""
 
-    def __init__(self, whole: Problem, split: Folds, index: int, warm: bool = False) -> None:
+    def __init__(
+        self, whole: Problem, split: Folds, index: int, warm: bool = False, solve: Solve | None = None
+    ) -> None:
+        """`solve` trains another kind of model in the SVM's place."""
         self.held_out = split.of_row == index
-        self._problem, self._all_classes = whole.among(np.flatnonzero(~self.held_out)), whole.classes
+        self._problem, self._all_classes = whole.among(split.training_rows(index)), whole.classes
         self.present = np.array([*map(whole.classes.index, self._problem.classes)], dtype=np.int64)
-        self._trainer = Trainer(warm)
+        trainer = Trainer(warm)
+        self._solve = solve or (lambda problem, pause: problem.solve(trainer, pause))
         self.model: Model | None = None  # None where there is one class only
         self.test, self.truth = whole.X[self.held_out], whole.y[self.held_out]
 
@@ -41,7 +47,7 @@ class Fold:
         self.model = None
         if not self._problem.is_solvable:
             return bool(self._problem.classes)
-        self.model = model = self._problem.with_settings(**changes).solve(self._trainer, pause)
+        self.model = model = self._solve(self._problem.with_settings(**changes), pause)
         for machine in model.machines:
             if machine.solution.stop in (Stop.UNFINISHED, Stop.OUT_OF_TIME):
                 raise Interrupted(machine.solution.stop)
@@ -72,9 +78,11 @@ class Fold:
         return float((self.model.predict(X[::step], pause) == y[::step]).mean())
 
 
-def each_fold(problem: Problem, split: Folds, warm: bool = False) -> Iterator[Fold]:
+def each_fold(
+    problem: Problem, split: Folds, warm: bool = False, solve: Solve | None = None
+) -> Iterator[Fold]:
     """Yield the folds, not yet trained."""
-    return (Fold(problem, split, index, warm) for index in range(split.size))
+    return (Fold(problem, split, index, warm, solve) for index in range(split.size))
 
 
 def joined(parts: Sequence[Outcomes], order: Ints | slice = slice(None)) -> Outcomes:
@@ -91,19 +99,28 @@ def pooled(parts: Sequence[Outcomes], split: Folds) -> Outcomes:
     return joined(parts, np.argsort(np.argsort(split.of_row[split.scored], kind="stable")))
 
 
+def spread_over_folds(answers: Outcomes, split: Folds, metric: Metric) -> float | None:
+    """Return the standard deviation of the folds' own scores."""
+    of_row = split.of_row[split.scored]
+    scores = [metric.of(joined([answers], np.flatnonzero(of_row == fold))) for fold in range(split.size)]
+    known = [score for score in scores if score is not None]
+    return float(np.std(known, ddof=1)) if len(known) > 1 else None
+
+
 def cross_validate(
     problem: Problem,
     split: Folds,
     pause: Pause = lambda: None,
     on_fold: Callable[[int, int], None] = lambda done, total: None,
     sigmoids: Sigmoids | None = None,
+    solve: Solve | None = None,
 ) -> CrossValidation:
     """Answer each row with a model of the other folds. An Interrupted that `pause` raises is passed on.
 
     With the whole model's `sigmoids` the answers have probabilities, unless a fold lacks a class.
     """
     parts = []
-    for number, fold in enumerate(pausing(each_fold(problem, split), pause), 1):
+    for number, fold in enumerate(pausing(each_fold(problem, split, solve=solve), pause), 1):
         if not fold.train(pause):
             sentence = (
                 f"Fold {number} has no solution with these settings, so there is no cross-validated score."

@@ -6,7 +6,7 @@ from operator import itemgetter
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints, Truth
-from svmplayground.notes import Note, Remedy
+from svmplayground.notes import CONTRADICTION, Note, Remedy
 from svmplayground.svm.base import engine
 from svmplayground.svm.base.outcome import NO_ROWS, Pause, Stop
 from svmplayground.svm.encoding.scaling import moments, spread_ratio
@@ -183,5 +183,5 @@ def _contradiction(model: Model, X: Floats, y: Ints, pause: Pause) -> Note | Non
         rows = rows[contradictions(X[rows], y[rows], pause)]
     if not len(rows):
         return None
-    sentence = f"{len(rows):,} points share their place with a point of another class, so some must be wrong."
-    return Note("contradiction", sentence, None, rows)
+    sentence = f"{len(rows):,} rows have the same values as a row of another class, so no model can get them all right."
+    return Note(CONTRADICTION, sentence, None, rows)

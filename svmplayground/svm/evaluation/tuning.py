@@ -17,6 +17,7 @@ from svmplayground.svm.base.parallel import usable_cores
 from svmplayground.svm.encoding.scaling import variance_gamma
 from svmplayground.svm.evaluation.crossval import Fold, cross_validate, pooled
 from svmplayground.svm.evaluation.folds import Folds
+from svmplayground.svm.evaluation.luck import expected_score
 from svmplayground.svm.evaluation.metrics import ACCURACY, Answers, Metric, Outcomes
 from svmplayground.svm.evaluation.paths import NoScore, Paths, Progress, Workload
 from svmplayground.svm.kernels.base import LADDER
@@ -74,6 +75,7 @@ class Search(NamedTuple):
     notes: tuple[Note, ...]
     metric: Metric = ACCURACY
     answers: Outcomes | None = None  # of the best cell, for each row that is scored
+    expected: float | None = None  # on new rows, with the search's luck taken out
 
 
 def default_grid(problem: Problem, held: Container[str] = ()) -> Grid:
@@ -104,82 +106,131 @@ def _largest_nu(y: Ints, params: Params) -> float:
     return float(2 * sizes.min() / (sizes.min() + rivals)) if params.class_weight != "balanced" else 1.0
 
 
-def search(
-    problem: Problem,
-    grid: Grid,
-    split: Folds,
-    metric: Metric = ACCURACY,
-    pause: Pause = lambda: None,
-    on_cell: Callable[[Cell], None] = lambda cell: None,
-    on_progress: Callable[[Progress], None] = lambda progress: None,
-    workers: int | None = None,
-) -> Search:
-    """Cross-validate every cell. By default there is a worker for each core but one.
+class Searcher:
+    """Cross-validates a grid. It can be interrupted and run again, and has a result at any time."""
 
-    `on_cell`, `on_progress` and `pause` run on this thread. What they raise stops the workers and is passed on.
-    """
-    params, y, classes, weights, across = (
-        problem.params,
-        problem.y,
-        problem.classes,
-        problem.weights,
-        grid.across,
-    )
-    gammas = [gamma or 1.0 for gamma in grid.gammas]
+    def __init__(self, problem: Problem, grid: Grid, split: Folds, metric: Metric = ACCURACY) -> None:
+        self.problem, self.grid, self.split, self.metric = problem, grid, split, metric
+        self._cells: dict[tuple[int, int], Cell] = {}
+        self._answers: dict[tuple[int, int], Outcomes] = {}
+        self._usual_gamma = _variance_gamma(problem)
 
-    def fold_at(row: int, index: int) -> Fold:
-        return Fold(problem.with_settings(gamma=gammas[row]), split, index, warm=True)
+    @property
+    def answers(self) -> list[Outcomes]:
+        """Of every cell that has a score."""
+        return [self._answers[place] for place in sorted(self._answers)]
 
-    workload = Workload(len(gammas), split.size, len(grid.Cs) * (2 + len(y) ** 2 / 4e6))
-    # Weights trade plain accuracy away on purpose, so a low one proves nothing.
-    may_skip = weights is None and params.class_weight == "none" and metric is ACCURACY and across == "C"
-    ranked = metric.needs_ranking or len(y) * len(classes) ** 2 <= _MOST_RANKED_CELLS
-    paths = Paths(
-        fold_at, grid.Cs, workload, _patience(len(y), max(len(classes), 2)), may_skip, ranked, across
-    )
-    workers = max(usable_cores() - 1 if workers is None else workers, 1)
-    start, reported = time.perf_counter(), -math.inf
-
-    def report_and_pause() -> None:
-        nonlocal reported
-        if (seconds := time.perf_counter() - start) > reported + _SECONDS_BETWEEN_REPORTS:
-            reported = seconds
-            on_progress(workload.progress(seconds))
-        pause()
-
-    said: dict[tuple[int, int], dict[int, Outcomes | NoScore]] = defaultdict(dict)
-    cells: list[Cell] = []
-    leaders: dict[Cell, Outcomes] = {}  # the cells that may yet be the best
-    order = _promising_first(gammas, _variance_gamma(problem))
-    with closing(paths.scores(order, workers, report_and_pause)) as scores:
-        for row, column, index, outcome in scores:
-            said[row, column][index] = outcome
-            if len(said[row, column]) < split.size:
-                continue
-            found = [outcome for _, outcome in sorted(said.pop((row, column)).items())]
-            parts = [part for part in found if not isinstance(part, NoScore)]
-            answers = pooled(parts, split) if len(parts) == split.size else None
-            score, skipped = metric.of(answers) if answers else None, set(found) == {NoScore.SKIPPED}
-            fault = next((words for cause, words in _FAULTS.items() if cause in found), "")
-            cell = Cell(row, column, grid.Cs[column], grid.gammas[row], score, skipped, across, fault)
-            if answers and score is None:
-                cell = cell._replace(fault=f"the rows have no {metric.title}")
-            cells.append(cell)
-            if answers and score is not None:
-                leaders[cell] = answers
-                top = max(leader.score or 0.0 for leader in leaders)
-                leaders = {leader: own for leader, own in leaders.items() if leader.score == top}
-            on_cell(cell)
-    best = best_cell(cells)
-    answers = leaders[best] if best else None
-    if best and isinstance(answers, Answers) and answers.ranking is None:
-        again = cross_validate(problem.with_settings(**best.changes), split, pause)
-        answers = replace(
-            answers, ranking=again.answers.ranking if isinstance(again.answers, Answers) else None
+    def run_likeliest(self, pause: Pause, workers: int) -> None:
+        """Score a few cells whole, one at a time, so that a search which is cut short has something to show."""
+        grid = self.grid
+        usual = self.problem.params.task.unit(self.problem.y)
+        column = (
+            int(np.abs(np.log(grid.Cs) - math.log(usual)).argmin()) if grid.gammas[0] else len(grid.Cs) // 3
         )
-    on_progress(Progress(1.0, 0.0))
-    notes = split.notes + left_out_notes(cells, grid)
-    return Search(grid, tuple(sorted(cells)), best, split, notes, metric, answers)
+        row = self._rows_in_order()[0]
+        for down, across in ((0, 0), (0, 2), (-2, 2), (-2, 4), (1, 0), (0, -2), (-1, 1)):
+            if 0 <= row + down < len(grid.gammas) and 0 <= column + across < len(grid.Cs):
+                self._run(
+                    [row + down], [column + across], pause, lambda cell: None, lambda progress: None, workers
+                )
+
+    def run(
+        self,
+        pause: Pause = lambda: None,
+        on_cell: Callable[[Cell], None] = lambda cell: None,
+        on_progress: Callable[[Progress], None] = lambda progress: None,
+        workers: int | None = None,
+    ) -> None:
+        """Score the rows of the grid that are not finished. By default there is a worker for each core but one.
+
+        `on_cell`, `on_progress` and `pause` run on this thread. What they raise stops the workers and is passed on.
+        """
+        columns = range(len(self.grid.Cs))
+        rows = [row for row in self._rows_in_order() if any((row, at) not in self._cells for at in columns)]
+        if rows:
+            self._run(
+                rows,
+                columns,
+                pause,
+                on_cell,
+                on_progress,
+                max(usable_cores() - 1 if workers is None else workers, 1),
+            )
+        on_progress(Progress(1.0, 0.0))
+
+    def result(self, pause: Pause = lambda: None) -> Search:
+        cells = tuple(sorted(self._cells.values()))
+        best, notes = best_cell(cells), self.split.notes + left_out_notes(cells, self.grid)
+        answers = self._answers[best.row, best.column] if best else None
+        if best and isinstance(answers, Answers) and answers.ranking is None:
+            again = cross_validate(self.problem.with_settings(**best.changes), self.split, pause).answers
+            answers = replace(answers, ranking=again.ranking if isinstance(again, Answers) else None)
+        expected = expected_score(self.answers, self.split, self.metric, pause)
+        return Search(self.grid, cells, best, self.split, notes, self.metric, answers, expected)
+
+    def _rows_in_order(self) -> list[int]:
+        return _promising_first([gamma or 1.0 for gamma in self.grid.gammas], self._usual_gamma)
+
+    def _run(
+        self,
+        rows: Sequence[int],
+        columns: Sequence[int],
+        pause: Pause,
+        on_cell: Callable[[Cell], None],
+        on_progress: Callable[[Progress], None],
+        workers: int,
+    ) -> None:
+        problem, grid, split, metric = self.problem, self.grid, self.split, self.metric
+        count, classes = len(problem.y), len(problem.classes)
+
+        def fold_at(path: int, index: int) -> Fold:
+            return Fold(problem.with_settings(gamma=grid.gammas[rows[path]] or 1.0), split, index, warm=True)
+
+        workload = Workload(len(rows), split.size, len(columns) * (2 + count**2 / 4e6))
+        # Weights trade plain accuracy away on purpose, so a low one proves nothing.
+        is_plain = problem.weights is None and problem.params.class_weight == "none"
+        may_skip = is_plain and metric is ACCURACY and grid.across == "C"
+        ranked = metric.needs_ranking or count * classes**2 <= _MOST_RANKED_CELLS
+        Cs = [grid.Cs[at] for at in columns]
+        paths = Paths(fold_at, Cs, workload, _patience(count, max(classes, 2)), may_skip, ranked, grid.across)
+        start, reported = time.perf_counter(), -math.inf
+
+        def report_and_pause() -> None:
+            nonlocal reported
+            if (seconds := time.perf_counter() - start) > reported + _SECONDS_BETWEEN_REPORTS:
+                reported = seconds
+                on_progress(workload.progress(seconds))
+            pause()
+
+        said: dict[tuple[int, int], dict[int, Outcomes | NoScore]] = defaultdict(dict)
+        with closing(paths.scores(range(len(rows)), workers, report_and_pause)) as scores:
+            for path, step, index, outcome in scores:
+                said[path, step][index] = outcome
+                if len(said[path, step]) == split.size:
+                    found = [own for _, own in sorted(said.pop((path, step)).items())]
+                    on_cell(self._keep(rows[path], columns[step], found))
+
+    def _keep(self, row: int, column: int, found: list[Outcomes | NoScore]) -> Cell:
+        parts, grid = [part for part in found if not isinstance(part, NoScore)], self.grid
+        answers = pooled(parts, self.split) if len(parts) == len(found) else None
+        score, skipped = self.metric.of(answers) if answers else None, set(found) == {NoScore.SKIPPED}
+        fault = next((words for cause, words in _FAULTS.items() if cause in found), "")
+        fault = f"the rows have no {self.metric.title}" if answers and score is None else fault
+        self._cells[row, column] = cell = Cell(
+            row, column, grid.Cs[column], grid.gammas[row], score, skipped, grid.across, fault
+        )
+        self._answers.pop((row, column), None)
+        if answers and score is not None:
+            self._answers[row, column] = answers
+            top = max(own.score or -math.inf for own in self._cells.values())
+            for place, own in self._answers.items() if not self.metric.needs_ranking else ():
+                if (
+                    isinstance(own, Answers)
+                    and own.ranking is not None
+                    and (self._cells[place].score or 0.0) < top
+                ):
+                    self._answers[place] = replace(own, ranking=None)  # only the best's is wanted
+        return cell
 
 
 def left_out_notes(cells: Iterable[Cell], grid: Grid) -> tuple[Note, ...]:

@@ -1,4 +1,4 @@
-"""Logistic regression, to set beside the SVM: minimise ½‖w‖² + Σ Cᵢ log(1 + e^(−yᵢf(xᵢ))), with b free."""
+"""Models to set beside the SVM: ridge regression, and logistic, which minimises ½‖w‖² + Σ Cᵢ log(1 + e^(−yᵢf(xᵢ)))."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -7,11 +7,13 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.errors import InputError
-from svmplayground.svm.base.outcome import Pause, Solution, Stop
+from svmplayground.svm.base.outcome import NO_ROWS, Pause, Solution, Stop
 from svmplayground.svm.kernels import Kernel
-from svmplayground.svm.models.model import Model
+from svmplayground.svm.models.model import Machine, Model, support_among
 from svmplayground.svm.solvers.kernel_values import kernel_matrix
 from svmplayground.svm.solvers.mercer import eigenvalues_of, zero_band
+from svmplayground.svm.training.problem import Problem
+from svmplayground.svm.training.subproblems import split_into_subproblems
 
 MOST_UNKNOWNS = 1500  # a Newton step solves a dense system of this size, and cannot be interrupted
 _MOST_STEPS, _SHORTEST_STEP = 200, 1e-10
@@ -128,3 +130,44 @@ def _convex_gram(kernel: Kernel, points: Floats) -> Floats:
         if (eigenvalues < -zero_band(np.append(eigenvalues, np.trace(gram)))).any():
             raise InputError("This kernel is no inner product here, so logistic regression has no minimum.")
     return gram
+
+
+def logistic_model(problem: Problem, pause: Pause = lambda: None) -> LogisticModel:
+    """Return a model with the problem's kernel, weights and machines. Needs a finite C, and no joint machine."""
+    params, points = problem.params, problem.encoder.apply(problem.X)
+    kernel, machines = params.make_kernel(), []
+    for pair, own in split_into_subproblems(problem.y, problem.classes, params, problem.weights).items():
+        machines.append(
+            Machine(
+                *pair, own.rows, solve_logistic(kernel, points[own.rows], own.sign, own.price, pause), own
+            )
+        )
+    return _model_of(problem, points, machines)
+
+
+def ridge_model(problem: Problem, pause: Pause = lambda: None) -> LogisticModel:
+    """Return the linear model that minimises ‖w‖² + Σ (y − f)², with b free."""
+    from scipy.sparse.linalg import lsqr
+
+    points, y = problem.encoder.apply(problem.X), problem.y
+    weights = np.ones(len(y)) if problem.weights is None else problem.weights
+    centre, mean, root = (
+        weights @ points / weights.sum(),
+        float(weights @ y / weights.sum()),
+        np.sqrt(weights),
+    )
+    w = lsqr((points - centre) * root[:, None], (y - mean) * root, damp=1.0, atol=1e-10, btol=1e-10)[0]
+    solution = Solution(Stop.CONVERGED, NO_ROWS, np.empty(0), mean - float(w @ centre), 0, w)
+    return _model_of(problem, points, [Machine(0, None, NO_ROWS, solution)])
+
+
+def _model_of(problem: Problem, points: Floats, machines: list[Machine]) -> LogisticModel:
+    names = problem.about_columns.get("feature_names", ())
+    return LogisticModel(
+        problem.params,
+        problem.encoder,
+        problem.classes,
+        tuple(machines),
+        *support_among(points, machines),
+        names,
+    )

@@ -59,7 +59,8 @@ class Params:
     text: str = setting("encode", OneOf("whether text columns are features", ("encode", "drop")))
     missing: str = setting("fill", OneOf("whether gaps are filled, or their rows left out", ("fill", "drop")))
     threshold: float = setting(0.0, Amount(
-        "of two classes, predict the later where f is at least this", "a finite number", above=-math.inf))
+        "of two classes, predict the later where f is at least this, or its probability, as in 17%",
+        "a finite number", above=-math.inf))
     probability: bool = setting(False, Switch("also fit probabilities"))
     # fmt: on
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,14 @@ from svmplayground.svm.training.subproblems import in_weighted_classes, split_in
 from svmplayground.svm.training.trainer import Trainer
 
 
+class Apart(NamedTuple):
+    """What keeps the rows that are scored apart from those trained on."""
+
+    kind: Literal["groups", "time"]
+    column: str | None
+    values: Floats  # one a row: its group or its time, or NaN
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     table: Floats  # which holds `X`
@@ -30,6 +38,7 @@ class Problem:
     weights: Floats | None = None
     auto_gamma: bool = False  # γ came from the variance, so each fold works out its own
     about_columns: Mapping[str, Any] = field(default_factory=dict)  # their names, as `Model` takes them
+    apart: Apart | None = None
 
     @staticmethod
     def of(
@@ -56,6 +65,11 @@ class Problem:
     def ids(self) -> Ints | None:
         """Increasing numbers that tell a warm trainer which rows it has seen before."""
         return None
+
+    @property
+    def other_columns(self) -> list[Floats]:
+        """Those that are not trained on, but can tell a row from a copy of it."""
+        return []
 
     @property
     def is_solvable(self) -> bool:
@@ -101,6 +115,16 @@ class Problem:
         weights, encoder = None if self.weights is None else self.weights[rows], self.encoder
         known = encoder.levels, encoder.fills_gaps
         return Problem.of(self.X[rows], y, classes, params, weights, *known, **self.about_columns)
+
+    def without(self, column: int) -> "Problem":
+        """Return the problem without this feature."""
+        kept = [at for at in range(self.X.shape[1]) if at != column]
+        about = {
+            name: tuple(own[at] for at in kept) if own and name in ("feature_names", "readings") else own
+            for name, own in self.about_columns.items()
+        }
+        X, encoder = self.X.take(kept, axis=1), self.encoder.of_columns(kept)
+        return Problem(X, self.y, self.classes, self.params, encoder, self.weights, self.auto_gamma, about)
 
     def solve(self, trainer: Trainer, pause: Pause = lambda: None) -> Model:
         """Train a model. The problem must be solvable."""

@@ -87,7 +87,8 @@ def rows_for(model: Model, table: Table, takes_days: bool = False) -> tuple[Floa
     values, levels = feature_values(columns, model.encoder.levels)
     X = model.filled(np.column_stack(values))
     notes = unseen_values(X[~table.blank], model.feature_names, levels, model.encoder) if any(levels) else []
-    notes += surprises(model, [own[~table.blank] for own in values] if table.blank.any() else values)
+    has_blanks = table.blank.any() and table.format != "frame"  # in a frame they too get an answer
+    notes += surprises(model, [own[~table.blank] for own in values] if has_blanks else values)
     if table.named and not model.named_features:
         sentence = "The model's features have no names, so the columns were taken in their order."
         notes.insert(0, Note("by_position", sentence))

@@ -11,6 +11,7 @@ from svmplayground.svm.base.labels import MAX_CLASSES
 from svmplayground.svm.models.tasks import CLASSIFY, REGRESS, Task
 from svmplayground.tables.cells.words import is_label_name
 from svmplayground.tables.columns.table import Column, Table
+from svmplayground.tables.roles.apart import Way
 from svmplayground.tables.roles.classes import too_many_classes
 from svmplayground.tables.roles.features import (
     chosen_features,
@@ -45,6 +46,7 @@ class Roles(NamedTuple):
     of_columns: tuple[Role, ...]
     features: list[int]  # in the order in which they were chosen
     notes: list[Note]
+    apart: Way | None = None
 
 
 def guess_label_and_task(
@@ -77,6 +79,7 @@ def guess_roles(
     weights: Wanted | None = None,
     text: str = "encode",
     chosen: Mapping[int, Role] | None = None,
+    apart: Way | None = None,
 ) -> Roles:
     """Give each column a role. `chosen` has the roles of single columns, which overrule the guesses."""
     chosen = {at: role for at, role in (chosen or {}).items() if at != label or not task.has_truth}
@@ -94,10 +97,14 @@ def guess_roles(
     roles |= {**chosen, **dict.fromkeys(wanted, Role.FEATURE)}
     if weights_at is not None:
         roles[weights_at] = Role.WEIGHT
-    if unused := [quoted(table.columns[at].name) for at in sorted(chosen) if roles[at] in SPARE_ROLES]:
+    if unused := [
+        quoted(table.columns[at].name)
+        for at in sorted(chosen)
+        if roles[at] in SPARE_ROLES and ("groups", at) != apart
+    ]:
         notes.insert(0, Note("left_out_columns", f"Not used as features: {listed(unused, 20)}."))
     of_columns = tuple(roles.get(at, Role.IGNORED) for at in range(len(table.columns)))
-    return Roles(task, label, of_columns, wanted, notes + notes_on_features(table, wanted))
+    return Roles(task, label, of_columns, wanted, notes + notes_on_features(table, wanted), apart)
 
 
 def doubts_about_label(table: Table, roles: Roles) -> list[Note]:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from svmplayground.scene.dataset import is_table
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas import tools
 from svmplayground.ui.canvas.graph_paper import snapped
@@ -16,9 +17,10 @@ from svmplayground.ui.canvas.overlay import Drag, Overlay
 from svmplayground.ui.canvas.painting import CachedPainting, paint_picture
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.readout import readout
+from svmplayground.ui.canvas.reasons import Reasons
 from svmplayground.ui.canvas.row_card import paint_card
 from svmplayground.ui.canvas.strokes import label_box, paint_label, pen
-from svmplayground.ui.store import Store, is_table
+from svmplayground.ui.store import Store
 from svmplayground.work.drawing.frame import Frame
 from svmplayground.work.drawing.framing import Framing
 from svmplayground.work.fit import Fit
@@ -44,6 +46,8 @@ class Canvas(QWidget):
         self._drag: tuple[Drag, Qt.MouseButton, object] | None = None  # with the document that it began in
         self._mouse: QPointF | None = None
         self._keys = Keys(store)
+        self.reasons = Reasons(self)
+        self.reasons.arrived.connect(self.update)
         self.background = Background("frame", self)
         self._framing = Framing(
             self.background.runner, lambda *done: self.background.post(self._receive, *done)
@@ -122,12 +126,14 @@ class Canvas(QWidget):
         return readout(picture, cursor) + "   drag to set ε" * tools.grabs_tube(picture, pointing)
 
     def row_pointed_at(self) -> int | None:
-        """The row of a table that gets a card."""
+        """The row of a table that gets a card: the one under the pointer, or else the one that is selected."""
         picture, at = self.picture, self._keys.crosshair or self._mouse
         data, is_brushing = picture.scene.data, picture.display.tool in tools.BRUSHES
-        if at is None or self._drag or self._bare or is_brushing or not is_table(data):
+        if self._drag or self._bare or is_brushing or not is_table(data):
             return None
-        point = tools.point_under(picture, at)
+        point = None if at is None else tools.point_under(picture, at)
+        if point is None and len(picture.selection) == 1 and not self.overlays:
+            point = int(picture.selection[0])
         return None if point is None else int(data.rows_of(point))
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
@@ -182,7 +188,7 @@ class Canvas(QWidget):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(at, radius, radius)
         if (row := self.row_pointed_at()) is not None:
-            paint_card(painter, picture, row)
+            paint_card(painter, picture, row, self.reasons.of(picture, row))
         elif text := self.readout():
             above_caption = bool(caption(picture))
             lift = label_box(theme, text).height() * (1.9 if above_caption else 0)

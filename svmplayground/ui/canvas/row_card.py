@@ -1,5 +1,7 @@
 """The card that says which row of the table a point is."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
@@ -26,7 +28,7 @@ def _about_its_answer(picture: Picture, row: int) -> list[tuple[str, str]]:
     known = int(fit.scene.data.rows_of(data.ids[row])) if fit and fit.is_scored else -1
     if scene.target is not None:
         target = data.features[scene.target]
-        lines = [(one_line(column_title(target.name, data.named_features), 24), _cell(target, row))]
+        lines = [(one_line(column_title(target.name, data.named_features), 24), cell_text(target, row))]
         if fit and fit.f is not None and known >= 0:
             f = float(fit.f[known])
             residual = float(fit.scene.data.X[known, scene.target]) - f
@@ -49,7 +51,7 @@ def _about_its_answer(picture: Picture, row: int) -> list[tuple[str, str]]:
     ]
 
 
-def _cell(column: Cells, row: int) -> str:
+def cell_text(column: Cells, row: int) -> str:
     """A measurement that was worked out has more digits than anyone reads."""
     text = column.text(row)
     is_long = column.kind == "number" and column.role is Role.FEATURE and len(text) > _MOST_DIGITS + 2
@@ -58,28 +60,29 @@ def _cell(column: Cells, row: int) -> str:
     return number(value, digits) if is_long else one_line(level_name(text), 44)
 
 
-def card_lines(picture: Picture, row: int) -> list[tuple[str, str]]:
+def card_lines(picture: Picture, row: int, reasons: Sequence[str] = ()) -> list[tuple[str, str]]:
     """The row, its class and its prediction, the carried columns, and the features with the two shown first."""
     data, axes, target = picture.scene.data, picture.scene.view.axes, picture.scene.target
     others = len(picture.placement.sharing(row)) - 1
     shown = list(dict.fromkeys([*axes, *range(min(data.n_features, _MOST_FEATURES))]))[:_MOST_FEATURES]
     features = [data.feature(at) for at in shown if at != target]
     cells = [
-        (one_line(column_title(own.name, data.named_features), 24), _cell(own, row))
+        (one_line(column_title(own.name, data.named_features), 24), cell_text(own, row))
         for own in (*data.carried[:_MOST_CARRIED], *features)
     ]
     more = data.n_features - len({*shown, target} - {None}) + len(data.carried[_MOST_CARRIED:])
     return [
         (row_name(data, row).capitalize(), f"and {others:,} more in this place" if others else ""),
         *_about_its_answer(picture, row),
+        *(("" if place else "Why", one_line(text, 50)) for place, text in enumerate(reasons)),
         *cells,
         *([(f"and {more:,} more", "")] if more else []),
     ]
 
 
-def paint_card(painter: QPainter, picture: Picture, row: int) -> None:
+def paint_card(painter: QPainter, picture: Picture, row: int, reasons: Sequence[str]) -> None:
     """Beside the point, on the side that has room."""
-    theme, rect, lines = picture.theme, picture.viewport.rect, card_lines(picture, row)
+    theme, rect, lines = picture.theme, picture.viewport.rect, card_lines(picture, row, reasons)
     metrics, pad, at = text_metrics(theme, _TEXT), 8 * theme.scale, QPointF(*picture.pixels[row].tolist())
     names, values = (max(map(metrics.horizontalAdvance, side)) + pad for side in zip(*lines, strict=True))
     step, away = metrics.height() + 1, picture.marker_radius + 12
@@ -98,5 +101,5 @@ def paint_card(painter: QPainter, picture: Picture, row: int) -> None:
         painter.setFont(theme.font(_TEXT, bold=not index))
         painter.setPen(QColor(theme.muted if index else theme.ink))
         painter.drawText(line, LEFT, name)
-        painter.setPen(QColor(theme.ink))
+        painter.setPen(QColor(theme.accent if name in ("Why", "") else theme.ink))
         painter.drawText(line.adjusted(names + pad / 2, 0, 0, 0), LEFT, value)

@@ -9,7 +9,7 @@ import numpy as np
 from svmplayground.phrases import counted
 from svmplayground.scene.cells import Role
 from svmplayground.scene.dataset import Dataset
-from svmplayground.scene.roles import columns_of
+from svmplayground.scene.roles import role_shown, roles_shown
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.encoding.preparation import GAP
 from svmplayground.svm.insight.portraits import Portrait, portrait, sampled_rows
@@ -66,9 +66,7 @@ def of_scene(scene: Scene) -> Columns:
         return Description(_words(own.kind, len(levels) - (GAP in levels), own.gaps), drawn)
 
     titles = [column_title(own.name, data.named_features or not own.name.isdecimal()) for own in data.table]
-    return Columns(
-        titles, [own.role for own in columns_of(scene)], describe, data.has_classes, scene.params.task
-    )
+    return Columns(titles, roles_shown(scene), describe, data.has_classes, scene.params.task)
 
 
 def of_table(table: Table, roles: Sequence[Role], data: Dataset | None, task: Task) -> Columns:
@@ -92,6 +90,8 @@ def of_table(table: Table, roles: Sequence[Role], data: Dataset | None, task: Ta
         return Description(words, portrait(values, y, not own.numeric))
 
     titles = [column_title(own.name, own.named) for own in table.columns]
+    apart = data.origin.apart if data and data.origin else None
+    roles = [role_shown(own.name, role, apart) for own, role in zip(table.columns, roles, strict=True)]
     return Columns(titles, roles, describe, bool(data and data.has_classes), task)
 
 

@@ -53,7 +53,7 @@ class ColumnList(QListView):
 
     def summary(self) -> str:
         roles = self.columns.roles if self.columns else ()
-        return f"Features: {roles.count(Role.FEATURE):,} of {len(roles):,} columns"
+        return f"Features: {roles.count(Role.FEATURE) + roles.count(Role.TIME):,} of {len(roles):,} columns"
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
@@ -73,7 +73,7 @@ class ColumnList(QListView):
         self.menu.clear()
         for role, (_, about) in ROLES.items():
             action = self.menu.addAction(
-                f"&{role_title(role, self.columns.task)}", partial(self._chosen, at, role)
+                mnemonic(role_title(role, self.columns.task), role), partial(self._chosen, at, role)
             )
             action.setToolTip(tooltip(about))
             action.setCheckable(True)
@@ -81,6 +81,11 @@ class ColumnList(QListView):
         self.offered.emit(at)
         corner = role_box(QRectF(self.visualRect(index)), self.theme).bottomLeft().toPoint()
         self.menu.popup(self.viewport().mapToGlobal(corner))
+
+
+def mnemonic(title: str, role: Role) -> str:
+    """Time and Target start alike."""
+    return title.replace("m", "&m") if role is Role.TIME else f"&{title}"
 
 
 class _Lines(QAbstractListModel):

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from svmplayground.scene.cells import Role
+from svmplayground.scene.cells import APART, Role
 from svmplayground.svm.insight.portraits import Portrait
 from svmplayground.ui.canvas.axes import text_metrics
 from svmplayground.ui.canvas.strokes import pen
@@ -72,7 +72,7 @@ def _paint_portrait(
 def _paint_role(
     painter: QPainter, box: QRectF, role: Role, title: str, is_used: bool, theme: Theme, is_live: bool
 ) -> None:
-    stands_out = role in (Role.LABEL, Role.WEIGHT)
+    stands_out = role in (Role.LABEL, Role.WEIGHT, *APART)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if is_live:
         painter.setPen(pen(theme.accent if stands_out else theme.rule, 1))

@@ -6,12 +6,13 @@ from typing import Any, cast
 from PySide6.QtWidgets import QDialog, QFormLayout, QLabel, QWidget
 
 from svmplayground.phrases import counted
-from svmplayground.scene.cells import Role
+from svmplayground.scene.cells import APART, Role
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.models.params import SETTINGS
 from svmplayground.svm.models.tasks import TASKS, Task
 from svmplayground.tables.cells.words import could_be_class
 from svmplayground.tables.columns.table import Column, Kind, Table
+from svmplayground.tables.roles.apart import NONE
 from svmplayground.tables.roles.features import default_features
 from svmplayground.tables.roles.label import label_candidates
 from svmplayground.ui import vocabulary
@@ -144,8 +145,13 @@ class ImportDialog(QDialog):
             self._ask_for(label=at, task=self._choices.recipe.task if self.draft.task.has_truth else None)
         elif self.draft.roles[at] is Role.LABEL:
             self._show_problem("That column is the label. Make another column the label first.")
+        elif role in APART:
+            roles = {own: was for own, was in self._choices.recipe.roles.items() if own != at}
+            self._ask_for(roles=roles, **{"groups": NONE, "time": NONE, APART[role]: at})
         else:
-            self._ask_for(roles=self._choices.roles_with([at], role))
+            was_apart = self.columns.columns and self.columns.columns.roles[at] in APART
+            shuffled = {"groups": NONE, "time": NONE} if was_apart else {}
+            self._ask_for(roles=self._choices.roles_with([at], role), **shuffled)
 
     def _choose_task(self, task: Task) -> None:
         """A number that is the label stays so. Otherwise the new task makes its own guess."""

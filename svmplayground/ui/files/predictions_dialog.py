@@ -43,7 +43,9 @@ class PredictionsDialog(QDialog):
         for at, own in enumerate(table.columns):
             item = QListWidgetItem(column_title(own.name, own.named), self.keep)
             item.setCheckState(Qt.CheckState.Checked if at in naming else Qt.CheckState.Unchecked)
-        self.header = check_box("Header", "A first line of names. Kept columns need it.", self._refresh, True)
+        self.header = check_box(
+            "Header", "A first line of names. Kept columns and reasons need it.", self._refresh, True
+        )
         self.with_decision = check_box(
             "Add each machine's f" if len(model.machines) > 1 else "Add f",
             "The decision values. They are not probabilities.",
@@ -52,6 +54,9 @@ class PredictionsDialog(QDialog):
         self.with_probability = check_box("Add probabilities", "One column for each class.", self._refresh)
         self.with_probability.setEnabled(model.sigmoids is not None)
         self.with_probability.setChecked(model.sigmoids is not None)
+        self.with_reasons = check_box(
+            "Add reasons", "The three values that most pushed each row to its answer.", self._refresh
+        )
         self.order = explained(QComboBox(), "Order", "Rank the rows by how likely they are to be of a class.")
         self.order.addItems(
             ["In the file's order", *(f"Likeliest {one_line(name)} first" for name in model.classes)]
@@ -82,6 +87,7 @@ class PredictionsDialog(QDialog):
                 self.header,
                 self.with_decision,
                 self.with_probability,
+                self.with_reasons,
                 self.order,
             ),
             column(label(f"The file, with {counted(table.n_rows, 'row')}", "heading"), self.preview),
@@ -111,7 +117,10 @@ class PredictionsDialog(QDialog):
             self.with_probability.isChecked(),
             (None, *model.classes)[self.order.currentIndex()],
         )
-        return lambda: Predictions(model, table, with_decision, kept, header, with_probability, rank)
+        with_reasons = self.with_reasons.isChecked()
+        return lambda: Predictions(
+            model, table, with_decision, kept, header, with_probability, rank, with_reasons
+        )
 
     def _choose_sheet(self, name: str) -> None:
         if name != self._table.options.sheet:
@@ -124,12 +133,9 @@ class PredictionsDialog(QDialog):
         ]
 
     def _refresh(self, _: object = None) -> None:
-        keeps = bool(self._kept())
+        keeps = bool(self._kept()) or self.with_reasons.isChecked()
         self.header.setEnabled(not keeps)
         self.header.setChecked(keeps or self.header.isChecked())
-        self.order.setEnabled(keeps)  # without ids, ranked rows could not be told apart
-        if not keeps:
-            self.order.setCurrentIndex(0)
         predictions = self.chosen()
 
         def start(job: Job) -> str:

@@ -6,14 +6,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from svmplayground.phrases import counted
-from svmplayground.scene.dataset import Dataset
+from svmplayground.scene.dataset import Dataset, is_table
 from svmplayground.scene.samples import TITLES, generate
 from svmplayground.scene.scene import SampleSource
 from svmplayground.scene.view import COLUMNS
 from svmplayground.svm.models.class_weights import NamedWeights
 from svmplayground.ui import vocabulary
 from svmplayground.ui.panels.class_weights import ask_class_weights
-from svmplayground.ui.store import Store, is_table
+from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
 from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, label, row
 from svmplayground.ui.widgets.number_slider import NumberSlider

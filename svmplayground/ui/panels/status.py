@@ -133,8 +133,13 @@ class StatusLine(QStatusBar):
         text, role, action = "", "note", ""
         if is_shown and (lead := examiner.lead):
             metric, answers = store.metric, lead.said
-            score, baseline = (score_text(metric, metric.of(said)) for said in (answers, answers.baseline()))
-            text = f"{TITLES[lead.source]} {metric.title} {score}, baseline {baseline}"
+            score, baseline = (metric.of(said) for said in (answers, answers.baseline()))
+            expected = store.scene.expected(metric, score) if lead.folds else None
+            title, score = (TITLES[lead.source], score) if expected is None else ("Expected", expected)
+            text = (
+                f"{title} {metric.title} {score_text(metric, score)}, baseline {score_text(metric, baseline)}"
+            )
+            text += f" ({lead.folds.way})" if lead.folds else ""
             role = "heading" if metric.beats_baseline(answers) else "warning"
         elif is_shown and examiner.leading_source == FOLDS:
             if validation.running:

@@ -6,9 +6,10 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 
+from svmplayground.scene.dataset import is_table
 from svmplayground.ui.canvas.tools import TOOLS, current_target, round_target, target_range
 from svmplayground.ui.panels.classes import ClassBar
-from svmplayground.ui.store import Store, is_table
+from svmplayground.ui.store import Store
 from svmplayground.ui.tasks import ABOUT_TASK, OFFERS, choose_task, offer_of
 from svmplayground.ui.text import LARGEST_TYPED
 from svmplayground.ui.theme import Theme, icon

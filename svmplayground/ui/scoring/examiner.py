@@ -3,14 +3,16 @@
 from PySide6.QtCore import QObject, Signal
 
 from svmplayground.notes import Note
-from svmplayground.pipeline.steps import cross_validated
+from svmplayground.pipeline.steps import cross_validated, with_giveaway
+from svmplayground.pipeline.study import GIVEAWAY, is_modest, wants_folds
+from svmplayground.scene.dataset import is_table
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.advice import held_out_findings
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.models.probability import Sigmoids
 from svmplayground.ui.background import Background
-from svmplayground.ui.store import Store, is_table
+from svmplayground.ui.store import Store
 from svmplayground.work.fit import Fit
 from svmplayground.work.insight.evidence import (
     FOLDS,
@@ -20,7 +22,6 @@ from svmplayground.work.insight.evidence import (
     across_folds,
     can_be_scored,
     counted,
-    is_modest,
     ranked,
     rows_of,
     same_solve,
@@ -30,7 +31,6 @@ from svmplayground.work.insight.evidence import (
 from svmplayground.work.runner import Job
 
 REST_SECONDS = 0.4  # a fit must stand for this long before anything is worked out unasked
-_FEWEST_TO_FOLD = 10  # without one of its four points XOR scores 0%, which is no news about the model
 
 
 class Examiner(QObject):
@@ -65,7 +65,7 @@ class Examiner(QObject):
             return None
         if scene.data.held_out.any():
             return TEST
-        return FOLDS if len(scene.data) >= _FEWEST_TO_FOLD else None
+        return FOLDS if wants_folds(scene) else None
 
     @property
     def lead(self) -> Evidence | None:
@@ -82,8 +82,12 @@ class Examiner(QObject):
         if evidence is None or evidence.source == TRAINING:
             return None
         metric, params = self._store.metric, self._store.scene.params
+        leaks = [note for note in self.validation.notes if note.kind == GIVEAWAY and evidence.folds]
         if self._judged[0] != (question := (evidence, metric, params)):
-            self._judged = question, next(iter(held_out_findings(evidence.said, metric, params)), None)
+            self._judged = (
+                question,
+                next(iter(held_out_findings(evidence.said, metric, params) + leaks), None),
+            )
         return self._judged[1]
 
     def validate(self, after_seconds: float = 0.0) -> None:
@@ -148,6 +152,7 @@ class Validation(QObject):
             study = cross_validated(
                 study_of_fit(scene, model), folds, self.background.watch_for(job, self._advance)
             )
+            study = with_giveaway(study, lambda _: job.pause())
             return across_folds(study), study.remarks
 
         self.background.run(work, self._finish)

@@ -10,6 +10,7 @@ from svmplayground.pipeline.study import Study
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.evaluation.curves import at_threshold
+from svmplayground.svm.evaluation.folds import Folds
 from svmplayground.svm.evaluation.metrics import Answers, Metric, Outcomes
 from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.kernels.typed import TYPED
@@ -27,6 +28,7 @@ class Evidence:
     slots: Ints  # of the answers' classes: the model's, then any that only test points have
     said: Outcomes
     threshold: float | None  # that the answers were given at; None unless there are two classes
+    folds: Folds | None = None
 
     @property
     def answers(self) -> Answers:
@@ -86,7 +88,7 @@ def across_folds(study: Study) -> Evidence | None:
     for answers, folds, _ in study.held_out:
         if scene and folds:
             return Evidence(
-                FOLDS, scene.problem.ids[folds.scored], scene.problem.slots, answers, _threshold(scene)
+                FOLDS, scene.problem.ids[folds.scored], scene.problem.slots, answers, _threshold(scene), folds
             )
     return None
 
@@ -96,7 +98,6 @@ def _threshold(scene: Scene) -> float | None:
 
 
 _MOST_ROWS, _MOST_FEATURES, _MOST_CLASSES = 2000, 200, 10
-_MODEST_ROWS, _MODEST_CELLS = 20_000, 2_000_000
 
 
 def can_be_scored(scene: Scene) -> bool:
@@ -108,12 +109,6 @@ def is_small(scene: Scene) -> bool:
     """Whether a few hundred fits take only seconds."""
     rows, features = len(scene.problem.rows), scene.problem.encoder.width
     return rows <= _MOST_ROWS and features <= _MOST_FEATURES and len(scene.problem.classes) <= _MOST_CLASSES
-
-
-def is_modest(scene: Scene) -> bool:
-    """Whether five more fits are a fair price for an honest score."""
-    rows = len(scene.problem.rows)
-    return rows <= _MODEST_ROWS and rows * scene.problem.encoder.width <= _MODEST_CELLS
 
 
 def same_solve(then: Scene, now: Scene) -> bool:
@@ -134,6 +129,8 @@ def what_changed(then: Scene, now: Scene, apart_from: tuple[str, ...] = ()) -> s
         return "the columns have changed"
     if not _same_training_points(then, now):
         return "the points have changed"
+    if _way_apart(then) != _way_apart(now):
+        return "the folds have changed"
     before, after = then.unresolved_params.in_use(), now.unresolved_params.in_use()
     idle = {"probability", *apart_from}
     changed = {name for name in before | after if before.get(name) != after.get(name)} - idle
@@ -142,6 +139,10 @@ def what_changed(then: Scene, now: Scene, apart_from: tuple[str, ...] = ()) -> s
     if "scale" in changed:
         return "the scaling has changed"
     return "the settings have changed" if changed else ""
+
+
+def _way_apart(scene: Scene) -> object:
+    return scene.data.origin and scene.data.origin.apart
 
 
 def _same_training_points(then: Scene, now: Scene) -> bool:

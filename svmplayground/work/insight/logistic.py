@@ -2,29 +2,11 @@
 
 from collections.abc import Callable
 
-from svmplayground.scene.problem import SceneProblem
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.base.outcome import Pause
-from svmplayground.svm.insight.logistic import LogisticModel, solve_logistic
-from svmplayground.svm.models.model import Machine, support_among
-from svmplayground.svm.training.subproblems import split_into_subproblems
+from svmplayground.svm.insight.logistic import logistic_model
 from svmplayground.work.fit import Fit
 from svmplayground.work.runner import Job, Runner
 from svmplayground.work.solving import GLIMPSE_SECONDS
-
-
-def logistic_model(problem: SceneProblem, pause: Pause = lambda: None) -> LogisticModel:
-    """With the problem's kernel, weights and machines. Needs a finite C, and machines that are not joint."""
-    params, points = problem.params, problem.encoder.apply(problem.X)
-    kernel, machines = params.make_kernel(), []
-    for pair, subproblem in split_into_subproblems(
-        problem.y, problem.classes, params, problem.weights
-    ).items():
-        solution = solve_logistic(kernel, points[subproblem.rows], subproblem.sign, subproblem.price, pause)
-        machines.append(Machine(*pair, subproblem.rows, solution, subproblem))
-    names = tuple(problem.data.feature_names[column] for column in problem.columns)
-    support, vectors = support_among(points, machines)
-    return LogisticModel(params, problem.encoder, problem.classes, tuple(machines), support, vectors, names)
 
 
 class LogisticSolving:

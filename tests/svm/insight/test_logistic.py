@@ -9,10 +9,9 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from svmplayground.errors import InputError
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.insight.inspection import inspect, price_of_squared_sum
-from svmplayground.svm.insight.logistic import solve_logistic
+from svmplayground.svm.insight.logistic import logistic_model, solve_logistic
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.training.trainer import Trainer
-from svmplayground.work.insight.logistic import logistic_model
 
 LINEAR = Params("linear").make_kernel()
 

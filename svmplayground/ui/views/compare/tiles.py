@@ -66,7 +66,7 @@ class Tile(QWidget):
         self.waiting, self._failure = False, ""
         self.canvas.show_fit(None)
 
-    def caption(self, title: str) -> None:
+    def caption(self, title: str, held_out: str) -> None:
         fit = self.fit
         shape, score = (
             (self._failure, "")
@@ -75,7 +75,7 @@ class Tile(QWidget):
         )
         self.title.setText(title)
         self.shape.setText(shape)
-        self.score.setText(score or " ")
+        self.score.setText((held_out or score) if score else " ")
         self.shape.setToolTip(tooltip(fit.findings[0].sentence) if fit and fit.findings else "")
         self.canvas.setAccessibleName(f"Canvas: {title}")
 
@@ -153,11 +153,11 @@ class Wall(QWidget):
         self._arrange()
         self._ask_the_next()
 
-    def caption(self, titles: Sequence[str], role: str) -> None:
+    def caption(self, titles: Sequence[str], role: str, scores: Sequence[str]) -> None:
         """Where one title wraps they all get its height, so that the canvases stay alike."""
-        for tile, title in zip(self.tiles, titles, strict=True):
+        for tile, title, score in zip(self.tiles, titles, scores, strict=True):
             set_role(tile.title, role)
-            tile.caption(title)
+            tile.caption(title, score)
         width = self.width() // self._arrangement[1] - 2 * self._grid.spacing()
         box = QRect(0, 0, width, 0), Qt.TextFlag.TextWordWrap
         height = max(t.title.fontMetrics().boundingRect(*box, t.title.text()).height() for t in self.tiles)

@@ -1,17 +1,24 @@
 """Compare: presets and pins in the drawer, their canvases on the stage."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from svmplayground.pipeline.study import FEWEST_TO_FOLD
+from svmplayground.scene.dataset import is_table
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.base.outcome import Pause, pausing
+from svmplayground.svm.evaluation.crossval import cross_validate
+from svmplayground.svm.evaluation.folds import folds_for
+from svmplayground.svm.evaluation.metrics import Metric
+from svmplayground.svm.insight.logistic import logistic_model
 from svmplayground.svm.models.tasks import CLASSIFY
 from svmplayground.ui.background import Background
 from svmplayground.ui.tasks import NU, OFFERS, offer_of
-from svmplayground.ui.text import duration
+from svmplayground.ui.text import duration, score_text
 from svmplayground.ui.views.base import DrawerView, Obstacle, WayOut, Workbench, needs_at_most, needs_problem
+from svmplayground.ui.views.compare.contest import TunedKernels
 from svmplayground.ui.views.compare.pins import (
     LOGISTIC,
     LOSS_PINS,
@@ -29,8 +36,10 @@ from svmplayground.ui.views.compare.tiles import Wall
 from svmplayground.ui.widgets.basics import SPACER, button, column, explained, label, row
 from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.drawing import framing
+from svmplayground.work.fit import Fit
+from svmplayground.work.insight.evidence import TEST, can_be_scored, ranked
 from svmplayground.work.insight.timing import ROUNDS, cold_seconds
-from svmplayground.work.runner import Job, Runner
+from svmplayground.work.runner import Job
 
 MOST_PINS = 5
 _MOST_MODELS = max(MOST_PINS + 1, MOST_PRESETS)
@@ -65,7 +74,11 @@ class CompareView(DrawerView):
         self._shown: list[Pin] = []
         self._timed: list[Scene] = []  # the scenes that the times are, or will be, for
         self._seconds: dict[Scene, float] = {}
+        self._scores: dict[Scene, str] = {}
+        self._scored_by, self._way = self.store.metric, ""
         self._timing = Background("timing", self)
+        self.contest = TunedKernels(self.store)
+        self.contest.changed.connect(self.changed)
         self.pages = Segments([(key, *words) for key, words in _PAGES.items()], lambda _: self.changed.emit())
         self.pages.setObjectName("tight")
         for each in self.pages.buttons.values():
@@ -78,19 +91,25 @@ class CompareView(DrawerView):
         places = range(_MOST_MODELS)
         self.names = [label() for _ in places]
         self.times = [label(wrap=False) for _ in places]
+        self.scores = [label(wrap=False) for _ in places]
+        self.held_out = label("Held-out score", "heading", wrap=False)
         self.use = [button("Use", "Make these the current settings.", partial(self._use, k)) for k in places]
         self.unpin = [button("Unpin", "Remove this model.", partial(self._unpin, k)) for k in places]
         table = QGridLayout()
         table.setHorizontalSpacing(8)
         table.setColumnStretch(0, 1)
         table.addWidget(label("Model", "heading"), 0, 0)
-        table.addWidget(label("Training time", "heading", wrap=False), 0, 1, 1, 3)
+        table.addWidget(self.held_out, 0, 1)
+        table.addWidget(label("Time", "heading", wrap=False), 0, 2, 1, 3)
         for place in places:
             for across, widget in enumerate(self._row(place)):
                 table.addWidget(widget, place + 1, across)
         buttons = row(self.pin, self.example, SPACER)
-        notes = self.shared, label(_ABOUT_TIMES, "note")
-        self.setLayout(column(self.pages, self.about, table, buttons, *notes, SPACER, spacing=10))
+        self.method = label(role="note")
+        notes = self.shared, self.method
+        self.setLayout(
+            column(self.pages, self.about, table, buttons, self.contest, *notes, SPACER, spacing=10)
+        )
 
     @property
     def pins(self) -> list[Pin]:
@@ -127,6 +146,8 @@ class CompareView(DrawerView):
         self.store.scene_changed.disconnect(self._hurry)
         self.wall.clear()
         self._forget_times()
+        if self.contest.study is None:
+            self.contest.stop()
         self.bench.stage.present(None)
 
     def refresh(self) -> None:
@@ -144,9 +165,21 @@ class CompareView(DrawerView):
         self.wall.follow([pinned(scene, pin) for pin in pins], [pin is LOGISTIC for pin in pins])
         self._keep_times()
         names = [title(pin, scene, display) for pin in pins]
-        self.wall.caption(names, "heading" if page == "pins" else "large")
+        is_scored, is_tested = _can_be_folded(scene) and not self.store.hides_model, scene.data.held_out.any()
+        scores = [
+            self._scores.get(tile.fit.scene, "…") if tile.fit and tile.fit.converged else "–"
+            for tile in self.wall.tiles
+        ]
+        source = f"{'test' if is_tested else 'cross-validated'} {self.store.metric.title}"
+        captions = [f"{source} {score}" if is_scored and is_table(scene.data) else "" for score in scores]
+        self.wall.caption(names, "heading" if page == "pins" else "large", captions)
+        self.held_out.setVisible(is_scored)
+        self.method.setText(f"The score is the {source}{self._way}. " * is_scored + _ABOUT_TIMES)
+        self.contest.setVisible(is_scored and page == "kernels")
+        self.contest.present()
         for place, (name, tile) in enumerate(zip(names, self.wall.tiles, strict=True)):
             self.names[place].setText(name)
+            self.scores[place].setText(scores[place])
             seconds = self._seconds.get(tile.fit.scene) if tile.fit else None
             self.times[place].setText("…" if seconds is None and not self._seconds else duration(seconds))
             self.use[place].setAccessibleName(f"Use {name}")
@@ -155,7 +188,9 @@ class CompareView(DrawerView):
             there = place < len(pins)
             own = there and bool(pins[place]) and pins[place] is not LOGISTIC
             for widget, shown in zip(
-                self._row(place), (there, there, own, own and page == "pins"), strict=True
+                self._row(place),
+                (there, there and is_scored, there, own, own and page == "pins"),
+                strict=True,
             ):
                 widget.setVisible(shown)
         self.about.setText(alike.sentence if alike else words[page][1])
@@ -185,7 +220,7 @@ class CompareView(DrawerView):
         return f"From the panel above: {shared_settings(pin, self.store.scene, self.store.display)}."
 
     def _row(self, place: int) -> tuple[QWidget, ...]:
-        return self.names[place], self.times[place], self.use[place], self.unpin[place]
+        return self.names[place], self.scores[place], self.times[place], self.use[place], self.unpin[place]
 
     def _pin_current(self) -> None:
         if len(self.pins) < MOST_PINS and (pin := pin_of(self.store.scene.params)) not in self.pins:
@@ -201,30 +236,46 @@ class CompareView(DrawerView):
 
     def _keep_times(self) -> None:
         tiles = self.wall.tiles if self.wall.is_done and self.isVisible() else []
-        scenes = [tile.fit.scene for tile in tiles if tile.fit and tile.fit.converged]
-        if scenes == self._timed:
+        fits, metric = [tile.fit for tile in tiles if tile.fit and tile.fit.converged], self.store.metric
+        if (scenes := [fit.scene for fit in fits]) == self._timed and metric is self._scored_by:
             return
         self._forget_times()
-        if scenes:
-            self._timed = scenes
-            logistic = [tile.fit.scene for tile in tiles if tile.fit and not tile.fit.model.has_margin]
-            self._timing.run(
-                partial(_time_at_rest, scenes, logistic, self._timing.others()), self._show_times
-            )
+        self._timed, self._scored_by, others = scenes, metric, self._timing.others()
+
+        def work(job: Job) -> list[float]:
+            while job.still_newest_after(framing.REST_SECONDS) and any(runner.busy for runner in others):
+                pass
+            for fit in pausing(fits if _can_be_folded(scenes[0]) else (), job.pause):
+                self._timing.post_for(
+                    job, self._show_score, fit.scene, *_held_out_score(fit, metric, job.pause)
+                )
+            job.pause()
+            return cold_seconds(scenes, job.pause, [fit.scene for fit in fits if not fit.model.has_margin])
+
+        if fits:
+            self._timing.run(work, self._show_times)
+
+    def _show_score(self, scene: Scene, score: str, way: str) -> None:
+        self._scores[scene], self._way = score, way
+        self.changed.emit()
 
     def _forget_times(self) -> None:
         self._timing.cancel()
-        self._timed, self._seconds = [], {}
+        self._timed, self._seconds, self._scores = [], {}, {}
 
     def _show_times(self, seconds: list[float]) -> None:
         self._seconds = dict(zip(self._timed, seconds, strict=True))
         self.changed.emit()
 
 
-def _time_at_rest(
-    scenes: Sequence[Scene], logistic: Sequence[Scene], others: Sequence[Runner], job: Job
-) -> list[float]:
-    while job.still_newest_after(framing.REST_SECONDS) and any(runner.busy for runner in others):
-        pass
-    job.pause()
-    return cold_seconds(scenes, job.pause, logistic)
+def _can_be_folded(scene: Scene) -> bool:
+    return can_be_scored(scene) and len(scene.data) >= FEWEST_TO_FOLD
+
+
+def _held_out_score(fit: Fit, metric: Metric, pause: Pause) -> tuple[str, str]:
+    """Return the score on the test rows or else across folds, and words for how the folds were made."""
+    if fit.scene.test_rows():
+        return score_text(metric, metric.of(ranked(fit, TEST, pause).said)), ""
+    problem, solve = fit.scene.problem, None if fit.model.has_margin else logistic_model
+    answers, folds, _ = cross_validate(problem, folds_for(problem), pause, solve=solve)
+    return score_text(metric, metric.of(answers) if answers else None), f", in {folds.how}"

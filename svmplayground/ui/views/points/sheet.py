@@ -279,7 +279,7 @@ class Sheet(QAbstractTableModel):
         if verdicts is None or not verdicts.fit.is_scored:
             return np.zeros(len(data))
         judged = verdicts.fit.scene.data
-        keys = verdicts.residuals if field == RESIDUAL else verdicts.values
+        keys = verdicts.residuals if field == RESIDUAL else verdicts.order
         if field == PREDICTED:
             keys = _ranks(judged.class_names)[verdicts.fit.predicted]
         rows = judged.rows_of(data.ids)

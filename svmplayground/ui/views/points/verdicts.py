@@ -8,6 +8,7 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.insight.margin_values import decisions
+from svmplayground.svm.insight.reasons import f_without_own_terms
 from svmplayground.work.fit import Fit
 
 SIDES = ("outlier", "boundary", "inlier")
@@ -24,6 +25,14 @@ class Verdicts:
     def residuals(self) -> Floats:
         """In regression."""
         return self.fit.scene.data.X[:, self.fit.scene.target] - self.values
+
+    @cached_property
+    def order(self) -> Floats:
+        """What rows are sorted by. An isolated row props up its own f, and must still be the first outlier."""
+        model, scene = self.fit.model, self.fit.scene
+        if model.params.task.has_truth:
+            return self.values
+        return f_without_own_terms(model, scene.data.X.take(scene.columns, axis=1), self.values)
 
     @cached_property
     def tolerance(self) -> float:
@@ -48,7 +57,7 @@ def verdicts(fit: Fit, machine: int | None, pause: Pause) -> Verdicts:
         about = (
             "The prediction."
             if model.params.task.has_target
-            else "Below 0 is an outlier; the lower, the stranger."
+            else "Below 0 is an outlier; the lower, the stranger. Sorting leaves out what a row adds to its own f."
         )
         return Verdicts(fit, values, "f(x)", about)
     if machine is not None:

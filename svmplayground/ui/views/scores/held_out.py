@@ -12,7 +12,7 @@ from svmplayground.notes import Note
 from svmplayground.phrases import counted
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
-from svmplayground.svm.evaluation.folds import held_out_split
+from svmplayground.svm.evaluation.folds import held_out_rows
 from svmplayground.tables.matching.by_position import Signature
 from svmplayground.tables.matching.columns import options_for
 from svmplayground.tables.matching.test_rows import to_test_set
@@ -20,7 +20,6 @@ from svmplayground.tables.readers.files import read_table
 from svmplayground.ui.background import Background
 from svmplayground.ui.dialogs import ask_to_open, complain
 from svmplayground.ui.store import Store
-from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.widgets.basics import Choice, button, column, holding, label, row
 from svmplayground.work.runner import Job
 
@@ -102,7 +101,9 @@ class HeldOutControls(QWidget):
 
     def split(self, share: float, seed: int = 0) -> None:
         data = self._store.scene.data
-        test_rows = held_out_split(slots_of(self._store.scene, np.arange(len(data))), share, seed)
+        whole = self._store.scene.with_data(edits.hold_out(data, np.zeros(len(data), bool))).problem
+        test_rows = np.zeros(len(data), bool)
+        test_rows[whole.rows] = held_out_rows(whole, share, seed)
         if share and not test_rows.any():
             needy = "each class" if self._store.scene.params.task.has_classes else "the model"
             self._store.notice.emit(f"No point can be held out: {needy} needs one to train on.")

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from PySide6.QtWidgets import QProgressBar
 
 from svmplayground.phrases import counted
+from svmplayground.pipeline.study import GIVEAWAY
 from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.evaluation.metrics import ACCURACY
 from svmplayground.ui.figures.marks import control, starts_work
@@ -219,7 +220,11 @@ class ScoresView(DrawerView):
         if evidence:
             score, total = score_text(metric, metric.of(evidence.said)), len(evidence.ids)
             rows = f"{evidence.right:,} of {total:,}" if metric is ACCURACY else counted(total, "row")
-            return f"{TITLES[page]} {metric.title} {score} ({rows})"
+            found = f"{TITLES[page]} {metric.title} {score} ({rows})"
+            expected = self.store.scene.expected(metric, metric.of(evidence.said)) if evidence.folds else None
+            return (
+                found if expected is None else f"Expect {score_text(metric, expected)} on new rows. {found}"
+            )
         if obstacle := (needs_problem if page == "folds" else needs_solution)(self.store):
             return obstacle.sentence
         if page == "folds" and validation.running:
@@ -243,9 +248,17 @@ class ScoresView(DrawerView):
             fitted = "Scaling and γ are" if self.store.scene.auto_gamma else "Scaling is"
             if "gamma" not in self.store.scene.params.kernel_kind.parameter_names():
                 fitted = "Scaling is"
-            return *(note.sentence for note in self.validation.notes), f"{fitted} fitted anew in each fold."
+            evidence, notes = (
+                self._evidence(),
+                [own.sentence for own in self.validation.notes if own.kind != GIVEAWAY],
+            )
+            notes += [f"Rows were held out in {evidence.folds.how}."] if evidence and evidence.folds else []
+            return *notes, f"{fitted} fitted anew in each fold."
         if (origin := self.held_out.origin) is None:
             return ()
+        if apart := self.store.scene.problem.apart:
+            way = "the latest" if apart.kind == "time" else "whole groups"
+            return origin.notes or (f"The hollow points are {way} by “{apart.column}”.",)
         chosen = (
             "Each class gave its share of the hollow points"
             if self.store.scene.params.task.has_classes

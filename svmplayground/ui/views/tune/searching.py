@@ -8,11 +8,10 @@ from dataclasses import dataclass, field
 from svmplayground.notes import Note
 from svmplayground.scene.problem import SceneProblem
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.evaluation.crossval import cross_validate
 from svmplayground.svm.evaluation.folds import folds_for
 from svmplayground.svm.evaluation.metrics import ACCURACY, Metric
 from svmplayground.svm.evaluation.paths import Progress
-from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, default_grid, search
+from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, Searcher, default_grid
 from svmplayground.work.runner import Job
 
 _QUIET_SECONDS = 0.4
@@ -41,16 +40,10 @@ class Searching:
         on_cell: Callable[[Cell], None],
         on_progress: Callable[[Progress], None] = lambda progress: None,
     ) -> Search:
-        problem = self._problem
-        split = folds_for(problem)
-        on_grid(grid := default_grid(problem))
-        cells: dict[tuple[int, int], Cell] = {}
-
-        def keep(cell: Cell) -> None:
-            cell = cell._replace(row=grid.gammas.index(cell.gamma))
-            cells[cell.row, cell.column] = cell
-            on_cell(cell)
-
+        searcher = Searcher(
+            self._problem, default_grid(self._problem), folds_for(self._problem), self._metric
+        )
+        on_grid(searcher.grid)
         share = before = 0.0
 
         def advance(progress: Progress) -> None:
@@ -63,21 +56,13 @@ class Searching:
             if time.perf_counter() < self._resume_at:
                 raise _CanvasInUse
 
-        def is_finished(row: int) -> bool:
-            return all((row, column) in cells for column in range(len(grid.Cs)))
-
-        last: Search | None = None
-        while left := tuple(gamma for row, gamma in enumerate(grid.gammas) if not is_finished(row)):
+        while True:
             job.still_newest_after(max(self._resume_at - time.perf_counter(), 0))
             before = share
             with suppress(_CanvasInUse):
                 pause()
-                last = search(problem, grid._replace(gammas=left), split, self._metric, pause, keep, advance)
-        found = tuple(sorted(cells.values()))
-        best, answers = best_cell(found), last.answers if last and last.grid == grid else None
-        if best and answers is None:  # it may lie in a row from before the search stood aside
-            answers = cross_validate(problem.with_settings(**best.changes), split, job.pause).answers
-        return Search(grid, found, best, split, split.notes, self._metric, answers)
+                searcher.run(pause, on_cell, advance)
+                return searcher.result(job.pause)
 
 
 @dataclass(eq=False)
@@ -89,8 +74,7 @@ class Results:
     cells: "dict[tuple[int, int], Cell]" = field(default_factory=dict)  # by index into the gammas and the Cs
     progress: Progress = field(default_factory=Progress)
     best: Cell | None = None  # known once the search has ended
-    folds: int = 0  # likewise
-    notes: tuple[str, ...] = ()
+    search: Search | None = None  # if it was not cancelled
     finding: Note | None = None
     baseline: float | None = None
 
@@ -101,7 +85,7 @@ class Results:
 
     @property
     def complete(self) -> bool:
-        return self.folds > 0
+        return self.search is not None
 
     @property
     def span(self) -> tuple[float, float] | None:

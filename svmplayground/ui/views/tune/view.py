@@ -9,7 +9,7 @@ from svmplayground.notes import Remedy
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.advice import search_findings
 from svmplayground.svm.evaluation.paths import Progress
-from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell, left_out_notes
+from svmplayground.svm.evaluation.tuning import Cell, Grid, Search, best_cell
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import starts_work
 from svmplayground.ui.tasks import NU, offer_of
@@ -149,7 +149,11 @@ class TuneView(DrawerView):
 
     def _apply(self, cell: Cell | None) -> None:
         if cell and not self._outdated():
-            self.store.set_params(**cell.changes)
+            found = self.results.search if self.results else None
+            if found and cell == found.best:
+                self.store.apply(self.store.scene.with_search(found), "Change Settings")
+            else:
+                self.store.set_params(**cell.changes)
             self.changed.emit()
 
     def _start(self) -> None:
@@ -177,8 +181,7 @@ class TuneView(DrawerView):
                 self.summary.setText(self._summary())
 
         def finish(found: Search) -> None:
-            results.running, results.best = False, found.best
-            results.folds, results.notes = found.folds.size, tuple(note.sentence for note in found.notes)
+            results.running, results.best, results.search = False, found.best, found
             results.finding = next(iter(search_findings(found, results.scene.params)), None)
             results.baseline = found.metric.of(found.answers.baseline()) if found.answers else None
             self.changed.emit()
@@ -234,17 +237,17 @@ class TuneView(DrawerView):
         found += ", now in use." if self._is_current(best) else "."
         if results.baseline is not None:
             found += f" The baseline is {score_text(results.metric, results.baseline)}."
-        return f"Best: {found}" if results.complete else f"Cancelled after {done}. Best so far: {found}"
+        if results.search:
+            return f"Expect {score_text(results.metric, results.search.expected)} on new rows. Best: {found}"
+        return f"Cancelled after {done}. Best so far: {found}"
 
     def _notes(self) -> list[str]:
-        if not ((results := self.results) and results.complete):
+        if not (self.results and (found := self.results.search)):
             return []
         notes = [
-            f"{results.folds}-fold cross-validated {results.metric.title}. The best of many scores flatters a little.",
-            *results.notes,
+            f"Cross-validated {found.metric.title}, in {found.folds.how}. The best of many scores is partly luck.",
+            *(note.sentence for note in found.notes),
         ]
-        if results.grid:
-            notes += map(str, left_out_notes(results.cells.values(), results.grid))
         if self.map.current_place() is None:
             notes.append("The current setting is off the map.")
         return notes
