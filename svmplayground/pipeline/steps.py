@@ -23,6 +23,7 @@ from svmplayground.pipeline.watching import (
     RANKING,
     SCORING_TEST,
     SCORING_TRAINING,
+    TRAINING,
     Activity,
     Phase,
     Watch,
@@ -44,7 +45,6 @@ from svmplayground.svm.evaluation.unseen import Unseen
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.training.problem import Problem
 from svmplayground.svm.training.trainer import Trainer
-from svmplayground.work.insight.evidence import TRAINING
 
 
 def studied(study: Study, watch: Watch = unwatched, tunes: bool = False, folds: int = 0) -> Study:

@@ -90,7 +90,7 @@ def test_the_guess_at_groups_can_be_turned_off_and_a_scene_keeps_it(command):
     again = json.loads(command("train kept.svmplay --cv 5 --json").out)
     assert again["folds"] == tuned["folds"] and tuned["cv_accuracy"] < 0.7
     assert again["expected_score"] == tuned["expected_score"] < tuned["cv_accuracy"]
-    assert "expected_score" not in json.loads(command("train kept.svmplay -C 3 --cv 5 --json").out)
+    assert "expected_score" not in json.loads(command("train kept.svmplay -C 3.3 --cv 5 --json").out)
 
 
 def test_copies_stay_together_in_folds_and_in_a_held_out_share():

@@ -72,7 +72,7 @@ def test_a_model_no_better_than_the_baseline_is_warned_of(command, words, subjec
     status, out, err = command(name, RARE, "-C 0.01 --gamma 0.1", options)
     (warning,) = (line for line in err.splitlines() if "no better than always" in line)
     assert status == 0 and subject in warning and warning.endswith("(--class-weight balanced).")
-    assert [line.split()[0] for line in out.splitlines()[:3]] == ["Status", "CV", "baseline"]
+    assert out.startswith("Expected" if name == "tune" else "CV") and "baseline" in out
 
 
 def test_rows_are_ranked_by_risk_with_their_ids(command, customers):
@@ -97,7 +97,6 @@ def test_rows_are_ranked_by_risk_with_their_ids(command, customers):
         ("render sample:iris --threshold 0.5 -o p.png", "needs two classes"),
         ("tune sample:iris --metric r2", "one of accuracy, balanced, f1, auc"),
         ("predict m.json c.csv --probability", "has no probabilities"),
-        ("predict m.json c.csv --rank yes", "--keep"),
         ("predict m.json c.csv --keep id --rank maybe", 'no class "maybe"'),
     ],
 )

@@ -185,8 +185,8 @@ def test_the_page_on_outliers_lists_the_furthest_first(command, drawing):
     write("a.csv", id=[f"<b>{at}" for at in range(41)], x=[*X, 30], z=[*WAVE, 0])
     assert command("train a.csv --task outliers --nu 0.2 -o r.html").status == 0
     page = Page(Path("r.html"))
-    heading, first = np.reshape(page.after("The rows furthest outside", 10), (2, 5)).tolist()
-    assert heading == ["Row", "f", "id", "x", "z"] and first[:1] + first[2:] == ["42", "<b>40", "30", "0"]
+    heading, first = np.reshape([*page.after("The strangest rows", 7), ""], (2, 4)).tolist()
+    assert heading[:3] == ["Row", "id", "Oddest value"] and first[:3] == ["42", "<b>40", "x = 30"]
     assert "b" not in page.tags and "How well it predicts" not in page.texts
 
 

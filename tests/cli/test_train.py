@@ -11,6 +11,7 @@ from svmplayground.formats.scene_file import read_scene, scene_bytes
 from svmplayground.pipeline import steps
 from svmplayground.scene.edits import hold_out, move_points
 from svmplayground.scene.samples import sample_scene
+from svmplayground.svm.evaluation.tuning import Searcher
 from svmplayground.svm.training.problem import Problem
 from tests.paths import CASES
 
@@ -157,6 +158,7 @@ def test_tune_trains_with_what_it_found_and_train_confirms_its_score(command):
     tuned = command("tune sample:spirals --json").report
     assert tuned["cv_accuracy"] > 0.97
     found = "-C {C} --gamma {gamma}".format(**tuned["params"])
+    assert tuned.pop("expected_score") <= tuned["cv_accuracy"]
     assert command("train sample:spirals --cv 5 --json", found).report | {"metric": "accuracy"} == tuned
 
 
@@ -179,7 +181,7 @@ def test_a_time_limit_ends_the_solve(command):
     [
         (Problem, "solve", "train sample:five-classes"),
         (steps, "cross_validate", "train sample:blobs --cv 5"),
-        (steps, "search", "tune sample:blobs"),
+        (Searcher, "run", "tune sample:blobs"),
     ],
 )
 def test_ctrl_c_at_any_stage_gives_a_report_and_no_model(command, monkeypatch, module, stage, words):

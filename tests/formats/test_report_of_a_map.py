@@ -14,7 +14,7 @@ def test_the_page_gives_w_for_each_term(tmp_path):
     data = Dataset.of([[1, 1], [-1, -1], [1, -1], [-1, 1]], [1, 1, 0, 0], ("no", "yes"), ("age", "pay"))
     scene = Scene.of(data, Params("map", map="x1, 2*x1*x2", tol=1e-8))
     study, path = studied(prepare(scene, Recipe())), tmp_path / "report.html"
-    path.write_bytes(report_bytes(study, Illustration(b"", ["red"]), ["train"]))
+    path.write_bytes(report_bytes(study, Illustration(b"", b"", ["red"]), ["train"]))
     page = Page(path)
     assert "yes vs no" in page.texts  # a higher f favours the class named first
     assert page.after("2*x1*x2", 1) == ["0.5"]
