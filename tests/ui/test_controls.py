@@ -188,5 +188,6 @@ def test_a_setting_with_no_control_of_its_own_is_in_other_settings(app):
     app.type_into(dialog.controls["tol"], "none")
     assert "tol must be a positive number" in dialog.message.text()
     app.type_into(dialog.controls["tol"], "1e-6")
+    assert not dialog.isVisible()
     app.settle()
-    assert not dialog.isVisible() and app.store.current_fit.model.params.tol == 1e-6
+    assert app.store.current_fit.model.params.tol == 1e-6

@@ -69,7 +69,7 @@ def test_a_figure_has_the_numbers_of_the_finished_work():
     oracle = SVC(kernel="linear", C=1.0, tol=1e-8).fit(scene.data.X, scene.data.y)
     words = texts(view_svg(scene, "inspect", {"page": "points"}))
     assert sum("α = 0" in text for text in words) == len(scene.data) - len(oracle.support_)
-    assert any(text.startswith("Best: ") for text in texts(view_svg(scene, "tune")))
+    assert any("on new rows. Best: " in text for text in texts(view_svg(scene, "tune")))
 
 
 def test_a_long_table_says_what_it_leaves_out():

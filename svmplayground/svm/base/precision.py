@@ -18,6 +18,8 @@ LEAST_ROUNDING = 4 * EPSILON
 FLAT = 1e-15  # curvature under this share of K(xᵢ, xᵢ) is rounding, or an indefinite kernel
 # Fresh gradients that may refuse a solution before the solver gives up. Half way it settles for the rounding.
 ATTEMPTS = 16
+# With float32 kernel values the steps aim at this share of tol. The rest is room for their rounding.
+SINGLE_GOAL = 0.75
 
 
 class Measures(NamedTuple):
@@ -63,6 +65,23 @@ def verdict_on(solution: Solution, rounding: float, span: float, tol: float, att
     # A large C magnifies what is left into a duality gap; under a small C all of f may vary by less than tol.
     closed = primal is not None and primal - dual <= tol * abs(primal)
     return Verdict.ACCEPT if closed and violation <= 10 * tol * span else Verdict.TIGHTEN
+
+
+def allowed_single_error(tol: float) -> float:
+    """How far float32 may move f. A coarse `tol` allows no more than the usual one."""
+    return min(tol, 1e-3) * (1 - SINGLE_GOAL) / 4
+
+
+def verdict_in_singles(solution: Solution, error: float, span: float, tol: float) -> Verdict:
+    """The same where float32 moves f by about `error`. HOPELESS says to go on in float64."""
+    if not error <= allowed_single_error(tol) * min(1.0, span):
+        return Verdict.HOPELESS
+    return verdict_on(solution, 0.0, span, tol * SINGLE_GOAL, 0)
+
+
+def with_error(solution: Solution, error: float) -> Solution:
+    """Return it with float32's error counted in its violation."""
+    return solution._replace(violation=(solution.violation or 0.0) + 4 * error) if error else solution
 
 
 def objectives(

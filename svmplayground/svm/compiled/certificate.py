@@ -36,7 +36,10 @@ MeasureValues = tuple[float, float, float, float, float, float, float, float]  #
 def polish(state: State) -> None:
     """Make the free multipliers exact where that is cheap, and sweep up the ones a hair from a bound."""
     table = state.table
-    if state.tally[WORK_SINCE_NEWTON]:  # or no SMO step has been taken since the last Newton step
+    is_exact = not (len(state.singles) or len(state.kernel.single_gram))
+    if (
+        is_exact and state.tally[WORK_SINCE_NEWTON]
+    ):  # or no SMO step has been taken since the last Newton step
         newton_if_cheap(state)
     state.tally[WORK] = 0
     biggest, nearest = spread(0.0), spread(-np.inf)

@@ -30,6 +30,7 @@ from svmplayground.svm.compiled.state import (
     A,
     G,
     State,
+    cached_value,
     set_multiplier,
     within,
 )
@@ -54,7 +55,7 @@ def free_count(state: State) -> int:
 
 @compiled
 def newton_on_free(state: State) -> None:
-    table, cache, tally = state.table, state.cache, state.tally
+    table, tally = state.table, state.tally
     width = table.shape[1]
     most = most_variables(state)
     free = np.empty(min(most, width), np.int64)
@@ -82,9 +83,13 @@ def newton_on_free(state: State) -> None:
     for v in range(count):
         i = free[v]
         anchor_row, row = row_of(state, anchor), row_of(state, i)
-        shift = cache[anchor_row, anchor] + table[RIDGE, anchor] - cache[row, anchor]
+        shift = (
+            cached_value(state, anchor_row, anchor) + table[RIDGE, anchor] - cached_value(state, row, anchor)
+        )
         for other in range(v, count):
-            hessian[v, other] = cache[row, free[other]] - cache[anchor_row, free[other]] + shift
+            hessian[v, other] = (
+                cached_value(state, row, free[other]) - cached_value(state, anchor_row, free[other]) + shift
+            )
         hessian[v, v] += table[RIDGE, i]
         variables[DOWN, v], variables[UP, v] = table[LOW, i] - table[A, i], table[HIGH, i] - table[A, i]
         variables[SLOPE, v] = table[G, i] - table[G, anchor]

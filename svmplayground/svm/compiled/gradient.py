@@ -9,12 +9,13 @@ import math
 
 import numpy as np
 
-from svmplayground.arrays import Floats
+from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base.precision import EPSILON
-from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined
+from svmplayground.svm.compiled.jit import compiled, hot_loop, inlined, internal
 from svmplayground.svm.compiled.kernel import LINEAR, add_kernel_sum
 from svmplayground.svm.compiled.lanes import (
     LANES,
+    SINGLES,
     Lanes,
     fma,
     if_greater,
@@ -26,11 +27,13 @@ from svmplayground.svm.compiled.lanes import (
     total,
 )
 from svmplayground.svm.compiled.rows import add_row
+from svmplayground.svm.compiled.singles import fill_singles, scratch
 from svmplayground.svm.compiled.state import (
     DIAGONAL,
     HEAVIEST,
     KERNEL_SUM,
     LINEAR_TERM,
+    NOISE,
     RIDGE,
     SLOT,
     SUMMED,
@@ -43,6 +46,7 @@ from svmplayground.svm.compiled.state import (
 
 _TERMS_PER_VECTOR = 4
 _INVISIBLE = 1e-6  # of tol
+_BLOCK_ROWS, _BLOCK_WIDTH = 24, 160
 
 
 @compiled
@@ -86,7 +90,25 @@ def _forget_if_worn(state: State, tol: float) -> None:
     tally[HEAVIEST] = max(tally[HEAVIEST], int(min(1e18, rounding_error(table) / EPSILON)))
 
 
-@inlined
+@internal
+def _add_single_terms(state: State, chosen: Ints, moves: Floats) -> None:
+    """A few rows of a few panels at a time, which stay in the processor's cache."""
+    table, depth = state.table, state.singles.shape[1]
+    block, rows = scratch(_BLOCK_ROWS, _BLOCK_WIDTH), np.arange(_BLOCK_ROWS)
+    for left in range(0, table.shape[1], _BLOCK_WIDTH):
+        width = min(_BLOCK_WIDTH, table.shape[1] - left)
+        panels = state.panels[left // SINGLES * depth : (left + width) // SINGLES * depth]
+        for first in range(0, len(chosen), _BLOCK_ROWS):
+            some = chosen[first : first + _BLOCK_ROWS]
+            fill_singles(state.singles, some, panels, block, rows)
+            for k in range(0, width, LANES):
+                running = spread(0.0)
+                for j in range(len(some)):
+                    running = fma(load(block, j, k), moves[np.uint64(first + j)], running)
+                store(table, KERNEL_SUM, left + k, load(table, KERNEL_SUM, left + k) + running)
+
+
+@internal
 def _add_terms(state: State, chosen: np.ndarray, moves: Floats) -> bool:
     table = state.table
     taken, uncached, i = 0, 0, 0
@@ -101,7 +123,9 @@ def _add_terms(state: State, chosen: np.ndarray, moves: Floats) -> bool:
                 uncached += 1
         i += 1
     state.tally[TERMS] += taken
-    if uncached:
+    if uncached and len(state.singles):
+        _add_single_terms(state, chosen[:uncached], moves)
+    elif uncached:
         add_kernel_sum(state.kernel, state.X, state.X, chosen[:uncached], moves[:uncached], table, KERNEL_SUM)
     return i == table.shape[1]
 
@@ -124,6 +148,16 @@ def rounding_error(table: Floats) -> float:
         K = if_greater(magnitude(a), 0.0, magnitude(load(table, DIAGONAL, k)), 0.0)
         squares, steepest = fma(a * K, a, squares), larger(K, steepest)
     return 2 * EPSILON * math.sqrt(total(squares)) * math.sqrt(largest(steepest))
+
+
+@hot_loop
+def single_error(table: Floats) -> float:
+    """About how far float32 kernel values move f; 0 where there are none."""
+    squares = spread(0.0)
+    for k in range(0, table.shape[1], LANES):
+        error = load(table, A, k) * load(table, NOISE, k)
+        squares = fma(error, error, squares)
+    return math.sqrt(total(squares))
 
 
 @inlined

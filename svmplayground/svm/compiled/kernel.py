@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Floats, Ints, Singles
 from svmplayground.svm.compiled.jit import hot_loop, inlined
 from svmplayground.svm.compiled.lanes import (
     LANES,
@@ -26,13 +26,14 @@ LINEAR, POLY, RBF, SIGMOID, STORED = range(5)
 
 
 class KernelCode(NamedTuple):
-    """A kernel as the loops take it. Under STORED a point's one feature is its row in `gram`."""
+    """A kernel as the loops take it. Under STORED a point's one feature is its row in one of the two matrices."""
 
     kind: int
     gamma: float = 0.0
     coef0: float = 0.0
     degree: int = 0
     gram: Floats = np.empty((0, 0))
+    single_gram: Singles = np.empty((0, 0), np.float32)
 
 
 @lru_cache(maxsize=16)
@@ -91,12 +92,18 @@ def from_inner_product(kernel: KernelCode, inner: Lanes) -> Lanes:
     return if_greater(base, 0.0, magnitude, 0.0 - magnitude)  # tanh
 
 
+@inlined
+def _stored(kernel: KernelCode, i: int, j: int) -> float:
+    row, column = np.uint64(i), np.uint64(j)
+    return float(kernel.single_gram[row, column] if len(kernel.single_gram) else kernel.gram[row, column])
+
+
 @hot_loop
 def fill_diagonal(kernel: KernelCode, X: Floats, k: int, out: Floats, row: int) -> None:
     """K(x, x) for the sixteen points of X that start at k."""
     if kernel.kind == STORED:
         for i in range(k, k + LANES):
-            out[row, i] = kernel.gram[int(X[0, i]), int(X[0, i])]
+            out[row, i] = _stored(kernel, int(X[0, i]), int(X[0, i]))
     elif kernel.kind == RBF:
         store(out, row, k, spread(1.0))
     else:
@@ -159,7 +166,7 @@ def add_kernel_sum(
         for s in range(len(chosen)):
             stored = int(Z[0, chosen[s]])
             for k in range(X.shape[1]):
-                out[row, k] += weights[s] * kernel.gram[stored, np.uint32(X[0, k])]
+                out[row, k] += weights[s] * _stored(kernel, stored, int(X[0, k]))
         return
     for k in range(0, X.shape[1], LANES):
         if kernel.kind == RBF:
@@ -174,7 +181,7 @@ def fill_row(kernel: KernelCode, X: Floats, Z: Floats, j: int, out: Floats, row:
     if kernel.kind == STORED:
         stored = int(Z[0, j])
         for k in range(X.shape[1]):
-            out[row, k] = kernel.gram[stored, np.uint32(X[0, k])]
+            out[row, k] = _stored(kernel, stored, int(X[0, k]))
     elif kernel.kind == RBF:
         for k in range(0, X.shape[1], LANES):
             store(out, row, k, _kernel_lanes(True, kernel, X, k, Z, j))

@@ -4,12 +4,16 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.compiled.certificate import NO_LIMIT, SETTLED, assess, settle
+from svmplayground.svm.compiled.gradient import single_error
 from svmplayground.svm.compiled.jit import compiled
 from svmplayground.svm.compiled.kernel import KernelCode
-from svmplayground.svm.compiled.lanes import LANES
+from svmplayground.svm.compiled.lanes import LANES, SINGLES
+from svmplayground.svm.compiled.singles import scratch
 from svmplayground.svm.compiled.state import (
+    FEWEST_FEATURES_AHEAD,
     INDEX_ROWS,
     KERNEL_SUM,
+    ROWS_AHEAD,
     STEPS,
     TABLE_ROWS,
     TALLIES,
@@ -30,28 +34,33 @@ def solve_each(
     ridge: Floats,
     tol: float,
     work: int,
+    in_singles: bool,
 ) -> tuple[Floats, Floats, Floats, Ints]:
     """The machines' points and duals lie end to end, and `starts` has one entry more than there are machines.
 
-    Returns the multipliers and f, laid out alike, and each machine's measures and steps. One that needs more than
+    Returns the multipliers and f, laid out alike, and each machine's measures, with `single_error` last,
+    and steps. One that needs more than
     `work` is left as it stands, with an infinite violation.
     """
-    machines, features = len(starts) - 1, points.shape[1]
+    machines, depth = len(starts) - 1, points.shape[1] + 1
+    features = 0 if in_singles else points.shape[1]  # nothing here reads the float64 columns then
     a, f, measures, steps = (
         np.empty(len(sign)),
         np.empty(len(sign)),
-        np.zeros((machines, 8)),
+        np.zeros((machines, 9)),
         np.empty(machines, np.int64),
     )
-    widest = 0
+    widest, group = 0, 2 * LANES if in_singles else LANES
     for m in range(machines):
-        widest = max(widest, starts[m + 1] - starts[m] + LANES)
-    raw = np.empty((features + TABLE_ROWS + widest) * widest + 8)
+        widest = max(widest, starts[m + 1] - starts[m] + group)
+    raw = np.empty((features + TABLE_ROWS + (0 if in_singles else widest)) * widest + 8)
     start = (-np.int64(raw.ctypes.data) % 64) // 8
+    room = scratch(3, max(widest, depth) * widest // group * group + group if in_singles else 0)
     for m in range(machines):
         first, last = starts[m], starts[m + 1]
-        width = (last - first + LANES - 1) // LANES * LANES
-        block = raw[start : start + (features + TABLE_ROWS + width) * width].reshape(-1, width)
+        width = (last - first + group - 1) // group * group
+        slots, rows = width * in_singles, features + TABLE_ROWS + (0 if in_singles else width)
+        block = raw[start : start + rows * width].reshape(rows, width)
         state = State(
             kernel,
             block[:features],
@@ -59,7 +68,10 @@ def solve_each(
             block[features + TABLE_ROWS :],
             np.empty((INDEX_ROWS, width), np.int64),
             np.zeros(TALLIES, np.int64),
-            block[:0],
+            np.empty((min(ROWS_AHEAD, slots // 4) * (depth > FEWEST_FEATURES_AHEAD), 0)),
+            room[0][: slots * width].reshape(slots, width),
+            room[1][: slots * depth].reshape(slots, depth),
+            room[2][: slots * depth].reshape(slots // SINGLES * depth, SINGLES),
         )
         own = slice(first, last)
         fill_state(state, points[own], sign[own], bound[own], linear[own], ridge[own])
@@ -67,6 +79,7 @@ def solve_each(
         if settle(state, tol, NO_LIMIT, work, NO_LIMIT) == SETTLED:
             for index, value in enumerate(assess(state.table, True)):
                 measures[m, index] = value
+            measures[m, 8] = single_error(state.table)
         for i in range(last - first):
             a[first + i], f[first + i] = state.table[A, i], state.table[KERNEL_SUM, i] + measures[m, 2]
         steps[m] = state.tally[STEPS]

@@ -38,6 +38,8 @@ from svmplayground.svm.compiled.state import (
     A,
     G,
     State,
+    cached,
+    cached_value,
     extremes,
     set_multiplier,
     within,
@@ -85,13 +87,13 @@ def steepest_riser(state: State) -> int:
 @hot_loop
 def best_partner(state: State, i: int) -> tuple[int, float]:
     """The faller that gains most with i, slope² / curvature, and the largest KKT violation."""
-    table, cache, row_i = state.table, state.cache, row_of(state, i)
+    table, row_i = state.table, row_of(state, i)
     g_i, K_ii = table[G, i] + table[RISE, i], table[CURVATURE, i]
     least_curvature = _least_curvature(K_ii)
     best, where, violation = spread(0.0), spread(0.0), spread(0.0)
     for k in range(0, table.shape[1], LANES):
         slope = larger(g_i - (load(table, G, k) + load(table, FALL, k)), 0.0)
-        curvature = fma(load(cache, row_i, k), -2.0, load(table, CURVATURE, k) + K_ii)
+        curvature = fma(cached(state, row_i, k), -2.0, load(table, CURVATURE, k) + K_ii)
         gain = slope * slope / larger(curvature, least_curvature)
         best, where = larger(gain, best), if_greater(gain, best, count_from(k), where)
         violation = larger(slope, violation)
@@ -101,10 +103,10 @@ def best_partner(state: State, i: int) -> tuple[int, float]:
 @hot_loop
 def move_pair(state: State, i: int, j: int) -> int:
     """Optimise aᵢ and aⱼ exactly. The pass that updates the gradient also finds the next riser."""
-    table, cache = state.table, state.cache
+    table = state.table
     row_i, row_j = row_of(state, i), row_of(state, j)
     a_i, a_j = table[A, i], table[A, j]
-    curvature = table[CURVATURE, i] + table[CURVATURE, j] - 2 * cache[row_i, j]
+    curvature = table[CURVATURE, i] + table[CURVATURE, j] - 2 * cached_value(state, row_i, j)
     unclipped = (table[G, i] - table[G, j]) / max(curvature, _least_curvature(table[CURVATURE, i]))
     step = min(unclipped, table[HIGH, i] - a_i, a_j - table[LOW, j])
     set_multiplier(table, i, within(a_i + step, table[LOW, i], table[HIGH, i], 1e-14 * step))
@@ -114,7 +116,7 @@ def move_pair(state: State, i: int, j: int) -> int:
 
     best, where = spread(-np.inf), spread(0.0)
     for k in range(0, table.shape[1], LANES):
-        gradient = fma(load(cache, row_j, k) - load(cache, row_i, k), step, load(table, G, k))
+        gradient = fma(cached(state, row_j, k) - cached(state, row_i, k), step, load(table, G, k))
         store(table, G, k, gradient)
         slope = gradient + load(table, RISE, k)
         best, where = larger(slope, best), if_greater(slope, best, count_from(k), where)

@@ -74,7 +74,7 @@ def follow(
                 differs |= state.X[feature, i] != points[i, feature] - origin[feature]
             if not differs:
                 new_bounds |= table[HIGH, i] - table[LOW, i] != bound[i]
-            elif count == _MOST_PATCHES:
+            elif count == _MOST_PATCHES or len(state.singles):
                 return TOO_DIFFERENT
             else:
                 changed[count] = i

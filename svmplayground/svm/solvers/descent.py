@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -33,6 +34,7 @@ _FIRST_SAFETY = 0.1  # a point this near the margin is not left out
 _PATIENCE = 6
 _ENDLESS = 1e100  # for Σ α: where K is 0, multipliers grow without any rounding noise to show it
 _STALLED_LOOKS = 50
+_MOST_SINGLE_ERROR = 3e-3  # up to here, float32 still gives float64 a good start
 
 _advance, _polish = with_fixed_types(smo.advance), with_fixed_types(certificate.polish)
 _refresh, _settle = with_fixed_types(gradient.refresh), with_fixed_types(settle)
@@ -102,6 +104,8 @@ class Descent:
             _, rounding, self.bias, norm, gain, penalty, _, _ = certificate.assess(part.table, False)
             if not (rounding < runaway_rounding(dual) and abs(gain) < _ENDLESS):
                 return False
+            if source.in_singles and not gradient.single_error(part.table) < _MOST_SINGLE_ERROR:
+                return False
             stalled, last_dual = (stalled + 1) * (gain - norm / 2 == last_dual), gain - norm / 2
             pause()
             # Once little slack is left, SMO tends to be nearly done.
@@ -116,7 +120,8 @@ class Descent:
             width = part.X.shape[1]
             if (
                 width > _FEWEST_TO_SHRINK
-                and len(kept := smo.undecided(part.table, self._safety)) < 0.5 * width
+                and len(kept := smo.undecided(part.table, self._safety))
+                < _share_worth_shrinking(part) * width
             ):
                 part, rows = _restricted(part, kept), kept if rows is None else rows[kept]
                 self.stale = self.shrunk = True
@@ -134,12 +139,17 @@ class Descent:
         return True
 
 
+def _share_worth_shrinking(state: State) -> float:
+    """A part works out its kernel rows afresh, which costs more with more features."""
+    return 1 / (2 + len(state.X) / 25)
+
+
 def _restricted(state: State, rows: Ints) -> State:
     """The problem in which only these points may move."""
     table = state.table.take(rows, axis=1)
     points = np.ascontiguousarray(state.X.take(rows, axis=1).T)
     dual = Dual(table[SIGN], table[HIGH] - table[LOW], table[LINEAR_TERM], table[RIDGE])
-    part = new_state(state.kernel, points, dual, cache_bytes(points.shape[1]))
+    part = new_state(state.kernel, points, dual, cache_bytes(points.shape[1]), len(state.singles) > 0)
     part.table[:, : len(rows)] = table
     part.tally[WORK_SINCE_NEWTON] = state.tally[WORK_SINCE_NEWTON]
     return part
@@ -154,7 +164,10 @@ def cache_bytes(features: int, share: float = 1.0) -> int:
 
 
 def loop_code(rows: KernelRows) -> KernelCode:
-    return code_of(rows.kernel) if rows.gram is None else KernelCode(STORED, gram=rows.gram.values)
+    if rows.gram is None:
+        return code_of(rows.kernel)
+    values: Any = rows.gram.values
+    return KernelCode(STORED, single_gram=values) if rows.in_singles else KernelCode(STORED, gram=values)
 
 
 def loop_points(rows: KernelRows) -> Floats:

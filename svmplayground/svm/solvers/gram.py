@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints
+from svmplayground.arrays import Floats, Ints, Singles
 from svmplayground.svm.base.outcome import WORK_PER_PAUSE, Pause
 from svmplayground.svm.base.parallel import for_each
 from svmplayground.svm.kernels import Kernel
@@ -15,29 +15,37 @@ MOST_STORED_POINTS = 5800  # their matrix takes 256 MiB
 # Estimated nanoseconds.
 _STORING_A_VALUE, _FETCHING_A_VALUE, _SLOWER_ROW_BY_ROW = 0.7, 0.4, 2.0
 _LEAST_WORK_A_JOB = 300_000
+_STRIP = 96  # rows: whole panels, and whole turns of six
 
 
 class StoredGram(NamedTuple):
-    values: Floats  # it may be padded
+    values: Floats | Singles  # it may be padded
     places: Ints  # of each point in it
 
     @classmethod
-    def of(cls, kernel: Kernel, points: Floats, pause: Pause, groups: Ints | None = None) -> "StoredGram":
+    def of(
+        cls,
+        kernel: Kernel,
+        points: Floats,
+        pause: Pause,
+        groups: Ints | None = None,
+        in_singles: bool = False,
+    ) -> "StoredGram":
         """The points of a group lie side by side, so that a machine's rows are a few runs of memory."""
         places = np.arange(len(points))
         if groups is not None:
             order = np.argsort(groups, kind="stable")
             points, places = points.take(order, 0), np.argsort(order)
         fill = _by_compiled_blocks if has_compiled_values(kernel) else _by_numpy
-        return cls(fill(kernel, points, pause), places)
+        return cls((_in_singles if in_singles else fill)(kernel, points, pause), places)
 
 
-def storing_pays(kernel: Kernel, shape: tuple[int, ...], pairs: int) -> bool:
+def storing_pays(kernel: Kernel, shape: tuple[int, ...], pairs: int, in_singles: bool) -> bool:
     """`pairs` is the sum over machines of their points squared. About half of a machine's rows get used."""
     (count, features), used = shape, pairs / 2
     if count > MOST_STORED_POINTS or kernel.has_weights:
         return False
-    each = value_cost(kernel, features)
+    each = value_cost(kernel, features) / (4 if in_singles else 1)
     stored = count * count * (each / 2 + _STORING_A_VALUE) + used * _FETCHING_A_VALUE
     return stored < used * _SLOWER_ROW_BY_ROW * each
 
@@ -57,6 +65,25 @@ def _by_compiled_blocks(kernel: Kernel, points: Floats, pause: Pause) -> Floats:
         fill_gram(code, points, first, min(first + step, count), gram)
 
     for_each(range(0, count, step)[::-1], fill, count * each / 2, pause)  # the longest first
+    return gram
+
+
+def _in_singles(kernel: Kernel, points: Floats, pause: Pause) -> Singles:
+    from svmplayground.svm.compiled import singles
+    from svmplayground.svm.compiled.lanes import SINGLES
+    from svmplayground.svm.compiled.state import aligned_singles, padded
+
+    count, depth = len(points), points.shape[1] + 1
+    width = padded(count, SINGLES)
+    rows, panels = aligned_singles(count, depth), aligned_singles(width // SINGLES * depth, SINGLES)
+    singles.to_singles(points, singles.mean_of(points), kernel.gamma, rows)
+    singles.to_panels(rows, count, panels)
+    gram = aligned_singles(count + 1, (width + 16) | 16)  # rows 4 KiB apart would evict each other
+
+    def fill(first: int, _: Pause) -> None:
+        singles.fill_single_gram(rows, panels, np.arange(first, min(first + _STRIP, count)), gram)
+
+    for_each(range(0, count, _STRIP)[::-1], fill, count * count * value_cost(kernel, depth) / 8, pause)
     return gram
 
 

@@ -23,6 +23,7 @@ class KernelRows(NamedTuple):
     all_points: Floats  # C-contiguous rows × features, scaled
     members: Ints | None = None  # None for all
     gram: StoredGram | None = None  # of all the points
+    in_singles: bool = False  # the values may be float32
 
     @property
     def points(self) -> Floats:
@@ -40,6 +41,9 @@ class KernelRows(NamedTuple):
     def among(self, members: Ints) -> "KernelRows":
         """Return the kernel among some points. `members` are increasing rows of all the points."""
         return self if len(members) == len(self.all_points) else self._replace(members=members)
+
+    def in_doubles(self) -> "KernelRows":
+        return self._replace(gram=None, in_singles=False) if self.in_singles else self
 
     def repeated(self, copies: int) -> "KernelRows":
         return self if copies == 1 else self._replace(members=self.numbers.repeat(copies))

@@ -8,21 +8,28 @@ from svmplayground.svm.base.outcome import NO_ROWS, WORK_PER_PAUSE, Pause, Solut
 from svmplayground.svm.base.precision import (
     ATTEMPTS,
     LARGEST_KERNEL_VALUE,
+    LARGEST_ROUNDING,
     LEAST_ROUNDING,
+    SINGLE_GOAL,
     Measures,
     Verdict,
     failure,
     solution_from,
+    verdict_in_singles,
     verdict_on,
+    with_error,
 )
 from svmplayground.svm.compiled import certificate, smo, warm
 from svmplayground.svm.compiled.certificate import NO_LIMIT
+from svmplayground.svm.compiled.gradient import single_error
 from svmplayground.svm.compiled.jit import with_fixed_types
 from svmplayground.svm.compiled.state import STEPS, A, centre, new_state
 from svmplayground.svm.solvers import primal
 from svmplayground.svm.solvers.descent import Descent, cache_bytes, loop_code, loop_points
 from svmplayground.svm.solvers.kernel_rows import KernelRows
 from svmplayground.svm.solvers.separability import obstacles
+
+_ATTEMPTS_IN_SINGLES = 6
 
 _centre = with_fixed_types(centre)
 _read_out, _follow = with_fixed_types(certificate.read_out), with_fixed_types(warm.follow)
@@ -37,9 +44,14 @@ class CompiledSolver:
         self, rows: KernelRows, dual: Dual, alpha: Floats | None = None, cache_share: float = 1.0
     ) -> None:
         """`cache_share` is this machine's part of the memory for kernel rows."""
-        self._rows, self._dual = rows, dual
+        self._dual, self._cache_share = dual, cache_share
+        self._take(rows, alpha)
+
+    def _take(self, rows: KernelRows, alpha: Floats | None) -> None:
+        self._rows, dual = rows, self._dual
         code, points = loop_code(rows), loop_points(rows)
-        self.state = new_state(code, points, dual, cache_bytes(points.shape[1], cache_share))
+        room = cache_bytes(points.shape[1], self._cache_share)
+        self.state = new_state(code, points, dual, room, rows.in_singles and rows.gram is None)
         self._origin = np.zeros(points.shape[1])
         if rows.kernel.has_weights and not dual.total:
             # It loses digits far from the origin, and its answer does not depend on the origin.
@@ -73,13 +85,14 @@ class CompiledSolver:
         if (
             self._failed
             or not same_values
+            or old.in_singles > rows.in_singles
             or not len(self._dual.sign) <= len(dual.sign) <= self.state.X.shape[1]
         ):
             return False
         found = _follow(self.state, loop_points(rows), self._origin, *dual)
         if found == warm.TOO_DIFFERENT:
             return False
-        self._rows, self._dual, self._offenders = rows, dual, None
+        self._rows, self._dual, self._offenders = rows._replace(in_singles=old.in_singles), dual, None
         self._descent.fresh &= found == warm.ONLY_BYSTANDERS
         return True
 
@@ -101,6 +114,10 @@ class CompiledSolver:
         """Run to the end. `pause` may interrupt; calling again then resumes."""
         if self._overflows:
             return no_solution(Stop.OVERFLOW)
+        if self._rows.in_singles:
+            if solution := self._solve_in_singles(tol, pause):
+                return solution
+            self._change_to_doubles()
         descent, goal, attempt = self._descent, tol, 0
         descent.begin()
         descent.most_steps = self.most_steps
@@ -128,6 +145,31 @@ class CompiledSolver:
             # Points that were wrongly left out say nothing about float64, and fewer are left out each time.
             attempt += not (descent.shrunk and verdict is Verdict.CONTINUE)
         return self._give_up(tol, pause)
+
+    def _solve_in_singles(self, tol: float, pause: Pause) -> Solution | None:
+        """The solution, if float32 kernel values can certify one."""
+        descent, goal = self._descent, tol * SINGLE_GOAL
+        descent.begin()
+        descent.most_steps = self.most_steps
+        for _ in range(_ATTEMPTS_IN_SINGLES):
+            if not descent.run(goal, self._rows, self._dual, pause, lambda: self._hopeless(pause)):
+                break
+            (solution, measures), error = self._read(Stop.CONVERGED, tol), single_error(self.state.table)
+            verdict = verdict_in_singles(solution, error, measures.span, tol)
+            if verdict is Verdict.ACCEPT:
+                return with_error(solution, error)
+            if verdict is Verdict.HOPELESS or not descent.steps_left:
+                break
+            if verdict is Verdict.TIGHTEN:
+                goal = min(goal, solution.violation or goal) / 10
+        return None
+
+    def _change_to_doubles(self) -> None:
+        steps, is_a_start = self.state.tally[STEPS], single_error(self.state.table) < LARGEST_ROUNDING
+        alpha = np.abs(self.coef) if is_a_start else np.zeros(len(self.coef))
+        del self.state, self._descent  # their cache, before the next is made
+        self._take(self._rows.in_doubles(), alpha)
+        self.state.tally[STEPS] = steps
 
     def _hopeless(self, pause: Pause) -> bool:
         """Whether the hulls meet under a hard margin. Asked only of a solve that is not over at once."""

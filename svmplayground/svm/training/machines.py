@@ -22,6 +22,8 @@ from svmplayground.svm.solvers.warm_starts import WarmStarts
 _MOST_WARM_CELLS = 20_000_000
 # In points. With few features, a larger machine may need the head start, which only the full solver has.
 _SMALL_MACHINE, _SMALL_FLAT_MACHINE, _FEW_FEATURES = 1800, 200, 8
+_FEWEST_IN_SINGLES, _LEAST_SINGLE_TOL = 400, 1e-4
+_HEAVIEST_IN_SINGLES = 500  # C·√n, which bounds ‖α‖
 _WORK_A_JOB = 3_000_000  # estimated nanoseconds
 
 
@@ -42,12 +44,15 @@ class MachineSolves:
         self._running: tuple[int, Posed, Solver | JointSolver] | None = None
         self._thread, self._starts, self._most_steps = threading.get_ident(), starts, most_steps
 
-    def run(self, y: Ints, joint: bool, pause: Pause) -> None:
+    def run(self, y: Ints, joint: bool, pause: Pause, may_round: bool = True) -> None:
         rows, sizes = self.rows, [len(subproblem.rows) for subproblem in self._subproblems]
         kernel, features = rows.kernel, rows.all_points.shape[1]
         # An indefinite kernel has many stationary points, and only a cold start always finds the same one.
         if not (kernel.keeps_dual_convex and (joint or sum(sizes) * (features + 14) < _MOST_WARM_CELLS)):
             self._starts = None
+        in_singles = may_round and not joint and self._singles_pay()
+        if in_singles != rows.in_singles:
+            self.rows = rows._replace(gram=None, in_singles=in_singles)
         # Warm solvers patch an edit more cheaply, and with few features a value is hardly worth storing.
         if kernel.compiled_kind is None or (features >= _FEW_FEATURES and (joint or not self._starts)):
             self._store_gram(y, sizes, pause)
@@ -70,19 +75,35 @@ class MachineSolves:
         waiting = no_solution(stop)._replace(w=w)
         return [solution or waiting for solution in solutions]
 
+    def _singles_pay(self) -> bool:
+        """Whether to begin with float32 kernel values. A solve that they cannot certify goes on in float64."""
+        kernel, (count, features) = self.rows.kernel, self.rows.all_points.shape
+        if kernel.name != "rbf" or not has_compiled_values(kernel) or self._params.tol < _LEAST_SINGLE_TOL:
+            return False
+        if features >= _FEW_FEATURES:
+            return count >= _FEWEST_IN_SINGLES
+        # With few features the gain is small: not worth a second solve, or the loss of patching a drag.
+        some = self._subproblems[0]
+        price = float(some.price.max()) / self._params.formulation.f_unit(some)
+        return (
+            not self._starts and count >= 2 * _FEWEST_IN_SINGLES and price * count**0.5 < _HEAVIEST_IN_SINGLES
+        )
+
     def _store_gram(self, y: Ints, sizes: list[int], pause: Pause) -> None:
         rows, kernel = self.rows, self.rows.kernel
         if not has_compiled_values(kernel):
             self.rows = rows.stored_if_needed(pause)
         elif not rows.gram and storing_pays(
-            kernel, rows.all_points.shape, sum([size * size for size in sizes])
+            kernel, rows.all_points.shape, sum([size * size for size in sizes]), rows.in_singles
         ):
             groups = y if len(sizes) > 1 else None
-            self.rows = rows._replace(gram=StoredGram.of(kernel, rows.all_points, pause, groups))
+            self.rows = rows._replace(
+                gram=StoredGram.of(kernel, rows.all_points, pause, groups, rows.in_singles)
+            )
 
     def _solve_all(self, sizes: list[int], pause: Pause) -> None:
         rows, count, features = self.rows, len(sizes), self.rows.all_points.shape[1]
-        each = 1 + (0 if rows.gram else value_cost(rows.kernel, features))
+        each = 1 + (0 if rows.gram else value_cost(rows.kernel, features) / (4 if rows.in_singles else 1))
         cost = sum(size * size for size in sizes) * each / 2 + 20_000 * count
         small = max(sizes) <= (_SMALL_FLAT_MACHINE if features < _FEW_FEATURES else _SMALL_MACHINE)
         small &= (

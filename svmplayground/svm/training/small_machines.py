@@ -5,7 +5,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from svmplayground.svm.base.outcome import Solution, Stop
-from svmplayground.svm.base.precision import Measures, Verdict, solution_from, verdict_on
+from svmplayground.svm.base.precision import (
+    SINGLE_GOAL,
+    Measures,
+    Verdict,
+    solution_from,
+    verdict_in_singles,
+    verdict_on,
+    with_error,
+)
 from svmplayground.svm.compiled.small_machines import solve_each
 from svmplayground.svm.formulations import Formulation
 from svmplayground.svm.formulations.base import Subproblem
@@ -24,7 +32,10 @@ def quick_solutions(
     points, dual = loop_points(rows._replace(members=members)), formulation.dual(sign, price)
     # About what the whole of a machine's Gram matrix would take. A harder solve needs the other shortcuts.
     work = 300_000 + (len(members) // len(subproblems)) ** 2 * (3 + points.shape[1] // 16)
-    a, f, measured, steps = solve_each(loop_code(rows), points, starts, *dual[:4], tol, work)
+    goal, computes_singles = tol * SINGLE_GOAL if rows.in_singles else tol, rows.in_singles and not rows.gram
+    a, f, measured, steps = solve_each(
+        loop_code(rows), points, starts, *dual[:4], goal, work, computes_singles
+    )
     support = np.flatnonzero(a)
     coef, ends = a[support], np.searchsorted(support, starts)
     support -= np.repeat(starts[:-1], np.diff(ends))
@@ -32,9 +43,12 @@ def quick_solutions(
     for (first, last, low, high), values, count in zip(
         bounds, measured.tolist(), steps.tolist(), strict=True
     ):
-        measures = Measures(*values)
+        error, measures = values.pop(), Measures(*values)
         solution = solution_from(
             Stop.CONVERGED, support[low:high], coef[low:high], f[first:last], None, 0.0, measures, count, tol
         )
-        accepted = verdict_on(solution, measures.rounding, measures.span, tol, 0) is Verdict.ACCEPT
-        yield solution if accepted else None
+        if rows.in_singles:
+            verdict = verdict_in_singles(solution, error, measures.span, tol)
+        else:
+            verdict = verdict_on(solution, measures.rounding, measures.span, tol, 0)
+        yield with_error(solution, error) if verdict is Verdict.ACCEPT else None

@@ -46,9 +46,11 @@ def _duels(rows: Ints, y: Ints, price: Floats, classes: int) -> list[Subproblem]
     machine[np.triu_indices(classes, 1)] = np.arange(classes * (classes - 1) // 2)
     by_rival = (machine + machine.T)[~np.eye(classes, dtype=bool)].reshape(classes, -1)
     entries = by_rival[y].ravel()
-    point, rival = np.divmod(np.argsort(entries, kind="stable"), classes - 1)
-    rows, sign, price = rows[point], np.where(rival < y[point], 1.0, -1.0), price[point]
-    ends = np.cumsum(np.bincount(entries)).tolist()
+    order, sizes = np.argsort(entries, kind="stable"), np.bincount(y, minlength=classes)
+    is_later = (np.arange(classes - 1) < np.arange(classes)[:, None])[y].ravel()
+    sign, point = _SIGNS.take(is_later.view(np.uint8)[order]), order // (classes - 1)
+    rows, price = point if rows[-1] < len(rows) else rows[point], price[point]
+    ends = np.cumsum((sizes + sizes[:, None])[np.triu_indices(classes, 1)]).tolist()
     return [Subproblem(rows[a:b], sign[a:b], price[a:b]) for a, b in zip([0, *ends], ends, strict=False)]
 
 

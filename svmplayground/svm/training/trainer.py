@@ -1,18 +1,13 @@
 """From labelled points to a model."""
 
-import math
-import operator
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any, cast
-
-import numpy as np
 
 from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.svm.base import engine
 from svmplayground.svm.base.engine import with_fallback
 from svmplayground.svm.base.outcome import Interrupted, Pause, Solution, Stop
-from svmplayground.svm.base.precision import LARGEST_ROUNDING
+from svmplayground.svm.base.precision import allowed_single_error
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.encoding.profile import Profile
 from svmplayground.svm.formulations.base import Subproblem
@@ -24,11 +19,8 @@ from svmplayground.svm.solvers.kernel_rows import KernelRows
 from svmplayground.svm.solvers.mercer import is_indefinite
 from svmplayground.svm.solvers.warm_starts import WarmStarts
 from svmplayground.svm.training.machines import MachineSolves
+from svmplayground.svm.training.spot_check import errors_in_f, held_to_certificate
 from svmplayground.svm.training.subproblems import split_into_subproblems
-
-_CHECKED_ROWS = 16
-_SMALL, _ROUNDING = 50_000, 1e-14  # cells; and a hundred times what one operation loses
-_UNCHECKED_ROWS_FACTOR = 4.0  # how much worse than the sample the other rows may be
 
 
 class Trainer:
@@ -81,17 +73,33 @@ class Trainer:
             params.scheme(len(classes)).is_joint,
         )
         rows, self._X = self._rows_for(kernel, X, encoder), X
-        self._solves = solves = MachineSolves(
-            rows, list(self._subproblems.values()), params, ids, self._starts, self._most_steps
-        )
         try:
-            solves.run(y, self._joint, pause)
+            model = self._solved(rows, y, ids, pause, may_round=True)
+            if model is None:
+                self._starts = WarmStarts() if self._warm else None
+                model = self._solved(rows, y, ids, pause, may_round=False)
         except Interrupted as interruption:
             return self.snapshot(interruption.stop)
-        if solves.rows.gram and self._warm:
-            self._source = X, encoder, solves.rows
-        return held_to_certificate(
-            self._model(solves.rows, cast("list[Solution]", solves.solutions)), self._points
+        return cast(Model, model)
+
+    def _solved(
+        self, rows: KernelRows, y: Truth, ids: Ints | None, pause: Pause, may_round: bool
+    ) -> Model | None:
+        """Return the model, or None where float32 kernel values fail the check in float64."""
+        self._solves = solves = MachineSolves(
+            rows, list(self._subproblems.values()), self._params, ids, self._starts, self._most_steps
+        )
+        solves.run(y, self._joint, pause, may_round)
+        self._source = (self._X, self._encoder, solves.rows) if solves.rows.gram and self._warm else None
+        model = self._model(solves.rows, cast("list[Solution]", solves.solutions))
+        if not solves.rows.in_singles:
+            return held_to_certificate(model, self._points)
+        if model.stop is not Stop.CONVERGED:
+            return model
+        return (
+            model
+            if errors_in_f(model, self._points).max() <= allowed_single_error(self._params.tol)
+            else None
         )
 
     @property
@@ -152,48 +160,3 @@ class Trainer:
 @lru_cache(maxsize=8)
 def _positions(columns: int) -> tuple[str, ...]:
     return tuple(str(k + 1) for k in range(columns))
-
-
-def held_to_certificate(model: Model, points: Floats) -> Model:
-    """Return the model with any machine marked whose own f, as predictions work it out, is not the certified one.
-
-    The solver certifies f on centred points. A model has w or its vectors, in the encoded rows' own coordinates,
-    and can lose digits there. Such a loss is about the same at every row, so a sample shows it.
-    """
-    if model.stop is not Stop.CONVERGED or _has_digits_to_spare(model, points):
-        return model
-    step, tol, machines = len(points) // _CHECKED_ROWS + 1, model.params.tol, list(model.machines)
-    with np.errstate(over="ignore", invalid="ignore"):
-        values = model.terms.values(points[::step])
-    for at, (machine, own) in enumerate(zip(model.machines, values, strict=True)):
-        subproblem, solution = machine.subproblem, machine.solution
-        assert subproblem and solution.f is not None
-        if len(subproblem.rows) == len(points):
-            errors = own - solution.f[::step]
-        else:
-            is_checked = subproblem.rows % step == 0
-            errors = own[subproblem.rows[is_checked] // step] - solution.f[is_checked]
-        error = _UNCHECKED_ROWS_FACTOR * float(np.abs(errors).max(initial=0.0))
-        if subproblem.target is not None and error:
-            error /= model.params.formulation.f_unit(subproblem)
-        if not error <= max(tol, solution.violation or 0.0):
-            is_usable = error < LARGEST_ROUNDING
-            changes = {"violation": error} if is_usable else {"stop": Stop.PRECISION}
-            machines[at] = machine._replace(solution=solution._replace(**changes))
-    return (
-        model
-        if all(map(operator.is_, machines, model.machines))
-        else replace(model, machines=tuple(machines))
-    )
-
-
-def _has_digits_to_spare(model: Model, points: Floats) -> bool:
-    """Whether a bound shows that rounding cannot matter. Working f out would add a third to a small fit."""
-    params = model.params
-    if params.kernel not in ("linear", "rbf") or not params.task.has_classes or points.size > _SMALL:
-        return False
-    sum_of_alphas = math.sqrt(
-        len(points) * max([own.coef.dot(own.coef) for own in model.machines])
-    )  # at most
-    largest_kernel = 1 + max(float(params.gamma), 1.0) * float(np.vdot(points, points))
-    return _ROUNDING * sum_of_alphas * largest_kernel < params.tol

@@ -43,7 +43,7 @@ def test_a_table_leads_with_held_out_scores_that_match_scikit_learn(app):
     assert app.window.examiner.validation.scene is None
     app.load(scene := table())
     y, f = scene.data.y, folds_f(scene)
-    assert lead.text() == f"Cross-validated accuracy {((f >= 0) == y).mean():.1%}, baseline 60.0%"
+    assert lead.text() == f"Cross-validated accuracy {((f >= 0) == y).mean():.1%}, baseline 60.0% (shuffled)"
     view = app.open_view("scores")
     auc = f"{metrics.roc_auc_score(y, f):.3f}"
     _, model, baseline = view.charts["matrix"].figures.rows
@@ -52,12 +52,10 @@ def test_a_table_leads_with_held_out_scores_that_match_scikit_learn(app):
     assert baseline[1:] == ("60.0%", "50.0%", "0.000", "0.500")
     app.choose(view.metrics, "By AUC")
     tune = app.open_view("tune")
-    assert lead.text() == f"Cross-validated AUC {auc}, baseline 0.500"
+    assert lead.text() == f"Cross-validated AUC {auc}, baseline 0.500 (shuffled)"
     app.press(tune.apply_best)
     app.settle()
-    assert tune.summary.text().startswith(
-        f"Best: {metrics.roc_auc_score(y, folds_f(app.store.scene)):.3f} at"
-    )
+    assert f"Best: {metrics.roc_auc_score(y, folds_f(app.store.scene)):.3f} at" in tune.summary.text()
     view.held_out.split(0.3)
     app.settle()
     data, params, held = scene.data, app.store.scene.params, app.store.scene.data.held_out

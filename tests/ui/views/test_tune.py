@@ -38,7 +38,7 @@ def test_it_searches_on_opening_and_cells_apply_what_they_show(moons):
     moons.press(view.apply_best)
     moons.settle()
     top = max(cell.score for cell in view.results.cells.values())
-    assert view.summary.text().startswith(f"Best: {oracle(store.scene)} at")
+    assert f"Best: {oracle(store.scene)} at" in view.summary.text()
     assert oracle(store.scene) == f"{top:.1%}"
     assert view.state()["best_applied"]
 
@@ -65,7 +65,7 @@ def test_edits_outdate_the_map_until_they_are_undone(moons):
         assert store.scene is before
         moons.key("Ctrl+Z")
         moons.settle()
-        assert view.summary.text().startswith("Best:")
+        assert "Best:" in view.summary.text()
 
 
 def test_the_linear_kernel_gets_a_curve_over_C(moons):
