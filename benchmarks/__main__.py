@@ -11,6 +11,7 @@ import sys
 NAMES = (
     "fits",
     "shapes",
+    "linear",
     "family",
     "refits",
     "scaling",

@@ -46,7 +46,16 @@ def first_launch() -> tuple[float, float]:
         return launch(folder)
 
 
+def train_seconds(folder: str) -> float:
+    start, command = time.perf_counter(), [sys.executable, "-m", "svmplayground", "train", "sample:iris"]
+    subprocess.run(command, env=os.environ | {"NUMBA_CACHE_DIR": folder}, capture_output=True, check=True)
+    return time.perf_counter() - start
+
+
 def run() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        empty, *later = (train_seconds(folder) for _ in range(4))
+    print(f"The first `train sample:iris`: {empty:.1f} s, {empty / min(later):.0f} times a later one.\n")
     with tempfile.TemporaryDirectory() as folder:
         # A window that closes at its first boundary leaves the cache empty.
         subprocess.check_call([sys.executable, "-c", WARM_UP], env=os.environ | {"NUMBA_CACHE_DIR": folder})

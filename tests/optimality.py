@@ -64,7 +64,7 @@ def _pull(model, machine, points, offset=0.0):
     return centred @ machine.w + offset * machine.coef.sum()
 
 
-def assert_optimal(model, X, y, weights=None):
+def assert_optimal(model, X, y, weights=None, may_stretch=False):
     """The KKT conditions hold to tol, the duality gap is closed, and the reported numbers are these."""
     assert model.status == "converged"
     points, bound = model.encoder.apply(X), _prices(model.params, y, weights)
@@ -90,7 +90,7 @@ def assert_optimal(model, X, y, weights=None):
         assert ((margin + allowed)[alpha > 0] <= 1 + tol).all()
         if not model.indefinite:
             norm = a @ pull if machine.w is None else machine.w @ machine.w
-            _assert_gap_closed(model, machine, norm, alpha, C, 1 - margin, tol)
+            _assert_gap_closed(model, machine, norm, alpha, C, 1 - margin, tol, may_stretch)
 
 
 def _assert_jointly_optimal(model, X, y, points, bound, tol):
@@ -114,11 +114,15 @@ def _assert_jointly_optimal(model, X, y, points, bound, tol):
         _assert_gap_closed(model, model.machines[0], norm, a[own], bound, slack, tol)
 
 
-def _assert_gap_closed(model, machine, norm, alpha, bound, slack, tol):
+def _assert_gap_closed(model, machine, norm, alpha, bound, slack, tol, may_stretch=False):
     solution, power = machine.solution, 2 if _squared(model.params) else 1
     inside = slack > (tol if np.isinf(bound[0]) else 1e-6)
     primal, dual = norm / 2 + bound[inside] @ slack[inside] ** power, alpha.sum() - norm / 2
     dual -= (alpha * alpha / (4 * bound)).sum() if power == 2 else 0.0
+    if (
+        may_stretch and slack.max() <= tol
+    ):  # f / (1 − the worst slack) has no slack, so it bounds the optimum too
+        primal = min(primal, norm / 2 / (1 - max(slack.max(), 0)) ** 2)
     assert abs(primal - dual) <= 2 * tol * primal
     assert solution.dual <= solution.primal
     np.testing.assert_allclose([solution.primal, solution.dual], [primal, dual], rtol=2 * tol)

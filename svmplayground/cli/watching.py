@@ -4,9 +4,12 @@ import signal
 import threading
 from typing import Any, Self
 
-from svmplayground.cli.terminal import ProgressBar
+from svmplayground.cli.terminal import ProgressBar, tell
 from svmplayground.pipeline.watching import Activity
+from svmplayground.svm.base.engine import COMPILING, compiler
 from svmplayground.svm.base.outcome import Interrupted, Pause, no_limit
+
+_FUNCTIONS_WORTH_A_WORD = 12  # a second or two
 
 
 class Watcher:
@@ -14,16 +17,18 @@ class Watcher:
 
     def __init__(self) -> None:
         self.interrupted = False
-        self._bar = ProgressBar()
+        self._bar, self._compiled = ProgressBar(), 0
         self._listening = threading.current_thread() is threading.main_thread()
 
     def __enter__(self) -> Self:
         if self._listening:
             self._previous = signal.signal(signal.SIGINT, self._interrupt)
+        self._before, compiler.on_compiling = compiler.on_compiling, self._explain_the_wait
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._bar.close()
+        compiler.on_compiling = self._before
         if self._listening:
             signal.signal(signal.SIGINT, self._previous)
 
@@ -40,6 +45,12 @@ class Watcher:
             limit()
 
         return pause
+
+    def _explain_the_wait(self) -> None:
+        self._compiled += 1
+        if self._compiled == _FUNCTIONS_WORTH_A_WORD:
+            self._bar.close()
+            tell(f"note: {COMPILING}")
 
     def _interrupt(self, *signal_and_frame: Any) -> None:
         if self.interrupted:

@@ -9,7 +9,8 @@ import pytest
 from svmplayground.formats.models import read_model, save_model
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.training.problem import Problem
-from svmplayground.svm.training.trainer import Trainer, held_to_certificate
+from svmplayground.svm.training.spot_check import held_to_certificate
+from svmplayground.svm.training.trainer import Trainer
 
 KERNELS = [
     {"kernel": "linear"},

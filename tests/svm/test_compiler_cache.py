@@ -5,6 +5,9 @@ import sys
 
 import pytest
 
+from svmplayground.cli.watching import Watcher
+from svmplayground.svm.base.engine import compiler
+
 SOURCE = """
 from svmplayground.svm.compiled.jit import compiled
 
@@ -51,3 +54,11 @@ def test_a_file_that_can_be_neither_read_nor_replaced_is_a_miss(suffix, launch, 
     file.unlink()
     file.mkdir()
     assert [launch(), launch()] == [False, False]
+
+
+def test_a_command_says_once_why_it_waits(capsys):
+    with Watcher():
+        for _ in range(50):
+            compiler.on_compiling()
+    compiler.on_compiling()
+    assert capsys.readouterr().err.count("Compiling the solver for this computer") == 1

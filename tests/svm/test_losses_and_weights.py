@@ -143,7 +143,7 @@ def test_the_new_settings_survive_a_file(tmp_path):
     assert {"loss": "squared", "weights": "sample_weight"}.items() <= model.report()["params"].items()
 
 
-@pytest.mark.parametrize("most_stored", [5000, 85, 0], ids=["one matrix", "one a machine", "plain SMO"])
+@pytest.mark.parametrize("most_stored", [5000, 85, 0], ids=["one matrix", "one a machine", "on demand"])
 @pytest.mark.parametrize("classes", [2, 3])
 def test_a_function_as_the_kernel(classes, most_stored, monkeypatch):
     monkeypatch.setattr(gram, "MOST_STORED_POINTS", most_stored)
@@ -198,3 +198,15 @@ def test_a_constant_off_a_linear_kernel_breaks_mercers_condition_but_not_the_mac
     shifted = fit(X, y, kernel="poly", degree=1, gamma=1, coef0=-1, scale="none", tol=1e-8).report()
     plain = fit(X, y, kernel="linear", scale="none", tol=1e-8).report()
     assert shifted["machines"][0]["margin"] == pytest.approx(plain["machines"][0]["margin"])
+
+
+def test_what_a_function_raises_for_a_row_on_demand_reaches_the_caller(monkeypatch):
+    monkeypatch.setattr(gram, "MOST_STORED_POINTS", 0)
+
+    def stopped(X, Z):
+        if len(X) == 1:
+            raise KeyboardInterrupt
+        return laplacian(X, Z)
+
+    with pytest.raises(KeyboardInterrupt):
+        fit(*blobs(120), kernel=stopped)

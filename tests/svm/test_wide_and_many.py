@@ -37,7 +37,7 @@ def cores(monkeypatch):
 def test_a_block_has_the_bits_of_its_rows(kernel, count):
     X, y = blobs(max(count, 3), 37, 3)
     X, y, own = X[:count] + 1e6 * (kernel == "rbf"), y[:count], Params(kernel, gamma=0.02).make_kernel()
-    values, places = StoredGram.of(own, X, lambda: None, y)
+    values, places, _ = StoredGram.of(own, X, lambda: None, y)
     assert np.array_equal(values[np.ix_(places, places)], kernel_matrix(own, X, X))
 
 

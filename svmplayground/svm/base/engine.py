@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 _JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0").strip() not in ("", "0")
 _SECONDS_BETWEEN_PAUSES = 0.02
+COMPILING = "Compiling the solver for this computer. It happens once, and takes about a minute."
 
 
 class _ThisThread(threading.local):
@@ -106,6 +107,8 @@ class CompilerWatch:
     in_child = False  # another process is compiling for this one
     is_awaited = False  # by work that plain numpy cannot do
     failure: Note | None = None  # once there is one, plain numpy does all the work
+
+    on_compiling: Callable[[], None] = staticmethod(lambda: None)  # called as each function is begun
 
     def give_up(self, error: BaseException) -> None:
         cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:120]}"

@@ -25,6 +25,7 @@ _CHECKSUM = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file
 class _Compiling(event.Listener):
     def on_start(self, _: object) -> None:
         compiler.depth += 1
+        compiler.on_compiling()
 
     def on_end(self, _: object) -> None:
         compiler.depth -= 1

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints, Singles
+from svmplayground.svm.compiled.callback import ask_python
 from svmplayground.svm.compiled.jit import hot_loop, inlined
 from svmplayground.svm.compiled.lanes import (
     LANES,
@@ -26,7 +27,10 @@ LINEAR, POLY, RBF, SIGMOID, STORED = range(5)
 
 
 class KernelCode(NamedTuple):
-    """A kernel as the loops take it. Under STORED a point's one feature is its row in one of the two matrices."""
+    """A kernel as the loops take it. Under STORED a point's one feature is its place in one of the two matrices.
+
+    With a `supplier`, `gram` holds only some rows, and the diagonal as its last. See `solvers/gram.py`.
+    """
 
     kind: int
     gamma: float = 0.0
@@ -34,6 +38,8 @@ class KernelCode(NamedTuple):
     degree: int = 0
     gram: Floats = np.empty((0, 0))
     single_gram: Singles = np.empty((0, 0), np.float32)
+    supplier: int = 0  # the id of a Python function, from a point's place to its row in `gram`
+    supply_cost: int = 0  # estimated nanoseconds for a row
 
 
 @lru_cache(maxsize=16)
@@ -98,12 +104,19 @@ def _stored(kernel: KernelCode, i: int, j: int) -> float:
     return float(kernel.single_gram[row, column] if len(kernel.single_gram) else kernel.gram[row, column])
 
 
+@inlined
+def _stored_row(kernel: KernelCode, place: int) -> int:
+    return int(ask_python(kernel.supplier, place)) if kernel.supplier else place
+
+
 @hot_loop
 def fill_diagonal(kernel: KernelCode, X: Floats, k: int, out: Floats, row: int) -> None:
     """K(x, x) for the sixteen points of X that start at k."""
     if kernel.kind == STORED:
         for i in range(k, k + LANES):
-            out[row, i] = _stored(kernel, int(X[0, i]), int(X[0, i]))
+            out[row, i] = _stored(
+                kernel, len(kernel.gram) - 1 if kernel.supplier else int(X[0, i]), int(X[0, i])
+            )
     elif kernel.kind == RBF:
         store(out, row, k, spread(1.0))
     else:
@@ -164,7 +177,7 @@ def add_kernel_sum(
     """out[row] += Σₛ weights[s]·K(X, Z[chosen[s]]), with no kernel matrix in between."""
     if kernel.kind == STORED:
         for s in range(len(chosen)):
-            stored = int(Z[0, chosen[s]])
+            stored = _stored_row(kernel, int(Z[0, chosen[s]]))
             for k in range(X.shape[1]):
                 out[row, k] += weights[s] * _stored(kernel, stored, int(X[0, k]))
         return
@@ -179,7 +192,7 @@ def add_kernel_sum(
 @hot_loop
 def fill_row(kernel: KernelCode, X: Floats, Z: Floats, j: int, out: Floats, row: int) -> None:
     if kernel.kind == STORED:
-        stored = int(Z[0, j])
+        stored = _stored_row(kernel, int(Z[0, j]))
         for k in range(X.shape[1]):
             out[row, k] = _stored(kernel, stored, int(X[0, k]))
     elif kernel.kind == RBF:

@@ -140,6 +140,19 @@ def store(_: Any, matrix: Any, row: Any, column: Any, value: Any) -> Any:
 
 
 @intrinsic
+def prefetch(_: Any, vector: Any, at: Any) -> Any:
+    """Say that vector[at] will soon be read. It may lie past the end."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address, number = _address(context, builder, signature, values), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[number] * 3])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, number(0), number(3), number(1)])
+
+    return types.void(vector, at), emit
+
+
+@intrinsic
 def spread(_: Any, number: Any) -> Any:
     return _lanes(number), _lowering(lambda _, lanes: lanes)
 

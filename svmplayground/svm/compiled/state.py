@@ -240,4 +240,4 @@ def row_cost(state: State) -> int:
     curved = state.kernel.kind == RBF or state.kernel.kind == SIGMOID
     if len(state.singles):
         return width * (state.singles.shape[1] + 10) // (4 * LANES)
-    return width * (features + (6 if curved else 1)) // LANES
+    return width * (features + (6 if curved else 1)) // LANES + state.kernel.supply_cost

@@ -11,7 +11,7 @@ from svmplayground.svm.base.engine import wait_for_change_over
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.formulations import Formulation
 from svmplayground.svm.formulations.base import Subproblem
-from svmplayground.svm.solvers.choice import solver_for
+from svmplayground.svm.solvers.choice import smo_for
 from svmplayground.svm.solvers.kernel_rows import KernelRows
 
 SIZES = (100, 200, 400, 800, 1600, 3200, 6400)
@@ -44,7 +44,7 @@ def costs(
         while not runs or (len(runs) < _REPEATS and runs[0].seconds < _REPEAT_UNDER_SECONDS):
             start = time.perf_counter()
             kernel_rows = KernelRows(source.kernel, sample).stored_if_needed(pause)
-            solver = solver_for(kernel_rows.repeated(posed.copies), posed.dual)
+            solver = smo_for(kernel_rows.repeated(posed.copies), posed.dual)
             while not solver.advance(solver.steps_per_pause, posed.tol):
                 pause()
                 if time.perf_counter() - start > PATIENCE_SECONDS:

@@ -10,7 +10,7 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base.dual import Dual
 from svmplayground.svm.base.outcome import Pause, Solution, Stop
 from svmplayground.svm.kernels import Kernel
-from svmplayground.svm.solvers.choice import solver_for
+from svmplayground.svm.solvers.choice import smo_for
 from svmplayground.svm.solvers.kernel_rows import KernelRows
 from svmplayground.svm.solvers.kernel_values import kernel_matrix
 
@@ -127,7 +127,7 @@ class Recording:
 def record(rows: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None) -> Recording:
     """From the first feasible α, mostly 0, until no KKT violation is over `tol`, or the steps are cut off."""
     kernel, points = rows.kernel, rows.points
-    solver = solver_for(rows.stored_if_needed(pause), dual, cache_share=_CACHE_SHARE)
+    solver = smo_for(rows.stored_if_needed(pause), dual, cache_share=_CACHE_SHARE)
     most = min(MOST_STEPS, _MOST_WEIGHTS // points.shape[1]) if kernel.has_weights else MOST_STEPS
     pairs: list[tuple[int, int]] = []
     errors: list[list[float]] = []

@@ -21,10 +21,12 @@ from svmplayground.svm.models.multiclass import Scheme
 from svmplayground.svm.models.outputs import Output
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.models.probability import Sigmoids
+from svmplayground.svm.models.rough_terms import RoughTerms
 from svmplayground.svm.models.terms import Terms
 
 _CELLS_AT_ONCE = 500_000
-_LANES = 16  # rows that the compiled loops take together
+_LANES = 32  # rows that the compiled loops take together
+_FEWEST_FOR_FLOAT32 = 100
 
 
 class Machine(NamedTuple):
@@ -220,8 +222,32 @@ class Model:
     def predict(self, X: Floats, pause: Pause = lambda: None) -> Truth:
         """An index into `classes` for each row; in regression, f."""
         predicted: Truth = np.empty(len(X), dtype=self.output.dtype)
+        if len(X) >= _FEWEST_FOR_FLOAT32 and self._rough_terms and self._settle_labels(X, predicted, pause):
+            return predicted
         self._fill(X, pause, (predicted, self.winners))
         return predicted
+
+    @cached_property
+    def _rough_terms(self) -> RoughTerms | None:
+        return RoughTerms.of(self.terms) if self.classes else None
+
+    def _settle_labels(self, X: Floats, predicted: Ints, pause: Pause) -> bool:
+        """Find the labels in float32, and again in float64 for rows near a boundary. False where f overflows."""
+        rough, is_settled = self._rough_terms, np.empty(len(X), bool)
+        assert rough is not None
+
+        def take(rows: slice, decision: Floats) -> None:
+            predicted[rows] = self.winners(decision)
+            is_settled[rows] = self.output.is_settled(decision, predicted[rows], rough.error)
+
+        self._in_batches(X, take, pause, rough.values)
+        doubtful = np.flatnonzero(~is_settled)
+        for first in range(0, len(doubtful), 8 * self.rows_per_pause):
+            rows = doubtful[first : first + 8 * self.rows_per_pause]
+            if not np.isfinite(decision := self.decision(X[rows], pause)).all():
+                return False
+            predicted[rows] = self.winners(decision)
+        return True
 
     def predict_and_rank(self, X: Floats, pause: Pause = lambda: None) -> tuple[Ints, Floats]:
         predicted, ranking = np.empty(len(X), dtype=np.int64), np.empty((len(X), len(self.classes)))
@@ -259,7 +285,13 @@ class Model:
         rows = min(WORK_PER_PAUSE / self.terms.cost_per_row, _CELLS_AT_ONCE / len(self.machines))
         return _LANES * (int(rows) // _LANES + 1)
 
-    def _in_batches(self, X: Floats, take: Callable[[slice, Floats], None], pause: Pause) -> None:
+    def _in_batches(
+        self,
+        X: Floats,
+        take: Callable[[slice, Floats], None],
+        pause: Pause,
+        values: Callable[[Floats], Floats] | None = None,
+    ) -> None:
         terms, step = self.terms, self.rows_per_pause
         cost = len(X) * terms.cost_per_row if len(X) > _LANES else 0.0
         if cost > WORK_PER_PAUSE / 5:  # enough batches to share out evenly
@@ -267,7 +299,10 @@ class Model:
 
         def work(first: int, _: Pause) -> None:
             with np.errstate(over="ignore", invalid="ignore"):
-                take(slice(first, first + step), terms.values(self.encoded(X[first : first + step])).T)
+                take(
+                    slice(first, first + step),
+                    (values or terms.values)(self.encoded(X[first : first + step])).T,
+                )
 
         pause()
         for_each(range(0, len(X), step), work, cost if self.kernel.is_thread_safe else 0, pause)

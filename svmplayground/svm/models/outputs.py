@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from svmplayground.arrays import Floats, Ints, Truth
+from svmplayground.arrays import Bools, Floats, Ints, Truth
 from svmplayground.svm.encoding.preparation import AddNode
 from svmplayground.svm.models import probability
 
@@ -32,6 +32,10 @@ class Output:
 
     def winners(self, decision: Floats) -> Ints:
         return self.scores(decision).argmax(axis=-1)
+
+    def is_settled(self, decision: Floats, winners: Ints, error: Floats) -> Bools:
+        """For each row, whether its winner would stay if each machine's f moved by up to its `error`."""
+        return np.asarray((np.abs(decision - self.threshold) > error).all(axis=1))
 
     def answers(self, winners: Truth, labels: np.ndarray) -> np.ndarray:
         """Return the answers as the caller knows them, given the caller's value for each class."""
@@ -79,6 +83,10 @@ class Largest(Output):
     def winners(self, decision: Floats) -> Ints:
         return _first_largest(np.moveaxis(decision, -1, 0))
 
+    def is_settled(self, decision: Floats, winners: Ints, error: Floats) -> Bools:
+        least = decision[np.arange(len(winners)), winners] - error[winners]
+        return np.asarray((decision + error < least[:, None]).sum(axis=1) == self.classes - 1)
+
 
 class Vote(Output):
     combine = staticmethod(probability.coupled)
@@ -95,6 +103,16 @@ class Vote(Output):
 
     def winners(self, decision: Floats) -> Ints:
         return _first_largest(self._votes(decision))
+
+    def is_settled(self, decision: Floats, winners: Ints, error: Floats) -> Bools:
+        duels, is_later = (
+            duels_by_class(self.classes)[winners],
+            np.arange(self.classes - 1) < winners[:, None],
+        )
+        own = np.take_along_axis(decision, duels, axis=1)
+        settled = np.asarray((np.where(is_later, own, -own) > error[duels]).all(axis=1))  # it wins every duel
+        settled[~settled] = super().is_settled(decision[~settled], winners, error)
+        return settled
 
     def ranking(self, decision: Floats) -> Floats:
         """The votes, moved by under a third for the duels' summed f, as scikit-learn does."""

@@ -11,12 +11,37 @@ from svmplayground.svm.solvers.kernel_rows import KernelRows
 from svmplayground.svm.solvers.plain.solver import PlainSolver
 
 if TYPE_CHECKING:
+    from svmplayground.svm.solvers.linear import LinearSolver
     from svmplayground.svm.solvers.solver import CompiledSolver
 
-Solver: TypeAlias = "CompiledSolver | PlainSolver"
+Stepper: TypeAlias = "CompiledSolver | PlainSolver"
+Solver: TypeAlias = "Stepper | LinearSolver"
+
+_FEWEST_FOR_WEIGHTS = 300
+_FEW_FEATURES, _MOST_DRAGGED = 8, 20_000
 
 
 def solver_for(rows: KernelRows, dual: Dual, alpha: Floats | None = None, cache_share: float = 1.0) -> Solver:
+    """Return the fastest solver for the problem."""
+    if rows.kernel.has_weights and rows.can_be_compiled and _weights_pay(rows, dual):
+        from svmplayground.svm.solvers.linear import LinearSolver
+
+        return LinearSolver(
+            rows, dual, _with_the_total(rows, dual, alpha) if dual.total else alpha, cache_share
+        )
+    return smo_for(rows, dual, alpha, cache_share)
+
+
+def _weights_pay(rows: KernelRows, dual: Dual) -> bool:
+    """Under the hinge with few features SMO is about as fast, and it follows a drag far faster."""
+    count = len(dual.sign)
+    if dual.is_hard or count < _FEWEST_FOR_WEIGHTS:
+        return False
+    return rows.all_points.shape[1] >= _FEW_FEATURES or count > _MOST_DRAGGED or dual.ridge[0] > 0
+
+
+def smo_for(rows: KernelRows, dual: Dual, alpha: Floats | None = None, cache_share: float = 1.0) -> Stepper:
+    """Return a solver that can also take single SMO steps."""
     if dual.total:
         alpha = _with_the_total(rows, dual, alpha)
     if not rows.can_be_compiled:

@@ -31,7 +31,7 @@ from svmplayground.svm.solvers.kernel_rows import KernelRows
 
 _FEWEST_TO_SHRINK = 400
 _FIRST_SAFETY = 0.1  # a point this near the margin is not left out
-_PATIENCE = 6
+_PATIENCE = 3
 _ENDLESS = 1e100  # for Σ α: where K is 0, multipliers grow without any rounding noise to show it
 _STALLED_LOOKS = 50
 _MOST_SINGLE_ERROR = 3e-3  # up to here, float32 still gives float64 a good start
@@ -167,6 +167,8 @@ def loop_code(rows: KernelRows) -> KernelCode:
     if rows.gram is None:
         return code_of(rows.kernel)
     values: Any = rows.gram.values
+    if supplier := rows.gram.supplier:
+        return KernelCode(STORED, gram=values, supplier=id(supplier), supply_cost=supplier.cost)
     return KernelCode(STORED, single_gram=values) if rows.in_singles else KernelCode(STORED, gram=values)
 
 

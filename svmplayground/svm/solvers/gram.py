@@ -1,4 +1,4 @@
-"""The Gram matrix of a training set, held whole so that machines share its values."""
+"""The Gram matrix of a training set, held whole so that machines share its values, or row by row as needed."""
 
 from typing import NamedTuple
 
@@ -21,6 +21,12 @@ _STRIP = 96  # rows: whole panels, and whole turns of six
 class StoredGram(NamedTuple):
     values: Floats | Singles  # it may be padded
     places: Ints  # of each point in it
+    supplier: "RowSupplier | None" = None  # where `values` holds only the rows that were last asked for
+
+    @classmethod
+    def on_demand(cls, kernel: Kernel, points: Floats, diagonal: Floats) -> "StoredGram":
+        supplier = RowSupplier(kernel, points, diagonal)
+        return cls(supplier.values, np.arange(len(points)), supplier)
 
     @classmethod
     def of(
@@ -38,6 +44,28 @@ class StoredGram(NamedTuple):
             points, places = points.take(order, 0), np.argsort(order)
         fill = _by_compiled_blocks if has_compiled_values(kernel) else _by_numpy
         return cls((_in_singles if in_singles else fill)(kernel, points, pause), places)
+
+
+class RowSupplier:
+    """Works out kernel rows in numpy as the compiled loops ask for them, and keeps the latest. For one thread."""
+
+    def __init__(self, kernel: Kernel, points: Floats, diagonal: Floats) -> None:
+        self._kernel, self._points, count = kernel, points, len(points)
+        self.values = np.empty((min(count, max(MOST_STORED_POINTS**2 // count, 2)) + 1, count))
+        self.values[-1] = diagonal
+        # Most rows are asked for several times.
+        self.cost = int(5000 + count * value_cost(kernel, points.size // count) / 4)
+        self._rows: dict[int, int] = {}  # by place, the longest unused first
+
+    def __call__(self, place: int) -> int:
+        """Return where in `values` this point's row now is."""
+        rows = self._rows
+        if (row := rows.pop(place, None)) is None:
+            found = self._kernel.training_matrix(self._points[place : place + 1], self._points)
+            row = len(rows) if len(rows) < len(self.values) - 1 else rows.pop(next(iter(rows)))
+            self.values[row] = found[0]
+        rows[place] = row
+        return row
 
 
 def storing_pays(kernel: Kernel, shape: tuple[int, ...], pairs: int, in_singles: bool) -> bool:

@@ -1,7 +1,8 @@
 """A shortcut for a solve that is slow: guess the multipliers from a few explicit features.
 
-With few columns, a few dozen features reproduce a smooth kernel closely, and an interior-point method solves
-that problem in a time that hardly depends on C. It is only a guess: SMO goes on from it with the true kernel.
+With few columns, a few dozen features reproduce a smooth kernel closely, and Newton's method solves that linear
+problem quickly. Where the features are exact, their sizes may differ wildly, which the interior-point method does
+not mind. It is only a guess: SMO goes on from it with the true kernel.
 """
 
 import math
@@ -15,14 +16,16 @@ from svmplayground.svm.base.outcome import WORK_PER_PAUSE, Pause
 from svmplayground.svm.compiled import interior, low_rank
 from svmplayground.svm.compiled.certificate import steepest_diagonal
 from svmplayground.svm.compiled.interior import whole_blocks
-from svmplayground.svm.compiled.state import DIAGONAL, LINEAR_TERM, SIGN, State, aligned, row_cost
+from svmplayground.svm.compiled.state import DIAGONAL, LINEAR_TERM, SIGN, A, State, aligned, row_cost
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.solvers.kernel_rows import KernelRows
+from svmplayground.svm.solvers.linear_methods import LinearMachine, NewtonSteps
 
+_CLOSE_ENOUGH = 1e-2  # in f
 _MOST_ITERATIONS = 150
 _USUAL_ITERATIONS = 20
 _MOST_CELLS = 20_000_000
-_ROUGHNESS = 8.0  # SMO mends a rough guess faster than further features would
+_ROUGHNESS = 1.5  # SMO mends a rough guess faster than further features would
 _BREAK_EVEN = 25_000  # points × digits², about where an approximate guess begins to beat SMO
 _BEYOND_FLOAT64 = 1e15  # α·K
 
@@ -40,7 +43,7 @@ class HeadStart:
         """`cost` estimates the nanoseconds of one iteration, from the numbers of features and points."""
         kernel, columns, bound = rows.kernel, rows.all_points.shape[1], dual.bound
         self._state, self._bound, self._cost, self.due = state, bound, cost, math.inf
-        self._points_are_features = kernel.has_weights
+        self._dual, self._points_are_features = dual, kernel.has_weights
         self._complete = kernel.feature_count(columns)
         if not self.serves(kernel, dual):
             return
@@ -62,15 +65,17 @@ class HeadStart:
         self._features, width = features, self._state.X.shape[1]
         each = self._cost(features + 1, width)
         if features * width <= _MOST_CELLS and each <= 5 * WORK_PER_PAUSE:
-            self.due = (60_000 + _USUAL_ITERATIONS * each) / (
-                3 if features == self._complete else self._boldness
-            )
+            by_interior = 60_000 + _USUAL_ITERATIONS * each
+            rough = 3_000_000 + 2 * each if self._cost is _binary_cost else by_interior
+            self.due = by_interior / 3 if features == self._complete else rough / self._boldness
 
     def guess(self, pause: Pause) -> tuple[Floats, float] | None:
         """α and b of a two-class machine."""
         if (posed := self.pose(pause)) is None:
             return None
         rows, bound, gap = posed
+        if gap == math.inf:
+            return self._by_newton(rows, bound, pause)
         problem, table = interior.new_interior(rows, bound), self._state.table[:, : len(bound)]
         problem.at[interior.MARGIN, : len(bound)] = table[SIGN] * table[LINEAR_TERM]
         batch = min(WORK_PER_PAUSE // self._cost(*rows.shape) + 1, _MOST_ITERATIONS)
@@ -82,6 +87,13 @@ class HeadStart:
         if low_rank.round_to_bounds(rows, problem.at, bound, alpha, np.zeros(len(rows))):
             return alpha, float(problem.v[interior.V, 0])
         return None
+
+    def _by_newton(self, rows: Floats, bound: Floats, pause: Pause) -> tuple[Floats, float] | None:
+        sign = self._dual.sign
+        features = np.multiply(rows[1:, : len(sign)].T, sign[:, None], order="C")
+        machine = LinearMachine(features, self._dual._replace(bound=bound))
+        NewtonSteps(machine).run(_CLOSE_ENOUGH, pause)
+        return (np.abs(machine.rows[A]), machine.b) if np.isfinite(machine.rows[A]).all() else None
 
     def pose(self, pause: Pause) -> tuple[Floats, Floats, float] | None:
         """Features, finite bounds and the duality gap to aim for. With None, `due` is when to ask again."""

@@ -49,15 +49,19 @@ class KernelRows(NamedTuple):
         return self if copies == 1 else self._replace(members=self.numbers.repeat(copies))
 
     def stored_if_needed(self, pause: Pause) -> "KernelRows":
-        """A stored matrix lets the compiled solver serve a kernel that it cannot work out."""
-        if self.can_be_compiled or not engine.is_compiled() or len(self.numbers) > stored.MOST_STORED_POINTS:
+        """Stored values let the compiled solver serve a kernel that it cannot work out."""
+        if self.can_be_compiled or not engine.is_compiled():
             return self
         points = self.points
+        if len(points) > stored.MOST_STORED_POINTS:
+            return KernelRows(
+                self.kernel, points, None, StoredGram.on_demand(self.kernel, points, self.diagonal())
+            )
         return KernelRows(self.kernel, points, None, StoredGram.of(self.kernel, points, pause))
 
     def diagonal(self) -> Floats:
-        if self.gram is not None:
-            return self.gram.values.diagonal()[self.gram.places[self.numbers]]
+        if self.gram is not None and not self.gram.supplier:
+            return self.gram.values.diagonal()[self.gram.places[self.numbers]].astype(np.float64)
         points = self.points
         blocks = (points[first : first + _DIAGONAL_BLOCK] for first in range(0, len(points), _DIAGONAL_BLOCK))
         return np.concatenate([self.kernel.training_matrix(block, block).diagonal() for block in blocks])
@@ -67,15 +71,16 @@ class KernelRows(NamedTuple):
         points, support, sums = self.points, np.flatnonzero(coef), np.zeros(len(coef))
         if self.kernel.has_weights:
             return points @ (coef @ points)
-        speed = 50 if self.can_be_compiled else 1
-        each = points.size + 4 * len(points) if self.gram is None else 50 * len(self.gram.values)
+        gram = None if self.gram is None or self.gram.supplier else self.gram
+        speed = 50 if gram or has_compiled_values(self.kernel) else 1
+        each = points.size + 4 * len(points) if gram is None else 50 * len(gram.values)
         step = speed * _PRODUCTS_AT_ONCE // each + 1
         for first in range(0, len(support), step):
             pause()
             chosen = support[first : first + step]
-            if self.gram is None:
+            if gram is None:
                 sums += kernel_sum(self.kernel, points, points[chosen], coef[chosen])
             else:
-                places = self.gram.places[self.numbers]
-                sums += np.einsum("s,si", coef[chosen], self.gram.values[places[chosen]].take(places, 1))
+                places = gram.places[self.numbers]
+                sums += np.einsum("s,si", coef[chosen], gram.values[places[chosen]].take(places, 1))
         return sums

@@ -11,7 +11,7 @@ from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.fields.field import decision_grid
 from svmplayground.svm.fields.plane import GridPlane
 from svmplayground.svm.models.params import Params
-from svmplayground.svm.solvers.choice import solver_for
+from svmplayground.svm.solvers.choice import smo_for
 from svmplayground.svm.solvers.gram import StoredGram
 from svmplayground.svm.solvers.kernel_rows import KernelRows
 from svmplayground.svm.solvers.kernel_values import kernel_matrix
@@ -37,6 +37,7 @@ def warm_up() -> None:
     _exercise("sigmoid", "joint", 30, 3)
     _exercise("rbf", "ovo", 60, 12, warm=False)  # small machines
     _exercise_the_rest()
+    _exercise_wide_data()
     gc.freeze()  # numba's many objects would make every full collection a visible stall
 
 
@@ -48,9 +49,16 @@ def _exercise_the_rest() -> None:
     StoredGram.of(kernel, points, lambda: None)
     kernel_matrix(kernel, points, points)
     solve_primal(points, sign, np.ones(2), 1e-3, lambda: None)
-    solver = solver_for(KernelRows(kernel, points), Params().formulation.dual(sign, np.ones(2)))
+    solver = smo_for(KernelRows(kernel, points), Params().formulation.dual(sign, np.ones(2)))
     solver.choose_pair()
     solver.advance(1, 1e-3)
+
+
+def _exercise_wide_data() -> None:
+    X, y, classes = np.random.default_rng(0).standard_normal((400, 250)), np.arange(400) % 2, ("0", "1")
+    for kernel, columns in (("rbf", 250), ("linear", 250), ("linear", 10)):
+        params, rows = Params(kernel, C=0.1, gamma=0.01, scale="none"), X[:, :columns].copy()
+        Trainer(warm=False).train(rows, y, classes, params, Encoder.none(columns)).predict(rows)
 
 
 def _exercise(

@@ -12,6 +12,7 @@ from svmplayground.svm.base.parallel import for_each
 from svmplayground.svm.formulations import Posed
 from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.models.params import Params
+from svmplayground.svm.solvers import gram
 from svmplayground.svm.solvers.choice import Solver, solver_for
 from svmplayground.svm.solvers.gram import StoredGram, storing_pays
 from svmplayground.svm.solvers.joint import JointSolver
@@ -92,7 +93,8 @@ class MachineSolves:
     def _store_gram(self, y: Ints, sizes: list[int], pause: Pause) -> None:
         rows, kernel = self.rows, self.rows.kernel
         if not has_compiled_values(kernel):
-            self.rows = rows.stored_if_needed(pause)
+            if len(rows.all_points) <= gram.MOST_STORED_POINTS:  # else each machine has values of its own
+                self.rows = rows.stored_if_needed(pause)
         elif not rows.gram and storing_pays(
             kernel, rows.all_points.shape, sum([size * size for size in sizes]), rows.in_singles
         ):
@@ -157,7 +159,7 @@ class MachineSolves:
     def _solve_jointly(self, y: Ints, pause: Pause) -> None:
         subproblem, params, starts = self._subproblems[0], self._params, self._starts or WarmStarts()
         rows, dual = (
-            self.rows.among(subproblem.rows),
+            self.rows.among(subproblem.rows).stored_if_needed(pause),
             params.formulation.dual(np.ones(len(subproblem.rows)), subproblem.price),
         )
         self.solutions[:] = starts.solve_jointly(

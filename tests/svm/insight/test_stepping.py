@@ -101,7 +101,7 @@ def test_the_recording_is_capped(monkeypatch):
 
 @pytest.mark.parametrize("solver", [CompiledSolver, PlainSolver])
 def test_runaway_multipliers_are_recorded_until_rounding_takes_over(monkeypatch, solver):
-    monkeypatch.setattr(stepping, "solver_for", lambda rows, dual, cache_share: solver(rows, dual))
+    monkeypatch.setattr(stepping, "smo_for", lambda rows, dual, cache_share: solver(rows, dual))
     _, X, y, _, _ = given = problem("sigmoid", 1e15)
     recording, K = stepping.record(*posed(*given)), gram("sigmoid", X)
     assert (recording.swamped, recording.converged) == (True, False)
