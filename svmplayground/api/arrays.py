@@ -7,6 +7,9 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.svm.base.labels import class_name, sorted_names
+from svmplayground.svm.base.sparse import check_sparse_size, csr
+from svmplayground.svm.encoding.preparation import Levels
+from svmplayground.svm.encoding.sparse_levels import Pairs
 
 
 def plain_points(X: Any) -> Floats | None:
@@ -14,10 +17,14 @@ def plain_points(X: Any) -> Floats | None:
     if type(X) is not np.ndarray:
         if hasattr(X, "columns") or hasattr(X, "toarray") or np.ma.is_masked(X):
             return None
+        if isinstance(X, list | tuple) and X and isinstance(X[0], str):  # sentences, one a row
+            return None
         try:
             X = np.asarray(X)
         except ValueError as error:
             raise InputError(f"X must be rows of equal length: {error}") from None
+    if X.ndim == 1 and len(X) and isinstance(X[0], str):
+        return None
     if X.ndim != 2 or not X.shape[1]:
         hint = " For one feature pass X.reshape(-1, 1), and for one row [X]." if X.ndim == 1 else ""
         raise InputError(f"X must be rows × features, but its shape is {X.shape}.{hint}")
@@ -29,6 +36,24 @@ def plain_points(X: Any) -> Floats | None:
     for row, column in np.argwhere(np.isinf(points))[:1]:
         raise InputError(f"X[{row}, {column}] is infinite; every value must be a finite number.")
     return None
+
+
+def sparse_points(X: Any) -> tuple[Floats, Levels]:
+    """Return a sparse matrix as a table of one column, and that column's levels. It keeps a copy."""
+    if X.ndim != 2 or not X.shape[1] or X.dtype.kind not in "biuf":
+        raise InputError(
+            f"X must be rows × features of real numbers, but it is {X.dtype} of shape {X.shape}."
+        )
+    check_sparse_size(X.shape[1], getattr(X, "nnz", 0))
+    matrix = csr(X, dtype=np.float64, copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    for at in np.flatnonzero(~np.isfinite(matrix.data))[:1]:
+        row = np.searchsorted(matrix.indptr, at, "right") - 1
+        raise InputError(
+            f"X[{row}, {matrix.indices[at]}] is {matrix.data[at]}; every value must be a finite number."
+        )
+    return np.arange(X.shape[0], dtype=np.float64)[:, None], (Pairs.of_matrix(matrix),)
 
 
 def one_a_row(values: Any, rows: int, name: str) -> np.ndarray:

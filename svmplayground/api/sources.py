@@ -5,16 +5,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmplayground.api.arrays import checked_weights, classes_of, one_a_row, plain_points
+from svmplayground.api.arrays import checked_weights, classes_of, one_a_row, plain_points, sparse_points
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.notes import Note, Remedy
 from svmplayground.pipeline.recipe import Recipe
 from svmplayground.pipeline.study import Study, one_class_only, study_of, weightless_class
 from svmplayground.svm.base.labels import MAX_CLASSES
+from svmplayground.svm.encoding.sparse_levels import SPARSE_NAME
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.models.tasks import CLASSIFY, task_for
-from svmplayground.svm.training.problem import Problem
+from svmplayground.svm.training.problem import Apart, Problem
 from svmplayground.svm.training.subproblems import UNNAMED_WEIGHTS
 
 Y_IS_IDLE = Note("idle_label", "y is not used: outliers are found without labels.")
@@ -27,8 +28,10 @@ class Prepared(NamedTuple):
 
 
 def given_as(X: Any, y: Any, sample_weight: Any, recipe: Recipe) -> Prepared:
+    if hasattr(X, "toarray"):
+        return _of_sparse(X, y, sample_weight, recipe)
     points = plain_points(X)
-    names_columns = isinstance(y, str) or recipe.features is not None
+    names_columns = isinstance(y, str) or recipe.features is not None or recipe.words is not None
     if points is not None and not (names_columns or recipe.gaps) and recipe.groups is recipe.time is None:
         truth = None if y is None else one_a_row(y, len(points), "y")
         if (
@@ -51,6 +54,32 @@ def given_as(X: Any, y: Any, sample_weight: Any, recipe: Recipe) -> Prepared:
     return of_table(X, y, sample_weight, recipe)
 
 
+def _of_sparse(X: Any, y: Any, sample_weight: Any, recipe: Recipe) -> Prepared:
+    points, levels = sparse_points(X)
+    if isinstance(y, str) or recipe.gaps or recipe.features is not None or recipe.words is not None:
+        raise InputError(
+            "A sparse matrix has no columns to name and no gaps. Give y as a value for each row."
+        )
+    truth = None if y is None else one_a_row(y, len(points), "y")
+    for row in (
+        () if truth is None else np.flatnonzero((truth != truth) | np.equal(truth, np.array(None)))[:1]
+    ):
+        raise InputError(f"y[{row}] is missing. Leave that row out of the sparse matrix.")
+    given = of_arrays(
+        points, truth, sample_weight, recipe, levels=levels, feature_names=(SPARSE_NAME,), named_features=True
+    )
+    for kind in ("groups", "time"):
+        if (values := getattr(recipe, kind)) is not None and not (
+            isinstance(values, str) and values == "none"
+        ):
+            order = np.unique(one_a_row(values, len(points), kind), return_inverse=True)[1].astype(np.float64)
+            apart = Apart(kind, None, order if given.rows is None else order[given.rows])
+            given = given._replace(
+                study=replace(given.study, problem=replace(given.study.problem, apart=apart))
+            )
+    return given
+
+
 def of_arrays(
     X: Floats, truth: np.ndarray | None, sample_weight: Any, recipe: Recipe, **about: Any
 ) -> Prepared:
@@ -63,7 +92,7 @@ def of_arrays(
             np.ones(len(X), dtype=np.int64),
             task.verdicts,
             np.array(task.verdicts),
-            {},
+            {name: own for name, own in about.items() if name != "label_name"},
         )
         notes += [] if truth is None else [Y_IS_IDLE]
     elif truth is None:

@@ -4,12 +4,12 @@ import os
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmplayground.api.arrays import plain_points
+from svmplayground.api.arrays import plain_points, sparse_points
 from svmplayground.api.wording import as_keyword, warn_of
 from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.errors import InputError
@@ -17,10 +17,13 @@ from svmplayground.phrases import quoted
 from svmplayground.pipeline.steps import assessed
 from svmplayground.pipeline.study import Study
 from svmplayground.svm.base.outcome import no_limit
+from svmplayground.svm.base.sparse import csr
+from svmplayground.svm.encoding.sparse_levels import Pairs
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.models.model import Model, refuse_overflow
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.models.report import model_report
+from svmplayground.tables.refusals import check_size
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -60,11 +63,13 @@ class TrainedModel:
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """One label a row, of the type given to `fit`. In regression a number, and else "inlier" or "outlier"."""
-        return self._model.output.answers(self._model.predict(self._points(X)), self._labels)
+        model, points = self._reading(X)
+        return model.output.answers(model.predict(points), self._labels)
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """f at each row: (n,), or with three classes or more (n, machines). An outlier's is below 0."""
-        values = refuse_overflow(self._model.decision(self._points(X)), self._model.kernel)
+        model, points = self._reading(X)
+        values = refuse_overflow(model.decision(points), model.kernel)
         return values[:, 0] if self._model.scheme.is_single else values
 
     def predict_proba(self, X: ArrayLike) -> Floats:
@@ -75,16 +80,26 @@ class TrainedModel:
             raise InputError(
                 "This model has no probabilities. Train it to convergence with probability=True."
             )
-        return self._model.probabilities(self._points(X))
+        model, points = self._reading(X)
+        return model.probabilities(points)
 
     def explain(self, X: ArrayLike) -> Floats:
         """Rows × features: each feature's Shapley share of f(x) − f(typical training row).
 
-        With three classes or more, f is the predicted class's lead over the runner-up.
+        With three classes or more, f is the predicted class's lead over the runner-up. A model of sparse rows returns
+        a sparse matrix.
         """
-        from svmplayground.svm.insight.reasons import shares_of
+        from svmplayground.svm.insight.reasons import shares_by_part, shares_of
 
-        return shares_of(self._model, self._points(X))
+        model, points = self._reading(X)
+        if not _takes_a_matrix(model):
+            return shares_of(model, points)
+        parts, shares = zip(*shares_by_part(model, points), strict=True)
+        starts = np.cumsum([0, *map(len, parts)])
+        return cast(
+            Floats,
+            csr((np.concatenate(shares), np.concatenate(parts), starts), (len(points), model.encoder.width)),
+        )
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the points, boundary and margins with matplotlib, on these axes or new ones, and return them.
@@ -128,7 +143,9 @@ class TrainedModel:
             f"{model.kernel.title} SVM ({chosen}), {model.status.replace('_', ' ')}",
             *[_counted(model.classes, "class", "classes")] * model.params.task.has_classes,
             *[f"predicts {model.label_name or 'a number'}"] * (not model.classes),
-            _counted(model.feature_names, "feature", "features", model.named_features),
+            f"{model.encoder.width:,} sparse features"
+            if _takes_a_matrix(model)
+            else _counted(model.feature_names, "feature", "features", model.named_features),
             vectors if self._training is None else f"{vectors} of {len(self._training[1]):,} rows",
         ]
         if (C := model.machines[0].solution.price_factor) != 1 and model.scheme.is_single:
@@ -154,8 +171,20 @@ class TrainedModel:
         if not self._model.stop.has_boundary:
             raise InputError(f"This model cannot {purpose}. {self._warnings[0]}")
 
-    def _points(self, X: Any) -> Floats:
+    def _reading(self, X: Any) -> tuple[Model, Floats]:
+        """Return the rows as the model takes them, and a model that knows their texts."""
         self._require_boundary("predict")
+        if _takes_a_matrix(self._model) and (hasattr(X, "toarray") or plain_points(X) is not None):
+            rows, levels = sparse_points(X if hasattr(X, "toarray") else plain_points(X))
+            width, wanted = cast(Pairs, levels[0]).matrix.shape[1], self._model.encoder.width
+            if (
+                width != wanted and self._model.index_base is None
+            ):  # a LIBSVM file does not say how wide it is
+                raise InputError(f"X has {width:,} features, but the model takes {wanted:,}.")
+            return self._model.reading(levels), rows
+        if hasattr(X, "toarray"):  # for a model of dense rows
+            check_size(*X.shape)
+            X = X.toarray()
         model, points = self._model, plain_points(X)
         count = len(model.feature_names)
         if (
@@ -163,7 +192,7 @@ class TrainedModel:
             and points.shape[1] == count
             and not (any(model.encoder.levels) or model.has_gap_marks)
         ):
-            return points
+            return model, points
         from svmplayground.tables.matching.by_position import Signature
         from svmplayground.tables.matching.columns import options_for, rows_for
         from svmplayground.tables.readers.frames import read_frame
@@ -173,14 +202,18 @@ class TrainedModel:
             if len(table.columns) != count:
                 raise InputError(f"X has {len(table.columns)} features, but the model takes {count}.")
             model = replace(model, named_features=True)  # so that the columns stay in the order given
-        points, notes = rows_for(model, table, takes_days=True)
+        model, points, notes = rows_for(model, table, takes_days=True)
         warn_of(notes, stacklevel=4)
         for row, column in np.argwhere(np.isnan(model.encoder.filled(points)))[:1]:
             raise InputError(
                 f"Column {quoted(model.feature_names[column])} has a gap in row {row + 1}, and the model does not fill "
                 'gaps. Train it with missing="fill".'
             )
-        return points
+        return model, points
+
+
+def _takes_a_matrix(model: Model) -> bool:
+    return len(model.encoder.levels) == 1 and isinstance(model.encoder.levels[0], Pairs)
 
 
 def load_model(path: str | os.PathLike[str]) -> TrainedModel:

@@ -24,6 +24,7 @@ _KEYWORDS |= {
     "C": None,
     "features": None,
     "sample_weight": None,
+    "words": None,
     "groups": None,
     "time": None,
     "costs": None,
@@ -37,9 +38,9 @@ _KEYWORDS |= {
 def fit(X: ArrayLike, y: ArrayLike | None = None, **options: Any) -> TrainedModel:
     """Train on the rows X and their labels y. The keywords are the options of `svmplayground train`.
 
-    X may be an array, mixed rows or a data frame. A frame's columns are typed and given roles as a file's are, so
-    ids are not trained on; `features` chooses the columns. `y`, `sample_weight`, `groups` and `time` each name
-    one of them, or give a value for each row.
+    X may be an array, a scipy sparse matrix, mixed rows or a data frame. A frame's columns are typed and given roles
+    as a file's are, so ids are not trained on; `features` chooses the columns, and `words` those of sentences.
+    `y`, `sample_weight`, `groups` and `time` each name one of them, or give a value for each row.
 
     `task` is "classify", "regress" or "outliers", which needs no y. By default it follows y.
     `kernel` may be a function from two sets of scaled rows to their kernel matrix; such a model cannot be saved.

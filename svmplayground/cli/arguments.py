@@ -34,7 +34,7 @@ def parse(argv: list[str]) -> Namespace:
     if not argv or argv[0] not in COMMANDS:
         return _parse_window(argv)
     args = _command_parser(argv[0]).parse_args(_with_negatives_attached(argv[1:]))
-    args.words = argv
+    args.typed = argv
     args.recipe = Recipe.of(vars(args)) if "seed" in args else Recipe()
     return args
 
@@ -153,6 +153,7 @@ def _add_options(parser: ArgumentParser, command: str) -> None:
         help="names, or numbers from 1 (default: all but the label, ids and names)",
     )
     add("--weights", metavar="COLUMN", help="a column of row weights, each 0 or more, which multiply C")
+    add("--words", metavar="COLUMNS", help="columns of sentences, read as words, or none (default: detected)")
     add(
         "--groups", metavar="COLUMN", help="rows with one value stay in one fold, or none (default: detected)"
     )

@@ -68,7 +68,7 @@ def _write(study: Study, path: Path, args: Namespace) -> list[Note]:
         if suffix == REPORT:
             from svmplayground.ui.report_picture import illustrated_report
 
-            write_atomically(path, illustrated_report(study, args.words, pause))
+            write_atomically(path, illustrated_report(study, args.typed, pause))
         elif suffix == scene_file.SUFFIX:
             write_atomically(path, scene_file.scene_bytes(without_private_columns(scene), pause))
         else:

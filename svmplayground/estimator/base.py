@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any, TypeVar, dataclass_transform
+from typing import Any, TypeVar, cast, dataclass_transform
 
 import numpy as np
 from scipy.sparse import issparse
@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
-from svmplayground.api.arrays import plain_points
+from svmplayground.api.arrays import plain_points, sparse_points
 from svmplayground.api.sources import Prepared, of_arrays
 from svmplayground.api.training import finished
 from svmplayground.arrays import Floats
@@ -19,11 +19,13 @@ from svmplayground.errors import InputError
 from svmplayground.pipeline.recipe import Recipe
 from svmplayground.pipeline.steps import with_probabilities
 from svmplayground.svm.base.outcome import Stop
+from svmplayground.svm.encoding.sparse_levels import Pairs
 from svmplayground.svm.models.model import Model, refuse_overflow
 from svmplayground.svm.training.trainer import Trainer
-from svmplayground.tables.refusals import check_size
 
 T = TypeVar("T")
+
+_CELLS_AT_ONCE = 1_000_000
 
 
 class Lookup:
@@ -90,8 +92,8 @@ class KernelMachine(BaseEstimator):
             sparse = "csr" if kernel != "precomputed" else False
             read = validate_data(self, X, y if has_y else None, dtype=np.float64, accept_sparse=sparse)
             table, y = read if has_y else (read, None)
-        points = _dense(table)
-        y = y if has_y else np.ones(len(points), dtype=np.int64)
+        points = table if issparse(table) else _dense(table)
+        y = y if has_y else np.ones(points.shape[0], dtype=np.int64)
         self.shape_fit_ = points.shape
         if callable(kernel) or kernel == "precomputed":
             if points.shape != (len(y), len(y)):
@@ -117,7 +119,8 @@ class KernelMachine(BaseEstimator):
         """Train as `fit` does, with its warnings. Raises ValueError where there is no boundary."""
         if not isinstance(self.max_iter, Integral) or self.max_iter < -1:
             raise InputError(f"max_iter must be a whole number, or -1 for no limit, not {self.max_iter!r}.")
-        given = of_arrays(points, y, sample_weight, Recipe(settings, seed=seed))
+        table, levels = sparse_points(points) if issparse(points) else (points, ())
+        given = of_arrays(table, y, sample_weight, Recipe(settings, seed=seed), levels=levels)
         trainer = Trainer(False, None if self.max_iter < 0 else int(self.max_iter))
         study = with_probabilities(given.study.with_model(given.study.problem.solve(trainer)))
         if not study.model.stop.has_boundary and study.model.stop is not Stop.NOT_SEPARABLE:
@@ -127,7 +130,7 @@ class KernelMachine(BaseEstimator):
 
     def _keep(self, model: Model, points: Floats, support: np.ndarray) -> None:
         """`support` is in the order of the columns of `dual_coef_`."""
-        self._model: Model = replace(model, profile=None)
+        self._model: Model = replace(model.reading((Pairs(),)), profile=None)
         self.fit_status_ = int(model.stop is not Stop.CONVERGED)
         self.support_, self.support_vectors_ = support.astype(np.int32), points[support]
         self.intercept_ = self._sign * np.array([machine.bias for machine in model.machines])
@@ -139,11 +142,22 @@ class KernelMachine(BaseEstimator):
         """Our f, as rows × machines."""
         check_is_fitted(self)
         model = self._model
+        table: Any
         if callable(self.kernel):
             table = _kernel_values(self.kernel(X, self._training_input))
         else:
             table = validate_data(self, X, dtype=np.float64, accept_sparse="csr", reset=False)
-        rows = _dense(table, self.shape_fit_[1])
+        if model.encoder.is_sparse:
+            rows, levels = sparse_points(table)
+            return refuse_overflow(model.reading(levels).decision(rows), model.kernel)
+        if issparse(table):  # for a model of dense rows, a few at a time
+            step = _CELLS_AT_ONCE // table.shape[1] + 1
+            blocks = (table[first : first + step].toarray() for first in range(0, table.shape[0], step))
+            return np.vstack([self._of_dense_rows(block) for block in blocks])
+        return self._of_dense_rows(table)
+
+    def _of_dense_rows(self, table: Floats) -> Floats:
+        model, rows = self._model, _dense(table, self.shape_fit_[1])
         if not isinstance(model.params.kernel, Lookup):
             return refuse_overflow(model.decision(rows), model.kernel)
         return np.column_stack([rows[:, own.support] @ own.coef + own.bias for own in model.machines])
@@ -153,7 +167,7 @@ class KernelMachine(BaseEstimator):
             return self.gamma
         if self.gamma not in ("scale", "auto"):
             raise InputError(f"gamma must be a positive number, scale or auto, not {self.gamma!r}.")
-        variance = float(points.var()) if self.gamma == "scale" else 1.0
+        variance = _variance(points) if self.gamma == "scale" else 1.0
         return 1 / (points.shape[1] * variance) if variance else 1.0
 
 
@@ -167,13 +181,16 @@ def _kernel_values(answer: Any) -> Floats:
     return check_array(matrix, dtype=np.float64, input_name="from the kernel function")
 
 
+def _variance(points: Any) -> float:
+    """Return the variance of all cells together."""
+    if not issparse(points):
+        return float(points.var())
+    cells, values = points.shape[0] * points.shape[1], cast(Pairs, sparse_points(points)[1][0]).matrix.data
+    mean = values.sum() / cells
+    return float((np.square(values - mean).sum() + (cells - len(values)) * mean**2) / cells)
+
+
 def _dense(table: Any, columns: int | None = None) -> Floats:
-    if issparse(table):
-        try:
-            check_size(*table.shape)
-        except InputError as error:
-            raise InputError(f"A sparse X is made dense here, and this one is too large. {error}") from None
-        table = table.toarray()
     points = plain_points(table)
     assert points is not None  # scikit-learn has checked it
     if columns not in (None, points.shape[1]):

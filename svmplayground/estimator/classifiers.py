@@ -103,7 +103,7 @@ class Classifier(ClassifierMixin, KernelMachine):
         # With three classes or more, scikit-learn makes the earlier class of a pair the positive one.
         self._sign = 1.0 if count == 2 else -1.0
         support = model.support[np.argsort(numbers[model.support], kind="stable")]
-        column_of = np.zeros(len(points), dtype=np.int64)
+        column_of = np.zeros(points.shape[0], dtype=np.int64)
         column_of[support] = np.arange(len(support))
         self.dual_coef_ = np.zeros((count - 1, len(support)))
         for machine in model.machines:

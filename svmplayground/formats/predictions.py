@@ -55,12 +55,12 @@ class Predictions:
                 f"The classes are {listed([*map(quoted, model.classes)])}."
             )
         self._with_probability, self._rank = with_probability, rank
-        self._model, self._table, self._with_decision = model, table, with_decision
+        self._table, self._with_decision = table, with_decision
         self._kept = [table.columns[index] for index in find_columns(table, keep)]
         self._is_numbered = rank is not None and not self._kept
         self._has_header = header or with_reasons or bool(self._kept)
         self._features = matching_columns(table, Signature.of(model)) if with_reasons else []
-        self._X, self._notes = rows_for(model, table)
+        self._model, self._X, self._notes = rows_for(model, table)
         self._complete = np.isfinite(model.encoder.filled(self._X)).all(axis=1) & ~table.blank
         self._answered = self._complete.copy()
         self._guarded = 0

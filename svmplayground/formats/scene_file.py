@@ -36,9 +36,10 @@ from svmplayground.formats.shared_fields import (
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.samples import GENERATED
 from svmplayground.scene.scene import SampleSource, Scene, Tuned
-from svmplayground.scene.view import COLUMNS, PROJECTION_NAMES, Bounds, Style, View
+from svmplayground.scene.view import COLUMNS, MODEL_VIEW, PROJECTION_NAMES, Bounds, Style, View
 from svmplayground.svm.base.labels import MAX_CLASSES
 from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.encoding.sparse_levels import SparseLevels
 from svmplayground.svm.models.tasks import Task
 from svmplayground.tables.columns.table import Progress
 from svmplayground.tables.refusals import MAX_ROWS
@@ -100,7 +101,7 @@ class _SavedScene(SharedFields, kw_only=True):
 
 
 def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
-    data, view, params = scene.data, scene.view, scene.params
+    data, view, params = _without_deleted_texts(scene.data), scene.view, scene.params
     check_points(len(data), data.X.size, "The scene")  # it would not open again
     blend = {"projection": view.projection, "blend_bounds": _bounds_fields(view.blend_bounds)}
     content = {
@@ -132,6 +133,15 @@ def scene_bytes(scene: Scene, pause: Pause = lambda: None) -> bytes:
         **({} if data.origin is None else {"table": origin_fields(data.origin)}),
     }
     return document_bytes(_KIND, VERSION, content, pause)
+
+
+def _without_deleted_texts(data: Dataset) -> Dataset:
+    if not data.is_sparse:
+        return data
+    columns = [own.as_text() if isinstance(own.levels, SparseLevels) else own for own in data.features]
+    return replace(
+        data, X=np.column_stack([own.values for own in columns]), levels=tuple(own.levels for own in columns)
+    )
 
 
 def read_scene(path: Path | str, progress: Progress | None = None) -> Scene:
@@ -177,12 +187,16 @@ def _scene(saved: _SavedScene) -> Scene:
         params = replace(params, missing="fill")
     data = _dataset(saved, params.task)
     encoder = read_encoder(saved, params.scale, data.levels)
+    if encoder.is_sparse:
+        data = replace(data, levels=encoder.levels)
+        encoder.apply(data.X[:1])  # refuses a damaged sparse row
     if data.has_gaps and np.isnan(encoder.filled(data.X)).any():
         raise InputError("points has a null in a column whose gaps are not filled.")
     recipe = None
     if saved.recipe and saved.recipe.name in GENERATED:  # a later release's sample opens as plain points
         recipe = SampleSource(**structs.asdict(saved.recipe))
     view = _view(saved.view, data)
+    view = view.changed(projection=MODEL_VIEW) if data.is_sparse else view
     return Scene(
         data,
         params,
@@ -242,7 +256,7 @@ def _view(saved: _SavedView, data: Dataset) -> View:
     slice_id = None if row is None else int(data.ids[row])
     if saved.projection not in PROJECTION_NAMES:
         refuse("view.projection", f"one of {', '.join(PROJECTION_NAMES)}", saved.projection)
-    if saved.projection != COLUMNS and not (saved.train_on_all and data.n_features > 2):
+    if saved.projection != COLUMNS and not (saved.train_on_all and data.is_wide):
         refuse("view.projection", f"{COLUMNS} unless more than two columns are trained on", saved.projection)
     bounds, blend = _bounds(saved.bounds, "view.bounds"), _bounds(saved.blend_bounds, "view.blend_bounds")
     return View(

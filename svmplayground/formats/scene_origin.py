@@ -14,6 +14,7 @@ from svmplayground.scene.cells import Cells, Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.origin import HELD_OUT, MOVED, RELABELLED, Origin, Rows
 from svmplayground.svm.base.labels import TRUTHS
+from svmplayground.svm.encoding.sparse_levels import SPARSE_KINDS, SparseLevels
 
 _RowNumber = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 _SpareRole = Literal["carried", "ignored"]
@@ -27,6 +28,7 @@ class _SavedColumn(Struct):
     levels: tuple[str, ...] | None = None
     is_id: bool = False
     reading: SavedReading | None = None
+    holds: Literal["words", "sparse"] | None = None
 
 
 class _SavedRows(Struct):
@@ -76,6 +78,7 @@ def _column_fields(column: Cells) -> dict[str, Any]:
     if column.levels is None:
         return fields
     column = column.as_text()  # the texts of deleted rows go with them
+    fields |= {"holds": column.kind} if isinstance(column.levels, SparseLevels) else {}
     return fields | {"values": column.values.astype(np.int64), "levels": column.levels}
 
 
@@ -126,6 +129,9 @@ def _column(saved: _SavedColumn, place: str, count: int) -> Cells:
     else:
         require_distinct(saved.levels, f"{place}.levels")
         values = indices(saved.values, f"{place}.values", len(saved.levels), count).astype(np.float64)
+    levels = (
+        SPARSE_KINDS[saved.holds](saved.levels) if saved.holds and saved.levels is not None else saved.levels
+    )
     return Cells(
-        saved.name, Role(saved.role), values, saved.levels, saved.is_id, read_reading(saved.reading, 2)
+        saved.name, Role(saved.role), values, levels, saved.is_id, read_reading(saved.reading, 2)
     )  # new files all have one

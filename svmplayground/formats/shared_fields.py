@@ -10,9 +10,12 @@ from svmplayground.errors import InputError
 from svmplayground.formats.number_lists import NumberList, numbers
 from svmplayground.formats.schema import Finite, Positive, checked, refuse, require_distinct, require_length
 from svmplayground.scene.dataset import Dataset
+from svmplayground.svm.base.sparse import MOST_COLUMNS
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.encoding.preparation import MOST_INDICATORS, Empty, Levels, Number, Preparation, Text
 from svmplayground.svm.encoding.readings import Reading
+from svmplayground.svm.encoding.sparse_columns import Sparse, Words
+from svmplayground.svm.encoding.sparse_levels import Pairs, Sentences
 from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.models.params import SETTINGS, Params
@@ -38,6 +41,19 @@ class _SavedEmpty(Struct, tag_field="kind", tag="empty"):
     pass
 
 
+class _SavedWords(Struct, tag_field="kind", tag="words"):
+    words: tuple[str, ...]
+    rarity: NumberList
+
+
+class _SavedSparse(Struct, tag_field="kind", tag="sparse"):
+    columns: Annotated[int, Meta(ge=1, le=MOST_COLUMNS)]
+    spreads: NumberList | None
+
+
+_SavedPreparation = _SavedNumber | _SavedText | _SavedEmpty | _SavedWords | _SavedSparse
+
+
 class SavedReading(Struct):
     kind: Literal["number", "date", "time"] = "number"
     unit: str = ""
@@ -45,6 +61,7 @@ class SavedReading(Struct):
     order: Literal["", "dmy", "mdy"] = ""
     gaps: tuple[str, ...] = ()
     whole_percent: bool = False
+    parts: tuple[str, ...] = ()
 
 
 def read_reading(saved: SavedReading | None, version: int) -> Reading:
@@ -61,7 +78,7 @@ class SharedFields(Struct, kw_only=True):
     scaling: SavedScaling | None
     weight_name: str | None = None
     readings: list[SavedReading] | None = None
-    preparation: list[_SavedNumber | _SavedText | _SavedEmpty] | None = None
+    preparation: list[_SavedPreparation] | None = None
 
 
 def column_fields(owner: Dataset | Model) -> dict[str, Any]:
@@ -134,12 +151,24 @@ def read_encoder(saved: SharedFields, scale: str, levels: Levels | None = None) 
     return Encoder(scale, shift, numbers(saved.scaling.spread, "scaling.spread", features, Positive), columns)
 
 
-def _preparation(
-    saved: _SavedNumber | _SavedText | _SavedEmpty, at: int, levels: Levels | None
-) -> Preparation:
+def _preparation(saved: _SavedPreparation, at: int, levels: Levels | None) -> Preparation:
     own, place = levels[at] if levels else None, f"preparation[{at}]"
-    if levels is not None and isinstance(saved, _SavedText) != (own is not None):
+    if levels is not None and isinstance(saved, _SavedText | _SavedWords | _SavedSparse) != (own is not None):
         raise InputError(f"{place} and levels disagree on whether the column is text.")
+    if isinstance(saved, _SavedWords):
+        require_distinct(saved.words, f"{place}.words")
+        return Words(
+            Sentences(own or ()),
+            saved.words,
+            numbers(saved.rarity, f"{place}.rarity", len(saved.words), Positive),
+        )
+    if isinstance(saved, _SavedSparse):
+        spreads = (
+            None
+            if saved.spreads is None
+            else numbers(saved.spreads, f"{place}.spreads", saved.columns, Positive)
+        )
+        return Sparse(Pairs(own or ()), saved.columns, spreads)
     if isinstance(saved, _SavedText):
         require_distinct(saved.values, f"{place}.values")
         own = saved.values if own is None else own

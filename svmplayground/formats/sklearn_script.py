@@ -29,6 +29,10 @@ def sklearn_script(scene: Scene) -> str:
     problem = scene.problem
     if not problem.is_solvable:
         raise InputError(f"A model needs {problem.params.task.needs}.")
+    if problem.encoder.is_sparse:
+        raise InputError(
+            "The script is written for columns of numbers and categories. Export the model as .py."
+        )
     params, kernel = problem.params, problem.params.make_kernel()
     joint = params.scheme(len(problem.classes)).is_joint
     if joint and (not kernel.has_weights or has_ridge(params)):

@@ -16,6 +16,7 @@ from svmplayground.svm.base.outcome import Pause, pausing
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.encoding.preparation import Levels, Number
 from svmplayground.svm.encoding.readings import PLAIN, Readings
+from svmplayground.svm.encoding.words import words_of
 from svmplayground.tables.cells import reading as cells
 
 
@@ -98,11 +99,17 @@ def encoder_source(
                 )
             lines += [read, *rest]
     return from_template(
-        "prepared.py.txt",
+        "prepared_sparse.py.txt" if encoder.is_sparse else "prepared.py.txt",
         table=f"in_order(X, {constant})" if by_name else "X",
         features=constant,
         columns="\n    ".join(lines or ["made.append(np.zeros(len(columns[0])))"]),
-        readers=standalone_source(cells.in_order, cells.columns_of, cells.numbers_in, cells.positions_in),
+        readers=standalone_source(
+            cells.in_order,
+            cells.columns_of,
+            cells.numbers_in,
+            cells.positions_in,
+            *[words_of] * encoder.is_sparse,
+        ),
     )
 
 

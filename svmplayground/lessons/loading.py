@@ -35,6 +35,7 @@ BUNDLED = {
     "nu": "ν in place of C",
     "outliers": "Finding outliers",
     "regression": "Regression",
+    "words": "Sorting sentences",
 }
 _ENDLESS = "it is nested too deeply, or has an endless number."
 

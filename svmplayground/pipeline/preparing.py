@@ -66,7 +66,9 @@ def roles_for(table: Table, recipe: Recipe) -> Roles:
                 f"{table.source}: Column {quoted(table.columns[apart[1]].name)} names the groups, so it is no feature."
             )
         chosen |= {} if is_wanted else {apart[1]: Role.CARRIED}
-    roles = guess_roles(table, label, task, features, recipe.weights, recipe.params.text, chosen, apart)
+    roles = guess_roles(
+        table, label, task, features, recipe.weights, recipe.params.text, chosen, apart, recipe.words
+    )
     return roles._replace(
         notes=(doubts_about_label(table, roles) if recipe.label is None else []) + roles.notes
     )
@@ -102,7 +104,9 @@ def with_test_table(study: Study, table: Table, is_chosen: bool = False) -> Stud
             raise InputError(note.sentence, choose)
         notes.append(Note("other_tables", f"Tested on {quoted(table.options.sheet or '')}.", choose))
     truth = data.y if data.target is None else data.X[:, data.target]
-    test = LabelledRows(data.X[:, : len(scene.columns)], truth, data.class_names)
+    test = LabelledRows(
+        data.X[:, : len(scene.columns)], truth, data.class_names, data.levels[: len(scene.columns)]
+    )
     return replace(study, test=test, on_data=(*study.on_data, *notes))
 
 

@@ -24,6 +24,7 @@ class Recipe:
     features: Sequence[int | str] | str | None = None
     weights: int | str | None = None
     roles: Mapping[int, "Role"] = field(default_factory=dict)  # of single columns, by index
+    words: Sequence[int | str] | str | None = None  # the columns that are prose, or "none"
     groups: int | str | None = None  # a column that the folds go by, or "none"
     time: int | str | None = None
     costs: NamedWeights | None = None  # of getting a row of each class wrong

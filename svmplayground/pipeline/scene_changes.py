@@ -1,5 +1,6 @@
 """A scene or a sample under a recipe, whose choices replace its own."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from svmplayground.errors import InputError
@@ -12,6 +13,7 @@ from svmplayground.scene.roles import (
     with_apart,
     with_columns,
     with_gap_marks,
+    with_kind,
     with_label,
     with_role,
 )
@@ -20,8 +22,8 @@ from svmplayground.scene.task import with_task
 from svmplayground.svm.encoding.preparation import MOST_INDICATORS
 from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.tables.cells.reading import places_by_name
-from svmplayground.tables.roles.apart import NONE
 from svmplayground.tables.roles.classes import AS_NUMBER
+from svmplayground.tables.roles.lookup import NONE
 
 
 def scene_under(scene: Scene, recipe: Recipe) -> Scene:
@@ -31,6 +33,7 @@ def scene_under(scene: Scene, recipe: Recipe) -> Scene:
             now = posed.data.origin and posed.data.origin.apart
             if name is not None and (name != NONE or (now and now[0] == kind)):
                 posed = with_apart(posed, kind, None if name == NONE else _column(posed.data, name))
+        posed = posed if recipe.words is None else _with_words(posed, recipe.words)
         replace(posed.params, **recipe.settings).refuse_idle(recipe.settings)
         return _with_columns(posed, recipe).with_params(**recipe.settings)
     except FormulaError:
@@ -54,6 +57,20 @@ def _with_task_and_label(scene: Scene, recipe: Recipe) -> Scene:
     if not task.has_truth:
         return with_role(with_task(scene, task), name, Role.CARRIED)
     return with_role(scene, name, Role.LABEL) if task == scene.params.task else with_label(scene, name, task)
+
+
+def _with_words(scene: Scene, words: Sequence[int | str] | str) -> Scene:
+    named = (() if words == NONE else words.split(",")) if isinstance(words, str) else words
+    wanted = [_column(scene.data, name) for name in named]
+    for name in wanted:
+        scene = with_role(with_kind(scene, name, "words"), name, Role.FEATURE)
+    for own in scene.data.features:
+        scene = (
+            with_role(scene, own.name, Role.CARRIED)
+            if own.kind == "words" and own.name not in wanted
+            else scene
+        )
+    return scene
 
 
 def _with_columns(scene: Scene, recipe: Recipe) -> Scene:

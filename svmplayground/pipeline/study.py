@@ -280,4 +280,6 @@ def wants_folds(scene: Scene) -> bool:
 def is_modest(scene: Scene) -> bool:
     """Whether five more fits are a fair price for an honest score."""
     rows = len(scene.problem.rows)
-    return rows <= _MODEST_ROWS and rows * scene.problem.encoder.width <= _MODEST_CELLS
+    return rows <= _MODEST_ROWS and (
+        scene.encoder.is_sparse or rows * scene.problem.encoder.width <= _MODEST_CELLS
+    )

@@ -35,7 +35,7 @@ def dataset_of(table: Table, roles: Roles, missing: str) -> tuple[Dataset, list[
         require_date_order(table, table.columns[at])
     columns = {
         at: cells_of(
-            column, Role.FEATURE if role is Role.LABEL else role
+            column, Role.FEATURE if role is Role.LABEL else role, at in roles.words
         )  # a target is held among the features
         for at, (column, role) in enumerate(zip(table.columns, roles.of_columns, strict=True))
         if (role is not Role.IGNORED or column.named or column.kind != Kind.EMPTY)

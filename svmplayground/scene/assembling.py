@@ -71,7 +71,7 @@ def assembled(
             f"so only its {MOST_INDICATORS} commonest get indicators.",
         )
         for own in inputs
-        if own.levels and len(own.levels) > MOST_INDICATORS
+        if own.kind == "text" and own.levels and len(own.levels) > MOST_INDICATORS
     ]
     origin = replace(
         origin, points=Rows(rows.numbers, rows.edits & ~HELD_OUT, tuple(having(*SPARE_ROLES))), aside=aside

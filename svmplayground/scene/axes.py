@@ -14,7 +14,7 @@ _SHORTLIST = 16
 
 def best_pair(data: Dataset) -> tuple[int, ...]:
     """The pair with the smallest Wilks' lambda: the least scatter within classes, as a share of all scatter."""
-    if data.n_features <= 2 or len(data) < 3:
+    if data.n_features <= 2 or len(data) < 3 or data.is_sparse:
         return tuple(range(min(data.n_features, 2)))
     stride = len(data) // _MOST_ROWS + 1
     X, y = data.X[::stride].copy(), data.y[::stride]

@@ -11,6 +11,7 @@ from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.svm.base.labels import TRUTHS, as_number, class_name, sorted_names
 from svmplayground.svm.encoding.preparation import GAP
 from svmplayground.svm.encoding.readings import PLAIN, Reading
+from svmplayground.svm.encoding.sparse_levels import Sentences, SparseLevels, levels_like
 
 
 class Role(StrEnum):
@@ -50,9 +51,11 @@ class Cells:
 
     @property
     def kind(self) -> str:
-        """One of "number", "date", "time", "text", "id" and "empty"."""
+        """One of "number", "date", "time", "text", "words", "sparse", "id" and "empty"."""
         if self.is_id:
             return "id"
+        if isinstance(self.levels, SparseLevels):
+            return self.levels.kind
         return (
             "empty"
             if 0 < self.gaps == len(self.values)
@@ -90,7 +93,7 @@ class Cells:
         """With so many gaps at its end."""
         if self.levels is None:
             return replace(self, values=np.r_[self.values, np.full(count, np.nan)])
-        levels = self.levels if GAP in self.levels else (*self.levels, GAP)
+        levels = self.levels if GAP in self.levels else levels_like(self.levels, (*self.levels, GAP))
         return replace(self, values=np.r_[self.values, np.full(count, levels.index(GAP))], levels=levels)
 
     def joined(self, other: "Cells") -> "Cells":
@@ -101,16 +104,30 @@ class Cells:
         more, others = other._coded()
         position = {level: at for at, level in enumerate(dict.fromkeys((*levels, *others)))}
         moved = np.array([position[level] for level in others], dtype=np.float64)[more]
-        return replace(self, values=np.r_[own, moved], levels=tuple(position))
+        return replace(self, values=np.r_[own, moved], levels=levels_like(self.levels, position))
 
     def as_text(self) -> "Cells":
         """With just the levels that occur, sorted, and the gap last."""
         codes, levels = self._coded()
         present = {levels[code] for code in np.flatnonzero(np.bincount(codes)).tolist()}
-        tidy = (*sorted_names(present - {GAP}), *(present & {GAP}))
+        if isinstance(levels, SparseLevels) and len(present) == len(levels):
+            return self  # their order means nothing, and they keep what has been worked out of them
+        tidy = levels_like(levels, (*sorted_names(present - {GAP}), *(present & {GAP})))
         position = {level: at for at, level in enumerate(tidy)}
         moved = np.array([position.get(level, -1) for level in levels], dtype=np.float64)
-        return replace(self, values=moved[codes], levels=tidy, reading=Reading(gaps=self.reading.gaps))
+        return replace(
+            self,
+            values=moved[codes],
+            levels=tidy,
+            reading=Reading(gaps=self.reading.gaps, parts=self.reading.parts),
+        )
+
+    def as_words(self, is_prose: bool) -> "Cells":
+        """Return it as prose, or else as categories."""
+        codes, levels = self._coded()
+        return replace(
+            self, values=codes.astype(np.float64), levels=(Sentences if is_prose else tuple)(levels)
+        ).as_text()
 
     def as_numbers(self) -> "Cells | None":
         """None if any text is not a number."""
@@ -136,7 +153,7 @@ class Cells:
     def renamed(self, old: str, new: str) -> "Cells":
         """With one value spelt anew."""
         codes, levels = self._coded()
-        levels = tuple(new if level == old else level for level in levels)
+        levels = levels_like(levels, (new if level == old else level for level in levels))
         return replace(self, values=codes.astype(np.float64), levels=levels).as_text()
 
     def as_truths(self, words: tuple[str, str]) -> "Cells":

@@ -14,6 +14,7 @@ from svmplayground.scene.origin import Origin
 from svmplayground.svm.encoding.preparation import Levels
 from svmplayground.svm.encoding.readings import PLAIN, Reading, Readings
 from svmplayground.svm.encoding.scaling import moments
+from svmplayground.svm.encoding.sparse_levels import SparseLevels
 
 FIRST_CLASSES = ("A", "B")  # on offer where the data names none
 
@@ -163,6 +164,16 @@ class Dataset:
         return self.levels[column] if self.levels else None
 
     @cached_property
+    def is_sparse(self) -> bool:
+        """Whether a feature holds words or sparse rows."""
+        return any(isinstance(own, SparseLevels) for own in self.levels)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether two axes cannot show all that its features hold."""
+        return self.n_features > 2 or self.is_sparse
+
+    @cached_property
     def has_gaps(self) -> bool:
         """In a numeric column."""
         return bool(np.isnan(self.X.max(initial=0.0)))
@@ -198,4 +209,4 @@ class Dataset:
 
 def is_table(data: Dataset) -> bool:
     """Measured rows, as against points that were drawn in a plane."""
-    return data.is_from_file or data.n_features + len(data.spare) > 2
+    return data.is_from_file or data.is_sparse or data.n_features + len(data.spare) > 2

@@ -134,7 +134,7 @@ def _with_view_of(old: Scene, new: Scene) -> Scene:
         ):
             return new
     shown, names = [old.data.feature_names[axis] for axis in old.view.axes], new.data.feature_names
-    projection = old.view.projection if min(old.data.n_features, len(names)) > 2 else new.view.projection
+    projection = old.view.projection if old.data.is_wide and new.data.is_wide else new.view.projection
     if len(shown) == len(new.view.axes) and set(shown) <= set(names):
         new = new.with_view(axes=tuple(map(names.index, shown)))
         bounds = old.view.bounds if len(new.data) == len(old.data) and not new.data.levels else None

@@ -119,14 +119,16 @@ def with_columns(
 
 
 def with_kind(scene: Scene, name: str, kind: str) -> Scene:
-    """Return the scene with this column as "text", so that each value is a category, or as "number"."""
+    """Return the scene with this column as "text", so that each value is a category, as "words" or as "number"."""
 
     def change(column: Cells) -> Cells:
         if column.name != name:
             return column
         if column.role in (Role.LABEL, Role.WEIGHT) or name == scene.problem.label_name:
             raise InputError(f"Give “{name}” another role first.")
-        if not (changed := column.as_text() if kind == "text" else column.as_numbers()):
+        if column.kind == "sparse":
+            raise InputError(f"“{name}” holds sparse rows, which can be nothing else.")
+        if not (changed := column.as_numbers() if kind == "number" else column.as_words(kind == "words")):
             word = next(own for own in column.levels or () if own and as_number(own) is None)
             raise InputError(f"“{name}” holds {quoted(word)}, which is no number.")
         return replace(changed, is_id=False)

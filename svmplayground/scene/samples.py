@@ -15,6 +15,7 @@ from svmplayground.notes import Note
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import SampleSource, Scene
 from svmplayground.scene.view import DISCRIMINANT
+from svmplayground.svm.encoding.sparse_levels import Sentences
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.models.tasks import OUTLIERS, REGRESS
 
@@ -133,6 +134,7 @@ TABLES = {
         "Palmer penguins",
         "Collected by Kristen Gorman and Palmer Station LTER; published by Horst, Hill and Gorman (2020), CC0.",
     ),
+    "reviews": ("Café reviews", "Made-up reviews, model-written and model-labelled."),
 }
 TITLES = {name: sample.title for name, sample in GENERATED.items()} | {n: t[0] for n, t in TABLES.items()}
 
@@ -141,9 +143,8 @@ def sample_scene(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: floa
     if name in TABLES:
         title, credit = TABLES[name]
         # This plane shows the three classes' regions, and misplaces hardly a point; a slice misplaces many.
-        return Scene.of(_table(name), title=title, notes=(Note("saved", credit),)).with_view(
-            projection=DISCRIMINANT
-        )
+        scene = Scene.of(_table(name), title=title, notes=(Note("saved", credit),))
+        return scene.with_view(projection=DISCRIMINANT)
     if name not in GENERATED:
         raise InputError(f"There is no sample {name!r}. The samples are {', '.join([*GENERATED, *TABLES])}.")
     sample = GENERATED[name]
@@ -154,6 +155,8 @@ def sample_scene(name: str, seed: int = 0, size: int = DEFAULT_SIZE, noise: floa
 def sample_under(name: str, now: Params) -> Scene:
     """It keeps the kernel, and within a task its prices, so that one model can be tried on shape after shape."""
     scene, keys = sample_scene(name), ["kernel", "degree", "coef0", "multiclass", "formula", "map"]
+    if scene.data.is_sparse:  # a typed kernel may not serve words
+        return scene
     if now.task == scene.params.task and scene.target is None:  # a regression's C is in its target's units
         keys += ["C", "nu", "loss"]
     return scene.with_params(**{key: getattr(now, key) for key in keys})
@@ -169,6 +172,9 @@ def _table(name: str) -> Dataset:
     with resource("samples", f"{name}.csv").open(encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file)
     classes, y = np.unique([row[-1] for row in rows], return_inverse=True)
+    if len(header) == 2:  # sentences
+        levels = (Sentences(row[0] for row in rows),)
+        return Dataset.of(np.arange(len(rows)), y, classes.tolist(), header[:-1], header[-1], levels=levels)
     return Dataset.of(
         [[float(cell) for cell in row[:-1]] for row in rows], y, classes.tolist(), header[:-1], header[-1]
     )

@@ -124,7 +124,9 @@ class Scene:
     @property
     def is_slice(self) -> bool:
         """Whether the model has features that the picture does not show."""
-        return len(self.columns) > len(self.view.axes) - (self.target in self.view.axes)
+        return self.data.is_sparse or len(self.columns) > len(self.view.axes) - (
+            self.target in self.view.axes
+        )
 
     @cached_property
     def problem(self) -> SceneProblem:
@@ -213,6 +215,8 @@ class Scene:
         """A class that is renamed keeps its weight. The first gap gets the encoder fitted again, to fill it."""
         if data.has_gaps and not self.encoder.columns:
             return replace(self, data=data).with_params(scale=self.params.scale)
+        if data.is_sparse and (encoder := self.encoder.reading(data.levels)) is not self.encoder:
+            return replace(self, encoder=encoder).with_data(data)
         weights, old_names = self.params.class_weight, self.data.class_names
         if isinstance(weights, str) or data.class_names[: len(old_names)] == old_names:
             return replace(self, data=data)
@@ -244,7 +248,7 @@ class Scene:
         return gamma_for((known[1] / encoder.spread).take(self.columns)) if known else 1.0
 
     def with_view(self, **changes: Any) -> "Scene":
-        view = self.view.changed(**changes)
+        view = self.view.changed(**changes | ({"projection": MODEL_VIEW} if self.data.is_sparse else {}))
         if view.axes != self.view.axes:
             view = replace(view, bounds=None, equal_aspect=_share_a_unit(self.data, view.axes))
         scene = replace(self, view=view)
@@ -268,7 +272,9 @@ def first_view(data: Dataset, params: Params) -> View:
     else:
         axes, features = regression_axes(data, target), data.n_features - 1
     equal_aspect = target not in axes and _share_a_unit(data, axes)
-    return View(axes, equal_aspect=equal_aspect, projection=MODEL_VIEW if features > 2 else COLUMNS)
+    return View(
+        axes, equal_aspect=equal_aspect, projection=MODEL_VIEW if features > 2 or data.is_sparse else COLUMNS
+    )
 
 
 def _target(data: Dataset, params: Params) -> int | None:

@@ -36,11 +36,11 @@ def with_task(scene: Scene, task: Task) -> Scene:
     changed = replace(scene, data=data, params=replace(scene.params, **changes))
     if changed.target == scene.target:
         return changed
-    if data.n_features > 2:
+    if data.is_wide:
         changed = replace(changed, view=first_view(data, changed.params))
     else:  # the picture stays as it is
         changed = replace(changed, view=replace(scene.view, train_on_all=True))
-    return changed.with_params(scale="auto" if data.n_features > 2 else scene.params.scale)
+    return changed.with_params(scale="auto" if data.is_wide else scene.params.scale)
 
 
 def first_params(data: Dataset, settings: Mapping[str, Any]) -> Params:

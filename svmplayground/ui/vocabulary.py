@@ -30,6 +30,7 @@ ROLES = {
 KINDS = {
     "number": ("&Numbers", "Larger and smaller values mean more and less."),
     "text": ("Cat&egories", "Each value is only a name, as a postcode is."),
+    "words": ("W&ords", "Each cell is a text, and each of its words counts."),
 }
 HARD_MARGIN = (
     "A hard margin, C = ∞: no point may be inside it. It exists only if the classes can be separated."

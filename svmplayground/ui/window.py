@@ -37,6 +37,7 @@ from svmplayground.ui.teaching.card import LessonCard
 from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import icon
+from svmplayground.ui.views import TOPICS
 from svmplayground.ui.views.base import Workbench
 
 
@@ -68,6 +69,9 @@ class Window(QMainWindow):
         self.editor.toggled.connect(lambda: self.lesson_card.lead_back_to_editor(bool(self.editor.revisions)))
         self.publisher = Publisher(self, store, self.player, self.editor)
         self.data_panel.columns_wanted.connect(lambda: self.drawer.open("columns"))
+        self.data_panel.words_wanted.connect(
+            lambda: self.drawer.open_topic(next(own for own in TOPICS if own.page == "weights"))
+        )
         self.data_panel.samples_wanted.connect(lambda: self.show_gallery("samples"))
         self.banner.tuning_wanted.connect(lambda: self.drawer.open("tune"))
         store.succeeded.connect(self.saver.hand_on)

@@ -13,6 +13,8 @@ from svmplayground.formats.models.labels import about_columns
 from svmplayground.formats.models.libsvm_model import LABELS, feature_indices, has_labels, predicting_commands
 from svmplayground.formats.source_code import as_cells
 from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.encoding.sparse_columns import SparseColumn
+from svmplayground.svm.encoding.sparse_levels import Pairs, Sentences
 from svmplayground.svm.models.model import Model
 
 _MOST_SHOWN = 8
@@ -36,10 +38,17 @@ def _example_rows(model: Model, variable: str = "X", columns: Sequence[int] | No
     names, has_text = [repr(model.feature_names[at]) for at in columns], any(map(encoder.is_text, columns))
     row = f"np.zeros((1, {len(names)}))"
     if len(names) <= _MOST_SHOWN or has_text:
-        point = encoder.filled(
-            encoder.undo(np.vstack([model.vectors_of(model.machines[0])[:1], np.zeros(encoder.width)]))
-        )
+        vector = model.vectors_of(model.machines[0])[:1]
+        point = encoder.filled(encoder.undo(vector if len(vector) else np.zeros((1, encoder.width))))
         cells = as_cells(point, encoder.levels or (None,) * point.shape[1])[0]
+        for at, own in enumerate(encoder.levels):
+            cells[at] = (
+                "Type a text here"
+                if isinstance(own, Sentences)
+                else "3:0.5 7:1"
+                if isinstance(own, Pairs)
+                else cells[at]
+            )
         row = f"np.array([{[_rounded(cells[at]) for at in columns]}]{', dtype=object' * has_text})"
     about = "".join(f"# {sentence}\n" for sentence in about_columns(model)[:_MOST_SHOWN] if variable == "X")
     return f"# Columns, in the data's own units: {_listed(names)}\n{about}{variable} = {row}\n"
@@ -70,6 +79,12 @@ def _python_usage(name: str, model: Model) -> str:
     return f"{loading}\n{_example_rows(model)}" + "".join(f"print({own}(X))\n" for own in functions)
 
 
+def onnx_objection(model: Model) -> str:
+    """Return why the format cannot carry this model, if it cannot."""
+    reasons = (own.why_not_onnx for own in model.encoder.columns if isinstance(own, SparseColumn))
+    return next((f"{reason} Export as .json or .py." for reason in reasons), "")
+
+
 def onnx_inputs(encoder: Encoder) -> dict[str, list[int]]:
     """The table's columns in each input. One with no column is no input."""
     inputs: dict[str, list[int]] = {"X": [], "T": []}
@@ -90,8 +105,13 @@ def _onnx_usage(name: str, model: Model) -> str:
 
 
 def _libsvm_usage(name: str, model: Model) -> str:
-    columns = zip(feature_indices(model), model.feature_names, strict=True)
-    lines = [f"# data.txt is LIBSVM data with these features: {_listed([f'{i}:{n!r}' for i, n in columns])}"]
+    columns = _listed(
+        [
+            f"{index}:{name!r}"
+            for index, name in zip(feature_indices(model), model.feature_names, strict=False)
+        ]
+    )
+    lines = ["# data.txt is LIBSVM data" + f" with these features: {columns}" * (not model.encoder.is_sparse)]
     lines += predicting_commands(model, name)
     if has_labels(model):
         lines.append(f"# {name + LABELS!r} gives the class of each number in predictions.txt")

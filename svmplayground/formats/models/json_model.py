@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -35,6 +35,7 @@ from svmplayground.formats.shared_fields import (
 )
 from svmplayground.svm.base.labels import MAX_CLASSES
 from svmplayground.svm.base.outcome import Pause, Solution, Stop
+from svmplayground.svm.base.sparse import SparseRows, csr, is_sparse
 from svmplayground.svm.encoding.profile import Profile
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.models.model import Machine, Model
@@ -47,13 +48,19 @@ _KIND = "model"
 _PROFILE = "typical", "low", "high"
 
 
+class _SavedSparseRows(Struct):
+    starts: NumberList
+    columns: NumberList
+    values: NumberList
+
+
 class _SavedMachine(Struct, kw_only=True):
     positive: Count
     negative: Count | None
     vectors: NumberList
     coef: NumberList
     b: Finite
-    w: NumberList | None = None
+    w: NumberList | _SavedSparseRows | None = None
     norm_squared: Finite | None
     primal: Finite | None
     dual: Finite | None
@@ -80,7 +87,7 @@ class _SavedModel(SharedFields, kw_only=True):
     warnings: tuple[str, ...]
     machines: list[_SavedMachine]
     support: NumberList
-    vectors: NumberList
+    vectors: NumberList | _SavedSparseRows
     sigmoids: _SavedSigmoids | None = None
     profile: _SavedProfile | None = None
 
@@ -105,7 +112,7 @@ def json_bytes(
         "machines": [_machine_fields(model, machine) for machine in model.machines],
         **({} if model.sigmoids is None else {"sigmoids": asdict(model.sigmoids)}),
         "support": model.support,
-        "vectors": model.vectors,
+        "vectors": _sparse_fields(model.vectors.matrix) if is_sparse(model.vectors) else model.vectors,
     }
     return document_bytes(_KIND, VERSION, content, pause)
 
@@ -121,11 +128,27 @@ def _machine_fields(model: Model, machine: Machine) -> dict[str, Any]:
         "vectors": model.places_of(machine),
         "coef": machine.coef,
         "b": machine.bias,
-        "w": machine.w,
+        "w": _sparse_fields(csr(machine.w[None]))
+        if model.encoder.is_sparse and machine.w is not None
+        else machine.w,
         **{name: x if x is not None and math.isfinite(x) else None for name, x in figures.items()},
         "iterations": int(solution.iterations),
         **({} if solution.price_factor == 1 else {"C": solution.price_factor}),
     }
+
+
+def _sparse_fields(matrix: Any) -> dict[str, Any]:
+    return {"starts": matrix.indptr, "columns": matrix.indices, "values": matrix.data}
+
+
+def _sparse_rows(saved: _SavedSparseRows, place: str, rows: int, width: int) -> SparseRows:
+    columns = indices(saved.columns, f"{place}.columns", width)
+    starts = indices(saved.starts, f"{place}.starts", len(columns) + 1, rows + 1)
+    if starts[0] or starts[-1] != len(columns) or (np.diff(starts) < 0).any():
+        raise InputError(f"{place}.starts must rise from 0 to the number of values.")
+    found = csr((numbers(saved.values, f"{place}.values", len(columns)), columns, starts), (rows, width))
+    found.sum_duplicates()
+    return SparseRows(found)
 
 
 def read_model(path: Path | str, progress: Progress | None = None) -> tuple[Model, np.ndarray]:
@@ -148,7 +171,13 @@ def _model(saved: _SavedModel) -> tuple[Model, np.ndarray]:
     params.make_kernel().check_width(encoder.width)
     support = indices(saved.support, "support", LARGEST_WHOLE)
     require_distinct(saved.support, "support")
-    vectors = matrix(saved.vectors, "vectors", len(support), encoder.width)
+    if encoder.is_sparse == isinstance(saved.vectors, list):
+        raise InputError("vectors must be sparse where a column holds words or sparse rows, and only then.")
+    if isinstance(saved.vectors, list):
+        vectors = matrix(saved.vectors, "vectors", len(support), encoder.width)
+    else:
+        params.make_kernel().check_sparse()
+        vectors = cast(Floats, _sparse_rows(saved.vectors, "vectors", len(support), encoder.width))
     pairs = params.scheme(count).pairs(count)
     require_length(saved.machines, len(pairs), "machines")
     machines = tuple(
@@ -207,13 +236,18 @@ def _machine(
     if (np.diff(support[places]) <= 0).any():
         raise InputError(f"{place}.vectors and support must both be in increasing order.")
     has_w = kernel.has_weights or (kernel.map_terms and saved.w is not None)  # else α gives it
+    w, width = None, len(kernel.map_terms) or vectors.shape[1]
+    if has_w and isinstance(saved.w, _SavedSparseRows):
+        w = _sparse_rows(saved.w, f"{place}.w", 1, width).dense()[0]
+    elif has_w:
+        w = numbers(saved.w if isinstance(saved.w, list) else [], f"{place}.w", width)
     solution = Solution(
         Stop.CONVERGED,
         support[places],
         numbers(saved.coef, f"{place}.coef", len(places)),
         saved.b,
         saved.iterations,
-        w=numbers(saved.w or [], f"{place}.w", len(kernel.map_terms) or vectors.shape[1]) if has_w else None,
+        w=w,
         norm_squared=saved.norm_squared,
         primal=saved.primal,
         dual=saved.dual,

@@ -6,8 +6,9 @@ import os
 import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from svmplayground.formats.csv_out import prediction_csv
 from svmplayground.formats.models.labels import as_integers
 from svmplayground.notes import Note
 from svmplayground.svm.base.outcome import Pause, pausing
+from svmplayground.svm.base.sparse import is_sparse
+from svmplayground.svm.encoding.sparse_levels import Sentences, spelt_pairs
+from svmplayground.svm.evaluation.importance import own_weights
 from svmplayground.svm.models.model import Machine, Model
 
 RANGE, LABELS = ".range", ".labels"
@@ -29,9 +33,14 @@ Group = dict[int, tuple[Floats, Floats]]
 
 def libsvm_objection(model: Model) -> str:
     """Why the format cannot carry this model, if it cannot."""
+    encoder = model.encoder
     if model.kernel.libsvm_name is None:
         reason = f"LIBSVM has no {model.kernel.title} kernel."
-    elif not model.encoder.keeps_columns:
+    elif any(isinstance(own, Sentences) for own in encoder.levels):
+        reason = "LIBSVM cannot split a text into words."
+    elif encoder.is_sparse and encoder.scale != "none" and not model.kernel.has_weights:
+        reason = "svm-scale cannot scale sparse rows as this model does."
+    elif not (encoder.keeps_columns or (encoder.is_sparse and len(encoder.columns) == 1)):
         reason = "LIBSVM cannot make the indicators for text columns and gaps."
     elif model.limits:
         reason = "LIBSVM cannot hold a date to the training range."
@@ -41,7 +50,7 @@ def libsvm_objection(model: Model) -> str:
         )
     else:
         return ""
-    return f"{reason} Export as .json, .py or .onnx."
+    return f"{reason} Export as {'.json or .py' if encoder.is_sparse else '.json, .py or .onnx'}."
 
 
 def save_libsvm(model: Model, path: Path, pause: Pause = lambda: None) -> list[Note]:
@@ -107,7 +116,9 @@ def _is_ours(side: Path, model_path: Path) -> bool:
 
 def feature_indices(model: Model) -> list[int]:
     """A model trained on a LIBSVM file keeps that file's indices, so that it reads the same files."""
-    names = model.feature_names
+    names, first = model.feature_names, 0 if model.index_base == 0 else 1
+    if model.encoder.is_sparse:
+        return list(range(first, first + model.encoder.width))
     numbered = all(name.isdecimal() and len(name) < 7 and int(name) > 0 for name in names)
     if model.index_base is None or not numbered:
         return list(range(1, len(names) + 1))
@@ -172,6 +183,13 @@ def _model_lines(model: Model, pause: Pause) -> Iterator[str]:
         yield f"label {_numbers(numbers)}\nnr_sv {_numbers(map(len, groups))}\n"
     yield "SV\n"
     indices = feature_indices(model)
+    if model.encoder.is_sparse:
+        for _, (vector, coef) in chain.from_iterable(sorted(group.items()) for group in groups):
+            columns, values = (
+                vector if isinstance(vector, tuple) else (np.flatnonzero(vector), vector[vector != 0])
+            )
+            yield f"{_numbers(coef.tolist())} {spelt_pairs(columns.tolist(), values.tolist(), indices[0])}\n"
+        return
     order = np.argsort(indices)
     features = " ".join(f"{index}:%.17g" for index in sorted(indices))
     for group in groups:
@@ -183,8 +201,9 @@ def _in_own_units(model: Model) -> Model:
     """Return a linear model whose w and b take unscaled rows."""
     machines = []
     for machine in model.machines:
-        w = model.weights_of(machine) / model.encoder.spread
-        solution = machine.solution._replace(w=w, bias=machine.bias - float(w @ model.encoder.shift))
+        own = own_weights(model, machine)
+        assert own is not None
+        solution = machine.solution._replace(w=own.w, bias=own.b)
         machines.append(machine._replace(solution=solution))
     return replace(model, machines=tuple(machines))
 
@@ -193,7 +212,9 @@ def _terms(model: Model, machine: Machine, key_of_w: int = 0) -> Iterable[tuple[
     """The key, vector and coefficient of each term of f. A linear machine has the one term w."""
     if machine.w is not None:
         return [(key_of_w, machine.w, 1.0)]
-    return zip(machine.support.tolist(), model.vectors_of(machine), machine.coef.tolist(), strict=True)
+    vectors = model.vectors_of(machine)
+    rows: Iterable[Any] = map(vectors.row, range(len(vectors))) if is_sparse(vectors) else vectors
+    return zip(machine.support.tolist(), rows, machine.coef.tolist(), strict=True)
 
 
 def _by_value(model: Model, pause: Pause) -> tuple[str, list[Group], list[float]]:

@@ -12,6 +12,7 @@ from svmplayground.formats.source_code import (
     table_source,
 )
 from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.base.sparse import csr, is_sparse
 from svmplayground.svm.kernels.typed import TYPED
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.models.probability import logistic
@@ -92,6 +93,17 @@ def _settings(model: Model) -> str:
 
 
 def _machines(model: Model, pause: Pause) -> str:
+    if model.encoder.is_sparse:
+        sums = model.terms
+        cells = (sums.vectors.matrix if is_sparse(sums.vectors) else csr(sums.vectors)).tocsc().tocoo()
+        return from_template(
+            "sparse_machines.py.txt",
+            kernel=kernel_source(model.kernel, "_kernel", False),
+            cells=table_source(np.column_stack([cells.col, cells.row, cells.data]), pause),
+            count=len(sums.vectors),
+            terms=table_source(np.column_stack([sums.places, sums.coef]), pause),
+            starts=sums.starts[:-1].tolist(),
+        )
     if model.kernel.has_weights:
         weights = np.array([*map(model.weights_of, model.machines)])
         return from_template("linear_machines.py.txt", weights=table_source(weights, pause))

@@ -7,6 +7,7 @@ from svmplayground.formats.models.catalogue import onnx_inputs
 from svmplayground.formats.models.onnx_kernel import Graph
 from svmplayground.svm.base.labels import as_number
 from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.encoding.sparse_columns import SparseColumn
 from svmplayground.svm.models.model import Model
 from svmplayground.tables.cells.reading import positions_in
 
@@ -40,6 +41,7 @@ def encoded_rows(graph: Graph, model: Model) -> str:
     places = {at: (name, place) for name, columns in inputs.items() for place, at in enumerate(columns)}
     blocks = []
     for at, column in enumerate(encoder.columns):
+        assert not isinstance(column, SparseColumn)  # see `onnx_objection`
         if column.width:
             values = graph.add(
                 "Gather",

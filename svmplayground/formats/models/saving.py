@@ -9,11 +9,11 @@ import numpy as np
 from svmplayground.arrays import Floats
 from svmplayground.errors import InputError
 from svmplayground.formats.atomic import write_atomically
-from svmplayground.formats.models.catalogue import model_format
+from svmplayground.formats.models.catalogue import model_format, onnx_objection
 from svmplayground.formats.models.json_model import json_bytes
 from svmplayground.formats.models.labels import are_portable, labels_from_names
 from svmplayground.formats.models.libsvm_caveats import libsvm_caveats
-from svmplayground.formats.models.libsvm_model import save_libsvm
+from svmplayground.formats.models.libsvm_model import libsvm_objection, save_libsvm
 from svmplayground.formats.models.numpy_module import module_bytes
 from svmplayground.notes import Note
 from svmplayground.svm.base.outcome import Pause
@@ -42,9 +42,11 @@ def save_model(
         raise InputError(
             f"Cannot write {path}: only a converged model is exported, and this is {model.status}."
         )
+    if suffix == ".onnx" and (objection := onnx_objection(model)):
+        raise InputError(f"Cannot write {path}: {objection}")
     caveats = [] if suffix == ".json" else _tied_regions(model)
     if suffix == ".model":
-        caveats += libsvm_caveats(model, probes, pause)
+        caveats += [] if libsvm_objection(model) else libsvm_caveats(model, probes, pause)
         return [*(Note("export", sentence) for sentence in caveats), *save_libsvm(model, path, pause)]
     if labels is None:
         labels = labels_from_names(model.classes)

@@ -19,12 +19,14 @@ from svmplayground.scene.scene import Scene
 from svmplayground.svm.evaluation.advice import even_odds
 from svmplayground.svm.evaluation.importance import SHUFFLES, OwnWeights, own_weights
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1, R2, Answers, Estimates
+from svmplayground.svm.insight.telling_words import telling_words
 from svmplayground.svm.kernels.expression import COORDINATES
 from svmplayground.svm.models.model import Machine, Model
 
 PICTURE_SIZE = (1800, 1200)
 _MOST_VECTOR_POINTS = 1500  # more make a page that is heavy to send and slow to print
 _MOST_IN_MATRIX, _MOST_NAMES, _MOST_WEIGHTS, _MOST_MACHINES = 12, 60, 60, 6
+_TELLING_WORDS = 15
 _MEANINGS = {
     ACCURACY: "The share of rows that are right.",
     BALANCED: "The same, with every class counting equally.",
@@ -81,6 +83,7 @@ def report_bytes(
         charts=charts(answers, model, colours) if answers else [],
         even_odds=even_odds(model),
         bars=bars(importance, model.feature_names) if importance else [],
+        telling=_telling(model),
         shuffles=SHUFFLES,
         weights=_weights(model),
         picture=data_url(picture.content, picture_suffix(scene)),
@@ -148,6 +151,28 @@ def _weights(model: Model) -> list[list[str]]:
             for name, row in zip([*found[0].names, "constant (b)"], numbers, strict=True)
         ),
     ]
+
+
+def _telling(model: Model) -> list[tuple[str, str]]:
+    """Return the words that pull most each way, under what they pull towards."""
+    if not model.encoder.is_sparse or len(model.machines) > _MOST_MACHINES:
+        return []
+    found = []
+    for at, machine in enumerate(model.machines):
+        if not model.classes:
+            sides = "A higher value", "A lower value"
+        else:
+            positive = model.classes[machine.positive]
+            negative = f"not {positive}" if machine.negative is None else model.classes[machine.negative]
+            is_duel = len(model.machines) > 1 and machine.negative is not None
+            sides = (
+                (f"{positive}, not {negative}", f"{negative}, not {positive}")
+                if is_duel
+                else (positive, negative)
+            )
+        for side, pulls in zip(sides, telling_words(model, at, _TELLING_WORDS), strict=True):
+            found.append((side, ", ".join(pull.name for pull in pulls) or "none"))
+    return found
 
 
 def _positive_first(model: Model, machine: Machine) -> str:

@@ -12,6 +12,8 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.svm.encoding.readings import Reading
+from svmplayground.svm.encoding.sparse_columns import Sparse, Words
+from svmplayground.svm.encoding.sparse_levels import Pairs, Sentences
 
 MOST_INDICATORS = 50
 GAP = ""
@@ -144,10 +146,16 @@ class Empty:
         return []
 
 
-Preparation: TypeAlias = Number | Text | Empty
+Preparation: TypeAlias = Number | Text | Empty | Words | Sparse
 
 
-def fitted_preparation(values: Floats, levels: tuple[str, ...] | None, fills: bool) -> Preparation:
+def fitted_preparation(
+    values: Floats, levels: tuple[str, ...] | None, fills: bool, scale: str = "none"
+) -> Preparation:
+    if isinstance(levels, Sentences):
+        return Words.fitted(values, levels)
+    if isinstance(levels, Pairs):
+        return Sparse.fitted(values, levels, scale)
     if levels is not None:
         counts = np.bincount(values[values >= 0].astype(np.int64), minlength=len(levels))
         present = sorted(np.flatnonzero(counts).tolist(), key=lambda code: (-counts[code], levels[code]))

@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from svmplayground.arrays import Floats
-from svmplayground.svm.encoding.preparation import Levels, median
+from svmplayground.svm.encoding.preparation import UNSEEN, Levels, median
+from svmplayground.svm.encoding.sparse_levels import SparseLevels
 
 
 class Profile:
@@ -30,10 +31,14 @@ class Profile:
 
     @cached_property
     def typical(self) -> Floats:
-        """The median of each number, and the commonest value of each text. 0 for a column with no value."""
+        """The median of each number, and the commonest value of each text. 0 for a column with no value.
+
+        The typical cell of words or sparse rows is an empty one.
+        """
         typical = median(self._X)
         for at in np.flatnonzero(np.isnan(typical)).tolist():
             typical[at] = median(self._X[~np.isnan(self._X[:, at]), at])
         for at in (at for at, own in enumerate(self._levels) if own is not None):
-            typical[at] = np.bincount(self._X[:, at].astype(np.int64).clip(0), minlength=1).argmax()
+            commonest = np.bincount(self._X[:, at].astype(np.int64).clip(0), minlength=1).argmax()
+            typical[at] = UNSEEN if isinstance(self._levels[at], SparseLevels) else commonest
         return typical

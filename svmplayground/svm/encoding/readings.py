@@ -15,6 +15,7 @@ class Reading(NamedTuple):
     order: Literal["", "dmy", "mdy"] = ""  # of day and month in 01/02/2021
     gaps: tuple[str, ...] = ()  # more spellings of a missing value
     whole_percent: bool = False  # 12% is 12, as files before version 3 have it
+    parts: tuple[str, ...] = ()  # the names of the columns of sparse rows, where their file gave some
 
     @property
     def is_moment(self) -> bool:

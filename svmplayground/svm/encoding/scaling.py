@@ -6,6 +6,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.errors import InputError
+from svmplayground.svm.base.sparse import is_sparse
 
 _MOST_RATIO = 10.0  # of one column's deviation to another's, and of a column's mean to its deviation
 _LEAST_EXTENT = 0.1  # of the deviation of all columns together
@@ -120,6 +121,8 @@ def spread_ratio(deviation: Floats) -> float:
 
 def variance_gamma(scaled: Floats) -> float:
     """1 / the sum of the columns' variances, or 1 where nothing varies."""
+    if is_sparse(scaled):
+        return gamma_for(np.sqrt(scaled.variances().sum(keepdims=True)))
     return gamma_for(moments(scaled)[1]) if len(scaled) else 1.0
 
 

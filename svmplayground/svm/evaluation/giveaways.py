@@ -7,6 +7,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Truth
 from svmplayground.svm.encoding.preparation import GAP
+from svmplayground.svm.encoding.sparse_levels import Pairs, SparseLevels
 from svmplayground.svm.training.problem import Problem
 
 _FEWEST_ROWS, _MOST_ROWS, _MOST_COLUMNS = 30, 20_000, 2000
@@ -21,9 +22,11 @@ def giveaway(problem: Problem) -> tuple[int, bool] | None:
     if len(rows) < _FEWEST_ROWS or not 1 < problem.X.shape[1] <= _MOST_COLUMNS:
         return None
     rows = np.random.default_rng(0).permutation(rows)  # or a file sorted by its label would seem to leak
-    readings = problem.about_columns.get("readings")
+    readings, levels = problem.about_columns.get("readings"), problem.encoder.levels
     left = [
-        math.inf if readings and readings[at].is_moment else _left_over(column, problem.y[rows])
+        math.inf
+        if (readings and readings[at].is_moment) or (levels and isinstance(levels[at], SparseLevels))
+        else _left_over(column, problem.y[rows])
         for at, column in enumerate(problem.X[rows].T)
     ]
     best = int(np.argmin(left))
@@ -57,7 +60,7 @@ def gaps_in(problem: Problem) -> list[Gaps]:
         is_gap = (
             np.isnan(values) if levels is None else values == (levels.index(GAP) if GAP in levels else -2)
         )
-        if count := int(is_gap.sum()):
+        if (count := int(is_gap.sum())) and not isinstance(levels, Pairs):
             telling = (
                 _telling(values, is_gap, y, levels is not None) if problem.params.task.has_truth else None
             )

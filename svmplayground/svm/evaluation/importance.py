@@ -10,6 +10,7 @@ from svmplayground.arrays import Floats, Ints, Truth
 from svmplayground.errors import InputError
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.svm.encoding.preparation import Number
+from svmplayground.svm.encoding.sparse_columns import Sparse
 from svmplayground.svm.evaluation.crossval import Fold, joined
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, Metric, Outcomes
 from svmplayground.svm.evaluation.unseen import Unseen
@@ -97,7 +98,7 @@ def _affordable(
             raise InputError(f"Importance is worked out for up to {MOST_COLUMNS} columns, not {columns:,}.")
         if isinstance(part, Fold) and not part.train(pause):
             raise InputError("A fold has no solution with these settings, so columns cannot be ranked.")
-        cost = part.model.terms.cost_per_row + 20 * part.model.encoder.width if part.model else 1.0
+        cost = part.model.cost_per_row if part.model else 1.0
         wanted = int(np.clip(_BUDGET / (cost * columns * SHUFFLES), _FEWEST_ROWS, _MOST_ROWS))
         rows = _sample(part.truth, max(wanted - taken, 1), random)
         yield part, rows
@@ -127,12 +128,15 @@ def own_weights(model: Model, machine: Machine) -> OwnWeights | None:
     """Return w and b in the data's own units. None unless the kernel is linear."""
     if not model.kernel.has_weights or machine.w is None:
         return None
-    encoder, names = model.encoder, model.encoder.names(model.feature_names)
+    encoder, names = model.encoder, model.encoded_names
     numeric = [
         at
         for at in range(len(encoder.shift))
         if not encoder.columns or isinstance(encoder.columns[at], Number)
     ]
     w, scaled = machine.w[: len(names)] + 0.0, np.array(encoder.starts)[numeric]
+    for at, column in enumerate(encoder.columns):
+        if isinstance(column, Sparse) and column.spreads is not None:
+            w[encoder.starts[at] : encoder.starts[at + 1]] /= column.spreads
     w[scaled] /= encoder.spread[numeric]
     return OwnWeights(names, w, machine.bias - float(w[scaled] @ encoder.shift[numeric]))

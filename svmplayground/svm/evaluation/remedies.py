@@ -7,6 +7,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.notes import Remedy
+from svmplayground.svm.base.sparse import is_sparse
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.models.params import Params
@@ -42,6 +43,8 @@ def _largest_safe_c(params: Params, X: Floats, encoder: Encoder) -> float:
     with np.errstate(over="ignore", invalid="ignore"):
         points = encoder.apply(X)
         kernel = params.make_kernel()
+        if is_sparse(points):
+            points = np.sqrt(np.append(points.squares, 0.0))[:, None]  # only their lengths matter here
         centred = points - points.mean(axis=0) if kernel.has_weights else points
         farthest = centred[None, np.nan_to_num((centred * centred).sum(axis=1), nan=np.inf).argmax()]
         if kernel.polynomial_degree:  # its terms round on their own scale, even where they cancel

@@ -9,6 +9,7 @@ import numpy as np
 from svmplayground.arrays import Floats, Truth
 from svmplayground.errors import InputError
 from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.encoding.preparation import Levels
 from svmplayground.svm.evaluation.metrics import NO_TRUTH, Answers, Estimates, Outcomes
 from svmplayground.svm.models.model import Model
 
@@ -17,6 +18,7 @@ class LabelledRows(NamedTuple):
     X: Floats
     labels: Truth  # an index into names, or the target
     names: tuple[str, ...]
+    levels: Levels = ()  # where they are not the model's own
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +29,13 @@ class Unseen:
     classes: tuple[str, ...]  # the model's, and then any that only these rows have
 
     @classmethod
-    def of(cls, model: Model, X: Floats, labels: Truth, names: Sequence[str]) -> "Unseen":
+    def of(
+        cls, model: Model, X: Floats, labels: Truth, names: Sequence[str], levels: Levels = ()
+    ) -> "Unseen":
         """`labels` index `names`, which may be in any order. In regression they are the target."""
         if not model.params.task.has_truth:
             raise InputError(NO_TRUTH)
+        model = model.reading(levels) if levels else model
         if not model.classes:
             return cls(model, X, labels, ())
         strangers = [names[at] for at in np.unique(labels) if names[at] not in model.classes]

@@ -9,6 +9,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.base.sparse import is_sparse
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.models.outputs import duels_by_class
@@ -27,6 +28,7 @@ class ModelView(NamedTuple):
     shown: float  # the share of the variance that the two coordinates account for
     boundary: float  # where it lies across
     margins: tuple[float, ...]
+    shift: float  # an encoded row's position is its product with `up`, less this
 
 
 class DataPlane(NamedTuple):
@@ -64,16 +66,28 @@ def model_view(
     machine = 0 if len(model.machines) == 1 else machine
     if across is None:
         across = values_across(model, X, y, machine, pause)
-    rows = _sampled(len(X), model.encoder.width)
+    encoder, columns = model.encoder, np.arange(model.encoder.width)
+    rows = _sampled(len(X), _MOST_EXACT if encoder.is_sparse else encoder.width)
     rows = rows[np.isfinite(across[rows])]
-    origin, points = _centred(model.encoder.apply(X[rows]))
+    sample = encoder.apply(X[rows])
+    if is_sparse(sample):  # the columns that vary most stand for all
+        columns = np.sort(np.argsort(-sample.variances(), kind="stable")[:_MOST_EXACT])
+        sample = sample.dense(columns)
+    origin, points = _centred(sample)
     explained, rest = _split_by(points, across[rows])
     [up] = _leading(rest, 1, pause, floor=_NOTHING * _energy(points))
-    places = np.column_stack([across, _read(model.encoder, X, origin, up[None], pause)])
     shown = (explained + _energy(rest @ up)) / (_energy(points) or 1.0)
+    shift = float(origin @ up)
+    if encoder.is_sparse:
+        up = np.bincount(columns, up, encoder.width).astype(np.float64)
+        places = np.column_stack([across, encoder.apply(X) @ up - shift])
+    else:
+        places = np.column_stack([across, _read(encoder, X, origin, up[None], pause)])
     if machine is None:
-        return ModelView(places, up, shown, 0.0, (1.0,))
-    return ModelView(places, up, shown, model.output.threshold, () if model.scheme.is_joint else (-1.0, 1.0))
+        return ModelView(places, up, shown, 0.0, (1.0,), shift)
+    return ModelView(
+        places, up, shown, model.output.threshold, () if model.scheme.is_joint else (-1.0, 1.0), shift
+    )
 
 
 def values_across(model: Model, X: Floats, y: Ints | None, machine: int | None, pause: Pause) -> Floats:

@@ -1,13 +1,14 @@
 """Models to set beside the SVM: ridge regression, and logistic, which minimises ½‖w‖² + Σ Cᵢ log(1 + e^(−yᵢf(xᵢ)))."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.errors import InputError
 from svmplayground.svm.base.outcome import NO_ROWS, Pause, Solution, Stop
+from svmplayground.svm.base.sparse import SparseRows, is_sparse
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.models.model import Machine, Model, support_among
 from svmplayground.svm.solvers.kernel_values import kernel_matrix
@@ -45,6 +46,13 @@ def solve_logistic(
 ) -> Solution:
     """Fit a logistic model. Raises InputError where there is no minimum, or the problem is past the limit."""
     count, features = points.shape
+    if is_sparse(points) and kernel.has_weights:
+        space = _of_sparse_weights(points)
+        theta, steps = _minimise(space, sign, price, pause)
+        f = space.f(theta)
+        return Solution(
+            Stop.CONVERGED, np.arange(count), _pull(f, sign, price), float(theta[-1]), steps, theta[:-1], f
+        )
     by_weights = kernel.has_weights and features <= count
     if (features if by_weights else count) > MOST_UNKNOWNS:
         raise InputError(
@@ -52,7 +60,7 @@ def solve_logistic(
             f"or with the linear kernel up to {MOST_UNKNOWNS:,} features."
         )
     centre = points.mean(axis=0) * kernel.has_weights  # far from the origin, b would swallow the digits
-    points = points - centre
+    points = points - centre if kernel.has_weights else points
     with np.errstate(over="ignore", invalid="ignore"):
         space = _of_weights(points) if by_weights else _of_coefficients(_convex_gram(kernel, points))
         theta, steps = _minimise(space, sign, price, pause)
@@ -105,6 +113,27 @@ def _of_weights(points: Floats) -> _Space:
     return _Space(len(penalised), rows.dot, lambda theta: float(theta[:-1] @ theta[:-1]), step)
 
 
+def _of_sparse_weights(points: SparseRows) -> _Space:
+    """Each step is found by conjugate gradients, which need no matrix of the columns."""
+    from scipy.sparse.linalg import LinearOperator, cg
+
+    penalised = np.append(np.ones(points.shape[1]), 0.0)
+
+    def f(theta: Floats) -> Floats:
+        return np.asarray(points @ theta[:-1] + theta[-1])
+
+    def summed(coef: Floats) -> Floats:
+        return np.append(coef @ points, coef.sum())
+
+    def step(theta: Floats, pull: Floats, curvature: Floats) -> Floats:
+        hessian = LinearOperator(
+            (len(theta),) * 2, lambda v: summed(curvature * f(v)) + penalised * v, dtype=float
+        )
+        return np.asarray(cg(hessian, summed(pull) - penalised * theta, rtol=1e-3, maxiter=200)[0])
+
+    return _Space(len(penalised), f, lambda theta: float(theta[:-1] @ theta[:-1]), step)
+
+
 def _of_coefficients(gram: Floats) -> _Space:
     count = len(gram)
     rows = np.column_stack([gram, np.ones(count)])
@@ -147,7 +176,7 @@ def logistic_model(problem: Problem, pause: Pause = lambda: None) -> LogisticMod
 
 def ridge_model(problem: Problem, pause: Pause = lambda: None) -> LogisticModel:
     """Return the linear model that minimises ‖w‖² + Σ (y − f)², with b free."""
-    from scipy.sparse.linalg import lsqr
+    from scipy.sparse.linalg import LinearOperator, lsqr
 
     points, y = problem.encoder.apply(problem.X), problem.y
     weights = np.ones(len(y)) if problem.weights is None else problem.weights
@@ -156,7 +185,16 @@ def ridge_model(problem: Problem, pause: Pause = lambda: None) -> LogisticModel:
         float(weights @ y / weights.sum()),
         np.sqrt(weights),
     )
-    w = lsqr((points - centre) * root[:, None], (y - mean) * root, damp=1.0, atol=1e-10, btol=1e-10)[0]
+    if is_sparse(points):
+        rows: Any = LinearOperator(
+            points.shape,
+            lambda w: (points @ w - centre @ w) * root,
+            lambda u: (u * root) @ points - centre * (u @ root),
+            dtype=float,
+        )
+    else:
+        rows = (points - centre) * root[:, None]
+    w = lsqr(rows, (y - mean) * root, damp=1.0, atol=1e-10, btol=1e-10)[0]
     solution = Solution(Stop.CONVERGED, NO_ROWS, np.empty(0), mean - float(w @ centre), 0, w)
     return _model_of(problem, points, [Machine(0, None, NO_ROWS, solution)])
 

@@ -1,14 +1,18 @@
 """Why a row got its answer: each feature's Shapley share of f, between the row and the typical training row."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache
+from typing import Any, cast
 
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
-from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.base.outcome import NO_ROWS, Pause, pausing
 from svmplayground.svm.base.parallel import for_each
+from svmplayground.svm.base.sparse import SparseRows, row_keys
 from svmplayground.svm.encoding.profile import Profile
+from svmplayground.svm.encoding.sparse_columns import Sparse, SparseColumn, Words
 from svmplayground.svm.kernels.standard import RBF
 from svmplayground.svm.models.model import Model
 from svmplayground.svm.models.terms import Terms
@@ -33,9 +37,13 @@ def shares_of(model: Model, X: Floats, pause: Pause = lambda: None, is_ranked: b
     With several machines f is the predicted class's lead over the runner-up. With `is_ranked`, an outlier model's
     f is that of `f_without_own_terms`.
     """
-    points, typical = model.encoded(X), model.encoded(typical_row(model)[None])[0]
     columns = np.repeat(np.arange(X.shape[1]), np.diff(model.encoder.starts))  # of each number that is made
     shares = np.zeros(X.shape)
+    if model.encoder.is_sparse:
+        for row, (parts, values) in enumerate(shares_by_part(model, X, pause, is_ranked)):
+            np.add.at(shares[row], columns[parts], values)
+        return shares
+    points, typical = model.encoded(X), model.encoded(typical_row(model)[None])[0]
     for rows, terms in _questions(model, X, pause):
         if model.kernel.has_weights:
             moved = (points[rows] - typical) * (terms.coef @ terms.vectors)
@@ -58,44 +66,111 @@ def shares_of(model: Model, X: Floats, pause: Pause = lambda: None, is_ranked: b
     return shares
 
 
+def shares_by_part(
+    model: Model, X: Floats, pause: Pause = lambda: None, is_ranked: bool = False
+) -> list[tuple[Ints, Floats]]:
+    """Return each row's parts and their shares, for a sparse model. Each word is a part, and so is each other column.
+
+    A part is known by its first place among the encoded numbers.
+    """
+    encoder, points = model.encoder, cast(SparseRows, model.encoded(X))
+    usual = cast(SparseRows, model.encoded(typical_row(model)[None])).row(0)
+    part_of = np.arange(encoder.width)
+    for column, first in zip(encoder.columns, encoder.starts, strict=False):
+        if not isinstance(column, SparseColumn):
+            part_of[first : first + column.width] = first
+    found: list[tuple[Any, Any]] = [(NO_ROWS, np.empty(0))] * len(X)
+    for rows, terms in _questions(model, X, pause):
+        w = terms.coef @ terms.vectors if model.kernel.has_weights else None
+        for row in pausing(rows.tolist() if len(terms.coef) else [], pause):
+            places = np.union1d(points.row(row)[0], usual[0])  # elsewhere both rows are 0
+            point, typical = np.zeros((2, len(places) + 1))
+            for dense, (own, values) in ((point, points.row(row)), (typical, usual)):
+                dense[np.searchsorted(places, own)] = values
+            parts, groups = np.unique(part_of[places], return_inverse=True)
+            if w is not None:
+                found[row] = parts, np.bincount(groups, (point - typical)[:-1] * w[places], len(parts))
+                continue
+            narrow = terms._replace(vectors=cast(SparseRows, terms.vectors).with_rest(places))
+            explainer = _ByFactors if isinstance(model.kernel, RBF) else _ByOrders
+            moved, values = explainer(narrow, typical, np.append(groups, len(parts)))(
+                point, _own_term(model, narrow, point) if is_ranked else None
+            )
+            found[row] = parts[moved], values
+    return found
+
+
 def cost_of_one(model: Model) -> float:
     """Return the estimated nanoseconds that one row's shares take."""
+    if model.encoder.is_sparse:
+        return 3e5 + 100 * model.cost_per_row
     return 3e5 + 10 * len(model.feature_names) * model.terms.cost_per_row * (not model.kernel.has_weights)
 
 
 def pushes(model: Model, X: Floats, pause: Pause = lambda: None) -> Floats:
     """Return the shares, signed so that those over 0 pushed the row to its answer; or for outliers, outwards."""
     shares = shares_of(model, X, pause, is_ranked=True)
+    return shares * _towards_answer(model, X, shares.sum(axis=1), pause)[:, None]
+
+
+def _towards_answer(model: Model, X: Floats, sums: Floats, pause: Pause) -> Floats:
     if not model.params.task.has_truth:
-        return -shares
+        return -np.ones(len(X))
     if not model.classes:
-        return np.asarray(shares * np.sign(shares.sum(axis=1, keepdims=True)))
-    return shares * (2 * model.predict(X, pause)[:, None] - 1) if model.scheme.is_single else shares
+        return np.sign(sums)
+    return 2.0 * model.predict(X, pause) - 1 if model.scheme.is_single else np.ones(len(X))
+
+
+def named_pushes(
+    model: Model,
+    X: Floats,
+    spell: Callable[[int, int], str],
+    pause: Pause = lambda: None,
+    most: int = REASONS,
+) -> list[list[tuple[str, str, float]]]:
+    """Return the name, the value and the push of each row's strongest parts. `spell` gives a row's cell as text."""
+    encoder, found = model.encoder, []
+    names = [name if model.named_features else f"column {name}" for name in model.feature_names]
+    if encoder.is_sparse:
+        by_row = shares_by_part(model, X, pause, is_ranked=True)
+        signs = _towards_answer(model, X, np.array([shares.sum() for _, shares in by_row]), pause)
+        by_row = [(parts, shares * sign) for (parts, shares), sign in zip(by_row, signs, strict=True)]
+    else:
+        by_row = [(np.arange(X.shape[1]), own) for own in pushes(model, X, pause)]
+
+    def named(row: int, part: int) -> tuple[str, str]:
+        at = bisect_right(encoder.starts, part) - 1 if encoder.is_sparse else part
+        column = encoder.columns[at] if encoder.columns else None
+        if isinstance(column, Words):
+            return names[at] if len(names) > 1 else "word", column.words[part - encoder.starts[at]]
+        if isinstance(column, Sparse):
+            return model.encoded_names[
+                part
+            ], f"{column.levels.matrix[int(X[row, at]), part - encoder.starts[at]]:g}"
+        return names[at], spell(row, at).strip() or "(blank)"
+
+    for row, (parts, pushed) in enumerate(by_row):
+        order = np.argsort(-pushed, kind="stable")[:most]
+        order = order[pushed[order] > 1e-9 * np.abs(pushed).sum()]
+        found.append([(*named(row, int(parts[at])), float(pushed[at])) for at in order])
+    return found
 
 
 def reasons_for(
     model: Model, X: Floats, spell: Callable[[int, int], str], pause: Pause = lambda: None
 ) -> list[list[str]]:
-    """Return up to three of `name = value` for each row, the strongest first. `spell` gives a row's cell as text."""
-    pushed = pushes(model, X, pause)
-    order = np.argsort(-pushed, axis=1, kind="stable")[:, :REASONS]
-    is_real = np.take_along_axis(pushed, order, 1) > 1e-9 * np.abs(pushed).sum(axis=1, keepdims=True)
-    names = [name if model.named_features else f"column {name}" for name in model.feature_names]
-    return [
-        [f"{names[at]} = {spell(row, at).strip() or '(blank)'}" for at in own[is_real[row]].tolist()]
-        for row, own in enumerate(order)
-    ]
+    """Return up to three of `name = value` for each row, the strongest first."""
+    return [[f"{name} = {value}" for name, value, _ in own] for own in named_pushes(model, X, spell, pause)]
 
 
 def f_without_own_terms(model: Model, X: Floats, f: Floats) -> Floats:
     """Return f of an outlier model, less what a training row gives itself. An isolated one props itself up."""
-    own = dict.fromkeys(map(np.ndarray.tobytes, model.vectors + 0.0), 0.0)
-    if not model.kernel.is_radial or not own:
+    if not model.kernel.is_radial or not len(model.vectors):
         return f
-    peak = float(model.kernel.matrix(model.vectors[:1], model.vectors[:1])[0, 0])
-    for vector, coef in zip(model.vectors + 0.0, model.machines[0].coef.tolist(), strict=True):
-        own[vector.tobytes()] = max(own[vector.tobytes()], peak * coef)
-    return f - np.array([own.get(point.tobytes(), 0.0) for point in model.encoded(X) + 0.0])
+    own, peak = dict[bytes, float](), float(model.kernel.matrix(model.vectors[:1], model.vectors[:1])[0, 0])
+    for vector, coef in zip(row_keys(model.vectors), model.machines[0].coef.tolist(), strict=True):
+        own[vector] = max(own.get(vector, 0.0), peak * coef)
+    return f - np.array([own.get(point, 0.0) for point in row_keys(model.encoded(X))])
 
 
 def _own_term(model: Model, terms: Terms, point: Floats) -> int | None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmplayground.arrays import Floats
+from svmplayground.svm.base.sparse import is_sparse
 from svmplayground.svm.kernels.expression import COORDINATES, DOT, L1, Term
 
 _DIFFERENCES_AT_ONCE = 500_000
@@ -34,6 +35,8 @@ def share(measure: Term, x: Floats, z: Floats) -> Floats:
 
 def between(measure: Term, X: Floats, Z: Floats) -> Floats:
     """The measure of each row of X with each row of Z. A coordinate comes as one column or one row."""
+    if is_sparse(X) and is_sparse(Z):
+        return X.products(Z) if measure == DOT else X.squared_distances(Z)
     if measure.name in COORDINATES:
         return X[:, measure.index, None] if measure.name == "x" else Z[None, :, measure.index]
     if measure == DOT:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
-from svmplayground.svm.kernels.expression import COORDINATES, DOT, PARAMETERS, Term
+from svmplayground.errors import InputError
+from svmplayground.notes import Remedy
+from svmplayground.svm.kernels.expression import COORDINATES, DOT, PARAMETERS, SQUARED_DISTANCE, Term
 
 if TYPE_CHECKING:
     from svmplayground.arrays import Floats
@@ -119,6 +121,18 @@ class Kernel:
     def as_solved(self, points: "Floats") -> tuple["Kernel", "Floats"]:
         """A kernel and points with the same Gram matrix, on which the solver does best."""
         return self, points
+
+    def check_sparse(self) -> None:
+        """Raises InputError unless inner products and distances are all that it needs."""
+        is_served = self.can_be_saved and not self.map_terms
+        if not (
+            is_served
+            and all(leaf in (DOT, SQUARED_DISTANCE) for leaf in self.formula.leaves() if leaf.is_of_points)
+        ):
+            raise InputError(
+                "On words and sparse rows, a kernel can use only inner products and distances.",
+                Remedy("Use the linear kernel", {"kernel": "linear"}),
+            )
 
     def check_width(self, columns: int) -> None:
         """Raises InputError where it names a feature beyond these."""

@@ -1,6 +1,8 @@
 """The four kernels that LIBSVM has too. Each also has compiled arithmetic and a fast field."""
 
 import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from svmplayground.svm.kernels.base import LADDER, Kernel
 from svmplayground.svm.kernels.expression import COEF0, DEGREE, DOT, GAMMA, SIGMA, SQUARED_DISTANCE, exp, tanh
@@ -11,6 +13,10 @@ _HIGHEST_EXPANDED_DEGREE = 12  # beyond it monomials lose more digits than the k
 def sigma_of(gamma: float) -> float:
     """The RBF kernel's width, written exp(−‖x − z‖² / 2σ²)."""
     return math.sqrt(0.5 / gamma)
+
+
+if TYPE_CHECKING:
+    from svmplayground.arrays import Floats
 
 
 class Linear(Kernel):
@@ -74,3 +80,23 @@ class Sigmoid(Kernel):
     formula = tanh(GAMMA * DOT + COEF0)
     gamma_multiples = (0.001, 0.003, *LADDER[:6])  # with a larger γ it is a step
     painter, field_cost = "sigmoids", 6.0
+
+
+@dataclass(frozen=True, eq=False)
+class CentredDot(Kernel):
+    """The linear kernel as SMO takes it on sparse rows, which cannot be moved to their centre themselves."""
+
+    centre: "Floats | None" = None
+
+    name, title, summary, formula = Linear.name, Linear.title, Linear.summary, DOT
+    is_mercer = is_homogeneous = True
+    polynomial_degree = 1
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    def matrix(self, X: "Floats", Z: "Floats") -> "Floats":
+        values, centre = super().matrix(X, Z), self.centre
+        return (
+            values
+            if centre is None
+            else values - (X @ centre)[:, None] - Z @ centre + (centre * centre).sum()
+        )

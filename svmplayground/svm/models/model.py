@@ -13,8 +13,10 @@ from svmplayground.errors import InputError
 from svmplayground.svm.base.outcome import NO_ROWS, WORK_PER_PAUSE, Pause, Solution, Stop
 from svmplayground.svm.base.parallel import for_each
 from svmplayground.svm.encoding.encoder import Encoder
+from svmplayground.svm.encoding.preparation import Levels
 from svmplayground.svm.encoding.profile import Profile
 from svmplayground.svm.encoding.readings import PLAIN, Reading, Readings
+from svmplayground.svm.encoding.sparse_columns import Words
 from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.models.multiclass import Scheme
@@ -125,6 +127,33 @@ class Model:
             return X
         return np.where(np.isnan(X), self.profile.typical, X)
 
+    def reading(self, levels: Levels) -> "Model":
+        """Return the model for rows whose words, or sparse rows, are positions among these levels."""
+        encoder = self.encoder.reading(levels)
+        if encoder is self.encoder:
+            return self
+        model = replace(self, encoder=encoder)
+        model.__dict__["terms"] = self.terms
+        return model
+
+    @property
+    def cost_per_row(self) -> float:
+        """Estimated nanoseconds to encode a row and work out its f."""
+        if not self.encoder.is_sparse:
+            return self.terms.cost_per_row + 20 * self.encoder.width * (not self.encoder.keeps_columns)
+        return 1000 + (100 * len(self.machines) if self.kernel.has_weights else self.terms.cost_per_row)
+
+    @cached_property
+    def encoded_names(self) -> list[str]:
+        """The names of the numbers that the kernel sees. The one column of words needs no name before each."""
+        encoder, names = self.encoder, self.encoder.names(self.feature_names)
+        for at, column in enumerate(encoder.columns):
+            own = self.reading_of(at).parts[: column.width]
+            if isinstance(column, Words) and len(encoder.columns) == 1:
+                own = column.words
+            names[encoder.starts[at] : encoder.starts[at] + len(own)] = own
+        return names
+
     def reading_of(self, column: int) -> Reading:
         return self.readings[column] if self.readings else PLAIN
 
@@ -201,9 +230,9 @@ class Model:
         if len(places) < len(vectors):  # some of its machines have been taken out
             used, places = np.unique(places, return_inverse=True)
             vectors = vectors[used]
-        return Terms(
-            self.kernel, np.require(vectors, np.float64, ("C", "A", "W")), starts, places, coef, bias
-        )
+        if not self.encoder.is_sparse:
+            vectors = np.require(vectors, np.float64, ("C", "A", "W"))
+        return Terms(self.kernel, vectors, starts, places, coef, bias)
 
     def decision(self, X: Floats, pause: Pause = lambda: None) -> Floats:
         """Each machine's f, as rows × machines, for rows in the data's own units."""
@@ -282,7 +311,7 @@ class Model:
 
     @cached_property
     def rows_per_pause(self) -> int:
-        rows = min(WORK_PER_PAUSE / self.terms.cost_per_row, _CELLS_AT_ONCE / len(self.machines))
+        rows = min(WORK_PER_PAUSE / self.cost_per_row, _CELLS_AT_ONCE / len(self.machines))
         return _LANES * (int(rows) // _LANES + 1)
 
     def _in_batches(
@@ -293,7 +322,7 @@ class Model:
         values: Callable[[Floats], Floats] | None = None,
     ) -> None:
         terms, step = self.terms, self.rows_per_pause
-        cost = len(X) * terms.cost_per_row if len(X) > _LANES else 0.0
+        cost = len(X) * self.cost_per_row if len(X) > _LANES else 0.0
         if cost > WORK_PER_PAUSE / 5:  # enough batches to share out evenly
             step = min(step, _LANES * (len(X) // (8 * _LANES) + 1))
 

@@ -25,7 +25,7 @@ class RoughTerms(NamedTuple):
     def of(cls, terms: Terms) -> "RoughTerms | None":
         """Return None where float32 cannot serve, or would leave too many rows in doubt."""
         count, features = terms.vectors.shape
-        if terms.kernel.name != "rbf" or not has_compiled_values(terms.kernel) or not count:
+        if terms.kernel.name != "rbf" or not has_compiled_values(terms.kernel, terms.vectors) or not count:
             return None
         from svmplayground.svm.compiled import singles
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base.engine import with_fallback
+from svmplayground.svm.base.sparse import is_sparse
 from svmplayground.svm.kernels import Kernel
-from svmplayground.svm.solvers.kernel_values import has_compiled_values, kernel_sum, value_cost
+from svmplayground.svm.solvers.kernel_values import cost_among, has_compiled_values, kernel_sum, value_cost
 
 _TERM_COST = 0.08  # estimated nanoseconds
 _FEW_FEATURES = 8
@@ -27,6 +28,8 @@ class Terms(NamedTuple):
     @property
     def cost_per_row(self) -> float:
         """Estimated nanoseconds."""
+        if is_sparse(self.vectors):
+            return 100 + len(self.vectors) * cost_among(self.kernel, self.vectors) + 2 * len(self.coef)
         values = len(self.vectors) * value_cost(self.kernel, self.vectors.shape[1])
         terms = len(self.coef) * _TERM_COST * (1 if has_compiled_values(self.kernel) else 25)
         return 10 + values + terms + len(self.bias) + 2 * self.vectors.shape[1]
@@ -37,7 +40,9 @@ class Terms(NamedTuple):
         if self.kernel.map_terms:  # the vectors are each machine's w
             linear, mapped = self.kernel.as_solved(X)
             return self._replace(kernel=linear).values(mapped)
-        if not has_compiled_values(self.kernel):
+        if is_sparse(X) and self.kernel.has_weights:
+            return np.array([X @ w for w in self.vectors]) + self.bias[:, None]
+        if not has_compiled_values(self.kernel, X):
             return self._by_numpy(X)
         if len(self.bias) == 1 and X.shape[1] < _FEW_FEATURES:  # no value is shared, so none need be held
             return kernel_sum(self.kernel, X, self.vectors, self.coef)[None] + self.bias

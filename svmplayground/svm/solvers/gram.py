@@ -7,8 +7,9 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints, Singles
 from svmplayground.svm.base.outcome import WORK_PER_PAUSE, Pause
 from svmplayground.svm.base.parallel import for_each
+from svmplayground.svm.base.sparse import is_sparse
 from svmplayground.svm.kernels import Kernel
-from svmplayground.svm.solvers.kernel_values import has_compiled_values, value_cost
+from svmplayground.svm.solvers.kernel_values import cost_among, has_compiled_values, value_cost
 
 MOST_STORED_POINTS = 5800  # their matrix takes 256 MiB
 
@@ -42,7 +43,7 @@ class StoredGram(NamedTuple):
         if groups is not None:
             order = np.argsort(groups, kind="stable")
             points, places = points.take(order, 0), np.argsort(order)
-        fill = _by_compiled_blocks if has_compiled_values(kernel) else _by_numpy
+        fill = _by_compiled_blocks if has_compiled_values(kernel, points) else _by_numpy
         return cls((_in_singles if in_singles else fill)(kernel, points, pause), places)
 
 
@@ -54,7 +55,7 @@ class RowSupplier:
         self.values = np.empty((min(count, max(MOST_STORED_POINTS**2 // count, 2)) + 1, count))
         self.values[-1] = diagonal
         # Most rows are asked for several times.
-        self.cost = int(5000 + count * value_cost(kernel, points.size // count) / 4)
+        self.cost = int(5000 + count * cost_among(kernel, points) / 4)
         self._rows: dict[int, int] = {}  # by place, the longest unused first
 
     def __call__(self, place: int) -> int:
@@ -117,7 +118,10 @@ def _in_singles(kernel: Kernel, points: Floats, pause: Pause) -> Singles:
 
 def _by_numpy(kernel: Kernel, points: Floats, pause: Pause) -> Floats:
     """One triangle is worked out and mirrored, which halves the work and makes the matrix exactly symmetric."""
-    gram, step = np.empty((len(points), len(points))), max(2_000_000 // points.size, 32)
+    gram, step = (
+        np.empty((len(points), len(points))),
+        max(2_000_000 // points.size, 200 if is_sparse(points) else 32),
+    )
     for first in range(0, len(points), step):
         pause()
         last = min(first + step, len(points))

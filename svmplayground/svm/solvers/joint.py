@@ -21,6 +21,7 @@ from svmplayground.svm.base.precision import (
     verdict_on,
     worst_rounding,
 )
+from svmplayground.svm.base.sparse import is_sparse
 from svmplayground.svm.solvers.joint_interior import iteration_cost, solve_joint
 from svmplayground.svm.solvers.kernel_rows import KernelRows
 from svmplayground.svm.solvers.plain.joint import PlainJointLoop
@@ -67,7 +68,11 @@ class JointSolver:
         self._centre = np.zeros(points.shape[1])
         if rows.kernel.has_weights:  # the bias is regularised, so the answer would depend on the origin
             self._centre = points.mean(axis=0)
-            rows = KernelRows(rows.kernel, points := points - self._centre)
+            rows = (
+                rows.on_demand(self._centre)
+                if is_sparse(points)
+                else KernelRows(rows.kernel, points := points - self._centre)
+            )
         self._rows, self._points, bound = rows, points, dual.bound
         self._own = labels == np.arange(labels.max() + 1)[:, None]
         self._loop = _loop_for(rows, self._own, dual)
@@ -138,7 +143,7 @@ class JointSolver:
     def _by_primal(self, tol: float, pause: Pause) -> list[Solution] | None:
         """As in `primal.py`: the linear kernel's weights, where float64 cannot form them from multipliers."""
         count, columns = self._points.shape
-        served = self._kernel.has_weights and self._dual.is_hinge
+        served = self._kernel.has_weights and self._dual.is_hinge and not is_sparse(self._points)
         if not served or iteration_cost(len(self._a), columns, count) > 20 * WORK_PER_PAUSE:
             return None
         features = np.vstack([np.ones(count), self._points.T])
@@ -188,6 +193,8 @@ class JointSolver:
         weights = None
         if self._kernel.has_weights:
             weights = np.column_stack([a.sum(axis=1), [a_m @ self._points for a_m in a]])
+            if is_sparse(self._points):
+                weights[:, 1:] -= weights[:, :1] * self._centre
         violation = 0.0 if f is None else max(self._violation(a, self._g), worst_rounding(rounding))
         return self._solutions(stop, a, f, weights, violation, tol + 16 * rounding)
 

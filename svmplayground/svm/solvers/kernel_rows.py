@@ -7,7 +7,11 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base import engine
 from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.base.sparse import is_sparse
 from svmplayground.svm.kernels import Kernel
+from svmplayground.svm.kernels.arithmetic import evaluate
+from svmplayground.svm.kernels.expression import DOT
+from svmplayground.svm.kernels.standard import CentredDot
 from svmplayground.svm.solvers import gram as stored
 from svmplayground.svm.solvers.gram import StoredGram
 from svmplayground.svm.solvers.kernel_values import has_compiled_values, kernel_sum
@@ -36,7 +40,9 @@ class KernelRows(NamedTuple):
 
     @property
     def can_be_compiled(self) -> bool:
-        return has_compiled_values(self.kernel) or (self.gram is not None and engine.is_compiled())
+        return has_compiled_values(self.kernel, self.all_points) or (
+            self.gram is not None and engine.is_compiled()
+        )
 
     def among(self, members: Ints) -> "KernelRows":
         """Return the kernel among some points. `members` are increasing rows of all the points."""
@@ -54,15 +60,25 @@ class KernelRows(NamedTuple):
             return self
         points = self.points
         if len(points) > stored.MOST_STORED_POINTS:
-            return KernelRows(
-                self.kernel, points, None, StoredGram.on_demand(self.kernel, points, self.diagonal())
-            )
+            return self.on_demand()
         return KernelRows(self.kernel, points, None, StoredGram.of(self.kernel, points, pause))
+
+    def on_demand(self, centre: Floats | None = None) -> "KernelRows":
+        """Return rows that SMO can ask for one by one. The linear kernel loses its w, and may get a `centre`."""
+        rows = KernelRows(CentredDot(centre=centre) if self.kernel.has_weights else self.kernel, self.points)
+        if not engine.is_compiled():
+            return rows
+        return rows._replace(gram=StoredGram.on_demand(rows.kernel, rows.points, rows.diagonal()))
 
     def diagonal(self) -> Floats:
         if self.gram is not None and not self.gram.supplier:
             return self.gram.values.diagonal()[self.gram.places[self.numbers]].astype(np.float64)
         points = self.points
+        if is_sparse(points) and not isinstance(self.kernel, CentredDot):
+            of_itself = evaluate(
+                self.kernel.formula, self.kernel.parameters, lambda measure: points.squares * (measure == DOT)
+            )
+            return np.broadcast_to(of_itself, len(points))
         blocks = (points[first : first + _DIAGONAL_BLOCK] for first in range(0, len(points), _DIAGONAL_BLOCK))
         return np.concatenate([self.kernel.training_matrix(block, block).diagonal() for block in blocks])
 
@@ -72,7 +88,7 @@ class KernelRows(NamedTuple):
         if self.kernel.has_weights:
             return points @ (coef @ points)
         gram = None if self.gram is None or self.gram.supplier else self.gram
-        speed = 50 if gram or has_compiled_values(self.kernel) else 1
+        speed = 50 if gram or has_compiled_values(self.kernel, points) else 1
         each = points.size + 4 * len(points) if gram is None else 50 * len(gram.values)
         step = speed * _PRODUCTS_AT_ONCE // each + 1
         for first in range(0, len(support), step):

@@ -5,13 +5,14 @@ import numpy as np
 from svmplayground.arrays import Floats
 from svmplayground.svm.base import engine
 from svmplayground.svm.base.engine import with_fallback
+from svmplayground.svm.base.sparse import SparseRows, cells_a_row, is_sparse
 from svmplayground.svm.kernels import Kernel
 
 _VALUES_AT_ONCE = 1_000_000
 
 
-def has_compiled_values(kernel: Kernel) -> bool:
-    return kernel.compiled_kind is not None and engine.is_compiled()
+def has_compiled_values(kernel: Kernel, points: Floats | None = None) -> bool:
+    return kernel.compiled_kind is not None and not is_sparse(points) and engine.is_compiled()
 
 
 def value_cost(kernel: Kernel, features: int) -> float:
@@ -19,10 +20,15 @@ def value_cost(kernel: Kernel, features: int) -> float:
     return 0.02 * features + 0.3 if has_compiled_values(kernel) else 2.0 * features + 8
 
 
+def cost_among(kernel: Kernel, points: Floats | SparseRows) -> float:
+    """The same for these points, which may be sparse."""
+    return 25 + cells_a_row(points) / 4 if is_sparse(points) else value_cost(kernel, points.shape[1])
+
+
 @with_fallback
 def kernel_matrix(kernel: Kernel, X: Floats, Z: Floats) -> Floats:
     """K(xᵢ, zⱼ), as len(X) × len(Z)."""
-    if not has_compiled_values(kernel):
+    if not has_compiled_values(kernel, X):
         return kernel.matrix(X, Z)
     from svmplayground.svm.compiled.kernel import code_of, fill_row
     from svmplayground.svm.compiled.state import in_columns
@@ -37,7 +43,7 @@ def kernel_matrix(kernel: Kernel, X: Floats, Z: Floats) -> Floats:
 @with_fallback
 def kernel_sum(kernel: Kernel, X: Floats, vectors: Floats, coef: Floats) -> Floats:
     """Σₛ coefₛ·K(x, vectorsₛ) for each row x. It has no pause, so callers give it a little at a time."""
-    if not has_compiled_values(kernel):
+    if not has_compiled_values(kernel, X):
         step = _VALUES_AT_ONCE // (len(coef) + 1) + 1
         parts = [kernel.matrix(X[first : first + step], vectors) @ coef for first in range(0, len(X), step)]
         return np.concatenate([np.empty(0), *parts])

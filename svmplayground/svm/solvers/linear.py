@@ -12,6 +12,7 @@ from svmplayground.svm.base.precision import (
     solution_from,
     verdict_on,
 )
+from svmplayground.svm.base.sparse import is_sparse
 from svmplayground.svm.compiled.certificate import NO_LIMIT, assess
 from svmplayground.svm.compiled.gradient import rounding_error
 from svmplayground.svm.compiled.linear import SUM, grade
@@ -51,7 +52,10 @@ class LinearSolver:
                     return solution
             if self._machine.steps >= self.most_steps:
                 return self.snapshot(Stop.OUT_OF_STEPS)
-            rows, alpha = self._rows.stored_if_needed(pause), np.nan_to_num(np.abs(self._machine.rows[A]))
+            rows, alpha = (
+                self._rows.on_demand() if is_sparse(self._rows.all_points) else self._rows,
+                np.nan_to_num(np.abs(self._machine.rows[A])),
+            )
             # Multipliers that rounding has swamped are no start, unless a total calls for some.
             is_a_start = self._dual.total or rounding_error(self._machine.table) < tol / 16
             del self._machine

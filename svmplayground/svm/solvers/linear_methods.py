@@ -7,6 +7,7 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base.dual import Dual
 from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.base.sparse import is_sparse
 from svmplayground.svm.compiled import linear
 from svmplayground.svm.compiled.certificate import NO_LIMIT, assess
 from svmplayground.svm.compiled.cholesky import square_for
@@ -216,6 +217,13 @@ def inner(one: Floats, other: Floats) -> float:
 
 def _as_points(rows: Floats, may_centre: bool) -> tuple[Floats, Points]:
     """Return an origin, and the rows as seen from it. Far from the origin, sums lose digits."""
+    if is_sparse(rows):
+        values, starts, columns = rows.matrix.data, rows.matrix.indptr, rows.matrix.indices
+        given = (
+            np.require(own, kind, ("C", "A", "W"))
+            for own, kind in ((values, float), (starts, np.int64), (columns, np.int32))
+        )
+        return np.zeros(rows.shape[1]), Points(rows.shape[1], *given)
     origin = mean_of(rows) if may_centre else np.zeros(rows.shape[1])
     values = np.empty(rows.size + LANES)
     values[rows.size :] = 0.0

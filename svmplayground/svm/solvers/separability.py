@@ -12,6 +12,7 @@ import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.svm.base.outcome import NO_ROWS, Pause
+from svmplayground.svm.base.sparse import is_sparse, row_keys
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.kernels import Kernel
 
@@ -83,6 +84,13 @@ def obstacles(
     Labels count from 0. With three or more classes the question is that of the joint machine. A large feature
     space is searched only from `runaway`: the sizes, points × classes, of multipliers that grew without end.
     """
+    if is_sparse(points):
+        used = np.unique(points.matrix.indices)
+        if len(used) > QUICK_FEATURES or len(used) * len(points) > _MOST_CELLS:
+            seen: dict[bytes, int] = {}
+            places = [seen.setdefault(key, at) for at, key in enumerate(row_keys(points))]
+            return contradictions(np.array(places, float)[:, None], labels, pause)
+        points = points.with_rest(used)
     if len(clashing := contradictions(points, labels, pause)):
         return clashing
     rows = np.arange(len(points)) if runaway is None else np.flatnonzero(runaway.any(axis=1))

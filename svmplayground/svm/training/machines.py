@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from svmplayground.arrays import Ints
+from svmplayground.svm.base import engine
 from svmplayground.svm.base.outcome import Pause, Solution, Stop, no_solution
 from svmplayground.svm.base.parallel import for_each
+from svmplayground.svm.base.sparse import cells_a_row, is_sparse
 from svmplayground.svm.formulations import Posed
 from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.models.params import Params
@@ -41,6 +43,8 @@ class MachineSolves:
         most_steps: int | None = None,
     ) -> None:
         self.rows, self._subproblems, self._params, self._ids = rows, subproblems, params, ids
+        by_numpy = is_sparse(rows.all_points) or rows.kernel.compiled_kind is None
+        self._needs_stored_values = by_numpy and not rows.kernel.has_weights
         self.solutions: list[Solution | None] = [None] * len(subproblems)
         self._running: tuple[int, Posed, Solver | JointSolver] | None = None
         self._thread, self._starts, self._most_steps = threading.get_ident(), starts, most_steps
@@ -49,13 +53,16 @@ class MachineSolves:
         rows, sizes = self.rows, [len(subproblem.rows) for subproblem in self._subproblems]
         kernel, features = rows.kernel, rows.all_points.shape[1]
         # An indefinite kernel has many stationary points, and only a cold start always finds the same one.
-        if not (kernel.keeps_dual_convex and (joint or sum(sizes) * (features + 14) < _MOST_WARM_CELLS)):
+        if not (
+            kernel.keeps_dual_convex
+            and (joint or sum(sizes) * (cells_a_row(rows.all_points) + 14) < _MOST_WARM_CELLS)
+        ):
             self._starts = None
         in_singles = may_round and not joint and self._singles_pay()
         if in_singles != rows.in_singles:
             self.rows = rows._replace(gram=None, in_singles=in_singles)
         # Warm solvers patch an edit more cheaply, and with few features a value is hardly worth storing.
-        if kernel.compiled_kind is None or (features >= _FEW_FEATURES and (joint or not self._starts)):
+        if self._needs_stored_values or (features >= _FEW_FEATURES and (joint or not self._starts)):
             self._store_gram(y, sizes, pause)
         if joint:
             self._solve_jointly(y, pause)
@@ -79,7 +86,11 @@ class MachineSolves:
     def _singles_pay(self) -> bool:
         """Whether to begin with float32 kernel values. A solve that they cannot certify goes on in float64."""
         kernel, (count, features) = self.rows.kernel, self.rows.all_points.shape
-        if kernel.name != "rbf" or not has_compiled_values(kernel) or self._params.tol < _LEAST_SINGLE_TOL:
+        if (
+            kernel.name != "rbf"
+            or not has_compiled_values(kernel, self.rows.all_points)
+            or self._params.tol < _LEAST_SINGLE_TOL
+        ):
             return False
         if features >= _FEW_FEATURES:
             return count >= _FEWEST_IN_SINGLES
@@ -92,11 +103,15 @@ class MachineSolves:
 
     def _store_gram(self, y: Ints, sizes: list[int], pause: Pause) -> None:
         rows, kernel = self.rows, self.rows.kernel
-        if not has_compiled_values(kernel):
+        if self._needs_stored_values:
             if len(rows.all_points) <= gram.MOST_STORED_POINTS:  # else each machine has values of its own
                 self.rows = rows.stored_if_needed(pause)
-        elif not rows.gram and storing_pays(
-            kernel, rows.all_points.shape, sum([size * size for size in sizes]), rows.in_singles
+        elif (
+            has_compiled_values(kernel)
+            and not rows.gram
+            and storing_pays(
+                kernel, rows.all_points.shape, sum([size * size for size in sizes]), rows.in_singles
+            )
         ):
             groups = y if len(sizes) > 1 else None
             self.rows = rows._replace(
@@ -104,7 +119,7 @@ class MachineSolves:
             )
 
     def _solve_all(self, sizes: list[int], pause: Pause) -> None:
-        rows, count, features = self.rows, len(sizes), self.rows.all_points.shape[1]
+        rows, count, features = self.rows, len(sizes), cells_a_row(self.rows.all_points)
         each = 1 + (0 if rows.gram else value_cost(rows.kernel, features) / (4 if rows.in_singles else 1))
         cost = sum(size * size for size in sizes) * each / 2 + 20_000 * count
         small = max(sizes) <= (_SMALL_FLAT_MACHINE if features < _FEW_FEATURES else _SMALL_MACHINE)
@@ -130,14 +145,14 @@ class MachineSolves:
                     self._solve(index, own_pause)
 
         # Threads would only fight over the interpreter where Python does most of the work.
-        shared = rows.can_be_compiled and (small or cost > 200_000 * count)
+        shared = (rows.can_be_compiled or (rows.kernel.has_weights and engine.is_compiled())) and (
+            small or cost > 200_000 * count
+        )
         for_each(range(0, count, step), solve, cost * shared, pause)
 
     def _solve(self, index: int, pause: Pause) -> None:
         subproblem, params = self._subproblems[index], self._params
-        rows = self.rows.among(subproblem.rows)
-        if rows.kernel.compiled_kind is None:
-            rows = rows.stored_if_needed(pause)
+        rows = self._rows_among(subproblem, pause)
         # A matrix for each machine would be too much to hold.
         starts = self._starts if rows.gram is self.rows.gram else None
         formulation, share = params.formulation, 1 / len(self._subproblems) if starts else 1.0
@@ -156,10 +171,14 @@ class MachineSolves:
         if starts and solution.stop is Stop.CONVERGED:
             starts.answers[index] = solution
 
+    def _rows_among(self, subproblem: Subproblem, pause: Pause) -> KernelRows:
+        rows = self.rows.among(subproblem.rows)
+        return rows.stored_if_needed(pause) if self._needs_stored_values else rows
+
     def _solve_jointly(self, y: Ints, pause: Pause) -> None:
         subproblem, params, starts = self._subproblems[0], self._params, self._starts or WarmStarts()
         rows, dual = (
-            self.rows.among(subproblem.rows).stored_if_needed(pause),
+            self._rows_among(subproblem, pause),
             params.formulation.dual(np.ones(len(subproblem.rows)), subproblem.price),
         )
         self.solutions[:] = starts.solve_jointly(

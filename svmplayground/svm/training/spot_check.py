@@ -9,6 +9,7 @@ import numpy as np
 from svmplayground.arrays import Floats
 from svmplayground.svm.base.outcome import Stop
 from svmplayground.svm.base.precision import LARGEST_ROUNDING
+from svmplayground.svm.base.sparse import is_sparse
 from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.models.model import Model
 
@@ -60,7 +61,12 @@ def held_to_certificate(model: Model, points: Floats) -> Model:
 def _has_digits_to_spare(model: Model, points: Floats) -> bool:
     """Whether a bound shows that rounding cannot matter. Working f out would add a third to a small fit."""
     params = model.params
-    if params.kernel not in ("linear", "rbf") or not params.task.has_classes or points.size > _SMALL:
+    if (
+        params.kernel not in ("linear", "rbf")
+        or not params.task.has_classes
+        or points.size > _SMALL
+        or is_sparse(points)
+    ):
         return False
     sum_of_alphas = math.sqrt(
         len(points) * max([own.coef.dot(own.coef) for own in model.machines])

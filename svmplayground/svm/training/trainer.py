@@ -4,10 +4,13 @@ from functools import lru_cache
 from typing import Any, cast
 
 from svmplayground.arrays import Floats, Ints, Truth
+from svmplayground.errors import InputError
+from svmplayground.notes import Remedy
 from svmplayground.svm.base import engine
 from svmplayground.svm.base.engine import with_fallback
 from svmplayground.svm.base.outcome import Interrupted, Pause, Solution, Stop
 from svmplayground.svm.base.precision import allowed_single_error
+from svmplayground.svm.base.sparse import is_sparse
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.encoding.profile import Profile
 from svmplayground.svm.formulations.base import Subproblem
@@ -21,6 +24,8 @@ from svmplayground.svm.solvers.warm_starts import WarmStarts
 from svmplayground.svm.training.machines import MachineSolves
 from svmplayground.svm.training.spot_check import errors_in_f, held_to_certificate
 from svmplayground.svm.training.subproblems import split_into_subproblems
+
+_MOST_WEIGHTS = 300_000_000
 
 
 class Trainer:
@@ -130,6 +135,14 @@ class Trainer:
         if last and last[0] is X and last[1] is encoder and last[2].kernel == kernel:
             return last[2]
         self._points = points = encoder.apply(X)
+        if encoder.is_sparse:
+            kernel.check_sparse()
+            if kernel.has_weights and len(self._subproblems) * encoder.width > _MOST_WEIGHTS:
+                raise InputError(
+                    f"{len(self._subproblems):,} machines of {encoder.width:,} columns are over "
+                    f"the limit of {_MOST_WEIGHTS:,} weights.",
+                    Remedy("Train one machine for each class", {"multiclass": "ovr"}),
+                )
         kernel.check(points)
         # The joint machine centres a linear kernel's points, which would change another kernel's bias.
         return KernelRows(*((kernel, points) if self._joint else kernel.as_solved(points)))
@@ -142,6 +155,8 @@ class Trainer:
             support = (
                 solution.support if len(subproblem.rows) == len(points) else subproblem.rows[solution.support]
             )
+            if solution.w is None and rows.kernel.has_weights and is_sparse(points):  # SMO solved it
+                solution = solution._replace(w=solution.coef @ points[support] * (solution.norm_squared != 0))
             if solution.price_factor != 1:
                 subproblem = subproblem._replace(price=subproblem.price * solution.price_factor)
             machines.append(Machine(positive, negative, support, solution, subproblem))

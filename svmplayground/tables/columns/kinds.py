@@ -206,7 +206,8 @@ def as_told(table: Table, options: ReadOptions) -> Table:
     order = options.date_order or (proven.pop() if len(proven) == 1 else None)
     columns = []
     for index, column in enumerate(table.columns):
-        column = with_order(with_gaps(column, options.gaps, index) if options.gaps else column, order)
+        has_marks = options.gaps and column.kind != Kind.SPARSE
+        column = with_order(with_gaps(column, options.gaps, index) if has_marks else column, order)
         if options.na_is_class:
             column = replace(column, declared=column.declared | set(filter(could_be_class, column.words)))
         columns.append(column)

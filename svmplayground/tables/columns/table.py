@@ -105,6 +105,8 @@ class ReadOptions:
     gaps: tuple[str, ...] = ()  # more spellings of a missing value
     date_order: str | None = None  # "dmy" or "mdy"
     expected_decimal: str = ""  # a model's, which holds unless a cell proves the other
+    expects_one_text: bool = False  # the model takes one column of sentences
+    sparse: bool | None = None  # whether the rows of a LIBSVM or an ARFF file stay sparse
     purpose: Literal["train", "test"] = "train"  # of several tables, one with this word in its name is read
 
 
@@ -114,6 +116,7 @@ class Kind(StrEnum):
     DATE = "date"  # or a time
     ID = "id"
     EMPTY = "empty"
+    SPARSE = "sparse"  # each cell is a whole row of index:value pairs
 
 
 @dataclass(frozen=True, eq=False)

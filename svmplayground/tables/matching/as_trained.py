@@ -15,7 +15,7 @@ from svmplayground.svm.encoding.readings import PLAIN, Reading
 from svmplayground.svm.models.model import Model
 from svmplayground.tables.cells.numbers import parse_dressed, unit_key
 from svmplayground.tables.columns.kinds import as_dates, with_gaps, with_order
-from svmplayground.tables.columns.table import Column, Table
+from svmplayground.tables.columns.table import Column, Kind, Table
 from svmplayground.tables.matching.by_position import Signature
 from svmplayground.tables.roles.features import require_date_order, require_numbers
 
@@ -30,7 +30,11 @@ def all_as_trained(
     found = []
     for column, levels, reading in zip_longest(columns, wanted.levels, wanted.readings):
         reading = reading or PLAIN
-        column = with_gaps(column, reading.gaps) if reading.gaps else column
+        column = with_gaps(column, reading.gaps) if reading.gaps and column.kind != Kind.SPARSE else column
+        if reading.parts and column.reading.parts not in ((), reading.parts):
+            raise InputError(
+                f"{table.source}: Its attributes are not those of the training file, in the same order."
+            )
         if levels is None:
             column = as_trained(table, column, reading, takes_days)
             # A short file may have one bad cell and little else in a column.

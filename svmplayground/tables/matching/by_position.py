@@ -42,7 +42,16 @@ class Signature(NamedTuple):
     @classmethod
     def of_names(cls, data: Dataset) -> "Signature":
         """Return enough of it to read a file with."""
-        return cls(data.feature_names, data.named_features, None, None, None, (), (), data.readings)
+        return cls(
+            data.feature_names,
+            data.named_features,
+            data.index_base,
+            None,
+            None,
+            (),
+            data.levels,
+            data.readings,
+        )
 
 
 def places_by_position(table: Table, wanted: Signature) -> list[int]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
+from typing import cast
 
 import numpy as np
 
@@ -10,11 +11,15 @@ from svmplayground.arrays import Floats
 from svmplayground.errors import InputError
 from svmplayground.notes import Note
 from svmplayground.phrases import counted, listed, quoted
+from svmplayground.svm.base.sparse import csr
 from svmplayground.svm.encoding.encoder import Encoder
 from svmplayground.svm.encoding.preparation import Levels
 from svmplayground.svm.encoding.readings import PLAIN
+from svmplayground.svm.encoding.sparse_columns import Sparse, Words
+from svmplayground.svm.encoding.sparse_levels import Pairs, Sentences, SparseLevels
 from svmplayground.svm.models.model import Model
 from svmplayground.tables.cells.reading import places_by_name
+from svmplayground.tables.columns.sparse import sparse_column
 from svmplayground.tables.columns.table import Column, Kind, ReadOptions, Table
 from svmplayground.tables.matching.as_trained import all_as_trained, surprises
 from svmplayground.tables.matching.by_position import Signature, places_by_position, positions_of
@@ -33,6 +38,8 @@ def options_for(wanted: Signature) -> ReadOptions:
         expected_names=frozenset(wanted.names if wanted.named else ()),
         gaps=tuple(sorted(shared_gaps)),
         expected_decimal=marks[0][0] if marks else "",
+        expects_one_text=[*map(type, wanted.levels)] == [Sentences],
+        sparse=any(isinstance(own, Pairs) for own in wanted.levels),
         purpose="test",
     )
 
@@ -47,9 +54,29 @@ def feature_values(columns: list[Column], levels: Levels) -> tuple[list[Floats],
 
 
 def unseen_values(X: Floats, names: Sequence[str], levels: Levels, encoder: Encoder) -> list[Note]:
-    """Return a warning on the texts that have no indicator, if there are any."""
+    """Return the warnings on what the rows hold and the training rows did not."""
     if not any(levels):
         return []
+    notes = _unseen_categories(X, names, levels, encoder)
+    for at, column in enumerate(encoder.reading(levels).columns):
+        if isinstance(column, Words) and (count := int((np.diff(column.rows(X[:, at]).indptr) == 0).sum())):
+            rows = counted(count, "row has", "rows have")
+            notes.append(
+                Note("unseen_values", f"{rows} no word in {quoted(names[at])} that the model knows.")
+            )
+        if isinstance(column, Sparse) and (
+            extra := len(np.unique(column.levels.matrix[:, column.width :].indices))
+        ):
+            notes.append(
+                Note(
+                    "extra_features",
+                    f"Ignored {counted(extra, 'feature')} that the training data does not have.",
+                )
+            )
+    return notes
+
+
+def _unseen_categories(X: Floats, names: Sequence[str], levels: Levels, encoder: Encoder) -> list[Note]:
     unseen, places = encoder.unseen(X), []
     for at in np.flatnonzero(unseen.any(axis=0) & np.array([own != () for own in levels])).tolist():
         texts = [(levels[at] or ())[int(code)] for code in np.unique(X[unseen[:, at], at])]
@@ -67,6 +94,8 @@ def unseen_values(X: Floats, names: Sequence[str], levels: Levels, encoder: Enco
 def matching_columns(table: Table, wanted: Signature, takes_days: bool = False) -> list[Column]:
     """Return the table's column for each feature: by name wherever both sides have names, and else by position."""
     names, present = wanted.names, {column.name for column in table.columns}
+    if table.format == "libsvm" and table.columns[0].kind == Kind.SPARSE and len(names) == 1:
+        return [_from_index(table, 1 if wanted.index_base is None else wanted.index_base)]
     if table.format == "libsvm":
         return _in_libsvm(table, len(names), [] if wanted.named else positions_of(names), wanted.index_base)
     # Our positions count from 1, so a header that counts from 0, as pandas writes it, does not hold them.
@@ -81,10 +110,12 @@ def matching_columns(table: Table, wanted: Signature, takes_days: bool = False) 
     return all_as_trained(table, columns, wanted, takes_days)
 
 
-def rows_for(model: Model, table: Table, takes_days: bool = False) -> tuple[Floats, list[Note]]:
-    """Return the table's rows as the model takes them, with NaN for a gap that it does not fill, and the warnings."""
+def rows_for(model: Model, table: Table, takes_days: bool = False) -> tuple[Model, Floats, list[Note]]:
+    """Return a model that knows the table's texts, the rows with NaN for an unfilled gap, and the warnings."""
     columns = matching_columns(table, Signature.of(model), takes_days)
-    values, levels = feature_values(columns, model.encoder.levels)
+    known = tuple(type(own)() if isinstance(own, SparseLevels) else own for own in model.encoder.levels)
+    values, levels = feature_values(columns, known)
+    model = model.reading(levels)
     X = model.filled(np.column_stack(values))
     notes = unseen_values(X[~table.blank], model.feature_names, levels, model.encoder) if any(levels) else []
     has_blanks = table.blank.any() and table.format != "frame"  # in a frame they too get an answer
@@ -94,11 +125,24 @@ def rows_for(model: Model, table: Table, takes_days: bool = False) -> tuple[Floa
         notes.insert(0, Note("by_position", sentence))
     for at, column in enumerate(columns):
         notes += [] if model.encoder.is_text(at) else stray_text(table, column, np.isnan(column.values))
-    return X, notes
+    return model, X, notes
 
 
 def _constant(table: Table, value: float) -> Column:
     return Column("", Kind.NUMBER, np.full(table.n_rows, value))
+
+
+def _from_index(table: Table, base: int) -> Column:
+    """Return a LIBSVM file's sparse rows, counted from the training file's first index."""
+    column = table.columns[0]
+    if base == table.options.index_base:
+        return column
+    if base:
+        raise InputError(
+            f"{table.source}: A feature has index 0, but the training data's indices start at 1."
+        )
+    rows = cast(Pairs, column.words).matrix[column.codes]
+    return sparse_column(csr((rows.data, rows.indices + 1, rows.indptr), (rows.shape[0], rows.shape[1] + 1)))
 
 
 def _in_libsvm(table: Table, count: int, positions: list[int], base: int | None) -> list[Column]:

@@ -27,6 +27,7 @@ from svmplayground.tables.readers.grid import SAMPLE_ROWS, read_delimited
 from svmplayground.tables.readers.libsvm import looks_like_libsvm, read_libsvm
 from svmplayground.tables.readers.matlab import looks_like_matlab, read_matlab
 from svmplayground.tables.readers.parquet import looks_like_parquet, read_parquet
+from svmplayground.tables.readers.sentences import is_one_text_a_line, read_sentences
 from svmplayground.tables.readers.text import BLOCK, DecodedText, Line, decode
 from svmplayground.tables.readers.workbook import read_workbook, workbook_format
 from svmplayground.tables.refusals import check_bytes, choice_note, describe_foreign, no_such
@@ -162,6 +163,8 @@ def _read_text(name: str, source: DecodedText, options: ReadOptions, progress: P
     if not sample:
         raise InputError("There are no rows of data.")
     if options.separator is None:
+        if options.expects_one_text and is_one_text_a_line(sample, options) and not looks_like_arff(source):
+            return read_sentences(name, source, options, progress)
         if looks_like_arff(source):
             return read_arff(name, source, options, progress)
         if looks_like_libsvm(sample):

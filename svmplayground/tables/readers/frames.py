@@ -16,7 +16,7 @@ _CATEGORY_TYPES = ("category", "Categorical", "Enum")  # as pandas and polars ca
 def read_frame(X: Any, options: ReadOptions, source: str = "X") -> Table:
     """Type its columns as a file's are. Its rows are numbered from 1."""
     if hasattr(X, "toarray"):
-        raise InputError(f"{source} is a sparse matrix; pass {source}.toarray().")
+        raise InputError(f"{source} is a sparse matrix, and a table is needed here. Pass {source}.toarray().")
     try:
         arrays = columns_of(X)
     except ValueError as error:

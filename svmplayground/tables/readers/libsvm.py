@@ -9,13 +9,15 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.phrases import quoted
+from svmplayground.svm.base.sparse import MOST_COLUMNS, check_sparse_size, csr
 from svmplayground.tables.cells.numbers import parse_number, parse_plain
 from svmplayground.tables.cells.words import is_placeholder
 from svmplayground.tables.columns.building import ColumnBuilder
+from svmplayground.tables.columns.sparse import sparse_column, stays_sparse
 from svmplayground.tables.columns.table import Column, Kind, Progress, ReadOptions, Table
 from svmplayground.tables.readers.layout import skipped_above
 from svmplayground.tables.readers.text import DecodedText, Line
-from svmplayground.tables.refusals import MAX_COLUMNS, check_size
+from svmplayground.tables.refusals import check_size
 
 _LABEL = r"""[^\s:,;|"]+|\d+(?:,\d+)+"""
 _LOOKS_RIGHT = re.compile(rf"(?:(?:{_LABEL})\s+)?(?:qid:\d+\s+)?-?\d+:[^\s:,;]*(?:,\d+)?(?:\s+\d+:.*)?")
@@ -34,7 +36,7 @@ def read_libsvm(name: str, source: DecodedText, options: ReadOptions, progress: 
     labels, lines = ColumnBuilder(".", source.n_lines + 1), array("q")
     blocks: list[tuple[Ints, Ints, Floats]] = []
     titles: list[int] = []
-    lowest, highest = 1, 0
+    lowest, highest, non_zeros, spelt = 1, 0, 0, list[str]()
     remaining = source.lines(progress, options.skip_lines or 0)
     while batch := list(islice(remaining, 200)):
         names, pairs = [], []
@@ -55,24 +57,40 @@ def read_libsvm(name: str, source: DecodedText, options: ReadOptions, progress: 
             lines.append(number)
             names.append(label)
             pairs.append(rest.replace(":", " ").split())
+            spelt.append(rest)
         if names:
             labels.extend(names)
             rows, indices, values = _parse_pairs(pairs, lines)
             blocks.append((rows, indices, values))
             lowest, highest = int(indices.min(initial=lowest)), int(indices.max(initial=highest))
-            check_size(len(lines), max(highest, 1))
+            check_sparse_size(highest, non_zeros := non_zeros + len(values))
     base = lowest if options.index_base is None else options.index_base
     if lowest < base:
         raise InputError("A feature has index 0, so the indices cannot start at 1.")
     if not lines:
         raise InputError("There are no rows of data.")
-    matrix = np.zeros((max(highest + 1 - base, 1), len(lines)))
-    for rows, indices, values in blocks:
+    shape = len(lines), max(highest + 1 - base, 1)
+    is_sparse = stays_sparse(*shape, non_zeros) if options.sparse is None else options.sparse
+    rows, indices, values = map(np.concatenate, zip(*blocks, strict=True))
+    blocks.clear()
+    if is_sparse:
+        for row in rows[np.isnan(values)][:1]:
+            raise InputError(f"Line {lines[row]} has a missing value, which a sparse row cannot hold.")
+        matrix = csr((values, (rows.astype(np.int32), (indices - base).astype(np.int32))), shape)
+        matrix.eliminate_zeros()
+        columns = [sparse_column(matrix, spelt if base == 1 else None)]
+    else:
+        check_size(*shape)
+        matrix = np.zeros(shape[::-1])
         matrix[indices - base, rows] = values
-    columns = [Column(str(position), Kind.NUMBER, values) for position, values in enumerate(matrix, 1)]
+        columns = [Column(str(position), Kind.NUMBER, values) for position, values in enumerate(matrix, 1)]
     label_column = labels.column("label")
     labelled = label_column.words != ("",) or not np.isnan(label_column.values).all()
-    if base == 0 and len(lines) > 2 and np.array_equal(np.sort(matrix[0]), np.arange(len(lines)) + 1):
+    if (
+        base == 0
+        and len(lines) > 2
+        and np.array_equal(np.sort(values[indices == 0]), np.arange(len(lines)) + 1)
+    ):
         raise InputError(
             "Index 0 counts the rows, which marks a precomputed kernel and not features. Give the rows that the "
             'kernel was worked out from, or pass the matrix to the estimators with kernel="precomputed".'
@@ -83,7 +101,7 @@ def read_libsvm(name: str, source: DecodedText, options: ReadOptions, progress: 
         ReadOptions(skip_lines=options.skip_lines or 0, encoding=source.encoding, index_base=base),
         (*columns, label_column) if labelled else tuple(columns),
         np.frombuffer(lines, dtype=np.int64),
-        named=False,
+        named=is_sparse,
         notes=skipped_above(titles),
         fixed_label=len(columns) if labelled else None,
     )
@@ -100,14 +118,14 @@ def _parse_pairs(pairs: list[list[str]], lines: "array[int]") -> tuple[Ints, Int
     rows = np.repeat(np.arange(len(lines) - len(pairs), len(lines)), [len(row) // 2 for row in pairs])
     tokens = [token for row in pairs for token in row]
     indices = np.fromiter(map(int, tokens[::2]), np.int64, len(rows))
-    if (huge := np.flatnonzero(indices > MAX_COLUMNS)).size:
+    if (huge := np.flatnonzero(indices > MOST_COLUMNS)).size:
         raise InputError(
             f"Line {lines[rows[huge[0]]]} has the feature index {indices[huge[0]]:,}, "
-            f"and the limit is {MAX_COLUMNS:,} columns."
+            f"and the limit is {MOST_COLUMNS:,} columns."
         )
-    places = np.sort(rows * (MAX_COLUMNS + 1) + indices)
+    places = np.sort(rows * (MOST_COLUMNS + 1) + indices)
     if (repeated := places[1:][places[1:] == places[:-1]]).size:
-        row, index = divmod(int(repeated[0]), MAX_COLUMNS + 1)
+        row, index = divmod(int(repeated[0]), MOST_COLUMNS + 1)
         raise InputError(f"Line {lines[row]} gives feature {index} twice.")
     values = parse_plain(tokens[1::2])
     if values is None:

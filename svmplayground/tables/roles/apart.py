@@ -9,9 +9,8 @@ from svmplayground.phrases import quoted
 from svmplayground.tables.cells.words import name_words
 from svmplayground.tables.columns.table import Column, Kind, Table
 from svmplayground.tables.roles.features import require_date_order, require_numbers
-from svmplayground.tables.roles.lookup import find_column
+from svmplayground.tables.roles.lookup import NONE, find_column
 
-NONE = "none"
 _FEWEST_GROUPS, _FEWEST_TIMES = 20, 10
 _PEOPLE = {
     "subject",

@@ -12,9 +12,11 @@ from svmplayground.scene.cells import Cells, Role
 from svmplayground.svm.base.labels import TRUTHS
 from svmplayground.svm.encoding.preparation import GAP
 from svmplayground.svm.encoding.readings import Reading
+from svmplayground.svm.encoding.sparse_levels import Pairs, Sentences, levels_like
 from svmplayground.tables.cells.guards import unguarded
 from svmplayground.tables.cells.reading import positions_in
 from svmplayground.tables.cells.words import GUARD, folded, is_missing, usual_spellings
+from svmplayground.tables.columns.prose import is_prose
 from svmplayground.tables.columns.table import Column, Kind, Table
 from svmplayground.tables.roles.classes import Classes, read_classes
 from svmplayground.tables.roles.features import stray_text
@@ -23,8 +25,14 @@ _MOST_TO_MERGE = 1000
 _NO_PLAIN_NUMBER = re.compile(r"^(0\d|\+|-?\d{16})", re.MULTILINE)
 
 
-def cells_of(column: Column, role: Role) -> Cells:
+def cells_of(column: Column, role: Role, as_words: bool | None = None) -> Cells:
     """Return the column as a scene holds it. A carried one with cells such as 007 is text, to keep its spelling."""
+    if column.kind == Kind.SPARSE:
+        return Cells(column.name, role, *coded(column, Pairs()), reading=column.reading)
+    if is_prose(column) if as_words is None else as_words:
+        return Cells(
+            column.name, role, *coded(column, Sentences()), reading=Reading(gaps=column.reading.gaps)
+        )
     is_id, is_date = column.kind == Kind.ID, column.kind == Kind.DATE
     is_respelt = (
         column.is_order_unknown
@@ -52,6 +60,8 @@ def _in_usual_spelling(
 
 def coded(column: Column, known: Sequence[str] = ()) -> tuple[Floats, tuple[str, ...]]:
     """Return each cell's position among the texts, and those texts: the known ones, then any others."""
+    if column.kind == Kind.SPARSE and column.codes is not None and not len(known):
+        return column.codes.astype(np.float64), column.words
     words = list(column.words)
     codes = np.full(len(column.values), -1) if column.codes is None else column.codes.astype(np.int64)
     if len(numbers := np.flatnonzero(codes < 0)):
@@ -59,14 +69,20 @@ def coded(column: Column, known: Sequence[str] = ()) -> tuple[Floats, tuple[str,
         codes[numbers] = [place.setdefault(cell, len(words) + len(place)) for cell in column.spelt(numbers)]
         words += place
     position = {level: at for at, level in enumerate(known)}
-    found = positions_in(words, known).tolist() if known else [-1] * len(words)
+    found = (
+        positions_in(words, known).tolist()
+        if len(known) and type(known) in (tuple, list)
+        else [-1] * len(words)
+    )
     places = [
         at
         if at >= 0
         else position.setdefault(word if word in column.declared else _level(word), len(position))
         for word, at in zip(words, found, strict=True)
     ]
-    return np.array(places, dtype=np.float64)[codes], tuple(position)
+    return np.array(places, dtype=np.float64)[codes], levels_like(
+        known if isinstance(known, tuple) else None, position
+    )
 
 
 def truth_words(column: Column) -> tuple[str, str]:

@@ -14,27 +14,46 @@ from svmplayground.svm.encoding.preparation import MOST_INDICATORS
 from svmplayground.tables.cells.dates import orders_that_fit
 from svmplayground.tables.cells.words import is_placeholder
 from svmplayground.tables.columns.ids import is_axis, merely_counts
+from svmplayground.tables.columns.prose import is_prose
 from svmplayground.tables.columns.table import Column, Kind, Table
-from svmplayground.tables.roles.lookup import find_columns
+from svmplayground.tables.roles.lookup import NONE, find_columns
 
 _FEWEST_NAMES = 9
 _REMEDIES: dict[str | None, Remedy] = {
     "weights": Remedy("You can choose the weights", {"weights": ASK}),
     "features": Remedy("You can choose the features", {"features": ASK}),
+    "words": Remedy("You can choose them", {"words": ASK}),
     "text": Remedy("You can encode it", {"text": "encode"}),
 }
 
 
-def default_features(table: Table, label: int | None, text: str = "encode") -> list[int]:
+def default_features(
+    table: Table, label: int | None, text: str = "encode", words: Container[int] = ()
+) -> list[int]:
     """Return the numbers and the text of few values. Where there is nothing else, text or a mere count will do."""
     others = [
         (i, column) for i, column in enumerate(table.columns) if i != label and not column.suggested_role
     ]
-    numbers = [i for i, column in others if column.kind in (Kind.NUMBER, Kind.DATE)]
+    numbers = [i for i, column in others if column.kind in (Kind.NUMBER, Kind.DATE, Kind.SPARSE)]
     if numbers and text == "drop":
         return numbers
-    texts = [i for i, own in others if own.kind == Kind.TEXT and (own.is_category or not _is_varied(own))]
+    texts = [
+        i
+        for i, own in others
+        if i in words or (own.kind == Kind.TEXT and (own.is_category or not _is_varied(own)))
+    ]
     return sorted(numbers + texts) or [i for i, column in others if merely_counts(column)][:1]
+
+
+def columns_of_words(
+    table: Table, wanted: Sequence[int | str] | str | None, label: int | None
+) -> frozenset[int]:
+    """Return the columns that are prose: those `wanted`, which may be "none", or else by a guess."""
+    if wanted is None:
+        return frozenset(at for at, column in enumerate(table.columns) if at != label and is_prose(column))
+    return frozenset(
+        () if isinstance(wanted, str) and wanted == NONE else chosen_features(table, wanted, label, None)
+    )
 
 
 def default_carried(table: Table) -> list[int]:
@@ -67,7 +86,9 @@ def chosen_features(
 def notes_on_features(table: Table, chosen: list[int]) -> list[Note]:
     """Say what is doubtful in the columns that are trained on."""
     columns = [table.columns[index] for index in chosen]
-    notes = _mostly_numbers(table, [column for column in columns if not column.numeric])
+    notes = _mostly_numbers(
+        table, [column for column in columns if not column.numeric and column.kind != Kind.SPARSE]
+    )
     for column in (column for column in columns if column.numeric):
         notes += [
             *stray_text(table, column, np.isnan(column.values)),
@@ -118,6 +139,8 @@ def _why_left_out(column: Column) -> tuple[str, str | None]:
         return "the file marks weights, which count only if they are chosen", "weights"
     if column.suggested_role:
         return "the file marks another use", "features"
+    if is_prose(column):
+        return "sentences are a feature only if they are read as words", "words"
     if column.kind == Kind.TEXT and _is_varied(column) and len(column.frequencies) < MOST_INDICATORS:
         return "text that differs in every row, as names do, is a feature only if it is chosen", "features"
     if column.kind == Kind.TEXT and _is_varied(column):

@@ -15,6 +15,7 @@ from svmplayground.tables.roles.apart import Way
 from svmplayground.tables.roles.classes import too_many_classes
 from svmplayground.tables.roles.features import (
     chosen_features,
+    columns_of_words,
     default_carried,
     default_features,
     notes_on_defaults,
@@ -47,6 +48,7 @@ class Roles(NamedTuple):
     features: list[int]  # in the order in which they were chosen
     notes: list[Note]
     apart: Way | None = None
+    words: frozenset[int] = frozenset()  # the columns that are prose
 
 
 def guess_label_and_task(
@@ -80,13 +82,16 @@ def guess_roles(
     text: str = "encode",
     chosen: Mapping[int, Role] | None = None,
     apart: Way | None = None,
+    words: Sequence[Wanted] | str | None = None,
 ) -> Roles:
     """Give each column a role. `chosen` has the roles of single columns, which overrule the guesses."""
     chosen = {at: role for at, role in (chosen or {}).items() if at != label or not task.has_truth}
     weights = next((at for at, role in chosen.items() if role is Role.WEIGHT), weights)
     weights_at = None if weights is None else _find_weights(table, weights, label)
+    prose = columns_of_words(table, words, label)
     if features is None:
-        guessed = [at for at in default_features(table, label, text) if at != weights_at]
+        guessed = [at for at in default_features(table, label, text, prose) if at != weights_at]
+        guessed += [] if words is None else prose
         wanted = sorted({*guessed, *chosen} - {at for at, role in chosen.items() if role is not Role.FEATURE})
         notes = notes_on_defaults(table, {label, weights_at, *wanted, *chosen}, wanted)
     else:
@@ -104,7 +109,15 @@ def guess_roles(
     ]:
         notes.insert(0, Note("left_out_columns", f"Not used as features: {listed(unused, 20)}."))
     of_columns = tuple(roles.get(at, Role.IGNORED) for at in range(len(table.columns)))
-    return Roles(task, label, of_columns, wanted, notes + notes_on_features(table, wanted), apart)
+    return Roles(
+        task,
+        label,
+        of_columns,
+        wanted,
+        notes + notes_on_features(table, [at for at in wanted if at not in prose]),
+        apart,
+        prose,
+    )
 
 
 def doubts_about_label(table: Table, roles: Roles) -> list[Note]:

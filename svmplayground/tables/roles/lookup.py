@@ -7,6 +7,8 @@ from svmplayground.phrases import listed, quoted
 from svmplayground.tables.cells.reading import places_by_name
 from svmplayground.tables.columns.table import Table
 
+NONE = "none"  # in place of a column
+
 
 def column_named(table: Table, name: str) -> int | None:
     """Return the column of this name, or else the only one that differs just in case and spacing."""

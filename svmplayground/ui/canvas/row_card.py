@@ -1,5 +1,6 @@
 """The card that says which row of the table a point is."""
 
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -60,6 +61,14 @@ def cell_text(column: Cells, row: int) -> str:
     return number(value, digits) if is_long else one_line(level_name(text), 44)
 
 
+def _text_lines(column: Cells, row: int) -> list[str]:
+    is_prose = column.kind == "words" and column.role is Role.FEATURE
+    lines = (
+        textwrap.wrap(one_line(column.text(row), 400), 44, max_lines=6, placeholder=" …") if is_prose else []
+    )
+    return lines or [cell_text(column, row)]
+
+
 def card_lines(picture: Picture, row: int, reasons: Sequence[str] = ()) -> list[tuple[str, str]]:
     """The row, its class and its prediction, the carried columns, and the features with the two shown first."""
     data, axes, target = picture.scene.data, picture.scene.view.axes, picture.scene.target
@@ -67,8 +76,9 @@ def card_lines(picture: Picture, row: int, reasons: Sequence[str] = ()) -> list[
     shown = list(dict.fromkeys([*axes, *range(min(data.n_features, _MOST_FEATURES))]))[:_MOST_FEATURES]
     features = [data.feature(at) for at in shown if at != target]
     cells = [
-        (one_line(column_title(own.name, data.named_features), 24), cell_text(own, row))
+        (" " if place else one_line(column_title(own.name, data.named_features), 24), line)
         for own in (*data.carried[:_MOST_CARRIED], *features)
+        for place, line in enumerate(_text_lines(own, row))
     ]
     more = data.n_features - len({*shown, target} - {None}) + len(data.carried[_MOST_CARRIED:])
     return [

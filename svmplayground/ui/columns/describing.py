@@ -1,25 +1,36 @@
 """What the list says about a column, of a table being imported or of the open scene."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from svmplayground.arrays import Ints
 from svmplayground.phrases import counted
 from svmplayground.scene.cells import Role
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.roles import role_shown, roles_shown
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.encoding.preparation import GAP
+from svmplayground.svm.encoding.sparse_levels import SparseLevels
 from svmplayground.svm.insight.portraits import Portrait, portrait, sampled_rows
 from svmplayground.svm.models.tasks import CLASSIFY, Task
 from svmplayground.tables.cells.words import is_missing
+from svmplayground.tables.columns.prose import is_prose
 from svmplayground.tables.columns.table import Kind, Table
 from svmplayground.ui.text import one_line
 
 _MOST_CLASSES_LISTED = 12
-_KINDS = {"number": "numbers", "date": "dates", "time": "times", "id": "row ids", "empty": "empty"}
+_KINDS = {
+    "number": "numbers",
+    "date": "dates",
+    "time": "times",
+    "id": "row ids",
+    "empty": "empty",
+    "words": "words",
+    "sparse": "sparse rows",
+}
 
 
 class Description(NamedTuple):
@@ -62,7 +73,10 @@ def of_scene(scene: Scene) -> Columns:
     def describe(at: int) -> Description:
         own = data.table[at]
         sample, levels = own.taken(rows), own.levels or ()
-        drawn = portrait(np.where(sample.is_gap, np.nan, sample.values), data.y[rows], bool(levels))
+        if isinstance(levels, SparseLevels):
+            drawn = _of_lengths(map(sample.text, range(len(rows))), data.y[rows])
+        else:
+            drawn = portrait(np.where(sample.is_gap, np.nan, sample.values), data.y[rows], bool(levels))
         return Description(_words(own.kind, len(levels) - (GAP in levels), own.gaps), drawn)
 
     titles = [column_title(own.name, data.named_features or not own.name.isdecimal()) for own in data.table]
@@ -79,6 +93,9 @@ def of_table(table: Table, roles: Sequence[Role], data: Dataset | None, task: Ta
     def describe(at: int) -> Description:
         own = table.columns[at]
         values = own.values[rows]
+        if own.kind == Kind.SPARSE or is_prose(own):
+            kind = "sparse" if own.kind == Kind.SPARSE else "words"
+            return Description(_words(kind, 0, own.missing), _of_lengths(map(own.text, rows.tolist()), y))
         if not own.numeric:
             texts, codes = np.unique([own.text(row)[:100] for row in rows.tolist()], return_inverse=True)
             values = np.where(np.array([*map(is_missing, texts.tolist())])[codes], np.nan, codes)
@@ -95,6 +112,11 @@ def of_table(table: Table, roles: Sequence[Role], data: Dataset | None, task: Ta
     return Columns(titles, roles, describe, bool(data and data.has_classes), task)
 
 
+def _of_lengths(texts: Iterable[str], y: Ints) -> Portrait:
+    """Hardly two are the same, so it shows how many words or pairs they have."""
+    return portrait(np.array([len(text.split()) for text in texts], float), y, False)
+
+
 def _words(kind: str, texts: int, gaps: int) -> str:
     what = counted(texts, "text") if kind == "text" else _KINDS[kind]
-    return f"{what}, {counted(gaps, 'gap')}" if gaps and kind != "empty" else what
+    return f"{what}, {counted(gaps, 'gap')}" if gaps and kind not in ("empty", "sparse") else what

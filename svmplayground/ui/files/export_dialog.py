@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPlainTextEdit, QSiz
 
 from svmplayground.errors import InputError
 from svmplayground.formats.models import FORMATS
+from svmplayground.formats.models.catalogue import onnx_objection
 from svmplayground.formats.models.libsvm_caveats import libsvm_caveats
 from svmplayground.formats.models.libsvm_model import libsvm_objection
 from svmplayground.formats.report import REPORT
@@ -161,8 +162,8 @@ class ExportDialog(QDialog):
         objection = readiness.objection if suffix in (*FORMATS, REPORT) else ""
         if suffix == POINTS and not len(scene.data):
             objection = "There are no points yet."
-        if suffix == ".model" and fit and not objection:
-            objection = libsvm_objection(fit.model)
+        if suffix in (".model", ".onnx") and fit and not objection:
+            objection = (libsvm_objection if suffix == ".model" else onnx_objection)(fit.model)
         self._background.cancel()
         self.purpose.setText(OFFERS[suffix].purpose)
         self.difference.setText(difference(scene.data))

@@ -12,9 +12,9 @@ from svmplayground.svm.models.params import SETTINGS
 from svmplayground.svm.models.tasks import TASKS, Task
 from svmplayground.tables.cells.words import could_be_class
 from svmplayground.tables.columns.table import Column, Kind, Table
-from svmplayground.tables.roles.apart import NONE
 from svmplayground.tables.roles.features import default_features
 from svmplayground.tables.roles.label import label_candidates
+from svmplayground.tables.roles.lookup import NONE
 from svmplayground.ui import vocabulary
 from svmplayground.ui.background import Background
 from svmplayground.ui.columns.describing import column_title, contents, of_table

@@ -10,6 +10,7 @@ from svmplayground.scene.dataset import Dataset, is_table
 from svmplayground.scene.samples import TITLES, generate
 from svmplayground.scene.scene import SampleSource
 from svmplayground.scene.view import COLUMNS
+from svmplayground.svm.encoding.sparse_levels import Sentences
 from svmplayground.svm.models.class_weights import NamedWeights
 from svmplayground.ui import vocabulary
 from svmplayground.ui.panels.class_weights import ask_class_weights
@@ -34,6 +35,7 @@ def _about_row_weights(data: Dataset) -> list[str]:
 class DataPanel(QWidget):
     columns_wanted = Signal()
     samples_wanted = Signal()
+    words_wanted = Signal()
 
     def __init__(self, store: Store) -> None:
         super().__init__()
@@ -52,6 +54,9 @@ class DataPanel(QWidget):
             "Columns…",
             "See every column, and choose the label, the features and the weights.",
             self.columns_wanted.emit,
+        )
+        self.words = button(
+            "Read and try them…", "The words that pull most each way.", self.words_wanted.emit
         )
         self.projection = Choice(
             "Picture",
@@ -88,6 +93,7 @@ class DataPanel(QWidget):
             ("Points", self.size_slider),
             ("Noise", self.noise),
             ("Columns", self.columns),
+            ("Words", self.words),
             ("Picture", self.projection),
             ("Across", self.x_axis),
             ("Up", self.y_axis),
@@ -168,7 +174,7 @@ class DataPanel(QWidget):
             self.size_slider.set_value(recipe.size)
             self.noise.set_value(recipe.noise)
         self.columns.setText(f"{counted(scene.n_inputs, 'feature')}: choose…")
-        wide = data.n_features > 2
+        wide = data.n_features > 2 and not data.is_sparse  # that has only the model's view
         by_columns = view.projection == COLUMNS
         classifies = scene.params.task.has_classes
         self.projection.set_options(
@@ -184,6 +190,7 @@ class DataPanel(QWidget):
             ((self.x_axis, self.y_axis), wide and by_columns),
             ((self.train_on,), by_columns and len({scene.target, *view.axes} - {None}) < data.n_features),
             ((self.columns,), is_table(data)),
+            ((self.words,), any(isinstance(own, Sentences) for own in data.levels)),
             ((self.slice,), scene.is_slice and by_columns),
         ):
             for widget in widgets:

@@ -202,10 +202,7 @@ class Ranking(QObject):
             if fit.predicted is None or not (rows := len(rows_of(fit.scene, source))):
                 return None
             self._fit, model = fit, fit.model
-            if (
-                rows * (model.terms.cost_per_row + 20 * model.encoder.width + 50 * len(model.machines))
-                < _AT_ONCE
-            ):
+            if rows * (model.cost_per_row + 50 * len(model.machines)) < _AT_ONCE:
                 self._evidence = ranked(fit, source)
             else:
                 self._evidence = counted(fit, source)

@@ -79,7 +79,7 @@ VIEWS = {
             _WITH_CLASSES),
         Other("probabilities", "Probabilities", "Fit probabilities, and see how far to trust them.", _WITH_CLASSES),
         Other("importance", "Which columns matter", "How far the score falls when a column is shuffled."),
-        Other("weights", "Weights w", "For the linear kernel, w and b in the file's units.", OFFERS)),
+        Other("weights", "Weights w", "w and b in the file's units, or the words that tell most.", OFFERS)),
         _WITH_TRUTH),
     "margins": Listing(_HOW_GOOD, "Margin distribution", "Ctrl+D", "margins.view.MarginsView",
         "How far the points lie from the boundary, or from a regression's f."),

@@ -41,6 +41,14 @@ class Obstacle(NamedTuple):
     action: Callable[[], object] | None = None
 
 
+class _AnyText(tuple[str, ...]):
+    def __contains__(self, value: object) -> bool:
+        return isinstance(value, str)
+
+
+ANY_TEXT = _AnyText()  # for an option that takes any text
+
+
 class DrawerView(QWidget):
     """The drawer calls these methods; a view connects to none of the store's signals, so hidden it costs nothing."""
 
@@ -51,6 +59,7 @@ class DrawerView(QWidget):
     TASKS: ClassVar[Collection[str]] = (
         OFFERS  # or its listing's, unless `obstacle` itself explains the others
     )
+    SERVES_SPARSE = False  # words and sparse rows
     WHY_NOT_OTHERS = ""  # a sentence
     OPTIONS: ClassVar[Mapping[str, Collection[Any]]] = {}  # what a lesson may preset, and to what
     PAGED_BY = "page"  # the option that turns its pages
@@ -67,6 +76,9 @@ class DrawerView(QWidget):
 
     def hindrance(self) -> Obstacle | None:
         """What the drawer asks: the task first, so that `obstacle` sees only those of TASKS."""
+        if self.store.scene.data.is_sparse and not self.SERVES_SPARSE:
+            sentence = "This view is for columns of numbers. It cannot show words or sparse rows."
+            return Obstacle(sentence, "Open a sample", partial(open_plane, self.store))
         if (offer := offer_of(self.store.scene.params)) in self.TASKS:
             return self.obstacle()
         sentence = f"This view does not apply to {OFFERS[offer].noun}. {self.WHY_NOT_OTHERS}".strip()

@@ -6,9 +6,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from svmplayground.arrays import Floats, Ints
+from svmplayground.phrases import counted
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.view import DISCRIMINANT, MODEL_VIEW, PRINCIPAL, Bounds
-from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.base.outcome import Pause, no_limit
+from svmplayground.svm.encoding.sparse_columns import Sparse, SparseColumn, Words
 from svmplayground.svm.fields.field import scaled_grid
 from svmplayground.svm.fields.plane import ScaledPlane
 from svmplayground.svm.fields.projection import (
@@ -75,7 +77,7 @@ class ModelView(Blend):
             y = number[scene.data.y]
         view = model_view(model, X, y, machine, pause, known)
         super().__init__(scene, view.places, (view.boundary, *view.margins * model.params.task.has_classes))
-        self._is_worst = machine is None
+        self._is_worst, self._machine, self._view = machine is None, machine, view
         across = model.scheme.margin_title if self._is_worst else "f(x)"
         self.titles = across, f"most of the rest{_led_by(model, view.up)}"
 
@@ -89,7 +91,11 @@ class ModelView(Blend):
             if self._is_worst
             else "each point lies where the model puts it"
         )
-        return f"The model's view of {self.scene.data.n_features:,} columns: {claim}"
+        return f"The model's view of {_inputs(self.scene)}: {claim}"
+
+    def place_of_new(self, model: Model, row: Floats) -> Floats:
+        across = values_across(model, row, model.winners(model.decision(row)), self._machine, no_limit)
+        return np.r_[across, model.encoded(row) @ self._view.up - self._view.shift]
 
     def grid(self, model: Model, xs: Floats, ys: Floats, pause: Pause) -> Floats:
         return np.tile(xs, (1, len(ys), 1))
@@ -116,7 +122,10 @@ class AgainstActual(Blend):
         self.titles = f"predicted {target}, f(x)", f"actual {target}"
 
     def caption(self, name_of: RowNamer, misplaced: Misplaced | None) -> str:
-        return f"The model's view of {len(self.scene.columns):,} columns: predicted against actual"
+        return f"The model's view of {_inputs(self.scene)}: predicted against actual"
+
+    def place_of_new(self, model: Model, row: Floats) -> Floats:
+        return model.decision(row)[0].repeat(2)
 
     def graph(self, model: Model, along: Floats, pause: Pause) -> Floats:
         return along
@@ -190,7 +199,7 @@ class Discriminant(Plane):
 def _f_from_the_solver(fit: Fit, machine: int | None, pause: Pause) -> Floats | None:
     """Where scoring all rows again would take long. Near the boundary it is worked out as `predict` does."""
     model, X = fit.model, fit.scene.data.X
-    if machine is None or len(X) * model.terms.cost_per_row < _QUICK_NANOSECONDS:
+    if machine is None or len(X) * model.cost_per_row < _QUICK_NANOSECONDS:
         return None
     task, solution = model.machines[machine].subproblem, model.machines[machine].solution
     if task is None or solution.f is None or len(solution.f) != len(task.rows):
@@ -203,6 +212,18 @@ def _f_from_the_solver(fit: Fit, machine: int | None, pause: Pause) -> Floats | 
     return f
 
 
+def _inputs(scene: Scene) -> str:
+    columns = scene.problem.encoder.columns if scene.encoder.is_sparse else ()
+    words = sum(own.width for own in columns if isinstance(own, Words))
+    others = len(scene.columns) + sum(
+        own.width * isinstance(own, Sparse) - 1 for own in columns if isinstance(own, SparseColumn)
+    )
+    return (
+        " and ".join(counted(count, noun) for count, noun in ((words, "word"), (others, "column")) if count)
+        or "no words"
+    )
+
+
 def _with_room(values: Floats, room: float) -> tuple[float, float]:
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
     span = high - low if high - low > 1e-9 * max(abs(low), 1e-90) else 10 * max(1.0, abs(low))
@@ -211,7 +232,7 @@ def _with_room(values: Floats, room: float) -> tuple[float, float]:
 
 def _led_by(model: Model, direction: Floats) -> str:
     """The table's columns that weigh most in a direction."""
-    if not model.named_features or not direction.any():
+    if not model.named_features or not direction.any() or model.encoder.is_sparse:
         return ""
     widths = np.diff(model.encoder.starts)
     weights = np.bincount(np.repeat(np.arange(len(widths)), widths), direction**2)

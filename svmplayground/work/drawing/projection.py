@@ -79,6 +79,10 @@ class Projection:
         """Rows × 2. A row that has no place is infinitely far away."""
         raise NotImplementedError
 
+    def place_of_new(self, model: Model, row: Floats) -> Floats | None:
+        """Return where a row that is not in the data would lie, taken to be what the model says that it is."""
+        return None
+
     def levels(self, position: int) -> tuple[str, ...] | None:
         """The values along a text axis."""
         return None

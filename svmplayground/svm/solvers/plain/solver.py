@@ -21,6 +21,7 @@ from svmplayground.svm.base.precision import (
     solution_from,
     verdict_on,
 )
+from svmplayground.svm.base.sparse import is_sparse
 from svmplayground.svm.solvers.kernel_rows import KernelRows
 from svmplayground.svm.solvers.plain.smo import SMO, newton_on_free
 from svmplayground.svm.solvers.separability import obstacles
@@ -55,7 +56,9 @@ class PlainSolver:
         self._dual, self._given, self._start = dual, rows.points, alpha
         # The linear kernel loses digits far from the origin, and its answer does not depend on the origin.
         self._origin = self._given.mean(axis=0) if rows.kernel.has_weights and not dual.total else 0.0
-        self._rows = KernelRows(rows.kernel, self._given - self._origin)
+        self._rows = KernelRows(
+            rows.kernel, self._given if is_sparse(rows.all_points) else self._given - self._origin
+        )
         self.steps_per_pause, self.most_steps = steps_per_pause(self._given), most_steps(len(dual.sign))
         self._diagonal = self._rows.diagonal()
         self._overflows = self._failed = not np.abs(self._diagonal).max() < LARGEST_KERNEL_VALUE

@@ -24,6 +24,7 @@ Change = Callable[[Scene], Scene]
 
 
 class ColumnsView(DrawerView):
+    SERVES_SPARSE = True
     rest_seconds = 0.25  # each edit of the points redraws every picture in sight
 
     def __init__(self, bench: Workbench) -> None:
@@ -76,7 +77,7 @@ class ColumnsView(DrawerView):
         if (
             self.list.columns
             and self.list.columns.roles[at] not in (Role.LABEL, Role.WEIGHT)
-            and own.kind != "empty"
+            and own.kind not in ("empty", "sparse")
         ):
             menu.addSeparator()
             for kind, (title, about) in vocabulary.KINDS.items():
@@ -87,7 +88,9 @@ class ColumnsView(DrawerView):
                 )
                 action.setToolTip(tooltip(about))
                 action.setCheckable(True)
-                action.setChecked((kind == "text") == (own.levels is not None))
+                action.setChecked(
+                    kind == ("number" if own.levels is None else "words" if own.kind == "words" else "text")
+                )
 
     def _treat_as_gap(self) -> None:
         if self._mark and self._mark.remedy:

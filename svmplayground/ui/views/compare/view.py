@@ -62,6 +62,7 @@ _ABOUT_TIMES = (
 
 
 class CompareView(DrawerView):
+    SERVES_SPARSE = True
     OPTIONS: ClassVar = {"page": tuple(_PAGES)}
 
     def __init__(self, bench: Workbench) -> None:

@@ -25,6 +25,7 @@ _PAGES = [
 
 
 class MarginsView(DrawerView):
+    SERVES_SPARSE = True
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {"page": ("training", "test")}
 
     def __init__(self, bench: Workbench) -> None:

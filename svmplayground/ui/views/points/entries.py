@@ -1,6 +1,7 @@
 """What typed text means as a coordinate or a class."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from string import ascii_uppercase
 
@@ -10,6 +11,7 @@ from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.labels import as_number
+from svmplayground.svm.encoding.sparse_levels import Sentences, SparseLevels
 from svmplayground.tables.cells.dates import parse_moment
 from svmplayground.ui.text import LARGEST_TYPED, parse_number
 
@@ -34,12 +36,25 @@ def cell_value(scene: Scene, feature: int, text: str) -> float:
                 raise InputError(f"{name} needs a {reading.kind}, such as {example}.")
             return moment[0]
         return math.nan if is_gap else coordinate(text, name)
+    if isinstance(levels, Sentences):  # `with_texts` appends a new one
+        return levels.index(text) if text in levels else len(levels)
+    if isinstance(levels, SparseLevels):
+        raise InputError("A sparse row cannot be changed here. Change it in its file.")
     alike = [level for level in levels if level.casefold() == text.casefold()]
     if not alike:
         raise InputError(
             f"{name} has no value “{text}”. It has {listed([*map(quoted, filter(None, levels))], 8)}."
         )
     return levels.index(text if text in alike else alike[0])
+
+
+def with_texts(data: Dataset, typed: Mapping[int, str]) -> Dataset:
+    """Return the data with any new sentences among its levels. `typed` is by feature."""
+    levels = list(data.levels)
+    for at, own in enumerate(levels):
+        if isinstance(own, Sentences) and at in typed and typed[at].strip() not in own:
+            levels[at] = Sentences((*own, typed[at].strip()))
+    return data if levels == list(data.levels) else replace(data, levels=tuple(levels))
 
 
 def exactly(value: float) -> str:

@@ -5,7 +5,7 @@ import numpy as np
 from svmplayground.scene import edits
 from svmplayground.scene.dataset import Dataset
 from svmplayground.ui.views.base import Workbench
-from svmplayground.ui.views.points.entries import cell_value, with_named_class
+from svmplayground.ui.views.points.entries import cell_value, with_named_class, with_texts
 from svmplayground.ui.views.points.sheet import CLASS, NEW, Sheet
 
 
@@ -36,7 +36,11 @@ class Typist:
             self._store.edit("Relabel", lambda _: edits.relabel_points(named, [point], slot))
         else:
             value = cell_value(self._store.scene, field, text)
-            self._place("Move Point", edits.move_points(data, [point], (field,), [value]), point)
+            self._place(
+                "Move Point",
+                edits.move_points(with_texts(data, {field: text}), [point], (field,), [value]),
+                point,
+            )
 
     def missing(self) -> int | None:
         """The first feature that the last row still lacks."""
@@ -48,6 +52,7 @@ class Typist:
         point = [
             cell_value(self._store.scene, field, draft.get(field, "")) for field in range(data.n_features)
         ]
+        data = with_texts(data, {field: draft.get(field, "") for field in range(data.n_features)})
         data, slot = (
             with_named_class(data, draft[CLASS]) if CLASS in draft else (data, self._store.display.slot)
         )

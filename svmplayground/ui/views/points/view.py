@@ -15,6 +15,8 @@ _PROTECTED = "The table stays as it is. To type into it, take the Points tool (P
 
 
 class PointsView(DrawerView):
+    SERVES_SPARSE = True
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._asked: tuple[Fit, int | None] | None = None

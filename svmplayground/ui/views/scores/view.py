@@ -1,7 +1,8 @@
 """Scores on training points, test points or across folds, and one chart about them."""
 
+from collections.abc import Collection
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from PySide6.QtWidgets import QProgressBar
 
@@ -11,7 +12,14 @@ from svmplayground.svm.evaluation.folds import DEFAULT_FOLDS
 from svmplayground.svm.evaluation.metrics import ACCURACY
 from svmplayground.ui.figures.marks import control, starts_work
 from svmplayground.ui.text import score_text
-from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_problem, needs_solution
+from svmplayground.ui.views.base import (
+    ANY_TEXT,
+    DrawerView,
+    Obstacle,
+    Workbench,
+    needs_problem,
+    needs_solution,
+)
 from svmplayground.ui.views.judging import Advice, MetricChoice, needs_truth
 from svmplayground.ui.views.scores.counts_page import CountsPage
 from svmplayground.ui.views.scores.curves_page import CurvesPage
@@ -49,12 +57,14 @@ _FOLDS = (3, DEFAULT_FOLDS, 10)
 
 
 class ScoresView(DrawerView):
-    OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
+    OPTIONS: ClassVar[dict[str, Collection[Any]]] = {
         "page": tuple(TITLES),
         "chart": tuple(_CHARTS),
         "folds": _FOLDS,
         "share": SHARES,
+        "sentence": ANY_TEXT,
     }
+    SERVES_SPARSE = True
     PARTS: ClassVar = {"chart": tuple(TITLES)}
 
     def __init__(self, bench: Workbench) -> None:
@@ -68,6 +78,8 @@ class ScoresView(DrawerView):
         self.held_out.added.connect(lambda: self.pages.set_value("test"))
         self.charts = {name: kind(bench) for name, kind in _CHARTS.items()}
         self.charts["residuals"] = ResidualsPage(bench)
+        self.weights = cast(WeightsPage, self.charts["weights"])
+        self.overlay = self.weights.point
         for signal in (
             self.held_out.changed,
             self.examiner.changed,
@@ -103,12 +115,21 @@ class ScoresView(DrawerView):
         stands_in = self._chart == "matrix" and self.store.scene.params.task.has_target
         return self.charts["residuals" if stands_in else self._chart]
 
+    @property
+    def speaks_of_canvas(self) -> bool:
+        return bool(self.weights.point.sentence)
+
+    def take_the_keys(self) -> None:
+        if self.weights.sentence.isVisible():
+            self.weights.sentence.setFocus()
+
     def state(self) -> dict[str, bool | int | float | str]:
         evidence = self._evidence()
         return {
             "page": self.pages.value,
             "chart": self._chart,
             "test_points": int(self.store.scene.data.held_out.sum()),
+            "typed_f": self.weights.typed.f if self.weights.typed else 0.0,
             "running": self.validation.running,
             "scored": evidence is not None,
             "outdated": bool(self._outdated()),
@@ -116,13 +137,16 @@ class ScoresView(DrawerView):
         }
 
     def configure(self, options: dict[str, Any]) -> None:
+        self.weights.sentence.setText(options.get("sentence", self.weights.sentence.text()))
         if "share" in options and self.held_out.can_split:
             self.held_out.split(options["share"])
         if options.get("folds", self.validation.folds) != self.validation.folds:
             self.validation.folds = options["folds"]
             self.validation.forget()
         self.pages.set_value(options.get("page", self.pages.value))
-        if options.keys() != {"chart"}:  # a chart alone leaves the choice of rows to the data
+        if (
+            options.keys() - {"chart", "sentence"} or not options
+        ):  # a chart alone leaves the choice of rows to the data
             self._document, self._paged_for = None, self.store.scene.document
         self._show_chart(options.get("chart", self._chart))
 
@@ -163,11 +187,12 @@ class ScoresView(DrawerView):
         self.folds.set_value(validation.folds)
         self.metrics.present()
         self.held_out.refresh()
-        is_scored = scene.params.task.has_truth
+        is_scored = scene.params.task.has_truth and not (self.chart is self.weights and scene.data.is_sparse)
         for part in (self.pages, self.headline):
             part.setVisible(is_scored)
         self.held_out.setVisible(is_scored and page != "folds")
         self._fold_controls.setVisible(is_scored and page == "folds")
+        self.metrics.setVisible(is_scored and not self.metrics.isHidden())
         self.run.setVisible(not validation.running)
         self.run.setEnabled(not validation.is_about(scene))
         self.cancel.setVisible(validation.running)

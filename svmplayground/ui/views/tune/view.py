@@ -27,6 +27,7 @@ _BAR_STEPS = 1000
 
 
 class TuneView(DrawerView):
+    SERVES_SPARSE = True
     TITLES: ClassVar = {NU: "Tune ν and γ"}
     OPTIONS = pages.OPTIONS
     PARTS: ClassVar = {"against": ("overfitting",)}
