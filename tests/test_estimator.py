@@ -153,11 +153,6 @@ def test_a_precomputed_kernel_has_the_same_probabilities_and_is_not_kept():
     assert len(pickle.dumps(given)) < (X @ X.T).nbytes
 
 
-def test_sparse_input_too_large_to_be_dense_is_refused():
-    with pytest.raises(ValueError, match=r"made dense.*limit"):
-        SVC().fit(sparse.eye(40_000, format="csr"), np.arange(40_000) % 2)
-
-
 def test_a_pipeline_is_searched_in_other_processes_and_pickles():
     X, y = blobs(4)
     grid = {"svc__C": [0.1, 10], "svc__gamma": [0.01, 1]}

@@ -5,6 +5,7 @@ from typing import Any
 from svmplayground.formats.report import words
 from svmplayground.phrases import amount, counted, listed
 from svmplayground.pipeline.study import HeldOut, Study
+from svmplayground.svm.encoding.sparse_columns import Sparse, Words
 from svmplayground.svm.evaluation.advice import even_odds
 from svmplayground.svm.evaluation.metrics import ACCURACY, AUC, BALANCED, F1, R2
 from svmplayground.svm.kernels.typed import TYPED
@@ -70,7 +71,7 @@ def _data(study: Study, report: dict[str, Any]) -> Lines:
     return [
         ("Rows", f"{report['rows']:,}{dropped}"),
         (task.label_title, report["label"]),
-        ("Features", listed(report["features"])),
+        ("Features", listed(report["features"]) + _sparse_widths(study)),
         (
             "Classes" if task.has_truth else "Found",
             listed([f"{name} ({count:,})" for name, count in classes]),
@@ -146,3 +147,13 @@ def _short(value: object) -> str:
 def _printable(text: str) -> str:
     """A name from a file must not break the line or steer the terminal."""
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def _sparse_widths(study: Study) -> str:
+    nouns = {Words: "word", Sparse: "column"}
+    widths = [
+        counted(own.width, nouns[type(own)])
+        for own in study.model.encoder.columns
+        if isinstance(own, Words | Sparse)
+    ]
+    return f" ({', '.join(widths)})" if widths else ""

@@ -117,9 +117,10 @@ def scene_tables(scene: Scene) -> dict[str, dict[str, Any]]:
         raise InputError(
             f"A step holds up to {MOST_POINTS:,} points and 100 columns, and this scene has more."
         )
-    if data.levels or data.has_gaps:
+    sample = next((name for name in TABLES if data.is_sparse and _is_sample(data, name)), None)
+    if (data.levels or data.has_gaps) and not sample:
         raise InputError("A step holds numbers only, and this scene has text columns or gaps.")
-    table = _recipe_table(scene) or _points_table(data)
+    table = {"sample": sample} if sample else _recipe_table(scene) or _points_table(data)
     if data.held_out.any():
         table["held_out"] = (np.flatnonzero(data.held_out) + 1).tolist()
     if data.feature_names != _PLANE or view.axes != (0, 1):
@@ -141,6 +142,11 @@ def scene_tables(scene: Scene) -> dict[str, dict[str, Any]]:
     }
     style = scene.style.unusual()
     return {"data": table, "settings": settings} | ({"display": style} if style else {})
+
+
+def _is_sample(data: Dataset, name: str) -> bool:
+    made = sample_scene(name).data
+    return made.levels == data.levels and np.array_equal(made.X, data.X) and np.array_equal(made.y, data.y)
 
 
 def _recipe_table(scene: Scene) -> dict[str, Any]:

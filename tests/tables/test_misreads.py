@@ -197,6 +197,10 @@ def test_a_precomputed_kernel_is_refused():
 
 
 def test_the_largest_index():
-    assert load("index50000.svm").dataset.X[:, [0, -1]].tolist() == [[1, 2], [2, 0]]
-    with pytest.raises(InputError, match="50,001"):
-        read_pasted("1 50001:1\n")
+    data = load("index50000.svm").dataset
+    assert data.levels[0].matrix[data.X[:, 0].astype(int)][:, [0, 49_999]].toarray().tolist() == [
+        [1, 2],
+        [2, 0],
+    ]
+    with pytest.raises(InputError, match="5,000,001"):
+        read_pasted("1 5000001:1\n")

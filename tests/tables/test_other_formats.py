@@ -53,7 +53,7 @@ def test_dense_and_sparse_arff():
     ("text", "message"),
     [
         ("1 1:1\n-1 2000000000:1\n", "Line 2 has the feature index 2,000,000,000"),
-        ("1 40000:1\n" * 2000, "cells"),
+        ("1 1:1\n" + "1 40000:nan\n" * 2000, "Line 2 has a missing value"),
         ("1 1:1\n-1 1:1 1:2\n", "Line 2 gives feature 1 twice"),
         ("1 1:1\n1 1:2\n-1 1:1 2\n", 'Line 3 has "2"'),
         ("1 1:1\n-1 1:1_0\n", 'Line 2 has the value "1_0"'),

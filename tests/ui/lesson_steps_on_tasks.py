@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 from scipy.optimize import linprog
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import r2_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
-from sklearn.svm import SVR, NuSVC, OneClassSVM
+from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
 
 from svmplayground.phrases import number
 from svmplayground.svm.evaluation.folds import stratified_folds
@@ -159,3 +160,29 @@ def the_training_score_flatters(app):
     answer(app, "R² is far lower")
     app.settle()
     assert view(app).headline.text().startswith(f"Cross-validated R² {unseen:.3f}"[:-1])
+
+
+def words_and_peer(app):
+    data, vectoriser = app.store.scene.data, TfidfVectorizer(token_pattern=r"\w+")
+    return vectoriser, SVC(kernel="linear").fit(vectoriser.fit_transform(data.levels[0]), data.y)
+
+
+@step("words")
+def most_columns_are_zero(app):
+    says(app, f"{len(words_and_peer(app)[0].vocabulary_)} different words")
+    answer(app, "0")
+
+
+@step("words")
+def a_cold_soup_is_unhappy(app):
+    vectoriser, peer = words_and_peer(app)
+    assert app.store.scene.data.class_names[peer.predict(vectoriser.transform(["cold soup"]))[0]] == "unhappy"
+    app.qtbot.keyClicks(view(app).weights.sentence, "cold soup")
+
+
+@step("words")
+def the_order_of_words_is_lost(app):
+    before = view(app).state()["typed_f"]
+    answer(app, "It stays the same")
+    assert view(app).weights.sentence.text() == "It was awful, not delicious"
+    assert view(app).state()["typed_f"] == before != 0

@@ -39,7 +39,7 @@ PUBLIC = {
     "heart_disease.tab": ("diameter narrowing", None),
     "glass.arff": ("Type", None),
     "ex6data1.mat": ("y", None),
-    **dict.fromkeys(["heart_scale", "fourclass_scale", "svmguide1", "svmguide1.t", "a1a"], (None, None)),
+    **dict.fromkeys(["heart_scale", "fourclass_scale", "svmguide1", "svmguide1.t"], (None, None)),
 }
 TABLES = [
     (CASES / "defaults" / "text_and_gaps.csv", "survived", {}),

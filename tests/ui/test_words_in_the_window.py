@@ -46,6 +46,7 @@ def test_hovering_shows_the_text_and_its_words(app):
 def test_a_sentence_is_edited_in_the_table_and_a_deleted_one_is_not_saved(app):
     app.load(scene := sample_scene("reviews"))
     view, old = app.open_view("points"), scene.data.levels[0][0]
+    app.store.show(tool="points")
     view.table.typist.enter(0, 0, "Rude and dirty")
     app.settle()
     edited = app.store.scene

@@ -182,8 +182,17 @@ def _find_header(rows: list[Row], first: int, body: _Body, options: ReadOptions)
     ):
         return rows[first] if len(_filled(rows[first][1])) >= body.used - 1 and not above else _best(above)
     if not body.numeric:
-        return next((row for row in above[:1] if not all(map(is_placeholder, row[1]))), None)
+        is_data = options.header is None and _is_labelled_text(rows[0][1], [cells for _, cells in rows[1:]])
+        return next((row for row in above[:1] if not (is_data or all(map(is_placeholder, row[1])))), None)
     return _best(above) or (rows[min(first, len(rows) - 1)] if options.header else None)
+
+
+def _is_labelled_text(top: list[str], below: list[list[str]]) -> bool:
+    """Whether the top row has a sentence, and a class that the rows below have too."""
+    recurs = (
+        any(row[at : at + 1] == [cell] for row in below if row != top) for at, cell in enumerate(top) if cell
+    )
+    return any(len(cell.split()) > 1 or not cell.isascii() for cell in top) and any(recurs)
 
 
 def _best(candidates: list[Row]) -> Row | None:

@@ -65,7 +65,7 @@ def test_steps_that_rounding_swamps_are_not_shown(app, monkeypatch, sound, dual)
             now = super().snapshot(stop, tol)
             return now if now.iterations < sound else no_solution(stop)._replace(w=0 * now.w)
 
-    monkeypatch.setattr(stepping, "solver_for", lambda rows, dual, cache_share: Swamped(rows, dual))
+    monkeypatch.setattr(stepping, "smo_for", lambda rows, dual, cache_share: Swamped(rows, dual))
     view = opened(app, case_scene("textbook_three_points_hard.csv", kernel="linear", C=math.inf))
     assert (view.player.steps, figures(view)[1], view.state()["converged"]) == (0, dual, False)
     assert view.reason.text().endswith("rounding would swamp f. The ordinary fit's dual is 0.25.")
