@@ -90,7 +90,7 @@ class Browser:
         """Exceptions, refused content, and requests for anything but the page and what is in it."""
         bad = ("Runtime.exceptionThrown", "Log.entryAdded", "Page.javascriptDialogOpening")
         asked = [each["params"]["request"]["url"] for each in self._events("Network.requestWillBeSent")]
-        return [*self._events(*bad), *[url for url in asked if not url.startswith("data:")][1:]]
+        return [*self._events(*bad), *[url for url in asked if not url.startswith(("data:", "blob:"))][1:]]
 
     def _events(self, *methods):
         return [event for event in self.events if event.get("method") in methods]

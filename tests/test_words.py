@@ -148,3 +148,23 @@ def test_a_file_with_no_header_and_the_label_first(command, separator, tmp_path)
     FRAME[["guest", "review"]].to_csv(tmp_path / "t.txt", sep=separator, header=False, index=False)
     assert "Rows               120" in command("train", "t.txt", "-o", "m.json").out
     assert command("predict", "m.json", "t.txt").out.split() == list(FRAME.guest)
+
+
+def test_a_series_of_sentences():
+    model = fit(FRAME.review, FRAME.guest)
+    assert model.predict(pd.Series(["rude staff", "lovely tea"])).tolist() == ["unhappy", "happy"]
+
+
+@pytest.mark.parametrize(
+    "content", ["text\nRude staff\nLovely tea\n", "id,review\n1,Rude staff\n2,Lovely tea\n"]
+)
+def test_a_header_is_no_sentence(command, content, tmp_path):
+    FRAME.to_csv(tmp_path / "t.txt", sep="\t", header=False, index=False)
+    command("train", "t.txt", "-o", "m.json")
+    (tmp_path / "new.csv").write_text(content)
+    assert command("predict", "m.json", "new.csv").out.split() == ["unhappy", "happy"]
+
+
+def test_outliers_among_texts_come_with_a_warning():
+    [warning] = fit(FRAME[["review"]], task="outliers").report()["warnings"]
+    assert "of new rows will be called outliers" in warning

@@ -23,7 +23,7 @@ def plain_points(X: Any) -> Floats | None:
             X = np.asarray(X)
         except ValueError as error:
             raise InputError(f"X must be rows of equal length: {error}") from None
-    if X.ndim == 1 and len(X) and isinstance(X[0], str):
+    if X.ndim == 1 and X.dtype.kind in "OU" and any(isinstance(cell, str) for cell in X[:100]):
         return None
     if X.ndim != 2 or not X.shape[1]:
         hint = " For one feature pass X.reshape(-1, 1), and for one row [X]." if X.ndim == 1 else ""

@@ -54,6 +54,8 @@ def run(args: Namespace) -> Exit:
     if folds:
         report = report | {key: report.get(key) for key in ("cv_accuracy", "cv_scores")}
     warn(notes)
+    if asked is None and not (args.json or study.held_out) and study.is_solved and wants_folds(study.shown):
+        tell("note: So large a table is not cross-validated unasked. For a score on new rows, add --cv 5.")
     if outputs and not study.is_solved:
         tell("No file was written.")
     emit(_as_json(report) if args.json else summary(study, report))

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from svmplayground.cli.terminal import ProgressBar, tell
 from svmplayground.pipeline.watching import Activity
-from svmplayground.svm.base.engine import COMPILING, compiler
+from svmplayground.svm.base.engine import compiler
 from svmplayground.svm.base.outcome import Interrupted, Pause, no_limit
 
 _FUNCTIONS_WORTH_A_WORD = 12  # a second or two
@@ -50,7 +50,7 @@ class Watcher:
         self._compiled += 1
         if self._compiled == _FUNCTIONS_WORTH_A_WORD:
             self._bar.close()
-            tell(f"note: {COMPILING}")
+            tell("note: Compiling a part of the solver for this computer. Each part is compiled only once.")
 
     def _interrupt(self, *signal_and_frame: Any) -> None:
         if self.interrupted:

@@ -1,6 +1,7 @@
 """What the report and the hand-out share: each is one file that needs no network."""
 
 from base64 import b64encode
+from hashlib import sha256
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined
@@ -19,3 +20,14 @@ def filled(template: str, **values: Any) -> bytes:
 
 def data_url(picture: bytes, suffix: str) -> str:
     return f"data:image/{'svg+xml' if suffix == '.svg' else 'png'};base64,{b64encode(picture).decode()}"
+
+
+def policy_for(*scripts: str) -> str:
+    """Return a Content-Security-Policy that lets just these scripts run, and nothing be fetched."""
+    hashes = " ".join(
+        f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'" for script in scripts
+    )
+    return (
+        "default-src 'none'; img-src data:; style-src 'unsafe-inline'; worker-src blob:; "
+        f"script-src {hashes} 'wasm-unsafe-eval'"
+    )

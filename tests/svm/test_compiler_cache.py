@@ -61,4 +61,4 @@ def test_a_command_says_once_why_it_waits(capsys):
         for _ in range(50):
             compiler.on_compiling()
     compiler.on_compiling()
-    assert capsys.readouterr().err.count("Compiling the solver for this computer") == 1
+    assert capsys.readouterr().err.count("Compiling a part of the solver") == 1

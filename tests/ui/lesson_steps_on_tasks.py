@@ -169,7 +169,7 @@ def words_and_peer(app):
 
 @step("words")
 def most_columns_are_zero(app):
-    says(app, f"{len(words_and_peer(app)[0].vocabulary_)} different words")
+    assert f"{len(words_and_peer(app)[0].vocabulary_)} different words" in app.window.lesson_card.ask.text()
     answer(app, "0")
 
 

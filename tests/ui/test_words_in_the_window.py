@@ -51,7 +51,7 @@ def test_a_sentence_is_edited_in_the_table_and_a_deleted_one_is_not_saved(app):
     app.settle()
     edited = app.store.scene
     assert edited.data.feature(0).text(0) == "Rude and dirty"
-    assert app.store.fit.model.decision(edited.data.X[:1])[0, 0] > 0.5
+    assert app.store.fit.model.encoded(edited.data.X[:1]).matrix.nnz == 3
     saved = scene_bytes(edited.with_data(delete_points(edited.data, [5])))
     assert old.encode() not in saved and scene.data.levels[0][5].encode() not in saved
     assert parse_scene(saved, "s").data.feature(0).text(0) == "Rude and dirty"

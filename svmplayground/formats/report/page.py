@@ -171,7 +171,7 @@ def _telling(model: Model) -> list[tuple[str, str]]:
                 else (positive, negative)
             )
         for side, pulls in zip(sides, telling_words(model, at, _TELLING_WORDS), strict=True):
-            found.append((side, ", ".join(pull.name for pull in pulls) or "none"))
+            found += [(side, ", ".join(pull.name for pull in pulls))] if pulls else []
     return found
 
 

@@ -34,7 +34,14 @@ def lead(study: Study) -> list[str]:
     tried = f"{task} Tried on {counted(len(answers.truth), 'row')}{unseen}, it was"
     said = _errors(answers) if isinstance(answers, Estimates) else _hits(answers, study.metric)
     paragraphs = [f"{tried} {said[0]}", said[1], threshold(study), _columns(study)]
-    if study.held_out[0].folds and (expected := study.expected) is not None:
+    if study.costs is not None:
+        trade = "It is set to keep the cost of its mistakes low, and not their number, so its accuracy is lower on purpose."
+        paragraphs = [
+            f"{task} {paragraphs.pop(2)} {trade}",
+            paragraphs[0].removeprefix(f"{task} "),
+            *paragraphs[1:],
+        ]
+    elif study.held_out[0].folds and (expected := study.expected) is not None:
         metric = study.metric
         promise = f"On new rows, expect {metric.title} of about {metric.text(expected)}."
         luck = "A search chose its settings, so the other scores here run a little high."

@@ -19,7 +19,6 @@ T = TypeVar("T")
 
 _JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0").strip() not in ("", "0")
 _SECONDS_BETWEEN_PAUSES = 0.02
-COMPILING = "Compiling the solver for this computer. It happens once, and takes about a minute."
 
 
 class _ThisThread(threading.local):

@@ -35,7 +35,7 @@ def diagnose(
         return [Note("unfinished", f"{cause} before it converged, so this is not the optimum.")]
     findings: list[Note | None] = [*evident_findings(model, X)]
     if not model.params.task.has_classes:
-        findings += [_level_f(model, y), _lopsided_columns(model, X)]
+        findings += [_level_f(model, y), _all_on_the_boundary(model, len(X)), _lopsided_columns(model, X)]
         return [finding for finding in findings if finding]
     findings.append(one_sided(model, X, y, predicted, pause))
     pause()
@@ -131,6 +131,22 @@ def _level_f(model: Model, y: Truth) -> Note | None:
         return None
     sentence = "The tube is wide enough to hold every point, so there is no support vector and f is level."
     return Note("flat", sentence, Remedy("Narrow the tube", {"epsilon": deviation / 10}))
+
+
+def _all_on_the_boundary(model: Model, rows: int) -> Note | None:
+    """Left out of training, a support vector would be an outlier, and texts are so unlike that most are one."""
+    share = len(model.support) / rows
+    if (
+        model.params.task.has_truth
+        or not model.encoder.is_sparse
+        or share < 2 * (model.params.nu or 0.0) + 0.1
+    ):
+        return None
+    sentence = (
+        f"{share:.0%} of the rows lie on the boundary or outside it, so about that share of new rows will be called "
+        "outliers. Rank new rows by f, and do not rely on the labels."
+    )
+    return Note("wrapped", sentence)
 
 
 def _indefinite(model: Model) -> Note | None:

@@ -35,9 +35,10 @@ def telling_words(model: Model, machine: int, count: int) -> tuple[list[Pull], l
         Pull(model.encoded_names[places[at]], float(pulls[at]))
         for at in np.argsort(-np.abs(pulls), kind="stable")
     ]
-    return [pull for pull in found if pull.amount > 0][:count], [pull for pull in found if pull.amount < 0][
-        :count
-    ]
+    up, down = [pull for pull in found if pull.amount > 0], [pull for pull in found if pull.amount < 0]
+    return up[:count], down[
+        : count * model.params.task.has_truth
+    ]  # every rare word pulls alike towards outlier
 
 
 def _moves(model: Model, places: np.ndarray) -> Floats:

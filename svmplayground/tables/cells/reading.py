@@ -57,7 +57,7 @@ def columns_of(X: Any, count: int | None = None) -> list[np.ndarray]:
         columns = [np.asarray(X[name]) for name in names]
     else:
         table = np.asarray(X) if isinstance(X, np.ndarray) else np.array(X, dtype=object)
-        if table.ndim == 1 and count in (None, 1) and len(table) and isinstance(table[0], str):
+        if table.ndim == 1 and count in (None, 1) and any(isinstance(cell, str) for cell in table[:100]):
             table = table[:, None]  # sentences, one a row
         if np.ma.is_masked(X):
             table = np.where(X.mask, np.array(None), table)

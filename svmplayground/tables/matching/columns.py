@@ -104,6 +104,10 @@ def matching_columns(table: Table, wanted: Signature, takes_days: bool = False) 
         if absent := [name for name, at in zip(names, places, strict=True) if at is None]:
             raise no_such_column(table, absent)
         columns = [table.columns[at] for at in places if at is not None]
+    elif (
+        [*map(type, wanted.levels)] == [Sentences] and (texts := _columns_of_text(table)) and len(texts) == 1
+    ):
+        columns = texts
     else:
         indices = places_by_position(table, wanted)
         columns = [table.columns[i] if i < len(table.columns) else _constant(table, np.nan) for i in indices]
@@ -126,6 +130,10 @@ def rows_for(model: Model, table: Table, takes_days: bool = False) -> tuple[Mode
     for at, column in enumerate(columns):
         notes += [] if model.encoder.is_text(at) else stray_text(table, column, np.isnan(column.values))
     return model, X, notes
+
+
+def _columns_of_text(table: Table) -> list[Column]:
+    return [own for own in table.columns if not own.numeric and any(" " in word for word in own.words[:100])]
 
 
 def _constant(table: Table, value: float) -> Column:

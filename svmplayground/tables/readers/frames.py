@@ -28,7 +28,9 @@ def read_frame(X: Any, options: ReadOptions, source: str = "X") -> Table:
     check_size(len(arrays[0]), len(arrays))
     table = stored_table(source, "frame", column_names(X), arrays, lambda _: None, options.expected_decimal)
     declared = {
-        at for at, kind in enumerate(getattr(X, "dtypes", ())) if str(kind).startswith(_CATEGORY_TYPES)
+        at
+        for at, kind in enumerate(getattr(X, "dtypes", ()) if hasattr(X, "columns") else ())
+        if str(kind).startswith(_CATEGORY_TYPES)
     }
     columns = (
         replace(own, kind=Kind.TEXT, numeric=False, is_category=True)

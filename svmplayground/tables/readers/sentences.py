@@ -14,9 +14,13 @@ from svmplayground.tables.refusals import check_size
 
 _FEWEST_EVEN = 8  # lines, for the same count of commas in each to be no chance
 
+_USUAL_NAMES = frozenset(
+    ("text", "texts", "review", "reviews", "message", "sentence", "comment", "tweet", "id", "label")
+)
+
 
 def is_one_text_a_line(sample: list[Line], options: ReadOptions) -> bool:
-    lines, names = [line.strip() for _, line in sample], {*map(folded, options.expected_names)}
+    lines, names = [line.strip() for _, line in sample], _names(options)
     if folded(lines[0].strip('"')) in names:
         return True
     for separator in "\t,;|":
@@ -28,16 +32,17 @@ def is_one_text_a_line(sample: list[Line], options: ReadOptions) -> bool:
     return options.header is not True
 
 
+def _names(options: ReadOptions) -> set[str]:
+    """Return the words that make a first line a header."""
+    return {*map(folded, options.expected_names), *_USUAL_NAMES}
+
+
 def read_sentences(name: str, source: DecodedText, options: ReadOptions, progress: Progress) -> Table:
     """Under a header it is CSV of one column, whose cells may be quoted."""
     check_size(source.n_lines, 1)
     numbered = list(source.lines(progress, options.skip_lines or 0))
     rows = [(number, line.strip()) for number, line in numbered if line.strip()]
-    header = (
-        [rows[0][1].strip('"')]
-        if folded(rows[0][1].strip('"')) in map(folded, options.expected_names)
-        else None
-    )
+    header = [rows[0][1].strip('"')] if folded(rows[0][1].strip('"')) in _names(options) else None
     if header:
         reader, rows = csv.reader((line for _, line in numbered), delimiter="\x1f"), []
         try:

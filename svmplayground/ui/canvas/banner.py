@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.base.engine import COMPILING
 from svmplayground.svm.models.tasks import OUTLIERS
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.canvas.tools import hint_for
@@ -131,7 +130,9 @@ class Banner(QFrame):
         if store.phase:
             return Message(f"The model has converged. {store.phase}…", False, "Stop", self._scheduler.stop)
         if store.late and self._scheduler.is_held_up_by_compiling:
-            return Message(COMPILING)
+            return Message(
+                "Compiling the solver for this computer. It happens once, and takes about a minute."
+            )
         if store.late and fit is None:
             return Message("Starting the solver…")
         if store.late:

@@ -198,7 +198,10 @@ class CompareView(DrawerView):
         self.example.present(alike)
         self.pin.setVisible(not alike)
         self.pin.setEnabled(len(self.pins) < MOST_PINS and pin_of(scene.params) not in self.pins)
-        self.shared.setText(f"{self._what_is_shared(page, pins[0])} Edit the points on any canvas.")
+        self.shared.setText(
+            self._what_is_shared(page, pins[0])
+            + " Edit the points on any canvas." * (not self.store.is_protected)
+        )
 
     def _errors(self, pin: Pin) -> int:
         """−1 where that model is not on show."""

@@ -1,0 +1,1 @@
+"""The compiled loops as WebAssembly, for the playground in a web page."""
