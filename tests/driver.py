@@ -11,7 +11,6 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.models.params import Params
 from svmplayground.ui.background import Background
-from svmplayground.ui.views import topics_of
 from tests.paths import CASES
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
@@ -93,12 +92,35 @@ class Driver:
         return self.window.drawer.view
 
     def pick_view(self, key, page=None):
-        """From the drawer's contents, without waiting for its work."""
-        drawer, (own, *others) = self.window.drawer, topics_of(key)
+        """From the drawer's contents, and then to a page by the view's own control, without waiting for its work."""
+        drawer = self.window.drawer
         self.press(drawer.picker)
-        self.press(drawer.contents.entries[next((each for each in others if each.page == page), own).title])
+        self.press(drawer.contents.entries[key])
         self.refocus()
+        if page:
+            self.turn_to(page)
         return drawer.view
+
+    def turn_to(self, page):
+        drawer = self.window.drawer
+        if drawer.key == "scores":
+            self.pick(drawer.view.chart_choice, page)
+        elif drawer.key == "tune":
+            self.press(drawer.view.pages.tabs.buttons[page])
+        else:
+            self.press(drawer.view.tabs.buttons["derivation"])
+            self.settle()
+            while drawer.view.state()["page"] != page:
+                self.press(drawer.view.derivation.pager.next)
+                self.settle()
+
+    def pick(self, choice, value):
+        self.choose(choice, dict(choice._options)[value])
+
+    def open_margins(self):
+        self.window.drawer.open("scores", {"chart": "margins"})
+        self.settle()
+        return self.window.drawer.view.margins
 
     def pixel(self, place):
         return self.canvas.picture.viewport.point(place).toPoint()

@@ -136,7 +136,7 @@ def test_lowest_pins_every_library_in_an_environment_of_its_own(tmp_path, monkey
     assert all(Path(command[0]).is_relative_to(tmp_path) for command in started)
     assert started[-1][1:] == ["-m", "pytest", "-x"]
     pinned = {word.partition("==")[0] for word in started[0] if "==" in word}
-    extras = {"matplotlib", "pyarrow", "scikit-learn"}
+    extras = {"anywidget", "matplotlib", "pyarrow", "scikit-learn"}
     assert pinned == {Requirement(need).name for need in PROJECT["dependencies"]} | extras
 
 

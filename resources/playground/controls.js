@@ -9,7 +9,7 @@ const TOOLS = { points: "Points", erase: "Erase", relabel: "Relabel" };
 const TASKS = { classify: "Classify", regress: "Predict a number", outliers: "Find outliers" };
 const KERNELS = { linear: "Linear", poly: "Poly", rbf: "RBF", sigmoid: "Sigmoid" };
 const SCHEMES = { ovo: "One vs one", ovr: "One vs rest", joint: "Joint" };
-const FORMULAS = { linear: "xᵀz", poly: "(γ xᵀz + c₀)ᵈ", rbf: "exp(−γ ‖x − z‖²)", sigmoid: "tanh(γ xᵀz + c₀)" };
+const FORMULAS = { linear: "xᵀz", poly: "(γ xᵀz + c₀)ᵖ", rbf: "exp(−γ ‖x − z‖²)", sigmoid: "tanh(γ xᵀz + c₀)" };
 
 export function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -48,10 +48,12 @@ export class Toolbar {
     this.listed = [];
   }
 
-  refresh(theme) {
+  refresh(theme, only) {
     const { store } = this, { classes, settings } = store.scene, hasClasses = settings.task === "classify";
     if (!hasClasses && store.tool === "relabel") store.tool = "points";
-    this.tools.show(store.tool).at(-1).hidden = this.classes.hidden = !hasClasses;
+    this.tools.show(store.tool).at(-1).hidden = !hasClasses;
+    this.tools.element.hidden = Boolean(only && !only.includes("tools"));
+    this.classes.hidden = !hasClasses || this.tools.element.hidden;
     this.undo.disabled = !store.past.length;
     this.redo.disabled = !store.future.length;
     this.reset.disabled = store.scene === store.first;
@@ -126,7 +128,7 @@ export class SettingsPanel {
       nu: new Slider(store, "nu", "ν", "ν, the largest share of outliers"),
       epsilon: new Slider(store, "epsilon", "ε", "ε, the largest error that is free"),
       gamma: new Slider(store, "gamma", "γ", "γ, how fast the kernel changes", button("Auto", "Set γ from the spread of the points.", () => set({ gamma: "variance" }))),
-      degree: new Slider(store, "degree", "d", "The degree"),
+      degree: new Slider(store, "degree", "p", "The degree"),
       coef0: new Slider(store, "coef0", "c₀", "c₀, the kernel's constant"),
     };
     this.scheme = choice("Multiclass", SCHEMES, multiclass => set({ multiclass }));
@@ -144,7 +146,7 @@ export class SettingsPanel {
     const ends = { C: [usualC / 100, usualC * 1e4], nu: [0.01, 0.9], epsilon: [0, 2 * tall], gamma: [usualGamma / 100, usualGamma * 300], degree: [1, 7], coef0: [-3, 3], ...ranges };
     const values = { ...settings, coef0: coef0Of(settings), epsilon: epsilonOf(scene) };
     const used = [...KERNEL_PARAMETERS[kernel], ...{ classify: ["C"], regress: ["C", "epsilon"], outliers: ["nu"] }[task]];
-    this.spell("C", withHalf ? "C" : "C′", C => (withHalf ? C : 2 * C), C => (withHalf ? C : C / 2));
+    this.spell("C", "C", C => (withHalf ? C : 2 * C), C => (withHalf ? C : C / 2));
     this.spell("gamma", bySigma ? "σ" : "γ", own => (bySigma ? (2 * own) ** -0.5 : own), own => (bySigma ? 0.5 / own / Math.abs(own) : own));
     for (const [name, slider] of Object.entries(this.sliders)) slider.show(values[name], used.includes(name) && isKept(name), ends[name]);
     pressed(this.hard, settings.C === Infinity).hidden = task !== "classify";
@@ -158,7 +160,7 @@ export class SettingsPanel {
 
   spell(name, title, shown, meant) {
     const slider = this.sliders[name];
-    if (slider.title.textContent !== title) slider.value = undefined;
+    if (slider.title.textContent !== title || slider.shown(1) !== shown(1)) slider.value = undefined;
     slider.title.textContent = title;
     Object.assign(slider, { shown, meant });
   }

@@ -26,7 +26,7 @@ export class Playground extends HTMLElement {
   static spelt = spelt;
 
   /** What a lesson's step keeps of the controls, and its notation. */
-  offered = { only: null, ranges: {}, withHalf: true, withSigma: false };
+  offered = { only: null, ranges: {}, withHalf: true, withSigma: false, alpha: "α" };
   store = new Store(isFinal => this.#changed(isFinal));
   viewport = new Viewport(600, 400, { left: 0, right: 1, bottom: 0, top: 1 }, true, 12);
   #solving = new Solving((scene, fit, field) => this.#receive(scene, fit, field));
@@ -121,6 +121,12 @@ export class Playground extends HTMLElement {
     this.store.begin(sceneFrom(text));
   }
 
+  /** Goes to this scene as one edit. `ids` are the places that its points had in the first scene. */
+  perform(text, ids) {
+    const scene = sceneFrom(text);
+    this.store.apply({ ...scene, bounds: this.store.first.bounds, points: scene.points.map((point, at) => ({ ...point, id: ids[at] })) });
+  }
+
   async decision(rows) {
     const needed = this.store.scene.settings.task === "regress" ? 1 : 2;
     if (!rows.every(row => isPlace(row?.[0]) && isPlace(row[needed - 1]))) throw new Refusal("Each row must be [x, y], with finite numbers.");
@@ -194,12 +200,12 @@ export class Playground extends HTMLElement {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const { field, roles } = isHidden || shown?.scene.settings.task !== scene.settings.task ? { field: null, roles: null } : shown;
     if (width) this.#painter.paint({ scene, viewport: this.viewport, theme: this.#theme, field, roles, selected, cursor });
-    this.#toolbar.refresh(this.#theme);
+    this.#toolbar.refresh(this.#theme, this.offered.only);
     this.#panel.refresh(this.offered);
     this.#toolbar.element.disabled = this.#panel.element.disabled = this.isLocked;
     this.#sharing.element.hidden = Boolean(this.offered.only);
     const entries = isHidden ? [] : Object.entries(LEGENDS[scene.settings.task]).filter(([kind]) => kind !== "dashes" || !(shown?.fit.machines > 1));
-    if (this.#legend.dataset.of !== String(entries)) this.#legend.replaceChildren(...entries.map(([className, text]) => make("span", { className }, text)));
+    if (this.#legend.dataset.of !== String(entries)) this.#legend.replaceChildren(...entries.map(([className, text]) => make("span", { className }, text.replace("α", this.offered.alpha))));
     this.#legend.dataset.of = String(entries);
     const remark = notice || (shown && !isHidden ? remarkOn(shown.scene, shown.fit) : "");
     if (this.#remark.textContent !== remark) this.#remark.textContent = remark;

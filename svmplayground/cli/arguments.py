@@ -22,6 +22,7 @@ COMMANDS = {
     "predict": "print a prediction for each row of a file",
     "render": "draw the boundary to a picture; needs no display",
     "handout": "make a lesson or a scene into one web page, for students",
+    "mark": "mark the files that students hand in, and print CSV",
 }
 _FILE = "a table, a scene (.svmplay) or a sample (sample:moons)"
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "bar": "|", "space": " ", "spaces": " "}
@@ -82,10 +83,17 @@ def _command_parser(command: str) -> ArgumentParser:
     parser.set_defaults(command=command)
     add = parser.add_argument
     if command == "handout":
-        parser.usage = "%(prog)s LESSON -o PAGE.html [--answers]"
+        parser.usage = "%(prog)s LESSON -o PAGE.html [--answers | --graded | --embed]"
         add("lesson", metavar="LESSON", help="a lesson (.toml or lesson:soft-margin), a scene or a sample")
         add("-o", dest="output", metavar="PAGE.html", required=True, help="it works offline, and in print")
+        add = parser.add_mutually_exclusive_group().add_argument
         add("--answers", action="store_true", help="add the worked solutions")
+        add("--graded", action="store_true", help="homework with no answers in it, and a file to hand in")
+        add("--embed", action="store_true", help="the playground alone, for a course page or a slide")
+        return parser
+    if command == "mark":
+        add("lesson", metavar="LESSON", help="the lesson that handout --graded was given")
+        add("files", metavar="FILE", nargs="+", help="the files that students handed in, or folders of them")
         return parser
     if command == "predict":
         add("model", metavar="MODEL.json", help="a model from train -o, tune -o or the window")
@@ -104,11 +112,23 @@ def _command_parser(command: str) -> ArgumentParser:
         return parser
     add("file", metavar="FILE", help=_FILE)
     if command == "render":
-        parser.usage = "%(prog)s FILE [OPTIONS] [--view NAME[:PAGE]] [--size WxH] -o PICTURE"
+        parser.usage = "%(prog)s FILE [OPTIONS] [--view NAME[:PAGE] | --sweep C=A:B | --step N] -o PICTURE"
         add("--view", metavar="NAME[:PAGE]", help="a view in place of the boundary, such as inspect:kkt")
+        add(
+            "--sweep",
+            metavar="NAME=A:B",
+            type=_sweep,
+            help="for a .gif: a setting and its ends, such as C=0.01:100",
+        )
+        add("--step", metavar="N", type=int, help="for a .gif of a lesson: the step to perform")
         add("--size", metavar="WxH", type=_size, help="in pixels (default: 1200x900, or a view's own size)")
         add(
-            "-o", dest="outputs", metavar="PICTURE", action="append", required=True, help=".png, .svg or .pdf"
+            "-o",
+            dest="outputs",
+            metavar="PICTURE",
+            action="append",
+            required=True,
+            help=".png, .svg, .pdf, or .gif for a film",
         )
     else:
         cv = " [--cv K]" * (command == "train")
@@ -247,3 +267,12 @@ def _size(text: str) -> tuple[int, int]:
     if not match or int(match[1]) not in _SIDES or int(match[2]) not in _SIDES:
         raise ArgumentTypeError(f"must be like 1200x900, each from {_SIDES[0]} to {_SIDES[-1]}, not {text!r}")
     return int(match[1]), int(match[2])
+
+
+def _sweep(text: str) -> tuple[str, float, float]:
+    name, _, ends = text.partition("=")
+    try:
+        low, high = map(float, ends.split(":"))
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a setting and its two ends, such as C=0.01:100") from None
+    return name.strip(), low, high

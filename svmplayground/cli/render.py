@@ -16,8 +16,12 @@ _SIZE = (1200, 900)
 
 
 def run(args: Namespace) -> Exit:
-    paths = checked_outputs(args.outputs, (".png", ".svg", ".pdf"), [args.file])
+    paths = checked_outputs(args.outputs, (".png", ".svg", ".pdf", ".gif"), [args.file])
     require_qt()
+    if args.sweep or args.step is not None or any(path.suffix.lower() == ".gif" for path in paths):
+        from svmplayground.cli.film import write_film
+
+        return write_film(args, paths)
     if args.view is not None:
         from svmplayground.ui.figures.studio import page_options, view_sheet
 

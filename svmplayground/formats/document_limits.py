@@ -10,7 +10,7 @@ Progress = Callable[[float], object]  # gets the fraction done, and may raise to
 
 MAX_POINTS = 5_000_000  # a full table, three full test files, and points added by hand
 MAX_CELLS = 220_000_000
-MAX_BYTES = {"scene": 6_000_000_000, "model": 6_000_000_000, "lesson": 20_000_000}
+MAX_BYTES = {"hand-in": 1_000_000, "scene": 6_000_000_000, "model": 6_000_000_000, "lesson": 20_000_000}
 MAX_STEPS = 1000
 
 _BYTES_AT_ONCE = 1 << 22

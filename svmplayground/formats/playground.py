@@ -14,6 +14,7 @@ from svmplayground.svm.kernels import KERNELS
 from svmplayground.svm.kernels.typed import TYPED
 
 MOST_POINTS, MOST_CLASSES = 2000, 10
+PICTURE_SIZE = (900, 600)  # of a scene that the page cannot serve
 
 _IMPORT = re.compile(r'^import .* from "\./(\w+)\.js";\n', re.MULTILINE)
 
@@ -46,9 +47,8 @@ def scene_text(scene: Scene) -> str:
     )
     saved = json.loads(scene_bytes(bare))
     saved["params"] = {name: value for name, value in saved["params"].items() if name not in TYPED}
-    return json.dumps(saved, separators=(",", ":")).replace(
-        "<", "\\u003c"
-    )  # no text can end its script element
+    # Without a "<", no text can end its script element.
+    return json.dumps(saved, separators=(",", ":")).replace("<", "\\u003c")
 
 
 @cache
@@ -68,9 +68,9 @@ def widget_module() -> str:
     return f"{playground_script()}\n{_part('widget.js')}\nexport default {{ render }};\n"
 
 
-def embedded_bytes(scene: Scene, picture: str = "") -> bytes:
-    """Return a page that the playground fills. A scene that it cannot serve needs its `picture`, as an address."""
-    from svmplayground.formats.web import filled, policy_for
+def embedded_bytes(scene: Scene, picture: bytes = b"") -> bytes:
+    """Return a page that the playground fills. A scene that it cannot serve needs its `picture`, a PNG."""
+    from svmplayground.formats.web import data_url, filled, policy_for
 
     script = "" if picture else playground_script()
     return filled(
@@ -79,7 +79,7 @@ def embedded_bytes(scene: Scene, picture: str = "") -> bytes:
         scene="" if picture else scene_text(scene),
         script=script,
         policy=policy_for(script),
-        picture=picture,
+        picture=picture and data_url(picture, ".png"),
         why_not=why_not_live(scene),
     )
 

@@ -4,7 +4,7 @@ from base64 import b64encode
 from hashlib import sha256
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from svmplayground.assets import resource
 
@@ -12,10 +12,13 @@ from svmplayground.assets import resource
 def filled(template: str, **values: Any) -> bytes:
     """A page of `resources/templates`. Every value is escaped."""
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader(resource("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
-    source = resource("templates", template).read_text(encoding="utf-8")
-    return environment.from_string(source).render(values).encode("utf-8", "backslashreplace")
+    return environment.get_template(template).render(values).encode("utf-8", "backslashreplace")
 
 
 def data_url(picture: bytes, suffix: str) -> str:

@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from svmplayground.lessons.loading import VERSION, upgraded
-from svmplayground.lessons.scenes import scene_tables
-from svmplayground.scene.scene import Scene
+from svmplayground.lessons.lesson import Table
+from svmplayground.lessons.loading import Written, standing_alone
+from svmplayground.lessons.versions import VERSION
+from svmplayground.scene.samples import PREFIX
+from svmplayground.svm.formulations.notation import Notation
 
-Table = dict[str, Any]  # never changed in place, so drafts share them
-
-TEXTS = ("text", "ask", "then")
 READING, ACTION, PREDICTION, NUMBERS, PICKING = "reading", "action", "prediction", "numbers", "picking"
 _BLANK_TASKS: dict[str, Table] = {
     READING: {"ask": None},
@@ -19,7 +18,7 @@ _BLANK_TASKS: dict[str, Table] = {
     NUMBERS: {"question": {"find": ["margin"]}},
     PICKING: {"question": {"pick": "support"}},
 }
-_OF_A_TASK = ("done", "choices", "answer", "question", "hide")
+_OF_A_TASK = ("done", "choices", "answer", "reasons", "question", "hide")
 _OF_A_SCENE = ("data", "settings", "display", "view", "view_options", "controls", "about_notation")
 _PLACE = re.compile(r"step (\d+)[.: ]*(?=(\w*))")
 _MOST_UNDONE, _EDIT = 200, "Edit of the Lesson"
@@ -32,37 +31,52 @@ class Draft:
     title: str
     steps: tuple[Table, ...]
     index: int = field(default=0, compare=False)  # the step being worked on
+    head: Table = field(default_factory=dict)  # the file's symbols, macros and first comments
+    borrowed: tuple[tuple[Table, tuple[Table, ...]], ...] = field(
+        default=(), compare=False
+    )  # as in `Written`
 
     @classmethod
-    def of(cls, document: Table) -> "Draft":
-        """From a document that the loader accepts."""
-        steps: list[Table] = []
-        for written in upgraded(document)["step"]:
-            step = written | {key: " ".join(written[key].split()) for key in TEXTS if key in written}
-            if "data" not in step:
-                before = steps[-1] if steps else scene_tables(Scene.empty())
-                settings = before.get("settings", {}) | step.get("settings", {})
-                step |= {"data": before["data"], "settings": settings}
-            if reveal := step.pop("reveal", None):
-                perform = step.get("perform", {})
-                step["perform"] = perform | {"settings": reveal | perform.get("settings", {})}
-            steps.append(step)
-        return cls(document["title"], tuple(steps))
+    def of(cls, written: Written) -> "Draft":
+        document = written.document
+        head = {key: value for key, value in document.items() if key not in ("version", "title", "step")}
+        return cls(document["title"], tuple(standing_alone(document["step"])), 0, head, written.borrowed)
 
     @property
     def step(self) -> Table:
         return self.steps[self.index]
 
+    @property
+    def symbols(self) -> Notation | None:
+        return Notation(**self.head["symbols"]) if "symbols" in self.head else None
+
     def document(self) -> Table:
-        """As a file holds it: a step leaves out the points and settings that it shares with the one before."""
+        """Return its tables. A step leaves out the points and settings that it shares with the one before."""
         steps = map(_following, [{}, *self.steps], self.steps)
-        return {"version": VERSION, "title": self.title, "step": list(steps)}
+        return {"version": VERSION, "title": self.title, **self.head, "step": list(steps)}
+
+    def file_document(self, is_in_its_folder: bool) -> Table:
+        """Return them for a file, in which steps that came from another lesson and are unchanged still do."""
+        document, steps, at = self.document(), [], 0
+        usable = [
+            own for own in self.borrowed if own[1] and (is_in_its_folder or own[0]["from"].startswith(PREFIX))
+        ]
+        while at < len(self.steps):
+            matches = (own for own in usable if self.steps[at : at + len(own[1])] == own[1])
+            table, brought = max(matches, key=lambda own: len(own[1]), default=(document["step"][at], ({},)))
+            steps.append(table)
+            at += len(brought)
+        return document | {"step": steps}
 
     def at(self, index: int) -> "Draft":
         return replace(self, index=index)
 
     def titled(self, title: str) -> "Draft":
-        return Draft(title, self.steps, self.index)
+        return replace(self, title=title)
+
+    def headed(self, **keys: Any) -> "Draft":
+        """An empty value takes a key out of the head."""
+        return replace(self, head={key: value for key, value in (self.head | keys).items() if value})
 
     def changed(self, **keys: Any) -> "Draft":
         """None takes a key out of the step."""
@@ -88,10 +102,12 @@ class Draft:
     def moved(self, by: int) -> "Draft":
         steps, to = list(self.steps), min(max(self.index + by, 0), len(self.steps) - 1)
         steps.insert(to, steps.pop(self.index))
-        return Draft(self.title, tuple(steps), to)
+        return replace(self, steps=tuple(steps), index=to)
 
     def _spliced(self, steps: list[Table], index: int) -> "Draft":
-        return Draft(self.title, (*self.steps[: self.index], *steps, *self.steps[self.index + 1 :]), index)
+        return replace(
+            self, steps=(*self.steps[: self.index], *steps, *self.steps[self.index + 1 :]), index=index
+        )
 
 
 class Revisions:

@@ -248,3 +248,10 @@ WORDS: dict[str, tuple[str, ...]] = {
     "selected_case": ("outside", "free", "bounded"),
     "machine": (),
 }
+
+# Those that <svm-playground> works out too.
+PAGE_FACTS = frozenset(
+    """task kernel C nu epsilon gamma sigma degree coef0 multiclass with_half points classes points_added points_deleted
+    points_moved support_changed status ending boundary_change errors outliers nu_n r2 rmse machines support_vectors
+    free_vectors bounded_vectors margin norm_w w b""".split()  # noqa: SIM905
+)

@@ -8,9 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmplayground.lessons.questions import Question
-from svmplayground.lessons.wording import Facts, Notation, facts_named
+from svmplayground.lessons.wording import Facts, facts_named
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.formulations.notation import USUAL, Notation
 
+Table = dict[str, Any]  # as TOML has it. Never changed in place, so drafts share them
+TEXTS = ("text", "ask", "then")
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
     ">=": operator.ge,
@@ -21,6 +24,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 }
 CONTROLS = ("kernel", "C", "nu", "epsilon", "loss", "gamma", "degree", "coef0", "multiclass", "tools", "data")
 SLIDERS = ("C", "gamma", "degree", "coef0", "nu", "epsilon")
+_CONTROL_OF = {"sigma": "gamma", "formula": "kernel", "map": "kernel", "scale": "data", "task": "tools"}
 VIEW_PREFIX = "view."
 NOTHING_HIDDEN, VIEWS_HIDDEN, SOLUTION_HIDDEN = HIDING = ("nothing", "views", "solution")
 
@@ -80,6 +84,9 @@ class Step:
     view_options: Mapping[str, Any]
     display: Mapping[str, bool]
     about_notation: bool
+    reasons: tuple[str, ...] = ()  # why each wrong choice is wrong
+    symbols: Notation | None = None  # the lesson's own, in place of the user's
+    macros: str = ""  # LaTeX definitions for its maths
 
     @property
     def wants_an_answer(self) -> bool:
@@ -102,10 +109,37 @@ class Step:
     @property
     def notation(self) -> Notation:
         """That of its checks."""
-        return Notation(self.display.get("with_half", True), self.display.get("with_sigma", False))
+        return USUAL.switched(**self.display)
+
+    @property
+    def has_own_notation(self) -> bool:
+        return self.about_notation or self.symbols is not None
+
+    @property
+    def needed_controls(self) -> frozenset[str]:
+        """Those that it lists, and those without which its task cannot be done."""
+        performed, before = self.performance.scene.data, self.scene.data
+        needed = {*self.controls, *(condition.fact for condition in self.done)}
+        if self.done and not self.wants_an_answer:
+            needed |= {*self.performance.settings, *([self.slider.setting] if self.slider else [])}
+            if not self.performs_something and self.view is None:  # nothing tells how it is done
+                needed |= {*CONTROLS}
+        if self.invites_new_points or len(performed) < len(before) or "points_deleted" in needed:
+            needed.add("tools")
+        return frozenset(_CONTROL_OF.get(name, name) for name in needed).intersection(CONTROLS)
+
+    def reason_against(self, choice: int) -> str:
+        """Return why a wrong choice is wrong, in the author's words if there are any."""
+        return (self.reasons[choice] if self.reasons else "") or "That is not the answer. Try another."
 
     def shown_in(self, users: Notation) -> Notation:
-        return self.notation if self.about_notation else users
+        return self.notation if self.about_notation else self.symbols or users
+
+    def poses_the_problem_of(self, other: "Step") -> bool:
+        """Also where each has the points written out."""
+        ours, theirs = self.scene.problem, other.scene.problem
+        same_points = ours.X.shape == theirs.X.shape and bool((ours.X == theirs.X).all())
+        return same_points and ours.params == theirs.params
 
     def is_met(self, facts: Facts) -> bool:
         """`facts` are in the step's own notation."""
@@ -114,6 +148,7 @@ class Step:
     def facts_used(self) -> dict[str, list[str]]:
         """For each key of the step, the facts that it names."""
         texts = {"text": self.text, "ask": self.ask, "then": self.then, "choices": " ".join(self.choices)}
+        texts["reasons"] = " ".join(self.reasons)
         used = {key: facts_named(text) for key, text in texts.items()}
         return used | {"done": [condition.fact for condition in self.done]}
 

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from svmplayground.lessons.lesson import Step
-from svmplayground.lessons.wording import Facts, Notation
+from svmplayground.lessons.wording import Facts
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.formulations.notation import Notation
 
 
 class Sight(NamedTuple):

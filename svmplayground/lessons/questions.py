@@ -7,7 +7,8 @@ from msgspec import Meta, Struct
 from svmplayground.errors import InputError
 from svmplayground.formats.schema import Finite, require_distinct, require_length
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.insight.conditions import Symbols, spelt
+from svmplayground.svm.formulations.notation import USUAL, Notation
+from svmplayground.svm.insight.conditions import spelt
 from svmplayground.svm.insight.exercise import MOST_POINTS
 
 _LONGEST_NAME = 30
@@ -32,16 +33,16 @@ class Question(NamedTuple):
     at: tuple[float, ...] = ()  # where f is wanted
     pick: str | None = None  # of PICKS
 
-    def labels(self, with_half: bool = True) -> dict[str, str]:
+    def labels(self, notation: Notation = USUAL) -> dict[str, str]:
         """What each unknown is called."""
-        names = {"alpha": Symbols.of(with_half).alpha, "f": f"f({', '.join(map(spelt, self.at))})"}
+        names = {"alpha": notation.alpha, "f": f"f({', '.join(map(spelt, self.at))})"}
         return {unknown: names.get(unknown, unknown) for unknown in self.find}
 
 
-def givens(scene: Scene, with_half: bool) -> str:
-    """What an answer depends on, and the picture does not show."""
-    params, symbols = scene.params, Symbols.of(with_half)
-    price = "a hard margin" if params.hard_margin else f"{symbols.C} = {spelt(symbols.factor * params.C)}"
+def givens(scene: Scene, notation: Notation) -> str:
+    """Return what an answer depends on, and the picture does not show."""
+    params = scene.params
+    price = "a hard margin" if params.hard_margin else f"C = {spelt(notation.factor * params.C)}"
     positive = " ".join(scene.problem.classes[1].split())[:_LONGEST_NAME]
     return f"{params.kernel_kind.title} kernel, {price}, and y = +1 for class {positive}."
 

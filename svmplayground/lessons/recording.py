@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmplayground.errors import InputError
-from svmplayground.lessons.draft import Table
+from svmplayground.lessons.lesson import Table
 from svmplayground.lessons.scenes import scene_tables
 from svmplayground.lessons.wording import spelt
 from svmplayground.scene.scene import Scene

@@ -120,7 +120,7 @@ def scene_tables(scene: Scene) -> dict[str, dict[str, Any]]:
     sample = next((name for name in TABLES if data.is_sparse and _is_sample(data, name)), None)
     if (data.levels or data.has_gaps) and not sample:
         raise InputError("A step holds numbers only, and this scene has text columns or gaps.")
-    table = {"sample": sample} if sample else _recipe_table(scene) or _points_table(data)
+    table: dict[str, Any] = {"sample": sample} if sample else _recipe_table(scene) or _points_table(data)
     if data.held_out.any():
         table["held_out"] = (np.flatnonzero(data.held_out) + 1).tolist()
     if data.feature_names != _PLANE or view.axes != (0, 1):

@@ -32,6 +32,9 @@ _LONGEST_TEXT = 5000  # more than a screen holds; laying out megabytes would fre
 _CONDITION = re.compile(rf"\s*([\w.]+)\s*({'|'.join(COMPARISONS)})\s*(\S.*?)\s*")
 
 
+Macros = Annotated[str, Meta(max_length=2000)]
+
+
 class _WrittenDisplay(Struct, forbid_unknown_fields=True):
     with_half: bool | None = None
     with_sigma: bool | None = None
@@ -70,6 +73,7 @@ class _WrittenStep(Struct, forbid_unknown_fields=True):
     done: tuple[str, ...] | None = None
     choices: Annotated[tuple[str, ...], Meta(min_length=2, max_length=4)] = ()
     answer: Any = None  # its range follows from the choices
+    reasons: tuple[str, ...] = ()
     reveal: dict[str, Any] | None = None
     question: WrittenQuestion | None = None
     hide: Literal["nothing", "views", "solution"] | None = None
@@ -82,6 +86,7 @@ class _WrittenStep(Struct, forbid_unknown_fields=True):
     view_options: dict[str, Any] = {}
     display: _WrittenStepDisplay | None = None
     about_notation: bool = False
+    macros: Macros = ""
 
 
 def cut(text: str) -> str:
@@ -126,7 +131,11 @@ def read_step(table: Any, place: str, before: Scene | None, title: str) -> Step:
         view_options=written.view_options,
         display=notation,
         about_notation=written.about_notation,
+        reasons=tuple(map(cut, written.reasons)),
+        macros=written.macros,
     )
+    if step.reasons and len(step.reasons) != len(step.choices):
+        raise InputError(f'{place}.reasons needs one text for each choice. That of the right choice is "".')
     if step.question and step.choices:
         raise InputError(f"{place} has choices and a question. Make it two steps.")
     if step.hide != NOTHING_HIDDEN and not step.wants_an_answer:

@@ -7,28 +7,41 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Item
 
-from svmplayground.lessons.draft import TEXTS, Table
+from svmplayground.lessons.comments import COMMENTS, without_comments
+from svmplayground.lessons.lesson import TEXTS, Table
 
 _WIDTH = 110
 # The scene, then the words, in the order in which a student meets them.
 _ORDER = (
+    *("version", "title", "symbols", "macros", "from", "steps"),
     *("data", "settings", "display", "about_notation", "view", "view_options", "controls", "slider"),
-    *("text", "ask", "done", "choices", "answer", "question", "hide", "reveal", "perform", "then"),
+    *("text", "ask", "done", "choices", "answer", "reasons", "question", "hide", "reveal", "perform", "then"),
 )
 
 
 def lesson_bytes(document: Table) -> bytes:
-    lines = [f"{key} = {_item(document[key]).as_string()}" for key in ("version", "title")]
+    lines = [*_table_lines({key: value for key, value in document.items() if key != "step"}, [])]
     for step in document["step"]:
-        lines += ["", "[[step]]"]
-        for key in sorted(step, key=lambda key: _ORDER.index(key) if key in _ORDER else len(_ORDER)):
-            if step[key] != {} or key == "reveal":
-                lines += _lines(key, step[key])
+        lines += ["", *_table_lines(step, ["[[step]]"])]
     return "\n".join([*lines, ""]).encode(errors="replace")
 
 
+def _table_lines(table: Table, header: list[str]) -> Iterator[str]:
+    comments = table.get(COMMENTS, {})
+    keys = [
+        key for key, value in without_comments(table).items() if value != {} or key in ("reveal", "symbols")
+    ]
+    # A comment outlives its key.
+    yield from (line for key, lines in comments.items() if key not in keys for line in lines)
+    yield from header
+    for key in sorted(keys, key=lambda key: _ORDER.index(key) if key in _ORDER else len(_ORDER)):
+        yield from comments.get(key, ())
+        yield from _lines(key, table[key])
+
+
 def _lines(key: str, value: Any) -> Iterator[str]:
-    line = f"{key} = {(_prose(value) if key in TEXTS else _item(value)).as_string()}"
+    item = _prose(value) if key in TEXTS else _macros(value) if key == "macros" else _item(value)
+    line = f"{key} = {item.as_string()}"
     if isinstance(value, dict) and (len(line) > _WIDTH or key == "perform"):
         for name, inner in value.items():
             yield from _lines(f"{key}.{tomlkit.key(name).as_string()}", inner)
@@ -48,6 +61,13 @@ def _item(value: Any) -> Item:
     table = tomlkit.inline_table()
     table.update({key: _item(inner) for key, inner in value.items()})
     return table
+
+
+def _macros(text: str) -> Item:
+    is_plain = text.replace("\n", "").isprintable() and "'" not in text
+    return tomlkit.string(
+        "\n" + text.lstrip("\n") if is_plain else text, literal=is_plain, multiline=is_plain
+    )
 
 
 def _prose(text: str) -> Item:

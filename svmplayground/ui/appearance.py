@@ -6,12 +6,12 @@ from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
+from svmplayground.svm.formulations.notation import NOTATIONS, USUAL
 from svmplayground.ui.store import Store
 from svmplayground.ui.theme import apply_theme, theme_for
 
 LOW_WINDOW = 620  # such as 1080 lines at 200%, where text is large already and room is short
 _SLIDE = (1040, 585)  # presenting magnifies a window of this size: 13 px of text are 24 at 1920 × 1080
-_REMEMBERED = ("with_half", "with_sigma")
 
 
 class Appearance(QObject):
@@ -20,7 +20,8 @@ class Appearance(QObject):
         self._window, self._store, self._settings = window, store, settings
         self.theme_choice = str(settings.value("theme", "system"))
         self._before_presenting = window.geometry(), Qt.WindowState.WindowNoState
-        store.show(**{key: settings.value(key, getattr(store.display, key), bool) for key in _REMEMBERED})
+        notation = NOTATIONS.get(str(settings.value("notation")), USUAL)
+        store.show(notation=notation.switched(with_sigma=bool(settings.value("with_sigma", False, bool))))
         window.installEventFilter(self)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self._restyle()
@@ -46,8 +47,9 @@ class Appearance(QObject):
                 window.setGeometry(geometry)
 
     def remember(self) -> None:
-        for key in _REMEMBERED:
-            self._settings.setValue(key, getattr(self._store.display, key))
+        notation = self._store.display.notation
+        self._settings.setValue("notation", notation.name)
+        self._settings.setValue("with_sigma", notation.with_sigma)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and self._store.display.presenting:

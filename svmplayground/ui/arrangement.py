@@ -25,7 +25,7 @@ from svmplayground.ui.store import Store
 from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.text import tooltip
 from svmplayground.ui.widgets.basics import SPACER, column, holding, row
-from svmplayground.ui.widgets.cell_grid import CellGrid
+from svmplayground.ui.widgets.cell_grid import CellGrid, CellPlot
 from svmplayground.ui.widgets.figures import Figures
 from svmplayground.ui.widgets.formula import Formula
 
@@ -83,7 +83,12 @@ class Arrangement(QObject):
             window.setWindowState(Qt.WindowState.WindowMaximized)
         for watched in (window, parts.stage):
             watched.installEventFilter(self)
-        for signal in (parts.store.display_changed, parts.drawer.opened, parts.player.stepped):
+        for signal in (
+            parts.store.display_changed,
+            parts.drawer.opened,
+            parts.player.stepped,
+            parts.player.controls_changed,
+        ):
             signal.connect(self._arrange)
         parts.editor.toggled.connect(self._show_the_editor)
         # The last step's control has gone, and Qt would hand its keys to Leave.
@@ -126,7 +131,7 @@ class Arrangement(QObject):
     def _arrange(self) -> None:
         window, parts = self._window, self._parts
         display, step, is_open = parts.store.display, parts.player.step, parts.drawer.key is not None
-        needed = step.controls if step and display.presenting else None
+        needed = parts.player.controls
         situation = (
             display.theme.scale,
             is_open,
@@ -154,11 +159,11 @@ class Arrangement(QObject):
             parts.lesson_card.setVisible(step is not None)
         sparse = parts.store.display.presenting or (low and step is not None)
         window.menuBar().setVisible(not sparse)
-        parts.toolbar.setVisible(step is None or not sparse or "tools" in step.controls)
+        parts.toolbar.setVisible(needed is None or "tools" in needed)
         parts.drawer.header.setVisible(needed is None)
         parts.drawer.setVisible(needed is None or is_open or "data" in needed)
         # A few controls do not earn a column: they lie under the canvas. A typed kernel needs the height.
-        is_typed = step is not None and step.scene.params.kernel in TYPED and "kernel" in step.controls
+        is_typed = step is not None and step.scene.params.kernel in TYPED and "kernel" in (needed or ())
         has_column = needed is None or is_open or "data" in needed or is_typed
         panel_home: QBoxLayout = self._column if has_column else self._strip
         if panel_home.indexOf(parts.model_panel) < 0:
@@ -217,4 +222,7 @@ class SideColumn(QWidget):
             erases = event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
             return erases or (bool(event.text()) and event.text().isprintable())
         # A table selects points, so the letters and Delete still act on them.
-        return isinstance(self.focusWidget(), QAbstractItemView | CellGrid) and event.text() in _OF_NUMBERS
+        return (
+            isinstance(self.focusWidget(), QAbstractItemView | CellGrid | CellPlot)
+            and event.text() in _OF_NUMBERS
+        )

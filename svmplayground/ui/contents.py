@@ -2,56 +2,52 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import starmap
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QEnterEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout, QWidget
 
-from svmplayground.ui.views import QUESTIONS, TOPICS, VIEWS, Topic
+from svmplayground.ui.views import VIEWS, Listing
 from svmplayground.ui.widgets.basics import SPACER, column, explained, label, row, set_role
 
 _STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 
 
 class Contents(QFrame):
-    def __init__(self, parent: QWidget, choose: Callable[[Topic], object]) -> None:
+    def __init__(
+        self, parent: QWidget, questions: dict[str, list[str]], choose: Callable[[str], object]
+    ) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self.setObjectName("contents")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # the click that closes it places no point
         self._choose = choose
         self.entries: dict[str, QPushButton] = {}
-        half = (len(QUESTIONS) + 1) // 2
-        left = column(*map(self._group, QUESTIONS[:half]), SPACER, spacing=12)
+        groups, half = list(questions.items()), (len(questions) + 1) // 2
+        left = column(*starmap(self._group, groups[:half]), SPACER, spacing=12)
         self._first_on_the_right = len(self.entries)
-        right = column(*map(self._group, QUESTIONS[half:]), SPACER, spacing=12)
+        right = column(*starmap(self._group, groups[half:]), SPACER, spacing=12)
         self.setLayout(row(left, right, margin=12, spacing=18))
 
-    def drop_from(self, anchor: QWidget, current: Topic | None, offer: str) -> None:
+    def drop_from(self, anchor: QWidget, current: str | None, offer: str) -> None:
         """Below its right end, or as near as the window has room. What is not for this task is faint, and says why."""
-        for topic in TOPICS:
-            set_role(self.entries[topic.title], "" if offer in topic.tasks else "aside")
+        for key, entry in self.entries.items():
+            set_role(entry, "" if offer in VIEWS[key].tasks else "aside")
         self.adjustSize()
         corner = anchor.mapToGlobal(QPoint(anchor.width() - self.width(), anchor.height() + 2))
         lowest = anchor.window().geometry().bottom() - self.height()
         self.move(corner.x(), max(anchor.window().geometry().top(), min(corner.y(), lowest)))
         self.show()
-        self.entries[(current or TOPICS[0]).title].setFocus()
+        self.entries[current or next(iter(self.entries))].setFocus()
 
-    def _group(self, question: str) -> QVBoxLayout:
-        entries = (self._entry(topic) for topic in TOPICS if VIEWS[topic.view].question == question)
-        return column(label(question, "heading", wrap=False), *entries, spacing=1)
+    def _group(self, question: str, keys: list[str]) -> QVBoxLayout:
+        for key in keys:
+            self.entries[key] = _Entry(VIEWS[key], partial(self._take, key), self._move_focus)
+        return column(label(question, "heading", wrap=False), *(self.entries[key] for key in keys), spacing=1)
 
-    def _entry(self, topic: Topic) -> QPushButton:
-        listing = VIEWS[topic.view]
-        entry = self.entries[topic.title] = _Entry(topic, partial(self._take, topic), self._move_focus)
-        if topic.title == listing.title:
-            keys = QKeySequence(listing.shortcut).toString(QKeySequence.SequenceFormat.NativeText)
-            entry.setLayout(row(SPACER, label(keys + " ", "note", wrap=False)))
-        return entry
-
-    def _take(self, topic: Topic) -> None:
+    def _take(self, key: str) -> None:
         self.hide()
-        self._choose(topic)
+        self._choose(key)
 
     def _move_focus(self, entry: QPushButton, key: int) -> None:
         entries, split = list(self.entries.values()), self._first_on_the_right
@@ -66,10 +62,12 @@ class _Entry(QPushButton):
     """It behaves as a menu's item does."""
 
     def __init__(
-        self, topic: Topic, take: Callable[[], object], on_arrow: Callable[[QPushButton, int], object]
+        self, listing: Listing, take: Callable[[], object], on_arrow: Callable[[QPushButton, int], object]
     ) -> None:
-        super().__init__(topic.title, autoDefault=True)
-        explained(self, topic.title, topic.about)
+        super().__init__(listing.title, autoDefault=True)
+        explained(self, listing.title, listing.about)
+        keys = QKeySequence(listing.shortcut).toString(QKeySequence.SequenceFormat.NativeText)
+        self.setLayout(row(SPACER, label(keys + " ", "note", wrap=False)))
         self._on_arrow = on_arrow
         self.clicked.connect(lambda: take())
 

@@ -43,10 +43,14 @@ def _hand_on_the_keys() -> None:
             window.activateWindow()
 
 
-def complain(parent: QWidget, sentence: str) -> None:
-    box = QMessageBox(QMessageBox.Icon.Warning, APP_NAME, sentence, QMessageBox.StandardButton.Ok, parent)
+def complain(parent: QWidget, sentence: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> None:
+    box = QMessageBox(icon, APP_NAME, sentence, QMessageBox.StandardButton.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     pop_up(box)
+
+
+def inform(parent: QWidget, sentence: str) -> None:
+    complain(parent, sentence, QMessageBox.Icon.Information)
 
 
 def ask_text(parent: QWidget, title: str, prompt: str, text: str, then: Callable[[str], object]) -> None:
@@ -61,6 +65,12 @@ def ask_text(parent: QWidget, title: str, prompt: str, text: str, then: Callable
 def ask_to_open(parent: QWidget, title: str, filters: str, then: Callable[[Path], object]) -> None:
     dialog = QFileDialog(parent, title, filter=filters)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    _ask_for_a_file(parent, dialog, then)
+
+
+def ask_for_a_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
     _ask_for_a_file(parent, dialog, then)
 
 

@@ -1,18 +1,19 @@
 """The lower part of the side column: the data settings, or one view. It alone tells a view what has changed."""
 
 import time
-from functools import cached_property
+from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from svmplayground.errors import InputError
+from svmplayground.scene.dataset import is_table
 from svmplayground.ui.background import Background
 from svmplayground.ui.contents import Contents
 from svmplayground.ui.figures.marks import without_prompts
 from svmplayground.ui.figures.sheet import Sheet
 from svmplayground.ui.tasks import offer_of
-from svmplayground.ui.views import VIEWS, Topic, topics_of, view_class
+from svmplayground.ui.views import VIEWS, listed, view_class
 from svmplayground.ui.views.base import DrawerView, Obstacle, WayOut, Workbench
 from svmplayground.ui.widgets.basics import SPACER, button, column, holding, label, row, scrolling
 
@@ -28,6 +29,7 @@ class Drawer(QWidget):
         self._bench = bench
         self.key: str | None = None
         self._views: dict[str, tuple[DrawerView, QScrollArea]] = {}
+        self._contents: dict[bool, Contents] = {}
         self._active: DrawerView | None = None
         self.obstacle: Obstacle | None = None
         self._withheld: Obstacle | None = None
@@ -47,7 +49,7 @@ class Drawer(QWidget):
         self._pages.addWidget(self._data_page)
         self._pages.addWidget(self._obstacle_page)
         self.setLayout(column(self.header, self._pages, spacing=10))
-        self._name_the_topic()
+        self._name_the_view()
 
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.refresh)
@@ -70,12 +72,10 @@ class Drawer(QWidget):
         return self._views[self.key][0] if self.key else None
 
     @property
-    def topic(self) -> Topic | None:
-        return self._topic_in(self.key) if self.key else None
-
-    @cached_property
     def contents(self) -> Contents:
-        return Contents(self, self.open_topic)
+        if (of_table := is_table(self._bench.store.scene.data)) not in self._contents:
+            self._contents[of_table] = Contents(self, listed(of_table), self.open)
+        return self._contents[of_table]
 
     def sheet(self, canvas: bool = True) -> Sheet:
         """The open view as a figure. `canvas` lets the canvas stand beside a page that speaks of it."""
@@ -90,25 +90,22 @@ class Drawer(QWidget):
     def refresh_is_due(self) -> bool:
         return self._soon.isActive()
 
-    def open(self, key: str | None) -> None:
+    def open(self, key: str | None, options: dict[str, Any] | None = None) -> None:
         """A key of VIEWS, or None to close the drawer."""
         if key:
-            self.built(key)
+            view = self.built(key)
+            if options:
+                view.configure(options)
         self.key = key
         self.opened.emit()
         self.refresh()
         if self._active:
             self._active.take_the_keys()
 
-    def open_topic(self, topic: Topic) -> None:
-        if topic != self._topic_in(topic.view):
-            self.built(topic.view).configure({VIEWS[topic.view].paged_by: topic.page})
-        self.open(topic.view)
-
     def show_contents(self) -> None:
-        self._name_the_topic()  # the click has toggled the button
+        self._name_the_view()  # the click has toggled the button
         anchor = self.picker if self.header.isVisible() else self._bench.stage
-        self.contents.drop_from(anchor, self.topic, offer_of(self._bench.store.scene.params))
+        self.contents.drop_from(anchor, self.key, offer_of(self._bench.store.scene.params))
 
     def withhold(self, reason: str) -> None:
         """Show this in place of any view, until it is empty again."""
@@ -129,7 +126,7 @@ class Drawer(QWidget):
                 self._bench.canvas.update()
         page = self._obstacle_page if obstacle else self._views[self.key][1] if self.key else self._data_page
         self._pages.setCurrentWidget(page)
-        self._name_the_topic()
+        self._name_the_view()
         # A view gets a fifth of the time at most, which leaves room to paint it and keeps a drag smooth.
         now = time.perf_counter()
         rest = max(_SHORTEST_REST_MILLISECONDS / 1000, 4 * (now - started), view.rest_seconds if view else 0)
@@ -142,13 +139,17 @@ class Drawer(QWidget):
         return self._views[key][0]
 
     def start_afresh(self, key: str) -> DrawerView:
-        """A view that is not open, as it was when first built."""
+        """Return a view that is not open, as it was when first built."""
+        self.forget(key)
+        return self.built(key)
+
+    def forget(self, key: str) -> None:
+        """Discard a view that is not open, with all that was chosen in it."""
         if key in self._views:
             page = self._views.pop(key)[1]
             for background in page.findChildren(Background):
                 background.close(0)
             page.deleteLater()
-        return self.built(key)
 
     def _build(self, key: str) -> None:
         view = view_class(key)(self._bench)
@@ -157,18 +158,10 @@ class Drawer(QWidget):
         self._views[key] = view, scrolling(view)
         self._pages.addWidget(self._views[key][1])
 
-    def _topic_in(self, key: str) -> Topic:
-        own, *others = topics_of(key)
-        page = self.built(key).state()[VIEWS[key].paged_by] if others else None
-        return next((topic for topic in others if topic.page == page), own)
-
-    def _name_the_topic(self) -> None:
-        topic = self.topic
-        self.data_tab.setChecked(topic is None)
-        self.picker.setChecked(topic is not None)
-        title = topic.title if topic else "Explore the model"
-        if topic and topic.title == VIEWS[topic.view].title:
-            title = self.built(topic.view).title(title)
+    def _name_the_view(self) -> None:
+        self.data_tab.setChecked(self.key is None)
+        self.picker.setChecked(self.key is not None)
+        title = self.built(self.key).title(VIEWS[self.key].title) if self.key else "Explore the model"
         self.picker.setText(f"{title}  ▾")
 
     def _refresh_soon(self) -> None:

@@ -16,8 +16,10 @@ from svmplayground.scene.history import History
 from svmplayground.scene.roles import same_points
 from svmplayground.scene.scene import Document, Scene
 from svmplayground.svm.evaluation.metrics import Metric, chosen_metric, metrics_for
+from svmplayground.svm.formulations.notation import NOTATIONS, USUAL, Notation
 from svmplayground.svm.kernels.expression import Term
 from svmplayground.svm.kernels.parsing import FormulaError
+from svmplayground.svm.kernels.typesetting import Script, typeset
 from svmplayground.svm.models.params import Params
 from svmplayground.ui.theme import LIGHT, Theme
 from svmplayground.work.fit import Fit
@@ -41,8 +43,7 @@ class Display:
     guard: str | None = None  # what a lesson keeps clicks from doing: NO_ADDING or NO_EDITING
     size_by_alpha: bool = False
     shade_by_probability: bool = False  # where the model has probabilities
-    with_half: bool = True  # notation: ½‖w‖² with α and C, or ‖w‖² with λ = 2α and C′ = 2C
-    with_sigma: bool = False  # notation: the RBF kernel's width as σ, where γ = 1 / 2σ²
+    notation: Notation = USUAL
     presenting: bool = False
     metric: str | None = None  # to lead with and to search by; None: the one that suits the settings
 
@@ -50,11 +51,19 @@ class Display:
         return self.hide_model or not scene.style.solution
 
     def shows_sigma(self, params: Params) -> bool:
-        return self.with_sigma and params.kernel_kind.sigma_formula is not None
+        return self.notation.with_sigma and params.kernel_kind.sigma_formula is not None
 
     def kernel_formula(self, params: Params) -> Term:
         kind = params.kernel_kind
-        return (self.with_sigma and kind.sigma_formula) or kind.formula
+        if self.notation.kernels == "ab" and kind.ab_formula:
+            return kind.ab_formula
+        return (self.notation.with_sigma and kind.sigma_formula) or kind.formula
+
+    def typeset_kernel(self, params: Params, script: Script, x: str, z: str) -> str:
+        """Return the kernel's formula with this notation's letters for its parameters."""
+        letters = {name: self.notation.parameter(name, params.kernel) for name in ("gamma", "coef0")}
+        own = {name: script.letter.format(letter) for name, letter in letters.items() if letter in "ab"}
+        return typeset(self.kernel_formula(params), script._replace(leaves=script.leaves | own), x, z)
 
 
 class BackgroundWork(NamedTuple):
@@ -225,6 +234,14 @@ class Store(QObject):
         if fit is not self.stand_in:
             self.stand_in = fit
             self.fit_changed.emit()
+
+    def choose_notation(self, name: str) -> None:
+        """One of NOTATIONS. A choice of σ is kept."""
+        chosen = NOTATIONS[name]
+        self.show(notation=chosen.switched(with_sigma=chosen.with_sigma or self.display.notation.with_sigma))
+
+    def choose_sigma(self, is_wanted: bool) -> None:
+        self.show(notation=self.display.notation.switched(with_sigma=is_wanted))
 
     def select(self, ids: ArrayLike) -> None:
         """In this order, but for those that are gone: a view can be an edit behind."""

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFocusEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -26,6 +26,7 @@ from svmplayground.ui.files.opening import Opener
 from svmplayground.ui.files.saving import Recent, Saver
 from svmplayground.ui.menus import edit, file, help, lessons, model, view
 from svmplayground.ui.menus.builder import Actions, MenuBuilder
+from svmplayground.ui.narrator import Narrator
 from svmplayground.ui.panels.data import DataPanel
 from svmplayground.ui.panels.model import ModelPanel
 from svmplayground.ui.panels.status import StatusLine
@@ -37,7 +38,6 @@ from svmplayground.ui.teaching.card import LessonCard
 from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.text import one_line
 from svmplayground.ui.theme import icon
-from svmplayground.ui.views import TOPICS
 from svmplayground.ui.views.base import Workbench
 
 
@@ -50,6 +50,7 @@ class Window(QMainWindow):
         self.appearance = Appearance(self, store, self.settings)
         self.canvas = Canvas(store)
         self.scheduler = Scheduler(store, self.canvas.show_fit, self.canvas.wait_until_painted, self)
+        self.narrator = Narrator(store, self.canvas)
         self.examiner = Examiner(store, self)
         self.banner = Banner(store, self.canvas, self.scheduler, self.examiner)
         self.stage = Stage(self.canvas)
@@ -66,12 +67,11 @@ class Window(QMainWindow):
         self.editor = Editor(store, self.drawer, self.player, self)
         self.drafts = DraftFiles(self, self.editor, self.opener, self.exporter.writes, home / "drafts")
         self.drafts.saved.connect(self.recent.add)
+        QTimer.singleShot(0, self, self.drafts.mention_a_draft)
         self.editor.toggled.connect(lambda: self.lesson_card.lead_back_to_editor(bool(self.editor.revisions)))
         self.publisher = Publisher(self, store, self.player, self.editor)
         self.data_panel.columns_wanted.connect(lambda: self.drawer.open("columns"))
-        self.data_panel.words_wanted.connect(
-            lambda: self.drawer.open_topic(next(own for own in TOPICS if own.page == "weights"))
-        )
+        self.data_panel.words_wanted.connect(lambda: self.drawer.open("scores", {"chart": "weights"}))
         self.data_panel.samples_wanted.connect(lambda: self.show_gallery("samples"))
         self.banner.tuning_wanted.connect(lambda: self.drawer.open("tune"))
         store.succeeded.connect(self.saver.hand_on)
@@ -134,7 +134,17 @@ class Window(QMainWindow):
 
         menus: list[QMenu] = []
         store, canvas, opener, exporter = self.store, self.canvas, self.opener, self.exporter
-        file.fill(menu("&File"), store, canvas, opener, saver, exporter, self.applier, self.show_gallery)
+        file.fill(
+            menu("&File"),
+            store,
+            canvas,
+            opener,
+            saver,
+            exporter,
+            self.applier,
+            self.show_gallery,
+            lambda: self.publisher.offer_film(self.drawer),
+        )
         edit.fill(menu("&Edit"), store, canvas, self.editor, opener.paste, self.escape)
         model.fill(menu("&Model"), store, self.model_panel.toggle_hard_margin, self.stop)
         view.fill(menu("&View"), store, canvas, self.drawer, self.appearance, exporter.copy_view)

@@ -6,11 +6,13 @@ import pytest
 
 from svmplayground.errors import InputError
 from svmplayground.lessons.draft import Draft, Mistake, Revisions
-from svmplayground.lessons.loading import BUNDLED, lesson_of, load_document
+from svmplayground.lessons.loading import BUNDLED, COURSES, Written, lesson_of, load_document
 from svmplayground.lessons.recording import captured, recorded, renumbered
-from svmplayground.lessons.wording import Notation, as_text, worded
+from svmplayground.lessons.versions import upgraded
+from svmplayground.lessons.wording import as_text, worded
 from svmplayground.lessons.writing import lesson_bytes
 from svmplayground.scene import edits
+from svmplayground.svm.formulations.notation import USUAL
 from tests.driver import scene_of
 from tests.paths import CASES
 
@@ -37,7 +39,7 @@ def behaviour(step):
     return replace(step, scene=content(step.scene), performance=performance)
 
 
-@pytest.mark.parametrize("source", [*(f"lesson:{name}" for name in BUNDLED), *map(str, RELEASED)])
+@pytest.mark.parametrize("source", [*(f"lesson:{name}" for name in BUNDLED | COURSES), *map(str, RELEASED)])
 def test_opening_and_saving_keeps_every_step(source):
     lesson, document = load_document(source)
     saved = reread(Draft.of(document))
@@ -56,8 +58,8 @@ def test_a_version_1_lesson_reads_the_same_once_it_is_edited():
     assert RELEASED
     step = {"data": FOUR, "text": "Pay $x$ for {a|b} at {C}.", "ask": "Which?", "choices": ["{C}", "$1$"]}
     document = lesson_with(step | {"answer": 1, "reveal": {"C": 3}}, version=1)
-    (new,) = reread(Draft.of(document).titled("Mine")).steps
-    shown = [as_text(worded(text, {"C": 1}, Notation())) for text in (new.text, *new.choices)]
+    (new,) = reread(Draft.of(Written(upgraded(document), ())).titled("Mine")).steps
+    shown = [as_text(worded(text, {"C": 1}, USUAL)) for text in (new.text, *new.choices)]
     assert shown == ["Pay $x$ for {a|b} at 1.", "{C}", "$1$"]
     assert (new.about_notation, new.performance.scene.params.C) == (True, 3)
 
@@ -89,7 +91,9 @@ def test_the_file_reads_as_if_typed():
 
 def test_a_first_step_without_points_opens_on_the_empty_canvas():
     document = lesson_with({"text": "Welcome."})
-    assert behaviour(reread(Draft.of(document)).steps[0]) == behaviour(lesson_of(document, "").steps[0])
+    assert behaviour(reread(Draft.of(Written(document, ()))).steps[0]) == behaviour(
+        lesson_of(document, "").steps[0]
+    )
 
 
 def test_clicked_places_are_cut_short_and_typed_ones_kept():

@@ -10,11 +10,12 @@ from svmplayground.lessons.facts import Situation
 from svmplayground.lessons.loading import lesson_of
 from svmplayground.lessons.marking import Marker
 from svmplayground.lessons.scenes import scene_tables
-from svmplayground.lessons.wording import Notation, Piece, as_text, facts_named, worded
+from svmplayground.lessons.wording import Piece, as_text, facts_named, worded
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.edits import add_points, hold_out
 from svmplayground.scene.samples import GENERATED, TABLES, sample_scene
 from svmplayground.scene.scene import Scene
+from svmplayground.svm.formulations.notation import USUAL, Notation
 from svmplayground.svm.models.params import Params
 
 THREE = [[3, 3, 1], [4, 3, 1], [1, 1, -1]]  # w = (½, ½), b = −2, α = (¼, 0, ¼)
@@ -36,7 +37,7 @@ def test_text_has_values_maths_and_the_words_of_one_notation():
         r"{α|λ} is {b}. At {γ = {gamma}|σ = {sigma}}, $\frac{b}{C}$ costs $5 or \$6. There are {errors}. End"
     )
     facts = {"b": -2.0, "gamma": 2.0, "sigma": 0.5}
-    assert worded(text, facts, Notation()) == [
+    assert worded(text, facts, USUAL) == [
         Piece("α is −2. At γ = 2, "),
         Piece(r"\frac{b}{C}", True),
         Piece(" costs $5 or $6. End"),

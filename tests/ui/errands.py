@@ -14,9 +14,10 @@ from svmplayground.ui.gallery.dialog import Gallery
 from svmplayground.ui.panels.own_kernel import choose_kernel
 from svmplayground.ui.tasks import OFFERS, choose_task, offer_of
 from svmplayground.ui.teaching.answer_row import AnswerRow
-from svmplayground.ui.views import TOPICS, VIEWS
+from svmplayground.ui.views import VIEWS
 from svmplayground.ui.widgets.formula_entry import FormulaEntry
 from tests.driver import PLAIN
+from tests.ui.sheets import PAGES
 
 FORMULAS = {
     "formula": ["exp(-l1)", "(dot+1)^3", "cos(9*dist)", "-dot", "log(dot)", "1/dist", "x1*z2", "0"],
@@ -83,10 +84,7 @@ class Errands:
             QTest.keyClicks(entry, self.chance.choice(FORMULAS[kind]))
 
     def _open_a_topic(self):
-        topic, drawer = self.chance.choice(TOPICS), self.window.drawer
-        drawer.open(topic.view)
-        if topic.page:
-            drawer.view.configure({VIEWS[topic.view].paged_by: topic.page})
+        self.window.drawer.open(*self.chance.choice(PAGES))
 
     def _spin_the_wheel(self):
         canvas, notch = self.app.canvas, QPoint(0, self.chance.choice([-1200, -120, 120, 1200]))

@@ -11,7 +11,7 @@ from tests.ui.lesson_steps import alphas, answer, gram, libsvm, margins, points,
 def turn(app, times):
     for _ in range(times):
         assert not app.window.player.is_done
-        app.press(view(app).lagrangian.stages.next)
+        app.press(view(app).derivation.pager.next)
         app.settle()
 
 

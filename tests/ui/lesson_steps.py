@@ -72,7 +72,9 @@ def answer(app, text):
     app.press(next(choice for choice in choices if choice.text() != text))
     app.settle()
     assert not app.window.player.is_done
-    assert app.window.lesson_card.ask.text().startswith("Not quite")
+    step = app.window.player.step
+    assert len(step.reasons[app.window.player.progress.chosen]) > 20
+    assert app.window.lesson_card.hint.text()[:3] == step.reasons[app.window.player.progress.chosen][:3]
     app.press(next(choice for choice in choices if choice.text() == text))
     app.settle()
 

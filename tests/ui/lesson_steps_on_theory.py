@@ -224,7 +224,7 @@ def no_gap(app):
 @step("duality")
 def the_other_notation(app):
     says(app, "primal here is 0.25")
-    app.press(view(app).halves.buttons[False])
+    app.press(view(app).notations.buttons["margins"])
     says(app, "double, to 0.5", "w = (0.5, 0.5) and b = −2")
 
 

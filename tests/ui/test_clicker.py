@@ -8,9 +8,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
 from svmplayground.lessons.loading import BUNDLED, load_lesson
-from svmplayground.lessons.wording import Notation, as_text, worded
+from svmplayground.lessons.wording import as_text, worded
 from svmplayground.scene.edits import move_points
 from svmplayground.scene.samples import sample_scene
+from svmplayground.svm.formulations.notation import USUAL, WITHOUT_HALF, Notation
 from svmplayground.ui.canvas.legend import legend_entries
 from svmplayground.ui.views import VIEWS
 from tests.driver import RIGHT
@@ -39,7 +40,9 @@ def whole(step, text, notation):
 def test_page_down_alone_gives_the_whole_course(launch):
     app = launch(f"lesson:{next(iter(BUNDLED))}")
     player = app.window.player
-    app.store.show(with_half=False, with_sigma=True)  # every check must hold in the other notation too
+    app.store.show(
+        notation=WITHOUT_HALF.switched(with_sigma=True)
+    )  # every check must hold in the other notation too
     app.key("F5")
     for name, title in BUNDLED.items():
         app.wait_until(lambda title=title: player.lesson.title == title)
@@ -47,7 +50,7 @@ def test_page_down_alone_gives_the_whole_course(launch):
             app.settle()
             place = f"{name} {index + 1}"
             assert (player.index, player.is_done) == (index, False), place
-            assert player.notation == (Notation() if step.about_notation else (False, True)), place
+            assert player.notation == (USUAL if step.about_notation else (False, True)), place
             assert re.fullmatch(whole(step, step.text, player.notation), shown(app)), place
             app.key("PgDown")
             app.wait_until(lambda: player.is_done or not step.has_a_task)  # noqa: B023
@@ -64,14 +67,14 @@ def test_no_bundled_text_keeps_the_symbols_of_the_other_notation(name):
         facts = {fact: 1.0 for names in step.facts_used().values() for fact in names}
         for text in () if step.about_notation else (step.text, step.ask, step.then, *step.choices):
             assert not re.search(
-                "[λ′{|]", re.sub(r"\\\||\{\d\}|\|f\(x\)\|", "", as_text(worded(text, facts, Notation())))
+                "[λ′{|]", re.sub(r"\\\||\{\d\}|\|f\(x\)\|", "", as_text(worded(text, facts, USUAL)))
             )
             assert not re.search(r"α|½‖w‖|\bC\b(?![′̃])", as_text(worded(text, facts, Notation(False))))
 
 
 def test_a_released_lesson_plays_as_released(launch):
     app = launch()
-    app.store.show(with_sigma=True)
+    app.store.choose_sigma(True)
     app.window.open_lesson(str(ROOT / "tests" / "released" / "lesson-1.toml"))
     app.settle()
     assert app.window.player.notation == (False, False)
@@ -83,14 +86,14 @@ def test_a_released_lesson_plays_as_released(launch):
 
 def test_a_check_compares_in_the_steps_notation_and_the_choice_outlasts_the_lesson(launch):
     app = at_step(launch, "losses", 4)
-    app.store.show(with_half=False)
+    app.store.choose_notation("margins")
     for typed, is_done in ((0.21, False), (0.2, True)):
         app.type_into(app.window.model_panel.C.entry, typed)
         app.settle()
         assert app.window.player.is_done == is_done
-    assert "C′ = 0.2 " in shown(app)
+    assert "C = 0.2 " in shown(app)
     app.press(app.window.lesson_card.leave)
-    assert not app.store.display.with_half
+    assert not app.store.display.notation.with_half
 
 
 def test_sliding_a_support_vector_is_not_the_task_and_a_wrong_deletion_is_no_dead_end(launch):

@@ -75,7 +75,7 @@ def test_the_other_notation_changes_the_numbers_and_not_the_model(app):
     app.window.named_actions["half-False"].trigger()
     app.window.named_actions["sigma-True"].trigger()
     assert app.store.scene.params == params
-    assert (panel.names["C"].text(), float(panel.C.entry.text())) == ("C′", 2 * params.C)
+    assert (panel.names["C"].text(), float(panel.C.entry.text())) == ("C", 2 * params.C)
     assert float(panel.gamma.entry.text()) == pytest.approx(math.sqrt(0.5 / params.gamma), 1e-3)
     app.type_into(panel.gamma.entry, 0.5)
     app.type_into(panel.C.entry, 3)

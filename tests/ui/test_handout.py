@@ -18,11 +18,13 @@ from svmplayground.cli import main
 from svmplayground.errors import InputError
 from svmplayground.formats.scene_file import scene_bytes
 from svmplayground.lessons.handout import answers
+from svmplayground.lessons.handout.content import Made
 from svmplayground.lessons.handout.page import lean
 from svmplayground.lessons.loading import load_lesson
 from svmplayground.lessons.marking import Mark, Marker
 from svmplayground.lessons.questions import PICKS, Question
 from svmplayground.scene.samples import sample_scene
+from svmplayground.svm.formulations.notation import NOTATIONS, USUAL
 from svmplayground.ui.files import handing_out
 from svmplayground.ui.files.waiting import WorkDialog
 from tests.browser import chromium
@@ -192,7 +194,7 @@ def questions():
         yield from (Marker(Question(pick=pick), exercise) for pick in PICKS)
 
 
-def attempts(marker, with_half, chance):
+def attempts(marker, notation, chance):
     """The solution: exact, rounded, scaled, nudged and misspelt."""
     if marker.question.pick:
         numbers, right = marker.exercise.numbers.tolist(), marker.solution_points()
@@ -203,7 +205,7 @@ def attempts(marker, with_half, chance):
             *(chance.sample(numbers, chance.randint(0, len(numbers))) for _ in range(5)),
         ]
         return [{"pick": ", ".join(map(str, pick))} for pick in picks]
-    solution, tried = marker.solution(with_half), [marker.solution_texts(with_half), {}]
+    solution, tried = marker.solution(notation), [marker.solution_texts(notation), {}]
     for factor, digits in ((1, ".12g"), (1, ".3f"), (3, ".12g"), (-1, ".12g"), (2, ".12g"), (0.5, ".2f")):
         tried.append(
             {name: ", ".join(format(factor * x, digits) for x in own) for name, own in solution.items()}
@@ -232,6 +234,10 @@ def attempts(marker, with_half, chance):
         "alert(1)",
         "(1",
         "2 2",
+        "1 1/2",
+        "-1½",
+        "{1,3}",
+        "Sqrt(2)",
     ]
     return tried + [tried[2] | {name: text} for name in solution for text in spellings]
 
@@ -240,14 +246,13 @@ def test_the_page_marks_as_the_window_does(browser, page):
     browser.open(page)
     chance, verdicts = random.Random(1), []
     for at, marker in enumerate(questions()):
-        with_half = at % 3 > 0
-        tried = attempts(marker, with_half, chance)
-        key = json.dumps(answers.answer_key(marker, with_half))
+        notation = [*NOTATIONS.values()][at % 3]
+        tried = attempts(marker, notation, chance)
+        key = json.dumps(answers.answer_key(marker, notation))
         marks = browser.value(f"{json.dumps(tried)}.map(texts => mark({key}, texts))")
         for texts, found in zip(tried, marks, strict=True):
             try:
-                picked = json.loads(f"[{texts.get('pick', '')}]")
-                wanted = marker.mark_picked(picked) if marker.question.pick else marker.mark(texts, with_half)
+                wanted = marker.mark_typed(texts, notation)
             except InputError:
                 assert not found["isRight"] and found["hint"], (marker.question, texts)
                 continue
@@ -260,7 +265,7 @@ def test_the_page_marks_as_the_window_does(browser, page):
 def test_a_large_problem_is_marked_without_its_gram_matrix(browser, page, monkeypatch):
     monkeypatch.setattr(answers, "_LARGEST_GRAM", 3)
     step = load_lesson("lesson:homework").steps[5]
-    key = answers.answer_key(Marker.of(step.question, step.scene), True)
+    key = answers.answer_key(Marker.of(step.question, step.scene), USUAL)
     assert key["gram"] is None
     browser.open(page)
     marks = [browser.value(f"mark({json.dumps(key)}, {{alpha: '{f'1/{n} ' * 4}'}})") for n in (8, 9)]
@@ -351,7 +356,9 @@ def test_the_menu_can_be_cancelled_and_gives_the_commands_bytes(launch, page, tm
 
 
 def test_the_menu_hands_out_the_draft_being_written_or_else_the_scene(app, tmp_path, monkeypatch):
-    monkeypatch.setattr(handing_out, "made_by_a_child", lambda order, _: order.lesson.steps[0].text.encode())
+    monkeypatch.setattr(
+        handing_out, "made_by_a_child", lambda _, order, __: Made(order.lesson.steps[0].text.encode(), [])
+    )
     hand_out(app, tmp_path / "scene.html")
     app.refocus()
     app.settle()

@@ -19,10 +19,10 @@ from PySide6.QtWidgets import (
 from svmplayground.lessons.loading import BUNDLED
 from svmplayground.scene.samples import sample_scene
 from svmplayground.ui.tasks import OFFERS, choose_task
-from svmplayground.ui.views import TOPICS
 from svmplayground.ui.widgets.basics import column, holding
 from svmplayground.ui.widgets.segments import Segments
 from tests.ui.lettering import lettering_faults
+from tests.ui.sheets import PAGES
 
 _ARROW = 26  # pixels of a drop-down that its text cannot use
 
@@ -67,7 +67,9 @@ def faults(window):
 def pages(app):
     """Each view, on each of its pages, with data that it applies to."""
     yield "closed"
-    for key, title, _, part, *_ in TOPICS:
+    for key, options in PAGES:
+        part = next(iter(options.values()), None)
+        title = f"{key} {part}"
         name = "three-classes" if key in ("multiclass", "scores", "margins", "compare") else "overlap"
         kernel = "linear" if key == "line" or part == "weights" else "poly"
         app.load(sample_scene(name, size=60).with_params(kernel=kernel))
@@ -75,7 +77,7 @@ def pages(app):
         app.settle()
         assert app.window.drawer.obstacle is None
         yield title
-        for segments in visible(view, Segments)[:1]:
+        for segments in visible(view, Segments)[: 1 if part is None else 0]:
             for page, button in segments.buttons.items():
                 if button.isVisible() and button.isEnabled():
                     app.press(button)

@@ -39,12 +39,12 @@ def test_leaving_brings_the_work_back_with_its_history(app):
     app.settle()
     app.key("PgDown", "PgDown")
     app.settle()
-    app.press(app.window.drawer.view.halves.buttons[False])
+    app.press(app.window.drawer.view.notations.buttons["margins"])
     app.click((2, 4))
     app.press(app.window.lesson_card.leave)
     app.settle()
     assert app.store.current_fit.scene.data is work.data
-    assert app.store.display.with_half
+    assert app.store.display.notation.with_half
     assert app.window.drawer.key is None
     app.key("Ctrl+Z")
     assert len(app.store.scene.data) == 60

@@ -73,10 +73,10 @@ def test_inspect_under_the_squared_hinge_in_both_notations(squared):
     assert r"\le" not in typeset(app, page, "dual")
     assert r"\,2\, & \,1\, & \,6\," in page.matrix.wanted
     assert "1/2C on" in page.note.text()
-    app.press(view.halves.buttons[False])
+    app.press(view.notations.buttons["margins"])
     assert r"\lambda = (0.6667, 0.6667, 0)" in typeset(app, page, "dual")
     assert r"\,2\, & \,1\, & \,6\," in page.matrix.wanted
-    assert "1/C′ on" in page.note.text()
+    assert "1/C on" in page.note.text()
 
 
 def test_the_stepper_and_the_lines_count_the_squared_slack(squared):
@@ -152,7 +152,7 @@ def test_row_weights_are_named_listed_and_priced(app):
         ["3", "1"],
         ["4", "2"],
     ]
-    margins = app.open_view("margins")
+    margins = app.open_margins()
     assert not margins.pages.isVisible()
     assert "2 points of weight 0" in margins.note.text()
 

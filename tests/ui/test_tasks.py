@@ -32,7 +32,7 @@ from svmplayground.ui.files.predictions_dialog import PredictionsDialog
 from svmplayground.ui.render import composed, picture_image, render_picture
 from svmplayground.ui.store import Display
 from svmplayground.ui.theme import LIGHT
-from svmplayground.ui.widgets.line_figure import Axis, LineFigure
+from svmplayground.ui.widgets.chart import Axis, Chart
 from svmplayground.work.assessment import finished_fit
 from tests.driver import scene_of
 from tests.file_dialogs import enter, name_file
@@ -354,6 +354,6 @@ def test_long_numbers_fit_the_card_the_table_and_the_chart(app):
     for column in range(table.model().columnCount()):
         text = table.model().index(29, column).data()
         assert table.fontMetrics().horizontalAdvance(text) + 6 <= table.columnWidth(column), text
-    figure = LineFigure(LIGHT, Axis("price", 60_000, 540_000), Axis("error", -1, 1), ())
+    figure = Chart(LIGHT, Axis("price", 60_000, 540_000), Axis("error", -1, 1), ())
     (first, text), (second, _), *_ = figure.ticks_across(QRectF(0, 0, 340, 200))
     assert (second - first) / 480_000 * 340 > figure.width_of(text)

@@ -15,7 +15,7 @@ from svmplayground.scene.roles import with_kind
 from svmplayground.scene.samples import sample_scene
 from svmplayground.tables.readers.files import read_table
 from svmplayground.ui.canvas.row_card import card_lines
-from svmplayground.ui.views import TOPICS
+from tests.ui.sheets import PAGES
 
 
 def test_a_typed_sentence_crosses_the_margin_and_the_export_agrees(app, tmp_path):
@@ -75,10 +75,10 @@ def test_every_view_works_or_says_why_not(app, kind, tmp_path):
     y = np.arange(60) % 3 if kind == "three classes" else np.random.default_rng(0).random(60)
     app.load(sample_scene("reviews") if kind == "words" else sparse_scene(tmp_path, y))
     refused = set()
-    for topic in TOPICS:
-        app.window.drawer.open_topic(topic)
+    for key, options in PAGES:
+        app.window.drawer.open(key, options)
         app.settle()
         view = app.window.drawer.view
         app.window.grab()
-        refused |= {topic.view} if "cannot show words" in getattr(view.hindrance(), "sentence", "") else set()
+        refused |= {key} if "cannot show words" in getattr(view.hindrance(), "sentence", "") else set()
     assert refused == {"line", "check", "inspect", "stepper", "multiclass", "kernel", "lift"}

@@ -5,7 +5,7 @@ const builtW = (key, alpha) => key.w.map((_, axis) => sum(key.points.map((x, at)
 // Each point's y·f under the answer.
 function agreementOf(key, { w, b, alpha }) {
   w ??= key.points && builtW(key, alpha);
-  const signed = alpha?.map((each, at) => each * key.sign[at]);
+  const signed = alpha.map((each, at) => each * key.sign[at]);
   const sums = w ? key.points.map(x => dot(x, w)) : key.gram?.map(row => dot(row, signed)) ?? key.sums;
   b ??= middleBias(key, alpha, sums);
   return sums
@@ -27,36 +27,30 @@ function middleBias(key, alpha, sums) {
 
 // Those that break. Multipliers that are not allowed come first, since they are the cause of the rest.
 function* brokenConditions(key, meant) {
-  const { factor, alpha: a, C } = key.symbols, alpha = meant.alpha;
+  const { factor, alpha: a } = key.symbols, alpha = meant.alpha;
   const agreement = agreementOf(key, meant), slack = agreement.map(yf => Math.max(0, 1 - yf));
   if (!agreement.every(isFinite)) throw new Unreadable("These numbers are so large that f overflows.");
   const yf = at => `y·f = ${spelt(agreement[at], Math.abs(agreement[at] - 1) < 1e-3 ? 7 : 4)}`;
   const own = at => `${a} = ${spelt(alpha[at] * factor)}`;
-  const capped = at => own(at) + (key.bound ? `, where ${C} = ${spelt(key.bound[at] * factor)}` : "");
+  const capped = at => own(at) + (key.bound ? `, where C = ${spelt(key.bound[at] * factor)}` : "");
 
   function* atPoints(statement, breaks, has) {
     const places = where(key.sign, (_, at) => breaks(at)), points = places.map(at => key.numbers[at]);
     const others = points.slice(1), more = others.length > 5 ? ` and ${others.length - 5} more` : "";
-    const also = ` It also breaks at point${others.length > 1 ? "s" : ""} ${others.slice(0, 5).join(", ")}${more}.`;
+    const also = ` The same is true of point${others.length > 1 ? "s" : ""} ${others.slice(0, 5).join(", ")}${more}.`;
     if (places.length) yield { statement, fault: `Point ${points[0]} has ${has(places[0])}.${others.length ? also : ""}`, points };
   }
 
-  if (alpha) {
-    const box = key.bound ? `0 ≤ ${a} ≤ ${C}` : `${a} ≥ 0`;
-    yield* atPoints(box, at => alpha[at] < 0 || alpha[at] > boundOf(key, at) * (1 + CLOSE), capped);
-    if (Math.abs(dot(key.sign, alpha)) > 1e-9 * sum(alpha.map(Math.abs))) {
-      const [plus, minus] = [1, -1].map(y => spelt(factor * sum(alpha.filter((_, at) => key.sign[at] === y)), 7));
-      yield { statement: `Σ ${a}y = 0`, fault: `The ${a} of y = +1 add up to ${plus}, and those of y = −1 to ${minus}.` };
-    }
-    if (!(key.points || key.gram || meant.right.has("alpha"))) {
-      yield { statement: "A KKT condition", fault: `These ${a} are allowed, but others give a larger dual.` };
-    }
+  const box = key.bound ? `0 ≤ ${a} ≤ C` : `${a} ≥ 0`;
+  yield* atPoints(box, at => alpha[at] < 0 || alpha[at] > boundOf(key, at) * (1 + CLOSE), capped);
+  if (Math.abs(dot(key.sign, alpha)) > 1e-9 * sum(alpha.map(Math.abs))) {
+    const [plus, minus] = [1, -1].map(y => spelt(factor * sum(alpha.filter((_, at) => key.sign[at] === y)), 7));
+    yield { statement: `Σ ${a}y = 0`, fault: `The ${a} of y = +1 add up to ${plus}, and those of y = −1 to ${minus}.` };
+  }
+  if (!(key.points || key.gram || meant.right.has("alpha"))) {
+    yield { statement: "A KKT condition", fault: `These ${a} are allowed, but others give a larger dual.` };
   }
   yield* atPoints("y·f ≥ 1", at => slack[at] > 0 && !key.bound && !key.ridge[0], yf);
-  if (!alpha) {
-    if (!(meant.right.has("w") && meant.right.has("b"))) yield withoutMultipliers(key, agreement);
-    return;
-  }
   yield* atPoints(`${a} = 0 where y·f > 1`, at => alpha[at] > 0 && agreement[at] > 1, at => `${yf(at)} but ${own(at)}`);
   if (key.ridge[0]) {
     const due = at => key.ridge[at] * alpha[at];
@@ -67,7 +61,7 @@ function* brokenConditions(key, meant) {
     );
   } else if (key.bound) {
     const isWeak = at => slack[at] > 0 && alpha[at] < key.bound[at] * (1 - CLOSE);
-    yield* atPoints(`${a} = ${C} where y·f < 1`, isWeak, at => `${yf(at)} but ${capped(at)}`);
+    yield* atPoints(`${a} = C where y·f < 1`, isWeak, at => `${yf(at)} but ${capped(at)}`);
   }
   if (meant.w) {
     const built = builtW(key, alpha);
@@ -76,16 +70,4 @@ function* brokenConditions(key, meant) {
       yield { statement: `w = ${factor > 1 ? "½ " : ""}Σ ${a}yx`, fault: `Your ${a} give w = ${speltVector(built)}.` };
     }
   }
-}
-
-// Why no multipliers go with a line that is not the best one.
-function withoutMultipliers(key, agreement) {
-  const a = key.symbols.alpha, statement = `Some ${a} ≥ 0 must meet the other KKT conditions`;
-  const pulling = where(agreement, yf => yf <= 1);
-  const idle = [1, -1].find(y => !pulling.some(at => key.sign[at] === y));
-  const named = pulling.slice(0, 8).map(at => key.numbers[at]).join(", ") + (pulling.length > 8 ? ", …" : "");
-  const fault = idle
-    ? `Every point of y = ${idle > 0 ? "+1" : "−1"} has y·f > 1 and so ${a} = 0, and then Σ ${a}y = 0 leaves no ${a} at all.`
-    : `Only points ${named} may have ${a} > 0, and no such ${a} both balance and add up to this w.`;
-  return { statement, fault };
 }

@@ -68,7 +68,7 @@ function readNumbers(text, name, labels) {
 function entriesOf(text, wanted) {
   let depth = 0;
   text = text.trim().replace(/[\s,;ᵀ]+$/, "");
-  const depths = text.split("").map(each => (depth += "([".includes(each) - ")]".includes(each)));
+  const depths = text.split("").map(each => (depth += "([{".includes(each) - ")]}".includes(each)));
   if (depths.length > 1 && !depths.pop() && depths.every(each => each > 0)) text = text.slice(1, -1);
   const entries = text.split(/[,;]/), words = text.match(/\S+/g) || [];
   return entries.length === 1 && words.length === wanted && !NAMED.test(text) ? words : entries;
@@ -76,8 +76,9 @@ function entriesOf(text, wanted) {
 
 // Its value, and how far from that the number that was meant may lie.
 function readNumber(typed, refuse) {
-  const text = [...typed].map(each => SPELLINGS[each] ?? each).join("").trim()
+  const text = [...typed].map(each => SPELLINGS[each] ?? each).join("").trim().toLowerCase()
     .replace(/[−–—‐‑﹣－]/g, "-").replace(/[÷⁄∕]/g, "/").replaceAll("**", "^")
+    .replace(/^([-+]?)([0-9]+)[ (]+([0-9]+\/[0-9]+)\)?$/, "$1($2+$3)")
     .replace(/(?:√|sqrt)\s*([0-9.]+)/g, "sqrt($1)").replaceAll("√", "sqrt").replace(/([0-9)])\s*sqrt/g, "$1*sqrt");
   const value = evaluate(text, refuse);
   if (!(Math.abs(value) <= 1e100)) refuse(`${text.slice(0, 30)} ${isFinite(value) ? "is too large" : "has no value"}.`);

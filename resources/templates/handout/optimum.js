@@ -53,31 +53,11 @@ function alphaNear(key, { values, leeway }) {
   return null;
 }
 
-// The answer in the ½ form, with each part that rounds or scales to a right one replaced by that.
+// The answer in the ½ form, with each part that rounds to a right one replaced by that. Any w and b are right.
 function asMeant(key, given) {
-  const meant = { w: given.w?.values, b: given.b?.values[0], scale: 1, right: new Set(), hints: [] };
-  if (given.w) {
-    const scales = scalesOf(key, given.w, given.b);
-    const whole = scales.find(scale => !given.b || biasNear(key, given.b, scale) !== null);
-    if (whole > 0) {
-      Object.assign(meant, { w: key.w, scale: whole }).right.add("w");
-    } else if (whole < 0) {
-      meant.hints.push("This line faces the wrong way: f must be positive where y = +1. Change every sign.");
-    } else if (scales.includes(1)) {
-      Object.assign(meant, { w: key.w }).hints.push("w is right, and b is not.");
-    } else if (scales[0] > 0) {
-      meant.hints.push("w points the right way, but the line is not in the right place.");
-    }
-  }
-  const nearest = given.b && (meant.right.size || !given.w) ? biasNear(key, given.b, meant.scale) : null;
-  if (nearest !== null) Object.assign(meant, { b: nearest }).right.add("b");
-  if (meant.scale !== 1) {
-    const line = `w = ${speltVector(meant.w)}${given.b ? ` and b = ${spelt(meant.b)}` : ""}`;
-    meant.hints.push(`Divided by ${spelt(meant.scale)}, your numbers are ${line}. Only that scale puts the margin at y·f = 1, `
-      + "so it is checked below.");
-  }
-  if (given.alpha) meant.alpha = multipliers(key, scaled(given.alpha, 1 / key.symbols.factor), meant);
-  const parts = [[given.w, meant.w, meant.scale], [given.b, [meant.b], meant.scale], [given.alpha, meant.alpha, key.symbols.factor]];
+  const meant = { w: given.w && key.w, b: given.b && biasNear(key, given.b), right: new Set(), hints: [] };
+  meant.alpha = multipliers(key, scaled(given.alpha, 1 / key.symbols.factor), meant);
+  const parts = [[given.w, meant.w, 1], [given.b, [meant.b], 1], [given.alpha, meant.alpha, key.symbols.factor]];
   if (parts.some(part => part[0] && wasRounded(...part))) {
     meant.hints.push("Rounded numbers are checked as the exact ones that they stand for.");
   }
@@ -100,7 +80,7 @@ function multipliers(key, given, meant) {
     return nearest;
   }
   if (alphaNear(key, scaled(given, withHalf ? 0.5 : 2))) {
-    meant.hints.push(`These would be right in the notation ${withHalf ? "without" : "with"} the ½, since λ = 2α.`);
+    meant.hints.push(`These would be right ${withHalf ? "without" : "with"} the ½ in the objective. Without it, every multiplier doubles.`);
   }
   // An imbalance that is only rounding must not hide the real fault.
   const excess = dot(key.sign, given.values), room = sum(given.leeway);

@@ -1,6 +1,6 @@
 // Shows each step's moments as the reader answers and slides. Their words arrive escaped.
 
-const STEPS = JSON.parse(atob(document.getElementById("steps").textContent));
+const STEPS = unpacked("steps"), MEMORY = document.getElementById("steps").dataset.key;
 const PICTURES = unpack(document.getElementById("pictures").textContent);
 const REACH = 28; // pixels from a point within which a tap picks it
 
@@ -15,7 +15,8 @@ class Step {
     Object.assign(this, STEPS[index], { section, faults: [] });
     this.isAsked = this.key !== null || this.answer !== null;
     this.isOpen = this.isAsked; // not yet answered
-    this.isSkipped = false;
+    this.isSkipped = this.isDone = false;
+    this.stage = this.live && new LiveStage(this.part(".stage"), this.live, (facts, holds) => this.hear(facts, holds));
     this.moment = this.before;
     this.slider = this.part("input[type=range]");
     this.slider?.addEventListener("input", () => this.slide());
@@ -31,6 +32,30 @@ class Step {
     this.picked?.addEventListener("input", () => this.ring());
     if (this.picked) this.part(".figures").addEventListener("click", event => this.pick(event));
     if (this.slider) this.slider.value = this.start;
+    this.part("form")?.addEventListener("input", showAll);
+  }
+
+  get isTask() {
+    return this.isAsked || Boolean(this.live?.done.length);
+  }
+
+  get state() {
+    return { texts: textsOf(this.part("form")), isSkipped: this.isSkipped, isDone: this.isDone };
+  }
+
+  restore({ texts, isSkipped, isDone } = {}) {
+    fillIn(this.part("form"), texts);
+    Object.assign(this, { isSkipped: Boolean(isSkipped), isDone: Boolean(isDone) });
+    if (isDone && this.answer !== null) this.choose(this.answer);
+    else if (isDone && this.key) this.give(right());
+  }
+
+  hear(facts, holds) {
+    this.part(".text").innerHTML = this.stage.worded("text", facts);
+    this.part(".conclusion span").innerHTML = holds ? this.stage.worded("then", facts) : "";
+    this.part(".conclusion").hidden = !this.part(".conclusion span").innerHTML;
+    this.isDone ||= holds && this.isTask;
+    showAll();
   }
 
   part(selector) {
@@ -49,14 +74,16 @@ class Step {
 
   perform() {
     this.isOpen = false;
-    this.moment = this.after;
+    this.isDone ||= this.isAsked;
+    if (this.stage) this.stage.perform();
+    else this.moment = this.after;
     if (this.slider) this.slider.value = this.goal;
     showAll();
   }
 
   choose(choice) {
     this.choices[choice].className = choice === this.answer ? "right" : "wrong";
-    this.give(choice === this.answer ? right() : wrong("Try another."));
+    this.give(choice === this.answer ? right() : wrong(this.reasons[choice]));
   }
 
   check(event) {
@@ -67,7 +94,7 @@ class Step {
   give({ isRight, hint, points }) {
     const verdict = this.part(".verdict");
     verdict.className = `verdict ${isRight ? "right" : "wrong"}`;
-    verdict.textContent = `${isRight ? "✓ Right." : "Not yet."} ${hint}`.trim();
+    verdict.textContent = isRight ? "✓ Right." : hint;
     this.faults = points;
     if (!isRight) return this.ring();
     this.section.querySelectorAll("form input").forEach(entry => (entry.readOnly = true));
@@ -89,6 +116,7 @@ class Step {
     this.picked.value = [...numbers].sort((one, other) => one - other).join(", ");
     this.faults = [];
     this.ring();
+    showAll();
   }
 
   // Around the points that are picked, and those that a hint names.
@@ -107,6 +135,7 @@ class Step {
     const moment = this.isVeiled ? this.veil.moment : this.moment;
     this.section.classList.toggle("open", this.isOpen);
     this.section.classList.toggle("veiled", this.isVeiled);
+    this.section.classList.toggle("done", this.isDone);
     if (moment === this.shown) return;
     this.shown = moment;
     // An answer's conclusion stays while the slider moves on, and then says what it speaks of.
@@ -148,8 +177,24 @@ function showAll() {
     step.section.classList.toggle("holding", holdsBack);
     isHeldBack ||= holdsBack;
   }
+  const tasks = steps.filter(step => step.isTask), done = tasks.filter(step => step.isDone).length;
+  Object.assign(document.querySelector("progress"), { max: tasks.length || 1, value: done });
+  document.querySelector(".progress").hidden = !tasks.length;
+  document.querySelector(".progress span").textContent = done < tasks.length ? `${done} of ${tasks.length} done` : "Finished";
+  document.querySelector(".finished").hidden = !done || done < tasks.length;
+  keep(MEMORY, steps.map(step => step.state));
+}
+
+function startAgain() {
+  if (!confirm("Remove all your answers?")) return;
+  steps.length = 0;
+  keep(MEMORY, []);
+  location.reload();
 }
 
 const steps = [...document.querySelectorAll("section.step")].map((section, index) => new Step(section, index));
+const kept = recall(MEMORY);
 document.body.classList.add("live");
+document.querySelector(".again").addEventListener("click", startAgain);
+for (const [index, step] of steps.entries()) step.restore(kept[index]);
 showAll();

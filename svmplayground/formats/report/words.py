@@ -35,7 +35,7 @@ def lead(study: Study) -> list[str]:
     said = _errors(answers) if isinstance(answers, Estimates) else _hits(answers, study.metric)
     paragraphs = [f"{tried} {said[0]}", said[1], threshold(study), _columns(study)]
     if study.costs is not None:
-        trade = "It is set to keep the cost of its mistakes low, and not their number, so its accuracy is lower on purpose."
+        trade = "It keeps the cost of its mistakes low, and not their number, so its accuracy is lower on purpose."
         paragraphs = [
             f"{task} {paragraphs.pop(2)} {trade}",
             paragraphs[0].removeprefix(f"{task} "),

@@ -6,7 +6,9 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.lessons.marking import Marker
-from svmplayground.svm.insight.conditions import Symbols, spelt, spelt_vector, work_through
+from svmplayground.svm.formulations.notation import Notation
+from svmplayground.svm.formulations.statement import Letters
+from svmplayground.svm.insight.conditions import spelt, spelt_vector, work_through
 
 _LARGEST_GRAM = 150  # points. Beyond, a wrong α is still marked wrong, with a vaguer hint
 _MOST_ROWS, _MOST_TERMS = 20, 6
@@ -17,24 +19,22 @@ class Worked(NamedTuple):
     table: list[list[str]]  # its first row has the titles
 
 
-def answer_key(marker: Marker, with_half: bool) -> dict[str, Any]:
+def answer_key(marker: Marker, notation: Notation) -> dict[str, Any]:
     """Every right answer, as `marking.js` reads it: the optimum, and the ways in which b and α may differ."""
-    exercise, question, symbols = marker.exercise, marker.question, Symbols.of(with_half)
+    exercise, question = marker.exercise, marker.question
     model, machine, dual = exercise.model, exercise.machine, exercise.dual
     assert machine.solution.f is not None
     is_linear, needs_gram = model.kernel.has_weights, "alpha" in question.find
     free, trades = exercise.trades
     return {
-        "labels": question.labels(with_half),
+        "labels": question.labels(notation),
         "pick": question.pick,
-        "symbols": symbols._asdict(),
+        "symbols": {"factor": notation.factor, "alpha": notation.alpha},
         "numbers": exercise.numbers.tolist(),
         "sign": dual.sign.tolist(),
         "bound": None if dual.is_unbounded else dual.bound.tolist(),
         "ridge": dual.ridge.tolist(),
-        "slackRule": model.params.formulation.slack_from_alpha.format(alpha=symbols.alpha, C=symbols.C)
-        if dual.ridge[0]
-        else None,
+        "slackRule": model.params.formulation.slack_rule(Letters(notation)) if dual.ridge[0] else None,
         "points": exercise.points.tolist() if is_linear else None,
         "gram": exercise.gram.tolist()
         if needs_gram and not is_linear and len(dual.sign) <= _LARGEST_GRAM
@@ -53,10 +53,10 @@ def answer_key(marker: Marker, with_half: bool) -> dict[str, Any]:
     }
 
 
-def worked_solution(marker: Marker, with_half: bool) -> Worked:
+def worked_solution(marker: Marker, notation: Notation) -> Worked:
     """From the multipliers to whatever was asked, with the table that proves them optimal."""
-    exercise, question, (factor, a, _) = marker.exercise, marker.question, Symbols.of(with_half)
-    machine, sign, alpha = exercise.machine, exercise.dual.sign, exercise.alpha
+    exercise, question, factor, a = marker.exercise, marker.question, notation.factor, notation.alpha
+    machine, sign, alpha = exercise.machine, exercise.dual.sign, marker.alpha
     working = work_through(exercise, None, machine.bias, alpha)
     support, half = np.flatnonzero(alpha), "½ " * (factor > 1)
     b, lines = spelt(round(machine.bias, 9)), []

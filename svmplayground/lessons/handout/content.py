@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from svmplayground.lessons.lesson import Lesson, Step
 from svmplayground.lessons.marking import Marker
-from svmplayground.lessons.wording import Notation, Piece
+from svmplayground.lessons.wording import Piece
+from svmplayground.svm.formulations.notation import USUAL, Notation
 
 Words = Sequence[Piece]
 _WIDE = 600
@@ -15,7 +16,13 @@ _WIDE = 600
 class Order(NamedTuple):
     lesson: Lesson
     answers: bool = False
-    notation: Notation = Notation()
+    notation: Notation = USUAL
+    graded: bool = False
+
+
+class Made(NamedTuple):
+    page: bytes
+    remarks: list[str]  # for its author
 
 
 class Figure(NamedTuple):
@@ -32,12 +39,14 @@ class Maths(NamedTuple):
     svg: bytes
     width: float
     depth: float  # below the baseline
+    spoken: str
 
 
 class Wording(NamedTuple):
     text: Words
     ask: Words
     choices: tuple[Words, ...]
+    reasons: tuple[Words, ...]
 
 
 class Moment(NamedTuple):
@@ -59,8 +68,9 @@ class Veil(NamedTuple):
 
 @dataclass(frozen=True)
 class Chapter:
+    number: int
     step: Step
-    with_half: bool
+    notation: Notation
     before: Moment
     after: Moment | None  # once it is performed or answered
     stops: tuple[Moment, ...] = ()  # of its slider
@@ -68,6 +78,8 @@ class Chapter:
     goal: int = 0  # and `after`
     marker: Marker | None = None
     veil: Veil | None = None
+    is_live: bool = False
+    is_watched: bool = False  # it has a task that the page cannot let the reader do
 
     @property
     def moments(self) -> list[Moment]:

@@ -3,15 +3,15 @@
 import math
 import re
 
-from svmplayground.lessons.lesson import NOTHING_HIDDEN, Lesson, Performance, Slider, Step
+from svmplayground.lessons.lesson import CONTROLS, NOTHING_HIDDEN, Lesson, Performance, Slider, Step
 from svmplayground.phrases import counted
 from svmplayground.scene.scene import Scene
 
 _ASKS = {
-    "C": "{C|C′} is the price of slack. Slide it, and watch the margin.",
-    "gamma": "{γ|σ} sets how far one point's influence reaches. Slide it, and watch the boundary.",
-    "nu": "ν is the largest share of points that may be in error. Slide it, and watch the boundary.",
-    "epsilon": "Errors up to ε are free. Slide it, and watch which points still count.",
+    "C": "C is the cost of a point inside the margin. Change it, and watch the margin.",
+    "gamma": "{γ|σ} sets how far one point affects f. Change it, and watch the boundary.",
+    "nu": "ν is the largest share of points that may be in error. Change it, and watch the boundary.",
+    "epsilon": "Errors up to ε cost nothing. Change it, and watch the support vectors.",
 }
 
 
@@ -33,7 +33,7 @@ def lesson_of_scene(scene: Scene, answers: bool = False) -> Lesson:
         hide=NOTHING_HIDDEN,
         performance=Performance(solved),
         slider=slider,
-        controls=frozenset(),
+        controls=frozenset(CONTROLS),
         view=None,
         view_options={},
         display={},

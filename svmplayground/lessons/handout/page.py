@@ -6,17 +6,20 @@ import json
 import re
 import zlib
 from base64 import b64encode
+from collections.abc import Mapping
 from typing import Any
 
 from svmplayground import __version__
 from svmplayground.assets import resource
-from svmplayground.formats.web import data_url, filled
+from svmplayground.formats.playground import playground_script
+from svmplayground.formats.web import data_url, filled, policy_for
 from svmplayground.lessons.handout.answers import answer_key, worked_solution
-from svmplayground.lessons.handout.content import Chapter, Figure, Handout, Moment, Words
-from svmplayground.lessons.questions import PICKS, givens
-from svmplayground.lessons.wording import Piece
+from svmplayground.lessons.handout.content import Chapter, Figure, Handout, Maths, Moment, Words
+from svmplayground.lessons.handout.live import live_part
+from svmplayground.lessons.questions import givens
+from svmplayground.lessons.wording import Piece, as_text
 
-_SCRIPTS = ("numbers.js", "optimum.js", "conditions.js", "marking.js", "page.js")
+_SCRIPTS = ("numbers.js", "optimum.js", "conditions.js", "marking.js", "memory.js", "live.js", "page.js")
 _MATHS = '<img class="maths" src="{}" alt="{}" style="width:{:.2f}em;vertical-align:{:.2f}em">'
 
 
@@ -24,37 +27,61 @@ def handout_bytes(handout: Handout, answers: bool) -> bytes:
     """Without its script the page is the lesson before any answer, and so that is what is printed too."""
     page = _Page(handout)
     steps = [page.step(chapter) for chapter in handout.chapters]
-    script = "".join(map(_part, _SCRIPTS))
+    script = "".join(map(template_part, _SCRIPTS))
+    if any(chapter.is_live for chapter in handout.chapters):
+        script = playground_script() + script
     return filled(
         "handout/page.html",
         handout=handout,
         answers=answers,
         version=__version__,
-        picks=PICKS,
         givens=givens,
         words=page.words,
-        address=_address,
-        worked=lambda chapter: worked_solution(chapter.marker, chapter.with_half),
-        # In base64 no text can end the element, and a search of the source finds no answer.
-        steps=b64encode(json.dumps(steps, allow_nan=False, separators=(",", ":")).encode()).decode(),
+        address=address,
+        worked=lambda chapter: worked_solution(chapter.marker, chapter.notation),
+        steps=packed(steps),
+        key=hashlib.sha256(
+            repr([handout.title, *(own.before.wording for own in handout.chapters)]).encode()
+        ).hexdigest()[:16],
         pictures=b64encode(zlib.compress(json.dumps([*map(_packable, page.figures)]).encode())).decode(),
-        style=_part("style.css"),
+        style=template_part("style.css"),
         script=script,
-        script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        policy=policy_for(script),
     )
 
 
-def _part(name: str) -> str:
+def packed(value: object) -> str:
+    """Return it as JSON in base64, where no text can end the element and a search of the source finds no answer."""
+    return b64encode(json.dumps(value, allow_nan=False, separators=(",", ":")).encode()).decode()
+
+
+def as_html(words: Words, typeset: Mapping[str, Maths | None]) -> str:
+    def markup(piece: Piece) -> str:
+        if maths := piece.is_maths and typeset.get(piece.latex):
+            return _MATHS.format(
+                data_url(maths.svg, ".svg"), html.escape(maths.spoken), maths.width, -maths.depth
+            )
+        text = html.escape(piece.text)
+        return (
+            f'<dfn tabindex="0" aria-description="{html.escape(piece.meaning)}">{text}</dfn>'
+            if piece.meaning
+            else text
+        )
+
+    return "".join(map(markup, words))
+
+
+def template_part(name: str) -> str:
     return resource("templates", "handout", name).read_text(encoding="utf-8")
 
 
-def _address(figure: Figure) -> str:
+def address(figure: Figure) -> str:
     return data_url(lean(figure.content) if figure.suffix == ".svg" else figure.content, figure.suffix)
 
 
 def _packable(figure: Figure) -> str:
     """As text an SVG packs several times smaller than as an address."""
-    return lean(figure.content).decode() if figure.suffix == ".svg" else _address(figure)
+    return lean(figure.content).decode() if figure.suffix == ".svg" else address(figure)
 
 
 class _Page:
@@ -64,23 +91,28 @@ class _Page:
 
     def words(self, words: Words) -> str:
         """As HTML."""
-        return "".join(map(self._piece, words))
+        return as_html(words, self._maths)
 
     def step(self, chapter: Chapter) -> dict[str, Any]:
+        step = chapter.step
         return {
             "before": self._moment(chapter.before),
             "after": chapter.after and self._moment(chapter.after),
             "stops": [*map(self._moment, chapter.stops)],
             "start": chapter.start,
             "goal": chapter.goal,
-            "answer": chapter.step.answer,
-            "key": chapter.marker and answer_key(chapter.marker, chapter.with_half),
+            "answer": step.answer,
+            "reasons": [as_text(own) for own in chapter.before.wording.reasons],
+            "live": live_part(step, chapter.notation, lambda piece: self.words([piece]))
+            if chapter.is_live
+            else None,
+            "key": chapter.marker and answer_key(chapter.marker, chapter.notation),
             "veil": chapter.veil
             and {"until": chapter.veil.until, "moment": self._moment(chapter.veil.moment)},
         }
 
     def _moment(self, moment: Moment) -> dict[str, Any]:
-        text, ask, choices = moment.wording
+        text, ask, choices, _ = moment.wording
         return {
             "text": self.words(text),
             "ask": self.words(ask),
@@ -98,10 +130,6 @@ class _Page:
                 for each in moment.figures
             ],
         }
-
-    def _piece(self, piece: Piece) -> str:
-        text, maths = html.escape(piece.text), self._maths[piece.text] if piece.is_maths else None
-        return _MATHS.format(data_url(maths.svg, ".svg"), text, maths.width, -maths.depth) if maths else text
 
 
 _GROUP = re.compile(r"<g (?P<style>[^>]*)>(?P<content>(?:[^<]+|<(?!/?g[ >]))*+)</g>")

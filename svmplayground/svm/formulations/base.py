@@ -70,6 +70,10 @@ class Formulation:
         """Solve one machine. `solve` takes a dual over these rows to its end. `last` answered a similar subproblem."""
         return solve(self.pose(subproblem, tol))
 
+    def slack_rule(self, letters: Letters) -> str:
+        """Return ξ in terms of the multiplier, where the loss ties the two."""
+        return self.slack_from_alpha.format(alpha=letters.alpha, C=letters.C)
+
     def statement(self, letters: Letters) -> Statement:
         return cast(Statement, self.written.statement(letters))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from svmplayground.svm.formulations.statement import SUM, array, combination, numeral
+from svmplayground.svm.formulations.statement import SUM, Letters, array, combination, numeral
 
 _TERMS_IN_A_LINE = 3
 _DOUBLE_SUM = r"{\textstyle\sum_{i,j}}\,"
@@ -18,16 +18,18 @@ class Sample(NamedTuple):
     points: Sequence[Sequence[float]] | None  # None where w is not written out
     gram: Sequence[Sequence[float]]
     is_whole: bool  # else dots stand for the other points
-    with_half: bool
-    C: str  # as LaTeX, with its index where points have their own
-    mapped: bool  # x enters as φ(x)
+    letters: Letters
     target: Sequence[float] = ()  # in regression
     level: float = 1.0  # where slack begins
     total: float = 0.0  # of the multipliers, where that is fixed
 
     @property
     def alpha(self) -> str:
-        return r"\alpha" if self.with_half else r"\lambda"
+        return self.letters.a
+
+    @property
+    def with_half(self) -> bool:
+        return self.letters.with_half
 
     @property
     def dots(self) -> str:
@@ -47,7 +49,7 @@ class Sample(NamedTuple):
     def norm(self) -> str:
         half = r"\tfrac{1}{2}" * self.with_half
         squares = " + ".join(f"{weight}^2" for weight in self.weights)
-        return f"{half}({squares})" if squares else rf"{half}\|w\|^2"
+        return f"{half}({squares})" if squares else self.letters.norm
 
     def sides(self, signs: Sequence[float], with_bias: bool = True) -> list[str]:
         """sign·(wᵀx + b) at each point."""
@@ -64,7 +66,7 @@ class Stage(NamedTuple):
     title: str
     general: str  # LaTeX
     own: str  # the same with the sample's numbers
-    note: str  # {a} is the multipliers' letter, and {C} the price's
+    note: str  # {a} is the multipliers' letter, {m} that of ξ ≥ 0, and {C} the price's
 
 
 class SlackTerms(NamedTuple):
@@ -84,25 +86,25 @@ class SlackTerms(NamedTuple):
 
 
 def linear_slack(sample: Sample) -> SlackTerms:
-    a, C = f"{sample.alpha}_i", sample.C
-    slacks, mus = sample.each(r"\xi"), sample.each(r"\mu")
+    a, m, C = f"{sample.alpha}_i", f"{sample.letters.m}_i", sample.letters.c
+    slacks, mus = sample.each(r"\xi"), sample.each(sample.letters.m)
     each = zip(sample.each(sample.alpha), mus, sample.price, strict=True)
     floors = [mu + slack for mu, slack in zip(mus, slacks, strict=True)]
     return SlackTerms(
-        rf" + {SUM}{C}\xi_i - {SUM}\mu_i\xi_i",
+        rf" + {SUM}{C}\xi_i - {SUM}{m}\xi_i",
         [*long_sum(sample.price, slacks, sample.dots), *long_sum([-1.0] * len(mus), floors, sample.dots)],
-        rf"\partial L/\partial \xi_i = {C} - {a} - \mu_i = 0",
+        rf"\partial L/\partial \xi_i = {C} - {a} - {m} = 0",
         [f"{alpha} + {mu} = {numeral(price)}" for alpha, mu, price in each],
-        "μ is never negative, so {a} can be at most {C}. That is where the dual's box comes from.",
-        rf" + {SUM}({C} - {a} - \mu_i)\,\xi_i",
+        "{m} is never negative, so {a} can be at most {C}. That is where the dual's box comes from.",
+        rf" + {SUM}({C} - {a} - {m})\,\xi_i",
         fate=" So is the factor of each ξ.",
         cap=rf" \le {C}",
-        multipliers="Each point's constraint gets a multiplier {a} ≥ 0, and each ξ ≥ 0 gets a μ ≥ 0.",
+        multipliers="Each point's constraint gets a multiplier {a} ≥ 0, and each ξ ≥ 0 gets a {m} ≥ 0.",
     )
 
 
 def squared_slack(sample: Sample) -> SlackTerms:
-    a, C = f"{sample.alpha}_i", sample.C
+    a, C = f"{sample.alpha}_i", sample.letters.c
     slacks, alphas = sample.each(r"\xi"), sample.each(sample.alpha)
     each = zip(slacks, alphas, sample.price, strict=True)
     return SlackTerms(
@@ -120,10 +122,9 @@ def squared_slack(sample: Sample) -> SlackTerms:
 
 
 def margin_stages(sample: Sample, slack: SlackTerms) -> list[Stage]:
-    a, x = f"{sample.alpha}_i", r"\varphi(x_i)" if sample.mapped else "x_i"
-    half, twice, share = (r"\tfrac{1}{2}", "", "") if sample.with_half else ("", "2", r"\tfrac{1}{2}")
-    quarter = r"\tfrac{1}{2}" if sample.with_half else r"\tfrac{1}{4}"
-    norm, pull = rf"{half}\|w\|^2", rf"{SUM}{a} y_i {x}"
+    a, x = f"{sample.alpha}_i", sample.letters.x
+    twice, share, quarter = "" if sample.with_half else "2", sample.letters.half, sample.letters.quadratic
+    norm, pull = sample.letters.norm, rf"{SUM}{a} y_i {x}"
     xi = r" + \xi_i" * bool(slack.cost)
     posed = [f"L = & {norm}{slack.cost}", rf"\; & - {SUM}{a}\,[y_i(w^\top {x} + b) - 1{xi}]"]
     in_w = [rf"\partial L/\partial w = {twice}w - {pull} = 0", rf"w = {share}{pull}"]
@@ -135,7 +136,8 @@ def margin_stages(sample: Sample, slack: SlackTerms) -> list[Stage]:
     dual.append(rf"\text{{with}} & {SUM}{a} y_i = 0,\quad 0 \le {a}{slack.cap}")
     slacks = [*slack.own_derivative, *[r"\vdots"] * (bool(slack.cost) and not sample.is_whole)]
     saddle = " L is minimised over the other variables, and maximised over the multipliers."
-    vanish = f"The first sum is {twice}w, and the factor of b is 0.{slack.fate} Only {{a}} is left, also within ‖w‖²."
+    vanish = f"The first sum is {twice}w, and the factor of b is 0.{slack.fate}"
+    vanish += f" Only {{a}} is left, also within {sample.letters.notation.norm}."
     return [
         Stage(
             "L",
@@ -187,7 +189,7 @@ def equation(left: str, lines: Sequence[str]) -> str:
 
 
 def _vectors(sample: Sample) -> list[str]:
-    return [rf"\varphi({x})" if sample.mapped else x for x in sample.each("x")]
+    return [rf"\varphi({x})" if sample.letters.mapped else x for x in sample.each("x")]
 
 
 def _own_lagrangian(sample: Sample, slack: SlackTerms) -> str:

@@ -3,32 +3,41 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from svmplayground.svm.formulations.notation import USUAL, Notation, latex_of
+
 
 class Letters(NamedTuple):
     """The notation on screen, and the shape of the problem."""
 
-    with_half: bool = True
+    notation: Notation = USUAL
     own_prices: bool = False
     mapped: bool = False  # x enters as φ(x)
     hard: bool = False
 
     @property
+    def with_half(self) -> bool:
+        return self.notation.with_half
+
+    @property
     def alpha(self) -> str:
-        return "α" if self.with_half else "λ"
+        return self.notation.alpha
 
     @property
     def C(self) -> str:
-        return ("C" if self.with_half else "C′") + "ᵢ" * self.own_prices
+        return "Cᵢ" if self.own_prices else "C"
 
     @property
     def a(self) -> str:
         """α as LaTeX, like all that follows."""
-        return r"\alpha" if self.with_half else r"\lambda"
+        return latex_of(self.notation.alpha)
+
+    @property
+    def m(self) -> str:
+        return latex_of(self.notation.mu)
 
     @property
     def c(self) -> str:
-        C = "C" if self.with_half else "C'"
-        return f"{{{C}}}_i" if self.own_prices else C
+        return "{C}_i" if self.own_prices else "C"
 
     @property
     def x(self) -> str:
@@ -36,12 +45,18 @@ class Letters(NamedTuple):
 
     @property
     def norm(self) -> str:
-        return r"\tfrac{1}{2}" * self.with_half + r"\|w\|^2"
+        square = r"w^\top w" if self.notation.norm == "wᵀw" else r"\|w\|^2"
+        return r"\tfrac{1}{2}" + square if self.with_half else square
+
+    @property
+    def half(self) -> str:
+        """The factor before the sum that gives w."""
+        return "" if self.with_half else r"\tfrac{1}{2}"
 
     @property
     def sum(self) -> str:
         """The one that gives w."""
-        return r"\tfrac{1}{2}" * (not self.with_half) + SUM
+        return self.half + SUM
 
     @property
     def quadratic(self) -> str:
@@ -78,6 +93,7 @@ class Statement(NamedTuple):
     level: tuple[str, str] = ("", "")  # the name of where slack begins, if the solver or the user sets it
     slopes: Sequence[str] = ("y − f",)  # of the dual, in each of a point's multipliers
     note: str = ""
+    is_minimised: bool = False  # the dual is written as the least of its negative, with its factor inside Q
 
     @property
     def plus_bias(self) -> str:

@@ -20,6 +20,7 @@ _SPELLINGS = dict.fromkeys("−–—‐‑﹣－", "-") | dict.fromkeys("÷⁄�
 _SPELLINGS |= {"½": "(1/2)", "⅓": "(1/3)", "⅔": "(2/3)", "¼": "(1/4)", "¾": "(3/4)", "⅛": "(1/8)"}
 _DECIMAL = re.compile(r"[-+]?([0-9]*)\.([0-9]+)(?:[eE]([-+]?[0-9]{1,3}))?")
 _NAMED = re.compile(r"\s*([0-9]{1,9})\s*[:=]")
+_MIXED = re.compile(r"^([-+]?)([0-9]+)[ (]+([0-9]+/[0-9]+)\)?$")  # as in 1 1/2
 _HOW = "Write numbers such as -2, 0.25, 1/3 or sqrt(2)/2."
 
 
@@ -84,7 +85,7 @@ def read_numbers(text: str, name: str, labels: list[int]) -> Given | None:
 def _entries(text: str, wanted: int) -> list[tuple[int, int]]:
     """Between commas or semicolons, or else between spaces; perhaps all in brackets."""
     start, end = len(text) - len(text.lstrip()), len(text.rstrip(" \t\n,;ᵀ"))
-    depths = np.cumsum([(each in "([") - (each in ")]") for each in text[start:end]])
+    depths = np.cumsum([(each in "([{") - (each in ")]}") for each in text[start:end]])
     if len(depths) > 1 and depths[:-1].min() > 0 and not depths[-1]:
         start, end = start + 1, end - 1
     cuts = [start - 1, *(at for at in range(start, end) if text[at] in ",;"), end]
@@ -95,7 +96,8 @@ def _entries(text: str, wanted: int) -> list[tuple[int, int]]:
 
 
 def _number(text: str) -> tuple[float, float]:
-    text = "".join(_SPELLINGS.get(each, each) for each in text).strip()
+    text = "".join(_SPELLINGS.get(each, each) for each in text).strip().lower()
+    text = _MIXED.sub(r"\1(\2+\3)", text)
     text = re.sub(r"(?:√|sqrt)\s*([0-9.]+)", r"sqrt(\1)", text).replace("√", "sqrt")
     text = re.sub(r"(?<=[0-9)])\s*(?=sqrt)", "*", text)
     for word in re.findall(r"(?<![0-9.A-Za-z_])[A-Za-z_γ]\w*|(?<=[0-9.])[A-DF-Za-df-z_]\w*", text):

@@ -12,10 +12,10 @@ import numpy as np
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.svm.base.outcome import NO_ROWS, Stop
+from svmplayground.svm.formulations.notation import USUAL, Notation
 from svmplayground.svm.insight.answers import Answer, AnswerError, Given, read_numbers
 from svmplayground.svm.insight.conditions import (
     Condition,
-    Symbols,
     Working,
     conditions,
     existence,
@@ -48,7 +48,7 @@ class Verdict:
         return np.unique(np.concatenate([NO_ROWS, *(each.places for each in self.conditions)]))
 
     def sentences(self) -> list[str]:
-        faults = [f"{each.statement} breaks. {each.fault}" for each in self.conditions if each.fault]
+        faults = [each.complaint for each in self.conditions if each.fault]
         return [self.headline, *self.remarks, *faults, self.bound]
 
 
@@ -64,34 +64,33 @@ class _Meant(NamedTuple):
 
 
 def read_answer(
-    exercise: Exercise, w: str = "", b: str = "", alpha: str = "", with_half: bool = True
+    exercise: Exercise, w: str = "", b: str = "", alpha: str = "", notation: Notation = USUAL
 ) -> Answer:
     """Read an answer from text, of which an empty one is not given. Raises AnswerError, which names the part."""
     features = list(range(1, exercise.points.shape[1] + 1))
-    multipliers = read_numbers(alpha, Symbols.of(with_half).alpha, exercise.numbers.tolist())
+    multipliers = read_numbers(alpha, notation.alpha, exercise.numbers.tolist())
     return Answer(read_numbers(w, "w", features), read_numbers(b, "b", [1]), multipliers)
 
 
-def check(exercise: Exercise, answer: Answer, with_half: bool = True) -> Verdict:
+def check(exercise: Exercise, answer: Answer, notation: Notation = USUAL) -> Verdict:
     """Mark an answer. Raises InputError for an answer that is incomplete or of the wrong size."""
-    symbols = Symbols.of(with_half)
-    _require_whole(exercise, answer, symbols)
+    _require_whole(exercise, answer, notation)
     if answer.alpha:
-        answer = answer._replace(alpha=Given(*(part / symbols.factor for part in answer.alpha)))
+        answer = answer._replace(alpha=Given(*(part / notation.factor for part in answer.alpha)))
     with np.errstate(over="ignore", invalid="ignore"):
-        meant = _as_meant(exercise, answer, symbols)
+        meant = _as_meant(exercise, answer, notation)
         working = work_through(exercise, meant.w, meant.b, meant.alpha)
     if not np.isfinite([*working.agreement, working.primal or 0.0, working.dual or 0.0]).all():
         raise InputError("These numbers are so large that f overflows.")
-    found = list(conditions(exercise, working, symbols))
+    found = list(conditions(exercise, working, notation))
     if answer.alpha is None and exercise.is_solved and not found[0].fault:
-        found.append(existence(exercise, working, symbols, meant.right >= {"w", "b"}))
+        found.append(existence(exercise, working, notation, meant.right >= {"w", "b"}))
     broken = sum(bool(each.fault) for each in found)
     is_right = not broken and (exercise.is_solved or answer.alpha is not None)
     is_rounded = _was_rounded(answer, meant)
-    differences = _differences(exercise, working, symbols) if is_right and exercise.is_solved else []
+    differences = _differences(exercise, working, notation) if is_right and exercise.is_solved else []
     primal, dual, optimum = (
-        None if value is None or exercise.model.indefinite else value * symbols.factor
+        None if value is None or exercise.model.indefinite else value * notation.factor
         for value in (working.primal, working.dual, exercise.optimum)
     )
     remarks = [*meant.hints, *differences]
@@ -115,20 +114,20 @@ def check(exercise: Exercise, answer: Answer, with_half: bool = True) -> Verdict
     )
 
 
-def _require_whole(exercise: Exercise, answer: Answer, symbols: Symbols) -> None:
+def _require_whole(exercise: Exercise, answer: Answer, notation: Notation) -> None:
     has_w = exercise.model.kernel.has_weights
     if answer.w and not has_w:
-        raise AnswerError(f"This kernel never forms w. Give {symbols.alpha}.")
+        raise AnswerError(f"This kernel never forms w. Give {notation.alpha}.")
     if not (answer.alpha or (answer.w and answer.b)):
         missing = "b, or " if answer.w else "w, or " * has_w
-        raise AnswerError(f"Give {missing}{symbols.alpha}{',' * has_w} too.")
+        raise AnswerError(f"Give {missing}{notation.alpha}{',' * has_w} too.")
     count, features = exercise.points.shape
-    for name, given, size in zip(("w", "b", symbols.alpha), answer, (features, 1, count), strict=True):
+    for name, given, size in zip(("w", "b", notation.alpha), answer, (features, 1, count), strict=True):
         if given and given.values.shape != (size,):
             raise AnswerError(f"{name} has {given.values.size:,} numbers, and needs {size:,}.")
 
 
-def _as_meant(exercise: Exercise, answer: Answer, symbols: Symbols) -> _Meant:
+def _as_meant(exercise: Exercise, answer: Answer, notation: Notation) -> _Meant:
     w, alpha = (given.values if given else None for given in (answer.w, answer.alpha))
     b = float(answer.b.values[0]) if answer.b else None
     scale, right, hints = 1.0, set(), []
@@ -157,17 +156,19 @@ def _as_meant(exercise: Exercise, answer: Answer, symbols: Symbols) -> _Meant:
             "so it is checked below."
         )
     if answer.alpha:
-        alpha = _multipliers(exercise, answer.alpha, symbols, hints)
+        alpha = _multipliers(exercise, answer.alpha, notation, hints)
     return _Meant(w, b, alpha, scale, frozenset(right), tuple(hints))
 
 
-def _multipliers(exercise: Exercise, given: Given, symbols: Symbols, hints: list[str]) -> Floats:
+def _multipliers(exercise: Exercise, given: Given, notation: Notation, hints: list[str]) -> Floats:
     if (nearest := exercise.alpha_near(given)) is not None:
         return nearest
-    other = 2.0 if symbols.factor > 1 else 0.5
+    other = 2.0 if notation.factor > 1 else 0.5
     if exercise.alpha_near(Given(given.values * other, given.leeway * other)) is not None:
-        form = "with" if symbols.factor > 1 else "without"
-        hints.append(f"These would be right in the notation {form} the ½, since λ = 2α.")
+        form = "with" if notation.factor > 1 else "without"
+        hints.append(
+            f"These would be right {form} the ½ in the objective. Without it, every multiplier doubles."
+        )
     # An imbalance that is only rounding must not hide the real fault.
     excess, room = float(exercise.dual.sign @ given.values), float(given.leeway.sum())
     if room and abs(excess) <= room:
@@ -185,11 +186,11 @@ def _was_rounded(answer: Answer, meant: _Meant) -> bool:
     )
 
 
-def _differences(exercise: Exercise, working: Working, symbols: Symbols) -> list[str]:
+def _differences(exercise: Exercise, working: Working, notation: Notation) -> list[str]:
     found, best = [], exercise.alpha
     if working.alpha is not None and np.abs(working.alpha - best).max() > 10 * CLOSE * best.max():
-        ours = spelt_vector(best * symbols.factor)
-        found.append(f"{symbols.alpha} is not unique here. The solver found {ours}, which is no better.")
+        ours = spelt_vector(best * notation.factor)
+        found.append(f"{notation.alpha} is not unique here. The solver found {ours}, which is no better.")
     low, high = exercise.biases
     if low < high and abs(working.b - exercise.machine.bias) > CLOSE:
         found.append(f"b is not unique here: any from {spelt(low)} to {spelt(high)} is right.")
@@ -198,7 +199,9 @@ def _differences(exercise: Exercise, working: Working, symbols: Symbols) -> list
 
 def _headline(exercise: Exercise, is_right: bool, broken: int, scale: float, is_rounded: bool) -> str:
     if broken:
-        return f"Not yet: {'one condition breaks' if broken == 1 else f'{broken} conditions break'}."
+        return (
+            f"Not yet: {'one condition is not met' if broken == 1 else f'{broken} conditions are not met'}."
+        )
     if not is_right:
         return "The constraints hold, but the solver found no optimum to compare with."
     if exercise.model.indefinite:

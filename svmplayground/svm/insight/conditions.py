@@ -9,6 +9,8 @@ import numpy as np
 
 from svmplayground.arrays import Bools, Floats, Ints
 from svmplayground.svm.base.outcome import NO_ROWS
+from svmplayground.svm.formulations.notation import Notation
+from svmplayground.svm.formulations.statement import Letters
 from svmplayground.svm.insight.exercise import CLOSE, Exercise
 
 _MOST_NAMED = 5
@@ -32,15 +34,9 @@ class Condition(NamedTuple):
     fault: str = ""  # what breaks it, and where; empty if it holds
     places: Ints = NO_ROWS  # among the exercise's points
 
-
-class Symbols(NamedTuple):
-    factor: int  # of the multipliers, C and the objectives
-    alpha: str
-    C: str
-
-    @classmethod
-    def of(cls, with_half: bool) -> "Symbols":
-        return cls(1, "α", "C") if with_half else cls(2, "λ", "C′")
+    @property
+    def complaint(self) -> str:
+        return f"This rule is not met: {self.statement}. {self.fault}"
 
 
 def spelt(value: float, digits: int = 4) -> str:
@@ -83,10 +79,10 @@ def work_through(exercise: Exercise, w: Floats | None, b: float | None, alpha: F
     return Working(w, b, alpha, agreement, slack, primal, value)
 
 
-def conditions(exercise: Exercise, working: Working, symbols: Symbols) -> Iterator[Condition]:
+def conditions(exercise: Exercise, working: Working, notation: Notation) -> Iterator[Condition]:
     """All that can be told without knowing the optimum. Without α that is only the constraints."""
     dual, alpha, agreement, slack = exercise.dual, working.alpha, working.agreement, working.slack
-    factor, a, C = symbols
+    factor, a = notation.factor, notation.alpha
 
     def at_points(name: str, statement: str, broken: Bools, has: Callable[[int], str]) -> Condition:
         places = np.flatnonzero(broken)
@@ -95,7 +91,7 @@ def conditions(exercise: Exercise, working: Working, symbols: Symbols) -> Iterat
         first, *others = exercise.numbers[places].tolist()
         more = f" and {len(others) - _MOST_NAMED:,} more" * (len(others) > _MOST_NAMED)
         named = ", ".join(map(str, others[:_MOST_NAMED])) + more
-        also = f" It also breaks at point{'s' * (len(others) > 1)} {named}." * bool(others)
+        also = f" The same is true of point{'s' * (len(others) > 1)} {named}." * bool(others)
         return Condition(name, statement, f"Point {first} has {has(int(places[0]))}.{also}", places)
 
     def yf(at: int) -> str:
@@ -110,9 +106,9 @@ def conditions(exercise: Exercise, working: Working, symbols: Symbols) -> Iterat
         return f"{a} = {spelt(alpha[at] * factor)}"
 
     def capped(at: int) -> str:
-        return own(at) + ("" if dual.is_unbounded else f", where {C} = {spelt(dual.bound[at] * factor)}")
+        return own(at) + ("" if dual.is_unbounded else f", where C = {spelt(dual.bound[at] * factor)}")
 
-    box = f"{a} ≥ 0" if dual.is_unbounded else f"0 ≤ {a} ≤ {C}"
+    box = f"{a} ≥ 0" if dual.is_unbounded else f"0 ≤ {a} ≤ C"
     yield at_points("box", box, _out_of_box(exercise, alpha), capped)
     plus, minus = (spelt(factor * alpha[dual.sign == side].sum(), 7) for side in (1, -1))
     uneven = f"The {a} of y = +1 add up to {plus}, and those of y = −1 to {minus}."
@@ -120,7 +116,7 @@ def conditions(exercise: Exercise, working: Working, symbols: Symbols) -> Iterat
     idle = (alpha > 0) & (agreement > 1)
     yield at_points("margin_slackness", f"{a} = 0 where y·f > 1", idle, lambda i: f"{yf(i)} but {own(i)}")
     if dual.ridge[0]:
-        rule = exercise.model.params.formulation.slack_from_alpha.format(alpha=a, C=C)
+        rule = exercise.model.params.formulation.slack_rule(Letters(notation))
         due = dual.ridge * alpha
         off = np.abs(slack - due) > 2 * CLOSE * np.maximum(1.0, slack)
         yield at_points(
@@ -129,7 +125,7 @@ def conditions(exercise: Exercise, working: Working, symbols: Symbols) -> Iterat
     elif not dual.is_unbounded:
         weak = (slack > 0) & (alpha < dual.bound * (1 - CLOSE))
         yield at_points(
-            "bound_slackness", f"{a} = {C} where y·f < 1", weak, lambda i: f"{yf(i)} but {capped(i)}"
+            "bound_slackness", f"{a} = C where y·f < 1", weak, lambda i: f"{yf(i)} but {capped(i)}"
         )
     if working.w is not None:
         built = (dual.sign * alpha) @ exercise.points
@@ -139,10 +135,10 @@ def conditions(exercise: Exercise, working: Working, symbols: Symbols) -> Iterat
         yield Condition("stationary", f"w = {'½ ' * (factor > 1)}Σ {a}yx", fault)
 
 
-def existence(exercise: Exercise, working: Working, symbols: Symbols, is_optimal: bool) -> Condition:
+def existence(exercise: Exercise, working: Working, notation: Notation, is_optimal: bool) -> Condition:
     """The other KKT conditions, for a line that came without multipliers: some exist just at the optimum."""
-    a = symbols.alpha
-    statement = f"Some {a} ≥ 0 must meet the other KKT conditions"
+    a = notation.alpha
+    statement = f"Some {a} ≥ 0 must fit this line"
     if is_optimal:
         return Condition("stationary", statement)
     pulling = working.agreement <= 1

@@ -1,4 +1,4 @@
-"""Records the solver one plain SMO step at a time, so that any step can be shown again exactly."""
+"""Records the solver a step at a time, by SMO or by decomposition, so that any step can be shown again exactly."""
 
 import math
 from dataclasses import dataclass, replace
@@ -13,6 +13,7 @@ from svmplayground.svm.kernels import Kernel
 from svmplayground.svm.solvers.choice import smo_for
 from svmplayground.svm.solvers.kernel_rows import KernelRows
 from svmplayground.svm.solvers.kernel_values import kernel_matrix
+from svmplayground.svm.solvers.plain.solver import PlainSolver
 
 MOST_STEPS = 20_000
 _MOST_WEIGHTS = 20_000_000  # a linear machine's w is kept for every step
@@ -70,9 +71,9 @@ class Recording:
     start: Floats  # the signed multipliers at state 0
     converged: bool  # or cut off
     swamped: bool  # cut off where rounding takes over
-    pairs: Ints  # moves × 2
+    pairs: Ints  # moves × the size of the working set
     errors: Floats
-    landed: Floats  # the pair's signed multipliers after each move
+    landed: Floats  # their signed multipliers after each move
     bias: Floats  # by state, as are the rest
     primal: Floats  # NaN where a hard margin's constraints are broken
     dual: Floats
@@ -82,6 +83,10 @@ class Recording:
     @property
     def steps(self) -> int:
         return len(self.pairs)
+
+    @property
+    def size(self) -> int:
+        return int(self.pairs.shape[1])
 
     def coef(self, step: int) -> Floats:
         """Every yᵢαᵢ: the last value that the solver gave it, so nothing is computed again."""
@@ -97,16 +102,19 @@ class Recording:
         }
         return replace(self, primal=unit * unit * self.primal, dual=unit * unit * self.dual, **once)
 
-    def solution(self, step: int) -> Solution:
-        coef = self.coef(step)
+    def solution(self, step: int, onward: float = 0.0) -> Solution:
+        """Return the machine at this state, or `onward` of the straight way from it to the next."""
+        coef, bias, w = self.coef(step), float(self.bias[step]), self.weights[step]
+        if onward:
+            coef += onward * (self.coef(step + 1) - coef)
+            bias += onward * (float(self.bias[step + 1]) - bias)
+            w = None if w is None else w + onward * (self.weights[step + 1] - w)  # type: ignore[operator]
         support = np.flatnonzero(coef)
-        return Solution(
-            Stop.UNFINISHED, support, coef[support], float(self.bias[step]), step, self.weights[step]
-        )
+        return Solution(Stop.UNFINISHED, support, coef[support], bias, step, w)
 
     def move(self, step: int) -> Move | None:
-        """Return this step's move. None at the last state."""
-        if step >= self.steps:
+        """Return this step's move. None at the last state, and where more than a pair moves."""
+        if step >= self.steps or self.size > 2:
             return None
         pair = self.pairs[step]
         two = self.points[pair]
@@ -124,14 +132,18 @@ class Recording:
         )
 
 
-def record(rows: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None) -> Recording:
+def record(rows: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None, size: int = 2) -> Recording:
     """From the first feasible α, mostly 0, until no KKT violation is over `tol`, or the steps are cut off."""
     kernel, points = rows.kernel, rows.points
     solver = smo_for(rows.stored_if_needed(pause), dual, cache_share=_CACHE_SHARE)
+    size = min(size, len(dual.sign))
+    if size > 2:
+        solver.choose_pair()
+        solver = PlainSolver(rows, dual, np.abs(solver.coef) if dual.total else None)
     most = min(MOST_STEPS, _MOST_WEIGHTS // points.shape[1]) if kernel.has_weights else MOST_STEPS
-    pairs: list[tuple[int, int]] = []
+    pairs: list[Ints] = []
     errors: list[list[float]] = []
-    landed: list[tuple[float, float]] = []
+    landed: list[Floats] = []
     figures, weights = [], []
     solver.choose_pair()
     start = solver.coef.copy()
@@ -151,9 +163,12 @@ def record(rows: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None
         assert now.f is not None
         a = solver.coef
         errors.append([dual.linear[k] - now.f[k] - dual.ridge[k] * a[k] for k in (i, j)])
-        solver.advance(1, tol)
-        pairs.append((i, j))
-        landed.append((a[i], a[j]))
+        if isinstance(solver, PlainSolver) and size > 2:
+            pairs.append(solver.advance_on_set(size, tol))
+        else:
+            solver.advance(1, tol)
+            pairs.append(np.array([i, j]))
+        landed.append(a[pairs[-1]])
     bias, primals, duals, violations = np.array(figures, dtype=float).T
     return Recording(
         kernel,
@@ -164,9 +179,9 @@ def record(rows: KernelRows, dual: Dual, tol: float, pause: Pause = lambda: None
         start,
         converged and not swamped,
         swamped,
-        np.array(pairs, dtype=np.int64).reshape(-1, 2),
+        np.array(pairs, dtype=np.int64).reshape(-1, size),
         np.reshape(errors, (-1, 2)),
-        np.reshape(landed, (-1, 2)),
+        np.reshape(landed, (-1, size)),
         bias,
         primals,
         duals,

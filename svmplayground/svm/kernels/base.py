@@ -38,6 +38,7 @@ class Kernel:
     summary: ClassVar[str]
     formula: ClassVar[Term]
     sigma_formula: ClassVar[Term | None] = None  # the same with a width σ, where γ = 1 / 2σ²
+    ab_formula: ClassVar[Term | None] = None  # as a course writes it whose parameters are a and b
     default_coef0: ClassVar[float] = 0.0
     gamma_multiples: ClassVar[tuple[float, ...]] = LADDER[:9]  # of the variance γ, for a search
     can_be_saved: ClassVar[bool] = True

@@ -33,6 +33,7 @@ class Poly(Kernel):
     name, title, libsvm_name, compiled_kind = "poly", "Poly", "polynomial", 1
     summary = "Products of up to p coordinates: the boundary is a polynomial curve."
     formula = (GAMMA * DOT + COEF0) ** DEGREE
+    ab_formula = (COEF0 + GAMMA * DOT) ** DEGREE
     default_coef0 = 1.0
     gamma_multiples = LADDER[:7]  # a larger γ only repeats a larger C
 

@@ -13,6 +13,7 @@ class Script(NamedTuple):
 
     leaves: dict[str, str]
     operations: dict[str, str]
+    letter: str = "{}"
 
 
 LATEX = Script(
@@ -78,6 +79,7 @@ RICH_TEXT = Script(
         "minimum": "min({}, {})",
         "maximum": "max({}, {})",
     },
+    "<i>{}</i>",
 )
 
 # How tightly each operand must hold to go without brackets, and how tightly the result does.

@@ -27,6 +27,7 @@ class Message(NamedTuple):
     warning: bool = False
     button: str = ""
     action: Callable[[], object] | None = None
+    role: str = "primary"  # of the button: "link" for a way that few will want
 
 
 def missing_data(scene: Scene) -> str:
@@ -59,7 +60,6 @@ class Banner(QFrame):
         self.text, self.button = label(), QPushButton(self)
         self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.button.clicked.connect(lambda: self.message and self.message.action and self.message.action())
-        set_role(self.button, "primary")
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 6, 10, 6)
         row.addWidget(self.text, 1)
@@ -121,7 +121,7 @@ class Banner(QFrame):
             if self._expected or len(store.scene.problem.classes) != 1:
                 return Message(self._expected or sentence)
             return Message(
-                sentence, False, "Find outliers instead", partial(choose_task, store, OUTLIERS.name)
+                sentence, False, "Find outliers instead", partial(choose_task, store, OUTLIERS.name), "link"
             )
         if store.refusal:
             return Message(
@@ -174,6 +174,7 @@ class Banner(QFrame):
         if message and (before is None or before[:3] != message[:3]):
             self.text.setText(message.sentence)
             self.button.setText(message.button)
+            set_role(self.button, message.role)
             self.button.setVisible(bool(message.button))
             set_role(self, "warning" if message.warning else "", "tone")
             self._place()

@@ -68,7 +68,7 @@ def legend_entries(picture: Picture, marked: dict[str, Ints]) -> list[Entry]:
         outlier = Mark("point", 5 * theme.scale, theme, OUTLIER_SHAPE, colour=theme.warning)
         entries.append(Entry(outlier, "outlier, f < 0", "outlier"))
     problem = (picture.fit.scene if picture.fit else picture.scene).problem
-    said = problem.params.formulation.statement(Letters(picture.display.with_half, problem.own_prices))
+    said = problem.params.formulation.statement(Letters(picture.display.notation, problem.own_prices))
     at_bound = said.pulls[-1]
     for kind, label, short_label in (
         ("free", "support vector", "SV")

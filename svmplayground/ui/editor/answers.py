@@ -10,7 +10,7 @@ from svmplayground.scene.scene import Scene
 from svmplayground.ui.canvas.graph_paper import on_the_grid
 from svmplayground.ui.editor.editor import Editor
 from svmplayground.ui.editor.fields import Entry, Picker, Section
-from svmplayground.ui.text import parse_number
+from svmplayground.ui.text import one_line, parse_number
 from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, explained, holding, label, row
 
 _MOST_CHOICES = 4
@@ -31,28 +31,41 @@ class Choices(Section):
             entry.setPlaceholderText("Another answer")
             mark.clicked.connect(lambda: self._write())
         pairs = [row(mark, entry, spacing=0) for mark, entry in zip(self.marks, self.entries, strict=True)]
+        self.reasons = [
+            Entry(f"Why answer {n} is wrong", "The student reads this after choosing it.", self._write)
+            for n in numbers
+        ]
         title = "Answers, with the right one marked"
-        super().__init__(title, ("choices", "answer"), row(*pairs[:2]), row(*pairs[2:]))
+        super().__init__(
+            title, ("choices", "answer", "reasons"), row(*pairs[:2]), row(*pairs[2:]), *self.reasons
+        )
 
     def refresh(self) -> None:
         step = self._editor.draft.step
         self.setVisible(task_of(step) == PREDICTION)
         choices, answer = list(step.get("choices", ())), step.get("answer")
-        if (choices, answer) != self._typed():
+        reasons = list(step.get("reasons", ()))
+        if (choices, answer, reasons) != self._typed():
+            for at, reason in enumerate(self.reasons):
+                reason.show_text(reasons[at] if at < len(reasons) else "")
             for at, (entry, mark) in enumerate(zip(self.entries, self.marks, strict=True)):
                 entry.show_text(choices[at] if at < len(choices) else "")
                 mark.setAutoExclusive(False)
                 mark.setChecked(at + 1 == answer)
                 mark.setAutoExclusive(True)
+        for reason, entry, mark in zip(self.reasons, self.entries, self.marks, strict=True):
+            reason.setPlaceholderText(f"Why “{one_line(entry.text(), 20)}” is wrong")
+            reason.setVisible(bool(entry.text().strip()) and not mark.isChecked())
 
-    def _typed(self) -> tuple[list[str], int | None]:
+    def _typed(self) -> tuple[list[str], int | None, list[str]]:
         filled = [at for at, entry in enumerate(self.entries) if entry.text().strip()]
         answer = next((place for place, at in enumerate(filled, 1) if self.marks[at].isChecked()), None)
-        return [self.entries[at].text() for at in filled], answer
+        reasons = [self.reasons[at].text() for at in filled]
+        return [self.entries[at].text() for at in filled], answer, reasons if any(reasons) else []
 
     def _write(self) -> None:
-        choices, answer = self._typed()
-        self._editor.set("choices", choices=choices, answer=answer)
+        choices, answer, reasons = self._typed()
+        self._editor.set("choices", choices=choices, answer=answer, reasons=reasons or None)
 
 
 class Homework(Section):

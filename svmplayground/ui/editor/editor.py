@@ -1,6 +1,7 @@
 """Holds the draft that is being written, and keeps it and the canvas in step."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from svmplayground.errors import InputError
 from svmplayground.lessons.draft import Draft, Mistake, Revisions
 from svmplayground.lessons.lesson import Lesson
-from svmplayground.lessons.loading import VERSION, lesson_of
+from svmplayground.lessons.loading import lesson_of
 from svmplayground.lessons.scenes import scene_tables
 from svmplayground.scene.scene import Scene
 from svmplayground.ui.drawer import Drawer
@@ -99,7 +100,7 @@ class Editor(QObject):
     def mistake(self) -> Mistake | None:
         """The first of this step, in the loader's words."""
         try:
-            self._read({"version": VERSION, "title": self.draft.title, "step": [self.draft.step]})
+            self._read(replace(self.draft, steps=(self.draft.step,)).document())
         except InputError as error:
             return Mistake.of(str(error).removeprefix(": "))._replace(step=self.draft.index)
         return None
@@ -145,21 +146,25 @@ class Editor(QObject):
         self.catch_up()
         if not (self.revisions and self.is_active):
             return
-        place = self.draft.index, len(self.draft.steps)
+        place = self._place()
         if revise is Revisions.undo and self.canvas_problem:  # what is undone never reached the draft
-            place = -1, -1
+            place = ()
         else:
             revise(self.revisions)
-            self.is_recording &= place == (self.draft.index, len(self.draft.steps))
-        is_elsewhere = place != (self.draft.index, len(self.draft.steps))
+            self.is_recording &= place == self._place()
+        is_elsewhere = place != self._place()
         if is_elsewhere or not self.staging.shows(self.draft.step, self.is_recording):
             self._stage()
         self.changed.emit()
 
+    def _place(self) -> tuple[object, ...]:
+        """Return what, once it has changed, needs the step to be put on the canvas anew."""
+        return self.draft.index, len(self.draft.steps), self.draft.symbols
+
     def _stage(self) -> None:
         self._is_staging, self.canvas_problem = True, ""
         try:
-            self.staging.show(self.draft.step, self.draft.title, self.is_recording)
+            self.staging.show(self.draft.step, self.draft.title, self.is_recording, self.draft.symbols)
         finally:
             self._is_staging = False
 

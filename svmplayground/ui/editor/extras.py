@@ -5,9 +5,10 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from svmplayground.lessons.lesson import CONTROLS, HIDING, SLIDERS
+from svmplayground.svm.formulations.notation import NOTATIONS
 from svmplayground.ui.editor.editor import Editor
 from svmplayground.ui.editor.fact_menu import meaning
-from svmplayground.ui.editor.fields import Entry, Picker, Section, menu_button
+from svmplayground.ui.editor.fields import Entry, Picker, Section, TextBox, menu_button
 from svmplayground.ui.widgets.basics import check_box, column, label, row
 
 _HIDDEN = dict(zip(HIDING, ("Nothing", "The views", "The solution and the views"), strict=True))
@@ -39,13 +40,28 @@ class Extras(QWidget):
             "For a step about notation. Otherwise every user sees their own.",
             self._fix_notation,
         )
+        named = [(name, f"{own.regulariser}, with {own.alpha}") for name, own in NOTATIONS.items()]
+        self.symbols = Picker(
+            "Symbols",
+            "The notation that every step is shown in.",
+            self._choose_symbols,
+            [(None, "Each user's own"), *named, ("", "As written in the file")],
+        )
+        self.macros = TextBox(
+            "Macros",
+            r"For example \newcommand{\w}{\mathbf{w}}",
+            1,
+            lambda text: editor.edit(lambda draft: draft.headed(macros=text), "macros"),
+        )
         self._hiding = Section("Hidden until it is answered", ("hide",), self.hidden)
         self.sections = [
             self._hiding,
             Section(
                 "Slider in a hand-out", ("slider",), row(self.slider, self.ends[0], self._to, self.ends[1])
             ),
-            Section("Controls when presenting", ("controls",), self.controls, beside=self.choose_controls),
+            Section("Controls on show", ("controls",), self.controls, beside=self.choose_controls),
+            Section("Symbols of the whole lesson", ("symbols",), self.symbols),
+            Section("LaTeX macros of the whole lesson", ("macros",), self.macros),
         ]
         self.setLayout(column(*self.sections, self.notation, spacing=8))
 
@@ -60,7 +76,15 @@ class Extras(QWidget):
         for entry, end in zip(self.ends, slider.get("range", ()), strict=False):
             entry.show_number(end)
         self.controls.setText(", ".join(map(meaning, step.get("controls", ()))) or "None")
+        symbols = self._editor.draft.symbols
+        self.symbols.set_value(symbols and symbols.name)
+        self.macros.show_text(self._editor.draft.head.get("macros", ""))
         self.notation.setChecked(bool(step.get("about_notation")))
+
+    def _choose_symbols(self, name: str | None) -> None:
+        if name != "":
+            self._editor.edit(lambda draft: draft.headed(symbols=name and NOTATIONS[name]._asdict()))
+        self.refresh()
 
     def _choose_slider(self, setting: str | None) -> None:
         self._editor.set(slider=setting and {"setting": setting, "range": _RANGES.get(setting, _USUAL_RANGE)})
@@ -80,6 +104,6 @@ class Extras(QWidget):
     def _fix_notation(self, fixed: bool) -> None:
         editor = self._editor
         editor.catch_up()
-        notation = editor.staging.look().notation._asdict() if fixed else {}
+        notation = editor.staging.look().display if fixed else {}
         display = editor.draft.step.get("display", {}) | notation
         editor.set(about_notation=fixed or None, display=display or None)

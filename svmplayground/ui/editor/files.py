@@ -18,6 +18,7 @@ from svmplayground.formats.atomic import make_private_folder, write_atomically
 from svmplayground.formats.schema import checked
 from svmplayground.lessons.draft import Draft
 from svmplayground.lessons.loading import PREFIX, SUFFIX, load_document
+from svmplayground.lessons.versions import VERSION, upgraded
 from svmplayground.svm.base.outcome import Pause
 from svmplayground.tables.columns.table import Progress
 from svmplayground.ui.background import Background
@@ -29,7 +30,7 @@ from svmplayground.ui.files.writes import BeforeClosing, Writes
 from svmplayground.ui.text import one_line
 
 _MOST_LISTED = 25
-_KEPT = "The draft is kept. Find it under Lessons > Write a Lesson > Continue a Draft."
+_WHERE = "Find it under Lessons > Write a Lesson > Continue a Draft."
 
 
 class _KeptDraft(Struct):
@@ -37,12 +38,15 @@ class _KeptDraft(Struct):
     steps: Annotated[tuple[dict[str, Any], ...], Meta(min_length=1)]
     index: int
     path: str | None
+    version: int = 2
+    head: dict[str, Any] = {}
 
 
 @dataclass
 class _Record:
     path: Path | None = None  # the user's file
     saved: Draft | None = None  # what can be opened again without the autosave
+    folder: Path | None = None  # that the paths of other lessons start from
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 
@@ -61,6 +65,17 @@ class DraftFiles(QObject):
         self._soon.timeout.connect(self._keep_in_background)
         editor.changed.connect(lambda: self._soon.isActive() or self._soon.start())
         BeforeClosing(window, self._keep_now)
+
+    def mention_a_draft(self) -> None:
+        """Say so if the last run left a draft behind, and nobody has been told of it."""
+        told = self._folder / "told"
+        with suppress(OSError):
+            drafts = self.drafts()
+            if drafts and not (told.exists() and told.stat().st_mtime >= drafts[0][0].stat().st_mtime):
+                told.touch()
+                self._editor.store.notice.emit(
+                    f"You have a lesson that is not saved: {drafts[0][1]}. {_WHERE}"
+                )
 
     @property
     def path(self) -> Path | None:
@@ -83,10 +98,9 @@ class DraftFiles(QObject):
 
         def read(progress: Progress) -> NextStep:
             draft = Draft.of(load_document(source, progress)[1])
+            path = None if source.startswith(PREFIX) else Path(source)
             draft = draft.at(min(step, len(draft.steps) - 1))
-            return partial(
-                self._begin, draft, _Record(None if source.startswith(PREFIX) else Path(source), draft)
-            )
+            return partial(self._begin, draft, _Record(path, draft, path and path.absolute().parent))
 
         self._opener.start(Path(source).name, read)
 
@@ -111,7 +125,8 @@ class DraftFiles(QObject):
         except InputError as error:
             complain(self._window, str(error))
             return
-        draft = Draft(kept.title, kept.steps, min(max(kept.index, 0), len(kept.steps) - 1))
+        steps = tuple(upgraded({"version": kept.version, "step": kept.steps})["step"])
+        draft = Draft(kept.title, steps, min(max(kept.index, 0), len(steps) - 1), kept.head)
         if self._begin(draft, _Record(Path(kept.path) if kept.path else None)):
             with suppress(InputError, OSError):  # the old file stays, and the next autosave says why
                 self._keep(self._record, draft)
@@ -133,7 +148,7 @@ class DraftFiles(QObject):
             was_saved = self.is_saved
             self._editor.close()
             if not was_saved and not self._complained:
-                self._editor.store.notice.emit(_KEPT)
+                self._editor.store.notice.emit(f"The draft is kept. {_WHERE}")
 
     def _begin(self, draft: Draft, record: _Record) -> bool:
         if not self._keep_now():
@@ -150,7 +165,8 @@ class DraftFiles(QObject):
         def write(_: Pause) -> None:
             from svmplayground.lessons.writing import lesson_bytes
 
-            write_atomically(path, lesson_bytes(draft.document()))
+            is_in_its_folder = record.folder == path.absolute().parent
+            write_atomically(path, lesson_bytes(draft.file_document(is_in_its_folder)))
             self._background.post(self._note_saved, record, draft, path)
 
         self._writes.add(path, write)
@@ -193,6 +209,7 @@ class DraftFiles(QObject):
             make_private_folder(self._folder)
         path = record.path and str(record.path.absolute())
         kept = {"title": draft.title, "steps": draft.steps, "index": draft.index, "path": path}
+        kept |= {"version": VERSION, "head": draft.head}
         write_atomically(file, json.dumps(kept, default=str).encode(), is_private=True)
 
 

@@ -22,7 +22,7 @@ _TASKS = {
     PICKING: "Homework: pick points",
 }
 _TEXTS = {
-    "text": ("Text", "Explain the picture. LaTeX goes between $ signs.", 3),
+    "text": ("Text", "Explain the picture. LaTeX goes between $ signs, or \\( and \\).", 3),
     "ask": ("Question or instruction", "What is the student to do?", 1),
     "then": ("Conclusion", "Replaces the text once the step is done.", 1),
 }
@@ -113,5 +113,5 @@ class StepForm(QWidget):
     def _offer(self, box: TextBox, menu: QMenu) -> None:
         menu.addAction("Maths, in LaTeX", partial(box.insert, f"${_EXAMPLE}$", _EXAMPLE))
         menu.addSeparator()
-        facts = self._editor.staging.facts(self._editor.store.display.with_half)
+        facts = self._editor.staging.facts(self._editor.store.display.notation.with_half)
         list_facts(menu, facts, lambda name, _: box.insert(f"{{{name}}}"))

@@ -6,7 +6,12 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QListWidget, QPushButton
 
-from svmplayground.lessons.draft import Draft, Mistake, Table
+from svmplayground.errors import InputError
+from svmplayground.lessons.draft import Draft, Mistake
+from svmplayground.lessons.lesson import Table
+from svmplayground.lessons.loading import lesson_of
+from svmplayground.lessons.review import Remark, review
+from svmplayground.ui.background import Background
 from svmplayground.ui.editor.editor import Editor
 from svmplayground.ui.editor.fields import Entry
 from svmplayground.ui.editor.files import DraftFiles
@@ -14,6 +19,7 @@ from svmplayground.ui.editor.form import StepForm
 from svmplayground.ui.editor.preview import Preview
 from svmplayground.ui.text import one_line
 from svmplayground.ui.widgets.basics import SPACER, button, column, explained, label, row, scrolling
+from svmplayground.work.runner import Job
 
 _LEAST_ROWS, _MOST_ROWS = 3, 5
 
@@ -48,11 +54,16 @@ class EditorPanel(QFrame):
         self.save = button("Save", "Write the lesson to a file (Ctrl+S).", files.save)
         self.leave = button("Close", "Back to your own work. An unsaved draft is kept.", files.close)
         self.state = label(role="note", wrap=False)
+        self.remarks = label(role="warning")
+        self._review: list[Remark] = []
+        self._reviewed: Draft | None = None
+        self._background = Background("review", self)
         layout = column(
             row(label("Lesson", "heading", wrap=False), self.title),
             self.steps,
             row(self.add, self.duplicate, self.delete, SPACER, self.up, self.down, spacing=3),
             self._page,
+            self.remarks,
             row(self.try_out, self.save, self.state, SPACER, self.leave),
             margin=10,
         )
@@ -76,6 +87,17 @@ class EditorPanel(QFrame):
         self.state.setText("Draft" if not files.is_saved else "Saved" if files.path else "")
         self.form.refresh()
         self._show_values()
+        if draft != self._reviewed:
+            self._reviewed = draft
+            self._background.run(partial(_reviewed, draft), self._show_remarks)
+        self._show_remarks(self._review)
+
+    def _show_remarks(self, remarks: list[Remark]) -> None:
+        """Those about this step, or else the first about another."""
+        self._review, index = remarks, self._editor.draft.index if self._editor.revisions else None
+        own = [remark.sentence for remark in remarks if remark.step == index]
+        self.remarks.setText(" ".join(own[:2] or map(str, remarks[:1])))
+        self.remarks.setVisible(bool(remarks))
 
     def _list_the_steps(self, draft: Draft) -> None:
         steps = self.steps
@@ -105,6 +127,13 @@ class EditorPanel(QFrame):
     def _scroll_to_the_mistake(self) -> None:
         if self.form.wrong:
             self._page.ensureWidgetVisible(self.form.wrong.mistake)
+
+
+def _reviewed(draft: Draft, job: Job) -> list[Remark]:
+    try:
+        return review(lesson_of(draft.document(), "", lambda _: job.pause()))
+    except InputError:  # the form names a mistake
+        return []
 
 
 def _gist(step: Table) -> str:

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from svmplayground.lessons.draft import TEXTS
+from svmplayground.lessons.lesson import TEXTS
 from svmplayground.lessons.steps import cut
-from svmplayground.lessons.wording import Notation, Piece, facts_named, worded
+from svmplayground.lessons.wording import Piece, facts_named, worded
 from svmplayground.ui.editor.editor import Editor
 from svmplayground.ui.text import one_line
 from svmplayground.ui.widgets.basics import column, explained, label, row, set_role
@@ -51,9 +51,10 @@ class Preview(QFrame):
         self.setMinimumHeight(self.height() if worded_now == self._worded else 0)
         self._worded = worded_now
         names = [name for text in texts.values() for name in facts_named(text)]
-        facts = editor.staging.facts(display.with_half, names)
+        facts = editor.staging.facts(display.notation.with_half, names)
+        macros = editor.draft.head.get("macros", "") + editor.draft.step.get("macros", "")
         for key, prose in self.texts.items():
-            pieces = worded(texts[key], facts, Notation(display.with_half, display.with_sigma))
+            pieces = worded(texts[key], facts, display.notation, macros)
             if not (maths := {piece for piece in pieces if piece.is_maths}) <= self._maths.get(key, set()):
                 self._maths[key] = maths
                 prose.prepare(maths)

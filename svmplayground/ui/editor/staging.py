@@ -6,17 +6,19 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from svmplayground.errors import InputError
-from svmplayground.lessons.draft import Table
 from svmplayground.lessons.facts import FACTS, Start
+from svmplayground.lessons.lesson import Table
 from svmplayground.lessons.recording import captured, recorded, renumbered
 from svmplayground.lessons.steps import read_step
-from svmplayground.lessons.wording import Facts, Notation
+from svmplayground.lessons.wording import Facts
 from svmplayground.scene.scene import Document, Scene
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.store import Store
 from svmplayground.ui.teaching.live import live_facts
 from svmplayground.ui.views import VIEWS
 
+_OF_NOTATION = ("with_half", "with_sigma")
 _STAGED = ("data", "settings", "display", "about_notation", "view", "view_options")
 
 
@@ -29,6 +31,11 @@ class Screen(NamedTuple):
     options: dict[str, Any]
     notation: Notation
 
+    @property
+    def display(self) -> dict[str, bool]:
+        """The notation, as a step's `display` has it."""
+        return {key: getattr(self.notation, key) for key in _OF_NOTATION}
+
 
 class Staging:
     def __init__(self, store: Store, drawer: Drawer) -> None:
@@ -37,14 +44,16 @@ class Staging:
         self._tool, self._users_notation = store.display.tool, self.known.notation
         self._start = Start(store.scene)
         self._staged: Table | None = None
+        self._has_symbols = False
 
     def look(self) -> Screen:
         store, view = self._store, self._drawer.view
         state = view.state() if view else {}
         offered = view.OPTIONS if view else {}
         options = {key: state[key] for key in offered if key in state and state[key] in offered[key]}
-        notation = Notation(store.display.with_half, store.display.with_sigma)
-        return Screen(store.scene, tuple(store.selection.tolist()), self._drawer.key, options, notation)
+        return Screen(
+            store.scene, tuple(store.selection.tolist()), self._drawer.key, options, store.display.notation
+        )
 
     def first_step(self) -> Table:
         """Of what is on screen."""
@@ -52,7 +61,7 @@ class Staging:
         view = {"view": screen.view, "view_options": screen.options} if screen.view else {}
         return captured(screen.scene) | view | {"text": ""}
 
-    def show(self, table: Table, title: str, performed: bool) -> None:
+    def show(self, table: Table, title: str, performed: bool, symbols: Notation | None) -> None:
         """As the step begins, or as Page Down leaves it."""
         store, drawer = self._store, self._drawer
         if self._staged is None:
@@ -66,7 +75,8 @@ class Staging:
         self._start = Start(replace(step.scene, document=document))
         drawer.open(None)
         store.borrow(replace(performance.scene, document=document))
-        store.show(**step.shown_in(self._users_notation)._asdict() | dict(performance.display))
+        self._has_symbols = symbols is not None
+        store.show(notation=step.shown_in(symbols or self._users_notation).switched(**performance.display))
         store.select(performance.selection)
         store.point_at(performance.pointer)
         if step.view in VIEWS:
@@ -86,14 +96,16 @@ class Staging:
             self._staged = None
             self._drawer.open(None)
             self._store.give_back()
-            self._store.show(**self._users_notation._asdict(), tool=self._tool)
+            self._store.show(notation=self._users_notation, tool=self._tool)
             self._drawer.open(self._before.view)
 
     def changes(self, table: Table, screen: Screen, performed: bool) -> Table:
         """The keys of the step that make it what the screen now shows. Those of untouched parts stay as written."""
         known = self.known
         changes = self._performed(table, screen) if performed else self._set_up(table, screen)
-        if screen.notation != known.notation and not (performed or table.get("about_notation")):
+        if screen.notation != known.notation and not (
+            performed or self._has_symbols or table.get("about_notation")
+        ):
             self._users_notation = screen.notation
         self.known, self._staged = screen, _staged_part(table | changes, performed)
         if not performed:
@@ -110,12 +122,12 @@ class Staging:
         if screen.scene is not known.scene:
             tables = captured(screen.scene)
             if tables != captured(known.scene):
-                notation = {key: display[key] for key in Notation._fields if key in display}
+                notation = {key: display[key] for key in _OF_NOTATION if key in display}
                 display = tables.get("display", {}) | notation
                 perform = renumbered(table.get("perform", {}), known.scene, screen.scene)
                 changes = tables | {"display": display, "perform": perform}
         if screen.notation != known.notation and table.get("about_notation"):
-            changes["display"] = display | screen.notation._asdict()
+            changes["display"] = display | screen.display
         if screen.view != known.view:
             perform = (table | changes).get("perform", {})
             perform = {key: value for key, value in perform.items() if key != "view_options"}
@@ -135,7 +147,7 @@ class Staging:
             raise InputError("Page Down stays in the step's own view. Another view needs a new step.")
         presets = {
             "view_options": _new_in(screen.options, known.options),
-            "display": _new_in(screen.notation._asdict(), known.notation._asdict()),
+            "display": _new_in(screen.display, known.display),
         }
         return {"perform": perform | {key: perform.get(key, {}) | new for key, new in presets.items() if new}}
 

@@ -25,6 +25,7 @@ from svmplayground.ui.figures.marks import CONTROL, in_figure, without_prompts
 from svmplayground.ui.figures.tables import Table
 from svmplayground.ui.render import MOST_EXACT_MARKERS, paint_with_overlays
 from svmplayground.ui.theme import Theme
+from svmplayground.ui.widgets.plot import Plot
 
 _CONTROLS = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QProgressBar
 _CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
@@ -45,6 +46,8 @@ def pieces_of(page: QWidget, theme: Theme, widget: QWidget | None = None) -> Ite
     children = [each for each in widget.findChildren(QWidget, options=_CHILDREN) if not each.isHidden()]
     if isinstance(widget, Canvas):
         yield Piece(place, place.height(), partial(_paint_canvas, widget))
+    elif isinstance(widget, Plot):
+        yield Piece(place, place.height(), widget.paint_figure, True)
     elif isinstance(widget, QAbstractItemView):
         table = Table(widget, theme)
         yield Piece(place, table.height, table.paint)

@@ -36,7 +36,10 @@ _QUIET_ROUNDS = 8  # Qt passes a new size up by one parent in each round of even
 def page_options(name: str) -> tuple[str, dict[str, Any]]:
     """The view and the options that NAME[:PAGE] stands for. A page's last word is enough."""
     view, _, page = name.partition(":")
-    require_known(view, VIEWS, "--view", "view")
+    require_known(view, [*VIEWS, "margins"], "--view", "view")
+    if view == "margins":
+        require_known(page or "training", ("training", "test"), "--view margins", "page")
+        return "scores", {"page": page or "training", "chart": "margins"}
     pages = view_class(view).named_pages()
     if not page:
         return view, {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import NamedTuple
+from urllib.parse import quote
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontDatabase, QImage, QPixmap
@@ -12,6 +13,7 @@ from svmplayground.formats.models import FORMATS
 from svmplayground.formats.models.catalogue import onnx_objection
 from svmplayground.formats.models.libsvm_caveats import libsvm_caveats
 from svmplayground.formats.models.libsvm_model import libsvm_objection
+from svmplayground.formats.playground import why_not_live
 from svmplayground.formats.report import REPORT
 from svmplayground.formats.sklearn_script import POINTS_FILE
 from svmplayground.ui.background import Background
@@ -42,7 +44,7 @@ class Offer(NamedTuple):
     purpose: str
 
 
-POINTS = ".csv"
+POINTS, PLAYGROUND = ".csv", ".live.html"
 PICTURES = {
     ".png": Offer("PNG picture", "For slides and the web. A larger size gives the same picture, sharper."),
     ".svg": Offer("SVG picture", "For the web and drawing programs. Lines and text stay sharp and editable."),
@@ -56,6 +58,11 @@ OFFERS = {
         "Points", "Every point with its class or target, in the data's own units, for any other program."
     ),
     **PICTURES,
+    PLAYGROUND: Offer(
+        "Playground",
+        "One web page on which anyone can move these points and change the settings. It needs no network and "
+        "nothing installed, and fills its frame in a course page or a slide.",
+    ),
     REPORT: Offer(
         "Report",
         "One web page to hand over or print, in plain words: how well the model predicts rows that it has not "
@@ -177,6 +184,10 @@ class ExportDialog(QDialog):
         self._warn(objection)
         if suffix == POINTS:
             self.usage.setPlainText(f"import pandas\n\npoints = pandas.read_csv({name!r})\n")
+        elif suffix == PLAYGROUND:
+            self.usage.setPlainText(f'<iframe src="{quote(name)}" width="100%" height="560"></iframe>\n')
+            if reason := why_not_live(scene):
+                self._warn(f"This scene will be a still picture: {reason}.")
         elif suffix in PICTURES and self.subject.value:
             QTimer.singleShot(0, self, self._preview_the_view)  # once the thumbnail has its size
         elif readiness.solving:

@@ -14,15 +14,24 @@ from svmplayground.formats import scene_file
 from svmplayground.formats.atomic import write_atomically
 from svmplayground.formats.csv_out import points_csv
 from svmplayground.formats.models import FORMATS, save_model
+from svmplayground.formats.playground import PICTURE_SIZE, embedded_bytes, why_not_live
 from svmplayground.formats.report import REPORT
 from svmplayground.formats.sklearn_script import sklearn_script
 from svmplayground.pipeline.study import UNSCORED
 from svmplayground.scene.roles import without_private_columns
+from svmplayground.svm.base.outcome import Pause
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.dialogs import ask_to_save, complain, pop_up
 from svmplayground.ui.drawer import Drawer
-from svmplayground.ui.files.export_dialog import OFFERS, PICTURES, POINTS, ExportDialog, suggested_name
+from svmplayground.ui.files.export_dialog import (
+    OFFERS,
+    PICTURES,
+    PLAYGROUND,
+    POINTS,
+    ExportDialog,
+    suggested_name,
+)
 from svmplayground.ui.files.readiness import Readiness
 from svmplayground.ui.files.snapshots import Look, Snapshot
 from svmplayground.ui.files.waiting import WorkDialog
@@ -109,6 +118,8 @@ class Exporter(QObject):
         suffix, scene = path.suffix.lower(), self._store.scene
         if suffix in FORMATS:
             self.readiness.with_converged_fit(partial(self._write_model, path))
+        elif suffix == REPORT and (chosen == PLAYGROUND or path.name.endswith(PLAYGROUND)):
+            self.readiness.when_solved(partial(self._write_playground, path))
         elif suffix == REPORT:
             self.readiness.with_converged_fit(partial(self._write_report, path))
         elif suffix in PICTURES and self._look.of_view:
@@ -139,6 +150,15 @@ class Exporter(QObject):
             partial(report_of, replace(fit, scene=self._store.scene), path.name, self._store.metric),
             lambda page: self.writes.add(path, lambda _: write_atomically(path, page)),
         )
+
+    def _write_playground(self, path: Path) -> None:
+        scene, snapshot = self._store.scene, self._snapshot(Look(PICTURE_SIZE))
+
+        def write(pause: Pause) -> None:
+            picture = snapshot.file_content(".png", pause) if why_not_live(scene) else b""
+            write_atomically(path, embedded_bytes(scene, picture))
+
+        self.writes.add(path, write)
 
     def _write_view(self, path: Path) -> None:
         try:

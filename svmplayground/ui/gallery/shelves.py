@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from svmplayground.errors import InputError
 from svmplayground.formats.scene_file import is_scene, read_scene
-from svmplayground.lessons.loading import BUNDLED, PREFIX, load_lesson
+from svmplayground.lessons.loading import BUNDLED, COURSES, PREFIX, load_lesson
 from svmplayground.phrases import counted
 from svmplayground.scene.samples import TITLES, sample_under
 from svmplayground.scene.scene import Scene
@@ -52,7 +52,7 @@ class Shelf(NamedTuple):
 def shelves(store: Store, opener: Opener, recent: Recent, autosave: Autosave) -> dict[str, Shelf]:
     lessons = [
         Card(f"{place}. {title}", partial(_lesson, PREFIX + name), partial(opener.open_lesson, PREFIX + name))
-        for place, (name, title) in enumerate(BUNDLED.items(), 1)
+        for place, (name, title) in enumerate((BUNDLED | COURSES).items(), 1)
     ]
     samples = [
         Card(title, partial(_sample, name, store.scene.params), partial(opener.open_sample, name))

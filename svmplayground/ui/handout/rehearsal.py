@@ -10,15 +10,19 @@ from PySide6.QtCore import QSize
 from svmplayground.errors import InputError
 from svmplayground.formats.report.page import picture_suffix
 from svmplayground.lessons.facts import Situation, Start
-from svmplayground.lessons.handout.content import Chapter, Figure, Moment, Veil, Wording, Words
-from svmplayground.lessons.lesson import NOTHING_HIDDEN, SOLUTION_HIDDEN, Lesson, Slider, Step
+from svmplayground.lessons.glossary import explained_terms
+from svmplayground.lessons.handout.content import Chapter, Figure, Moment, Order, Veil, Wording, Words
+from svmplayground.lessons.handout.live import why_watched
+from svmplayground.lessons.homework.variants import graded_steps
+from svmplayground.lessons.lesson import NOTHING_HIDDEN, SOLUTION_HIDDEN, Slider, Step
 from svmplayground.lessons.marking import Marker
-from svmplayground.lessons.wording import Facts, Notation, as_text, facts_named, worded
+from svmplayground.lessons.wording import Facts, Piece, as_text, facts_named, worded
 from svmplayground.phrases import number
 from svmplayground.scene.scene import Scene
 from svmplayground.tables.columns.table import Progress
 from svmplayground.ui.figures.studio import Studio
 from svmplayground.ui.render import composed, picture_bytes, places_in
+from svmplayground.ui.speech import described
 from svmplayground.ui.store import Display
 from svmplayground.ui.teaching.live import check_views
 from svmplayground.ui.teaching.player import Player
@@ -27,7 +31,7 @@ from svmplayground.ui.views import VIEWS, view_class
 _CANVAS, _BITMAP, _PAGE = (530, 440), (1272, 1056), QSize(460, 480)
 _STOPS, _BLANK = 9, "______"
 _LABELS = {
-    "C": "{C|C′} = {C}",
+    "C": "C = {C}",
     "gamma": "{γ = {gamma}|σ = {sigma}}",
     "degree": "degree {degree}",
     "coef0": "c₀ = {coef0}",
@@ -39,9 +43,10 @@ _OF_CLASSES = "Errors: {errors}. Margin: {margin}."
 
 
 class Rehearsal:
-    def __init__(self, lesson: Lesson, notation: Notation, progress: Progress) -> None:
+    def __init__(self, order: Order, progress: Progress) -> None:
+        lesson, _, notation, self._is_graded = order
         self._progress, self._reached = progress, 0.0
-        display = Display(with_half=notation.with_half, with_sigma=notation.with_sigma)
+        display = Display(notation=notation)
         self._studio = studio = Studio(Scene.empty(), display, self._pause, _PAGE)
         self._store, self._player = studio.store, Player(studio.store, studio.drawer, studio)
         self._lesson = lesson
@@ -53,9 +58,10 @@ class Rehearsal:
     def chapters(self) -> Iterator[Chapter]:
         check_views(self._lesson, self._studio.drawer)
         self._lesson = replace(self._lesson, steps=tuple(map(_at_rest, self._lesson.steps)))
-        for index in range(len(self._lesson.steps)):
+        numbers = graded_steps(self._lesson) if self._is_graded else range(1, len(self._lesson.steps) + 1)
+        for index in (own - 1 for own in numbers):
             try:
-                yield self._chapter(index)
+                yield self._worded_as_it_works(self._chapter(index))
             except InputError as error:
                 raise InputError(
                     f"{self._lesson.source or self._lesson.title}: step {index + 1}: {error}"
@@ -65,11 +71,15 @@ class Rehearsal:
         step, player = self._lesson.steps[index], self._player
         marker = Marker.of(step.question, step.scene, self._pause) if step.question else None
         player.start(self._lesson, index)
-        before, with_half = self._moment(works=not step.done), player.notation.with_half
+        before, notation = self._moment(works=not step.done), player.notation
         before = before._replace(conclusion=())  # even where its checks hold from the start
         veil = self._veil(index, before)
+        if self._is_graded:
+            return Chapter(index + 1, step, notation, veil.moment if veil else before, None)
         after = self._performed(step, before)
-        chapter = Chapter(step, with_half, before, after, marker=marker, veil=veil)
+        chapter = Chapter(index + 1, step, notation, before, after, marker=marker, veil=veil)
+        if len(step.scene.data) and not (step.question or veil or why_watched(step)):
+            return replace(chapter, is_live=True)
         if step.slider and _can_slide(step, step.slider.setting):
             if not step.wants_an_answer:
                 player.start(self._lesson, index)
@@ -80,6 +90,28 @@ class Rehearsal:
             return replace(chapter, before=before, after=after, stops=(before, after), goal=1)
         return chapter
 
+    @staticmethod
+    def _worded_as_it_works(chapter: Chapter) -> Chapter:
+        """A task that needs the window is quoted, so that the page asks for nothing that it cannot do."""
+        if chapter.is_live or chapter.step.wants_an_answer or not chapter.step.done:
+            return chapter
+        lead = (
+            "Press Show me to watch this task" if chapter.after else "This task needs SVM Playground itself"
+        )
+
+        def quoting(moment: Moment) -> Moment:
+            ask = [Piece(f"{lead}: “"), *moment.wording.ask, Piece("”")]
+            return moment._replace(wording=moment.wording._replace(ask=ask))
+
+        return replace(
+            chapter,
+            is_watched=True,
+            before=quoting(chapter.before),
+            after=chapter.after and quoting(chapter.after),
+            stops=tuple(map(quoting, chapter.stops)),
+            veil=chapter.veil and chapter.veil._replace(moment=quoting(chapter.veil.moment)),
+        )
+
     def _performed(self, step: Step, before: Moment) -> Moment | None:
         player = self._player
         if step.performs_something or step.wants_an_answer or not step.done:
@@ -87,7 +119,7 @@ class Rehearsal:
         after = self._moment()._replace(wording=before.wording)
         if not after.conclusion:
             # Nobody is there to meet its checks, so it says only what needs no live value.
-            after = after._replace(conclusion=worded(step.then, {}, player.notation))
+            after = after._replace(conclusion=worded(step.then, {}, player.notation, step.macros))
         return after if step.wants_an_answer or after.conclusion or after.figures != before.figures else None
 
     def _with_slider(self, chapter: Chapter, slider: Slider) -> Chapter:
@@ -123,12 +155,15 @@ class Rehearsal:
         """On paper, or after a skip, the next step about the same problem must not show its solution."""
         steps, store, player = self._lesson.steps, self._store, self._player
         step = steps[index]
-        asked = [at for at in range(index) if steps[at].hide == SOLUTION_HIDDEN and _same(steps[at], step)]
+        others = [at for at in range(len(steps) if self._is_graded else index) if at != index]
+        asked = [
+            at for at in others if steps[at].hide == SOLUTION_HIDDEN and steps[at].poses_the_problem_of(step)
+        ]
         if not asked:
             return None
         names = set().union(*step.facts_used().values())
         known = Situation(
-            Start(store.scene), store.scene, None, store.selection, None, store.display.with_half
+            Start(store.scene), store.scene, None, store.selection, None, store.display.notation.with_half
         )
         blanks = {
             name: _BLANK if (value := known.read([name]).get(name)) is None else value for name in names
@@ -149,14 +184,17 @@ class Rehearsal:
         assert player.progress
         conclusion: Words = ()
         if player.progress.conclusion:
-            conclusion = player.worded(player.progress.step.then)
+            conclusion = explained_terms(player.worded(player.progress.step.then), player.notation)
         return Moment(self._wording(player.facts), self._figures(), conclusion)
 
     def _wording(self, facts: Facts) -> Wording:
         step, notation = self._player.step, self._player.notation
         assert step
-        text, ask, *choices = (worded(each, facts, notation) for each in (step.text, step.ask, *step.choices))
-        return Wording(text, ask, tuple(choices))
+        text, ask, *choices = (
+            worded(each, facts, notation, step.macros) for each in (step.text, step.ask, *step.choices)
+        )
+        reasons = (worded(step.reason_against(at), facts, notation) for at in range(len(choices)))
+        return Wording(explained_terms(text, notation), ask, tuple(choices), tuple(reasons))
 
     def _figures(self) -> tuple[Figure, ...]:
         studio, step, figures = self._studio, self._player.step, []
@@ -165,7 +203,7 @@ class Rehearsal:
             size = _CANVAS if (suffix := picture_suffix(step.scene)) == ".svg" else _BITMAP
             picture = composed(studio.canvas.picture, size, self._pause)
             content = picture_bytes(picture, size, suffix, studio.canvas.overlays)
-            title = "The points and the model" if picture.fit else "The points"
+            title = described(picture.scene, None if self._store.hides_model else picture.fit)
             figures.append(
                 Figure(content, suffix, _CANVAS, title, places_in(picture, size) if step.question else ())
             )
@@ -185,7 +223,9 @@ class Rehearsal:
 
     def _said(self, text: str) -> str:
         store, scene = self._store, self._store.scene
-        now = Situation(Start(scene), scene, store.fit, store.selection, None, store.display.with_half)
+        now = Situation(
+            Start(scene), scene, store.fit, store.selection, None, store.display.notation.with_half
+        )
         settings = {name: number(_value(scene, name)) for name in ("nu", "epsilon") if f"{{{name}}}" in text}
         return as_text(worded(text, now.read(facts_named(text)) | settings, self._player.notation))
 
@@ -203,13 +243,6 @@ def _value(scene: Scene, setting: str) -> float:
     if setting == "epsilon":
         return scene.problem.epsilon
     return float(scene.params.offset if setting == "coef0" else getattr(scene.params, setting) or 0.5)
-
-
-def _same(one: Step, other: Step) -> bool:
-    """Whether they pose one problem, also where each has the points written out."""
-    ours, theirs = one.scene.problem, other.scene.problem
-    same_points = ours.X.shape == theirs.X.shape and bool((ours.X == theirs.X).all())
-    return same_points and ours.params == theirs.params
 
 
 def _at_rest(step: Step) -> Step:

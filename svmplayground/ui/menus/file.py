@@ -23,6 +23,7 @@ def fill(
     exporter: Exporter,
     applier: Applier,
     show_gallery: Callable[[str], None],
+    export_film: Callable[[], None],
 ) -> None:
     """`saver` says who saves what is being worked on: a scene or a lesson."""
 
@@ -31,10 +32,14 @@ def fill(
         store.show(tool="points")
         canvas.setFocus()
 
-    menu.add("new", "New", new, "Ctrl+N")
+    menu.add(
+        "new", "New", new, "Ctrl+N", about="Start on an empty canvas. Undo brings the points back."
+    ).setIconText("Clear")
     menu.add("open", "Open…", opener.ask, "Ctrl+O")
     about = "Lessons, samples and recent work."
-    menu.add("gallery", "Gallery…", partial(show_gallery, "lessons"), "Ctrl+G", about=about)
+    menu.add("gallery", "Gallery…", partial(show_gallery, "lessons"), "Ctrl+G", about=about).setIconText(
+        "Lessons"
+    )
     menu.add("recent", "Recent Work…", partial(show_gallery, "recent"), "Ctrl+Shift+O")
     menu.separate()
     menu.add("save", "Save", lambda: saver().save(), "Ctrl+S")
@@ -47,6 +52,9 @@ def fill(
         exporter.export_points,
         "Ctrl+Shift+E",
         enabled=lambda: len(store.scene.data),
+    )
+    menu.add(
+        "export-film", "Export Film…", export_film, about="A GIF of a sweep, of a view or of a lesson's step."
     )
     menu.add("copy-picture", "Copy Picture", exporter.copy_picture, "Ctrl+Shift+C")
     menu.add("copy-code", "Copy as scikit-learn Code", exporter.copy_code, "Ctrl+Shift+K")

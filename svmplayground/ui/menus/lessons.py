@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from svmplayground.lessons.loading import BUNDLED, PREFIX, SUFFIX
+from svmplayground.lessons.loading import BUNDLED, COURSES, PREFIX, SUFFIX
 from svmplayground.ui.dialogs import ask_to_open
 from svmplayground.ui.editor.files import DraftFiles
 from svmplayground.ui.files.handing_out import Publisher
@@ -35,6 +35,11 @@ def fill(
     about = "The lesson, or else this scene, as one web page for students."
     menu.add("hand-out", "Hand Out…", partial(publisher.offer, answers=False), about=about)
     menu.add("hand-out-answers", "Hand Out with Solutions…", partial(publisher.offer, answers=True))
+    about = "A page with no answers in it. Each student gets other points, and saves a file to hand in."
+    menu.add(
+        "hand-out-graded", "Hand Out as Graded Homework…", partial(publisher.offer, graded=True), about=about
+    )
+    menu.add("mark", "Mark Handed-in Files…", publisher.offer_marking)
     menu.separate()
     menu.add("next-step", "Show, Then Next Step", player.advance, "PgDown", enabled=lambda: player.lesson)
     menu.add(
@@ -59,7 +64,7 @@ def _fill_writing(menu: MenuBuilder, files: DraftFiles, player: Player) -> None:
     )
     menu.add("edit-lesson", "Edit a Lesson File…", files.ask_to_open)
     bundled = menu.submenu("Start from a Bundled Lesson")
-    for name, title in BUNDLED.items():
+    for name, title in (BUNDLED | COURSES).items():
         bundled.add(f"lesson-from-{name}", title, partial(files.open, PREFIX + name))
     drafts = menu.submenu("Continue a Draft").menu
 

@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
+from svmplayground.scene.dataset import is_table
 from svmplayground.scene.view import COLUMNS
+from svmplayground.svm.formulations.notation import NOTATIONS
 from svmplayground.ui.appearance import Appearance
 from svmplayground.ui.canvas.canvas import Canvas
 from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.menus import figure
 from svmplayground.ui.menus.builder import MenuBuilder
 from svmplayground.ui.store import Store
-from svmplayground.ui.views import QUESTIONS, VIEWS, topics_of
+from svmplayground.ui.views import VIEWS, listed
 
 _ZOOM = 1.4
 
@@ -38,35 +40,33 @@ def fill(
         return drawer.key == key
 
     def toggle(key: str) -> None:
-        if is_open(key):
-            drawer.open(None)
-        else:
-            drawer.open_topic(topics_of(key)[0])
+        drawer.open(None if is_open(key) else key)
+
+    def put_in_order() -> None:
+        for keys in listed(is_table(store.scene.data)).values():
+            for key in keys:
+                menu.menu.insertAction(end_of_views, menu.actions.named[f"view-{key}"])
 
     menu.separate()
     menu.add("contents", "All Views…", drawer.show_contents, "Ctrl+J")
-    for question in QUESTIONS:
-        menu.separate()
-        for key, view in VIEWS.items():
-            if view.question == question:
-                menu.add(
-                    f"view-{key}",
-                    view.title,
-                    partial(toggle, key),
-                    view.shortcut,
-                    checked=partial(is_open, key),
-                )
+    for key, view in VIEWS.items():
+        menu.add(
+            f"view-{key}", view.title, partial(toggle, key), view.shortcut, checked=partial(is_open, key)
+        )
+    end_of_views = menu.menu.addSeparator()
+    menu.menu.aboutToShow.connect(put_in_order)
     menu.add("copy-view", "Copy View as Picture", copy_view, "Ctrl+Shift+V", enabled=lambda: drawer.key)
     menu.separate()
     figure.fill(menu.submenu("Figure"), store)
     notation = menu.submenu("Notation")
-    halves = {True: "½‖w‖², with α and C", False: "‖w‖², with λ = 2α and C′ = 2C"}
-    notation.add_choices("half", halves, lambda: store.display.with_half, lambda on: store.show(with_half=on))
+    titles = {
+        name: f"{own.regulariser} + C Σξ, with {own.alpha}" + ("" if own.with_half else " and twice the C")
+        for name, own in NOTATIONS.items()
+    }
+    notation.add_choices("notation", titles, lambda: store.display.notation.name, store.choose_notation)
     notation.separate()
     widths = {False: "RBF width as γ", True: "RBF width as σ, where γ = 1 / 2σ²"}
-    notation.add_choices(
-        "sigma", widths, lambda: store.display.with_sigma, lambda on: store.show(with_sigma=on)
-    )
+    notation.add_choices("sigma", widths, lambda: store.display.notation.with_sigma, store.choose_sigma)
     themes = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
     menu.submenu("Theme").add_choices("theme", themes, lambda: looks.theme_choice, looks.choose_theme)
     menu.add(

@@ -17,6 +17,7 @@ from svmplayground.ui import vocabulary
 from svmplayground.ui.panels.own_details import typeset_kernel
 from svmplayground.ui.panels.own_kernel import OWN_KINDS, OwnKernel, choose_kernel
 from svmplayground.ui.store import Store
+from svmplayground.ui.views.notation import width
 from svmplayground.ui.widgets.basics import Choice, button, column, holding, label, row
 from svmplayground.ui.widgets.number_slider import NumberSlider
 from svmplayground.ui.widgets.segments import Segments
@@ -78,7 +79,9 @@ class ModelPanel(QWidget):
         self.machine = Choice(
             "Machine shown", vocabulary.ABOUT_MACHINE, lambda index: store.show(machine=index)
         )
-        self._multiclass = holding(row(self.mode, self.machine))
+        self._multiclass = holding(
+            column(label("Several classes", "note"), row(self.mode, self.machine), spacing=2)
+        )
 
         self.names = {
             name: label(text, wrap=False)
@@ -124,7 +127,7 @@ class ModelPanel(QWidget):
         return self._store.display.shows_sigma(self._store.scene.params)
 
     def _set_C(self, value: float, gesture: object) -> None:
-        self._store.set_params(gesture, C=value if self._store.display.with_half else value / 2)
+        self._store.set_params(gesture, C=value / self._store.display.notation.factor)
 
     def _set_gamma(self, value: float, gesture: object) -> None:
         if self._as_sigma and not 1e-150 < value < 1e150:
@@ -157,16 +160,16 @@ class ModelPanel(QWidget):
         self.own.setVisible(is_own)
         of_the_kernel = {"kernel", *params.kernel_kind.parameter_names()}
         self.formula.setVisible(not is_own and (self._allowed is None or bool(self._allowed & of_the_kernel)))
-        formula = "" if is_own else typeset_kernel(display.kernel_formula(params))
+        formula = "" if is_own else typeset_kernel(display, params)
         self.formula.setText(f"<span style='font-family: serif'>{formula}</span>")
         self.formula.setFixedHeight(round(28 * display.theme.scale))
         self._soft_C = self._soft_C if params.hard_margin else params.C
         self.hard.setChecked(params.hard_margin)
-        self.names["C"].setText("C" if display.with_half else "C′")
+        self.names["coef0"].setText(display.notation.parameter("coef0", params.kernel))
         self._fit_ranges_to_the_target()
         self.nu.set_value(params.nu or 1.0)
         self.nu_note.setMinimumHeight(2 * self.nu_note.fontMetrics().lineSpacing())  # so that nothing jumps
-        self.C.set_value(params.C if display.with_half else 2 * params.C)
+        self.C.set_value(display.notation.factor * params.C)
         self.loss.set_value(params.loss)
         self.loss.setEnabled(not params.hard_margin)
         self._offers_loss |= params.loss != Params.loss
@@ -209,7 +212,7 @@ class ModelPanel(QWidget):
             natural = 10.0 ** round(math.log10(scene.natural_gamma()))
             ends = [natural / 1e3, natural * 1e3]
             self.gamma.set_range(*sorted(map(sigma_of, ends) if self._as_sigma else ends))
-        self.names["gamma"].setText("σ" if self._as_sigma else "γ")
+        self.names["gamma"].setText(width(scene.params, self._store.display)[0])
         self.gamma.set_value(sigma_of(gamma) if self._as_sigma else gamma)
 
 
@@ -226,9 +229,8 @@ def nu_note(store: Store) -> str:
     promise = f"{errors} {kind}{'s' * (errors != '1')} ≤ νn = {nu_n} ≤ {support} SVs"
     remarks = ["Counted by weight."] * fit.scene.problem.own_prices
     if model.params.task.has_classes:
-        name, factor = ("C", 1) if display.with_half else ("C′", 2)
-        prices = [factor * machine.solution.price_factor for machine in machines]
+        prices = [display.notation.factor * machine.solution.price_factor for machine in machines]
         low, high = number(min(prices)), number(max(prices))
-        same = f"The same machine as {name} = {low}."
-        remarks.append(f"Over all machines; {name} = {low} to {high}." if chosen is None else same)
+        same = f"The same machine as C = {low}."
+        remarks.append(f"Over all machines; C = {low} to {high}." if chosen is None else same)
     return f"{promise}\n{' '.join(remarks)}".strip()

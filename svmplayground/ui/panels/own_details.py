@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QLabel
 
 from svmplayground.phrases import number
 from svmplayground.svm.insight.gram import Gram
-from svmplayground.svm.kernels.expression import Term
 from svmplayground.svm.kernels.parsing import parse_map
-from svmplayground.svm.kernels.typed import FeatureMap, usual_terms
-from svmplayground.svm.kernels.typesetting import RICH_TEXT, plain_text, typeset
+from svmplayground.svm.kernels.typed import TYPED, FeatureMap, usual_terms
+from svmplayground.svm.kernels.typesetting import RICH_TEXT, plain_text
+from svmplayground.svm.models.params import Params
 from svmplayground.ui.background import Background
-from svmplayground.ui.store import Store
+from svmplayground.ui.store import Display, Store
 from svmplayground.ui.text import weighted_sum
 from svmplayground.ui.widgets.basics import button, explained, holding, row, set_role
 from svmplayground.ui.widgets.fitted_text import FittedText
@@ -27,8 +27,9 @@ _ABOUT_MERCER = (
 )
 
 
-def typeset_kernel(formula: Term) -> str:
-    return f"<i>K</i>(<i>x</i>, <i>z</i>) = {typeset(formula, RICH_TEXT)}"
+def typeset_kernel(display: Display, params: Params) -> str:
+    z = "z" if params.kernel in TYPED else display.notation.z  # a typed kernel is shown as it was typed
+    return f"<i>K</i>(<i>x</i>, <i>{z}</i>) = {display.typeset_kernel(params, RICH_TEXT, 'x', z)}"
 
 
 class Verdict(QLabel):

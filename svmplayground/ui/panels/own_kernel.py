@@ -93,7 +93,7 @@ class OwnKernel(QWidget):
         mistake, is_map = self.mistake, bool(kind.map_terms)
         if (marked := (mistake, in_force, display)) != self._marked:
             self._marked = marked
-            self.typeset.set_markup(typeset_kernel(display.kernel_formula(scene.params)), display.theme)
+            self.typeset.set_markup(typeset_kernel(display, scene.params), display.theme)
             self.entry.mark((mistake.start, mistake.end) if mistake else None, display.theme)
             self.complaint.setText(mistake.reason[0].upper() + mistake.reason[1:] if mistake else "")
             self.complaint.setVisible(mistake is not None)

@@ -16,8 +16,15 @@ from svmplayground.ui.theme import Theme, icon
 from svmplayground.ui.widgets.basics import Choice, holding, label, row
 from svmplayground.ui.widgets.number_slider import NumberSlider
 
-_ON_THE_RIGHT = ("undo", "redo", "fit", "gallery", "export")
-_SPARE = ("redo", "fit", "gallery", "export")  # the menus have them too, so the last go as room runs out
+_ON_THE_RIGHT = ("undo", "redo", "fit", "new", "gallery", "export")
+_WORDED = ("new", "gallery")  # a newcomer looks for these, and would not know an icon
+_SPARE = (
+    "gallery",
+    "new",
+    "redo",
+    "fit",
+    "export",
+)  # the menus have them too, so the last go as room runs out
 _SPACING = 2
 _ABOUT_TARGET = "The target that new points get, and those that the Relabel tool passes over."
 
@@ -63,12 +70,12 @@ class Toolbar(QFrame):
 
     def keep_to_editing(self, is_editing: bool) -> None:
         """Beside the lesson editor, the classes need the room."""
-        self._unwanted = ("gallery", "export") if is_editing else ()
+        self._unwanted = ("new", "gallery", "export") if is_editing else ()
         self._show_what_fits()
 
     def minimumSizeHint(self) -> QSize:
-        shown = sum(not self.buttons[name].isHidden() for name in _SPARE)
-        return super().minimumSizeHint() - QSize(shown * self._room_for_a_button(), 0)
+        shown = sum(self._room_for(name) for name in _SPARE if not self.buttons[name].isHidden())
+        return super().minimumSizeHint() - QSize(shown, 0)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
@@ -76,12 +83,13 @@ class Toolbar(QFrame):
         return super().event(event)
 
     def _show_what_fits(self) -> None:
-        fitting = (self.width() - self.minimumSizeHint().width()) // self._room_for_a_button()
-        for place, name in enumerate(_SPARE):
-            self.buttons[name].setVisible(place < fitting and name not in self._unwanted)
+        room = self.width() - self.minimumSizeHint().width()
+        for name in _SPARE:
+            room -= 0 if name in self._unwanted else self._room_for(name)
+            self.buttons[name].setVisible(room >= 0 and name not in self._unwanted)
 
-    def _room_for_a_button(self) -> int:
-        return self.buttons["undo"].sizeHint().width() + _SPACING
+    def _room_for(self, name: str) -> int:
+        return self.buttons[name].sizeHint().width() + _SPACING
 
     def _choose_task(self, offer: str) -> None:
         choose_task(self._store, offer)
@@ -111,6 +119,8 @@ class Toolbar(QFrame):
         if (theme := self._store.display.theme) != self._theme:
             self._theme, side = theme, round(20 * theme.scale)
             for name, button in self.buttons.items():
+                if name in _WORDED:
+                    continue
                 button.defaultAction().setIcon(icon(name, theme.ink))
                 button.setIconSize(QSize(side, side))
 

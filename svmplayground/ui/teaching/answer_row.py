@@ -10,6 +10,7 @@ from svmplayground.lessons.marking import Mark, Marker
 from svmplayground.lessons.questions import UNKNOWNS, Question
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.outcome import time_limit
+from svmplayground.svm.formulations.notation import USUAL, Notation
 from svmplayground.ui.background import Background
 from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.text import one_line
@@ -30,7 +31,7 @@ class AnswerRow(QWidget):
         self.mark: Mark | None = None
         self._marker: Marker | None = None
         self._check_is_due = self._shows_solution = False
-        self._with_half = True  # of what has been typed
+        self._notation = USUAL  # of what has been typed
         self._background = Background("question", self)
         self._background.failed.connect(lambda reason: self._give(Mark(False, reason)))
         self.names = {name: label(wrap=False) for name in UNKNOWNS}
@@ -86,13 +87,13 @@ class AnswerRow(QWidget):
         self._store.select([ids[number - 1] for number in numbers if number <= len(ids)])
 
     def _refresh(self) -> None:
-        progress, question, with_half = self._player.progress, self._question, self._store.display.with_half
+        progress, question, notation = self._player.progress, self._question, self._store.display.notation
         if progress is None or question is None:
             return
-        is_outdated = progress.is_answered and with_half != self._with_half
+        is_outdated = progress.is_answered and notation != self._notation
         if self._marker and (is_outdated or (progress.was_performed and not self._shows_solution)):
-            self._show_solution(self._marker, with_half)
-        for name, title in question.labels(with_half).items():
+            self._show_solution(self._marker, notation)
+        for name, title in question.labels(notation).items():
             self.names[name].setText(f"{title} =")
             explained(self.entries[name], title, _HOW).setReadOnly(progress.is_answered)
         self.check.setEnabled(not progress.is_answered)
@@ -101,9 +102,9 @@ class AnswerRow(QWidget):
             self.picked.setText(f"Picked: {numbers}" if numbers else "Click points to pick them.")
         set_role(self.picked, "" if len(self._store.selection) else "note")
 
-    def _show_solution(self, marker: Marker, with_half: bool) -> None:
-        self._shows_solution, self._with_half = True, with_half
-        for name, text in marker.solution_texts(with_half).items():
+    def _show_solution(self, marker: Marker, notation: Notation) -> None:
+        self._shows_solution, self._notation = True, notation
+        for name, text in marker.solution_texts(notation).items():
             self.entries[name].setText(text)
             self.entries[name].setCursorPosition(0)
         if marker.question.pick:
@@ -116,13 +117,13 @@ class AnswerRow(QWidget):
         marker, self._check_is_due = self._marker, self._marker is None
         if marker is None or not self.check.isEnabled():
             return
-        self._with_half = self._store.display.with_half
+        self._notation = self._store.display.notation
         try:
             if marker.question.pick:
                 mark = marker.mark_picked(self._picked_numbers())
             else:
                 mark = marker.mark(
-                    {name: entry.text() for name, entry in self.entries.items()}, self._with_half
+                    {name: entry.text() for name, entry in self.entries.items()}, self._notation
                 )
                 self._select(mark.points)
         except InputError as error:

@@ -6,9 +6,11 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from svmplayground.lessons.glossary import explained_terms
 from svmplayground.lessons.lesson import Step
 from svmplayground.lessons.questions import givens
-from svmplayground.lessons.wording import Notation, Piece, as_text, worded
+from svmplayground.lessons.wording import Piece, as_text, worded
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.ui.teaching.answer_row import AnswerRow
 from svmplayground.ui.teaching.player import Player
 from svmplayground.ui.text import caption, one_line
@@ -17,7 +19,7 @@ from svmplayground.ui.widgets.basics import button, column, label, row, set_role
 from svmplayground.ui.widgets.prose import Prose
 
 _MOST_CHOICES = 4
-_TICK, _WRONG = "✓ ", "Not quite. "
+_TICK = "✓ "
 
 
 class LessonCard(QFrame):
@@ -45,7 +47,9 @@ class LessonCard(QFrame):
         self.back = button("Back", "The step before (Page Up).", partial(player.move, -1))
         self.next = button("Next", "The next step, whether this one is done or not.", player.go_on)
         self.leave = button("Leave", "End the lesson, and go back to your own work.", player.leave)
-        moves = self.show_me, self.undo, self.back, self.next, self.leave
+        self.more = button("", "A step shows only the controls that it needs.", self._toggle_controls, "link")
+        self.more.setAccessibleName("All controls")
+        moves = self.more, self.show_me, self.undo, self.back, self.next, self.leave
         controls = row(*self.choices, self.answer, self.place, *moves)
         controls.setStretchFactor(self.answer, 4)
         controls.setStretchFactor(self.place, 1)
@@ -70,6 +74,10 @@ class LessonCard(QFrame):
         if event.type() in (QEvent.Type.StyleChange, QEvent.Type.FontChange):
             QTimer.singleShot(0, self, self._hold_the_height)
 
+    def _toggle_controls(self) -> None:
+        self._player.show_all_controls(not self._player.shows_all_controls)
+        self._refresh()
+
     def _show_step(self) -> None:
         player, step = self._player, self._player.step
         self.setVisible(step is not None)
@@ -78,7 +86,7 @@ class LessonCard(QFrame):
         for index, choice in enumerate(self.choices):
             choice.setVisible(index < len(step.choices))
         self.ask.setVisible(bool(step.ask or step.has_a_task))
-        self.hint.setVisible(step.question is not None)
+        self.hint.setVisible(step.wants_an_answer)
         self.back.setEnabled(player.index > 0)
         is_last = player.index + 1 == len(player.lesson.steps)
         self.next.setEnabled(not is_last or player.following is not None)
@@ -91,15 +99,17 @@ class LessonCard(QFrame):
         if progress is None:
             return
         step, done = progress.step, progress.is_done
-        wrong = progress.chosen not in (None, step.answer) and not done
         if player.notation != self._notation:
             self._word_afresh(step)
-        self.text.set_pieces(player.explanation())
-        self.ask.set_pieces([Piece(_TICK if done else _WRONG * wrong), *player.worded(step.ask)])
+        self.text.set_pieces(explained_terms(player.explanation(), player.notation))
+        self.ask.set_pieces([Piece(_TICK if done else ""), *player.worded(step.ask)])
         set_role(self.ask, "done" if done else "heading")
-        given = givens(step.scene, player.notation.with_half) if step.question else ""
+        given = givens(step.scene, player.notation) if step.question else ""
         self.hint.set_pieces([Piece(mark.hint if mark else given)])
         set_role(self.hint, "" if mark is None else "proved" if mark.is_right else "warning")
+        if progress.chosen is not None and progress.chosen != step.answer and not done:
+            self.hint.set_pieces([Piece(as_text(player.worded(step.reason_against(progress.chosen))))])
+            set_role(self.hint, "warning")
         for index, (choice, words) in enumerate(zip(self.choices, step.choices, strict=False)):
             if (shown := as_text(player.worded(words))) != choice.accessibleName():
                 shortcut = choice.shortcut()
@@ -108,6 +118,8 @@ class LessonCard(QFrame):
                 choice.setShortcut(shortcut)  # setting the text clears it
             set_role(choice, "" if index != progress.chosen else "right" if index == step.answer else "wrong")
         presenting = player.store.display.presenting
+        self.more.setText("Fewer controls" if player.shows_all_controls else "All controls")
+        self.more.setVisible(not presenting)
         self.show_me.setVisible(not (presenting or step.choices) and progress.can_be_performed)
         self.undo.setVisible(
             presenting and bool(player.store.history.undo_name) and not progress.was_performed
@@ -124,7 +136,7 @@ class LessonCard(QFrame):
 
     def _at_its_longest(self, step: Step, text: str) -> list[Piece]:
         long = {name: "−0.0000" for names in step.facts_used().values() for name in names}
-        return worded(text, long, self._player.notation)
+        return explained_terms(worded(text, long, self._player.notation, step.macros), self._player.notation)
 
     def _hold_the_height(self) -> None:
         """Room for the step's longest wording, so that the canvas never jumps under a drag."""
@@ -136,9 +148,10 @@ class LessonCard(QFrame):
         height = 14 + (self.answer if step.question else self.back).sizeHint().height()
         height += self.text.height_for(map(longest, (step.text, step.then)), width)
         if not self.ask.isHidden():
-            height += 2 + self.ask.height_for(
-                [[Piece(_WRONG if step.choices else _TICK), *longest(step.ask)]], width
-            )
+            height += 2 + self.ask.height_for([[Piece(_TICK), *longest(step.ask)]], width)
+        if step.choices:
+            reasons = [longest(step.reason_against(at)) for at in range(len(step.choices))]
+            height += 2 + self.hint.height_for(reasons, width)
         if step.question:
             one_line_high = round(1.2 * self.hint.fontMetrics().height())  # a symbol's font can be taller
             height += 2 + max(self.hint.heightForWidth(width), one_line_high)

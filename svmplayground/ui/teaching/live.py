@@ -23,13 +23,13 @@ def live_facts(
     fit = None if store.late or store.refusal else store.fit
     scene, display = fit.scene if fit else store.scene, store.display
     shown = drawer.view if drawer.key == view and not drawer.obstacle else None
-    factor = 2.0 ** (display.with_half - with_half)
+    factor = 2.0 ** (display.notation.with_half - with_half)
     of_the_view: dict[str, Value] = {
         VIEW_PREFIX + key: factor * float(value) if key in _DOUBLED_WITHOUT_HALF else value
         for key, value in (shown.state() if shown else {}).items()
     }
     now = Situation(start, scene, fit, store.selection, display.machine, with_half)
-    return scene, of_the_view | now.read(names) | {"with_half": display.with_half}
+    return scene, of_the_view | now.read(names) | {"with_half": display.notation.with_half}
 
 
 _MOST_LISTED = 12

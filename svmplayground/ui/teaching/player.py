@@ -10,8 +10,9 @@ from svmplayground.lessons.facts import Start
 from svmplayground.lessons.lesson import NOTHING_HIDDEN, SOLUTION_HIDDEN, Lesson, Step
 from svmplayground.lessons.loading import BUNDLED, PREFIX
 from svmplayground.lessons.progress import Sight, StepProgress
-from svmplayground.lessons.wording import Facts, Notation, Piece, worded
+from svmplayground.lessons.wording import Facts, Piece, worded
 from svmplayground.scene.scene import Document
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.ui.drawer import Drawer
 from svmplayground.ui.store import IN_QUESTION, NO_ADDING, NO_EDITING, Display, Store
 from svmplayground.ui.teaching.live import check_views, live_facts
@@ -23,6 +24,7 @@ _WITHHELD = "This would give the answer away. It shows once you have answered."
 class Player(QObject):
     stepped = Signal()  # another step, another lesson, or none
     updated = Signal()  # the live numbers, or how far the step has got
+    controls_changed = Signal()
     lesson_wanted = Signal(str)  # the next of the course
 
     def __init__(self, store: Store, drawer: Drawer, parent: QObject) -> None:
@@ -32,6 +34,7 @@ class Player(QObject):
         self.index = 0
         self.progress: StepProgress | None = None
         self.facts: Facts = {}
+        self.shows_all_controls = False
         self._start = Start(store.scene)
         self._before: tuple[Display, str | None] = store.display, None
         self._users_notation = self.notation
@@ -53,12 +56,12 @@ class Player(QObject):
     @property
     def notation(self) -> Notation:
         """That on screen."""
-        return Notation(self.store.display.with_half, self.store.display.with_sigma)
+        return self.store.display.notation
 
     @property
     def users_notation(self) -> Notation:
-        """A step about notation shows its own for a while."""
-        return self._users_notation if self.step and self.step.about_notation else self.notation
+        """A step can show its own for a while."""
+        return self._users_notation if self.step and self.step.has_own_notation else self.notation
 
     @property
     def following(self) -> str | None:
@@ -70,6 +73,17 @@ class Player(QObject):
     @property
     def refresh_is_due(self) -> bool:
         return self._soon.isActive()
+
+    @property
+    def controls(self) -> frozenset[str] | None:
+        """Those to show, or None for all."""
+        if self.step is None or self.store.display.presenting:
+            return self.step.controls if self.step else None
+        return None if self.shows_all_controls else self.step.needed_controls
+
+    def show_all_controls(self, is_wanted: bool) -> None:
+        self.shows_all_controls = is_wanted
+        self.controls_changed.emit()
 
     def start(self, lesson: Lesson, index: int = 0) -> None:
         check_views(lesson, self._drawer)
@@ -124,27 +138,31 @@ class Player(QObject):
             self._end_step()
             self.lesson = None
             self.store.give_back()
-            self.store.show(**self._users_notation._asdict(), tool=display.tool)
+            self.store.show(notation=self._users_notation, tool=display.tool)
             self._drawer.open(view)
             self.stepped.emit()
 
     def worded(self, text: str) -> list[Piece]:
         """One of the step's texts, with its live values."""
         assert self.progress
-        return worded(text, self.facts, self.notation)
+        return worded(text, self.facts, self.notation, self.progress.step.macros)
 
     def explanation(self) -> list[Piece]:
         """The step's text, or its conclusion while that stands."""
         assert self.progress
         step, sight = self.progress.step, self.progress.conclusion
         return (
-            worded(step.then, sight.facts, sight.notation) if sight and step.then else self.worded(step.text)
+            worded(step.then, sight.facts, sight.notation, step.macros)
+            if sight and step.then
+            else self.worded(step.text)
         )
 
     def _end_step(self) -> None:
         self._users_notation = self.users_notation
-        self.progress = None
+        step, self.progress = self.step, None
         self._drawer.open(None)
+        if step and step.view:
+            self._drawer.forget(step.view)  # with the step's presets
         self._drawer.withhold("")
         self.store.show(hide_model=False, guard=None)
 
@@ -157,7 +175,7 @@ class Player(QObject):
         self._start = Start(store.scene)
         self._drawer.withhold("" if step.hide == NOTHING_HIDDEN else _WITHHELD)
         store.show(
-            **step.shown_in(self._users_notation)._asdict(),
+            notation=step.shown_in(self._users_notation),
             tool="select" if step.question else "points",
             hide_model=step.hide == SOLUTION_HIDDEN,
         )
@@ -181,7 +199,10 @@ class Player(QObject):
         if step.hide != NOTHING_HIDDEN:
             store.show(hide_model=False)
             self._drawer.withhold("")
-        store.show(**performance.display, tool="points" if step.question else store.display.tool)
+        store.show(
+            notation=self.notation.switched(**performance.display),
+            tool="points" if step.question else store.display.tool,
+        )
         self._guard_the_points()
         if performance.selection:
             store.select(performance.selection)

@@ -1,6 +1,6 @@
 """What every view of the drawer is, and the reasons that several share for not applying."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, product
@@ -107,6 +107,10 @@ class DrawerView(QWidget):
     def speaks_of_canvas(self) -> bool:
         """Whether a figure of this page needs the canvas beside it."""
         return self.overlay is not None
+
+    def film(self, count: int, settle: Callable[[], None]) -> Iterator[None]:
+        """Take this many poses, and yield at each. `settle` waits for the view's work. Most views have no film."""
+        yield from ()
 
     def obstacle(self) -> Obstacle | None:
         return needs_solution(self.store)

@@ -9,9 +9,10 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.ui.background import Background
+from svmplayground.ui.speech import spoken
 
 SIZE, INK = 24.0, "#010203"  # of a drawing, which is scaled and recoloured
-_LONGEST_MATHS = 1000
+_LONGEST_MATHS = 5000  # with its macros
 _ONE_AT_A_TIME = threading.Lock()  # ziamath's fonts are shared and not thread-safe
 
 
@@ -37,18 +38,19 @@ def typeset_if_latex(text: str) -> bytes:
 class Formula(QWidget):
     """Left-aligned, in the text's colour, shrunk where it would not fit. Not for numbers that change."""
 
-    def __init__(self, latex: str = "", spoken: str = "") -> None:
+    def __init__(self, latex: str = "", title: str = "") -> None:
         super().__init__()
         self.latex, self._drawn, self._drawing = "", "", b""
         self._renderer = QSvgRenderer(self)
         self._background = Background("typeset", self)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.set_latex(latex, spoken)
+        self.set_latex(latex, title)
 
-    def set_latex(self, latex: str, spoken: str = "") -> None:
+    def set_latex(self, latex: str, title: str = "") -> None:
         if latex != self.latex:
             self.latex = latex
-            self.setAccessibleName(spoken or latex)
+            self.setAccessibleName(title or spoken(latex))
+            self.setAccessibleDescription(spoken(latex) if title else "")
             self._background.run(lambda _: typeset(latex) if latex else b"", partial(self._load, latex))
             self.update()
 

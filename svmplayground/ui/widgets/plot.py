@@ -1,129 +1,215 @@
-"""A figure paints itself into any painter and rectangle, so the screen and a file share it."""
+"""Shows a chart in pyqtgraph: the wheel zooms, a drag pans, and the pointer reads values off."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsView, QScrollArea, QSizePolicy, QWidget
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
-
-from svmplayground.ui.canvas.axes import TICK_TEXT, text_metrics
+from svmplayground.arrays import Floats
 from svmplayground.ui.canvas.strokes import pen
-from svmplayground.ui.figures.marks import is_in_figure
-from svmplayground.ui.text import one_line
-from svmplayground.ui.theme import CENTRE, LIGHT, RIGHT, Theme
+from svmplayground.ui.figures.marks import in_figure, is_in_figure
+from svmplayground.ui.theme import LEFT
 from svmplayground.ui.widgets.basics import explained
+from svmplayground.ui.widgets.chart import Chart
+from svmplayground.ui.widgets.lettering import paint_card
+from svmplayground.ui.widgets.plot_items import PlotAxis, PlotLegend
+
+_HOW = " Turn the wheel to zoom, with Ctrl where the panel scrolls. Drag to pan, and double-click to see all."
+_SMALLEST_PART = 1e-3
+_SLIP = 4  # pixels: a press that moves less is a click
 
 
-class Lettering:
-    """Small text in a theme."""
+class Plot(pg.GraphicsView):
+    """It hides without a chart."""
 
-    theme: Theme = LIGHT
-
-    @property
-    def line(self) -> float:
-        """The height of a line of small text."""
-        return 18 * self.theme.scale
-
-    def width_of(self, text: str, size: float = TICK_TEXT) -> float:
-        return text_metrics(self.theme, size).horizontalAdvance(text)
-
-    def write(
-        self,
-        painter: QPainter,
-        box: QRectF,
-        text: str,
-        align: Qt.AlignmentFlag = CENTRE,
-        colour: str = "",
-        size: float = TICK_TEXT,
-    ) -> None:
-        """Shortened to fit the box."""
-        metrics = text_metrics(self.theme, size)
-        painter.setFont(self.theme.font(size))
-        painter.setPen(QColor(colour or self.theme.muted))
-        text = metrics.elidedText(one_line(text), Qt.TextElideMode.ElideMiddle, box.width() + 1)
-        painter.drawText(box, align | Qt.TextFlag.TextDontClip, text)
-
-    def write_titles(self, painter: QPainter, plot: QRectF, across: str, up: str, left: float = 0.0) -> None:
-        """Below the tick labels, and along the left edge."""
-        line, ink = self.line, self.theme.ink
-        self.write(painter, QRectF(plot.left(), plot.bottom() + line, plot.width(), line), across, colour=ink)
-        painter.save()
-        painter.translate(left + 3, plot.bottom())
-        painter.rotate(-90)
-        self.write(painter, QRectF(-line, 0, plot.height() + 2 * line, line), up, colour=ink)
-        painter.restore()
-
-
-class Figure(Lettering):
-    @property
-    def least_height(self) -> float:
-        return 150 + 30 * self.theme.scale
-
-    def paint(self, painter: QPainter, rect: QRectF) -> None:
-        raise NotImplementedError
-
-    def square_in(self, rect: QRectF) -> QRectF:
-        """The plot of a chart of shares, below a line of text. It is never much taller than wide."""
-        line = self.line
-        plot = rect.adjusted(line + self.width_of("100") + 8, 1.7 * line, -0.7 * line - 1, -2.2 * line)
-        plot.setHeight(min(plot.height(), 1.25 * plot.width()))
-        return plot
-
-    def paint_shares(self, painter: QPainter, rect: QRectF, across: str, up: str) -> QRectF:
-        """Axes from 0 to 100%."""
-        plot, line = self.square_in(rect), self.line
-        for share in (0.0, 0.25, 0.5, 0.75, 1.0):
-            at = place(plot, share, share)
-            painter.setPen(pen(self.theme.rule, 1))
-            painter.drawLine(QLineF(plot.left(), at.y(), plot.right(), at.y()))
-            painter.drawLine(QLineF(at.x(), plot.top(), at.x(), plot.bottom()))
-            if share % 0.5 == 0:
-                text = f"{100 * share:.0f}"
-                self.write(painter, QRectF(at.x() - line, plot.bottom() + 2, 2 * line, line), text)
-                self.write(
-                    painter,
-                    QRectF(plot.left() - 2 * line - 5, at.y() - line / 2, 2 * line, line),
-                    text,
-                    RIGHT,
-                )
-        self.write_titles(painter, plot, across, up, rect.left())
-        return plot
-
-
-def place(plot: QRectF, across: float, up: float) -> QPointF:
-    return QPointF(plot.left() + across * plot.width(), plot.bottom() - up * plot.height())
-
-
-@contextmanager
-def card(widget: QWidget, theme: Theme) -> Iterator[QPainter]:
-    """Paints on a sheet of paper that fills the widget."""
-    with QPainter(widget) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen(theme.accent if widget.hasFocus() and not is_in_figure(widget) else theme.rule, 1))
-        painter.setBrush(QColor(theme.paper))
-        painter.drawRoundedRect(QRectF(widget.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
-        yield painter
-
-
-class Plot(QWidget):
-    """Shows a figure, and hides without one."""
+    clicked = Signal(QPointF)
 
     def __init__(self, name: str, explanation: str) -> None:
-        super().__init__()
-        explained(self, name, explanation)
-        self.figure: Figure | None = None
+        self.figure: Chart | None = None
+        super().__init__(background=None)
+        explained(self, name, explanation + _HOW)
         self.faded = False
+        self._pressed = QPointF()
+        self._reading: tuple[QPointF, str] | None = None
+        self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
+        self.box.setLimits(xMin=0, xMax=1, yMin=0, yMax=1, minXRange=_SMALLEST_PART, minYRange=_SMALLEST_PART)
+        self.axes = {side: PlotAxis(side, self.box) for side in ("bottom", "left", "right")}
+        self._legend, self._content = PlotLegend(), _Content(self)
+        for layer, item in enumerate((*self.axes.values(), self.box, self._content, self._legend)):
+            self.addItem(item)
+            item.setZValue(layer)
+        self.show_all()
+        self.box.sigRangeChanged.connect(self._arrange)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.setStyleSheet("QGraphicsView { background: transparent; border: 0 }")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def present(self, figure: Figure | None, faded: bool = False) -> None:
-        self.figure, self.faded = figure, faded
+    @property
+    def whole(self) -> QRectF:
+        """The pixels that the chart's axes span. Zoomed in, most of them are out of sight."""
+        (left, right), (bottom, top) = self.box.viewRange()
+        seen = self.box.geometry()
+        width, height = seen.width() / (right - left), seen.height() / (top - bottom)
+        return QRectF(seen.left() - left * width, seen.top() - (1 - top) * height, width, height)
+
+    @property
+    def readout(self) -> str:
+        return self._reading[1] if self._reading else ""
+
+    def pixels(self, x: ArrayLike, y: ArrayLike) -> Floats:
+        assert self.figure
+        return self.figure.pixels(self.whole, x, y)
+
+    def present(self, figure: Chart | None, faded: bool = False) -> None:
+        before, self.figure, self.faded = self.figure, figure, faded
         self.setVisible(figure is not None)
         self.setMinimumHeight(round(figure.least_height) if figure else 0)
-        self.update()
+        if figure is None:
+            return
+        if before is None or (before.across.title, before.up.title) != (figure.across.title, figure.up.title):
+            self.show_all()
+        self._reading = self._reading if figure is before else None
+        for item in self.scene().items():
+            item.setOpacity(0.35 if faded and item.parentItem() is None else 1.0)
+        self.setAccessibleDescription(figure.described())
+        self._arrange()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def show_all(self) -> None:
+        self.box.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
+
+    def paint_figure(self, painter: QPainter) -> None:
+        """Paint it as it is on screen, with no readout, into a picture or a file of any kind."""
+        with in_figure(self):
+            self.drawBackground(painter, QRectF())
+            self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
+            self.drawForeground(painter, QRectF())
+
+    def sizeHint(self) -> QSize:
+        return QSize(120, self.minimumHeight())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(60, 0)
+
+    def drawBackground(self, painter: QPainter, _: QRectF) -> None:
         if self.figure:
-            with card(self, self.figure.theme) as painter:
-                painter.setOpacity(0.35 if self.faded else 1.0)
-                self.figure.paint(painter, QRectF(self.rect()))
+            paint_card(painter, self, self.figure.theme)
+
+    def drawForeground(self, painter: QPainter, _: QRectF) -> None:
+        """The top line holds the title, or what is pointed at."""
+        if (chart := self.figure) is None:
+            return
+        top_line, reading = (
+            QRectF(8, 3, self.width() - 16, chart.line),
+            None if is_in_figure(self) else self._reading,
+        )
+        if reading:
+            painter.fillRect(top_line, QColor(chart.theme.paper))
+            painter.setPen(pen(chart.theme.ink, 1.5 * chart.theme.scale))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(reading[0], chart.line / 3, chart.line / 3)
+        chart.write(painter, top_line, reading[1] if reading else self.heading(), LEFT, chart.theme.ink)
+
+    def paint_content(self, painter: QPainter) -> None:
+        if self.figure:
+            self.figure.draw(painter, self.whole)
+
+    def heading(self) -> str:
+        return self.figure.title if self.figure else ""
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier or not _can_scroll(self):
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = event.position()
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if (
+            event.button() == Qt.MouseButton.LeftButton
+            and (event.position() - self._pressed).manhattanLength() < _SLIP
+        ):
+            self.clicked.emit(event.position())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.show_all()
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        at, room = event.position(), 8
+        is_inside = self.box.geometry().adjusted(-room, -room, room, room).contains(at)
+        self._show_reading(self.figure.reading(self.whole, at) if self.figure and is_inside else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._show_reading(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()
+
+    def _show_reading(self, reading: tuple[QPointF, str] | None) -> None:
+        if reading != self._reading:
+            self._reading = reading
+            self.viewport().update()
+
+    def _arrange(self, *_: object) -> None:
+        """By hand, since pyqtgraph's own layout follows the labels only after they have been painted once."""
+        if (chart := self.figure) is None:
+            return
+        theme, line, (bottom, left, right) = chart.theme, chart.line, self.axes.values()
+        top = 3 + line * bool(self.heading())
+        self._legend.setPos(6, top)
+        top += self._legend.show_curves([own for own in chart.curves if own.name], theme, self.width() - 12)
+        below = 6 + line * (1.8 if chart.across.title else 0.9)
+        top, (low, high) = top + line / 2, self.box.viewRange()[1]
+        height = max(self.height() - top - below, 10)
+        for item, axis in ((bottom, chart.across), (left, chart.up), (right, chart.right or chart.up)):
+            item.show_axis(axis, theme)
+        before = left.widest(low, high, height) + 12 + line * bool(chart.up.title)
+        after = right.widest(low, high, height) + 12 if chart.right else line
+        seen = QRectF(before, top, max(self.width() - before - after, 10), height)
+        right.setVisible(chart.right is not None)
+        if seen != self.box.geometry():
+            left.setWidth(before - 3)
+            right.setWidth(after)
+            bottom.setHeight(below - 3)
+            self.box.setGeometry(seen)
+            left.setGeometry(QRectF(3, top, before - 3, height))
+            right.setGeometry(QRectF(seen.right(), top, after, height))
+            bottom.setGeometry(QRectF(before, seen.bottom(), seen.width(), below - 3))
+            self._content.prepareGeometryChange()
+        self.viewport().update()
+
+
+class _Content(pg.GraphicsObject):
+    """All the curves and dots as one item: an item each would be too slow for hundreds of paths in a drag."""
+
+    def __init__(self, plot: Plot) -> None:
+        super().__init__()
+        self._plot = plot
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def boundingRect(self) -> QRectF:
+        room = 6 * self._plot.figure.theme.scale if self._plot.figure else 0
+        return QRectF(self._plot.box.geometry().adjusted(-room, -room, room, room))
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipRect(self.boundingRect(), Qt.ClipOperation.IntersectClip)
+        self._plot.paint_content(painter)
+
+
+def _can_scroll(widget: QWidget | None) -> bool:
+    while widget and not isinstance(widget, QScrollArea):
+        widget = widget.parentWidget()
+    return isinstance(widget, QScrollArea) and widget.verticalScrollBar().maximum() > 0

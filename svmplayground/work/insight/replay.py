@@ -1,6 +1,7 @@
 """One machine of a scene, recorded step by step, and each step as a Fit that the canvas can show."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from svmplayground.arrays import Ints
 from svmplayground.svm.base.outcome import NO_ROWS, Pause
@@ -28,13 +29,18 @@ class Replay:
     posed: Posed
     as_posed: Recording
     recording: Recording  # in the units of f
+    by_pairs: Recording  # with a working set of two, to compare with
 
     @classmethod
-    def of(cls, fit: Fit, index: int, pause: Pause = lambda: None) -> "Replay":
+    def of(cls, fit: Fit, index: int, pause: Pause = lambda: None, size: int = 2) -> "Replay":
         rows, subproblem, formulation, tol = machine_problem(fit, index)
         posed = formulation.pose(subproblem, tol)
-        steps = record(rows.stored_if_needed(pause).repeated(posed.copies), posed.dual, posed.tol, pause)
-        return cls(fit, index, posed, steps, steps.times(posed.unit))
+        recorded = partial(
+            record, rows.stored_if_needed(pause).repeated(posed.copies), posed.dual, posed.tol, pause
+        )
+        by_pairs = recorded()
+        steps = by_pairs if size == 2 else recorded(size)
+        return cls(fit, index, posed, steps, steps.times(posed.unit), by_pairs)
 
     @property
     def machine(self) -> Machine:
@@ -43,9 +49,11 @@ class Replay:
     def ids_of(self, multipliers: Ints) -> Ints:
         return self.fit.ids_of(self._training_rows(multipliers // self.posed.copies))
 
-    def fit_at(self, step: int) -> Fit:
+    def fit_at(self, step: int, onward: float = 0.0) -> Fit:
         """The other machines keep their places, as they stand at α = 0."""
-        solution, start = (self.posed.read(self.as_posed.solution(each)) for each in (step, 0))
+        solution, start = map(
+            self.posed.read, (self.as_posed.solution(step, onward), self.as_posed.solution(0))
+        )
         support, vectors = (
             self._training_rows(solution.support),
             self.recording.points[solution.support * self.posed.copies],

@@ -6,6 +6,7 @@ import pytest
 from scipy.optimize import minimize
 
 from svmplayground.errors import InputError
+from svmplayground.svm.formulations.notation import USUAL
 from svmplayground.svm.insight.answers import Answer, Given, read_numbers
 from svmplayground.svm.insight.checking import check, read_answer
 from svmplayground.svm.insight.exercise import TOL, Exercise
@@ -24,7 +25,8 @@ def exercise_of(scene):
 
 def mark(case, settings=HARD, with_half=True, **texts):
     exercise = exercise_of(case_scene(case, **settings))
-    return check(exercise, read_answer(exercise, **texts, with_half=with_half), with_half)
+    notation = USUAL.switched(with_half)
+    return check(exercise, read_answer(exercise, **texts, notation=notation), notation)
 
 
 def faults(verdict):

@@ -53,9 +53,9 @@ def test_three_Cs_follow_a_drag_on_any_tile(app):
     app.settle()
     assert (before.X != app.store.scene.data.X).any(axis=1).sum() == 1
     assert_three_Cs_are_libsvms(app, view)
-    app.store.show(with_half=False)
+    app.store.choose_notation("margins")
     app.settle()
-    assert titles(view) == ["C′ = 0.2", "C′ = 2", "C′ = 200"]
+    assert titles(view) == ["C = 0.1", "C = 1", "C = 100"]
 
 
 def test_four_kernels(app):

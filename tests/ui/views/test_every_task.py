@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from svmplayground.scene.samples import sample_scene
-from svmplayground.ui.views import TOPICS, VIEWS, view_class
+from svmplayground.ui.views import VIEWS, view_class
 from svmplayground.ui.widgets.figures import Figures
 from svmplayground.ui.widgets.formula import Formula
 
@@ -75,14 +75,14 @@ def test_every_page_of_every_view(app, task):
     assert not notices
 
 
-@pytest.mark.parametrize(("task", "count"), [("nu", 3), ("curve", 5), ("outliers", 10)])
+@pytest.mark.parametrize(("task", "count"), [("nu", 2), ("curve", 3), ("outliers", 4)])
 def test_the_contents_fade_only_what_the_task_rules_out(app, task, count):
     app.load(TASKS[task][0]())
     drawer = app.window.drawer
     drawer.show_contents()
-    faint = [topic for topic in TOPICS if drawer.contents.entries[topic.title].property("role") == "aside"]
+    faint = [key for key, entry in drawer.contents.entries.items() if entry.property("role") == "aside"]
     drawer.contents.hide()
     assert len(faint) == count
-    for topic in faint:
-        drawer.open_topic(topic)
-        assert drawer.obstacle or drawer.view.page_obstacle(), topic.title
+    for key in faint:
+        drawer.open(key)
+        assert drawer.obstacle or drawer.view.page_obstacle(), key

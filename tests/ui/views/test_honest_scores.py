@@ -123,7 +123,7 @@ def test_dragging_the_threshold_trains_nothing_and_is_one_step(app, monkeypatch)
     wrong = np.flatnonzero((own_f >= threshold) != y)
     assert fit.misclassified_ids().tolist() == wrong.tolist()
     assert fit.model.settings()["threshold"] == threshold
-    assert f"misclassifies {len(wrong)} points" in app.open_view("margins").note.text()
+    assert f"misclassifies {len(wrong)} points" in app.open_margins().note.text()
     app.open_view("scores")
     app.key("Ctrl+Z")
     assert app.store.scene.params.threshold == 0

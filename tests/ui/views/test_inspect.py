@@ -40,8 +40,9 @@ def click_row(app, table, line, modifier=PLAIN):
 
 
 def typeset(app, page, part):
-    while page.parts.value != part:
-        app.press(page.parts.next)
+    pager = app.window.drawer.view.derivation.pager
+    while pager.value != f"qp:{part}":
+        app.press(pager.next)
     app.settle()
     app.wait_until(lambda: not page.program.outdated)
     return page.program.latex
@@ -66,7 +67,7 @@ def test_the_textbook_problem_in_both_notations(app, view):
     assert view.pages["solution"].note.text() == "y = +1 is class 1, and y = −1 is class -1."
     assert figures(view) == same | halved
     fit = app.store.fit
-    app.press(view.halves.buttons[False])
+    app.press(view.notations.buttons["margins"])
     app.settle()
     whole = {"λ": "(0.5, 0, 0.5)", "Primal ‖w‖²": "0.5", "Dual": "0.5"}
     assert figures(view) == same | whole
@@ -86,7 +87,7 @@ def test_the_programs_carry_the_textbook_numbers(app, view):
     dual = typeset(app, page, "dual")
     assert r"\alpha_{1} + \alpha_{2} - \alpha_{3} = 0" in dual
     assert r"18 & 21 & {-}6 \\ 21 & 25 & {-}7 \\ {-}6 & {-}7 & 2" in page.matrix.wanted.replace(r"\,", "")
-    app.press(view.halves.buttons[False])
+    app.press(view.notations.buttons["margins"])
     dual = typeset(app, page, "dual")
     assert r"\tfrac{1}{4}" in dual
     assert r"\lambda = (0.5, 0, 0.5)" in dual
@@ -174,7 +175,7 @@ def test_each_loss_has_its_total_and_convexity_ends_below_a_power_of_one(app, ov
     totals = [float(curve.name.split(": ")[1]) for curve in page.chart.figure.curves if curve.name]
     paid = agreement < 0, slack, slack**2, np.log1p(np.exp(-agreement)), slack**0.95
     assert totals == pytest.approx(np.sum(paid, axis=1), rel=6e-3)
-    app.store.show(with_half=False)
+    app.store.choose_notation("margins")
     app.settle()
     assert "‖w‖² + C̃′(Σξ)²" in page.note.text()
     assert float(page.note.text().split()[-1][:-1]) == pytest.approx(peer.C / slack.sum(), rel=6e-3)

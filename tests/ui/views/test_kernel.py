@@ -34,7 +34,7 @@ def test_the_textbook_shares_add_up_in_both_notations(app):
         assert line.coef == pytest.approx(0.25 if scene.data.y[row] else -0.25)
         assert line.share == pytest.approx(line.coef * scene.data.X[row] @ x)
     assert (bias.share, total.share) == pytest.approx((-2, x.sum() / 2 - 2))
-    app.store.show(with_half=False)
+    app.store.choose_notation("margins")
     app.settle()
     assert page.ledger.headings[0] == "½λᵢyᵢ"
     assert r"\lambda" in page.formula.latex

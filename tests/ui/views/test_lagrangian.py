@@ -9,6 +9,7 @@ import pytest
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.formulations.lagrangian import Sample
+from svmplayground.svm.formulations.notation import USUAL
 from svmplayground.svm.formulations.statement import Letters
 from tests.driver import case_scene
 
@@ -35,10 +36,9 @@ def equations(latex, **values):
     ("loss", "hard"), [("hinge", True), ("squared", True), ("hinge", False), ("squared", False)]
 )
 def test_the_written_sums_are_the_lagrangian_and_at_its_lowest_the_dual(loss, hard, with_half):
-    sample = Sample(
-        [1, 2, 3, 4], Y.tolist(), PRICE.tolist(), X.tolist(), (X @ X.T).tolist(), True, with_half, "C", False
-    )
-    own = {stage.name: stage.own for stage in LOSSES[loss].lagrangian(sample, Letters(with_half, hard=hard))}
+    letters = Letters(USUAL.switched(with_half), hard=hard)
+    sample = Sample([1, 2, 3, 4], Y.tolist(), PRICE.tolist(), X.tolist(), (X @ X.T).tolist(), True, letters)
+    own = {stage.name: stage.own for stage in LOSSES[loss].lagrangian(sample, letters)}
     half, power = 0.5 if with_half else 1.0, LOSSES[loss].power
 
     def lagrangian(w, b, xi, alpha, mu):
@@ -74,11 +74,11 @@ def test_it_steps_to_the_textbook_dual_in_either_notation(app):
     page = page_of(app, case_scene("textbook_three_points_hard.csv", kernel="linear", C=math.inf))
     assert r"\alpha_{2}(4w_1 + 3w_2 + b - 1)" in page.own.wanted
     for _ in range(5):
-        app.press(page.stages.next)
+        app.press(app.window.drawer.view.derivation.pager.next)
     app.settle()
     assert r"- 9\alpha_{1}^2 - 12.5\alpha_{2}^2 - \alpha_{3}^2" in page.own.wanted
     assert dict(page.figures.rows)["D"] == "0.25"
-    app.store.show(with_half=False)
+    app.store.choose_notation("margins")
     app.settle()
     assert r"- 4.5\lambda_{1}^2" in page.own.wanted
     assert dict(page.figures.rows)["D"] == "0.5"

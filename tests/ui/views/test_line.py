@@ -147,7 +147,7 @@ def test_soft_objectives_on_scaled_features_in_both_notations(app, axes):
     assert list(map(value, shown["Objective"])) == pytest.approx([own, best], rel=1e-3)
     assert value(shown["Share of the best"][0]) == pytest.approx(100 * best / own, abs=0.1)
     assert np.array(view.lines[0])[:, axes.index(0)] == pytest.approx(scene.encoder.shift[0])
-    app.store.show(with_half=False)
+    app.store.choose_notation("margins")
     app.settle()
     assert list(map(value, figures(view.guess)["Objective"])) == pytest.approx([2 * own, 2 * best], rel=1e-3)
     app.press(view.skew.way_out)

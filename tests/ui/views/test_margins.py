@@ -20,7 +20,7 @@ def test_counts_and_bars_match_libsvm_in_six_dimensions(app):
     y = np.repeat([-1, 1], 60)
     X = np.random.default_rng(0).standard_normal((120, 6)) + 0.4 * y[:, None]
     app.load(scene_of(X, y, kernel="linear", tol=1e-6))
-    view = app.open_view("margins")
+    view = app.open_margins()
     values = y * SVC(kernel="linear", tol=1e-9).fit(X, y).decision_function(X)
     assert shown_counts(view) == expected_counts(values)
     assert min(shown_counts(view)) > 0
@@ -42,10 +42,10 @@ def test_test_points_have_their_own_page_and_an_unseen_class_is_named(app):
     X, y = scene.data.X, scene.data.y
     held = (np.arange(200) % 4 == 0) | (y == 2)
     app.load(scene.with_held_out(replace(scene.data, held_out=held)))
-    view = app.open_view("margins")
+    view = app.open_margins()
     values = (2 * y - 1) * SVC(gamma=0.3, tol=1e-9).fit(X[~held], y[~held]).decision_function(X)
     assert shown_counts(view) == expected_counts(values[~held])
-    app.press(view.pages.buttons["test"])
+    app.pick(app.window.drawer.view.pages, "test")
     app.settle()
     assert shown_counts(view) == expected_counts(values[held & (y < 2)])
     assert f"Left out: {(y == 2).sum()} points" in view.note.text()
@@ -54,7 +54,7 @@ def test_test_points_have_their_own_page_and_an_unseen_class_is_named(app):
 def test_a_chosen_machine_counts_only_its_two_classes(app):
     scene = sample_scene("three-classes").with_params(gamma=0.3, tol=1e-6)
     app.load(scene)
-    view = app.open_view("margins")
+    view = app.open_margins()
     assert sum(shown_counts(view)) == 200
     app.key("M")
     app.settle()

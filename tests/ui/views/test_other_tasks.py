@@ -40,10 +40,7 @@ def test_a_regression_is_scored_binned_and_compared_in_its_targets_units(app):
     errors = (number(error(y, said)) for error in (root_mean_squared_error, mean_absolute_error))
     assert app.open_view("scores").chart.figures.rows[1] == ("Model", f"{r2_score(y, said):.3f}", *errors)
 
-    residuals, zones = (
-        y - peer_of(scene).fit(problem.X, y).predict(problem.X),
-        app.open_view("margins").state(),
-    )
+    residuals, zones = (y - peer_of(scene).fit(problem.X, y).predict(problem.X), app.open_margins().state())
     expected = (residuals < -501).sum(), (abs(residuals) < 499).sum(), (residuals > 501).sum()
     assert (zones["wrong"], zones["inside"], zones["outside"]) == expected
 

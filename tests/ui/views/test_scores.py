@@ -103,7 +103,7 @@ def test_a_file_without_the_columns_is_refused_and_changes_nothing(app, view, tm
 
 def test_cross_validation_matches_a_pipeline_and_an_edit_outdates_it(app, view):
     data = app.store.scene.data
-    app.press(view.pages.buttons["folds"])
+    app.pick(view.pages, "folds")
     app.settle()
     folds = PredefinedSplit(stratified_folds(data.y, data.class_names).of_row)
     assert_shows(view, data.y, cross_val_predict(oracle(), data.X, data.y, cv=folds))
@@ -124,7 +124,7 @@ def test_cross_validation_matches_a_pipeline_and_an_edit_outdates_it(app, view):
 
 def test_cross_validation_shows_progress_and_can_be_cancelled(app, view, monkeypatch):
     with gated(monkeypatch, Fold, "train", free_calls=2):
-        app.press(view.pages.buttons["folds"])
+        app.pick(view.pages, "folds")
         app.wait_until(lambda: "2 of 5" in view.headline.text())
         app.press(view.cancel)
     app.settle()
@@ -137,7 +137,7 @@ def test_a_hundred_classes_with_long_markup_names_fit_and_stay_text(app, view):
     app.load(scene_of(X, np.repeat(names, 2), multiclass="ovr", gamma=5.0))
     assert hover_cell(view.charts["matrix"].matrix, 57, 57).startswith("2 points of “<b>57 long")
     assert "&lt;b&gt;99" in view.charts["matrix"].table.item(99, 0).toolTip()
-    app.press(view.pages.buttons["folds"])
+    app.pick(view.pages, "folds")
     app.settle()
     assert "fewer rows than the 5 folds" in view.note.text()
     assert view.note.textFormat() == Qt.TextFormat.PlainText

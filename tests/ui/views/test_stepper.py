@@ -45,7 +45,7 @@ def test_the_textbook_problem_takes_one_step(app):
     assert figures(view) == ["0.25", "0.25", "0", "0"]
     assert [*on_canvas(app).w, on_canvas(app).bias] == pytest.approx([0.5, 0.5, -2])
     assert view.state()["converged"]
-    app.store.show(with_half=False)
+    app.store.choose_notation("margins")
     app.settle()
     assert figures(view)[:2] == ["0.5", "0.5"]
 

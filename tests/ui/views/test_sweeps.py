@@ -97,7 +97,7 @@ def test_paths_are_libsvms_multipliers(app):
 def test_a_path_and_its_point_select_each_other_in_either_notation(app):
     """With the nearest pair at ±1, α = min(C, ½)."""
     page = opened(app, "paths", scene_of([(-1, 0), (1, 0), (400, 0)], "abb", kernel="linear"))
-    app.store.show(with_half=False)
+    app.store.choose_notation("margins")
     app.store.select([1])
     app.settle()
     path = page.chart.figure.curves[-1]

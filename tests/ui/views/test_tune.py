@@ -6,6 +6,7 @@ from sklearn.svm import SVC
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.evaluation.crossval import Fold
 from svmplayground.svm.evaluation.folds import stratified_folds
+from svmplayground.svm.formulations.notation import WITHOUT_HALF
 from tests.cells import click_cell, gated, hover_cell
 from tests.driver import scene_of
 
@@ -42,9 +43,9 @@ def test_it_searches_on_opening_and_cells_apply_what_they_show(moons):
     assert oracle(store.scene) == f"{top:.1%}"
     assert view.state()["best_applied"]
 
-    store.show(with_half=False, with_sigma=True)
+    store.show(notation=WITHOUT_HALF.switched(with_sigma=True))
     moons.settle()
-    assert hover_cell(view.map, 5, 8).startswith(f"C′ = 200, σ = {(0.5 / params.gamma) ** 0.5:.3g}:")
+    assert hover_cell(view.map, 5, 8).startswith(f"C = 200, σ = {(0.5 / params.gamma) ** 0.5:.3g}:")
 
 
 def test_edits_outdate_the_map_until_they_are_undone(moons):

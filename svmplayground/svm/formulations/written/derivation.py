@@ -30,7 +30,10 @@ class Derivation(NamedTuple):
 def stages(sample: Sample, letters: Letters, said: Statement, own: Numbers, steps: Derivation) -> list[Stage]:
     norm, pull = letters.norm, rf"{SUM}{said.weight}\,{letters.x}"
     twice, alphas = "" if letters.with_half else "2", sample.each(said.letter)
-    caps = [rf"{letters.a}{each.mark} + \mu{each.mark} = {numeral(each.price)}" for each in own.constraints]
+    caps = [
+        rf"{letters.a}{each.mark} + {letters.m}{each.mark} = {numeral(each.price)}"
+        for each in own.constraints
+    ]
     gathered = [rf"L = & {norm} - w^\top {pull}", *(rf"\; & {line}" for line in steps.gathered)]
     gathered.append(f"{{=}} & {steps.left} - {norm}" if steps.left else f"{{=}} & {{-}}{norm}")
     dual = [f"D = & {said.dual.objective}", *(rf"\; & {line}" for line in said.dual.constraints)]
@@ -41,7 +44,7 @@ def stages(sample: Sample, letters: Letters, said: Statement, own: Numbers, step
             "The Lagrangian",
             equation("L", steps.posed),
             _own_lagrangian(sample, letters, own),
-            "Each constraint gets a multiplier {a} ≥ 0, and each ξ ≥ 0 gets a μ ≥ 0. "
+            "Each constraint gets a multiplier {a} ≥ 0, and each ξ ≥ 0 gets a {m} ≥ 0. "
             "L is minimised over the other variables, and maximised over the multipliers.",
         ),
         Stage(
@@ -60,7 +63,7 @@ def stages(sample: Sample, letters: Letters, said: Statement, own: Numbers, step
             "Derivative in ξ",
             array("l", steps.slack),
             array("l", caps + [r"\vdots"] * (not sample.is_whole)),
-            f"μ is never negative, so {{a}} can be at most {steps.cap}. That is where the dual's box comes from.",
+            f"{{m}} is never negative, so {{a}} can be at most {steps.cap}. That is where the dual's box comes from.",
         ),
         Stage(
             "substitution",
@@ -90,7 +93,9 @@ def _own_lagrangian(sample: Sample, letters: Letters, own: Numbers) -> str:
         [
             sample.norm + own.reward,
             *long_sum(prices, [rf"\xi{index}" for index in indices], sample.dots),
-            *long_sum([-1.0] * len(indices), [rf"\mu{index}\xi{index}" for index in indices], sample.dots),
+            *long_sum(
+                [-1.0] * len(indices), [rf"{letters.m}{index}\xi{index}" for index in indices], sample.dots
+            ),
             *sample.continued(terms),
         ],
     )

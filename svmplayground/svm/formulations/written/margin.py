@@ -1,6 +1,7 @@
 """A classifier with a C."""
 
 from svmplayground.svm.formulations.lagrangian import Sample
+from svmplayground.svm.formulations.notation import latex_of
 from svmplayground.svm.formulations.statement import (
     SUM,
     Constraint,
@@ -39,10 +40,21 @@ def statement(letters: Letters, power: tuple[str, str], slack_from_alpha: str, r
         "stationary": (rf"w = {letters.sum}{a}_i y_i\, {letters.x}", STATIONARY),
     }
     gain, entry = rf"{SUM}{a}_i - {letters.quadratic}\,{a}^\top Q\,{a}", "Q_{ij} = y_i y_j K(x_i, x_j)"
+    is_minimised = letters.notation.dual == "minimised"
+    inside = ("½" if letters.with_half else "¼") if is_minimised else ""
+    if is_minimised:
+        gain = rf"{a}^\top Q\,{a} - {a}^\top \mathbf{{1}}"
+        entry = f"Q_{{ij}} = {letters.quadratic} y_i y_j K(x_i, x_j)"
     allowed = rf"{SUM}{a}_i y_i = 0,\quad " + (rf"0 \le {a}_i \le {c}" if capped else rf"{a}_i \ge 0")
     dual = Program(rf"{gain},\quad {entry}", [allowed])
+    ridge = "4{C}" if is_minimised and has_ridge else ridge
     if has_ridge:
         dual = Program(gain, [allowed, rf"{entry} + \delta_{{ij}}/{ridge.format(C=c)}"])
+    elif letters.notation.dual == "sums":
+        total = rf"{{\textstyle\sum_{{#=1}}^{{{latex_of(letters.notation.n)}}}}}\,"
+        over_i, over_j = total.replace("#", "i"), total.replace("#", "j")
+        pairs = rf"{over_i}{over_j}{a}_i {a}_j y_i y_j K(x_i, x_j)"
+        dual = Program(rf"{over_i}{a}_i - {letters.quadratic}{pairs}", [allowed])
     cases = [f"0 < {alpha} < {C}  ⇒  y·f = 1", f"{alpha} = {C}  ⇒  y·f ≤ 1"]
     if not capped:
         cases = [f"{alpha} > 0  ⇒  y·f = 1" + f" − {slack_from_alpha.format(alpha=alpha, C=C)}" * has_ridge]
@@ -65,7 +77,8 @@ def statement(letters: Letters, power: tuple[str, str], slack_from_alpha: str, r
         penalty=(f"Σ {C}ξᵢ" if letters.own_prices else f"{C} Σξᵢ") + power[0],
         constraint="Each left-hand side is y·(wᵀx + b) for one point.",
         matrix="Q",
-        entry="yᵢ yⱼ K(xᵢ, xⱼ) for each pair of points"
+        is_minimised=is_minimised,
+        entry=f"{inside} yᵢ yⱼ K(xᵢ, xⱼ) for each pair of points".lstrip()
         + f", plus 1/{ridge.format(C=C)} on its diagonal" * has_ridge,
     )
 

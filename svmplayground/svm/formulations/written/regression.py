@@ -79,21 +79,21 @@ def numbers(sample: Sample) -> Numbers:
 
 
 def derivation(letters: Letters) -> Derivation:
-    a, c = f"{letters.a}_i", letters.c
+    a, m, c = f"{letters.a}_i", f"{letters.m}_i", letters.c
     return Derivation(
         [
-            rf"{letters.norm} + {SUM}({c} - \mu_i)\,\xi_i + {SUM}({c} - \mu_i^*)\,\xi_i^*",
+            rf"{letters.norm} + {SUM}({c} - {m})\,\xi_i + {SUM}({c} - {m}^*)\,\xi_i^*",
             rf"- {SUM}{a}\,[f(x_i) - y_i + {_EPSILON} + \xi_i]",
             rf"- {SUM}{a}^*\,[y_i - f(x_i) + {_EPSILON} + \xi_i^*]",
         ],
         "Derivative in b",
         [rf"\partial L/\partial b = {{-}}{SUM}({a} - {a}^*) = {{-}}{SUM}\beta_i = 0"],
         "The pulls up and down cancel. This does not give b: the KKT conditions do.",
-        [rf"\partial L/\partial \xi_i{star} = {c} - {a}{star} - \mu_i{star} = 0" for star in ("", "^*")],
+        [rf"\partial L/\partial \xi_i{star} = {c} - {a}{star} - {m}{star} = 0" for star in ("", "^*")],
         letters.C,
         [
             rf"+ {SUM}\beta_i y_i - {_EPSILON}{SUM}({a} + {a}^*) - b\,{SUM}\beta_i",
-            rf"+ {SUM}({c} - {a} - \mu_i)\,\xi_i + {SUM}({c} - {a}^* - \mu_i^*)\,\xi_i^*",
+            rf"+ {SUM}({c} - {a} - {m})\,\xi_i + {SUM}({c} - {a}^* - {m}^*)\,\xi_i^*",
         ],
         rf"{SUM}\beta_i y_i - {_EPSILON}{SUM}|\beta_i|",
         " Only one of {a} and {a}* is over 0, so their sum is |β|.",

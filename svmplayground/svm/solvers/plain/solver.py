@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmplayground.arrays import Floats
+from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.base.dual import Dual
 from svmplayground.svm.base.outcome import Pause, Solution, Stop, no_solution
 from svmplayground.svm.base.precision import (
@@ -23,6 +23,7 @@ from svmplayground.svm.base.precision import (
 )
 from svmplayground.svm.base.sparse import is_sparse
 from svmplayground.svm.solvers.kernel_rows import KernelRows
+from svmplayground.svm.solvers.plain.decomposition import solve_working_set
 from svmplayground.svm.solvers.plain.smo import SMO, newton_on_free
 from svmplayground.svm.solvers.separability import obstacles
 
@@ -82,6 +83,11 @@ class PlainSolver:
     def advance(self, steps: int, tol: float) -> bool:
         self._take_the_start()
         return self._smo.advance(steps, tol)
+
+    def advance_on_set(self, size: int, tol: float) -> Ints:
+        """Take one step of decomposition, and return its working set."""
+        self._take_the_start()
+        return solve_working_set(self._smo, size, tol)
 
     def solve(self, tol: float, pause: Pause) -> Solution:
         if self._overflows:

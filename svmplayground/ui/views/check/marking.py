@@ -7,6 +7,7 @@ from svmplayground.arrays import Ints
 from svmplayground.errors import InputError
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.outcome import Pause, time_limit
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.svm.insight.answers import AnswerError
 from svmplayground.svm.insight.checking import Verdict, check, read_answer
 from svmplayground.svm.insight.exercise import TOL, Exercise
@@ -19,7 +20,7 @@ class Question(NamedTuple):
     scene: Scene
     machine: int
     texts: dict[str, str]  # by the parts of an answer
-    with_half: bool
+    notation: Notation
 
     def has_the_problem_of(self, other: "Question") -> bool:
         return self.machine == other.machine and self.scene.asks_the_same(other.scene)
@@ -48,17 +49,17 @@ class Marking:
         else:
             exercise = _exercise(question, pause)
             blank = cls(question, exercise, question.scene.data.ids[exercise.numbers - 1])
-        exercise, texts, with_half = blank.exercise, question.texts, question.with_half
+        exercise, texts, notation = blank.exercise, question.texts, question.notation
         for part, text in texts.items():
             try:
-                read_answer(exercise, **{part: text}, with_half=with_half)
+                read_answer(exercise, **{part: text}, notation=notation)
             except AnswerError as error:
                 return replace(blank, mistake=Mistake(str(error), part if error.end else ""))
         if not any(text.strip() for text in texts.values()):
             return blank
         try:
-            answer = read_answer(exercise, **texts, with_half=with_half)
-            return replace(blank, verdict=check(exercise, answer, with_half))
+            answer = read_answer(exercise, **texts, notation=notation)
+            return replace(blank, verdict=check(exercise, answer, notation))
         except InputError as error:
             return replace(blank, mistake=Mistake(str(error)))
 

@@ -11,7 +11,6 @@ from svmplayground.svm.insight.conditions import spelt, spelt_vector
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.check.marking import Marking
-from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import button, column, label, set_role
 from svmplayground.ui.widgets.figures import Figures
 
@@ -86,7 +85,7 @@ class PointList(QWidget):
 
     def present(self, marking: Marking) -> None:
         display, exercise, verdict = self._store.display, marking.exercise, marking.verdict
-        notation, count = Notation.of(display), len(marking.ids)
+        notation, count = display.notation, len(marking.ids)
         broken = np.isin(np.arange(count), verdict.broken_places if verdict else [])
         selected = np.isin(marking.ids, self._store.selection)
         nearness = verdict.working.agreement if verdict else np.zeros(count)

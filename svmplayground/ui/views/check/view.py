@@ -14,7 +14,7 @@ from svmplayground.ui.views.base import DrawerView, Obstacle, Offer, Workbench, 
 from svmplayground.ui.views.check.marking import Marking, Question
 from svmplayground.ui.views.check.overlay import AnswerOverlay, can_draw
 from svmplayground.ui.views.check.report import PointList, Report
-from svmplayground.ui.views.notation import Notation
+from svmplayground.ui.views.notation import objective
 from svmplayground.ui.views.one_machine import needs_one_machine
 from svmplayground.ui.widgets.basics import button, column, explained, label, set_role
 from svmplayground.ui.widgets.number_slider import Entry
@@ -130,7 +130,7 @@ class CheckView(DrawerView):
         if not scene.params.kernel_kind.has_weights:
             texts["w"] = ""
         is_single = scene.params.scheme(len(scene.problem.classes)).is_single
-        return Question(scene, 0 if is_single else display.machine or 0, texts, display.with_half)
+        return Question(scene, 0 if is_single else display.machine or 0, texts, display.notation)
 
     def _follow_the_document(self) -> None:
         """Other data is a new question, whose answer must not show."""
@@ -149,11 +149,10 @@ class CheckView(DrawerView):
             self.changed.emit()
 
     def _show_the_task(self) -> None:
-        scene, notation = self.store.scene, Notation.of(self.store.display)
-        params, a, has_w = scene.params, notation.alpha, scene.params.kernel_kind.has_weights
-        cost = "" if params.hard_margin else f" + {notation.penalty(params, scene.problem.own_prices)}"
+        scene, notation = self.store.scene, self.store.display.notation
+        a, has_w = notation.alpha, scene.params.kernel_kind.has_weights
         wanted = prompt(f"Type {f'w and b, or {a}, or all three' if has_w else a}.")
-        task = f"Minimise {notation.half}‖w‖²{cost}. {wanted}"
+        task = f"Minimise {objective(scene, notation)}. {wanted}"
         if self.marking:
             model, machine = self.marking.exercise.model, self.marking.exercise.machine
             task += f" y = +1 is class {one_line(model.classes[machine.positive], 30)}."

@@ -20,7 +20,7 @@ from svmplayground.ui.store import Display, Store
 from svmplayground.ui.tasks import choose_task
 from svmplayground.ui.text import one_line, percent, score_text
 from svmplayground.ui.views.base import Obstacle, open_example
-from svmplayground.ui.views.notation import Notation, width
+from svmplayground.ui.views.notation import width
 from svmplayground.work.fit import Fit
 
 Pin = dict[str, Any]  # the settings that a model holds on to; the others follow the scene
@@ -36,7 +36,7 @@ _FAILURES = {
 }
 
 
-def presets(page: str, scene: Scene) -> list[Pin]:
+def presets(page: str, scene: Scene, display: Display) -> list[Pin]:
     """Round values in the task's own scale, so that an edit mostly leaves them as they are. Empty for pins."""
     params, problem = scene.params, scene.problem
     if page == "kernels":
@@ -53,7 +53,8 @@ def presets(page: str, scene: Scene) -> list[Pin]:
     unit = params.task.unit(problem.y)
     if page == "epsilon":
         return _rounded("epsilon", unit, (0.05, 0.3, 0.8))
-    return _rounded("C", 10.0 ** round(math.log10(unit)), params.task.compared_Cs)
+    shown = _rounded("C", 10.0 ** round(math.log10(unit)), params.task.compared_Cs)
+    return [{"C": pin["C"] / display.notation.factor} for pin in shown]  # round in the notation on screen
 
 
 def _rounded(setting: str, unit: float, factors: tuple[float, ...]) -> list[Pin]:
@@ -124,11 +125,11 @@ def _phrases(scene: Scene, display: Display, names: set[str]) -> list[str]:
     own = {
         "gamma": " = ".join(width(params, display)),
         "degree": f"p = {params.degree}",
-        "coef0": f"c₀ = {number(params.offset)}",
+        "coef0": f"{display.notation.parameter('coef0', params.kernel)} = {number(params.offset)}",
     }
     phrases = {
         "kernel": one_line(getattr(params.kernel_kind, "text", params.kernel_kind.title), 40),
-        "C": Notation.of(display).price(params.C),
+        "C": display.notation.price(params.C),
         "nu": f"ν = {number(params.nu or 0.0)}",
         "epsilon": f"ε = {number(scene.problem.epsilon)}" if params.task.has_target else "",
         "loss": vocabulary.unusual_loss(params),

@@ -159,7 +159,7 @@ class CompareView(DrawerView):
             each.setVisible(key == page or suits(key, scene.params))
             each.setText(words[key][0])
             explained(each, *words[key])
-        pins = [{}] if alike else presets(page, scene) or [{}, *self.pins]
+        pins = [{}] if alike else presets(page, scene, display) or [{}, *self.pins]
         if pins != self._shown:
             self._shown = pins
             self.wall.clear()

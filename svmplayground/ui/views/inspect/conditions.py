@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel
 
 from svmplayground.phrases import counted, number
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.svm.insight.inspection import RECOMPUTED_POINTS, Case
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.page import Page
-from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import column, explained, label
 from svmplayground.ui.widgets.figures import Figures
 from svmplayground.ui.widgets.formula import Formula

@@ -7,11 +7,11 @@ import numpy as np
 
 from svmplayground.arrays import Floats, Ints
 from svmplayground.svm.formulations.lagrangian import Sample
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.svm.formulations.statement import Letters, Statement
 from svmplayground.svm.insight.inspection import Inspection, inspect
 from svmplayground.svm.solvers.kernel_values import kernel_matrix
 from svmplayground.ui.views.base import slots_of
-from svmplayground.ui.views.notation import Notation
 from svmplayground.work.fit import Fit
 
 CASE, PRICE = 5, 6  # columns of the table
@@ -79,7 +79,7 @@ class Findings:
 
     def letters(self, notation: Notation) -> Letters:
         found = self.inspection
-        return notation.letters(found.own_prices, found.w is None, found.hard)
+        return Letters(notation, found.own_prices, found.w is None, found.hard)
 
     def statement(self, notation: Notation) -> Statement:
         return self.fit.model.params.formulation.statement(self.letters(notation))
@@ -97,9 +97,7 @@ class Findings:
             points.tolist() if found.w is not None and len(found.w) <= most_features else None,
             np.where(np.abs(gram) < 1e-14 * np.outer(size, size), 0.0, gram).tolist(),
             len(places) == len(found.sign),
-            notation.factor == 1,
-            self.letters(notation).c,
-            found.w is None,
+            self.letters(notation),
             () if found.target is None else found.target[places].tolist(),
             found.level,
             found.total,

@@ -1,17 +1,15 @@
 """The Lagrangian, its derivatives and the substitution that leaves the dual, a step at a time."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from svmplayground.arrays import Ints
 from svmplayground.phrases import number, vector
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.inspect.findings import Findings
-from svmplayground.ui.views.inspect.page import Page, Pager
+from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.inspect.programs import RestingFormula
-from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.figures import Figures
 
@@ -47,15 +45,17 @@ def _at_the_solution(
         signs = ((1, "+1"), (-1, "−1"))
         return [(f"Σ {a} where y = {name}", number(alpha[found.sign == y].sum(), 4)) for y, name in signs]
     if stage == "slack":
-        name, values = ("μ", found.bound * factor - np.abs(alpha)) if found.is_capped else ("ξ", found.slack)
-        name = name if found.target is None else "The lesser of μ and μ*"
+        name, values = (
+            (notation.mu, found.bound * factor - np.abs(alpha)) if found.is_capped else ("ξ", found.slack)
+        )
+        name = name if found.target is None else f"The lesser of {notation.mu} and {notation.mu}*"
         other = (
             name + whose,
             f"({', '.join(number(value, 3, 1e-9 * found.unit) for value in values[places])})",
         )
         return [] if found.hard else [multipliers, other]
     if stage == "substitution":
-        norm = [(f"{notation.half}‖w‖²", number(found.regulariser * factor, 4))] * (
+        norm = [(f"{notation.regulariser}", number(found.regulariser * factor, 4))] * (
             not found.model.indefinite
         )
         total = f"Σ {a}" if found.target is None else f"Σ |{a}|"
@@ -65,24 +65,29 @@ def _at_the_solution(
 
 
 class LagrangianPage(Page):
-    def __init__(self, store: Store, changed: Callable[[], object]) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.stages = Pager([(name, "") for name in STAGES], changed)
+        self.stage = STAGES[0]
         self.general, self.own = RestingFormula(), RestingFormula()
         self.note, self.about = label(role="note"), label(role="note")
         self.figures = Figures("At the solution", "What this step's quantities come to at the optimum.")
-        parts = (self.stages, self.general, self.note, self.own, self.about, self.figures)
+        parts = (self.general, self.note, self.own, self.about, self.figures)
         self.setLayout(column(*parts, None, spacing=8))
+
+    def titles(self, findings: Findings, notation: Notation) -> dict[str, str]:
+        """Return those of the stages that this problem has."""
+        sample = findings.sample(np.arange(1), notation, _MOST_FEATURES)
+        stages = findings.inspection.model.params.formulation.lagrangian(sample, findings.letters(notation))
+        return {each.name: each.title for each in stages}
 
     def present(self, findings: Findings, notation: Notation) -> None:
         found, places = findings.inspection, _written_out(findings, self.store.selection)
         sample = findings.sample(places, notation, _MOST_FEATURES)
         stages = found.model.params.formulation.lagrangian(sample, findings.letters(notation))
-        self.stages.set_parts((each.name, each.title) for each in stages)
-        stage = next(each for each in stages if each.name == self.stages.value)
+        stage = next(each for each in stages if each.name == self.stage)
         self.general.want(stage.general, stage.title)
         self.own.want(stage.own, f"{stage.title}, with these points' numbers")
-        self.note.setText(stage.note.format(a=notation.alpha, C=notation.own_C(found.own_prices)))
+        self.note.setText(stage.note.format(a=notation.alpha, m=notation.mu, C=sample.letters.C))
         count = len(found.sign)
         about = f"{len(places)} of the {count:,} points are written out. {prompt('Select others to see theirs.')} "
         about = about * (len(places) < count) + "The features are scaled. " * (

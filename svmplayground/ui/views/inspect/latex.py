@@ -6,22 +6,22 @@ import numpy as np
 
 from svmplayground.arrays import Ints
 from svmplayground.svm.formulations.lagrangian import Sample
-from svmplayground.svm.formulations.statement import SUM, Statement, array, numeral
+from svmplayground.svm.formulations.notation import Notation
+from svmplayground.svm.formulations.statement import Letters, Statement, array, numeral
 from svmplayground.svm.insight.inspection import Inspection
-from svmplayground.svm.kernels.typesetting import LATEX, typeset
+from svmplayground.svm.kernels.typesetting import LATEX
 from svmplayground.ui.store import Display
-from svmplayground.ui.views.notation import Notation
 
 _LONGEST_KERNEL = 140  # characters of LaTeX; a longer one would be shrunk past reading
 
 
 def decision_function(found: Inspection, said: Statement, display: Display) -> str:
-    notation, formula = Notation.of(display), display.kernel_formula(found.model.params)
-    term = typeset(formula, LATEX, "x_i", "x")
+    letters, formula = Letters(display.notation), display.kernel_formula(found.model.params)
+    term = display.typeset_kernel(found.model.params, LATEX, "x_i", "x")
     term = f"({term})" if formula.name in ("add", "subtract", "negative") else term
     term = term if len(term) < _LONGEST_KERNEL else "K(x_i, x)"
     plain = rf"w^\top x {said.plus_bias} = " if found.model.kernel.has_weights else ""
-    return rf"f(x) = {plain}{notation.sum_tex}{SUM}{said.weight}\, {term} {said.plus_bias}"
+    return rf"f(x) = {plain}{letters.sum}{said.weight}\, {term} {said.plus_bias}"
 
 
 def general_primal(said: Statement) -> str:
@@ -29,7 +29,7 @@ def general_primal(said: Statement) -> str:
 
 
 def general_dual(said: Statement) -> str:
-    return _program("maximise", *said.dual)
+    return _program("minimise" if said.is_minimised else "maximise", *said.dual)
 
 
 def primal(found: Inspection, said: Statement, sample: Sample) -> str:
@@ -61,9 +61,11 @@ def primal(found: Inspection, said: Statement, sample: Sample) -> str:
 
 def dual(found: Inspection, said: Statement, sample: Sample, notation: Notation) -> str:
     a, own = said.letter, found.model.params.formulation.numbers(sample)
-    names, square = sample.each(a), rf"{notation.dual_tex}\,{a}^\top {said.matrix}\,{a}"
+    names, square = sample.each(a), rf"{sample.letters.quadratic}\,{a}^\top {said.matrix}\,{a}"
     *first, last = own.gain or [""]
     objective = r" \\ \; & ".join([*first, f"{last} - {square}" if last else f"{{-}}{square}"])
+    if said.is_minimised:
+        objective = rf"{a}^\top Q\,{a} - ({last})"
     boxes = [rf"{a}_i \ge 0"]
     if found.is_capped:
         boxes = [
@@ -71,11 +73,13 @@ def dual(found: Inspection, said: Statement, sample: Sample, notation: Notation)
             for C, alike in _grouped(sample.price, names)
         ]
     answer = f"{a} = {_tuple(found.alpha * notation.factor)}"
-    return _program("maximise", objective, [*own.equalities, *boxes], [answer])
+    return _program(
+        "minimise" if said.is_minimised else "maximise", objective, [*own.equalities, *boxes], [answer]
+    )
 
 
-def q_matrix(found: Inspection, name: str) -> str:
-    Q = found.q_matrix()
+def q_matrix(found: Inspection, said: Statement, notation: Notation) -> str:
+    Q = found.q_matrix() / (2 * notation.factor if said.is_minimised else 1)
     size = np.sqrt(np.abs(np.diag(Q)))
     Q[np.abs(Q) < 1e-14 * np.outer(size, size)] = 0.0
     digits = 4 if len(Q) < 7 else 3  # a wider matrix would have to shrink
@@ -85,13 +89,13 @@ def q_matrix(found: Inspection, name: str) -> str:
         return rf"\,{numeral(round(value), 5) if whole else numeral(value, digits)}\,"
 
     rows = r" \\ ".join(" & ".join(map(entry, line)) for line in Q)
-    return rf"{name} = \begin{{pmatrix}} {rows} \end{{pmatrix}}"
+    return rf"{said.matrix} = \begin{{pmatrix}} {rows} \end{{pmatrix}}"
 
 
 def weights_built_up(found: Inspection, numbers: Ints, notation: Notation) -> str:
     """A line for each support vector, and the sum."""
     lines: list[str] = []
-    half = rf"{notation.sum_tex}\cdot " if notation.sum_tex else ""
+    half = "" if notation.with_half else r"\tfrac{1}{2}\cdot "
     for place in np.flatnonzero(found.alpha).tolist():
         alpha, sign, point = found.alpha[place], found.sign[place], found.points[place]
         vector = rf"\varphi(x_{{{numbers[place]}}})" if found.w is None else _tuple(point)

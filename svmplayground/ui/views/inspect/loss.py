@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from svmplayground.arrays import Floats, Ints
 from svmplayground.phrases import number
 from svmplayground.svm.formulations import LOSSES
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.svm.formulations.statement import Statement
 from svmplayground.svm.insight.inspection import (
     CONVEX_PRICES,
@@ -23,13 +24,14 @@ from svmplayground.ui.store import Store
 from svmplayground.ui.theme import Theme, tinted
 from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.page import Page
-from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import column, holding, label, row, set_role
-from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, LineFigure, LinePlot
+from svmplayground.ui.widgets.chart import Axis, Chart, Curve, Dots
 from svmplayground.ui.widgets.number_slider import NumberSlider
+from svmplayground.ui.widgets.plot import Plot
 
 _MOST_DOTS, _MOST_SMALL_DOTS = 400, 80
 _LEAST_SIGMA, _MOST_SIGMA = 0.05, 3.0
+CURVES = ("all", "trained", "errors", "powers")  # the loss in use alone, with the 0/1 loss, and with ξ^σ too
 _REACH = 10  # pixels
 _CURVE_SLOTS = (7, 2, 3)  # of the theme's colours, clear of the first two classes'
 
@@ -37,11 +39,11 @@ _CURVE_SLOTS = (7, 2, 3)  # of the theme's colours, clear of the first two class
 class LossPage(Page):
     def __init__(self, store: Store, changed: Callable[[], object]) -> None:
         super().__init__(store)
-        self._changed = changed
+        self._changed, self.curves = changed, CURVES[0]
         self._sigma: float | None = None  # None: that of the loss in use
         self._found: Inspection | None = None
         self._dots: tuple[Ints, Floats, Floats] | None = None  # id, y·f and loss
-        self.chart = LinePlot(
+        self.chart = Plot(
             "The points on the losses",
             "What each point pays under each loss, with the totals above. "
             "The large dots are on the loss that was trained; click one to select it.",
@@ -81,7 +83,9 @@ class LossPage(Page):
             found.model.params.formulation.loss(agreement, found.level),
         )
         has_rivals = found.model.params.formulation in LOSSES.values()
-        self._slider.setVisible(has_rivals)
+        has_powers = self.curves in ("all", "powers")
+        self._slider.setVisible(has_rivals and has_powers)
+        self.verdict.setVisible(has_powers or not has_rivals)
         if has_rivals:
             self._compare(findings, sample, chosen)
         else:
@@ -90,12 +94,14 @@ class LossPage(Page):
             self.verdict.setText(f"A point's slack is ξ = {said.loss}. Only those with slack pay.")
             set_role(self.verdict, "")
         sampled = f"Showing {len(sample):,} of {count:,} points." if len(sample) < count else ""
-        self.note.setText(f"{_same_solution(found, notation)} {sampled}".strip())
+        self.note.setText(f"{_same_solution(found, notation) if has_powers else ''} {sampled}".strip())
         self.note.setVisible(bool(self.note.text()))
 
     def _compare(self, findings: Findings, sample: Ints, chosen: Ints) -> None:
         sigma = self.sigma
-        self.chart.present(loss_figure(findings, self.store.display.theme, sigma, sample, chosen))
+        self.chart.present(
+            loss_figure(findings, self.store.display.theme, sigma, sample, chosen, self.curves)
+        )
         self.power.set_value(sigma)
         self.verdict.setText(
             "Not convex: the loss rises above a chord. It can be drawn, but is not trained."
@@ -119,15 +125,17 @@ class LossPage(Page):
 def _same_solution(found: Inspection, notation: Notation) -> str:
     if (tilde := price_of_squared_sum(found)) is None:
         return ""
-    C, name = notation.C, notation.C.replace("C", "C̃")
+    C, name = "C", "C̃"
     total = f"Σξᵢ{C}ᵢ/{C}" if found.own_prices else "Σξ"
     return (
-        f"This solution also minimises {notation.half}‖w‖² + {name}({total})², "
+        f"This solution also minimises {notation.regulariser} + {name}({total})², "
         f"at {name} = {C}/(2{total})\u00a0=\u00a0{number(notation.factor * tilde)}."
     )
 
 
-def loss_figure(findings: Findings, theme: Theme, sigma: float, sample: Ints, chosen: Ints) -> LineFigure:
+def loss_figure(
+    findings: Findings, theme: Theme, sigma: float, sample: Ints, chosen: Ints, which: str
+) -> Chart:
     found = findings.inspection
     loss, agreement = found.model.params.formulation, found.agreement
     shown = agreement[np.r_[sample, chosen]]
@@ -138,7 +146,11 @@ def loss_figure(findings: Findings, theme: Theme, sigma: float, sample: Ints, ch
     few = agreement[sample[:: -(-len(sample) // _MOST_SMALL_DOTS)]]
     curves = [Curve([low, 0, 0, high], [1, 1, 0, 0], pen(theme.muted, thin, (4, 3)), f"0/1: {errors:,}")]
     dots = [Dots(few, few < 0, QColor(theme.muted), 2)]
+    if which == "trained":
+        curves, dots = [], []
     for (name, price), slot in zip(CONVEX_PRICES.items(), _CURVE_SLOTS, strict=True):
+        if which != "all" and name != loss.loss_name:
+            continue
         colour = QColor(theme.ink) if name == loss.loss_name else theme.class_colour(slot)
         total = number(float(price(agreement).sum()))
         curves.append(Curve(along, price(along), pen(colour, thin), f"{name}: {total}"))
@@ -165,12 +177,10 @@ def loss_figure(findings: Findings, theme: Theme, sigma: float, sample: Ints, ch
         own = agreement[sample[found.sign[sample] == sign]]
         dots.append(Dots(own, loss.loss(own), theme.class_colour(slot), 4, QColor(theme.paper)))
     top = max(3.0, float(loss.loss(np.array([low]))[0]))
-    return LineFigure(theme, Axis("y·f(x)", low, high), Axis("loss", 0, top), curves, dots)
+    return Chart(theme, Axis("y·f(x)", low, high), Axis("loss", 0, top), curves, dots)
 
 
-def own_loss_figure(
-    findings: Findings, said: Statement, theme: Theme, sample: Ints, chosen: Ints
-) -> LineFigure:
+def own_loss_figure(findings: Findings, said: Statement, theme: Theme, sample: Ints, chosen: Ints) -> Chart:
     """For a formulation with just one loss, in its own units."""
     found = findings.inspection
     level, shown = found.level, found.agreement[np.r_[sample, chosen]]
@@ -186,4 +196,4 @@ def own_loss_figure(
         dots.append(Dots(own, loss(own), theme.class_colour(slot), 4, QColor(theme.paper)))
     curve = Curve(along, loss(along), pen(theme.ink, 1.4 * theme.scale), total)
     across, up = Axis(said.reading, low - room, high + room), Axis("loss", 0, float(loss(along).max()))
-    return LineFigure(theme, across, up, [curve], dots)
+    return Chart(theme, across, up, [curve], dots)

@@ -5,10 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from svmplayground.ui.figures.marks import control
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.inspect.findings import Findings
-from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import SPACER, button, label, row
 
 
@@ -26,12 +25,12 @@ class Pager(QWidget):
         """Each part is a value and a title. `action` hears only of the user's clicks."""
         super().__init__()
         self._action, self.value = action, ""
-        self.title, self._count = label(role="heading", wrap=False), control(label(role="note", wrap=False))
+        self.title = label(role="heading", wrap=False)
         self.back = button("Back", "The part before this one.", partial(self._turn, -1), "link")
         self.next = button("Next", "The part after this one.", partial(self._turn, 1), "link")
         self.back.setText("‹ Back")
         self.next.setText("Next ›")
-        self.setLayout(row(self.title, self._count, SPACER, self.back, self.next))
+        self.setLayout(row(self.title, SPACER, self.back, self.next))
         self.set_parts(parts)
 
     def set_parts(self, parts: Iterable[tuple[str, str]]) -> None:
@@ -39,9 +38,8 @@ class Pager(QWidget):
         self.set_value(self.value if self.value in self._titles else next(iter(self._titles)))
 
     def set_value(self, value: str) -> None:
-        self.value, place = value, list(self._titles).index(value)
-        self.title.setText(self._titles[value])
-        self._count.setText(f"{place + 1} of {len(self._titles)}")
+        self.value = value
+        self.title.setText(self._titles.get(value, ""))
 
     def _turn(self, by: int) -> None:
         """Round and round: a button that became disabled would lose the keys."""

@@ -1,7 +1,5 @@
 """The primal and the dual as quadratic programs, and w as a sum over the support vectors."""
 
-from collections.abc import Callable
-
 import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
@@ -9,21 +7,21 @@ from PySide6.QtGui import QHideEvent
 from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.scene import Scene
 from svmplayground.scene.task import with_task
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.svm.insight.inspection import Case
 from svmplayground.svm.models.params import Params
 from svmplayground.ui.store import Store
 from svmplayground.ui.views.base import Obstacle, Offer
 from svmplayground.ui.views.inspect import latex
 from svmplayground.ui.views.inspect.findings import Findings
-from svmplayground.ui.views.inspect.page import Page, Pager
-from svmplayground.ui.views.notation import Notation
+from svmplayground.ui.views.inspect.page import Page
 from svmplayground.ui.views.one_machine import needs_linear
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.formula import Formula
 
 _MOST_POINTS, _MOST_FEATURES = 8, 4
 _REST_MILLISECONDS = 120
-PARTS = {"primal": "The primal", "dual": "The dual", "w": "Build w"}
+PARTS = {"primal": "The primal", "dual": "The dual, as a program", "w": "Build w"}
 
 
 class RestingFormula(Formula):
@@ -51,15 +49,15 @@ class RestingFormula(Formula):
 
 
 class ProgramsPage(Page):
-    def __init__(self, store: Store, changed: Callable[[], object]) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.parts = Pager(PARTS.items(), changed)
+        self.part = "primal"
         self.program, self.matrix = RestingFormula(), RestingFormula()
         self.note, self.offer = label(role="note"), Offer()
-        self.setLayout(column(self.parts, self.program, self.matrix, self.note, self.offer, None, spacing=8))
+        self.setLayout(column(self.program, self.matrix, self.note, self.offer, None, spacing=8))
 
     def present(self, findings: Findings, notation: Notation) -> None:
-        found, part, numbers = findings.inspection, self.parts.value, findings.numbers
+        found, part, numbers = findings.inspection, self.part, findings.numbers
         obstacle, matrix, said = self._obstacle(findings), "", findings.statement(notation)
         if part == "w":
             general = said.conditions["stationary"][0]
@@ -71,7 +69,10 @@ class ProgramsPage(Page):
             if part == "primal":
                 text = latex.primal(found, said, sample)
             else:
-                text, matrix = latex.dual(found, said, sample, notation), latex.q_matrix(found, said.matrix)
+                text, matrix = (
+                    latex.dual(found, said, sample, notation),
+                    latex.q_matrix(found, said, notation),
+                )
         self.program.want(text, PARTS[part])
         self.matrix.want(matrix, f"The matrix {said.matrix}")
         self.offer.set_obstacle(obstacle)
@@ -85,7 +86,7 @@ class ProgramsPage(Page):
         self.note.setVisible(obstacle is None)
 
     def _obstacle(self, findings: Findings) -> Obstacle | None:
-        found, part = findings.inspection, self.parts.value
+        found, part = findings.inspection, self.part
         count, noun = len(found.rows), "points"
         if part == "w":
             count, noun = int(found.counts[Case.FREE :].sum()), "support vectors"

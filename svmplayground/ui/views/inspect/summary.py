@@ -4,6 +4,7 @@ import numpy as np
 
 from svmplayground.arrays import Floats
 from svmplayground.phrases import number, vector
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.svm.formulations.statement import Statement
 from svmplayground.svm.insight.inspection import Inspection
 from svmplayground.svm.models.model import Model
@@ -12,7 +13,7 @@ from svmplayground.ui.text import one_line, written_out
 from svmplayground.ui.views.inspect.findings import Findings
 from svmplayground.ui.views.inspect.latex import decision_function
 from svmplayground.ui.views.inspect.page import Page
-from svmplayground.ui.views.notation import Notation, as_written, width
+from svmplayground.ui.views.notation import as_written, width
 from svmplayground.ui.widgets.basics import column, explained, label
 from svmplayground.ui.widgets.figures import Figures
 from svmplayground.ui.widgets.formula import Formula
@@ -52,7 +53,7 @@ class SummaryPage(Page):
 
 
 def _model_rows(findings: Findings, said: Statement, display: Display) -> list[tuple[str, str]]:
-    found, notation, rows = findings.inspection, Notation.of(display), []
+    found, notation, rows = findings.inspection, display.notation, []
     if found.w is not None and not found.model.encoder.keeps_columns:
         rows += _named_weights(found.model, found.w)
     elif found.w is not None:
@@ -92,7 +93,7 @@ def _named_weights(model: Model, w: Floats) -> list[tuple[str, str]]:
 
 
 def _objective_rows(found: Inspection, said: Statement, notation: Notation) -> list[tuple[str, str]]:
-    norm, dual = f"{notation.half}‖w‖²", ("Dual", found.dual)
+    norm, dual = f"{notation.regulariser}", ("Dual", found.dual)
     penalty = [] if found.hard else [(said.penalty, found.penalty)]
     penalty = [(said.reward, found.reward)] * bool(said.reward) + penalty
     primal = [(norm, found.regulariser), *penalty, ("Primal, their sum", found.primal)]
@@ -113,7 +114,7 @@ def _sides(findings: Findings, notation: Notation) -> str:
         if found.own_prices and found.model.params.formulation.has_C:
             prices = found.price[found.sign == sign]
             alike = prices.min() == prices.max()
-            phrase += f" ({notation.price(float(prices[0])) if alike else f'each with its own {notation.C}'})"
+            phrase += f" ({notation.price(float(prices[0])) if alike else 'each with its own C'})"
         phrases.append(phrase)
     return f"y = +1 is {phrases[1]}, and y = −1 is {phrases[0]}."
 

@@ -12,12 +12,13 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from svmplayground.phrases import counted, number
 from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.formulations import LOSSES
+from svmplayground.svm.formulations.notation import Notation
+from svmplayground.svm.formulations.statement import Letters
 from svmplayground.ui.canvas.markers import class_icon
 from svmplayground.ui.store import Display, Store
 from svmplayground.ui.theme import LEFT, RIGHT
 from svmplayground.ui.views.inspect.findings import CASE, PRICE, Findings, Sorting
 from svmplayground.ui.views.inspect.page import Page
-from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import column, explained, label
 from svmplayground.ui.widgets.item_models import ROOT, Index
 
@@ -35,8 +36,8 @@ class PointsModel(QAbstractTableModel):
         super().__init__()
         self._store = store
         self.findings: Findings | None = None
-        self._notation = Notation.of(Display())
-        self.said = LOSSES["hinge"].statement(self._notation.letters())
+        self._notation = Display().notation
+        self.said = LOSSES["hinge"].statement(Letters(self._notation))
         self.headings = [""] * len(_HEADINGS)
         self.selected = np.zeros(0, dtype=bool)  # for each of the machine's points
         self.terse = False  # where the last column has no room for more
@@ -47,7 +48,7 @@ class PointsModel(QAbstractTableModel):
         if resized:
             self.beginResetModel()
         self.findings, self._notation, self.said = findings, notation, findings.statement(notation)
-        cap = f"{notation.C}ᵢ" if findings.fit.model.params.formulation.has_C else "sᵢ"
+        cap = "Cᵢ" if findings.fit.model.params.formulation.has_C else "sᵢ"
         headings = [
             each.format(a=self.said.multiplier, reading=self.said.reading, cap=cap) for each in _HEADINGS
         ]

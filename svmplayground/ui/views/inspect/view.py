@@ -5,20 +5,22 @@ from functools import partial
 from typing import Any, ClassVar
 
 from svmplayground.svm.base.outcome import NO_ROWS
+from svmplayground.svm.formulations.statement import Letters
 from svmplayground.svm.insight.inspection import Case
 from svmplayground.ui.background import Background
 from svmplayground.ui.figures.marks import control
 from svmplayground.ui.views.base import DrawerView, Obstacle, Offer, Workbench, needs_plane, needs_solution
 from svmplayground.ui.views.inspect.conditions import ConditionsPage
+from svmplayground.ui.views.inspect.derivation import HALVES, DerivationPage
 from svmplayground.ui.views.inspect.findings import Findings, Sorting
-from svmplayground.ui.views.inspect.lagrangian import STAGES, LagrangianPage
-from svmplayground.ui.views.inspect.loss import LossPage
+from svmplayground.ui.views.inspect.lagrangian import STAGES
+from svmplayground.ui.views.inspect.loss import CURVES, LossPage
 from svmplayground.ui.views.inspect.overlay import MOST_SEGMENTS, Drawing, SolutionOverlay
 from svmplayground.ui.views.inspect.page import Page
-from svmplayground.ui.views.inspect.programs import PARTS, ProgramsPage
+from svmplayground.ui.views.inspect.programs import PARTS
 from svmplayground.ui.views.inspect.summary import SummaryPage
 from svmplayground.ui.views.inspect.table import TablePage
-from svmplayground.ui.views.notation import Notation, as_written
+from svmplayground.ui.views.notation import as_written
 from svmplayground.ui.views.one_machine import distortion, needs_linear, needs_one_machine
 from svmplayground.ui.widgets.basics import SPACER, check_box, column, holding, label, row
 from svmplayground.ui.widgets.segments import Segments
@@ -29,6 +31,7 @@ _PAGES = [
     ("points", "Points", "Each point's multiplier, slack and KKT case."),
     ("loss", "Loss", "Where the points sit on each price for slack."),
     ("kkt", "KKT", "The conditions that make this the optimum, and how closely they hold."),
+    ("derivation", "Derivation", "From the primal, through the Lagrangian, to the dual."),
 ]
 _MARKS = {
     "sizes": ("Size by α", "A marker's area grows with its point's multiplier."),
@@ -38,22 +41,24 @@ _MARKS = {
         "A hard margin's boundary bisects the shortest segment between the classes' convex hulls.",
     ),
 }
-_HALVES = [
-    (True, "½‖w‖², α", "The objective with ½, its multipliers α and the price C."),
+_NOTATIONS = [
+    ("usual", "½‖w‖², α", "The objective with ½, and the multipliers α."),
     (
-        False,
+        "margins",
         "‖w‖², λ",
-        "Without the ½: λ = 2α, C′ = 2C and both objectives double. The boundary is the same.",
+        "Without the ½: C, the multipliers and both objectives double. The boundary is the same.",
     ),
+    ("kernels", "½wᵀw, μ", "The objective with ½, and the multipliers μ."),
 ]
 _WIDTHS = [(False, "γ", "The RBF kernel's width as γ."), (True, "σ", "The width as σ, where γ = 1 / 2σ².")]
 
 
 class InspectView(DrawerView):
     OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {
-        "page": (*(page for page, _, _ in _PAGES), "qp", "lagrangian"),
+        "page": (*(page for page, _, _ in _PAGES[:-1]), *HALVES),
         "program": tuple(PARTS),
         "stage": STAGES,
+        "curves": CURVES,
         "sigma": (0.1, 0.2, 0.5, 1.0, 2.0),
         **dict.fromkeys(_MARKS, (False, True)),
     }
@@ -73,27 +78,28 @@ class InspectView(DrawerView):
         self.overlay = self._overlay = SolutionOverlay()
 
         self.tabs = Segments(_PAGES, lambda _: self.changed.emit())
-        self.programs = ProgramsPage(store, self.changed.emit)
-        self.lagrangian = LagrangianPage(store, self.changed.emit)
+        self.tabs.setObjectName("tight")
+        self.derivation = DerivationPage(store, self.changed.emit)
+        self.programs, self.lagrangian = self.derivation.programs, self.derivation.lagrangian
         self.losses = LossPage(store, self.changed.emit)
         self.pages: dict[str, Page] = {
             "solution": SummaryPage(store),
             "points": TablePage(store, self._sort),
             "loss": self.losses,
             "kkt": ConditionsPage(store),
-            "qp": self.programs,
-            "lagrangian": self.lagrangian,
+            "derivation": self.derivation,
         }
         self.marks = {name: check_box(*words, partial(self._want, name)) for name, words in _MARKS.items()}
         self.offer = Offer()
         self._on_canvas = holding(column(row(*self.marks.values(), SPACER, spacing=12), self.offer))
-        self.halves = Segments(_HALVES, lambda on: store.show(with_half=on))
-        self.widths = Segments(_WIDTHS, lambda on: store.show(with_sigma=on))
+        self.notations = Segments(_NOTATIONS, store.choose_notation)
+        self.widths = Segments(_WIDTHS, store.choose_sigma)
         for each in self.widths.buttons.values():
             each.setMinimumWidth(1)
 
+        self.notations.setObjectName("tight")
         self._notation = control(label("Notation", "note"))
-        notation = row(self._notation, SPACER, self.halves, self.widths)
+        notation = row(self._notation, SPACER, self.notations, self.widths)
         self._body = holding(column(*self.pages.values()))
         layout = column(self.tabs, self._body, self._on_canvas, notation, spacing=8)
         layout.setStretchFactor(self._body, 1)
@@ -113,23 +119,24 @@ class InspectView(DrawerView):
         places = findings.places_of(self.store.selection[:1]) if findings else NO_ROWS
         case = Case(findings.inspection.cases[places[0]]).name.lower() if findings and len(places) else ""
         return {
-            "page": self.tabs.value,
-            "program": self.programs.parts.value,
-            "stage": self.lagrangian.stages.value,
+            "page": self.derivation.half if self.tabs.value == "derivation" else self.tabs.value,
+            "program": self.programs.part,
+            "stage": self.lagrangian.stage,
             **{name: self._is_drawn(name) for name in _MARKS},
-            "with_half": display.with_half,
-            "with_sigma": display.with_sigma,
+            "with_half": display.notation.with_half,
+            "with_sigma": display.notation.with_sigma,
             "free": free,
             "bounded": bounded,
             "wrong_side": counts[Case.WRONG_SIDE],
             "selected_case": case,
-            **self.losses.state(Notation.of(display)),
+            **self.losses.state(display.notation),
         }
 
     def configure(self, options: dict[str, Any]) -> None:
-        self.tabs.set_value(options.get("page", self.tabs.value))
-        self.programs.parts.set_value(options.get("program", self.programs.parts.value))
-        self.lagrangian.stages.set_value(options.get("stage", self.lagrangian.stages.value))
+        page = options.get("page", self.tabs.value)
+        self.tabs.set_value("derivation" if page in HALVES else page)
+        self.derivation.configure(options)
+        self.losses.curves = options.get("curves", self.losses.curves)
         if "sigma" in options:
             self.losses.set_sigma(options["sigma"])
         self._wanted = {name: options.get(name, wanted) for name, wanted in self._wanted.items()}
@@ -148,7 +155,7 @@ class InspectView(DrawerView):
             0.0 if self._is_drawn("hulls") else _REST_SECONDS
         )  # hulls must keep up with a drag
         findings = self._findings
-        notation = Notation.of(as_written(store.display, findings.fit.model.params if findings else params))
+        notation = as_written(store.display, findings.fit.model.params if findings else params).notation
         store.show(size_by_alpha=self._wanted["sizes"])
         self._overlay.drawing = Drawing(
             self._is_drawn("slack"), findings if self._is_drawn("hulls") else None
@@ -159,19 +166,18 @@ class InspectView(DrawerView):
         if findings:
             self.pages[self.tabs.value].show()
             self.pages[self.tabs.value].present(findings, notation)
-        self.tabs.setVisible(self.tabs.value in self.tabs.buttons)  # the other pages have parts to turn
         self._on_canvas.setVisible(self.tabs.value == "solution")
-        self.marks["sizes"].setText(f"Size by {params.formulation.statement(notation.letters()).multiplier}")
+        self.marks["sizes"].setText(f"Size by {params.formulation.statement(Letters(notation)).multiplier}")
         for name, box in self.marks.items():
             box.setChecked(self._is_drawn(name))
             box.setVisible(name == "sizes" or params.task.has_classes)
         self.offer.set_obstacle(self._remark())
-        self.halves.set_value(store.display.with_half)
-        self.halves.setVisible(params.formulation.has_C)
-        self.widths.set_value(store.display.with_sigma)
+        self.notations.set_value(store.display.notation.name)
+        self.notations.setVisible(params.formulation.has_C)
+        self.widths.set_value(store.display.notation.with_sigma)
         has_width = self.tabs.value == "solution" and params.kernel_kind.sigma_formula is not None
         self.widths.setVisible(has_width)
-        self._notation.setVisible(not (self.halves.isHidden() and self.widths.isHidden()))
+        self._notation.setVisible(not (self.notations.isHidden() and self.widths.isHidden()))
         if (state := self.state()) != self._reported:
             self._reported = state
             self.changed.emit()

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from svmplayground.phrases import counted
+from svmplayground.svm.formulations.statement import Letters
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas.readout import position_name
 from svmplayground.ui.figures.marks import prompt
@@ -13,7 +14,7 @@ from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import Offer, Workbench, needs_columns, needs_solution
 from svmplayground.ui.views.kernel.ledger import Ledger
 from svmplayground.ui.views.kernel.overlay import InfluenceOverlay
-from svmplayground.ui.views.notation import Notation, as_written
+from svmplayground.ui.views.notation import as_written
 from svmplayground.ui.widgets.basics import column, label
 from svmplayground.ui.widgets.formula import Formula
 from svmplayground.work.drawing.columns import Columns
@@ -55,9 +56,9 @@ class CursorPage(QWidget):
         params = store.scene.params
         display = store.display if params.task.has_classes else as_written(store.display, params)
         self.ledger.show_influence(seen, display)
-        notation = Notation.of(display)
-        said = params.formulation.statement(notation.letters())
-        weight = rf"{notation.sum_tex}{said.weight}"
+        notation = display.notation
+        said = params.formulation.statement(Letters(notation))
+        weight = rf"{Letters(notation).half}{said.weight}"
         if seen and seen.fit.model.scheme.is_joint:
             weight = r"\text{weight}_i"
         self.formula.set_latex(

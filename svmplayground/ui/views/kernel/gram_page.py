@@ -17,7 +17,7 @@ from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.base import slots_of
 from svmplayground.ui.views.kernel.matrix import Cell, Matrix, value_colour
 from svmplayground.ui.widgets.basics import column, explained, label, set_role
-from svmplayground.ui.widgets.line_figure import Axis, Curve, LineFigure
+from svmplayground.ui.widgets.chart import Axis, Chart, Curve
 from svmplayground.ui.widgets.plot import Plot
 from svmplayground.work.insight.influence import gram_of
 
@@ -131,7 +131,7 @@ class GramPage(QWidget):
         return f"No negative eigenvalue here. {rest}"
 
 
-class Spectrum(LineFigure):
+class Spectrum(Chart):
     @property
     def least_height(self) -> float:
         return 95 * self.theme.scale

@@ -7,13 +7,12 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmplayground.phrases import number
-from svmplayground.svm.formulations.statement import Statement
+from svmplayground.svm.formulations.statement import Letters, Statement
 from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display
 from svmplayground.ui.theme import LEFT, RIGHT, tinted
 from svmplayground.ui.views.base import slots_of
-from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import explained
 from svmplayground.work.insight.influence import Influence
 
@@ -53,7 +52,7 @@ class Ledger(QWidget):
     @property
     def headings(self) -> tuple[str, str, str]:
         assert self._seen
-        weight = "½" * (not self._display.with_half) + "".join(
+        weight = "½" * (not self._display.notation.with_half) + "".join(
             f"{each}ᵢ" for each in self._said.term.split(" · ")
         )
         return "weight" if self._seen.fit.model.scheme.is_joint else weight, "K(xᵢ, x)", "share"
@@ -61,7 +60,7 @@ class Ledger(QWidget):
     @property
     def _said(self) -> Statement:
         assert self._seen
-        return self._seen.fit.model.params.formulation.statement(Notation.of(self._display).letters())
+        return self._seen.fit.model.params.formulation.statement(Letters(self._display.notation))
 
     def lines(self) -> list[LedgerLine]:
         """As many as there is room for. The last is f(x), the sum of the others."""

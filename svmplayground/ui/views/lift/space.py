@@ -10,7 +10,7 @@ from svmplayground.ui.theme import LIGHT, Theme
 from svmplayground.ui.views.lift.camera import Camera
 from svmplayground.ui.views.lift.painting import Shot, paint_shot
 from svmplayground.ui.widgets.basics import explained
-from svmplayground.ui.widgets.plot import card
+from svmplayground.ui.widgets.lettering import card
 from svmplayground.work.insight.lifting import Lift
 
 _DEGREES_A_PIXEL = 0.45

@@ -1,9 +1,10 @@
 """Lift: the points rise into three dimensions, where a plane cuts them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, ClassVar
 
+import numpy as np
 from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtWidgets import QStackedWidget
 
@@ -23,7 +24,6 @@ from svmplayground.ui.views.lift import wording
 from svmplayground.ui.views.lift.lifter import Lifter
 from svmplayground.ui.views.lift.overlay import CutOverlay, Shadow
 from svmplayground.ui.views.lift.space import Space
-from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import button, column, explained, label, row
 from svmplayground.ui.widgets.formula import Formula
 from svmplayground.ui.widgets.number_slider import JumpSlider
@@ -34,6 +34,9 @@ from svmplayground.work.insight.lifting import SURFACE, Lift
 
 _STEPS = 100
 _RISE_MILLISECONDS = 1600
+
+
+_FILMED_TURN = 60  # degrees
 
 
 class LiftView(DrawerView):
@@ -154,6 +157,15 @@ class LiftView(DrawerView):
         self._place_space()
         self.changed.emit()
 
+    def film(self, count: int, settle: Callable[[], None]) -> Iterator[None]:
+        """The points rise, and then the picture turns."""
+        camera = self.space.camera
+        for share in np.linspace(0, 2, count).tolist():
+            self.slider.setValue(round(_STEPS * min(share, 1.0)))
+            self.space.turn_to(camera.turned(_FILMED_TURN * max(share - 1, 0.0), 0))
+            settle()
+            yield
+
     def obstacle(self) -> Obstacle | None:
         # Not needs_solution: the lift matters most where the flat model has failed.
         scene, refusal = self.store.scene, self.store.refusal
@@ -209,7 +221,7 @@ class LiftView(DrawerView):
         self.pair.setText(points)
         self.comparison.setText(comparison)
         self.comparison.setVisible(self.kind != SURFACE)
-        self.summary.setText(wording.summary(lift, Notation.of(display)) if lift else self._lifter.failure)
+        self.summary.setText(wording.summary(lift, display.notation) if lift else self._lifter.failure)
         self.small_canvas.update()
 
     def _pair(self, lift: Lift) -> tuple[int, ...]:

@@ -5,11 +5,11 @@ import numpy as np
 from svmplayground.phrases import counted, number, vector
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.base.outcome import Stop
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.svm.insight.feature_maps import SQUARED_PRODUCT
 from svmplayground.svm.kernels.typesetting import LATEX, plain_text, typeset
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import one_line
-from svmplayground.ui.views.notation import Notation
 from svmplayground.work.insight.lift_maps import OWN, feature_map, features, own_terms
 from svmplayground.work.insight.lifting import SURFACE, Lift
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject
 
-from svmplayground.arrays import Floats
+from svmplayground.arrays import Floats, Ints
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.insight.lines import Hyperplane, LineScore, score_line
 from svmplayground.ui.background import Background
@@ -22,6 +22,7 @@ FIRST_ANGLES = (90.0, 150.0, 60.0)
 _COLOUR_SLOTS = (7, 2, 3, 8, 9, 5, 6, 4)  # the pale ones, which the shading swallows, come late
 
 Place = tuple[float, float]
+_MOST_MARKED = 100
 
 
 class UserLine(NamedTuple):
@@ -71,6 +72,7 @@ class Contest:
     lines: tuple[UserLine, ...]
     verdicts: tuple[LineScore, ...]
     optimum: LineScore | None  # None until the solver has answered this very scene
+    wrong: tuple[Ints, ...]  # for each line, the ids of the first points on its wrong side
 
     @classmethod
     def of(cls, scene: Scene, machine: int, lines: tuple[UserLine, ...], fit: Fit | None) -> "Contest":
@@ -81,7 +83,9 @@ class Contest:
         verdicts = tuple(
             score_line(start, end, points, sign, price, problem.params.formulation) for start, end in ends
         )
-        return cls(scene, lines, verdicts, _optimum(fit, machine, sign) if fit else None)
+        ids = scene.data.ids[problem.rows[rows]]
+        wrong = tuple(ids[sign * own.plane.distance(points) < 0][:_MOST_MARKED] for own in verdicts)
+        return cls(scene, lines, verdicts, _optimum(fit, machine, sign) if fit else None, wrong)
 
     def share(self, verdict: LineScore) -> float | None:
         """Its margin over the optimum's, or with a finite C the optimum's objective over its own."""

@@ -4,10 +4,10 @@ import math
 
 from svmplayground.arrays import Floats
 from svmplayground.phrases import NOTHING, number, vector
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.svm.insight.lines import Hyperplane, LineScore
 from svmplayground.ui.text import percent
 from svmplayground.ui.views.line.candidates import Contest
-from svmplayground.ui.views.notation import Notation
 
 _HIDDEN = "?"
 

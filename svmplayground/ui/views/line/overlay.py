@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,8 +10,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from svmplayground.arrays import Floats
+from svmplayground.arrays import Floats, Ints
 from svmplayground.phrases import number
+from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.insight.lines import Hyperplane
 from svmplayground.ui.canvas.overlay import Drag, Overlay
 from svmplayground.ui.canvas.picture import Picture
@@ -39,6 +40,9 @@ class Drawing:
     probe: Place | None = None  # with it, the last line's geometry is drawn
     probe_is_a_point: bool = False
     factor: float = 1.0
+    wrong: Ints = field(
+        default_factory=lambda: NO_ROWS
+    )  # the ids of the points that the chosen line gets wrong
 
 
 class _Pull(Drag):
@@ -99,6 +103,10 @@ class LineOverlay(Overlay):
             )
         for shown in drawing.shown:
             _paint_line(painter, picture, shown, shown is drawing.shown[-1])
+        painter.setPen(pen(picture.theme.warning, 2.5 * picture.theme.scale))
+        painter.setBrush(tinted(picture.theme.warning, 0.15))
+        for x, y in picture.pixels_of(drawing.wrong).tolist():
+            painter.drawEllipse(QPointF(x, y), 2.2 * picture.marker_radius, 2.2 * picture.marker_radius)
         if drawing.probe and drawing.shown:
             _paint_geometry(painter, picture, drawing)
         for shown in drawing.shown:
@@ -113,7 +121,7 @@ def _paint_line(painter: QPainter, picture: Picture, shown: Shown, chosen: bool)
     span = np.outer((-radius, radius), (plane.normal[1], -plane.normal[0]))
 
     def parallel(distance: float) -> Floats:
-        """CachedPainting just beyond the picture where it lies further off."""
+        """It is drawn just beyond the picture where it lies further off."""
         across = np.clip(distance - plane.distance(middle), -1.1 * radius, 1.1 * radius)
         return to_pixels(picture, middle + across * plane.normal + span)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmplayground.scene.view import Bounds
+from svmplayground.svm.formulations.notation import Notation
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Store
 from svmplayground.ui.text import one_line
@@ -13,7 +14,7 @@ from svmplayground.ui.views.base import Obstacle, Offer, Workbench
 from svmplayground.ui.views.line.candidates import Contest, LineCoordinates, UserLine, line_colours
 from svmplayground.ui.views.line.figures import contest_rows, geometry_rows
 from svmplayground.ui.views.line.overlay import Drawing
-from svmplayground.ui.views.notation import Notation
+from svmplayground.ui.views.notation import objective
 from svmplayground.ui.views.one_machine import to_places, to_scaled
 from svmplayground.ui.widgets.basics import column, label, row
 from svmplayground.ui.widgets.figures import Figures
@@ -78,7 +79,7 @@ class LinesPage(QWidget):
         self.setLayout(column(self.figures, self.note, sliders, spacing=8))
 
     def present(self, contest: Contest, revealed: bool) -> None:
-        store, theme, notation = self._store, self._store.display.theme, Notation.of(self._store.display)
+        store, theme, notation = self._store, self._store.display.theme, self._store.display.notation
         colours = [*line_colours(theme, store.scene)[: len(contest.lines)], theme.ink]
         self.figures.set_rows(theme, contest_rows(contest, revealed, notation), colours)
         self.note.setText(self._rules(contest, notation) + _units(store))
@@ -95,8 +96,8 @@ class LinesPage(QWidget):
         elif params.hard_margin:
             note = f"{drag} The widest margin with no errors wins."
         else:
-            objective = f"{notation.half}‖w‖² + {notation.penalty(params, contest.scene.problem.own_prices)}"
-            note = f"{drag} The lowest {objective} wins. {prompt('Press Hard to go by margin alone.')}"
+            hard = prompt("Press Hard to go by margin alone.")
+            note = f"{drag} The lowest {objective(contest.scene, notation)} wins. {hard}"
         if fit and machine is not None and machine < len(fit.machine_titles):
             note += f" Judged on {one_line(fit.machine_titles[machine])}."
         if (weights := contest.scene.problem.weights) is not None and not weights.all():

@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.ui.views import VIEWS
 from svmplayground.ui.views.base import DrawerView, Obstacle, Offer, Workbench, needs_plane, needs_problem
 from svmplayground.ui.views.line.candidates import (
@@ -211,7 +212,12 @@ class LineView(DrawerView):
             point = self._selected_place()
             self._overlay.drawing = Drawing((scaled,), point or self._probe, bool(point), self._factor)
         else:
-            self._overlay.drawing = Drawing((*shown.values(), *filter(None, [chosen])))
+            wrong = (
+                contest.wrong[chosen.place]
+                if chosen and chosen.place is not None and self._is_judged
+                else NO_ROWS
+            )
+            self._overlay.drawing = Drawing((*shown.values(), *filter(None, [chosen])), wrong=wrong)
 
     def _selected_place(self) -> Place | None:
         scene, selection = self.store.scene, self.store.selection

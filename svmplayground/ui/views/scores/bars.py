@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QColor, QPainter
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPen
 
 from svmplayground.ui.canvas.strokes import pen
-from svmplayground.ui.text import one_line
-from svmplayground.ui.theme import LEFT, RIGHT, Theme
-from svmplayground.ui.widgets.plot import Figure
+from svmplayground.ui.theme import Theme
+from svmplayground.ui.widgets.chart import Axis, Chart, Curve
+
+_HALF_BAR = 0.32
 
 
 class Bar(NamedTuple):
@@ -20,35 +22,42 @@ class Bar(NamedTuple):
     spread: float = 0.0
 
 
-class Bars(Figure):
+class Bars(Chart):
     def __init__(self, title: str, bars: Sequence[Bar], theme: Theme) -> None:
-        self.title, self.bars, self.theme = title, bars, theme
+        low = min(0.0, *(bar.length - bar.spread for bar in bars))
+        high = max(0.0, *(bar.length + bar.spread for bar in bars))
+        self.bars, upwards = bars, bars[::-1]
+        curves = []
+        for at, bar in enumerate(upwards):
+            heights = [at - _HALF_BAR, at - _HALF_BAR, at + _HALF_BAR, at + _HALF_BAR]
+            curves.append(
+                Curve([0, bar.length, bar.length, 0], heights, QPen(Qt.PenStyle.NoPen), fill=bar.colour)
+            )
+            if bar.spread:
+                curves.append(
+                    Curve(
+                        [bar.length - bar.spread, bar.length + bar.spread],
+                        at,
+                        pen(theme.ink, 1.2 * theme.scale),
+                    )
+                )
+        across = Axis("", low, high if high > low else 1.0, marked=[0])  # each bar has its own number
+        names, numbers = (
+            Axis.of_names("", texts)
+            for texts in ([own.name for own in upwards], [own.text for own in upwards])
+        )
+        super().__init__(theme, across, names, curves, title=title, right=numbers)
 
     @property
     def least_height(self) -> float:
-        return self.line * (len(self.bars) + 2)
+        return self.line * (1.05 * len(self.bars) + 3.2)
 
-    def paint(self, painter: QPainter, rect: QRectF) -> None:
-        theme, line, bars = self.theme, self.line, self.bars
-        inner = rect.adjusted(8, 4, -8, -0.4 * line)
-        self.write(
-            painter, QRectF(inner.left(), inner.top(), inner.width(), line), self.title, LEFT, theme.ink
-        )
-        names = min(max(self.width_of(one_line(bar.name)) for bar in bars), 0.42 * inner.width())
-        numbers = max(self.width_of(bar.text) for bar in bars)
-        plot = inner.adjusted(names + 8, 1.3 * line, -numbers - 8, 0)
-        low = min(0.0, *(bar.length - bar.spread for bar in bars))
-        unit = plot.width() / ((max(0.0, *(bar.length + bar.spread for bar in bars)) - low) or 1.0)
-        zero, height = plot.left() - low * unit, min(plot.height() / len(bars), 1.6 * line)
-        for at, bar in enumerate(bars):
-            top, end = plot.top() + at * height, zero + bar.length * unit
-            self.write(painter, QRectF(inner.left(), top, names, height), bar.name, RIGHT, theme.ink)
-            self.write(painter, QRectF(inner.right() - numbers, top, numbers, height), bar.text, RIGHT)
-            painter.fillRect(
-                QRectF(zero, top + 0.18 * height, end - zero, 0.64 * height).normalized(), bar.colour
-            )
-            if reach := bar.spread * unit:
-                painter.setPen(pen(theme.ink, 1.2 * theme.scale))
-                painter.drawLine(QLineF(end - reach, top + height / 2, end + reach, top + height / 2))
-        painter.setPen(pen(theme.muted, 1))
-        painter.drawLine(QLineF(zero, plot.top(), zero, plot.top() + height * len(bars)))
+    def reading(self, whole: QRectF, at: QPointF) -> tuple[QPointF, str] | None:
+        row = int(np.clip((at.y() - whole.top()) / whole.height() * len(self.bars), 0, len(self.bars) - 1))
+        bar = self.bars[row]
+        return QPointF(
+            *self.pixels(whole, bar.length, len(self.bars) - 1 - row)[0]
+        ), f"{bar.name}: {bar.text}"
+
+    def described(self) -> str:
+        return f"{self.title}. " + "; ".join(f"{bar.name}: {bar.text}" for bar in self.bars)

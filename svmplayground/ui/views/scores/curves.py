@@ -1,14 +1,17 @@
 """The ROC and precision-recall curves, side by side, with a handle on each at the threshold."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QWidget
 
 from svmplayground.arrays import Floats
 from svmplayground.svm.evaluation.curves import Sweep, sweeps
-from svmplayground.ui.canvas.strokes import pen, polygon
-from svmplayground.ui.theme import LEFT, Theme
-from svmplayground.ui.widgets.plot import Figure, Plot, place
+from svmplayground.ui.canvas.strokes import pen
+from svmplayground.ui.theme import Theme
+from svmplayground.ui.widgets.basics import explained, row
+from svmplayground.ui.widgets.chart import Axis, Chart, Curve, Dots
+from svmplayground.ui.widgets.plot import Plot
 from svmplayground.work.insight.evidence import Evidence
 
 MOST_CURVES = 10
@@ -21,7 +24,7 @@ _ABOUT = (
 )
 
 
-class Curves(Figure):
+class Curves:
     def __init__(self, evidence: Evidence, theme: Theme) -> None:
         self.theme, self.evidence = theme, evidence
         self.sweeps = sorted(sweeps(evidence.answers), key=lambda sweep: -sweep.found[-1])[:MOST_CURVES]
@@ -36,39 +39,28 @@ class Curves(Figure):
         assert self.movable
         return self.movable.step_at(self.evidence.threshold or 0.0)
 
-    def pixels(self, sweep: Sweep, rect: QRectF, is_roc: bool) -> Floats:
-        """Of every step."""
-        plot = self.square_in(_half(rect, is_roc))
-        across, up = (sweep.false_alarm_rate, sweep.recall) if is_roc else (sweep.recall, sweep.precision)
-        return np.column_stack([plot.left() + across * plot.width(), plot.bottom() - up * plot.height()])
-
-    def paint(self, painter: QPainter, rect: QRectF) -> None:
-        theme, only = self.theme, self.movable
-        for is_roc in (True, False):
-            half = _half(rect, is_roc)
-            titles = ("false alarms, %", "recall, %") if is_roc else ("recall, %", "precision, %")
-            plot = self.paint_shares(painter, half, *titles)
-            heading = f"ROC, AUC {self.evidence.answers.auc:.3f}" if is_roc else "Precision-recall"
-            box = QRectF(plot.left(), half.top() + 4, plot.width() + 10, self.line)
-            self.write(painter, box, heading, LEFT, theme.ink)
-            painter.setPen(pen(theme.muted, 1, (4.0, 4.0)))
-            if is_roc:
-                painter.drawLine(plot.bottomLeft(), plot.topRight())
-            elif only:
-                painter.drawLine(place(plot, 0, only.prevalence), place(plot, 1, only.prevalence))
-            for sweep in self.sweeps:
-                pixels = self.pixels(sweep, rect, is_roc)
-                colour = theme.class_colour(int(self.evidence.slots[sweep.own]))
-                painter.setPen(pen(colour, 2 * theme.scale))
-                painter.drawPolyline(polygon(pixels[sweep.drawn()]))
-                if only:
-                    painter.setPen(pen(theme.ink, 2 * theme.scale))
-                    painter.setBrush(colour)
-                    painter.drawEllipse(QPointF(*pixels[self.step]), self.line / 3, self.line / 3)
+    def chart(self, is_roc: bool) -> Chart:
+        theme, only, dashes = self.theme, self.movable, pen(self.theme.muted, 1, (4.0, 4.0))
+        curves = (
+            [Curve([0, 1], [0, 1], dashes)]
+            if is_roc
+            else [Curve([0, 1], only.prevalence, dashes)]
+            if only
+            else []
+        )
+        dots = []
+        for sweep in self.sweeps:
+            (across, up), drawn = _shares(sweep, is_roc), sweep.drawn()
+            colour = theme.class_colour(int(self.evidence.slots[sweep.own]))
+            curves.append(Curve(across[drawn], up[drawn], pen(colour, 2 * theme.scale)))
+            dots += [Dots(across[self.step], up[self.step], colour, 6, QColor(theme.ink))] if only else []
+        axes = map(Axis.of_shares, ("false alarms", "recall") if is_roc else ("recall", "precision"))
+        title = f"ROC, AUC {self.evidence.answers.auc:.3f}" if is_roc else "Precision-recall"
+        return Chart(theme, next(axes), next(axes), curves, dots, title)
 
 
-def _half(rect: QRectF, is_left: bool) -> QRectF:
-    return QRectF(rect.left() if is_left else rect.center().x(), rect.top(), rect.width() / 2, rect.height())
+def _shares(sweep: Sweep, is_roc: bool) -> tuple[Floats, Floats]:
+    return (sweep.false_alarm_rate, sweep.recall) if is_roc else (sweep.recall, sweep.precision)
 
 
 def round_threshold(sweep: Sweep, step: int) -> float:
@@ -79,38 +71,58 @@ def round_threshold(sweep: Sweep, step: int) -> float:
     )
 
 
-class CurvesPlot(Plot):
+class _CurvePlot(Plot):
+    """Where the threshold can be moved, the left button moves it and the middle one pans."""
+
+    def __init__(self, pair: "CurvesPlot", is_roc: bool) -> None:
+        super().__init__("ROC curve" if is_roc else "Precision-recall curve", _ABOUT)
+        self._pair, self._is_roc = pair, is_roc
+        self._gesture: object = None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self._pair.curves:
+            self._gesture = object()
+            self._pair.setFocus()
+            self.mouseMoveEvent(event)
+        else:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._gesture and (curves := self._pair.curves) and (sweep := curves.movable):
+            away = self.pixels(*_shares(sweep, self._is_roc)) - event.position().toTuple()
+            self._pair.moved.emit(round_threshold(sweep, int(np.hypot(*away.T).argmin())), self._gesture)
+        else:
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._gesture = None
+        super().mouseReleaseEvent(event)
+
+
+class CurvesPlot(QWidget):
     moved = Signal(float, object)  # the threshold, and the gesture that it is part of
 
     def __init__(self) -> None:
-        super().__init__("ROC and precision-recall curves", _ABOUT)
-        self._drag: tuple[bool, object] | None = None  # whether on the ROC curve, and the gesture
+        super().__init__()
+        explained(self, "ROC and precision-recall curves", _ABOUT)
+        self.figure: Curves | None = None
+        self.faded = False
+        self.roc, self.precision = _CurvePlot(self, True), _CurvePlot(self, False)
+        self.setLayout(row(self.roc, self.precision, spacing=4))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     @property
     def curves(self) -> Curves | None:
         """Where the threshold can be moved."""
-        figure = self.figure
-        return figure if isinstance(figure, Curves) and figure.movable and not self.faded else None
+        return self.figure if self.figure and self.figure.movable and not self.faded else None
 
-    def present(self, figure: Figure | None, faded: bool = False) -> None:
-        super().present(figure, faded)
+    def present(self, figure: Curves | None, faded: bool = False) -> None:
+        if (figure, faded) != (self.figure, self.faded):
+            self.figure, self.faded = figure, faded
+            for plot in (self.roc, self.precision):
+                plot.present(figure.chart(plot is self.roc) if figure else None, faded)
+        self.setVisible(figure is not None)
         self.setCursor(Qt.CursorShape.PointingHandCursor if self.curves else Qt.CursorShape.ArrowCursor)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._drag = event.position().x() < self.width() / 2, object()
-            self.setFocus()
-            self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._drag and (curves := self.curves) and (sweep := curves.movable):
-            (is_roc, gesture), at = self._drag, event.position()
-            away = curves.pixels(sweep, QRectF(self.rect()), is_roc) - (at.x(), at.y())
-            self.moved.emit(round_threshold(sweep, int(np.hypot(*away.T).argmin())), gesture)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._drag = None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (

@@ -57,7 +57,7 @@ class CurvesPage(Page):
 
     def present(self, shown: Shown) -> None:
         theme, scene, evidence = self.store.display.theme, self.store.scene, shown.evidence
-        curves = self.plot.figure if isinstance(self.plot.figure, Curves) else None
+        curves = self.plot.figure
         if not (curves and curves.evidence is evidence and curves.theme == theme):
             curves = Curves(evidence, theme) if evidence else None
         self.plot.present(curves if curves and curves.sweeps else None, shown.outdated)

@@ -1,17 +1,17 @@
 """Turns probabilities on, and shows how often they come true."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor
 
 from svmplayground.svm.evaluation.advice import even_odds
 from svmplayground.svm.evaluation.curves import Calibration, calibration
 from svmplayground.ui.canvas.strokes import pen
-from svmplayground.ui.theme import LEFT, Theme
+from svmplayground.ui.theme import Theme
 from svmplayground.ui.views.base import Workbench
 from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.widgets.basics import SPACER, button, check_box, column, label, row
-from svmplayground.ui.widgets.plot import Figure, Plot, place
+from svmplayground.ui.widgets.chart import Axis, Chart, Curve, Dots
+from svmplayground.ui.widgets.plot import Plot
 from svmplayground.work.insight.evidence import FOLDS, Evidence
 
 _ABOUT = (
@@ -19,33 +19,33 @@ _ABOUT = (
     "A larger dot holds more rows."
 )
 _OFF = (
-    "f is a distance, not a probability. A sigmoid of f, fitted on five folds, gives one. "
+    "f is a score: its sign gives the class. It is not a probability. A sigmoid of f, fitted on five folds, gives one. "
     "That takes five more solves, and changes no prediction."
 )
 
 
-class CalibrationFigure(Figure):
+class CalibrationFigure(Chart):
     def __init__(self, bins: Calibration, evidence: Evidence, theme: Theme) -> None:
-        self.theme, self.bins = theme, bins
-        own = bins.own
-        self._name = "each row's likeliest class" if own is None else f"“{evidence.answers.classes[own]}”"
-        self._colour = QColor(theme.accent) if own is None else theme.class_colour(int(evidence.slots[own]))
-
-    def paint(self, painter: QPainter, rect: QRectF) -> None:
-        theme, bins = self.theme, self.bins
-        plot = self.paint_shares(painter, rect, "probability given, %", "came true, %")
-        box = QRectF(plot.left(), rect.top() + 4, plot.width(), self.line)
-        self.write(painter, box, f"Calibration of {self._name}", LEFT, theme.ink)
-        painter.setPen(pen(theme.muted, 1, (4.0, 4.0)))
-        painter.drawLine(plot.bottomLeft(), plot.topRight())
-        dots = [place(plot, *shares) for shares in zip(bins.promised, bins.observed, strict=True)]
-        painter.setPen(pen(self._colour, 1.5 * theme.scale))
-        painter.drawPolyline(dots)
-        painter.setBrush(self._colour)
-        for dot, radius in zip(
-            dots, theme.scale * (1.5 + 5 * np.sqrt(bins.rows / bins.rows.max())), strict=True
-        ):
-            painter.drawEllipse(dot, radius, radius)
+        self.bins, own = bins, bins.own
+        name = "each row's likeliest class" if own is None else f"“{evidence.answers.classes[own]}”"
+        colour = QColor(theme.accent) if own is None else theme.class_colour(int(evidence.slots[own]))
+        curves = [
+            Curve([0, 1], [0, 1], pen(theme.muted, 1, (4.0, 4.0))),
+            Curve(bins.promised, bins.observed, pen(colour, 1.5 * theme.scale)),
+        ]
+        radii = 1.5 + 5 * np.sqrt(bins.rows / bins.rows.max())
+        dots = [
+            Dots(x, y, colour, radius)
+            for x, y, radius in zip(bins.promised, bins.observed, radii, strict=True)
+        ]
+        super().__init__(
+            theme,
+            Axis.of_shares("probability given"),
+            Axis.of_shares("came true"),
+            curves,
+            dots,
+            f"Calibration of {name}",
+        )
 
 
 class ProbabilityPage(Page):

@@ -14,8 +14,9 @@ from svmplayground.ui.theme import Theme, tinted
 from svmplayground.ui.views.base import Workbench
 from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.widgets.basics import column, label
+from svmplayground.ui.widgets.chart import Axis, Chart, Curve, Dots
 from svmplayground.ui.widgets.figures import Figures
-from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, LineFigure, LinePlot
+from svmplayground.ui.widgets.plot import Plot
 from svmplayground.ui.widgets.segments import Segments
 
 _MOST_DOTS, _FAR_MISSES = 600, 50
@@ -36,7 +37,7 @@ class ResidualsPage(Page):
         self._dots: tuple[Ints, Floats, Floats] | None = None  # id, across and up
         self.figures, self.note = Figures("Scores", _ABOUT), label(role="note")
         self.kinds = Segments(_CHARTS, lambda _: self.changed.emit())
-        self.chart = LinePlot("The errors", "Each dot is a row. Click one to select it.")
+        self.chart = Plot("The errors", "Each dot is a row. Click one to select it.")
         self.chart.clicked.connect(self._select)
         self.setLayout(column(self.figures, self.kinds, self.chart, self.note))
 
@@ -66,9 +67,7 @@ class ResidualsPage(Page):
         )
         self.note.show()
 
-    def _figure(
-        self, theme: Theme, said: Estimates, heights: Floats, drawn: Ints, chosen: Ints
-    ) -> LineFigure:
+    def _figure(self, theme: Theme, said: Estimates, heights: Floats, drawn: Ints, chosen: Ints) -> Chart:
         exact, epsilon = pen(theme.ink, 1.2 * theme.scale, (4, 3)), self.store.scene.problem.epsilon
         if self.kinds.value == "residuals":
             across = Axis.around("predicted", said.predicted)
@@ -83,7 +82,7 @@ class ResidualsPage(Page):
             Dots(said.predicted[chosen], heights[chosen], tinted(theme.accent, 0.3), 8, QColor(theme.accent)),
             Dots(said.predicted[drawn], heights[drawn], tinted(theme.class_colour(0), 0.75), 2.8),
         ]
-        return LineFigure(theme, across, up, [tube, Curve(ends, line, exact)], dots)
+        return Chart(theme, across, up, [tube, Curve(ends, line, exact)], dots)
 
     def _select(self, at: QPointF) -> None:
         if self._dots:

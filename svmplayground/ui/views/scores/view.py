@@ -16,6 +16,7 @@ from svmplayground.ui.views.base import (
     ANY_TEXT,
     DrawerView,
     Obstacle,
+    Offer,
     Workbench,
     needs_problem,
     needs_solution,
@@ -25,27 +26,33 @@ from svmplayground.ui.views.scores.counts_page import CountsPage
 from svmplayground.ui.views.scores.curves_page import CurvesPage
 from svmplayground.ui.views.scores.held_out import SHARES, HeldOutControls
 from svmplayground.ui.views.scores.importance_page import ImportancePage
+from svmplayground.ui.views.scores.margins_page import MarginsPage
 from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.views.scores.probability_page import ProbabilityPage
 from svmplayground.ui.views.scores.residuals_page import ResidualsPage
 from svmplayground.ui.views.scores.weights_page import WeightsPage
 from svmplayground.ui.widgets.basics import Choice, button, column, explained, holding, label, row, set_role
-from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.insight.evidence import TITLES, Evidence, is_small
 
-_PAGES = [
-    ("training", "Training", "Score the points that the model was trained on. This flatters it."),
-    ("test", "Test", "Score points that the model has never seen."),
-    (
-        "folds",
-        "Cross-validated",
-        "Cross-validation: score each training point with a model trained on the other folds.",
-    ),
-]
+_ROWS = {"training": "Training", "test": "Test", "folds": "Cross-validated"}
+_ABOUT_ROWS = (
+    "The points to score. The model has seen the training points, so their score is too good. It has never seen "
+    "test points. Cross-validation scores each point with a model that was trained without it."
+)
+_TITLES = {
+    "matrix": "Errors",
+    "curves": "Curves",
+    "probabilities": "Probabilities",
+    "margins": "",  # the task names it
+    "importance": "Which columns matter",
+    "weights": "Weights w",
+}
+_UNSCORED = ("margins", "importance", "weights")  # they have no headline score, and no choice of metric
 _CHARTS: dict[str, type[Page]] = {
     "matrix": CountsPage,
     "curves": CurvesPage,
     "probabilities": ProbabilityPage,
+    "margins": MarginsPage,
     "importance": ImportancePage,
     "weights": WeightsPage,
 }
@@ -71,14 +78,17 @@ class ScoresView(DrawerView):
         super().__init__(bench)
         self._document: object = None
         self._paged_for: object = None  # the document for which the first page has been chosen
-        self._chart = "matrix"
+        self._chart, self._has_chosen_chart = "matrix", False
         self.examiner, self.validation = bench.examiner, bench.examiner.validation
-        self.pages = Segments(_PAGES, self._turn_to)
+        self.pages = Choice("Points to score", _ABOUT_ROWS, self._turn_to, _ROWS.items())
+        self.chart_choice = Choice("Chart", "What to show about the model.", self._choose_chart)
+        self.offer = Offer()
         self.held_out = control(HeldOutControls(self.store))
         self.held_out.added.connect(lambda: self.pages.set_value("test"))
         self.charts = {name: kind(bench) for name, kind in _CHARTS.items()}
         self.charts["residuals"] = ResidualsPage(bench)
         self.weights = cast(WeightsPage, self.charts["weights"])
+        self.margins = cast(MarginsPage, self.charts["margins"])
         self.overlay = self.weights.point
         for signal in (
             self.held_out.changed,
@@ -102,12 +112,16 @@ class ScoresView(DrawerView):
         self._fold_controls = holding(row(self.folds, self.run, self.cancel))
         self.progress = explained(QProgressBar(textVisible=False), "Progress", "The folds scored so far.")
         self.headline, self.note = label(role="heading"), label(role="note")
-        controls = (self.pages, self.held_out, self._fold_controls, self.metrics)
+        first = row(self.chart_choice, self.pages, self.metrics, spacing=3)
+        for at, share in enumerate((7, 6, 6)):
+            first.setStretch(at, share)
+        controls = (first, self.held_out, self._fold_controls, self.offer)
         self.setLayout(
             column(*controls, self.headline, self.progress, self.advice, *self.charts.values(), self.note)
         )
         for chart in self.charts.values():
-            self.layout().setStretchFactor(chart, 1)  # type: ignore[union-attr]
+            self.layout().setStretchFactor(chart, 100)  # type: ignore[union-attr]
+        self.layout().addStretch(1)  # type: ignore[union-attr]
 
     @property
     def chart(self) -> Page:
@@ -128,6 +142,7 @@ class ScoresView(DrawerView):
         return {
             "page": self.pages.value,
             "chart": self._chart,
+            **self.margins.state(),
             "test_points": int(self.store.scene.data.held_out.sum()),
             "typed_f": self.weights.typed.f if self.weights.typed else 0.0,
             "running": self.validation.running,
@@ -149,20 +164,30 @@ class ScoresView(DrawerView):
         ):  # a chart alone leaves the choice of rows to the data
             self._document, self._paged_for = None, self.store.scene.document
         self._show_chart(options.get("chart", self._chart))
+        self._has_chosen_chart |= "chart" in options
 
     def obstacle(self) -> Obstacle | None:
         """With test points there is always something to do here, if only to train on them."""
-        scene = self.store.scene
-        if self._chart != "weights" and (obstacle := needs_truth(self.store, self.leads_to.emit)):
+        return None if self.store.scene.data.held_out.any() else needs_problem(self.store)
+
+    def _chart_obstacle(self) -> Obstacle | None:
+        """It is shown under the choice of charts, so that another can be chosen."""
+        is_about_truth = self._chart not in ("weights", "margins")
+        if is_about_truth and (obstacle := needs_truth(self.store, self.leads_to.emit)):
             return obstacle
-        if scene.params.task.has_target and (why := _ABOUT_CLASSES.get(self._chart)):
+        if self.store.scene.params.task.has_target and (why := _ABOUT_CLASSES.get(self._chart)):
             return Obstacle(why, "Show the residuals", partial(self._show_chart, "matrix"))
-        lacking = None if scene.data.held_out.any() else needs_problem(self.store)
-        return lacking or self.chart.obstacle()
+        return self.chart.obstacle()
 
     def page_obstacle(self) -> Obstacle | None:
-        needs_none = not self.store.scene.params.task.has_truth
-        return None if needs_none or self._evidence() else Obstacle(self.headline.text())
+        if (
+            self._chart == "margins"
+            and self.pages.value == "test"
+            and not self.store.scene.data.held_out.any()
+        ):
+            return Obstacle("There are no test points.")
+        has_figure = self._chart in _UNSCORED or self._evidence()
+        return self._chart_obstacle() or (None if has_figure else Obstacle(self.headline.text()))
 
     def activate(self) -> None:
         self._document = None
@@ -176,9 +201,18 @@ class ScoresView(DrawerView):
 
     def refresh(self) -> None:
         scene, validation = self.store.scene, self.validation
+        if not (scene.params.task.has_truth or self._has_chosen_chart):
+            self._chart = "margins"  # nothing can be scored
+        self.chart_choice.set_options(
+            (name, title or scene.params.task.distribution) for name, title in _TITLES.items()
+        )
+        self.chart_choice.set_value(self._chart)
+        self.offer.set_obstacle(self._chart_obstacle())
         if scene.document is not self._paged_for:
             self._paged_for = scene.document
             self.pages.set_value(self.examiner.leading_source or self.pages.value)
+        if self._chart == "margins" and self.pages.value == "folds":
+            self.pages.set_value("training")  # each fold has a margin of its own
         page = self.pages.value
         if scene.document is not self._document:  # the view, or other data, has just been opened
             self._document = scene.document
@@ -187,16 +221,16 @@ class ScoresView(DrawerView):
         self.folds.set_value(validation.folds)
         self.metrics.present()
         self.held_out.refresh()
-        is_scored = scene.params.task.has_truth and not (self.chart is self.weights and scene.data.is_sparse)
-        for part in (self.pages, self.headline):
-            part.setVisible(is_scored)
+        is_scored = self._chart not in _UNSCORED and self.offer.obstacle is None
+        self.pages.setVisible(is_scored or (self._chart == "margins" and bool(scene.data.held_out.any())))
+        self.headline.setVisible(is_scored)
         self.held_out.setVisible(is_scored and page != "folds")
         self._fold_controls.setVisible(is_scored and page == "folds")
         self.metrics.setVisible(is_scored and not self.metrics.isHidden())
         self.run.setVisible(not validation.running)
         self.run.setEnabled(not validation.is_about(scene))
         self.cancel.setVisible(validation.running)
-        self.progress.setVisible(validation.running and page == "folds")
+        self.progress.setVisible(is_scored and validation.running and page == "folds")
         self.progress.setMaximum(validation.total)
         self.progress.setValue(validation.done)
         evidence, outdated = self._evidence(), self._outdated()
@@ -205,16 +239,26 @@ class ScoresView(DrawerView):
         )
         set_role(self.headline, "warning" if outdated else "heading" if evidence else "")
         is_in_banner = page == self.examiner.leading_source
-        self.advice.present(None if outdated or is_in_banner else self.examiner.finding(evidence))
+        self.advice.present(
+            None if outdated or is_in_banner or not is_scored else self.examiner.finding(evidence)
+        )
         chart = self._present_chart(Shown(page, evidence, bool(outdated)))
         self.note.setText(" ".join(self._notes()))
-        self.note.setVisible(chart.shows_rows and bool(self.note.text()))
+        self.note.setVisible(is_scored and chart.shows_rows and bool(self.note.text()))
 
     def _present_chart(self, shown: Shown) -> Page:
         for chart in self.charts.values():
-            chart.setVisible(chart is self.chart)
-        self.chart.present(shown)
+            chart.setVisible(chart is self.chart and self.offer.obstacle is None)
+        if self.offer.obstacle:
+            self.chart.leave()
+        else:
+            self.chart.present(shown)
         return self.chart
+
+    def _choose_chart(self, name: str) -> None:
+        self._has_chosen_chart = True
+        self._show_chart(name)
+        self._turn_to(self.pages.value if name not in _UNSCORED else "")
 
     def _show_chart(self, name: str) -> None:
         self.chart.leave()

@@ -14,9 +14,8 @@ from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import fixed
 from svmplayground.ui.theme import Theme
-from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import column, label, row
-from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, LineFigure
+from svmplayground.ui.widgets.chart import Axis, Chart, Curve, Dots
 from svmplayground.ui.widgets.plot import Plot
 from svmplayground.work.insight.replay import Replay
 
@@ -49,7 +48,7 @@ class Closing(QWidget):
         self.setLayout(column(self.chart, self.note))
 
     def show_step(self, replay: Replay, step: int, display: Display) -> None:
-        theme, factor = display.theme, Notation.of(display).factor
+        theme, factor = display.theme, display.notation.factor
         recording, indefinite = replay.recording, replay.fit.model.indefinite
         stride = recording.steps // _MOST_DRAWN + 1
         steps = np.r_[0 : recording.steps : stride, recording.steps]
@@ -67,7 +66,7 @@ class Closing(QWidget):
         curves = [Curve(steps, values, pen(colour, 2 * theme.scale), name) for name, values, colour in series]
         curves.append(Curve(step, [up.low, up.high], pen(theme.ink, theme.scale, (4, 3))))
         dots = [Dots(steps, y, QColor(colour), 3) for _, y, colour in series if np.isfinite(y).sum() < 30]
-        self.chart.present(LineFigure(theme, across, up, curves, dots))
+        self.chart.present(Chart(theme, across, up, curves, dots))
         note = "The dual never falls. The primal can jump, but stays above it, and they meet at the optimum."
         if indefinite:
             note = "The dual never falls. This kernel is indefinite here, so the primal and the gap have no meaning."
@@ -101,7 +100,7 @@ class Growth(QWidget):
                 Curve(sizes, y, pen(theme.accent, 2 * theme.scale)),
                 Dots(sizes, y, QColor(theme.accent), 3.5),
             )
-            chart.present(LineFigure(theme, across, _log_axis(title, y), [curve], [dots]))
+            chart.present(Chart(theme, across, _log_axis(title, y), [curve], [dots]))
         powers = exponent(sizes.tolist(), steps.tolist()), exponent(sizes.tolist(), seconds.tolist())
         note = f"Plain SMO on {SIZES[0]} to {SIZES[-1]:,} points drawn from this machine's {own_size:,}."
         if own_size < SIZES[-1]:

@@ -21,7 +21,6 @@ from svmplayground.ui.canvas.tags import Tags
 from svmplayground.ui.canvas.viewport import Viewport
 from svmplayground.ui.store import Display
 from svmplayground.ui.theme import LEFT, RIGHT, tinted
-from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import explained
 
 _ABOUT = (
@@ -40,7 +39,11 @@ class PairOverlay(Overlay):
 
     def paint(self, painter: QPainter, picture: Picture) -> None:
         pixels, theme = picture.pixels_of(self.ids), picture.theme
-        if len(pixels) < 2:
+        if len(pixels) != 2:  # a larger working set, or none
+            painter.setPen(pen(theme.accent, 3 * theme.scale))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for x, y in pixels.tolist():
+                painter.drawEllipse(QPointF(x, y), 2 * picture.marker_radius, 2 * picture.marker_radius)
             return
         ends = [QPointF(x, y) for x, y in pixels.tolist()]
         radius, tags = max(2 * picture.marker_radius, 8 * theme.scale), Tags(picture)
@@ -98,7 +101,7 @@ class PairDiagram(QWidget):
             self._paint_key(painter, move, self.height() - 0.75 * line)
 
     def _paint_box(self, painter: QPainter, move: Move, rect: QRectF) -> None:
-        theme, notation = self._display.theme, Notation.of(self._display)
+        theme, notation = self._display.theme, self._display.notation
         needed = float(max(move.before.max(), move.after.max()))
         whole = needed >= _ZOOM_BELOW * move.bounds.max()
         size = float(move.bounds.max()) if whole else 1.5 * needed or 1.0
@@ -184,7 +187,7 @@ class PairDiagram(QWidget):
         painter.drawEllipse(at, radius * theme.scale, radius * theme.scale)
 
     def _paint_key(self, painter: QPainter, move: Move, y: float) -> None:
-        theme, factor = self._display.theme, Notation.of(self._display).factor
+        theme, factor = self._display.theme, self._display.notation.factor
         texts = {
             "now": f"now {vector(factor * move.before)}",
             "next": f"next {vector(factor * move.after)}",

@@ -11,6 +11,7 @@ from svmplayground.work.runner import Job
 from svmplayground.work.solving import GLIMPSE_SECONDS
 
 SPEEDS = (1, 4, 20, 200, 2000)  # steps a second
+SIZES = (2, 4, 8, 16, 32)  # of the working set
 _MOST_TICKS_A_SECOND = 20
 
 
@@ -20,7 +21,7 @@ class Player(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.replay: Replay | None = None
-        self.speed = SPEEDS[1]
+        self.speed, self.size = SPEEDS[1], SIZES[0]
         self._wanted = 0  # the step; −1 keeps to the last one through edits
         self._placed_ahead = False  # the position was set for a recording that is still to come
         self._asked: tuple[Fit, int] | None = None
@@ -51,7 +52,7 @@ class Player(QObject):
             self._wanted = self._wanted if self._placed_ahead else 0
         self._subject, self._asked = subject, (fit, index)
         self.background.run(
-            partial(self._record, fit, index), partial(self._take, subject), cancel_running=False
+            partial(self._record, fit, index, self.size), partial(self._take, subject), cancel_running=False
         )
 
     def stop(self) -> None:
@@ -71,6 +72,13 @@ class Player(QObject):
         self._clock.setInterval(1000 // min(speed, _MOST_TICKS_A_SECOND))
         self.changed.emit()
 
+    def set_size(self, size: int) -> None:
+        """Record anew, from the start unless the position was the end."""
+        if size != self.size:
+            self.size, self._wanted = size, min(self._wanted, 0)
+            self.stop()
+            self.changed.emit()
+
     def play_or_pause(self) -> None:
         if self.playing:
             self._clock.stop()
@@ -89,9 +97,9 @@ class Player(QObject):
         self._wanted = -1 if self.replay and step >= self.steps else step
         self.changed.emit()
 
-    def _record(self, fit: Fit, index: int, job: Job) -> Replay:
+    def _record(self, fit: Fit, index: int, size: int, job: Job) -> Replay:
         drop_the_old_one = partial(self.background.post_for, job, self._take, self._subject, None)
-        return Replay.of(fit, index, job.give_way_after(GLIMPSE_SECONDS, drop_the_old_one))
+        return Replay.of(fit, index, job.give_way_after(GLIMPSE_SECONDS, drop_the_old_one), size)
 
     def _take(self, subject: object, replay: Replay | None) -> None:
         if self._asked and subject == self._subject:

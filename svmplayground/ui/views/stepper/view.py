@@ -1,22 +1,23 @@
 """Step through SMO: the transport, the figures, and three pages."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+import numpy as np
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from svmplayground.phrases import NOTHING
 from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.ui.text import one_line
 from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench, needs_at_most, needs_solution
-from svmplayground.ui.views.notation import Notation, as_written
+from svmplayground.ui.views.notation import as_written
 from svmplayground.ui.views.one_machine import needs_one_machine
 from svmplayground.ui.views.stepper import words
 from svmplayground.ui.views.stepper.charts import Closing
 from svmplayground.ui.views.stepper.cost_page import CostPage
 from svmplayground.ui.views.stepper.pair import PairDiagram, PairOverlay
-from svmplayground.ui.views.stepper.player import SPEEDS, Player
+from svmplayground.ui.views.stepper.player import SIZES, SPEEDS, Player
 from svmplayground.ui.widgets.basics import SPACER, Choice, button, column, explained, holding, label, row
 from svmplayground.ui.widgets.number_slider import JumpSlider
 from svmplayground.ui.widgets.segments import Segments
@@ -24,7 +25,7 @@ from svmplayground.work.insight.replay import Replay
 
 MOST_POINTS = 10_000
 _PAGES = {
-    "pair": ("Next pair", "The two multipliers that the next step moves, and why those."),
+    "pair": ("Next step", "The multipliers that the next step moves, and why those."),
     "gap": ("Primal, dual", "The two objectives at every step, closing on the optimum."),
     "cost": ("Cost", "How the steps and the time grow with the number of points."),
 }
@@ -41,6 +42,7 @@ class StepperView(DrawerView):
         "page": tuple(_PAGES),
         "position": ("start", "clipped", "end"),
         "speed": SPEEDS,
+        "q": SIZES,
         "run": ("play", "measure"),
     }
 
@@ -57,8 +59,11 @@ class StepperView(DrawerView):
         self.end = button("End", "Go to the last recorded step.", partial(player.go_to, -1))
         self.slider = explained(JumpSlider(), "Step", "Scrub through the steps.")
         self.slider.actionTriggered.connect(lambda _: player.go_to(self.slider.sliderPosition()))
-        speeds = [(speed, f"{speed:,} a second") for speed in SPEEDS]
+        speeds = [(speed, f"{speed:,}/s") for speed in SPEEDS]
         self.speed = Choice("Speed", "How many steps Play takes a second.", player.set_speed, speeds)
+        sizes = [(size, f"q = {size}") for size in SIZES]
+        about = "The size of the working set: how many multipliers one step solves for. SMO is q = 2."
+        self.working_set = Choice("Working set", about, player.set_size, sizes)
         self.position = label(role="heading")
         self.remark = label(role="note")
         self.figures = {name: explained(label(), name, about) for name, about in _FIGURES.items()}
@@ -81,12 +86,19 @@ class StepperView(DrawerView):
             table.addWidget(figure, 1, place)
             table.setColumnStretch(place, 1)
         transport = self.rewind, self.back, self.play, self.forward, self.end
-        for each in transport:
-            each.setMinimumWidth(30)
-        heading = row(self.position, self.speed)
-        heading.setStretch(0, 3)
-        heading.setStretch(1, 2)
-        layout = column(heading, self.remark, row(*transport, spacing=3), self.slider, table, self.pages)
+        self.rewind.setText("|‹")
+        self.end.setText("›|")
+        buttons, heading = (
+            holding(row(*transport, self.slider, spacing=3)),
+            row(self.position, self.working_set, self.speed),
+        )
+        buttons.setObjectName("tight")
+        for choice in (self.working_set, self.speed):
+            choice.keep_whole()
+            choice.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        heading.setStretch(0, 1)
+        buttons.layout().setStretchFactor(self.slider, 1)  # type: ignore[union-attr]
+        layout = column(heading, self.remark, buttons, table, self.pages)
         for page in self._pages.values():
             layout.addWidget(page, 1)
         layout.addStretch()
@@ -104,9 +116,11 @@ class StepperView(DrawerView):
             "page": self.pages.value,
             "step": player.step,
             "steps": player.steps,
+            "q": player.size,
+            "pair_steps": player.replay.by_pairs.steps if player.replay else 0,
             "playing": player.playing,
             "clipped": bool(move and move.clipped),
-            "converged": bool(recording and recording.converged and not move),
+            "converged": bool(recording and recording.converged and player.step == player.steps),
             "capped": bool(recording and not recording.converged),
             "measured": self.cost.progress == "done",
         }
@@ -122,10 +136,22 @@ class StepperView(DrawerView):
 
     def configure(self, options: dict[str, Any]) -> None:
         self.pages.set_value(options.get("page", self.pages.value))
+        self.player.set_size(options.get("q", self.player.size))
         if options.get("position") in ("start", "end"):
             self.player.go_to(0 if options["position"] == "start" else -1)
         self._due = {options.get("position"), options.get("run")}
         self.player.set_speed(options.get("speed", self.player.speed))
+
+    def film(self, count: int, settle: Callable[[], None]) -> Iterator[None]:
+        """Between two states the multipliers move along the step itself. Of many steps the first get more time."""
+        if (replay := self.player.replay) is None:
+            return
+        shares, steps = np.linspace(0, 1, count), self.player.steps
+        for position in (steps * shares ** (2 if steps > count else 1)).tolist():
+            self.player.go_to(int(position))
+            settle()
+            self.store.set_stand_in(replay.fit_at(int(position), position % 1))
+            yield
 
     def obstacle(self) -> Obstacle | None:
         store = self.store
@@ -153,7 +179,7 @@ class StepperView(DrawerView):
         self._apply_due_presets()
         self._show_on_canvas()
         self._show_transport()
-        replay, page, notation = player.replay, self.pages.value, Notation.of(display)
+        replay, page, notation = player.replay, self.pages.value, display.notation
         shown = words.objectives(replay, player.step, notation.factor) if replay else {}
         for name, figure in self.figures.items():
             figure.setText(shown.get(name, NOTHING))
@@ -164,13 +190,19 @@ class StepperView(DrawerView):
         if replay is None:
             return
         move = replay.recording.move(player.step)
-        self.rings.ids = replay.ids_of(move.pair) if move else NO_ROWS
+        is_over = player.step == player.steps
+        self.rings.ids = NO_ROWS if is_over else replay.ids_of(replay.recording.pairs[player.step])
         if page == "pair":
             self.diagram.show_move(move, display, (move.pair % replay.posed.copies).tolist() if move else ())
             self.diagram.setVisible(move is not None)
-            self.reason.setText(
-                words.why_chosen(replay, move, notation) if move else words.ending(replay, notation.factor)
-            )
+            if is_over:
+                self.reason.setText(words.ending(replay, notation.factor))
+            else:
+                self.reason.setText(
+                    words.why_chosen(replay, move, notation)
+                    if move
+                    else words.about_the_set(replay, player.step, notation)
+                )
         elif page == "gap":
             self.closing.show_step(replay, player.step, display)
         else:
@@ -209,6 +241,7 @@ class StepperView(DrawerView):
         self.play.setText("Pause" if player.playing else "Play")
         self.play.setAccessibleName(self.play.text())
         self.speed.set_value(player.speed)
+        self.working_set.set_value(player.size)
         self.slider.setRange(0, player.steps)
         self.slider.setPageStep(player.steps // 10 + 1)
         self.slider.setValue(player.step)

@@ -2,9 +2,12 @@
 
 import math
 
+import numpy as np
+
 from svmplayground.phrases import NOTHING, counted, number
+from svmplayground.svm.formulations.notation import Notation
+from svmplayground.svm.formulations.statement import Letters
 from svmplayground.svm.insight.stepping import Move
-from svmplayground.ui.views.notation import Notation
 from svmplayground.work.insight.replay import Replay
 
 _DIGITS, _MOST_DIGITS = 4, 7
@@ -41,11 +44,13 @@ def why_chosen(replay: Replay, move: Move, notation: Notation) -> str:
     error_i, error_j = (number(each, 3, 1e-12 * replay.posed.unit) for each in move.errors.tolist())
     ending = "The box cuts the step short" if move.clipped else "The peak is in the box"
     problem, copies = replay.fit.scene.problem, (move.pair % replay.posed.copies).tolist()
-    said = problem.params.formulation.statement(notation.letters())
+    said = problem.params.formulation.statement(Letters(notation))
     slope_i, slope_j = (said.slopes[copy] for copy in copies)
     own_i, own_j = (f"{notation.alpha}{'*' * copy} of " * (len(said.slopes) > 1) for copy in copies)
     if replay.recording.ridge[0]:
-        slope_i = slope_j = f"{slope_i} − y{notation.slack_from_alpha(problem.params, problem.own_prices)}"
+        slope_i = slope_j = (
+            f"{slope_i} − y{problem.params.formulation.slack_rule(Letters(notation, problem.own_prices))}"
+        )
         ending = f"{notation.alpha} ≥ 0 cuts the step short" if move.clipped else "No wall is in the way"
     return (
         f"i is {own_i}point {first:,}, with {slope_i} = {error_i}: the largest among the points "
@@ -53,6 +58,17 @@ def why_chosen(replay: Replay, move: Move, notation: Notation) -> str:
         f"j is {own_j}point {second:,}, with {slope_j} = {error_j}: of those that can lower f, "
         "it promises the highest peak with i.\n"
         f"{ending}: the dual rises by {number(notation.factor * float(move.gain(move.taken)))}."
+    )
+
+
+def about_the_set(replay: Replay, step: int, notation: Notation) -> str:
+    recording = replay.recording
+    numbers = np.unique(replay.fit.scene.data.rows_of(replay.ids_of(recording.pairs[step])) + 1).tolist()
+    gain = number(notation.factor * float(recording.dual[step + 1] - recording.dual[step]))
+    return (
+        f"The working set is the {recording.size} multipliers that are furthest from the KKT conditions. "
+        f"They belong to the ringed points: {', '.join(map(str, numbers))}.\n"
+        f"The step solves the dual for them, and holds all the others. The dual rises by {gain}."
     )
 
 
@@ -73,6 +89,7 @@ def about_the_problem(replay: Replay, notation: Notation) -> str:
     if replay.recording.start.any():
         return "The multipliers must add up to νn, so they start out on the likeliest outliers."
     if params.formulation.has_C:
-        return ""
+        pairs = f"{'' if replay.by_pairs.converged else 'over '}{counted(replay.by_pairs.steps, 'step')}"
+        return f"With q = 2, as in SMO, it takes {pairs}." if replay.recording.size > 2 else ""
     same = notation.price(replay.machine.solution.price_factor)
-    return f"ν is met by a search over {notation.C}. These are the steps at the one it found, {same}."
+    return f"ν is met by a search over C. These are the steps at the one it found, {same}."

@@ -10,14 +10,14 @@ from PySide6.QtGui import QColor
 from svmplayground.arrays import Floats, Ints
 from svmplayground.phrases import number
 from svmplayground.svm.base.outcome import Pause
+from svmplayground.svm.formulations.statement import Letters
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.base import Obstacle, Workbench, slots_of
-from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.one_machine import needs_one_machine
 from svmplayground.ui.views.tune.sweep import Question, Sweep, SweepPage
-from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, LineFigure
+from svmplayground.ui.widgets.chart import Axis, Chart, Curve, Dots
 from svmplayground.work.insight.sweeps import FINE, alphas_along
 
 _MOST_PATHS, _MOST_SELECTED = 200, 30
@@ -60,7 +60,7 @@ class AlphaPathsPage(SweepPage):
     def along(self, sweep: Sweep, values: list[float], pause: Pause) -> Iterator[Floats]:
         return alphas_along(sweep.scene, sweep.question.machine, values, pause)
 
-    def figure(self, sweep: Sweep) -> LineFigure:
+    def figure(self, sweep: Sweep) -> Chart:
         theme, (across, _), problem = self.store.display.theme, self.across(sweep), sweep.scene.problem
         drawn, chosen, floor = self._drawn(sweep), self._selected(sweep), self._floor(sweep)
         x, y = self._paths(sweep, drawn)
@@ -81,10 +81,10 @@ class AlphaPathsPage(SweepPage):
             *(Curve(x, path, pen(theme.ink, 2.4 * theme.scale)) for path in own),
         ]
         last = Dots(x[-1], own[:, -1], QColor(theme.ink), 3.5)
-        return LineFigure(theme, across, up, curves, [last])
+        return Chart(theme, across, up, curves, [last])
 
     def words(self, sweep: Sweep) -> str:
-        notation, rows = Notation.of(self.store.display), self._selected(sweep)
+        notation, rows = self.store.display.notation, self._selected(sweep)
         last, price = sweep.found[-1], notation.price(sweep.values[-1])
         if np.isnan(last).all():
             return "The paths break off where the model found no solution."
@@ -92,11 +92,11 @@ class AlphaPathsPage(SweepPage):
             return f"The selected point ends at {self._name(sweep)} = {number(notation.factor * alpha)}, at {price}."
         count, drawn = len(self._members(sweep)), len(self._drawn(sweep))
         sampled = f" Showing {drawn} of {count:,} paths." if drawn < count else ""
-        return prompt(f"Click a path to select its point, or elsewhere to use that {notation.C}.") + sampled
+        return prompt("Click a path to select its point, or elsewhere to use that C.") + sampled
 
     def _name(self, sweep: Sweep) -> str:
         params = sweep.scene.params
-        name = params.formulation.statement(Notation.of(self.store.display).letters()).multiplier
+        name = params.formulation.statement(Letters(self.store.display.notation)).multiplier
         return name if params.task.has_classes else f"|{name}|"
 
     def _members(self, sweep: Sweep) -> Ints:

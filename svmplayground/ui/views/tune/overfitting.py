@@ -11,9 +11,8 @@ from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.text import fixed, percent
 from svmplayground.ui.views.base import Obstacle, Workbench
-from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.views.tune.sweep import Question, Sweep, SweepPage
-from svmplayground.ui.widgets.line_figure import Axis, Curve, Dots, LineFigure
+from svmplayground.ui.widgets.chart import Axis, Chart, Curve, Dots
 from svmplayground.ui.widgets.segments import Segments
 from svmplayground.work.insight.sweeps import COARSE, Errors, errors_along
 
@@ -59,14 +58,14 @@ class OverfittingPage(SweepPage):
 
     def refresh(self) -> None:
         params, display, buttons = self.store.scene.params, self.store.display, self.against.buttons
-        buttons["C"].setText(f"As {Notation.of(display).C if params.formulation.has_C else 'ν'} grows")
+        buttons["C"].setText(f"As {'C' if params.formulation.has_C else 'ν'} grows")
         buttons["gamma"].setText("As σ shrinks" if display.shows_sigma(params) else "As γ grows")
         super().refresh()
 
     def along(self, sweep: Sweep, values: list[float], pause: Pause) -> Iterator[Errors]:
         return errors_along(sweep.scene, sweep.question.setting, values, pause)
 
-    def figure(self, sweep: Sweep) -> LineFigure:
+    def figure(self, sweep: Sweep) -> Chart:
         theme, (across, factor) = self.store.display.theme, self.across(sweep)
         classifies = sweep.scene.params.task.has_classes
         error = "error" if classifies else "1 − R²"
@@ -85,7 +84,7 @@ class OverfittingPage(SweepPage):
         dots = [Dots(x, held_out, QColor(theme.warning), 2.5)]
         if sweep.complete and (best := _best(sweep)) is not None:
             dots.append(Dots(x[[best]], held_out[[best]], QColor(0, 0, 0, 0), 6, QColor(theme.ink)))
-        return LineFigure(theme, across, up, curves, dots)
+        return Chart(theme, across, up, curves, dots)
 
     def words(self, sweep: Sweep) -> str:
         if (best := _best(sweep)) is None:

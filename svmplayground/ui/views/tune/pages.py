@@ -8,8 +8,14 @@ from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
 from svmplayground.ui.views.tune.alpha_paths import AlphaPathsPage
 from svmplayground.ui.views.tune.overfitting import AGAINST, OverfittingPage
 from svmplayground.ui.widgets.basics import column
+from svmplayground.ui.widgets.segments import Segments
 
-OPTIONS = {"page": ["map", "overfitting", "paths"], "against": [key for key, *_ in AGAINST]}
+_PAGES = [
+    ("map", "Search", "Cross-validated scores over C and γ together."),
+    ("overfitting", "Overfitting", "Training and held-out error as one setting grows."),
+    ("paths", "Multipliers", "Each point's multiplier as C grows."),
+]
+OPTIONS = {"page": [key for key, *_ in _PAGES], "against": [key for key, *_ in AGAINST]}
 
 
 class Pages(DrawerView):
@@ -20,8 +26,12 @@ class Pages(DrawerView):
         self._sweeps = {"overfitting": self.overfitting, "paths": self.paths}
         for page in self._sweeps.values():
             page.changed.connect(self.changed)
-        self.page = "map"
-        self.setLayout(column(map_page, *self._sweeps.values()))
+        self.tabs = Segments(_PAGES, lambda _: self.changed.emit())
+        self.setLayout(column(self.tabs, map_page, *self._sweeps.values()))
+
+    @property
+    def page(self) -> str:
+        return str(self.tabs.value)
 
     @property
     def shows_map(self) -> bool:
@@ -31,7 +41,8 @@ class Pages(DrawerView):
         return {"page": self.page, **self.overfitting.state(), **self.paths.state()}
 
     def configure(self, options: dict[str, Any]) -> None:
-        self.page, against = options.get("page", self.page), self.overfitting.against
+        self.tabs.set_value(options.get("page", self.page))
+        against = self.overfitting.against
         against.set_value(options.get("against", against.value))
         self.changed.emit()
 

@@ -7,22 +7,22 @@ from functools import cache
 
 import numpy as np
 from pyqtgraph import colormap
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
 from svmplayground.phrases import NOTHING, number
 from svmplayground.svm.evaluation.metrics import Metric
 from svmplayground.svm.evaluation.tuning import Cell, Grid
 from svmplayground.svm.kernels.standard import sigma_of
 from svmplayground.svm.models.params import Params
-from svmplayground.ui.canvas.axes import ticks
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
 from svmplayground.ui.store import Display
 from svmplayground.ui.text import fixed, score_text
-from svmplayground.ui.theme import RIGHT, tinted
+from svmplayground.ui.theme import tinted
 from svmplayground.ui.views.tune.searching import Results
-from svmplayground.ui.widgets.cell_grid import CellGrid
+from svmplayground.ui.widgets.cell_grid import CellPlot
+from svmplayground.ui.widgets.chart import Axis, Chart, Curve
 
 _ABOUT = (
     "Each setting is scored by cross-validation, on points that its models never saw. Click one, or use the "
@@ -44,19 +44,22 @@ def shade(score: float, span: tuple[float, float]) -> float:
     return 1 - ((high - score) / (high - low)) ** (1 / _SPACER) if high > low else 1.0
 
 
-class ScoreMap(CellGrid):
+class ScoreMap(CellPlot):
     def __init__(self) -> None:
         super().__init__("Cross-validated scores", _ABOUT, _HINT)
         self._results: Results | None = None
         self._display = Display()
         self._current: Params | None = None
 
-    def present(self, results: Results | None, display: Display, current: Params | None) -> None:
+    def show_results(self, results: Results | None, display: Display, current: Params | None) -> None:
         """`current` is None where the results are outdated."""
         self._results, self._display, self._current = results, display, current
         self.hint = _HINT if current else "Outdated"
         grid = results.grid if results else None
-        self.lay_out((len(grid.gammas), len(grid.Cs)) if grid else (0, 0), display.theme, current is None)
+        chart = (
+            self._chart() if grid else Chart(display.theme, Axis.of_names("", [""]), Axis.of_names("", [""]))
+        )
+        self.lay_out((len(grid.gammas), len(grid.Cs)) if grid else (0, 0), chart, current is None)
 
     def cell(self, row: int, column: int) -> Cell | None:
         """γ rises upwards."""
@@ -87,25 +90,40 @@ class ScoreMap(CellGrid):
             score = score_text(self._metric, cell.score)
         return f"{self.setting(grid.Cs[column], grid.gammas[-1 - row])}: {score}"
 
-    def plot(self) -> QRectF:
-        labels = [self._gamma_text(gamma) if gamma else "99.5%" for gamma in self._grid.gammas]
-        line, left = self.line, self.line + max(map(self.width_of, labels)) + 6
-        return QRectF(self.rect()).adjusted(left, 1.5 * line, -10, -line * (2.3 if self._is_curve else 3.9))
-
     def draw(self, painter: QPainter, plot: QRectF) -> None:
         assert self._results
-        line, span = self.line, self._results.span or (0.0, 1.0)
-        labels, width = [self._C_text(C) for C in self._grid.Cs], plot.width() / self.shape[1]
-        every = math.ceil((max(map(self.width_of, labels)) + 2) / width)
-        for column in range(0, len(labels), every):
-            box = QRectF(plot.left() + (column + 0.5 - every / 2) * width, plot.bottom(), every * width, line)
-            overhang = box.center().x() + self.width_of(labels[column]) / 2 - (self.width() - 3)
-            if overhang <= 0:
-                self.write(painter, box, labels[column])
-        self.write_titles(
-            painter, plot, self._names[0], self._metric.title if self._is_curve else self._names[1]
+        if self._is_curve:
+            self._draw_curve(painter, plot)
+        else:
+            self._draw_map(painter, plot, self._results.span or (0.0, 1.0))
+
+    def _chart(self) -> Chart:
+        assert self._results
+        theme, (low, high), metric = self._display.theme, self._results.span or (0.0, 1.0), self._metric
+        across = Axis.of_names(self._names[0], [self._C_text(C) for C in self._grid.Cs])
+        if self._is_curve:
+            room = max(0.15 * (high - low), 0.01)
+            up = Axis(
+                metric.title,
+                low - room,
+                high + room,
+                worded=lambda score: f"{number(100 * score)}%" if metric.is_share else number(score),
+            )
+            return Chart(theme, across, up)
+        levels = (0, 25, 50, 100) if high > low else (100,)
+        keys = [
+            Curve.key(
+                score_text(metric, high - (high - low) * (1 - level / 100) ** _SPACER), _viridis()[level]
+            )
+            for level in levels
+            if self._results.span
+        ]
+        return Chart(
+            theme,
+            across,
+            Axis.of_names(self._names[1], [self._gamma_text(own or 1) for own in self._grid.gammas]),
+            keys,
         )
-        (self._draw_curve if self._is_curve else self._draw_map)(painter, plot, span)
 
     @property
     def _grid(self) -> Grid:
@@ -140,11 +158,10 @@ class ScoreMap(CellGrid):
 
     @property
     def _names(self) -> tuple[str, str]:
-        C = "C" if self._display.with_half else "C′"
-        return C if self._grid.across == "C" else "ν", "σ" if self._as_sigma else "γ"
+        return "C" if self._grid.across == "C" else "ν", "σ" if self._as_sigma else "γ"
 
     def _C_text(self, C: float) -> str:
-        return number(C if self._display.with_half or self._grid.across != "C" else 2 * C)
+        return number(C * self._display.notation.factor if self._grid.across == "C" else C)
 
     def _gamma_text(self, gamma: float) -> str:
         return number(sigma_of(gamma) if self._as_sigma else gamma)
@@ -155,10 +172,7 @@ class ScoreMap(CellGrid):
         room = (first.width() - 0.3 * self.line) * (first.height() > 0.7 * self.line)
         roomy = room > self.width_of("88.8", _CELL_TEXT)
         rounded = self._metric.is_share and room > self.width_of("100", _CELL_TEXT)
-        for row, gamma in enumerate(reversed(self._grid.gammas)):
-            if gamma and row % math.ceil(0.7 * self.line / first.height()) == 0:
-                box = QRectF(0, first.top() + row * first.height(), plot.left() - 4, first.height())
-                self.write(painter, box, self._gamma_text(gamma), RIGHT)
+        for row in range(self.shape[0]):
             for column in range(self.shape[1]):
                 cell, box = self.cell(row, column), self.cell_rect(row, column, plot)
                 fill, ink, text = tinted(theme.rule, 0.35), theme.muted, NOTHING if cell else ""
@@ -175,39 +189,12 @@ class ScoreMap(CellGrid):
                     self.write(painter, box, text, colour=ink, size=_CELL_TEXT)
         if place := self.current_place():
             self._ring(painter, self.cell_rect(*place, plot).center(), first.width() / 2, first.height() / 2)
-        if self._results.span:
-            self._draw_key(painter, plot, span)
 
-    def _draw_key(self, painter: QPainter, plot: QRectF, span: tuple[float, float]) -> None:
-        line, (low, high) = self.line, span
-        bar = QRectF(plot.left(), plot.bottom() + 2.15 * line, plot.width() - line, 0.5 * line)
-        gradient = QLinearGradient(bar.topLeft(), bar.topRight())
-        for stop in range(0, 101, 10):
-            gradient.setColorAt(stop / 100, _viridis()[stop if high > low else -1])
-        painter.fillRect(bar, gradient)
-        for level in np.linspace(0, 1, 5 if bar.width() > 12 * line else 3).tolist():
-            box = QRectF(bar.left() + level * bar.width() - 2 * line, bar.bottom(), 4 * line, line)
-            self.write(painter, box, score_text(self._metric, high - (high - low) * (1 - level) ** _SPACER))
-
-    def _draw_curve(self, painter: QPainter, plot: QRectF, span: tuple[float, float]) -> None:
+    def _draw_curve(self, painter: QPainter, plot: QRectF) -> None:
         assert self._results
-        theme, line, room = self.theme, self.line, max(0.1 * (span[1] - span[0]), 0.01)
-        low, high = 100 * (span[0] - room), 100 * (span[1] + room)
-
-        def height(score: float) -> float:
-            return plot.bottom() - plot.height() * (score - low) / (high - low)
-
-        for score, text in ticks(low if span[0] < 0 else max(low, 0), min(high, 100), 5):
-            painter.setPen(pen(theme.rule, 1))
-            painter.drawLine(QLineF(plot.left(), height(score), plot.right(), height(score)))
-            self.write(
-                painter,
-                QRectF(0, height(score) - line / 2, plot.left() - 4, line),
-                f"{text}%" if self._metric.is_share else number(score / 100),
-                RIGHT,
-            )
+        theme, line = self.theme, self.line
         dots = {
-            column: QPointF(self.cell_rect(0, column, plot).center().x(), height(100 * cell.score))
+            column: QPointF(*self.pixels(column, cell.score)[0])
             for (_, column), cell in sorted(self._results.cells.items())
             if cell.score is not None
         }

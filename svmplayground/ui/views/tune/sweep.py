@@ -19,9 +19,9 @@ from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import starts_work
 from svmplayground.ui.tasks import offer_of
 from svmplayground.ui.views.base import DrawerView, Offer, Workbench
-from svmplayground.ui.views.notation import Notation
 from svmplayground.ui.widgets.basics import SPACER, button, column, explained, holding, label, row, set_role
-from svmplayground.ui.widgets.line_figure import Axis, Curve, LineFigure, LinePlot
+from svmplayground.ui.widgets.chart import Axis, Chart, Curve
+from svmplayground.ui.widgets.plot import Plot
 from svmplayground.work.insight.evidence import is_small, what_changed
 from svmplayground.work.insight.sweeps import ladder
 from svmplayground.work.runner import Job
@@ -61,7 +61,7 @@ class SweepPage(DrawerView):
         self.background = Background("sweep", self)
         self.background.failed.connect(self.store.notice)
         self.background.failed.connect(self._stop)
-        self.chart = LinePlot(name, explanation)
+        self.chart = Plot(name, explanation)
         self.chart.clicked.connect(self._click)
         self.summary, self.offer = label(), Offer()
         self.progress = explained(
@@ -86,7 +86,7 @@ class SweepPage(DrawerView):
         """Work out the sweep, on the worker thread."""
         raise NotImplementedError
 
-    def figure(self, sweep: Sweep) -> LineFigure:
+    def figure(self, sweep: Sweep) -> Chart:
         raise NotImplementedError
 
     def words(self, sweep: Sweep) -> str:
@@ -136,8 +136,8 @@ class SweepPage(DrawerView):
         """The setting's axis in the chosen notation, and the factor of the values along it."""
         display, (low, *_, high) = self.store.display, sweep.values
         if sweep.question.setting == "C":
-            notation = Notation.of(display)
-            return Axis(notation.C, notation.factor * low, notation.factor * high, True), notation.factor
+            notation = display.notation
+            return Axis("C", notation.factor * low, notation.factor * high, True), notation.factor
         if sweep.question.setting == "nu":
             return Axis("ν", 0, high), 1
         if display.shows_sigma(sweep.scene.params):

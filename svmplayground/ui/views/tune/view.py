@@ -202,7 +202,7 @@ class TuneView(DrawerView):
     def _show(self) -> None:
         results, outdated = self.results, self._outdated()
         running = bool(results and results.running)
-        self.map.present(results, self.store.display, None if outdated else self.store.scene.params)
+        self.map.show_results(results, self.store.display, None if outdated else self.store.scene.params)
         self.progress.setVisible(running)
         self._show_progress()
         self.cancel.setVisible(running)

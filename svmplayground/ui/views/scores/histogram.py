@@ -9,36 +9,64 @@ from PySide6.QtGui import QPainter
 from svmplayground.phrases import counted, number
 from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.models.tasks import Task
-from svmplayground.ui.canvas.axes import ticks
-from svmplayground.ui.canvas.markers import Mark, draw_mark
 from svmplayground.ui.canvas.strokes import pen
 from svmplayground.ui.figures.marks import prompt
-from svmplayground.ui.theme import LEFT, RIGHT, tinted
-from svmplayground.ui.views.margins.distribution import Distribution
-from svmplayground.ui.widgets.cell_grid import CellGrid
+from svmplayground.ui.theme import LEFT, RIGHT, Theme, tinted
+from svmplayground.ui.views.scores.distribution import Distribution
+from svmplayground.ui.widgets.cell_grid import CellPlot
+from svmplayground.ui.widgets.chart import Axis, Chart, Curve
 
+_MOST_KEYS = 8
 _ABOUT = (
     "Where each point lies by its f. It is exact however many features there are. "
     "Click a bar, or use the arrows and Enter, to select its points."
 )
 
 
-class Histogram(CellGrid):
+class Histogram(CellPlot):
     def __init__(self) -> None:
         super().__init__("Margin distribution", _ABOUT, prompt("Click a bar to select its points."))
         self.shown: Distribution | None = None
-        self.title = ""
         self.marked = NO_ROWS  # the bars that hold a selected point
 
     @property
     def _classifies(self) -> bool:
         return bool(self.shown and self.shown.request.fit.model.params.task.has_classes)
 
-    def plot(self) -> QRectF:
-        assert self.shown
-        line = self.line
-        left = line + self.width_of(f"{self.shown.counts.sum(axis=0).max():,}0") + 4
-        return QRectF(self.rect()).adjusted(left, 2.3 * line, -line, -3.4 * line)
+    def show_bars(self, shown: Distribution | None, title: str, theme: Theme) -> None:
+        self.shown = shown
+        if shown is None:
+            self.lay_out((1, 0), Chart(theme, Axis(title, 0, 1), Axis("points", 0, 1)))
+            return
+        bars, names = shown.bars, shown.request.fit.scene.data.class_names
+        first, last = bars.edges[[0, -1]].tolist()
+
+        def worded(value: float) -> str:
+            return (
+                "≥"
+                if value == last and bars.open_above
+                else "≤"
+                if value == first and bars.open_below
+                else ""
+            ) + number(value)
+
+        top = 1.18 * max(int(shown.counts.sum(axis=0).max()), 1)  # with room for the names of the lines
+        across = Axis(
+            title,
+            first,
+            last,
+            False,
+            worded,
+            bars.edges[bars.edges % 1 == 0].tolist() if self._classifies else (),
+        )
+        up = Axis(
+            "points", 0, top, False, lambda count: f"{count:,.0f}", range(int(top) + 1) if top < 8 else ()
+        )
+        slots = np.flatnonzero(shown.counts.any(axis=1)).tolist() if self._classifies else []
+        keys = [
+            Curve.key(names[slot], theme.class_colour(slot)) for slot in slots if len(slots) <= _MOST_KEYS
+        ]
+        self.lay_out((1, shown.counts.shape[1]), Chart(theme, across, up, keys))
 
     def describe(self, row: int, column: int) -> str:
         assert self.shown
@@ -56,18 +84,19 @@ class Histogram(CellGrid):
         )
 
     def draw(self, painter: QPainter, plot: QRectF) -> None:
-        assert self.shown
+        assert self.shown and self.figure
         theme, line, counts = self.theme, self.line, self.shown.counts
-        top = 1.05 * max(int(counts.sum(axis=0).max()), 1)
         model = self.shown.request.fit.model
         marks = lines(model.params.task, self.shown.half_width, bool(model.output.threshold))
-        unit, zero, one = plot.height() / top, self._x(marks[0].at, plot), self._x(marks[-1].at, plot)
+        unit, (zero, one) = (
+            plot.height() / self.figure.up.high,
+            self.pixels([marks[0].at, marks[-1].at], 0)[:, 0].tolist(),
+        )
         if model.classes:
             painter.fillRect(
                 QRectF(plot.topLeft(), QPointF(zero, plot.bottom())), tinted(theme.warning, 0.07)
             )
         painter.fillRect(QRectF(zero, plot.top(), one - zero, plot.height()), tinted(theme.muted, 0.1))
-        self._draw_axes(painter, plot, top)
         tops = counts.cumsum(axis=0)
         for slot, bar in np.argwhere(counts).tolist():
             box = self.cell_rect(0, bar, plot).adjusted(0.5, 0, -0.5, 0)
@@ -79,53 +108,11 @@ class Histogram(CellGrid):
             painter.fillRect(QRectF(box.left(), plot.bottom() + 1, box.width(), 3 * theme.scale), theme.ink)
         for x, mark in zip((zero, one), marks, strict=False):
             painter.setPen(pen(theme.ink, 1.5 * theme.scale, (5.0, 4.0) if mark.dashed else None))
-            painter.drawLine(QLineF(x, plot.top() - line / 1.5, x, plot.bottom()))
-        above = plot.top() - line
+            painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()))
+        above = self.box.geometry().top()
         self.write(painter, QRectF(0, above, zero - 4, line), marks[0].name, RIGHT, theme.ink)
         for mark in marks[1:]:
             self.write(painter, QRectF(one + 4, above, self.width() - one, line), mark.name, LEFT, theme.ink)
-        if self._classifies:
-            self._draw_key(painter, plot.bottom() + 2.1 * line)
-
-    def _x(self, value: float, plot: QRectF) -> float:
-        assert self.shown
-        edges = self.shown.bars.edges
-        return float(plot.left() + plot.width() * (value - edges[0]) / (edges[-1] - edges[0]))
-
-    def _draw_axes(self, painter: QPainter, plot: QRectF, top: float) -> None:
-        assert self.shown
-        line, bars = self.line, self.shown.bars
-        for count, _ in ticks(0, top, 4):
-            if float(count).is_integer():
-                y = plot.bottom() - plot.height() * count / top
-                painter.setPen(pen(self.theme.rule, 1))
-                painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
-                self.write(
-                    painter, QRectF(0, y - line / 2, plot.left() - 4, line), f"{round(count):,}", RIGHT
-                )
-        round_ones = [value for value, _ in ticks(bars.edges[0], bars.edges[-1], 5)]
-        for value in bars.edges[bars.edges % 1 == 0].tolist() if self._classifies else round_ones:
-            text = number(value)
-            if value == bars.edges[-1] and bars.open_above:
-                text = f"≥{text}"
-            elif value == bars.edges[0] and bars.open_below:
-                text = f"≤{text}"
-            self.write(
-                painter, QRectF(self._x(value, plot) - 2 * line, plot.bottom() + 3, 4 * line, line), text
-            )
-        self.write_titles(painter, plot, self.title, "points")
-
-    def _draw_key(self, painter: QPainter, y: float) -> None:
-        assert self.shown
-        line, names = self.line, self.shown.request.fit.scene.data.class_names
-        slots = np.flatnonzero(self.shown.counts.any(axis=1)).tolist()
-        room, x = (self.width() - 16) / max(len(slots), 1) - 1.3 * line, 8.0
-        for slot in slots if room > 0.6 * line else []:
-            width = min(self.width_of(names[slot]), room)
-            mark = Mark("point", 4.5 * self.theme.scale, self.theme, slot)
-            draw_mark(painter, mark, QPointF(x + line / 2, y + line / 2))
-            self.write(painter, QRectF(x + line, y, width, line), names[slot], LEFT, self.theme.ink)
-            x += width + 1.3 * line
 
 
 class Level(NamedTuple):

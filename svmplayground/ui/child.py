@@ -1,10 +1,11 @@
-"""Makes the window's hand-outs in a child process, which runs this module.
+"""Makes the window's hand-outs and films in a child process, which runs this module.
 
-Views can be drawn only on a UI thread, and the window's must stay free. The page is then the command's too.
+Views can be drawn only on a UI thread, and the window's must stay free. The file is then the command's too.
 """
 
 import os
 import pickle
+import pkgutil
 import subprocess
 import sys
 import threading
@@ -12,23 +13,23 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from svmplayground.errors import InputError
 from svmplayground.formats.document_limits import Progress
-from svmplayground.lessons.handout.content import Order
 
 _SECONDS_BETWEEN_BEATS = 0.1
-_ORDER, _PAGE, _REFUSAL, _LOG = "order", "page", "refusal", "log"
+_ORDER, _RESULT, _REFUSAL, _LOG = "order", "result", "refusal", "log"
 
 
-def made_by_a_child(order: Order, progress: Progress) -> bytes:
-    """What `progress` raises ends the child."""
+def made_by_a_child(maker: str, order: object, progress: Progress) -> Any:
+    """Return what the function `module:name` makes of the order. What `progress` raises ends the child."""
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW
     with TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / _ORDER).write_bytes(pickle.dumps(order))
+        (folder / _ORDER).write_bytes(pickle.dumps((maker, order)))
         with (
             (folder / _LOG).open("wb") as log,
             subprocess.Popen(
@@ -48,9 +49,9 @@ def made_by_a_child(order: Order, progress: Progress) -> bytes:
                 child.kill()
         if (folder / _REFUSAL).exists():
             raise InputError((folder / _REFUSAL).read_bytes().decode(errors="replace"))
-        if not (folder / _PAGE).exists():
+        if not (folder / _RESULT).exists():
             raise RuntimeError((folder / _LOG).read_bytes().decode(errors="replace"))
-        return (folder / _PAGE).read_bytes()
+        return pickle.loads((folder / _RESULT).read_bytes())
 
 
 def _be_the_child(folder: Path) -> None:
@@ -69,10 +70,10 @@ def _be_the_child(folder: Path) -> None:
 
     threading.Thread(target=beat, daemon=True).start()
     from svmplayground.formats.atomic import write_atomically
-    from svmplayground.ui.handout.making import make_handout
 
     try:
-        write_atomically(folder / _PAGE, make_handout(pickle.loads((folder / _ORDER).read_bytes()), reach))
+        maker, order = pickle.loads((folder / _ORDER).read_bytes())
+        write_atomically(folder / _RESULT, pickle.dumps(pkgutil.resolve_name(maker)(order, reach)))
     except InputError as error:
         (folder / _REFUSAL).write_bytes(str(error).encode(errors="replace"))
     os._exit(0)

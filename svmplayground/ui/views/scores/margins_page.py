@@ -1,7 +1,6 @@
 """The distribution of y·f(x), with counts for each side of the boundary and the margin."""
 
 from functools import partial
-from typing import Any, ClassVar
 
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy
@@ -12,21 +11,15 @@ from svmplayground.svm.models.multiclass import BINARY
 from svmplayground.svm.models.tasks import CLASSIFY
 from svmplayground.ui.background import Background
 from svmplayground.ui.text import one_line
-from svmplayground.ui.views.base import DrawerView, Obstacle, Workbench
-from svmplayground.ui.views.margins.distribution import Distribution, Request, distribution
-from svmplayground.ui.views.margins.histogram import Histogram
+from svmplayground.ui.views.base import Obstacle, Workbench, needs_solution
+from svmplayground.ui.views.scores.distribution import Distribution, Request, distribution
+from svmplayground.ui.views.scores.histogram import Histogram
+from svmplayground.ui.views.scores.page import Page, Shown
 from svmplayground.ui.widgets.basics import button, column, explained, label, row
-from svmplayground.ui.widgets.segments import Segments
-
-_PAGES = [
-    ("training", "Training points", "The points that the model was trained on."),
-    ("test", "Test points", "The held-out points, which the model has never seen."),
-]
 
 
-class MarginsView(DrawerView):
-    SERVES_SPARSE = True
-    OPTIONS: ClassVar[dict[str, tuple[Any, ...]]] = {"page": ("training", "test")}
+class MarginsPage(Page):
+    shows_rows = False
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -34,7 +27,6 @@ class MarginsView(DrawerView):
         self._result: Distribution | None = None
         self.background = Background("margins", self)
         self.background.failed.connect(self.store.notice)
-        self.pages = Segments(_PAGES, lambda _: self.changed.emit())
         self.histogram = Histogram()
         self.histogram.chosen.connect(self._select_bar)
         self.zones = {
@@ -44,33 +36,23 @@ class MarginsView(DrawerView):
         for each in self.zones.values():
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.note = label(role="note")
-        self.setLayout(column(self.pages, self.histogram, row(*self.zones.values(), spacing=3), self.note))
+        self.setLayout(column(self.histogram, row(*self.zones.values(), spacing=3), self.note))
 
-    def title(self, listed: str) -> str:
-        return self.store.scene.params.task.distribution
-
-    def state(self) -> dict[str, bool | int | float | str]:
+    def state(self) -> dict[str, int]:
         counts = np.bincount(self._result.zones, minlength=len(ZONES)) if self._result else [0] * len(ZONES)
-        return {"page": self.pages.value, **dict(zip(ZONES, map(int, counts), strict=True))}
+        return dict(zip(ZONES, map(int, counts), strict=True))
 
-    def configure(self, options: dict[str, Any]) -> None:
-        self.pages.set_value(options.get("page", self.pages.value))
-        self.changed.emit()
+    def obstacle(self) -> Obstacle | None:
+        return needs_solution(self.store)
 
-    def page_obstacle(self) -> Obstacle | None:
-        lacks_them = self.pages.value == "test" and not self.store.scene.data.held_out.any()
-        return Obstacle("There are no test points.") if lacks_them else None
-
-    def deactivate(self) -> None:
+    def leave(self) -> None:
         self.background.cancel()
         self._asked = self._result = None
 
-    def refresh(self) -> None:
+    def present(self, shown: Shown) -> None:
         fit = self.store.fit
         assert fit
-        has_test = bool(fit.scene.data.held_out.any())
-        self.pages.setVisible(has_test)
-        held_out = has_test and self.pages.value == "test"
+        held_out = shown.source == "test" and bool(fit.scene.data.held_out.any())
         request = Request(fit, fit.machine_index(self.store.display.machine), held_out)
         if request != (asked := self._asked):
             another = asked is None or asked[1:] != request[1:] or not self.store.is_relevant(asked.fit)
@@ -93,13 +75,10 @@ class MarginsView(DrawerView):
             name = "Below 0" if is_moved and zone == "wrong" else name
             each.setText(f"{f'{counts[zone]:,}' if result else NOTHING}\n{name}")
             each.setEnabled(bool(counts[zone]))
-        histogram.shown = result
-        histogram.lay_out((1, result.counts.shape[1] if result else 0), self.store.display.theme)
-        if result is None:
-            self.note.setText("Working out f at every point…")
-            return
-        histogram.marked = np.unique(result.bars.of_point[np.isin(result.ids, self.store.selection)])
-        histogram.title, note = _words(result)
+        title, note = _words(result) if result else ("", "Working out f at every point…")
+        if result:
+            histogram.marked = np.unique(result.bars.of_point[np.isin(result.ids, self.store.selection)])
+        histogram.show_bars(result, title, self.store.display.theme)
         self.note.setText(note)
 
     def _select_bar(self, _: int, bar: int) -> None:

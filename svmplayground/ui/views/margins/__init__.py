@@ -1,1 +1,0 @@
-"""The distribution of y·f(x)."""
