@@ -24,6 +24,7 @@ NAMES = (
     "frames",
     "stalls",
     "launch",
+    "web",
     "soak",
 )
 ON_SCREEN = ("frames", "stalls", "launch")

@@ -5,16 +5,21 @@ from contextlib import contextmanager
 
 from PySide6.QtTest import QTest
 
+from svmplayground.ui.widgets.plot import Plot
 from tests.driver import LEFT
 
 
+def surface(grid):
+    return grid.viewport() if isinstance(grid, Plot) else grid
+
+
 def click_cell(grid, row, column):
-    QTest.mouseClick(grid, LEFT, pos=grid.cell_rect(row, column).center().toPoint())
+    QTest.mouseClick(surface(grid), LEFT, pos=grid.cell_rect(row, column).center().toPoint())
 
 
 def hover_cell(grid, row, column):
-    QTest.mouseMove(grid, grid.rect().topLeft())
-    QTest.mouseMove(grid, grid.cell_rect(row, column).center().toPoint())
+    QTest.mouseMove(surface(grid), grid.rect().topLeft())
+    QTest.mouseMove(surface(grid), grid.cell_rect(row, column).center().toPoint())
     return grid.readout
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pytest
 
 from svmplayground.cli import main
+from tests.browser import chromium
 
 
 class Outcome(NamedTuple):
@@ -28,3 +29,9 @@ def command(capsys, tmp_path, monkeypatch):
         return Outcome(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as own:
+        yield own

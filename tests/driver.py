@@ -107,10 +107,14 @@ class Driver:
             self.pick(drawer.view.chart_choice, page)
         elif drawer.key == "tune":
             self.press(drawer.view.pages.tabs.buttons[page])
+        elif page in drawer.view.tabs.buttons:
+            self.press(drawer.view.tabs.buttons[page])
         else:
             self.press(drawer.view.tabs.buttons["derivation"])
             self.settle()
-            while drawer.view.state()["page"] != page:
+            for _ in range(9):
+                if drawer.view.state()["page"] == page:
+                    break
                 self.press(drawer.view.derivation.pager.next)
                 self.settle()
 

@@ -44,7 +44,7 @@ export class Solving {
     if (!this.worker) {
       this.worker = new Worker(URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })));
       this.worker.onmessage = ({ data }) => this.receive(data);
-      this.worker.onerror = () => this.receive({ fit: { stop: "failed" } });
+      this.worker.onerror = () => this.receive({ fit: { stop: "failed" }, field: null, values: null });
     }
     const { scene, isDue } = this, [question] = this.questions;
     this.asked = { scene, question, isDue };

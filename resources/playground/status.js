@@ -58,7 +58,7 @@ export function factsOf(scene, fit, start, boundaryChange, withHalf) {
   const facts = {
     ...settings, C: settings.C * (withHalf ? 1 : 2), coef0: coef0Of(settings), sigma: (2 * settings.gamma) ** -0.5, with_half: withHalf,
     epsilon: settings.task === "regress" ? epsilonOf(scene) : null,
-    points: points.length, classes: sortedSlots(scene).length,
+    points: points.length, classes: settings.task === "classify" ? sortedSlots(scene).length : 0,
     points_added: points.length - fates.length + deleted, points_deleted: deleted, points_moved: fates.filter(fate => fate === "moved").length,
     support_changed: start.fit.roles ? fates.filter((fate, at) => fate && start.fit.roles[at] & (FREE | BOUNDED)).length : null,
     ending, status: ending && (["converged", "not_separable"].includes(ending) ? ending : "not_converged"),
@@ -70,7 +70,7 @@ export function factsOf(scene, fit, start, boundaryChange, withHalf) {
     regress: () => estimates(scene, fit),
   };
   return {
-    ...facts, ...ofTask[settings.task](), boundary_change: boundaryChange, machines: fit.machines,
+    ...facts, outliers: 0, ...ofTask[settings.task](), boundary_change: boundaryChange, machines: fit.machines,
     support_vectors: having(fit, FREE | BOUNDED), free_vectors: having(fit, FREE), bounded_vectors: having(fit, FREE | BOUNDED) - having(fit, FREE),
     margin: fit.margin, norm_w: fit.margin && 2 / fit.margin, w: fit.w, b: fit.b === null ? null : Number(fit.b.toFixed(10)),
   };

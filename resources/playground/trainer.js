@@ -32,7 +32,7 @@ export class Trainer {
       if (wasWarm && !(found.violation <= dual.tol)) found = yield* solve(false);
       if (found.stop) {
         this.known[at] = new Map();
-        return found;
+        return { stop: found.stop };
       }
       solved.push(found);
     }
@@ -94,7 +94,7 @@ export class Trainer {
   summary(problem) {
     const { model } = this, { task, kernel } = problem.scene.settings, f = model.values(problem.X.flat()), [first] = model.machines;
     const roles = new Uint8Array(problem.X.length), isSingle = problem.scheme === "single";
-    for (const { rows, bounded } of model.machines) for (const [at, row] of rows.entries()) roles[row] |= bounded[at] ? BOUNDED : FREE;
+    for (const { rows, bounded } of model.machines) for (const [at, row] of rows.entries()) roles[row] = Math.max(roles[row], bounded[at] ? BOUNDED : FREE);
     for (const row of task === "regress" ? [] : roles.keys()) {
       if (model.winner(f, row) !== (task === "classify" ? problem.labels[row] : 1)) roles[row] |= WRONG;
     }

@@ -41,7 +41,10 @@ def _explain(fault: str, value: Any, schema: Any, place: str, mapping: str) -> N
     found = _FAULT.fullmatch(fault)
     assert found
     path, expected = found["path"] or "", inspect.type_info(schema)
-    for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", path):
+    for key, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", path):
+        if index == "...":  # msgspec does not say which value of a dictionary is at fault
+            holder = (place + path.partition("[...]")[0]).removeprefix(".")
+            raise InputError(f"{holder} holds a value of the wrong kind.")
         step = key or int(index)
         value, expected = value[step], _members(expected, step)[step]
     place = (place + path).removeprefix(".")

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from svmplayground.lessons.lesson import Table
-from svmplayground.lessons.loading import Written, standing_alone
+from svmplayground.lessons.loading import PREFIX, Written, standing_alone
 from svmplayground.lessons.versions import VERSION
-from svmplayground.scene.samples import PREFIX
 from svmplayground.svm.formulations.notation import Notation
 
 READING, ACTION, PREDICTION, NUMBERS, PICKING = "reading", "action", "prediction", "numbers", "picking"

@@ -202,7 +202,7 @@ FACTS: dict[str, Reading] = {
     "multiclass": lambda now: now.scene.params.multiclass,
     "with_half": lambda now: now.factor == 1,
     "points": lambda now: len(now.scene.data),
-    "classes": lambda now: len(now.scene.problem.classes),
+    "classes": lambda now: len(now.scene.problem.classes) if now.scene.params.task.has_classes else 0,
     "points_added": lambda now: now.changes()[0],
     "points_deleted": lambda now: now.changes()[1],
     "points_moved": lambda now: now.changes()[2],

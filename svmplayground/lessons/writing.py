@@ -64,10 +64,8 @@ def _item(value: Any) -> Item:
 
 
 def _macros(text: str) -> Item:
-    is_plain = text.replace("\n", "").isprintable() and "'" not in text
-    return tomlkit.string(
-        "\n" + text.lstrip("\n") if is_plain else text, literal=is_plain, multiline=is_plain
-    )
+    is_plain = text.replace("\n", "").isprintable() and "'" not in text and not text.startswith("\n")
+    return tomlkit.string(text, literal=is_plain, multiline=is_plain and "\n" in text)
 
 
 def _prose(text: str) -> Item:

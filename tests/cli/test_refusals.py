@@ -47,7 +47,7 @@ from tests.paths import CASES
         ("train data.py -o ./data.py", "overwrite the input"),
         ("train data.csv --test data.py -o data.py", "overwrite the input"),
         ("render data.csv", "-o"),
-        ("render data.csv -o a.gif", ".png, .svg, .pdf"),
+        ("render data.csv -o a.bmp", ".png, .svg, .pdf"),
         ("render data.csv -o a.png --size 99999x500", "1200x900"),
         ("predict absent.json data.csv", "absent.json"),
         ("predict data.csv data.csv", "data.csv"),

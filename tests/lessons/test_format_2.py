@@ -15,7 +15,7 @@ from svmplayground.scene.dataset import Dataset
 from svmplayground.scene.edits import add_points, hold_out
 from svmplayground.scene.samples import GENERATED, TABLES, sample_scene
 from svmplayground.scene.scene import Scene
-from svmplayground.svm.formulations.notation import USUAL, Notation
+from svmplayground.svm.formulations.notation import USUAL, WITHOUT_HALF
 from svmplayground.svm.models.params import Params
 
 THREE = [[3, 3, 1], [4, 3, 1], [1, 1, -1]]  # w = (½, ½), b = −2, α = (¼, 0, ¼)
@@ -42,7 +42,9 @@ def test_text_has_values_maths_and_the_words_of_one_notation():
         Piece(r"\frac{b}{C}", True),
         Piece(" costs $5 or $6. End"),
     ]
-    assert as_text(worded(text, facts, Notation(False, True))).startswith("λ is −2. At σ = 0.5, ")
+    assert as_text(worded(text, facts, WITHOUT_HALF.switched(with_sigma=True))).startswith(
+        "λ is −2. At σ = 0.5, "
+    )
     assert facts_named(text) == ["b", "gamma", "sigma", "errors"]
 
 
@@ -113,14 +115,14 @@ def test_a_slider_is_spread_as_its_setting_acts():
     ("texts", "hint"),
     [
         ({"w": "1/2, 1/2", "b": "-2"}, None),
-        ({"w": "1/2, 1/2", "b": "-1"}, "Point 3 has y·f = 0"),
+        ({"w": "1/2, 1/2", "b": "-1"}, "b is not. With your b, point 1 has y·f = 2"),
         ({"w": "0.5 0.5"}, None),
         ({"w": "1, 1"}, "too long"),
         ({"w": "1, 0"}, "right angle"),
         ({"b": "-2"}, None),
         ({"b": "-1"}, "With this b"),
         ({"alpha": "1/4, 0, 1/4"}, None),
-        ({"alpha": "1/4, 0, 1/2"}, "Σ αy = 0 breaks"),
+        ({"alpha": "1/4, 0, 1/2"}, "not met: Σ αy = 0"),
         ({"margin": "2 sqrt(2)"}, None),
         ({"margin": "2.83"}, None),
         ({"margin": "1.41"}, "whole width"),
@@ -139,9 +141,9 @@ def test_numbers_are_marked_by_the_maths(texts, hint):
 
 def test_the_solution_is_in_the_notation_asked_for():
     own = marker(find=["w", "b", "alpha"])
-    assert own.solution_texts(False) == {"w": "0.5, 0.5", "b": "−2", "alpha": "0.5, 0, 0.5"}
-    assert own.mark(own.solution_texts(False), False).is_right
-    assert not own.mark(own.solution_texts(False), True).is_right
+    assert own.solution_texts(WITHOUT_HALF) == {"w": "0.5, 0.5", "b": "−2", "alpha": "0.5, 0, 0.5"}
+    assert own.mark(own.solution_texts(WITHOUT_HALF), WITHOUT_HALF).is_right
+    assert not own.mark(own.solution_texts(WITHOUT_HALF)).is_right
 
 
 def test_any_points_that_hold_the_optimum_up_are_support_vectors():
@@ -150,7 +152,7 @@ def test_any_points_that_hold_the_optimum_up_are_support_vectors():
     assert [own.mark_picked(each).is_right for each in [*right, {1, 4}, {1, 2}, set()]] == [True] * 3 + [
         False
     ] * 3
-    assert own.mark_picked({1, 3, 5}) == (False, "Point 5 has y·f = 4, so it lies beyond the margin.", (5,))
+    assert own.mark_picked({1, 3, 5}) == (False, "Point 5 has y·f = 4, so it is outside the margin.", (5,))
 
 
 @pytest.mark.parametrize(("pick", "limit"), [("support", 1.001), ("slack", 0.999), ("errors", 0)])

@@ -40,7 +40,7 @@ def test_a_step_keeps_the_data_of_the_one_before(tmp_path):
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [
-        ("version = 1", "version = 3", "newer SVM Playground"),
+        ("version = 1", "version = 4", "newer SVM Playground"),
         ('"Mine"', '"Mine', "line 2"),
         ("{margin}", "{marjin}", "step 1.text: there is no fact “marjin”. Did you mean margin?"),
         ('ask = "c"', 'aks = "c"', "step 2: there is no key “aks”. Did you mean ask?"),

@@ -9,7 +9,7 @@ import pytest
 from svmplayground import load_model
 from svmplayground.formats import scene_file
 from svmplayground.formats.models import json_model
-from svmplayground.lessons import loading
+from svmplayground.lessons import loading, versions
 from svmplayground.scene.view import Bounds, View
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.training.trainer import Trainer
@@ -90,7 +90,7 @@ def test_model_with_a_formula():
     )
 
 
-@pytest.mark.parametrize("version", range(1, loading.VERSION + 1))
+@pytest.mark.parametrize("version", range(1, versions.VERSION + 1))
 def test_lesson(version):
     lesson = loading.load_lesson(str(HERE / f"lesson-{version}.toml"))
     first, second = lesson.steps
@@ -106,3 +106,6 @@ def test_lesson(version):
     assert second.scene.sample == ("xor", 3, 20, 0.5)
     assert (second.choices, second.answer) == (("Yes", "No"), 1)
     assert second.performance.settings == {"kernel": "poly", "degree": 2}
+    if version >= 3:
+        assert (first.symbols.alpha, first.symbols.n, second.reasons) == ("μ", "l", ("Try it.", ""))
+        assert first.macros == r"\newcommand{\w}{\mathbf{w}}"

@@ -16,6 +16,7 @@ from svmplayground.ui.tasks import OFFERS, choose_task, offer_of
 from svmplayground.ui.teaching.answer_row import AnswerRow
 from svmplayground.ui.views import VIEWS
 from svmplayground.ui.widgets.formula_entry import FormulaEntry
+from svmplayground.ui.widgets.plot import Plot
 from tests.driver import PLAIN
 from tests.ui.sheets import PAGES
 
@@ -87,7 +88,11 @@ class Errands:
         self.window.drawer.open(*self.chance.choice(PAGES))
 
     def _spin_the_wheel(self):
-        canvas, notch = self.app.canvas, QPoint(0, self.chance.choice([-1200, -120, 120, 1200]))
+        plots = [own.viewport() for own in self.window.findChildren(Plot) if own.isVisible()]
+        canvas, notch = (
+            self.chance.choice([self.app.canvas, *plots]),
+            QPoint(0, self.chance.choice([-1200, -120, 120, 1200])),
+        )
         at = QPointF(canvas.width() * self.chance.random(), canvas.height() * self.chance.random())
         buttons, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
         for _ in range(self.chance.choice([1, 3, 12])):

@@ -43,7 +43,7 @@ def the_derivative_in_w(app):
     turn(app, 1)
     (X, y), alpha = points(app), alphas(libsvm(app), 3)
     assert (alpha * y) @ X == pytest.approx((0.5, 0.5), abs=1e-6)
-    says(app, "here (0.5, 0.5)")
+    says(app, "Here w = (0.5, 0.5)")
 
 
 @step("lagrangian")
@@ -67,7 +67,7 @@ def the_dual_is_left(app):
     turn(app, 2)
     peer = libsvm(app)
     assert alphas(peer, 3).sum() - (peer.coef_**2).sum() / 2 == pytest.approx(0.24)
-    says(app, "maximum is 0.24", "minimum is 0.24")
+    says(app, "dual is 0.24", "primal is 0.24")
 
 
 @step("lagrangian")
@@ -95,7 +95,7 @@ def its_support_vectors(app):
 def the_best_line(app):
     asks_without_telling(app)
     assert fill_in(app, w="1, 0") == "Give b too."
-    assert "Point 1 has y·f = 0." in fill_in(app, b="-3")
+    assert "point 1 has y·f = 0." in fill_in(app, b="-3")
     fill_in(app, w="1/2, 1/2", b="-2")
     assert (*libsvm(app).coef_[0], *libsvm(app).intercept_) == pytest.approx((0.5, 0.5, -2), abs=1e-5)
     says(app, "w = (0.5, 0.5) and b = −2")

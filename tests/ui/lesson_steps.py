@@ -7,6 +7,8 @@ from scipy.optimize import linprog
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
+from svmplayground.lessons.wording import as_text
+
 STEPS = defaultdict(list)
 
 
@@ -73,8 +75,9 @@ def answer(app, text):
     app.settle()
     assert not app.window.player.is_done
     step = app.window.player.step
-    assert len(step.reasons[app.window.player.progress.chosen]) > 20
-    assert app.window.lesson_card.hint.text()[:3] == step.reasons[app.window.player.progress.chosen][:3]
+    reason = as_text(app.window.player.worded(step.reasons[app.window.player.progress.chosen]))
+    assert app.window.lesson_card.hint.isVisible()
+    assert app.window.lesson_card.hint.accessibleName() == reason != ""
     app.press(next(choice for choice in choices if choice.text() == text))
     app.settle()
 

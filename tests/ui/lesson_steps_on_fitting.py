@@ -15,7 +15,7 @@ from tests.ui.lesson_steps import alphas, answer, libsvm, margins, points, says,
 
 
 def click_chart(chart, x, y):
-    QTest.mouseClick(chart, LEFT, pos=QPointF(*chart.pixels(x, y)).toPoint())
+    QTest.mouseClick(chart.viewport(), LEFT, pos=QPointF(*chart.pixels(x, y)[0]).toPoint())
 
 
 def training_errors(app, **changes):
@@ -125,7 +125,7 @@ def the_dip(app):
     errors = [held_out_error(app, gamma=gamma) for gamma in page.sweep.values]
     assert errors[0] > min(errors) < errors[-1]
     click_chart(page.chart, best := page.sweep.values[np.argmin(errors)], 0.5)
-    says(app, f"At γ = {number(best)} the model gets {training_errors(app, gamma=best)} training")
+    says(app, f"At γ = {number(best)}, the model gets {training_errors(app, gamma=best)} training")
 
 
 @step("overfitting")
@@ -140,7 +140,7 @@ def support_vectors_bound_leaving_one_out(app):
 @step("overfitting")
 def alpha_levels_off(app):
     assert alphas(libsvm(app, C=1000), 20) == pytest.approx(alphas(libsvm(app, C=1e6), 20), abs=1e-5)
-    answer(app, "It levels off")
+    answer(app, "It stops growing")
     says(app, f"with {len(libsvm(app).support_)} support vectors")
 
 

@@ -40,7 +40,7 @@ def set_nu(app, nu):
 @step("nu")
 def nu_lies_between_the_counts(app):
     peer, errors, _ = nu_peer(app, 0.33)
-    says(app, f"νn = 13.2: {errors} points break", f"{len(peer.support_)} are support")
+    says(app, f"νn = 13.2. There are {errors} margin errors and {len(peer.support_)} support")
     set_nu(app, 0.62)
     peer, errors, _ = nu_peer(app, 0.62)
     assert errors <= 24.8 <= len(peer.support_)
@@ -85,7 +85,7 @@ def a_larger_nu_shrinks_the_boundary(app):
     (before, _), (peer, f) = one_class(app), one_class(app, nu=0.4)
     plane = np.mgrid[-7:7:60j, -7:7:60j].reshape(2, -1).T
     assert (peer.predict(plane) > 0).sum() < (before.predict(plane) > 0).sum()
-    answer(app, "It shrinks")
+    answer(app, "It gets smaller")
     says(app, f"{(f < -1e-3).sum()} ≤ 24 ≤ {len(peer.support_)}")
 
 
@@ -99,9 +99,8 @@ def far_away_f_is_minus_rho(app):
 
 
 @step("outliers")
-def the_table_ranks_by_f(app):
+def the_farthest_has_the_lowest_f(app):
     _, f = one_class(app)
-    assert view(app).table.sheet.order[:4].tolist() == np.argsort(f)[:4].tolist()
     app.click(app.store.scene.data.X[f.argmin()])
     says(app, f"f = {number(f.min())}")
 
@@ -111,7 +110,7 @@ def a_narrow_kernel_wraps_the_strays(app):
     peer, f = one_class(app, gamma=3)
     assert f.min() > -1e-3
     assert {19, 39, 59} <= set(peer.support_)
-    answer(app, "It wraps even the strays")
+    answer(app, "It also encloses the far points")
     says(app, " 0 outliers", "νn = 6")
 
 
@@ -148,7 +147,7 @@ def a_far_point_pulls_no_harder(app):
 def cheap_slack_flattens(app):
     peer, X, y = svr(app, C=0.05)
     app.type_into(app.window.model_panel.C.entry, 0.05)
-    says(app, f"R² is {number(peer.score(X, y))}", f"{(np.abs(peer.dual_coef_) >= 0.05).sum()} points pull")
+    says(app, f"R² is {number(peer.score(X, y))}", f"{(np.abs(peer.dual_coef_) >= 0.05).sum()} points have")
 
 
 @step("regression")
@@ -157,7 +156,7 @@ def the_training_score_flatters(app):
     unseen = r2_score(y, cross_val_predict(peer, X, y, cv=PredefinedSplit(stratified_folds(y, ()).of_row)))
     assert unseen < peer.score(X, y) - 0.25
     says(app, f"R² is {number(peer.score(X, y))}")
-    answer(app, "R² is far lower")
+    answer(app, "Much lower")
     app.settle()
     assert view(app).headline.text().startswith(f"Cross-validated R² {unseen:.3f}"[:-1])
 

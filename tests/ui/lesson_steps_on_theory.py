@@ -58,7 +58,7 @@ def the_widest_is_safest(app):
 def the_widest(app):
     mine = lay_line(app, (-0.5, 2.5), (2.5, -0.5))
     app.press(view(app).reveal)
-    says(app, f"widest margin is {number(3 / 2**0.5)}", "rests on 3 ringed")
+    says(app, f"widest margin is {number(3 / 2**0.5)}", "touches 3 points")
     assert view(app).state()["best_share"] == pytest.approx(mine / width(libsvm(app)), 1e-3)
 
 
@@ -164,7 +164,7 @@ def cheap_slack_widens(app):
     says(app, f"margin is {number(width(before))} wide")
     answer(app, "It widens")
     after = libsvm(app)
-    says(app, "C = 0.1", f"margin is {number(width(after))}", f"{len(after.support_)} support vectors")
+    says(app, "C = 0.1", f"it is {number(width(after))}", f"{len(after.support_)} support vectors")
     assert width(after) > 1.2 * width(before)
     assert set(np.flatnonzero(margins(app) < 0.999)) <= set(after.support_)
 
@@ -217,7 +217,7 @@ def no_free_vector(app):
 
 @step("duality")
 def no_gap(app):
-    answer(app, "They are equal")
+    answer(app, "Equal")
     says(app, "primal is 0.25 and the dual is 0.25")
 
 
@@ -225,7 +225,7 @@ def no_gap(app):
 def the_other_notation(app):
     says(app, "primal here is 0.25")
     app.press(view(app).notations.buttons["margins"])
-    says(app, "double, to 0.5", "w = (0.5, 0.5) and b = −2")
+    says(app, "doubles, to 0.5", "w = (0.5, 0.5) and b = −2")
 
 
 @step("duality")
@@ -272,9 +272,9 @@ def the_kernel_trick(app):
 
 @step("feature-map")
 def the_surface_is_f(app):
-    answer(app, "On each support vector")
+    answer(app, "Only the support vectors")
     assert view(app).state()["map"] == "surface"
-    says(app, f"only the {len(libsvm(app).support_)} support vectors")
+    says(app, f"Only the {len(libsvm(app).support_)} support vectors")
 
 
 @step("mercer")
@@ -304,7 +304,7 @@ def no_margin_without_a_feature_space(app):
     assert np.linalg.eigvalsh(balanced @ gram(app, points(app)[0]) @ balanced)[0] < -0.01
     assert app.canvas.picture.frame.boundary
     assert "margin" not in app.status
-    answer(app, "The dual is not concave")
+    answer(app, "The dual can have several peaks")
 
 
 def signed_multipliers(app):
@@ -411,10 +411,23 @@ def the_cost(app):
     assert last.steps * last.size / (first.steps * first.size) > 4 * last.size / first.size
 
 
+@step("smo")
+def a_larger_working_set(app):
+    by_pairs = view(app).state()["steps"]
+    says(app, f"takes {by_pairs} steps")
+    answer(app, "Fewer")
+    assert view(app).state()["steps"] < by_pairs / 2
+    X, _ = points(app)
+    assert app.store.stand_in.model.decision(X)[:, 0] == pytest.approx(
+        libsvm(app).decision_function(X), abs=5e-3
+    )
+    says(app, f"q = 8 it takes {view(app).state()['steps']} steps")
+
+
 @step("multiclass")
 def a_machine_for_each_pair(app):
     answer(app, str(len(SVC().fit(np.eye(6), range(6)).intercept_)))
-    says(app, f"these {len(libsvm(app).intercept_)} alone")
+    assert len(app.store.fit.model.machines) == len(libsvm(app).intercept_) == 10
 
 
 @step("multiclass")
@@ -422,7 +435,7 @@ def a_tie(app):
     app.hover((4.313, 4.137))
     ab, ac, bc = libsvm(app, decision_function_shape="ovo").decision_function([app.store.cursor])[0] > 0
     assert ab == bc != ac
-    says(app, "earliest class, A")
+    says(app, "Here that is A")
 
 
 @step("multiclass")
@@ -434,7 +447,7 @@ def several_claim(app):
         for m in range(3)
     ]
     assert sum(value > 0 for value in f) == 2
-    says(app, f"settles it, for {'ABC'[np.argmax(f)]}")
+    says(app, f"largest f wins: {'ABC'[np.argmax(f)]}")
 
 
 @step("multiclass")

@@ -16,6 +16,7 @@ from svmplayground.ui.render import paint_with_overlays
 from svmplayground.ui.theme import LIGHT
 from svmplayground.ui.views.lift.space import Space
 from svmplayground.ui.widgets.formula import SIZE, Formula
+from svmplayground.ui.widgets.plot import Plot
 
 
 class Run(NamedTuple):
@@ -28,7 +29,9 @@ def runs(widget):
     def paint(painter):
         if isinstance(widget, Canvas):  # on the screen it goes through a pixmap
             paint_with_overlays(painter, replace(widget.picture, standalone=True), widget.overlays)
-        else:
+        elif isinstance(widget, Plot):
+            widget.paint_figure(painter)
+        elif not isinstance(widget.parent(), Plot):
             widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.IgnoreMask)
 
     svg, found = Drawing(paint, widget.size().toTuple(), 1).file_content(".svg"), []

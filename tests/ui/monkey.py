@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 
 from svmplayground.errors import InputError
 from svmplayground.formats.csv_out import points_csv
-from svmplayground.lessons.loading import BUNDLED
+from svmplayground.lessons.loading import BUNDLED, COURSES
 from svmplayground.scene.samples import TITLES, generate, sample_scene
 from svmplayground.svm.training.trainer import Trainer
 from svmplayground.ui.canvas.canvas import Canvas
@@ -56,7 +56,9 @@ MOST_POINTS = 1500  # a cold fit of anything up to here is quick enough to check
 
 
 class Monkey:
-    def __init__(self, app, seed, folder):
+    def __init__(self, app, seed, folder, waits=False):
+        """If it `waits` for the window before each action, timing cannot change what it finds on screen."""
+        self.seed, self.waits, self.log = seed, waits, []
         self.app, self.window, self.folder = app, app.window, folder
         self.chance, self.compared = random.Random(seed), 0
         self.errands, self.reached = Errands(app, self.chance), Counter()
@@ -67,6 +69,10 @@ class Monkey:
         self.files = [*sorted(folder.glob("*.csv")), *sorted(CASES.iterdir())]
 
     def act(self):
+        if self.waits:
+            self._rest()
+        self.chance.seed(f"{self.seed} {len(self.log)}")  # so that one action's draws never shift the next's
+        name, before = "pop-up", (self.window.drawer.key, len(self.app.store.scene.data))
         if popup := QApplication.activePopupWidget():
             if popup.findChild(QAbstractButton):
                 self._on_control(popup)
@@ -76,6 +82,7 @@ class Monkey:
                 QTest.keyClick(popup, self.chance.choice("lfwci"))
             popup.close()
         elif dialog := QApplication.activeModalWidget():
+            name = type(dialog).__name__
             self._answer(dialog)
         else:
             actions = {
@@ -90,7 +97,10 @@ class Monkey:
                 self._change_role: 3,
                 **self.errands.weights(),
             }
-            self.chance.choices(list(actions), list(actions.values()))[0]()
+            action = self.chance.choices(list(actions), list(actions.values()))[0]
+            name = action.__name__
+            action()
+        self.log.append((name, self.chance.random(), *before))
         for _ in range(self.chance.choice([1, 1, 3])):
             QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -104,10 +114,7 @@ class Monkey:
             popup.close()
         while dialog := QApplication.activeModalWidget():
             dialog.reject()
-        view = self.window.drawer.view
-        if view and view.state().get("playing"):  # a long replay would keep the window from resting
-            view.play.click()
-        self.app.settle()
+        self._rest()
         store = self.app.store
         scene, fit = store.scene, store.fit
         if not scene.problem.is_solvable:
@@ -147,6 +154,12 @@ class Monkey:
             self._answer(dialog)
         self.app.settle()
         self.reached["hand-out"] += "out.html" in parts_in_use(self.window, self.folder)
+
+    def _rest(self):
+        view = self.window.drawer.view
+        if view and view.state().get("playing"):  # a long replay would keep the window from resting
+            view.play.click()
+        self.app.settle()
 
     def _spot(self, widget):
         return QPoint(
@@ -195,7 +208,10 @@ class Monkey:
         actions = self.window.named_actions
         name = self.chance.choice(sorted(actions.keys() - {"quit"}))
         # Restyling the whole window and handing out are slow, and would crowd out the rest.
-        if not name.startswith(("theme", "present", "hand-out")) or self.chance.random() < 0.25:
+        if (
+            not name.startswith(("theme", "present", "hand-out", "export-film"))
+            or self.chance.random() < 0.25
+        ):
             actions[name].trigger()
 
     def _write_lesson(self):
@@ -251,7 +267,7 @@ class Monkey:
     def _open_bundled(self):
         """As the gallery's cards do, which random clicks would seldom reach."""
         if self.chance.random() < 0.25:
-            self.window.open_lesson(f"lesson:{self.chance.choice(list(BUNDLED))}")
+            self.window.open_lesson(f"lesson:{self.chance.choice([*BUNDLED, *COURSES])}")
         else:
             self.window.opener.open_sample(self.chance.choice(list(TITLES)))
 

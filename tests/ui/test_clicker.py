@@ -11,8 +11,9 @@ from svmplayground.lessons.loading import BUNDLED, load_lesson
 from svmplayground.lessons.wording import as_text, worded
 from svmplayground.scene.edits import move_points
 from svmplayground.scene.samples import sample_scene
-from svmplayground.svm.formulations.notation import USUAL, WITHOUT_HALF, Notation
+from svmplayground.svm.formulations.notation import USUAL, WITH_MU, WITHOUT_HALF
 from svmplayground.ui.canvas.legend import legend_entries
+from svmplayground.ui.speech import spoken
 from svmplayground.ui.views import VIEWS
 from tests.driver import RIGHT
 from tests.paths import ROOT
@@ -34,15 +35,15 @@ def at_step(launch, name, number, presenting=False):
 def whole(step, text, notation):
     """A pattern for the text with a value in every place."""
     facts = {name: "§" for names in step.facts_used().values() for name in names}
-    return re.escape(as_text(worded(text, facts, notation))).replace("§", "[^–]+")
+    pieces = (spoken(own.text) if own.is_maths else own.text for own in worded(text, facts, notation))
+    return re.escape("".join(pieces)).replace("§", "[^–]+")
 
 
 def test_page_down_alone_gives_the_whole_course(launch):
     app = launch(f"lesson:{next(iter(BUNDLED))}")
     player = app.window.player
-    app.store.show(
-        notation=WITHOUT_HALF.switched(with_sigma=True)
-    )  # every check must hold in the other notation too
+    users = WITHOUT_HALF.switched(with_sigma=True)  # every check must hold in the other notation too
+    app.store.show(notation=users)
     app.key("F5")
     for name, title in BUNDLED.items():
         app.wait_until(lambda title=title: player.lesson.title == title)
@@ -50,7 +51,7 @@ def test_page_down_alone_gives_the_whole_course(launch):
             app.settle()
             place = f"{name} {index + 1}"
             assert (player.index, player.is_done) == (index, False), place
-            assert player.notation == (USUAL if step.about_notation else (False, True)), place
+            assert player.notation == (USUAL if step.about_notation else users), place
             assert re.fullmatch(whole(step, step.text, player.notation), shown(app)), place
             app.key("PgDown")
             app.wait_until(lambda: player.is_done or not step.has_a_task)  # noqa: B023
@@ -65,11 +66,14 @@ def test_page_down_alone_gives_the_whole_course(launch):
 def test_no_bundled_text_keeps_the_symbols_of_the_other_notation(name):
     for step in load_lesson(f"lesson:{name}").steps:
         facts = {fact: 1.0 for names in step.facts_used().values() for fact in names}
-        for text in () if step.about_notation else (step.text, step.ask, step.then, *step.choices):
+        for text in (
+            () if step.about_notation else (step.text, step.ask, step.then, *step.choices, *step.reasons)
+        ):
             assert not re.search(
                 "[λ′{|]", re.sub(r"\\\||\{\d\}|\|f\(x\)\|", "", as_text(worded(text, facts, USUAL)))
             )
-            assert not re.search(r"α|½‖w‖|\bC\b(?![′̃])", as_text(worded(text, facts, Notation(False))))
+            assert not re.search("α|½‖w‖", as_text(worded(text, facts, WITHOUT_HALF)))
+            assert not re.search("α|‖w‖²|c₀", as_text(worded(text, facts, WITH_MU)))
 
 
 def test_a_released_lesson_plays_as_released(launch):
@@ -77,11 +81,11 @@ def test_a_released_lesson_plays_as_released(launch):
     app.store.choose_sigma(True)
     app.window.open_lesson(str(ROOT / "tests" / "released" / "lesson-1.toml"))
     app.settle()
-    assert app.window.player.notation == (False, False)
+    assert app.window.player.notation == WITHOUT_HALF
     app.key("PgDown")
-    assert (app.window.player.index, app.window.player.notation) == (1, (True, False))
+    assert (app.window.player.index, app.window.player.notation) == (1, USUAL)
     app.key("Ctrl+W")
-    assert app.window.player.notation == (True, True)
+    assert app.window.player.notation == USUAL.switched(with_sigma=True)
 
 
 def test_a_check_compares_in_the_steps_notation_and_the_choice_outlasts_the_lesson(launch):
@@ -119,23 +123,23 @@ def test_a_tick_and_its_conclusion_outlast_the_pointer(launch):
         app.hover(place)
         app.settle()
         assert app.window.player.is_done
-        assert shown(app).endswith("earliest class, A.")
+        assert shown(app).endswith("Here that is A.")
 
 
 def test_a_conclusion_goes_when_the_settings_make_it_untrue(launch):
     app = at_step(launch, "soft-margin", 3)
     app.key("PgDown")
     app.settle()
-    assert shown(app).startswith("Cheap slack")
+    assert shown(app).startswith("With a small C")
     app.type_into(app.window.model_panel.C.entry, 200_000)
     app.settle()
-    assert shown(app).startswith("C is the price of slack. At C = 200000")
+    assert shown(app).startswith("Each unit of slack costs C. At C = 200000")
     assert app.window.player.is_done
 
 
 def test_a_conclusion_about_one_point_goes_when_another_is_selected(launch):
     app = at_step(launch, "kkt", 1)
-    for row, start in ((1, "It has y·f = 1.58"), (3, "Each point has")):
+    for row, start in ((1, "This point has α = 0 and y·f = 1.58"), (3, "The SVM gives")):
         app.click(app.store.scene.data.X[row])
         app.settle()
         assert app.window.player.is_done
@@ -144,10 +148,10 @@ def test_a_conclusion_about_one_point_goes_when_another_is_selected(launch):
 
 def test_a_sentence_without_its_value_is_left_out(launch):
     app = at_step(launch, "kkt", 4)
-    assert shown(app).endswith("There are 3.")
+    assert shown(app).endswith("there are 3.")
     app.press(app.window.model_panel.hard)
     app.settle()
-    assert shown(app).endswith("fix b. ")
+    assert shown(app).endswith("each of them. ")
 
 
 def test_a_question_hides_the_solution_in_every_view_until_it_is_answered(launch):
@@ -221,6 +225,8 @@ def test_a_question_states_its_problem_and_keeps_to_it(launch):
     app = at_step(launch, "homework", 2)
     card, before = app.window.lesson_card, app.store.scene
     assert card.hint.accessibleName() == "Linear kernel, a hard margin, and y = +1 for class 1."
+    app.press(card.more)
+    app.settle()
     for change in (
         lambda: app.press(app.window.model_panel.hard),
         lambda: app.store.apply(sample_scene("moons"), "Sample"),

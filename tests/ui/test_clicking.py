@@ -171,7 +171,7 @@ def test_points_are_placed_and_nudged_from_the_keyboard(app):
     assert app.store.scene.data.X[0, 1] == pytest.approx(0, abs=1e-9)
 
 
-@pytest.mark.parametrize("name", ["<b>cats & dogs</b>", "=1+1"])
+@pytest.mark.parametrize("name", ["<b>a & b", "=1+1"])
 def test_a_class_is_renamed_and_the_name_stays_text(clicked, name):
     chip = clicked.window.toolbar.classes.chips[1]
     QTest.mouseDClick(chip, LEFT)

@@ -31,6 +31,8 @@ def rows_of_controls_above_the_figure(view):
         for kind in (Plot, CellGrid, Figures, Formula, QAbstractItemView, Space, PairDiagram)
         for own in visible(view, kind)
     ]
+    if view.bench.stage.currentWidget() is not view.bench.canvas:
+        return 0  # its figure has taken the place of the canvas
     top = min((own.mapTo(view, QPoint()).y() for own in figures), default=0)
     controls = [
         own
@@ -53,7 +55,8 @@ def test_no_page_has_over_three_rows_of_controls_above_its_figure(app, key):
         app.settle()
         assert app.window.drawer.obstacle is None
         counts.append(rows_of_controls_above_the_figure(view))
-    assert max(counts) == 3 if key == "stepper" else max(counts) <= 3
+    assert max(counts) <= 3, counts
+    assert max(counts) >= 2 or key not in ("scores", "stepper")  # or nothing was counted
 
 
 @pytest.mark.parametrize(("sample", "first"), [("moons", "line"), ("penguins", "columns")])
@@ -84,7 +87,7 @@ def test_the_contents_work_by_the_keys_and_change_nothing_when_left(app):
     assert (drawer.key, drawer.contents.isVisible(), drawer.picker.isChecked()) == (None, False, False)
     app.refocus()
     app.key("Ctrl+J", "Down", "Right", "Return")
-    assert drawer.key == "compare"
+    assert drawer.key == "points"
     app.refocus()
     app.press(drawer.data_tab)
     assert (drawer.key, app.store.scene) == (None, scene)

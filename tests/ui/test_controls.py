@@ -72,7 +72,7 @@ def test_a_long_number_is_shortened_and_never_clipped(app, typed, shown):
 
 def test_the_other_notation_changes_the_numbers_and_not_the_model(app):
     panel, params = app.window.model_panel, app.store.scene.params
-    app.window.named_actions["half-False"].trigger()
+    app.window.named_actions["notation-margins"].trigger()
     app.window.named_actions["sigma-True"].trigger()
     assert app.store.scene.params == params
     assert (panel.names["C"].text(), float(panel.C.entry.text())) == ("C", 2 * params.C)

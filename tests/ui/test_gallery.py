@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 from svmplayground.formats.csv_out import points_csv
-from svmplayground.lessons.loading import BUNDLED
+from svmplayground.lessons.loading import BUNDLED, COURSES
 from svmplayground.scene.samples import GENERATED, TABLES, generate, sample_scene
 from svmplayground.ui.gallery import pictures, shelves
 from svmplayground.ui.gallery.dialog import Gallery
@@ -40,7 +40,7 @@ def pictured(scene, theme=LIGHT):
 
 def test_every_lesson_and_sample_has_a_picture_and_opens_by_the_keys(app):
     gallery = opened(app)
-    for shelf, count in (("lessons", len(BUNDLED)), ("samples", len(GENERATED) + len(TABLES))):
+    for shelf, count in (("lessons", len(BUNDLED | COURSES)), ("samples", len(GENERATED) + len(TABLES))):
         app.settle()
         grid = gallery.grids[shelf]
         assert grid.isVisible()

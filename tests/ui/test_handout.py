@@ -27,7 +27,6 @@ from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.formulations.notation import NOTATIONS, USUAL
 from svmplayground.ui.files import handing_out
 from svmplayground.ui.files.waiting import WorkDialog
-from tests.browser import chromium
 from tests.driver import scene_of
 from tests.ui.sheets import view_svg
 
@@ -63,15 +62,10 @@ text = "Here b = {{b}}."
 ask = "What if point 1 goes?"
 choices = ["Narrower", "Wider"]
 answer = 2
+reasons = ["Then point 2 is the nearest.", ""]
 perform.delete = [1]
 then = "It widens to {{margin}}."
 """
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as own:
-        yield own
 
 
 @pytest.fixture(scope="module")
@@ -101,11 +95,9 @@ def printed(browser):
 def test_a_student_slides_and_answers_on_a_phone(browser, page):
     browser.open(page, width=375, height=700)
     assert "is 2.83 wide" in browser.text("#step-1")
-    first = pictures(browser, 1)
-    browser.drag("#step-1 input", 0.98, 0.01)
-    assert browser.text("#step-1 output") == "C = 0.1"
-    assert "is 7.07 wide" in browser.text("#step-1")
-    assert pictures(browser, 1) != first
+    browser.wait_for("document.querySelector('#step-1 svm-playground')?.ready.then(() => true)")
+    browser.drag("#step-1 svm-playground >> .slider.C [type=range]", 0.98, 0.01)
+    browser.wait_for("document.querySelector('#step-1 .text').innerText.includes('is 7.07 wide')")
 
     assert not browser.text("#step-3")
     places = browser.value("STEPS[1].before.figures[0].places")
@@ -122,19 +114,25 @@ def test_a_student_slides_and_answers_on_a_phone(browser, page):
     browser.type_into("[name=w]", "1/2, 1/2")
     browser.type_into("[name=b]", "-3")
     browser.press_enter()
-    assert "y·f ≥ 1 breaks. Point 1 has y·f = 0." in browser.text("#step-3 .verdict")
+    assert "With your b, point 1 has y·f = 0." in browser.text("#step-3 .verdict")
     assert "So w" not in browser.text() and pictures(browser, 3) == unsolved
-    browser.type_into("[name=w]", "3/2 3/2")
-    browser.type_into("[name=b]", "−6")
+    browser.open(page, width=375, height=700, keeps=True)
+    assert (browser.text("#step-2 .verdict"), browser.of("[name=b]", "value")) == ("✓ Right.", "-3")
+    assert browser.text(".progress span") == "1 of 3 done"
+    browser.type_into("[name=w]", "½ 0.5")
+    browser.type_into("[name=b]", "−2")
     browser.press_enter()
     assert "So w = (0.5, 0.5)." in browser.text("#step-3") and pictures(browser, 3) != unsolved
 
     assert "Here b = −2." in browser.text("#step-4") and len(pictures(browser, 4)) == 2
     browser.click("#step-4 .choices button")
-    assert "Not yet" in browser.text("#step-4") and "widens" not in browser.text()
+    assert "Then point 2 is the nearest." in browser.text("#step-4") and "widens" not in browser.text()
     browser.click("#step-4 .choices button + button")
     assert "It widens to 3.61." in browser.text("#step-4")  # √13, from (1, 1) to (4, 3)
-    assert browser.value("document.documentElement.scrollWidth <= innerWidth")
+    assert "finished" in browser.text(".finished")
+    assert browser.value(
+        "[document.documentElement, ...document.querySelectorAll('figure')].every(own => own.scrollWidth <= innerWidth)"
+    )
     assert not browser.complaints()
 
 
@@ -161,7 +159,7 @@ def test_no_answer_shows_before_it_is_given_and_text_stays_text(browser, page, s
     assert browser.value("document.querySelector('#ours, .text i')") is None
     assert browser.of(".maths", "naturalWidth") > 0
     shown = browser.value("[...document.querySelectorAll('.open figure img')].map(each => each.alt)")
-    assert shown == ["The points"] * 3
+    assert ["Point 1 is at (3, 3)" in own and "support" not in own for own in shown] == [True] * 3
     for text in (browser.text(), printed(browser), page.read_text(encoding="utf-8")):
         assert "Here b = ____" in text
         assert not any(secret in text for secret in ("(0.5, 0.5)", "b = −2", "widens"))
@@ -291,7 +289,7 @@ def test_the_heaviest_bundled_lesson_is_under_five_megabytes(qapp, tmp_path):
 
 
 def test_a_scene_slides_its_main_parameter_unless_it_hides_its_solution(browser, qapp, tmp_path):
-    scene = sample_scene("moons", size=12).with_params(gamma=0.5)
+    scene = sample_scene("moons", size=12).with_params(gamma=0.5, loss="squared")  # which cannot be live
     for name, own in (("open", scene), ("hidden", scene.with_style(solution=False))):
         (tmp_path / f"{name}.svmplay").write_bytes(scene_bytes(own))
     browser.open(handed_out(tmp_path / "open.svmplay", tmp_path / "open.html"))
@@ -299,9 +297,9 @@ def test_a_scene_slides_its_main_parameter_unless_it_hides_its_solution(browser,
     browser.drag("input", 0.5, 0.99)
     assert browser.text("output") == "γ = 15"
     browser.open(handed_out(tmp_path / "hidden.svmplay", tmp_path / "hidden.html"))
-    assert browser.value("[document.querySelector('input, button'), document.images[0].alt]") == [
+    assert browser.value("[document.querySelector('main :is(input, button)'), document.images[0].alt]") == [
         None,
-        "The points",
+        "12 points. 6 of class A, 6 of class B.",
     ]
 
 

@@ -2,7 +2,9 @@ import re
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox, QToolTip
 
 from svmplayground.lessons.loading import BUNDLED
 from tests.paths import ROOT
@@ -84,7 +86,36 @@ def test_presenting_keeps_only_what_the_step_needs(launch):
     app.key("Esc")
     app.settle()
     assert not window.isFullScreen()
+    assert not panel.kernel.isVisible()
+    app.press(window.lesson_card.more)
+    app.settle()
     assert panel.kernel.isVisible()
+
+
+def test_a_lesson_leaves_no_preset_and_no_hidden_control_behind(launch):
+    app = launch("lesson:soft-margin")
+    app.press(app.window.lesson_card.next)
+    app.settle()
+    assert [curve.name.split(":")[0] for curve in app.window.drawer.view.losses.chart.figure.curves] == [
+        "hinge"
+    ]
+    app.key("Ctrl+W")
+    view = app.open_view("inspect")
+    assert (view.state()["page"], view.losses.curves) == ("solution", "all")
+    assert app.window.model_panel.kernel.isVisible()
+    assert app.window.toolbar.isVisible()
+
+
+def test_a_term_explains_itself_under_the_pointer(launch):
+    app = launch("lesson:hard-margin")
+    app.settle()
+    text = app.window.lesson_card.text
+    QTest.mouseMove(text, QPoint(1, 1))
+    QTest.mouseMove(
+        text, QPoint(text.fontMetrics().horizontalAdvance("The mar"), text.fontMetrics().height() // 2)
+    )
+    assert "between the two dashed lines" in QToolTip.text()
+    assert "hard margin: A margin that no point may enter." in text.accessibleDescription()
 
 
 def test_a_new_step_gives_the_keys_to_the_canvas(launch):

@@ -75,8 +75,8 @@ def test_inspect_under_the_squared_hinge_in_both_notations(squared):
     assert "1/2C on" in page.note.text()
     app.press(view.notations.buttons["margins"])
     assert r"\lambda = (0.6667, 0.6667, 0)" in typeset(app, page, "dual")
-    assert r"\,2\, & \,1\, & \,6\," in page.matrix.wanted
-    assert "1/C on" in page.note.text()
+    assert r"\,0.5\, & \,0.25\, & \,1.5\," in page.matrix.wanted  # with the ¼ inside
+    assert "1/4C on" in page.note.text()
 
 
 def test_the_stepper_and_the_lines_count_the_squared_slack(squared):
@@ -153,7 +153,7 @@ def test_row_weights_are_named_listed_and_priced(app):
         ["4", "2"],
     ]
     margins = app.open_margins()
-    assert not margins.pages.isVisible()
+    assert not app.window.drawer.view.pages.isVisible()
     assert "2 points of weight 0" in margins.note.text()
 
 

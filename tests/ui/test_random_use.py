@@ -1,5 +1,7 @@
 """A short run. `benchmarks/soak.py` does the long one, and watches memory."""
 
+import shutil
+
 import pytest
 
 from svmplayground.scene.samples import sample_scene
@@ -76,3 +78,18 @@ def test_the_check_takes_a_missing_fit_only_where_a_cold_solve_is_refused_too(ap
     monkey.check()
     assert app.store.fit is None
     assert "no feature 2" in app.banner
+
+
+def test_one_seed_gives_one_sequence_of_actions(launch, tmp_path):
+    logs = []
+    for run in ("first", "second"):
+        (folder := tmp_path / run).mkdir()
+        monkey = Monkey(app := launch("sample:moons"), 4, folder, waits=True)
+        for _ in range(40):
+            monkey.act()
+        monkey.check()
+        logs.append(monkey.log)
+        app.window.close()
+        shutil.rmtree(tmp_path / "home", ignore_errors=True)
+    assert logs[0] == logs[1]
+    assert len({name for name, *_ in logs[0]}) >= 4

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import openpyxl
 import pytest
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QFileDialog
 from sklearn.metrics import r2_score
@@ -33,9 +33,11 @@ from svmplayground.ui.render import composed, picture_image, render_picture
 from svmplayground.ui.store import Display
 from svmplayground.ui.theme import LIGHT
 from svmplayground.ui.widgets.chart import Axis, Chart
+from svmplayground.ui.widgets.plot import Plot
 from svmplayground.work.assessment import finished_fit
 from tests.driver import scene_of
 from tests.file_dialogs import enter, name_file
+from tests.ui.lettering import runs
 
 WAVE = [(-4, -1), (-3, 1), (-2, 2), (-1, 0.5), (0, -1.5), (0.3, 2.5), (1, -2), (2, -1), (3, 1), (4, 2)]
 
@@ -354,6 +356,9 @@ def test_long_numbers_fit_the_card_the_table_and_the_chart(app):
     for column in range(table.model().columnCount()):
         text = table.model().index(29, column).data()
         assert table.fontMetrics().horizontalAdvance(text) + 6 <= table.columnWidth(column), text
-    figure = Chart(LIGHT, Axis("price", 60_000, 540_000), Axis("error", -1, 1), ())
-    (first, text), (second, _), *_ = figure.ticks_across(QRectF(0, 0, 340, 200))
-    assert (second - first) / 480_000 * 340 > figure.width_of(text)
+    plot = Plot("Errors", "")
+    plot.resize(260, 200)
+    plot.present(Chart(LIGHT, Axis("price", 60_000, 540_000), Axis("error", -1, 1)))
+    first, second, *_ = (run.box for run in runs(plot) if "000" in run.text)
+    plot.close()
+    assert first.right() < second.left()

@@ -21,7 +21,7 @@ function middleBias(key, alpha, sums) {
     if (y > 0 ? canRise : canFall) low = Math.max(low, onMargin);
     if (y > 0 ? canFall : canRise) high = Math.min(high, onMargin);
   });
-  const ends = [low, high].filter(isFinite);
+  const ends = [low, high].filter(Number.isFinite);
   return sum(ends) / Math.max(ends.length, 1);
 }
 
@@ -29,7 +29,7 @@ function middleBias(key, alpha, sums) {
 function* brokenConditions(key, meant) {
   const { factor, alpha: a } = key.symbols, alpha = meant.alpha;
   const agreement = agreementOf(key, meant), slack = agreement.map(yf => Math.max(0, 1 - yf));
-  if (!agreement.every(isFinite)) throw new Unreadable("These numbers are so large that f overflows.");
+  if (!agreement.every(Number.isFinite)) throw new Unreadable("These numbers are so large that f overflows.");
   const yf = at => `y·f = ${spelt(agreement[at], Math.abs(agreement[at] - 1) < 1e-3 ? 7 : 4)}`;
   const own = at => `${a} = ${spelt(alpha[at] * factor)}`;
   const capped = at => own(at) + (key.bound ? `, where C = ${spelt(key.bound[at] * factor)}` : "");

@@ -106,7 +106,7 @@ function markPicked(key, numbers) {
   const [low, high] = key.biases.map(bias => agreementAt(key, bias).map(yf => yf < limit));
   const picked = key.numbers.map(number => numbers.includes(number)), may = at => low[at] || high[at];
   const stranger = Math.min(...numbers.filter(number => !key.numbers.includes(number)));
-  if (isFinite(stranger)) return wrong(`Point ${stranger} is not trained on.`, [stranger]);
+  if (Number.isFinite(stranger)) return wrong(`Point ${stranger} is not trained on.`, [stranger]);
   const [extra] = where(picked, (is, at) => is && !may(at));
   if (extra !== undefined) {
     const so = { support: "is outside the margin", slack: "needs no slack", errors: "is on its own side" }[key.pick];

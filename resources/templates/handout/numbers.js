@@ -1,4 +1,3 @@
-"use strict";
 // Reads and spells numbers as svm/insight/answers.py and conditions.py do. Typed text is parsed, never run.
 
 class Unreadable extends Error {}
@@ -68,7 +67,10 @@ function readNumbers(text, name, labels) {
 function entriesOf(text, wanted) {
   let depth = 0;
   text = text.trim().replace(/[\s,;ᵀ]+$/, "");
-  const depths = text.split("").map(each => (depth += "([{".includes(each) - ")]}".includes(each)));
+  const depths = text.split("").map(each => {
+    depth += Number("([{".includes(each)) - Number(")]}".includes(each));
+    return depth;
+  });
   if (depths.length > 1 && !depths.pop() && depths.every(each => each > 0)) text = text.slice(1, -1);
   const entries = text.split(/[,;]/), words = text.match(/\S+/g) || [];
   return entries.length === 1 && words.length === wanted && !NAMED.test(text) ? words : entries;
@@ -81,7 +83,7 @@ function readNumber(typed, refuse) {
     .replace(/^([-+]?)([0-9]+)[ (]+([0-9]+\/[0-9]+)\)?$/, "$1($2+$3)")
     .replace(/(?:√|sqrt)\s*([0-9.]+)/g, "sqrt($1)").replaceAll("√", "sqrt").replace(/([0-9)])\s*sqrt/g, "$1*sqrt");
   const value = evaluate(text, refuse);
-  if (!(Math.abs(value) <= 1e100)) refuse(`${text.slice(0, 30)} ${isFinite(value) ? "is too large" : "has no value"}.`);
+  if (!(Math.abs(value) <= 1e100)) refuse(`${text.slice(0, 30)} ${Number.isFinite(value) ? "is too large" : "has no value"}.`);
   // 0.33 and 7.3 may be rounded. 0.5, 2.0 and fractions are meant as they stand.
   const [, whole, decimals, power] = /^[-+]?([0-9]*)\.([0-9]+)(?:[eE]([-+]?[0-9]{1,3}))?$/.exec(text) || [];
   const isExact = !decimals || !value || (decimals.length === 1 && !(Number(whole) && decimals !== "0"));
@@ -94,12 +96,12 @@ function evaluate(text, refuse) {
   const take = (...wanted) => wanted.includes(tokens[0]) && tokens.shift();
   function terms() {
     let value = factors();
-    for (let sign; (sign = take("+", "-")); ) value += sign === "+" ? factors() : -factors();
+    for (let sign = take("+", "-"); sign; sign = take("+", "-")) value += sign === "+" ? factors() : -factors();
     return value;
   }
   function factors() {
     let value = signed();
-    for (let sign; (sign = take("*", "/")); ) value = sign === "*" ? value * signed() : value / signed();
+    for (let sign = take("*", "/"); sign; sign = take("*", "/")) value = sign === "*" ? value * signed() : value / signed();
     return value;
   }
   function signed() {

@@ -43,7 +43,7 @@ function alphaNear(key, { values, leeway }) {
     const wanted = key.free.map(at => target[at] - found[at]);
     for (const trade of key.trades) {
       const along = dot(trade, wanted);
-      key.free.forEach((at, place) => (found[at] += along * trade[place]));
+      for (const [place, at] of key.free.entries()) found[at] += along * trade[place];
     }
     target = found.map((value, at) => clip(value, low[at], high[at]));
     if (largest(target.map((value, at) => value - found[at])) <= 1e-10 * size) {

@@ -26,7 +26,7 @@ class Step {
       showAll();
     });
     this.choices = [...section.querySelectorAll(".choices button")];
-    this.choices.forEach((button, at) => button.addEventListener("click", () => this.choose(at)));
+    for (const [at, button] of this.choices.entries()) button.addEventListener("click", () => this.choose(at));
     this.part("form")?.addEventListener("submit", event => this.check(event));
     this.picked = this.part("input[name=pick]");
     this.picked?.addEventListener("input", () => this.ring());
@@ -97,8 +97,8 @@ class Step {
     verdict.textContent = isRight ? "✓ Right." : hint;
     this.faults = points;
     if (!isRight) return this.ring();
-    this.section.querySelectorAll("form input").forEach(entry => (entry.readOnly = true));
-    this.section.querySelectorAll("form button, .choices button").forEach(button => (button.disabled = true));
+    for (const entry of this.section.querySelectorAll("form input")) entry.readOnly = true;
+    for (const button of this.section.querySelectorAll("form button, .choices button")) button.disabled = true;
     this.perform();
   }
 
@@ -121,7 +121,7 @@ class Step {
 
   // Around the points that are picked, and those that a hint names.
   ring() {
-    this.section.querySelectorAll(".ring").forEach(ring => ring.remove());
+    for (const ring of this.section.querySelectorAll(".ring")) ring.remove();
     for (const number of this.isOpen ? new Set([...this.pickedNumbers, ...this.faults]) : []) {
       const place = this.shown.figures[0]?.places[number - 1];
       if (!place || place.some(share => share < 0 || share > 1)) continue;
@@ -142,7 +142,7 @@ class Step {
     const isLeft = this.isAsked && !this.isOpen && moment !== this.after;
     this.part(".text").innerHTML = moment.text;
     this.part(".ask span").innerHTML = moment.ask;
-    this.choices.forEach((button, at) => (button.innerHTML = moment.choices[at]));
+    for (const [at, button] of this.choices.entries()) button.innerHTML = moment.choices[at];
     this.part(".conclusion span").innerHTML = isLeft ? this.after.conclusion : moment.conclusion;
     this.part(".conclusion b").textContent = isLeft ? this.after.label : "";
     this.part(".conclusion").hidden = !this.part(".conclusion span").innerHTML;
@@ -162,7 +162,7 @@ class Step {
     figures.forEach(({ picture, size: [width, height], title }, at) => {
       row.children[at].style.setProperty("--width", width);
       const image = Object.assign(row.children[at].querySelector("img"), { width, height, alt: title });
-      PICTURES.then(addresses => (image.src = addresses[picture]));
+      PICTURES.then(addresses => Object.assign(image, { src: addresses[picture] }));
     });
   }
 }

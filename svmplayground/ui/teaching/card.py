@@ -28,6 +28,7 @@ class LessonCard(QFrame):
         self.setObjectName("lesson")
         self._player = player
         self._notation: Notation | None = None  # that the step has been worded in
+        self._hinted: object = None
         self.text, self.ask, self.hint = Prose(), Prose("heading"), Prose("warning")
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.answer = AnswerRow(player)
@@ -86,7 +87,6 @@ class LessonCard(QFrame):
         for index, choice in enumerate(self.choices):
             choice.setVisible(index < len(step.choices))
         self.ask.setVisible(bool(step.ask or step.has_a_task))
-        self.hint.setVisible(step.wants_an_answer)
         self.back.setEnabled(player.index > 0)
         is_last = player.index + 1 == len(player.lesson.steps)
         self.next.setEnabled(not is_last or player.following is not None)
@@ -107,9 +107,14 @@ class LessonCard(QFrame):
         given = givens(step.scene, player.notation) if step.question else ""
         self.hint.set_pieces([Piece(mark.hint if mark else given)])
         set_role(self.hint, "" if mark is None else "proved" if mark.is_right else "warning")
-        if progress.chosen is not None and progress.chosen != step.answer and not done:
+        is_wrong = progress.chosen not in (None, step.answer) and not done
+        if is_wrong and progress.chosen is not None:
             self.hint.set_pieces([Piece(as_text(player.worded(step.reason_against(progress.chosen))))])
             set_role(self.hint, "warning")
+        self.hint.setVisible(is_wrong or step.question is not None)
+        if self._hinted != (hinted := (is_wrong, progress.chosen)):
+            self._hinted = hinted
+            self._hold_the_height()
         for index, (choice, words) in enumerate(zip(self.choices, step.choices, strict=False)):
             if (shown := as_text(player.worded(words))) != choice.accessibleName():
                 shortcut = choice.shortcut()
@@ -149,10 +154,7 @@ class LessonCard(QFrame):
         height += self.text.height_for(map(longest, (step.text, step.then)), width)
         if not self.ask.isHidden():
             height += 2 + self.ask.height_for([[Piece(_TICK), *longest(step.ask)]], width)
-        if step.choices:
-            reasons = [longest(step.reason_against(at)) for at in range(len(step.choices))]
-            height += 2 + self.hint.height_for(reasons, width)
-        if step.question:
+        if not self.hint.isHidden():
             one_line_high = round(1.2 * self.hint.fontMetrics().height())  # a symbol's font can be taller
             height += 2 + max(self.hint.heightForWidth(width), one_line_high)
         self.setFixedHeight(height)

@@ -98,7 +98,7 @@ class Chart(Lettering):
         """`whole` is what the axes span. Zoomed in, only a part of it is in sight."""
         across = whole.left() + whole.width() * self.across.share(x)
         up = whole.bottom() - whole.height() * self.up.share(y)
-        return np.stack(np.broadcast_arrays(across, up), axis=-1).reshape(-1, 2).clip(-_FAR, _FAR)
+        return np.atleast_2d(np.stack(np.broadcast_arrays(across, up), axis=-1).clip(-_FAR, _FAR))
 
     def draw(self, painter: QPainter, whole: QRectF) -> None:
         for curve in self.curves:

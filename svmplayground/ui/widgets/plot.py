@@ -87,6 +87,10 @@ class Plot(pg.GraphicsView):
             self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
             self.drawForeground(painter, QRectF())
 
+    def close(self) -> bool:
+        """As any widget closes. pyqtgraph's own way deletes the items, and the next event crashes on them."""
+        return bool(QWidget.close(self))
+
     def sizeHint(self) -> QSize:
         return QSize(120, self.minimumHeight())
 
@@ -170,13 +174,13 @@ class Plot(pg.GraphicsView):
         top = 3 + line * bool(self.heading())
         self._legend.setPos(6, top)
         top += self._legend.show_curves([own for own in chart.curves if own.name], theme, self.width() - 12)
-        below = 6 + line * (1.8 if chart.across.title else 0.9)
+        below = 6 + line * (1.95 if chart.across.title else 1.05)
         top, (low, high) = top + line / 2, self.box.viewRange()[1]
         height = max(self.height() - top - below, 10)
         for item, axis in ((bottom, chart.across), (left, chart.up), (right, chart.right or chart.up)):
             item.show_axis(axis, theme)
-        before = left.widest(low, high, height) + 12 + line * bool(chart.up.title)
-        after = right.widest(low, high, height) + 12 if chart.right else line
+        before = left.widest(low, high, height) + 7 + 5 * theme.scale + line * bool(chart.up.title)
+        after = right.widest(low, high, height) + 7 + 5 * theme.scale if chart.right else line
         seen = QRectF(before, top, max(self.width() - before - after, 10), height)
         right.setVisible(chart.right is not None)
         if seen != self.box.geometry():

@@ -41,6 +41,7 @@ class PlotAxis(pg.AxisItem):
             self.setPen(pen(theme.rule, 0.6))
             self.setTickPen(pen(theme.rule, 0.6))
             self.setTextPen(QColor(theme.muted))
+            self.setStyle(tickTextOffset=round(5 * theme.scale))
             self.setTickFont(theme.font(TICK_TEXT))
             self.label.setFont(theme.font(TICK_TEXT))
             self.label.document().setDocumentMargin(5)
@@ -130,7 +131,9 @@ class PlotLegend(pg.LegendItem):
                 self.items[-1][1].item.document().setDocumentMargin(1)
         for (_, label), name in zip(self.items, map(html.escape, names), strict=True):
             if label.text != name:
-                label.setText(name, color=theme.ink, justify="left")
+                label.setText(
+                    name, color=theme.ink, size=f"{theme.font(TICK_TEXT).pixelSize()}px", justify="left"
+                )
         self.layout.activate()
         self.resize(self.layout.minimumSize())
         return float(self.geometry().height()) if curves else 0.0

@@ -119,7 +119,7 @@ def test_a_scaled_line_is_the_same_line_unless_it_faces_the_wrong_way():
 def test_a_wrong_answer_says_what_breaks_where_and_what_it_proves():
     verdict = mark(THREE, w="1/2, 1/2", b="-5/2")
     assert faults(verdict) == {"feasible": [1]}
-    assert "y·f ≥ 1 breaks. Point 1 has y·f = 0.5." in verdict.sentences()
+    assert "This rule is not met: y·f ≥ 1. Point 1 has y·f = 0.5." in verdict.sentences()
     assert verdict.primal is None
     verdict = mark(THREE, w="1, 0", b="-2")
     assert (verdict.is_right, verdict.primal, verdict.optimum) == (False, 0.5, pytest.approx(0.25))

@@ -10,6 +10,7 @@ from sklearn.svm import SVR, NuSVC, OneClassSVM
 from svmplayground.scene.samples import sample_scene
 from svmplayground.svm.base import engine
 from svmplayground.svm.formulations.lagrangian import Sample
+from svmplayground.svm.formulations.notation import USUAL
 from svmplayground.svm.formulations.statement import Letters
 from svmplayground.svm.insight import growth
 from svmplayground.svm.insight.inspection import Case, inspect
@@ -125,8 +126,9 @@ def test_the_written_lagrangian_is_lowest_at_the_written_dual(task, half):
     if task == "regress":
         alpha, star = np.array([0.1, 0.2, 0]), np.array([0, 0, 0.3])
     formulation = Params(**({"nu": 0.5} if task == "nu" else {"task": task})).formulation
-    shape = [1, 2, 3], y.tolist(), price.tolist(), X.tolist(), (X @ X.T).tolist(), True, half < 1, "C", False
-    stages = formulation.lagrangian(Sample(*shape, target.tolist(), 0.25, 0.6), Letters(half < 1))
+    shape = [1, 2, 3], y.tolist(), price.tolist(), X.tolist(), (X @ X.T).tolist(), True
+    letters = Letters(USUAL.switched(half < 1))
+    stages = formulation.lagrangian(Sample(*shape, letters, target.tolist(), 0.25, 0.6), letters)
     own, beta = {stage.name: stage.own for stage in stages}, alpha - star
     w = (beta * y) @ X / (2 * half)
     dual = (beta @ target - 0.25 * np.abs(beta).sum()) * (task == "regress") - half * w @ w

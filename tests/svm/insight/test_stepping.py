@@ -2,18 +2,23 @@ import math
 
 import numpy as np
 import pytest
+from scipy.optimize import minimize
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
-from svmplayground.scene.samples import generate
+from svmplayground.scene.samples import generate, sample_scene
 from svmplayground.svm.formulations import LOSSES
 from svmplayground.svm.formulations.base import Subproblem
 from svmplayground.svm.insight import growth, stepping
 from svmplayground.svm.insight.growth import fair_order, resized
 from svmplayground.svm.models.params import Params
 from svmplayground.svm.solvers.kernel_rows import KernelRows
+from svmplayground.svm.solvers.kernel_values import kernel_matrix
 from svmplayground.svm.solvers.plain.solver import PlainSolver
 from svmplayground.svm.solvers.solver import CompiledSolver
+from svmplayground.svm.training.trainer import Trainer
+from svmplayground.work.assessment import finished_fit
+from svmplayground.work.insight.replay import Replay
 
 TOL = 1e-3
 
@@ -145,3 +150,31 @@ def test_samples_keep_the_shares_and_can_keep_the_gap():
     assert len(np.unique(points, axis=0)) == 500
     f = SVC(kernel="linear", C=1e6).fit(data.X, data.y).decision_function(points)
     assert ((2 * data.y[rows] - 1) * f).min() > 0.99
+
+
+@pytest.mark.parametrize("size", [4, 8, 32, 100])
+@pytest.mark.parametrize("settings", [{"kernel": "rbf", "C": 10}, {"kernel": "linear", "loss": "squared"}])
+def test_decomposition_solves_each_small_dual_and_ends_at_the_ordinary_fit(size, settings):
+    scene = sample_scene("overlap", 1, 40).with_params(**settings)
+    replay = Replay.of(finished_fit(scene, scene.problem.solve(Trainer(warm=False))), 0, size=size)
+    steps = replay.recording
+    assert steps.converged
+    assert steps.steps < replay.by_pairs.steps
+    assert (np.diff(steps.dual) > 0).all()
+    assert steps.dual[-1] == pytest.approx(replay.machine.solution.dual, rel=1e-4)
+
+    held, chosen = steps.coef(1), steps.pairs[min(1, steps.steps - 1)]
+    K = kernel_matrix(steps.kernel, steps.points, steps.points) + np.diag(steps.ridge)
+
+    def negative_dual(own):
+        coef = held.copy()
+        coef[chosen] = own
+        return coef @ K @ coef / 2 - steps.sign @ coef
+
+    ends = [
+        sorted((0, sign * min(bound, 1e6)))
+        for sign, bound in zip(steps.sign[chosen], steps.bound[chosen], strict=True)
+    ]
+    balance = {"type": "eq", "fun": lambda own: own.sum() - held[chosen].sum()}
+    best = minimize(negative_dual, held[chosen], bounds=ends, constraints=balance, tol=1e-12)
+    assert steps.dual[min(2, steps.steps)] == pytest.approx(-best.fun, rel=1e-5)

@@ -80,7 +80,9 @@ def test_a_broken_condition_leads_to_its_points_and_a_mistake_keeps_the_picture(
     app.settle()
     view = app.window.drawer.view
     fill_in(app, w="1, 2", b="-9.5")
-    assert view.report.conditions[0].text() == "✗ y·f ≥ 1. Point 1 has y·f = −0.5. It also breaks at point 2."
+    assert (
+        view.report.conditions[0].text() == "✗ y·f ≥ 1. Point 1 has y·f = −0.5. The same is true of point 2."
+    )
     app.press(view.report.selectors[0])
     assert app.store.selection.tolist() == app.store.scene.data.ids[:2].tolist()
     drawn = view.overlay.marking

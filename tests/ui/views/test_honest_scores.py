@@ -1,8 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QBuffer, QPointF, QRectF
-from PySide6.QtGui import QPainter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from sklearn import metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
@@ -109,11 +107,14 @@ def test_dragging_the_threshold_trains_nothing_and_is_one_step(app, monkeypatch)
     page, y, f = open_chart(app, "curves"), scene.data.y, folds_f(scene)
     monkeypatch.setattr(Trainer, "train", None)
     curves = page.plot.curves
-    pixels = curves.pixels(curves.movable, QRectF(page.plot.rect()), True)
-    QTest.mousePress(page.plot, LEFT, pos=QPointF(*pixels[curves.step]).toPoint())
+    pixels, roc = (
+        page.plot.roc.pixels(curves.movable.false_alarm_rate, curves.movable.recall),
+        page.plot.roc.viewport(),
+    )
+    QTest.mousePress(roc, LEFT, pos=QPointF(*pixels[curves.step]).toPoint())
     for step in (80, 100, 120):
-        QTest.mouseMove(page.plot, QPointF(*pixels[step]).toPoint())
-    QTest.mouseRelease(page.plot, LEFT)
+        QTest.mouseMove(roc, QPointF(*pixels[step]).toPoint())
+    QTest.mouseRelease(roc, LEFT)
     app.settle()
     threshold, fit = app.store.scene.params.threshold, app.store.current_fit
     assert (f >= threshold).sum() == pytest.approx(120, abs=1)
@@ -164,12 +165,10 @@ def test_probabilities_are_a_phase_that_can_be_stopped_and_resumed(app, monkeypa
 def test_three_classes_get_curves_and_calibration_that_paint_as_vectors(app):
     app.load(sample_scene("iris").with_params(probability=True, kernel="linear"))
     for name, words in (("curves", "ROC"), ("probabilities", "likeliest"), ("weights", "petal")):
-        figure, drawing, buffer = open_chart(app, name).plot.figure, QSvgGenerator(), QBuffer()
-        drawing.setOutputDevice(buffer)
-        with QPainter(drawing) as painter:
-            figure.paint(painter, QRectF(20, 20, 600, 300))
-        assert words in buffer.data().toStdString()
-        assert "<image" not in buffer.data().toStdString()
+        open_chart(app, name)
+        svg = app.window.drawer.sheet().file_content(".svg").decode()
+        assert words in svg
+        assert "<image" not in svg
 
 
 def test_a_textbooks_few_rows_are_cross_validated_only_when_asked(app, tmp_path):

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from sklearn.svm import SVC
@@ -12,15 +12,13 @@ from svmplayground.scene.samples import sample_scene
 from svmplayground.ui.text import parse_number
 from svmplayground.ui.views.inspect.overlay import slack_segments
 from tests.driver import LEFT, PLAIN, SHIFT, case_scene, scene_of
+from tests.ui.lesson_steps_on_fitting import click_chart
 
 
 def turn_to(app, view, page):
     app.pick_view("inspect", page)
-    if page in view.tabs.buttons:
-        app.settle()
-        app.press(view.tabs.buttons[page])
     app.settle()
-    return view.pages[page]
+    return (view.pages | {"qp": view.programs})[page]
 
 
 def figures(view):
@@ -89,7 +87,8 @@ def test_the_programs_carry_the_textbook_numbers(app, view):
     assert r"18 & 21 & {-}6 \\ 21 & 25 & {-}7 \\ {-}6 & {-}7 & 2" in page.matrix.wanted.replace(r"\,", "")
     app.press(view.notations.buttons["margins"])
     dual = typeset(app, page, "dual")
-    assert r"\tfrac{1}{4}" in dual
+    assert r"\lambda^\top Q\,\lambda - (" in dual
+    assert r"4.5 & 5.25 & {-}1.5" in page.matrix.wanted.replace(r"\,", "")  # the ¼ is inside
     assert r"\lambda = (0.5, 0, 0.5)" in dual
     built = typeset(app, page, "w")
     for piece in (r"\tfrac{1}{2}\cdot 0.5 \cdot ({+}1) \cdot (3, 3)", r"({-}1) \cdot (1, 1)", "(0.5, 0.5)"):
@@ -156,7 +155,7 @@ def test_points_sit_on_the_hinge_and_a_click_selects_one(app, overlap):
     x, y = np.hstack([side[:2] for side in page.chart.figure.dots[-2:]])
     assert np.sort(x) == pytest.approx(np.sort(agreement), abs=1e-3)
     assert y == pytest.approx(np.maximum(0, 1 - x))
-    QTest.mouseClick(page.chart, LEFT, PLAIN, QPointF(*page.chart.pixels(x.min(), y.max())).toPoint())
+    click_chart(page.chart, x.min(), y.max())
     app.settle()
     assert app.store.selection.tolist() == [agreement.argmin()]
     assert view.state()["selected_case"] == "wrong_side"
@@ -177,7 +176,7 @@ def test_each_loss_has_its_total_and_convexity_ends_below_a_power_of_one(app, ov
     assert totals == pytest.approx(np.sum(paid, axis=1), rel=6e-3)
     app.store.choose_notation("margins")
     app.settle()
-    assert "‖w‖² + C̃′(Σξ)²" in page.note.text()
+    assert "‖w‖² + C̃(Σξ)²" in page.note.text()
     assert float(page.note.text().split()[-1][:-1]) == pytest.approx(peer.C / slack.sum(), rel=6e-3)
 
 

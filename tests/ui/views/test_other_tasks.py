@@ -121,7 +121,7 @@ def test_a_point_on_the_boundary_has_an_f_of_zero_and_not_rounding_dust(app):
 
 def test_the_paths_give_their_own_reason_for_outliers(app):
     app.load(sample_scene("cloud", size=20))
-    app.pick_view("tune", "paths")
+    app.window.drawer.open("tune", {"page": "paths"})
     assert app.window.drawer.reason.text().startswith("The paths follow the price of slack")
     app.press(app.window.drawer.way_out)
     assert app.window.drawer.key == "compare"

@@ -109,7 +109,7 @@ def test_it_plays_pauses_and_stops_when_closed(app):
     assert view.play.text() == "Pause"
     press(app, view.play)
     assert not view.state()["playing"]
-    app.choose(view.speed, "2,000 a second")
+    app.choose(view.speed, "2,000/s")
     app.press(view.play)
     app.wait_until(lambda: view.state()["converged"] and not view.state()["playing"])
     app.settle()

@@ -2,7 +2,6 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
@@ -40,7 +39,7 @@ def test_the_three_curves_are_libsvms_and_a_click_applies(app, setting, tmp_path
     drawing = QSvgGenerator()
     drawing.setFileName(str(tmp_path / "chart.svg"))
     with QPainter(drawing) as painter:
-        page.chart.figure.paint(painter, QRectF(0, 0, 600, 400))
+        page.chart.paint_figure(painter)
     assert "held-out error" in (text := (tmp_path / "chart.svg").read_text("utf-8"))
     assert "<image" not in text
 

@@ -11,13 +11,13 @@ _STEPS_BETWEEN_NEWTON, _MOST_ROUNDS = 30, 100
 
 
 def working_set(smo: SMO, size: int) -> Ints:
-    """Return the worst KKT violators: in turn the steepest that may rise and the steepest that may fall."""
+    """Return SMO's own pair, and then the worst KKT violators: in turn one that may rise and one that may fall."""
     rising, falling = np.flatnonzero(smo.a < smo.high), np.flatnonzero(smo.a > smo.low)
     rising = rising[np.argsort(-smo.gradient[rising], kind="stable")[:size]]
     falling = falling[np.argsort(smo.gradient[falling], kind="stable")[:size]]
     turns = np.r_[2 * np.arange(len(rising)), 2 * np.arange(len(falling)) + 1]
     in_turn = np.r_[rising, falling][turns.argsort()]
-    return np.array(list(dict.fromkeys(in_turn.tolist()))[:size], dtype=np.int64)
+    return np.array(list(dict.fromkeys([*smo.choose_pair()[:2], *in_turn.tolist()]))[:size], dtype=np.int64)
 
 
 def solve_working_set(smo: SMO, size: int, tol: float) -> Ints:

@@ -66,7 +66,7 @@ def about_the_set(replay: Replay, step: int, notation: Notation) -> str:
     numbers = np.unique(replay.fit.scene.data.rows_of(replay.ids_of(recording.pairs[step])) + 1).tolist()
     gain = number(notation.factor * float(recording.dual[step + 1] - recording.dual[step]))
     return (
-        f"The working set is the {recording.size} multipliers that are furthest from the KKT conditions. "
+        f"The working set has {recording.size} multipliers: SMO's pair, and those furthest from the KKT conditions. "
         f"They belong to the ringed points: {', '.join(map(str, numbers))}.\n"
         f"The step solves the dual for them, and holds all the others. The dual rises by {gain}."
     )
