@@ -39,9 +39,9 @@ DRAG = """new Promise(resolve => {{
 
 def pages(folder: Path) -> None:
     print(
-        "| Scene | Page, kB | First picture, ms | Frames a second | New models a second | Cold solve, times native |"
+        "| Scene | Page, kB | First picture, ms | Frames a second | Models a second | First solve, ms | Native, ms |"
     )
-    print("|---|--:|--:|--:|--:|--:|")
+    print("|---" + "|--:" * 6 + "|")
     with chromium() as browser:
         for name, size in SCENES:
             scene = sample_scene(name, size=size)
@@ -60,14 +60,12 @@ def pages(folder: Path) -> None:
             browser.call(
                 "Input.dispatchMouseEvent", type="mouseReleased", button="left", clickCount=1, x=x, y=y
             )
-            figures = (
-                path.stat().st_size / 1000,
-                statistics.median(firsts),
-                frames,
-                models,
-                milliseconds / native / 1000,
+            figures = (path.stat().st_size / 1000, statistics.median(firsts), frames, models)
+            print(
+                f"| {name}, {size:,} points |",
+                *(f"{own:,.0f} |" for own in figures),
+                f"{milliseconds:.2g} | {1000 * native:.2g} |",
             )
-            print(f"| {name}, {size:,} points |", *(f"{own:,.0f} |" for own in figures), flush=True)
 
 
 def marking(folder: Path, count: int = 500) -> None:
@@ -81,9 +79,7 @@ def marking(folder: Path, count: int = 500) -> None:
         file.write_text(file_of(lesson, file.stem, answers))
     start, lines = time.perf_counter(), marked(lesson, files)
     full = sum(sum(line.marks) == len(lesson.steps) for line in lines)
-    print(
-        f"\nMarking {count} right answers to lesson:homework: {time.perf_counter() - start:.1f} s, {full} with full marks."
-    )
+    print(f"\nMarking {count} right answers: {time.perf_counter() - start:.1f} s, {full} with full marks.")
 
 
 def _seconds(work) -> float:

@@ -204,7 +204,8 @@ export class Playground extends HTMLElement {
     this.#panel.refresh(this.offered);
     this.#toolbar.element.disabled = this.#panel.element.disabled = this.isLocked;
     this.#sharing.element.hidden = Boolean(this.offered.only);
-    const entries = isHidden ? [] : Object.entries(LEGENDS[scene.settings.task]).filter(([kind]) => kind !== "dashes" || !(shown?.fit.machines > 1));
+    const isIdle = { dashes: shown?.fit.machines > 1, bounded: scene.settings.C === Infinity, wrong: scene.settings.C === Infinity };
+    const entries = isHidden ? [] : Object.entries(LEGENDS[scene.settings.task]).filter(([kind]) => !isIdle[kind]);
     if (this.#legend.dataset.of !== String(entries)) this.#legend.replaceChildren(...entries.map(([className, text]) => make("span", { className }, text.replace("α", this.offered.alpha))));
     this.#legend.dataset.of = String(entries);
     const remark = notice || (shown && !isHidden ? remarkOn(shown.scene, shown.fit) : "");

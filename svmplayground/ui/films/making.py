@@ -132,7 +132,7 @@ class _Camera:
         framed.fill(QColor(theme.paper))
         with QPainter(framed) as painter:
             painter.drawImage(QRectF(0, band, image.width(), image.height()), image)
-            painter.setFont(theme.font(max(band, 1) / 26, bold=True))
+            painter.setFont(theme.font(max(band / 26, 0.5), bold=True))
             painter.setPen(QColor(theme.ink))
             painter.drawText(QRectF(0.42 * image.width(), 0, image.width(), band), LEFT, caption)
         return Image.frombytes("RGBX", (framed.width(), framed.height()), bytes(framed.constBits())).convert(
@@ -193,7 +193,7 @@ def _gif(frames: list[Image.Image], size: tuple[int, int] | None) -> bytes:
         frame = ImageOps.pad(_on_paper(frame, largest), size or largest, Image.Resampling.LANCZOS, "white")
         foot = (0, frame.height - 3, frame.width * at // len(frames), frame.height)
         ImageDraw.Draw(frame).rectangle(foot, LIGHT.accent)
-        shown.append(frame.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+        shown.append(frame.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE))
     durations, content = [_AT_THE_ENDS, *[_MILLISECONDS] * (len(shown) - 2), _AT_THE_ENDS], io.BytesIO()
     shown[0].save(content, "GIF", save_all=True, append_images=shown[1:], duration=durations, loop=0)
     return content.getvalue()
