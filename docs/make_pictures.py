@@ -1,4 +1,4 @@
-"""Makes the manual's pictures from the real window: python docs/make_pictures.py (needs Pillow)."""
+"""Makes the manual's pictures from the real window: python -m docs.make_pictures (the last one needs Chromium)."""
 
 import tempfile
 from pathlib import Path
@@ -9,10 +9,13 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
+from svmplayground.formats.playground import embedded_bytes
 from svmplayground.scene.samples import sample_scene
 from svmplayground.ui.app import open_window, prepare_the_interpreter
 from svmplayground.ui.background import Background
 from svmplayground.ui.window import Window
+from tests.browser import chromium
+from tests.web.playing import opened
 
 FOLDER = Path(__file__).parent / "pictures"
 LEFT = Qt.MouseButton.LeftButton
@@ -46,6 +49,13 @@ def film(window: Window, widget: QWidget, path: list[QPoint]) -> list[Image.Imag
     return frames
 
 
+def keep_the_page(folder: Path) -> None:
+    (folder / "page.html").write_bytes(embedded_bytes(sample_scene("moons")))
+    with chromium() as browser:
+        opened(browser, folder / "page.html", width=900, height=520)
+        (FOLDER / "playground.png").write_bytes(browser.screenshot())
+
+
 def main() -> None:
     application = QApplication(["pictures", "-platform", "offscreen"])
     prepare_the_interpreter(application)
@@ -77,6 +87,7 @@ def main() -> None:
         window.drafts.open("lesson:soft-margin")
         keep(window, "editor.png")
         window.close()
+        keep_the_page(Path(home))
 
 
 if __name__ == "__main__":
