@@ -84,6 +84,7 @@ class Step:
     view_options: Mapping[str, Any]
     display: Mapping[str, bool]
     about_notation: bool
+    panel: bool = True  # without it, only what the view draws on the canvas shows
     reasons: tuple[str, ...] = ()  # why each wrong choice is wrong
     symbols: Notation | None = None  # the lesson's own, in place of the user's
     macros: str = ""  # LaTeX definitions for its maths

@@ -13,7 +13,7 @@ from svmplayground.errors import InputError
 from svmplayground.formats.document_limits import MAX_STEPS, Progress, file_bytes
 from svmplayground.formats.json_document import Versioned
 from svmplayground.formats.schema import checked, refuse
-from svmplayground.lessons.comments import with_comments, without_comments
+from svmplayground.lessons.comments import COMMENTS, with_comments, without_comments
 from svmplayground.lessons.lesson import TEXTS, Lesson, Step, Table
 from svmplayground.lessons.scenes import scene_tables
 from svmplayground.lessons.steps import TABLE, Macros, cut, read_step
@@ -80,7 +80,9 @@ class Written(NamedTuple):
     """A lesson's file, in the newest version."""
 
     document: Table  # with the steps that it takes from other lessons in their places
-    borrowed: tuple[tuple[Table, tuple[Table, ...]], ...]  # each [[step]] with a `from`, and what it brings
+    borrowed: tuple[
+        tuple[Table, tuple[Table, ...]], ...
+    ]  # ways to write steps with `from`, and what each brings
 
 
 def load_lesson(source: str, progress: Progress = lambda _: None) -> Lesson:
@@ -138,8 +140,15 @@ def _with_borrowed_steps(document: Table, text: str, sources: tuple[str, ...], p
     borrowed = []
     for number, table in enumerate(document["step"], 1):
         if isinstance(table, dict) and "from" in table and len(steps) <= MAX_STEPS:
-            borrowed.append((table, _borrowed(table, f"step {number}", sources, progress)))
-            steps += borrowed[-1][1]
+            brought = _borrowed(table, f"step {number}", sources, progress)
+            borrowed.append((table, brought))
+            for at, own in enumerate(
+                table.get("steps", range(1, len(brought) + 1))
+            ):  # for when another is changed
+                borrowed.append(
+                    ((without_comments(table) if at else table) | {"steps": [own]}, brought[at : at + 1])
+                )
+            steps += brought
         else:
             steps.append(table)
     return Written(document | {"step": steps}, tuple(borrowed))
@@ -166,7 +175,9 @@ def _borrowed(table: Table, place: str, sources: tuple[str, ...], progress: Prog
     for number in wanted.steps or ():
         if not 1 <= number <= len(steps):
             raise InputError(f"{place}.steps: {wanted.source} has no step {number}. It has {len(steps):,}.")
-    return tuple(steps if wanted.steps is None else (steps[number - 1] for number in wanted.steps))
+    steps = steps if wanted.steps is None else [steps[number - 1] for number in wanted.steps]
+    comments = {COMMENTS: table[COMMENTS]} if COMMENTS in table else {}
+    return (*(step | comments for step in steps[:1]), *steps[1:])
 
 
 def _check_the_outline(document: Table) -> _WrittenLesson:

@@ -100,7 +100,7 @@ class Marker:
         if not self.question.pick:
             return self.mark(texts, notation)
         if re.search(r"[^0-9\s,;{}()\[\]]", text := texts.get("pick", "")):
-            raise InputError("Write the points' numbers, such as 1, 3.")
+            raise InputError("Write only the points' numbers, with commas between them.")
         return self.mark_picked([int(own[:9]) for own in re.findall("[0-9]+", text)])
 
     def mark_picked(self, numbers: Collection[int]) -> Mark:

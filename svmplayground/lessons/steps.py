@@ -86,6 +86,7 @@ class _WrittenStep(Struct, forbid_unknown_fields=True):
     view_options: dict[str, Any] = {}
     display: _WrittenStepDisplay | None = None
     about_notation: bool = False
+    panel: bool = True
     macros: Macros = ""
 
 
@@ -131,6 +132,7 @@ def read_step(table: Any, place: str, before: Scene | None, title: str) -> Step:
         view_options=written.view_options,
         display=notation,
         about_notation=written.about_notation,
+        panel=written.panel,
         reasons=tuple(map(cut, written.reasons)),
         macros=written.macros,
     )

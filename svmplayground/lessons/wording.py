@@ -11,7 +11,7 @@ Value = bool | float | str | tuple[float, ...] | None  # None: it has no value n
 Facts = Mapping[str, Value]
 
 # As in Markdown, so that "$5 or $6" is no maths.
-_MATHS = r"\$(?!\s)[^$]++(?<!\s)\$(?!\d)|\\\(.{1,1000}?\\\)"
+_MATHS = r"\$(?!\s)[^$]++(?<!\s)\$(?!\d)|\\\(.{1,1000}?\\\)|\\\[.{1,1000}?\\\]"
 _LETTERS: dict[str, Callable[[Notation], str]] = {
     "α": lambda notation: notation.alpha,
     "μ": lambda notation: notation.mu,

@@ -14,7 +14,7 @@ _WIDTH = 110
 # The scene, then the words, in the order in which a student meets them.
 _ORDER = (
     *("version", "title", "symbols", "macros", "from", "steps"),
-    *("data", "settings", "display", "about_notation", "view", "view_options", "controls", "slider"),
+    *("data", "settings", "display", "about_notation", "view", "view_options", "panel", "controls", "slider"),
     *("text", "ask", "done", "choices", "answer", "reasons", "question", "hide", "reveal", "perform", "then"),
 )
 

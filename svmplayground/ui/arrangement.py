@@ -94,6 +94,14 @@ class Arrangement(QObject):
         # The last step's control has gone, and Qt would hand its keys to Leave.
         parts.player.stepped.connect(parts.canvas.setFocus)
 
+    @property
+    def _shows_a_view(self) -> bool:
+        player, key = self._parts.player, self._parts.drawer.key
+        is_folded = (
+            player.step and not player.step.panel and player.step.view == key and player.controls is not None
+        )
+        return key is not None and not is_folded
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             QTimer.singleShot(0, self, self._arrange)
@@ -130,7 +138,7 @@ class Arrangement(QObject):
 
     def _arrange(self) -> None:
         window, parts = self._window, self._parts
-        display, step, is_open = parts.store.display, parts.player.step, parts.drawer.key is not None
+        display, step, is_open = parts.store.display, parts.player.step, self._shows_a_view
         needed = parts.player.controls
         situation = (
             display.theme.scale,
@@ -149,7 +157,7 @@ class Arrangement(QObject):
             self._share_out_the_width()
 
     def _show_only(self, needed: frozenset[str] | None) -> None:
-        window, parts, is_open = self._window, self._parts, self._parts.drawer.key is not None
+        window, parts, is_open = self._window, self._parts, self._shows_a_view
         parts.model_panel.show_only(needed)
         # In a low window a lesson's card spans the whole width, in place of the menus and the tools.
         step, low = parts.player.step, window.height() < LOW_WINDOW
@@ -173,7 +181,7 @@ class Arrangement(QObject):
         self.strip.setVisible(not has_column and bool(needed and needed - _AWAY_FROM_THE_SIDE))
 
     def _share_out_the_width(self) -> None:
-        window, parts, is_open = self._window, self._parts, self._parts.drawer.key is not None
+        window, parts, is_open = self._window, self._parts, self._shows_a_view
         # Only ever for a lower stage: a wider one makes the lesson's card lower, and the two would see-saw.
         if parts.stage.height() >= self._stage_height:
             return

@@ -41,6 +41,7 @@ class Display:
     machine: int | None = None  # one machine of several, shown alone
     hide_model: bool = False  # while the user guesses at the answer
     guard: str | None = None  # what a lesson keeps clicks from doing: NO_ADDING or NO_EDITING
+    plain_words: bool = False  # in a lesson's step that does not speak of multipliers
     size_by_alpha: bool = False
     shade_by_probability: bool = False  # where the model has probabilities
     notation: Notation = USUAL

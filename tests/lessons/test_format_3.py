@@ -53,14 +53,13 @@ def test_steps_come_from_other_lessons_with_their_points_and_macros(written):
         HEAD + f"macros = '\\def\\w{{w}}'\n[[step]]\n{THREE}text = 'One'\n[[step]]\ntext = '$\\w$'",
         "other.toml",
     )
-    steps = (
-        '[[step]]\nfrom = "other.toml"\nsteps = [2]\n[[step]]\nfrom = "lesson:kkt"\n[[step]]\ntext = "End"'
-    )
+    steps = '[[step]]\nfrom = "other.toml"\nsteps = [2]\n[[step]]\nfrom = "lesson:kkt" # all\n[[step]]\ntext = "End"'
     lesson, document = load_document(written(HEAD + 'symbols = { alpha = "β" }\n' + steps))
     assert [len(step.scene.data) for step in lesson.steps] == [3, 14, 14, 14, 14, 14]
     assert {step.shown_in(WITH_MU).alpha for step in lesson.steps} == {"β"}
     assert not review(lesson)
     draft = Draft.of(document)
+    assert saved(draft).count("# all") == saved(draft.at(1).changed(text="Mine")).count("# all") == 1
     sources = [
         [step.get("from") for step in tomllib.loads(text)["step"]]
         for text in (saved(draft), saved(draft, False), saved(draft.at(1).changed(text="Mine")))
@@ -68,7 +67,7 @@ def test_steps_come_from_other_lessons_with_their_points_and_macros(written):
     assert sources == [
         ["other.toml", "lesson:kkt", None],
         [None, "lesson:kkt", None],
-        ["other.toml", *[None] * 5],
+        ["other.toml", None, *["lesson:kkt"] * 3, None],
     ]
 
 

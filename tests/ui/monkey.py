@@ -1,5 +1,6 @@
 """Seeded random use of the whole window: every tool, control, menu item and view, without waiting for solves."""
 
+import itertools
 import random
 from collections import Counter
 from dataclasses import replace
@@ -58,7 +59,7 @@ MOST_POINTS = 1500  # a cold fit of anything up to here is quick enough to check
 class Monkey:
     def __init__(self, app, seed, folder, waits=False):
         """If it `waits` for the window before each action, timing cannot change what it finds on screen."""
-        self.seed, self.waits, self.log = seed, waits, []
+        self.seed, self.waits, self.log, self._count = seed, waits, [], itertools.count()
         self.app, self.window, self.folder = app, app.window, folder
         self.chance, self.compared = random.Random(seed), 0
         self.errands, self.reached = Errands(app, self.chance), Counter()
@@ -71,7 +72,9 @@ class Monkey:
     def act(self):
         if self.waits:
             self._rest()
-        self.chance.seed(f"{self.seed} {len(self.log)}")  # so that one action's draws never shift the next's
+        self.chance.seed(
+            f"{self.seed} {next(self._count)}"
+        )  # so that one action's draws never shift the next's
         name, before = "pop-up", (self.window.drawer.key, len(self.app.store.scene.data))
         if popup := QApplication.activePopupWidget():
             if popup.findChild(QAbstractButton):
@@ -143,7 +146,8 @@ class Monkey:
             assert picture.fit is fit
             assert picture.frame.fine
             traced, wanted = picture.frame.lens, picture.lens()
-            assert traced == (wanted._replace(bounds=traced.bounds) if wanted.fits_data else wanted)
+            wanted = wanted._replace(bounds=traced.bounds) if wanted.fits_data else wanted
+            assert traced == wanted, (traced, wanted, self.log[-5:])
         self.compared += 1
 
     def hand_out(self):
@@ -179,6 +183,8 @@ class Monkey:
 
     def _on_canvas(self):
         canvases = [each for each in self.window.findChildren(Canvas) if each.isVisible()]
+        if not canvases:  # Compare has the stage, and no model yet
+            return
         canvas = self.chance.choice(canvases)
         start, pixels = self._spot(canvas), canvas.picture.pixels
         if len(pixels) and self.chance.random() < 0.5:

@@ -151,7 +151,7 @@ def test_a_sentence_without_its_value_is_left_out(launch):
     assert shown(app).endswith("there are 3.")
     app.press(app.window.model_panel.hard)
     app.settle()
-    assert shown(app).endswith("each of them. ")
+    assert shown(app).endswith("its error is. ")
 
 
 def test_a_question_hides_the_solution_in_every_view_until_it_is_answered(launch):

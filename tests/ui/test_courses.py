@@ -50,7 +50,7 @@ def hard_dual(app):
 def test_the_course_on_margins(launch):
     claims = []
     for app, step in played(launch, "course-margins", WITHOUT_HALF):
-        if "opposite sign" in step.then or "Compare the maximum" in step.ask:
+        if "opposite sign" in step.then or "compare the maximum" in step.ask:
             claims.append(f"is {number(2 * hard_dual(app))}" in shown(app))
         if step.view == "compare":
             assert step.choices == ("C = 0.1", "C = 1", "C = 100")

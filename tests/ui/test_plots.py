@@ -58,13 +58,17 @@ def test_the_wheel_zooms_about_the_pointer_a_drag_pans_and_a_double_click_shows_
     QTest.mouseMove(plot.viewport(), place.toPoint() + QPoint(40, 0))
     QTest.mouseRelease(plot.viewport(), LEFT, pos=place.toPoint() + QPoint(40, 0))
     assert (plot.whole.left() - before, clicks) == (pytest.approx(40, abs=2), [])
+    QTest.mouseClick(plot.viewport(), LEFT, pos=place.toPoint())
     QTest.mouseDClick(plot.viewport(), LEFT, pos=place.toPoint())
-    assert plot.whole == home
+    QTest.mouseRelease(plot.viewport(), LEFT, pos=place.toPoint())
+    assert (plot.whole, clicks, plot._click_soon.isActive()) == (home, [], False)
 
 
 def test_the_pointer_reads_the_nearest_value(plot):
     QTest.mouseMove(plot.viewport(), at(plot, 11, 1e9 + 1).toPoint())
     assert plot.readout.startswith("C: 10  ·  <i>y: 1")
+    QTest.mouseMove(plot.viewport(), at(plot, 11, 1e9 + 3).toPoint())
+    assert plot.readout.startswith("C: 10  ·  <b>one</b>: 1")
 
 
 def test_labels_differ_far_from_zero_and_text_stays_text(plot):

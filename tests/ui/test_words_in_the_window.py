@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
 from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
 
@@ -15,6 +16,8 @@ from svmplayground.scene.roles import with_kind
 from svmplayground.scene.samples import sample_scene
 from svmplayground.tables.readers.files import read_table
 from svmplayground.ui.canvas.row_card import card_lines
+from svmplayground.ui.panels.own_kernel import OwnKernel, choose_kernel
+from svmplayground.ui.widgets.formula_entry import FormulaEntry
 from tests.ui.sheets import PAGES
 
 
@@ -82,3 +85,15 @@ def test_every_view_works_or_says_why_not(app, kind, tmp_path):
         app.window.grab()
         refused |= {key} if "cannot show words" in getattr(view.hindrance(), "sentence", "") else set()
     assert refused == {"line", "check", "inspect", "stepper", "multiclass", "kernel", "lift"}
+
+
+@pytest.mark.parametrize(("kind", "text"), [("map", "x1, x2^2"), ("formula", "1/dist")])
+def test_a_typed_kernel_that_words_cannot_have_gets_a_sentence(app, kind, text):
+    app.load(sample_scene("reviews"))
+    choose_kernel(app.store, kind)
+    app.settle()
+    entry = app.window.model_panel.findChild(FormulaEntry)
+    entry.selectAll()
+    QTest.keyClicks(entry, text)
+    app.settle()
+    assert "cannot serve words" in app.window.model_panel.findChild(OwnKernel).complaint.text()

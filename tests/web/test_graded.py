@@ -122,7 +122,7 @@ def test_a_damaged_repeated_or_foreign_file_gets_its_line_and_the_rest_are_marke
     lesson = load_lesson("lesson:soft-margin")
     files = {
         "a": file_of(lesson, "Ann", {"3": {"choice": 2}, "4": {"choice": 3}}, "2020-01-02T00:00:00Z"),
-        "b": file_of(lesson, " ann", {"3": {"choice": 1}}),
+        "b": file_of(lesson, " a nn", {"3": {"choice": 1}}),
         "c": file_of(lesson, "Cy", {})[:40],
         "d": file_of(load_lesson(HOMEWORK), "Di", {}),
         "e": "\0PDF",
@@ -156,6 +156,7 @@ def test_a_graded_prediction_is_chosen_and_not_told(browser, command, qapp, tmp_
     browser.click("#step-3 [value='2']")
     (line,) = marks(command("mark lesson:soft-margin", browser.download(".save", tmp_path)))
     assert (line["step 3"], line["step 4"]) == ("1", "0")
+    assert "missing or cannot be read: 4." in browser.text(".saved")
 
 
 def test_a_lesson_without_questions_cannot_be_graded(command, qapp):

@@ -14,7 +14,7 @@ const answers = () => Object.fromEntries(sections.map(section => [section.datase
 
 // Whether a typed answer can be read, not whether it is right.
 function faultIn(question, texts) {
-  if ("pick" in texts) return /[^0-9\s,;{}()[\]]/.test(texts.pick) ? "Write the points' numbers, such as 1, 3." : "";
+  if ("pick" in texts) return /[^0-9\s,;{}()[\]]/.test(texts.pick) ? "Write only the points' numbers, with commas between them." : "";
   try {
     for (const [name, label] of Object.entries(question.labels)) {
       const entries = { w: question.columns, alpha: question.points }[name] ?? [1];
@@ -27,14 +27,17 @@ function faultIn(question, texts) {
   return "";
 }
 
+// Returns the numbers of the steps whose answer is missing or cannot be read.
 function showProgress() {
-  const done = sections.filter(section => {
+  const open = sections.filter(section => {
     const { choice, texts } = answerIn(section), fault = texts ? faultIn(questions[section.dataset.number], texts) : "";
     section.querySelector(".verdict").textContent = section.contains(document.activeElement) ? "" : fault;
-    return texts ? !fault && Object.values(texts).every(text => text.trim()) : choice;
-  }).length;
+    return texts ? fault || !Object.values(texts).every(text => text.trim()) : !choice;
+  });
+  const done = sections.length - open.length;
   document.querySelector("progress").value = done;
   document.querySelector(".progress span").textContent = done < sections.length ? `${done} of ${sections.length} answered` : "All answered. Now save your file.";
+  return open.map(section => section.dataset.number);
 }
 
 function showVariant(section, question) {
@@ -68,7 +71,9 @@ function save() {
   const text = JSON.stringify({ ...head, student: memory.student.trim(), saved: new Date().toISOString(), answers: answers() }, null, 1);
   const download = `${`${head.title} ${memory.student}`.match(/[\p{L}\p{N}]+/gu)?.join("_").slice(-100) ?? "answers"}.json`;
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(new Blob([text], { type: "application/json" })), download }).click();
-  document.querySelector(".saved").textContent = `Saved as ${download}. Give this file to your teacher.`;
+  const open = showProgress(), advice = `These answers are missing or cannot be read: ${open.join(", ")}. Correct them, and save again.`;
+  document.querySelector(".saved").className = `saved ${open.length ? "wrong" : "right"}`;
+  document.querySelector(".saved").textContent = `Saved as ${download}. ${open.length ? advice : "Give this file to your teacher."}`;
 }
 
 idEntry.value = memory.student;

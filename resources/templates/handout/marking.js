@@ -16,7 +16,7 @@ function mark(key, texts) {
 }
 
 function pickedIn(text) {
-  if (/[^0-9\s,;{}()[\]]/.test(text)) throw new Unreadable("Write the points' numbers, such as 1, 3.");
+  if (/[^0-9\s,;{}()[\]]/.test(text)) throw new Unreadable("Write only the points' numbers, with commas between them.");
   return (text.match(/[0-9]+/g) || []).map(Number);
 }
 

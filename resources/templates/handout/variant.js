@@ -1,6 +1,6 @@
 // A student's own points, as lessons/homework/variants.py makes them. A test holds the two together.
 
-const plainId = student => student.normalize("NFKC").toLowerCase().trim().split(/\s+/).join(" ");
+const plainId = student => student.normalize("NFKC").toLowerCase().replace(/\s/g, "");
 
 function variantOf(student, question) {
   let state = 2166136261;

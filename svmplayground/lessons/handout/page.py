@@ -18,7 +18,10 @@ from svmplayground.lessons.handout.content import Chapter, Figure, Handout, Math
 from svmplayground.lessons.handout.live import live_part
 from svmplayground.lessons.questions import givens
 from svmplayground.lessons.wording import Piece, as_text
+from svmplayground.scene.scene import Scene
+from svmplayground.svm.insight.conditions import spelt_vector
 
+_MOST_LISTED = 12
 _SCRIPTS = ("numbers.js", "optimum.js", "conditions.js", "marking.js", "memory.js", "live.js", "page.js")
 _MATHS = '<img class="maths" src="{}" alt="{}" style="width:{:.2f}em;vertical-align:{:.2f}em">'
 
@@ -36,6 +39,7 @@ def handout_bytes(handout: Handout, answers: bool) -> bytes:
         answers=answers,
         version=__version__,
         givens=givens,
+        coordinates=_coordinates,
         words=page.words,
         address=address,
         worked=lambda chapter: worked_solution(chapter.marker, chapter.notation),
@@ -47,6 +51,19 @@ def handout_bytes(handout: Handout, answers: bool) -> bytes:
         style=template_part("style.css"),
         script=script,
         policy=policy_for(script),
+    )
+
+
+def _coordinates(scene: Scene) -> str:
+    """A picture does not give them exactly enough to calculate with."""
+    problem = scene.problem
+    listed = (
+        f"{row + 1} at {spelt_vector(place)}" for row, place in zip(problem.rows, problem.X, strict=True)
+    )
+    return (
+        f"The points: {', '.join(listed)}."
+        if len(problem.rows) <= _MOST_LISTED and not scene.data.levels
+        else ""
     )
 
 

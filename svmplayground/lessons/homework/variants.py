@@ -22,7 +22,7 @@ _MOST_COLUMNS = 10
 
 def plain_id(student: str) -> str:
     """Return an id without the case and spacing that two typings of it may differ in."""
-    return " ".join(unicodedata.normalize("NFKC", student).lower().split())
+    return "".join(unicodedata.normalize("NFKC", student).lower().split())
 
 
 class Variant(NamedTuple):

@@ -84,7 +84,7 @@ class Classification(Task):
     about_picture = "Each marker is a row, in the colour of its true class."
     about_price = (
         "Values of C",
-        "A small C buys a wide margin with errors. A large C gives up width to avoid them.",
+        "A small C gives a wide margin with more errors. A large C gives a narrow margin with fewer.",
     )
     zones: ClassVar = {
         "wrong": ("Wrong", "On the wrong side of f = 0: below 0."),

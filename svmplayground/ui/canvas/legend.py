@@ -16,9 +16,18 @@ from svmplayground.ui.canvas.point_labels import labels_caption
 from svmplayground.ui.canvas.points_layer import HEIGHTS, OUTLIER_SHAPE
 from svmplayground.ui.canvas.strokes import paint_label
 from svmplayground.ui.canvas.tube import slack_lines, slack_pen
+from svmplayground.ui.store import NO_ADDING
 from svmplayground.ui.text import one_line
 from svmplayground.ui.vocabulary import row_name, typical_name
 from svmplayground.work.drawing.regression import target_range
+
+_PLAIN = {
+    "boundary": "boundary",
+    "margin": "margin",
+    "free SV": "support vector on the margin",
+    "bounded SV": "other support vector",
+    "wrong": "wrong side",
+}
 
 
 class Entry(NamedTuple):
@@ -84,7 +93,13 @@ def legend_entries(picture: Picture, marked: dict[str, Ints]) -> list[Entry]:
         mark("test", "test point", "test", -1)
     if picture.crowd.has_piles and not picture.display.size_by_alpha:
         entries.append(Entry(Mark("pile", 6.5 * theme.scale, theme), "larger: rows in one place", "repeated"))
-    if picture.display.presenting and not picture.standalone:  # a lesson hides the toolbar, which names them
+    if picture.display.plain_words:
+        plain = (_PLAIN.get(entry.short_label) for entry in entries)
+        entries = [
+            entry._replace(label=own) if own else entry for entry, own in zip(entries, plain, strict=True)
+        ]
+    has_no_toolbar = picture.display.presenting or picture.display.guard == NO_ADDING
+    if has_no_toolbar and not picture.standalone:  # it is what names the classes
         entries += class_entries(picture)
     return entries
 

@@ -208,7 +208,7 @@ class Rehearsal:
                 Figure(content, suffix, _CANVAS, title, places_in(picture, size) if step.question else ())
             )
         view, key = studio.drawer.view, studio.drawer.key
-        if view and key and not view.shows_times:
+        if view and key and not view.shows_times and (step.panel or not studio.shows_the_canvas):
             with suppress(InputError):  # it is withheld, does not apply, or has only controls
                 sheet = studio.drawer.sheet(canvas=False)
                 size = math.ceil(sheet.size.width()), math.ceil(sheet.size.height())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
+from svmplayground.errors import InputError
 from svmplayground.scene.scene import Scene
 from svmplayground.svm.kernels.parsing import FormulaError
 from svmplayground.svm.kernels.typed import FeatureMap, Formula, Typed, example_formulas, example_maps
@@ -109,6 +110,8 @@ class OwnKernel(QWidget):
             _try_on_some_points(self._store.scene.with_params(**changes))
         except FormulaError as error:
             self._mistake = error
+        except InputError as error:  # such as a term that sparse rows cannot give
+            self._mistake = FormulaError(str(error))
         else:
             self._mistake = None
             self._store.set_params(self._burst, **changes)

@@ -127,7 +127,9 @@ class LessonCard(QFrame):
         self.more.setVisible(not presenting)
         self.show_me.setVisible(not (presenting or step.choices) and progress.can_be_performed)
         self.undo.setVisible(
-            presenting and bool(player.store.history.undo_name) and not progress.was_performed
+            player.controls is not None
+            and bool(player.store.history.undo_name)
+            and not progress.was_performed
         )
         onward = self.next if self.next.isEnabled() else self.leave
         for each in (self.next, self.leave):

@@ -18,7 +18,7 @@ from svmplayground.ui.store import IN_QUESTION, NO_ADDING, NO_EDITING, Display, 
 from svmplayground.ui.teaching.live import check_views, live_facts
 
 _WATCH_MILLISECONDS = 40
-_WITHHELD = "This would give the answer away. It shows once you have answered."
+_WITHHELD = "Answer the question first. Then this panel appears."
 
 
 class Player(QObject):
@@ -83,6 +83,7 @@ class Player(QObject):
 
     def show_all_controls(self, is_wanted: bool) -> None:
         self.shows_all_controls = is_wanted
+        self._guard_the_points()
         self.controls_changed.emit()
 
     def start(self, lesson: Lesson, index: int = 0) -> None:
@@ -164,7 +165,7 @@ class Player(QObject):
         if step and step.view:
             self._drawer.forget(step.view)  # with the step's presets
         self._drawer.withhold("")
-        self.store.show(hide_model=False, guard=None)
+        self.store.show(hide_model=False, guard=None, plain_words=False)
 
     def _go_to(self, index: int) -> None:
         assert self.lesson
@@ -215,15 +216,16 @@ class Player(QObject):
         self._watch_soon()
 
     def _guard_the_points(self) -> None:
-        """A question is about its points as they are, and in a lecture a stray click must not add one."""
+        """A question is about its points as they are, and a stray click must not add one."""
         if (progress := self.progress) is None:
             return
         step, guard = progress.step, None
         if step.question and not progress.is_answered:
             guard = NO_EDITING
-        elif self.store.display.presenting and not step.invites_new_points:
+        elif self.controls is not None and not step.invites_new_points:
             guard = NO_ADDING
-        self.store.show(guard=guard)
+        speaks_of_multipliers = "α" in step.text + step.ask + step.then
+        self.store.show(guard=guard, plain_words=self.controls is not None and not speaks_of_multipliers)
 
     def _watch_soon(self) -> None:
         if self.lesson and not self._soon.isActive():

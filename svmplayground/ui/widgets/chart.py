@@ -113,12 +113,12 @@ class Chart(Lettering):
     def reading(self, whole: QRectF, at: QPointF) -> tuple[QPointF, str] | None:
         """Return the point of a curve or the dot that is nearest to this pixel, and its values."""
         nearest, found = 2 * self.line, None
-        for x, y in self._series():
+        for x, y, name in self._series():
             pixels = self.pixels(whole, x, y)
             gaps = np.nan_to_num(np.hypot(*(pixels - (at.x(), at.y())).T), nan=np.inf)
-            if len(gaps) and gaps.min() <= nearest:
+            if len(gaps) and gaps.min() < nearest:
                 nearest, index = gaps.min(), int(gaps.argmin())
-                values = ((self.across, x[index]), (self.up, y[index]))
+                values = ((self.across, x[index]), (self.up._replace(title=name), y[index]))
                 found = (
                     QPointF(*pixels[index]),
                     "  ·  ".join(f"{axis.title}: {axis.worded(value)}" for axis, value in values),
@@ -132,10 +132,11 @@ class Chart(Lettering):
             [axes, *(f"{own}." for own in (self.title, *(own.name for own in self.curves)) if own)]
         )
 
-    def _series(self) -> Iterator[tuple[Floats, Floats]]:
-        for x, y, *_ in (*self.curves, *self.dots):
+    def _series(self) -> Iterator[tuple[Floats, Floats, str]]:
+        named = [(own.x, own.y, own.name.partition(":")[0]) for own in self.curves]
+        for x, y, name in (*named, *((own.x, own.y, "") for own in self.dots)):
             across, up = np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))
-            yield across.astype(float), up.astype(float)
+            yield across.astype(float), up.astype(float), name or self.up.title
 
 
 def _draw_curve(painter: QPainter, curve: Curve, pixels: Floats) -> None:

@@ -2,9 +2,16 @@
 
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsView, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QGraphicsView,
+    QScrollArea,
+    QSizePolicy,
+    QStyleOptionGraphicsItem,
+    QWidget,
+)
 
 from svmplayground.arrays import Floats
 from svmplayground.ui.canvas.strokes import pen
@@ -41,6 +48,10 @@ class Plot(pg.GraphicsView):
             item.setZValue(layer)
         self.show_all()
         self.box.sigRangeChanged.connect(self._arrange)
+        self.box.sigRangeChanged.connect(lambda: self._show_reading(None))
+        # Zoomed in, a click may turn out to be half of the double click that shows all.
+        self._click_soon = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._click_soon.timeout.connect(lambda: self.clicked.emit(self._pressed))
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.setStyleSheet("QGraphicsView { background: transparent; border: 0 }")
@@ -84,7 +95,16 @@ class Plot(pg.GraphicsView):
         """Paint it as it is on screen, with no readout, into a picture or a file of any kind."""
         with in_figure(self):
             self.drawBackground(painter, QRectF())
-            self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
+            # Item by item: the clip of `QGraphicsScene.render` is misplaced in an SVG.
+            for item in self.scene().items(Qt.SortOrder.AscendingOrder):
+                if item.isVisible():
+                    option = QStyleOptionGraphicsItem()
+                    option.exposedRect = item.boundingRect()
+                    painter.save()
+                    painter.setTransform(item.sceneTransform(), True)
+                    painter.setOpacity(item.effectiveOpacity())
+                    item.paint(painter, option, None)
+                    painter.restore()
             self.drawForeground(painter, QRectF())
 
     def close(self) -> bool:
@@ -143,11 +163,18 @@ class Plot(pg.GraphicsView):
             event.button() == Qt.MouseButton.LeftButton
             and (event.position() - self._pressed).manhattanLength() < _SLIP
         ):
-            self.clicked.emit(event.position())
+            if self.whole == self.box.geometry():
+                self.clicked.emit(event.position())
+            else:
+                self._click_soon.start()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.show_all()
-        self.mousePressEvent(event)
+        if self.whole == self.box.geometry():
+            self.mousePressEvent(event)
+        else:
+            self._click_soon.stop()
+            self._pressed = QPointF(-100, -100)  # so that letting go is no click
+            self.show_all()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

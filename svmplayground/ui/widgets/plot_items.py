@@ -92,6 +92,8 @@ class PlotAxis(pg.AxisItem):
         """Straight onto the painter: a QPicture would be replayed at the wrong size in a PDF."""
         if self.picture is None:
             self.picture = self.generateDrawSpecs(painter) or ()
+            for stroke, *_ends in self.picture[1] if self.picture else ():
+                stroke.setCosmetic(False)  # so that the grid keeps its weight in an enlarged figure
         if self.picture:
             self.drawPicture(painter, *self.picture)
 
@@ -131,9 +133,8 @@ class PlotLegend(pg.LegendItem):
                 self.items[-1][1].item.document().setDocumentMargin(1)
         for (_, label), name in zip(self.items, map(html.escape, names), strict=True):
             if label.text != name:
-                label.setText(
-                    name, color=theme.ink, size=f"{theme.font(TICK_TEXT).pixelSize()}px", justify="left"
-                )
+                label.opts.pop("size", None)  # it would overrule the font, and come out smaller in a PDF
+                label.setText(name, color=theme.ink, justify="left")
         self.layout.activate()
         self.resize(self.layout.minimumSize())
         return float(self.geometry().height()) if curves else 0.0

@@ -41,7 +41,7 @@ def geometry_rows(plane: Hyperplane, probe: Floats) -> list[tuple[str, str]]:
         ("Bias b", number(plane.b)),
         ("Margin 2/‖w‖", number(plane.margin)),
         ("Offset from the origin −b/‖w‖", number(plane.offset)),
-        ("Probe x", vector(probe)),
+        ("The point x", vector(probe)),
         ("Its projection on w, wᵀx/‖w‖", number(along)),
         ("f(x) = wᵀx + b", number(distance * plane.norm)),
         ("Its distance |f(x)|/‖w‖", number(abs(distance))),

@@ -80,8 +80,11 @@ class LinesPage(QWidget):
 
     def present(self, contest: Contest, revealed: bool) -> None:
         store, theme, notation = self._store, self._store.display.theme, self._store.display.notation
+        later = ("w₁", "w₂", "b") if store.display.plain_words else ()  # a first lesson has not met them
         colours = [*line_colours(theme, store.scene)[: len(contest.lines)], theme.ink]
-        self.figures.set_rows(theme, contest_rows(contest, revealed, notation), colours)
+        self.figures.set_rows(
+            theme, [own for own in contest_rows(contest, revealed, notation) if own[0] not in later], colours
+        )
         self.note.setText(self._rules(contest, notation) + _units(store))
         coordinates = LineCoordinates.of(store.scene)
         angle, shift = coordinates.bearings(self._chosen())
@@ -90,7 +93,7 @@ class LinesPage(QWidget):
 
     def _rules(self, contest: Contest, notation: Notation) -> str:
         fit, machine, params = self._store.fit, self._store.display.machine, contest.scene.params
-        drag = prompt("Drag a line or its handles.")
+        drag = prompt("Drag a line, or one of its two circles.")
         if fit and not fit.converged and not fit.running:
             note = "The solver found no line to compare with."
         elif params.hard_margin:

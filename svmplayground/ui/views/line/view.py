@@ -195,6 +195,7 @@ class LineView(DrawerView):
         self.changed.emit()
 
     def _draw(self) -> None:
+        self.type_one.setVisible(not self.store.display.plain_words)  # a lesson has no way back from there
         contest, scene, theme = self._contest, self.store.scene, self.store.display.theme
         if contest is None:
             self._overlay.drawing = Drawing()

@@ -9,7 +9,7 @@ from svmplayground.pipeline.recipe import Recipe
 from svmplayground.pipeline.steps import with_probabilities, with_threshold
 from svmplayground.svm.models.params import Params
 from svmplayground.ui.background import Background
-from svmplayground.ui.figures.marks import prompt
+from svmplayground.ui.figures.marks import control, prompt
 from svmplayground.ui.text import one_line, parse_number
 from svmplayground.ui.views.base import Workbench
 from svmplayground.ui.views.scores.class_table import ClassTable
@@ -47,7 +47,7 @@ class CurvesPage(Page):
         self.cost.editingFinished.connect(self._type_cost)
         costing = row(self.price, self.cost, label("false alarms", wrap=False))
         costing.setStretch(0, 1)
-        self._setting = holding(column(setting, costing))
+        self._setting = holding(column(setting, control(holding(costing))))
         self.background = Background("threshold", self)
         self.background.failed.connect(self.store.notice)
         layout = column(self.plot, self.effect, self._setting, self.matrix, self.table, self.note)
