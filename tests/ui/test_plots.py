@@ -53,6 +53,7 @@ def test_the_wheel_zooms_about_the_pointer_a_drag_pans_and_a_double_click_shows_
     assert plot.whole.width() > 2 * home.width()
     assert (at(plot, 10, 1e9 + 3) - place).manhattanLength() < 25  # longer labels move the axes a little
     assert "100" not in [run.text for run in runs(plot)]
+    plot.grab()  # pyqtgraph takes up a new range as it paints
     before = plot.whole.left()
     QTest.mousePress(plot.viewport(), LEFT, pos=place.toPoint())
     QTest.mouseMove(plot.viewport(), place.toPoint() + QPoint(40, 0))
