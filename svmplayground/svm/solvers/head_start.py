@@ -75,7 +75,12 @@ class HeadStart:
             return None
         rows, bound, gap = posed
         if gap == math.inf:
-            return self._by_newton(rows, bound, pause)
+            features = np.multiply(rows[1:, : len(bound)].T, self._dual.sign[:, None], order="C")
+            del posed, rows  # each copy can take over 100 MB
+            machine = LinearMachine(features, self._dual._replace(bound=bound))
+            del features
+            NewtonSteps(machine).run(_CLOSE_ENOUGH, pause)
+            return (np.abs(machine.rows[A]), machine.b) if np.isfinite(machine.rows[A]).all() else None
         problem, table = interior.new_interior(rows, bound), self._state.table[:, : len(bound)]
         problem.at[interior.MARGIN, : len(bound)] = table[SIGN] * table[LINEAR_TERM]
         batch = min(WORK_PER_PAUSE // self._cost(*rows.shape) + 1, _MOST_ITERATIONS)
@@ -87,13 +92,6 @@ class HeadStart:
         if low_rank.round_to_bounds(rows, problem.at, bound, alpha, np.zeros(len(rows))):
             return alpha, float(problem.v[interior.V, 0])
         return None
-
-    def _by_newton(self, rows: Floats, bound: Floats, pause: Pause) -> tuple[Floats, float] | None:
-        sign = self._dual.sign
-        features = np.multiply(rows[1:, : len(sign)].T, sign[:, None], order="C")
-        machine = LinearMachine(features, self._dual._replace(bound=bound))
-        NewtonSteps(machine).run(_CLOSE_ENOUGH, pause)
-        return (np.abs(machine.rows[A]), machine.b) if np.isfinite(machine.rows[A]).all() else None
 
     def pose(self, pause: Pause) -> tuple[Floats, Floats, float] | None:
         """Features, finite bounds and the duality gap to aim for. With None, `due` is when to ask again."""

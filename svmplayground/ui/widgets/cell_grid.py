@@ -147,7 +147,7 @@ class CellPlot(_Cells, Plot):
         self.clicked.connect(self._choose)
 
     def lay_out(self, shape: tuple[int, int], chart: Chart, faded: bool = False) -> None:
-        self._take_shape(shape, chart.theme, faded)
+        self._take_shape(shape, chart.theme, self.faded)
         Plot.present(self, chart, faded)
 
     def plot(self) -> QRectF:

@@ -18,6 +18,19 @@ from svmplayground.ui.widgets.lettering import Lettering
 _FAR = 1e5  # pixels: Qt is slow to dash a longer line
 
 
+class _Names(NamedTuple):
+    """Unlike a lambda it compares by value, so that an axis which has not changed is not laid out again."""
+
+    names: tuple[str, ...]
+
+    def __call__(self, at: float) -> str:
+        return self.names[round(at)]
+
+
+def _in_percent(share: float) -> str:
+    return number(100 * share)
+
+
 class Axis(NamedTuple):
     title: str
     low: float
@@ -37,11 +50,11 @@ class Axis(NamedTuple):
     @classmethod
     def of_names(cls, title: str, names: Sequence[str]) -> "Axis":
         """The first name stands at 0, the next at 1, and so on."""
-        return cls(title, -0.5, len(names) - 0.5, False, lambda at: names[round(at)], range(len(names)))
+        return cls(title, -0.5, len(names) - 0.5, False, _Names(tuple(names)), range(len(names)))
 
     @classmethod
     def of_shares(cls, title: str) -> "Axis":
-        return cls(f"{title}, %", 0, 1, worded=lambda share: number(100 * share))
+        return cls(f"{title}, %", 0, 1, worded=_in_percent)
 
     def share(self, values: ArrayLike) -> Floats:
         """Return how far along the axis the values lie, from 0 to 1."""

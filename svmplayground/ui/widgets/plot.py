@@ -75,7 +75,11 @@ class Plot(pg.GraphicsView):
         return self.figure.pixels(self.whole, x, y)
 
     def present(self, figure: Chart | None, faded: bool = False) -> None:
-        before, self.figure, self.faded = self.figure, figure, faded
+        before, self.figure = self.figure, figure
+        if faded != self.faded:
+            for item in self.scene().items():
+                item.setOpacity(0.35 if faded and item.parentItem() is None else 1.0)
+        self.faded = faded
         self.setVisible(figure is not None)
         self.setMinimumHeight(round(figure.least_height) if figure else 0)
         if figure is None:
@@ -83,8 +87,6 @@ class Plot(pg.GraphicsView):
         if before is None or (before.across.title, before.up.title) != (figure.across.title, figure.up.title):
             self.show_all()
         self._reading = self._reading if figure is before else None
-        for item in self.scene().items():
-            item.setOpacity(0.35 if faded and item.parentItem() is None else 1.0)
         self.setAccessibleDescription(figure.described())
         self._arrange()
 

@@ -31,6 +31,7 @@ class PlotAxis(pg.AxisItem):
         self.setGrid(side != "right" and 255)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         self._dressed: object = None
+        self._widest: tuple[object, float] = None, 0
 
     def show_axis(self, axis: Axis, theme: Theme) -> None:
         if axis != self.axis or theme != self._theme:
@@ -49,10 +50,11 @@ class PlotAxis(pg.AxisItem):
 
     def widest(self, low: float, high: float, size: float) -> float:
         """Return the width of the longest label that this part of the axis has."""
-        self.tickValues(low, high, size)
-        return max(
-            map(text_metrics(self._theme, TICK_TEXT).horizontalAdvance, self._texts.values()), default=0
-        )
+        if self._widest[0] != (asked := (self.axis, self._theme, low, high, size)):
+            self.tickValues(low, high, size)
+            widths = map(text_metrics(self._theme, TICK_TEXT).horizontalAdvance, self._texts.values())
+            self._widest = asked, max(widths, default=0)
+        return self._widest[1]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         axis, metrics = self.axis, text_metrics(self._theme, TICK_TEXT)
