@@ -17,7 +17,7 @@ _PAGES = (
     ),
     ("gram", "Gram matrix", "K for every pair of points, its eigenvalues, and Mercer's condition."),
 )
-_REST_AFTER_AN_EDIT = {"cursor": 0.09, "gram": 0.2}
+_REST_AFTER_AN_EDIT = {"cursor": 0.09, "gram": 0.3}
 
 
 class KernelView(DrawerView):

@@ -280,6 +280,8 @@ class ScoresView(DrawerView):
 
     def _evidence(self) -> Evidence | None:
         scene, page = self.store.scene, self.pages.value
+        if self._chart == "margins":  # it needs none, and ranking the rows would slow a drag
+            return None
         if page == "folds":
             return self.validation.evidence(scene)
         fit = self.examiner.fit or (None if needs_solution(self.store) else self.store.fit)
