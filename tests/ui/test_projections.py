@@ -183,3 +183,11 @@ def test_using_each_projection_in_the_window(app):
     app.choose(panel.projection, "The model's view")
     app.settle()
     assert (canvas.picture.projection.name, len(store.fit.model.feature_names)) == ("model", 30)
+
+
+def test_a_zoomed_blend_is_traced_at_the_size_that_its_own_labels_leave(app):
+    app.load(
+        table(load_wine).with_view(projection="discriminant").with_view(blend_bounds=Bounds(0, 1, 0, 0.0001))
+    )
+    picture = app.canvas.picture
+    assert picture.frame.lens == picture.lens()

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResize
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from svmplayground.scene.dataset import is_table
+from svmplayground.scene.view import COLUMNS
 from svmplayground.ui.background import Background
 from svmplayground.ui.canvas import tools
 from svmplayground.ui.canvas.graph_paper import snapped
@@ -151,7 +152,8 @@ class Canvas(QWidget):
     def _receive(self, fit: Fit, frame: Frame | None) -> None:
         if self._store.is_relevant(fit) and self._framing.is_showing:
             self._fit, self._frame, self._picture = fit, frame, None
-            if frame and frame.lens.fits_data and self.isVisible():  # its own bounds need a new layout
+            # A blend of columns comes with its frame, and its bounds and labels need a new layout.
+            if frame and frame.lens.projection != COLUMNS and self.isVisible():
                 self._framing.look(self.picture.lens(self.devicePixelRatioF()))
             self._frame_wait.stop()
             self.update()

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 
 from svmplayground.scene.scene import Scene
+from svmplayground.scene.view import MODEL_VIEW
 from svmplayground.work.drawing.frame import Frame, Lens
 from svmplayground.work.drawing.tracing import trace
 from svmplayground.work.fit import Fit
@@ -52,7 +53,7 @@ class Framing:
 
     def _submit(self) -> None:
         fit, lens = self._fit, self._lens
-        if fit and lens and _can_show(fit.scene, lens.axes):
+        if fit and lens and _can_show(fit.scene, lens):
             self._runner.submit(lambda job: self._trace(fit, lens, job))
         else:
             self._runner.cancel()
@@ -63,8 +64,11 @@ class Framing:
             self._publish(fit, trace(fit, lens, True, job.give_way))
 
 
-def _can_show(scene: Scene, axes: tuple[int, ...]) -> bool:
+def _can_show(scene: Scene, lens: Lens) -> bool:
     """The fit and the lens arrive apart, so for a moment they can be of different columns."""
+    axes = lens.axes
+    if scene.data.is_sparse and lens.projection != MODEL_VIEW:
+        return False
     if not scene.uses_every_input:
         return set(axes) == set(scene.view.axes)
     return max(axes) < scene.data.n_features and axes != (scene.target,)

@@ -59,3 +59,7 @@ def test_a_fit_of_the_shown_columns_serves_every_view_where_there_are_no_others(
 def test_a_regression_is_not_drawn_on_its_target_alone():
     scene = sample_scene("curve")
     assert axes_drawn(scene) == {(0, 1), (1, 0), (1 - scene.target,)}
+
+
+def test_a_fit_of_words_is_not_drawn_on_the_columns_of_the_next_scene():
+    assert axes_drawn(sample_scene("reviews")) == set()

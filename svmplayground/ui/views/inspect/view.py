@@ -25,7 +25,7 @@ from svmplayground.ui.views.one_machine import distortion, needs_linear, needs_o
 from svmplayground.ui.widgets.basics import SPACER, check_box, column, holding, label, row
 from svmplayground.ui.widgets.segments import Segments
 
-_REST_SECONDS = 0.09
+_REST_SECONDS = 0.12
 _PAGES = [
     ("solution", "Solution", "w, b, and the primal and dual objectives."),
     ("points", "Points", "Each point's multiplier, slack and KKT case."),

@@ -72,7 +72,7 @@ class ScoresView(DrawerView):
         "sentence": ANY_TEXT,
     }
     SERVES_SPARSE = True
-    rest_seconds = 0.08  # painting a chart costs more than working it out
+    rest_seconds = 0.12  # painting a chart costs more than working it out
     PARTS: ClassVar = {"chart": tuple(TITLES)}
 
     def __init__(self, bench: Workbench) -> None:
