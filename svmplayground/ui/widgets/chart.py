@@ -18,7 +18,8 @@ from svmplayground.ui.widgets.lettering import Lettering
 _FAR = 1e5  # pixels: Qt is slow to dash a longer line
 
 
-class _Names(NamedTuple):
+@dataclass(frozen=True)
+class _Names:
     """Unlike a lambda it compares by value, so that an axis which has not changed is not laid out again."""
 
     names: tuple[str, ...]
