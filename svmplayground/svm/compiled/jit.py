@@ -5,6 +5,7 @@ import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -14,6 +15,7 @@ from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.registry import CPUDispatcher
 
 from svmplayground.svm.base.engine import CompileError, NotCached, compiler
+from svmplayground.svm.compiled.callees import CalleeCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -62,8 +64,21 @@ class _OnePerKind(CPUDispatcher):
         return super().get_call_template(tuple(map(types.unliteral, args)), kws)
 
 
+class _CalledFromPython(_OnePerKind):
+    @cached_property
+    def _callee(self) -> Any:
+        return _compile(self.py_func, self.targetoptions["_nrt"], from_python=False)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """Return what compiled code calls in its place."""
+        return types.Dispatcher(self._callee)
+
+
 def _compile(function: F, allocates: bool, from_python: bool, inline: bool = False) -> F:
-    function.__qualname__ += f"_{_CHECKSUM:08x}"
+    function.__qualname__ += (
+        f"_{_CHECKSUM:08x}"  # a second time for its callee, which so has a cache of its own
+    )
     # No fastmath: it makes fresh and cached builds differ in their last bits.
     options = {
         "nopython": True,
@@ -74,7 +89,11 @@ def _compile(function: F, allocates: bool, from_python: bool, inline: bool = Fal
         "no_cpython_wrapper": not from_python,
         "no_cfunc_wrapper": True,
     }
-    dispatcher = _OnePerKind(function, locals={}, targetoptions=options)
+    dispatcher = (
+        _CalledFromPython(function, locals={}, targetoptions=options)
+        if from_python
+        else _OnePerKind(function, locals={}, targetoptions=options, pipeline_class=CalleeCompiler)
+    )
     with suppress(RuntimeError):  # no folder for the cache is writable
         dispatcher._cache = ForgivingCache(function)
     return cast(F, dispatcher)

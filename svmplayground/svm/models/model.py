@@ -29,6 +29,7 @@ from svmplayground.svm.models.terms import Terms
 _CELLS_AT_ONCE = 500_000
 _LANES = 32  # rows that the compiled loops take together
 _FEWEST_FOR_FLOAT32 = 100
+_LEAST_WORK_IN_FLOAT32 = 50_000  # estimated nanoseconds
 
 
 class Machine(NamedTuple):
@@ -251,7 +252,8 @@ class Model:
     def predict(self, X: Floats, pause: Pause = lambda: None) -> Truth:
         """An index into `classes` for each row; in regression, f."""
         predicted: Truth = np.empty(len(X), dtype=self.output.dtype)
-        if len(X) >= _FEWEST_FOR_FLOAT32 and self._rough_terms and self._settle_labels(X, predicted, pause):
+        is_long = len(X) >= _FEWEST_FOR_FLOAT32 and len(X) * self.terms.cost_per_row > _LEAST_WORK_IN_FLOAT32
+        if is_long and self._rough_terms and self._settle_labels(X, predicted, pause):
             return predicted
         self._fill(X, pause, (predicted, self.winners))
         return predicted

@@ -1,4 +1,4 @@
-"""Builds the page's engine: `python -m svmplayground.svm.web.build`. It takes about a minute.
+"""Builds the page's engine: `python -m svmplayground.svm.web.build`.
 
 numba makes LLVM code for this computer, which is then aimed at wasm32. The object file needs no linker, since the
 page gives it its memory and its few imports.
