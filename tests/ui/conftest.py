@@ -42,6 +42,7 @@ def launch(qtbot, tmp_path, monkeypatch):
     for window in windows:
         window.close()
     qtbot.waitUntil(lambda: set(threading.enumerate()) <= threads_before)
+    QApplication.processEvents()  # PySide never lets go of the callback of a timer that has not fired
     while windows:
         windows.pop().deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
