@@ -27,6 +27,7 @@ from svmplayground.svm.compiled.state import (
 def solve_each(
     kernel: KernelCode,
     points: Floats,
+    members: Ints,
     starts: Ints,
     sign: Floats,
     bound: Floats,
@@ -36,11 +37,10 @@ def solve_each(
     work: int,
     in_singles: bool,
 ) -> tuple[Floats, Floats, Floats, Ints]:
-    """The machines' points and duals lie end to end, and `starts` has one entry more than there are machines.
+    """The machines' members and duals lie end to end, and `starts` has one entry more than there are machines.
 
-    Returns the multipliers and f, laid out alike, and each machine's measures, with `single_error` last,
-    and steps. One that needs more than
-    `work` is left as it stands, with an infinite violation.
+    Returns the multipliers and f, laid out alike, each machine's measures with `single_error` last, and its steps.
+    One that needs more than `work` is left as it stands, with an infinite violation.
     """
     machines, depth = len(starts) - 1, points.shape[1] + 1
     features = 0 if in_singles else points.shape[1]  # nothing here reads the float64 columns then
@@ -56,6 +56,7 @@ def solve_each(
     raw = np.empty((features + TABLE_ROWS + (0 if in_singles else widest)) * widest + 8)
     start = (-np.int64(raw.ctypes.data) % 64) // 8
     room = scratch(3, max(widest, depth) * widest // group * group + group if in_singles else 0)
+    gathered = np.empty((widest, points.shape[1]))
     for m in range(machines):
         first, last = starts[m], starts[m + 1]
         width = (last - first + group - 1) // group * group
@@ -73,8 +74,12 @@ def solve_each(
             room[1][: slots * depth].reshape(slots, depth),
             room[2][: slots * depth].reshape(slots // SINGLES * depth, SINGLES),
         )
-        own = slice(first, last)
-        fill_state(state, points[own], sign[own], bound[own], linear[own], ridge[own])
+        own, own_points = slice(first, last), gathered[: last - first]
+        for i in range(len(own_points)):
+            member = np.uint64(members[first + i])
+            for feature in range(points.shape[1]):
+                own_points[i, feature] = points[member, feature]
+        fill_state(state, own_points, sign[own], bound[own], linear[own], ridge[own])
         measures[m, 0] = np.inf
         if settle(state, tol, NO_LIMIT, work, NO_LIMIT) == SETTLED:
             for index, value in enumerate(assess(state.table, True)):

@@ -226,7 +226,7 @@ class Model:
             count, weights = len(machines), np.array([*map(self.weights_of, machines)])
             return Terms(self.kernel, weights, np.arange(count + 1), np.arange(count), np.ones(count), bias)
         starts = np.cumsum([0, *(len(machine.support) for machine in machines)])
-        places = np.searchsorted(self.support, np.concatenate([machine.support for machine in machines]))
+        places = _places_among(self.support, np.concatenate([machine.support for machine in machines]))
         vectors, coef = self.vectors, np.concatenate([machine.coef for machine in machines])
         if len(places) < len(vectors):  # some of its machines have been taken out
             used, places = np.unique(places, return_inverse=True)
@@ -353,6 +353,15 @@ def support_among(points: Floats, machines: Sequence[Machine]) -> tuple[Ints, Fl
     if len(machines) > 1:
         support = np.flatnonzero(np.bincount(np.concatenate([machine.support for machine in machines])))
     return support, points.take(support, 0)
+
+
+def _places_among(support: Ints, rows: Ints) -> Ints:
+    """Return where each row stands in `support`. With many machines, a table is far faster than a search."""
+    if not len(support) or len(rows) < support[-1]:
+        return np.searchsorted(support, rows)
+    places = np.empty(support[-1] + 1, np.int64)
+    places[support] = np.arange(len(support))
+    return places[rows]
 
 
 def refuse_overflow(decision: Floats, kernel: Kernel) -> Floats:

@@ -29,12 +29,12 @@ def quick_solutions(
         np.concatenate([subproblem[part] for subproblem in subproblems]) for part in range(3)
     )
     starts = np.cumsum([0, *(len(subproblem.rows) for subproblem in subproblems)])
-    points, dual = loop_points(rows._replace(members=members)), formulation.dual(sign, price)
+    points, dual = loop_points(rows), formulation.dual(sign, price)
     # About what the whole of a machine's Gram matrix would take. A harder solve needs the other shortcuts.
     work = 300_000 + (len(members) // len(subproblems)) ** 2 * (3 + points.shape[1] // 16)
     goal, computes_singles = tol * SINGLE_GOAL if rows.in_singles else tol, rows.in_singles and not rows.gram
     a, f, measured, steps = solve_each(
-        loop_code(rows), points, starts, *dual[:4], goal, work, computes_singles
+        loop_code(rows), points, members, starts, *dual[:4], goal, work, computes_singles
     )
     support = np.flatnonzero(a)
     coef, ends = a[support], np.searchsorted(support, starts)
