@@ -190,3 +190,11 @@ def test_choosing_a_scenes_columns_keeps_its_rows_identity(command, choice, feat
     assert (data.file_rows.tolist(), data.weight_name) == (lines, weights)
     assert [column.name for column in data.table] == ["id", *["age"] * ("age" in choice), "town", "label"]
     assert [data.carried[0].text(row) for row in range(len(data))] == [f"00{line - 1}" for line in lines]
+
+
+def test_a_column_lost_to_a_wrong_encoding_names_the_option(command):
+    rows = "".join(f"{160 + k},{'да' if k % 2 else 'нет'}\n" for k in range(20))
+    Path("people.csv").write_text(f"рост,класс\n{rows}", encoding="cp1251")
+    refused = command("train people.csv --label класс")
+    assert refused.status == 2 and "There is no column" in refused.err and "(--encoding)" in refused.err
+    assert command("train people.csv --label класс --encoding cp1251").status == 0

@@ -117,7 +117,7 @@ def test_render_draws_a_view_in_each_format(qapp, command, tmp_path):
     )
     with Image.open(tmp_path / "k.png") as picture:
         assert picture.size == (800, 600)
-    assert "Worst residual" in (tmp_path / "k.svg").read_text("utf-8")
+    assert "Largest error" in (tmp_path / "k.svg").read_text("utf-8")
     assert (tmp_path / "k.pdf").read_bytes().startswith(b"%PDF")
     assert command("render sample:overlap --view multiclass -o m.png").status == 2
     assert not (tmp_path / "m.png").exists()

@@ -159,7 +159,7 @@ def test_a_question_hides_the_solution_in_every_view_until_it_is_answered(launch
     for key in VIEWS:
         assert not app.open_view(key).isVisible(), key
         assert app.canvas.picture.fit is None
-        assert app.status.endswith("the answer is hidden")
+        assert app.status == "The answer is hidden"
     app.open_view("inspect")
     app.hover((2, 3))
     assert "f" not in app.canvas.readout()

@@ -17,9 +17,11 @@ def column_named(table: Table, name: str) -> int | None:
 
 def no_such_column(table: Table, wanted: Sequence[str]) -> InputError:
     names = listed([quoted(column.name) for column in table.columns], 20)
-    return InputError(
-        f"{table.source}: There is no column {listed([*map(quoted, wanted)])}. The columns are {names}."
-    )
+    error = f"{table.source}: There is no column {listed([*map(quoted, wanted)])}. The columns are {names}."
+    doubt = next((note for note in table.notes if note.kind == "encoding"), None)
+    if doubt is None or doubt.remedy is None or names.isascii():
+        return InputError(error)
+    return InputError(f"{error} {doubt.sentence}", doubt.remedy)
 
 
 def find_column(table: Table, wanted: int | str) -> int:

@@ -50,7 +50,7 @@ def status_parts(store: Store) -> list[str]:
     if not fit.converged:
         return [_ENDINGS.get(fit.model.stop, "Not converged")]
     if store.hides_model:
-        return ["Converged", "the answer is hidden"]
+        return ["The answer is hidden"]
     model, chosen = fit.model, fit.machine_index(store.display.machine)
     support = model.support if chosen is None else model.machines[chosen].support
     parts = [f"Converged in {duration(fit.seconds)}", counted(len(support), "support vector")]

@@ -40,7 +40,7 @@ class ConditionsPage(Page):
         grid.setVerticalSpacing(5)
         grid.setColumnStretch(0, 1)
         grid.addWidget(label("For every point", "note", wrap=False), 0, 0)
-        grid.addWidget(label("Worst residual", "note", wrap=False), 0, 1, Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(label("Largest error", "note", wrap=False), 0, 1, Qt.AlignmentFlag.AlignRight)
         for line, name in enumerate(_CONDITIONS, 1):
             self.formulas[name], self.residuals[name] = Formula(), label(wrap=False)
             grid.addWidget(self.formulas[name], line, 0)
@@ -66,7 +66,7 @@ class ConditionsPage(Page):
         cases = [(case, counted(n, "point")) for case, n in zip(said.cases, counts, strict=False)]
         self.cases.set_rows(self.store.display.theme, cases)
         within = number(found.model.params.tol * found.unit)
-        stop = f"The solver stops once every {said.reading} is within {within} of its case."
+        stop = f"The program stops when every {said.reading} is within {within} of its rule."
         self.note.setText(
             stop + " This kernel is indefinite, so that may be no optimum." * found.model.indefinite
         )

@@ -37,12 +37,12 @@ def geometry_rows(plane: Hyperplane, probe: Floats) -> list[tuple[str, str]]:
     along = distance + plane.offset
     along = 0.0 if abs(along) < 1e-12 * math.hypot(*probe) else along
     return [
-        ("Normal w", vector(plane.w)),
-        ("Bias b", number(plane.b)),
+        ("The arrow w", vector(plane.w)),
+        ("The number b", number(plane.b)),
         ("Margin 2/‖w‖", number(plane.margin)),
-        ("Offset from the origin −b/‖w‖", number(plane.offset)),
+        ("From (0, 0) to the line, −b/‖w‖", number(plane.offset)),
         ("The point x", vector(probe)),
-        ("Its projection on w, wᵀx/‖w‖", number(along)),
+        ("Its position along w, wᵀx/‖w‖", number(along)),
         ("f(x) = wᵀx + b", number(distance * plane.norm)),
         ("Its distance |f(x)|/‖w‖", number(abs(distance))),
     ]

@@ -32,7 +32,8 @@ _ABOUT_SHIFT = (
 )
 _ABOUT_FACTOR = "Multiplies w and b alike. The places where f = 0 stay; those where f = ±1 move."
 _ABOUT_GEOMETRY = (
-    "w points to the positive side. A distance is the projection on w, less the line's own offset."
+    "w is called the normal, and b the bias. w points to the side where f is positive. "
+    "A point's distance is its position along w, minus that of the line."
 )
 _FACTORS = 1e-6, 1e6
 _DISTANCE = r"\text{distance} = \frac{|w^\top x + b|}{\|w\|} = \left|\frac{w^\top x}{\|w\|} - \frac{{-}b}{\|w\|}\right|"
@@ -127,7 +128,7 @@ class GeometryPage(QWidget):
         super().__init__()
         self._bench, self._multiply = bench, multiply
         self.formula = Formula()
-        self.figures = Figures("The line and the probe", _ABOUT_GEOMETRY)
+        self.figures = Figures("The line and the point x", _ABOUT_GEOMETRY)
         self.factor = NumberSlider(
             "Multiple of w and b", _ABOUT_FACTOR, lambda value, _: self._scale(value), 0.25, 4, True, steps=24
         )
@@ -143,7 +144,7 @@ class GeometryPage(QWidget):
         if drawing.probe:
             rows = geometry_rows(drawing.shown[-1].plane, to_scaled(store.scene, drawing.probe))
         self.figures.set_rows(store.display.theme, rows)
-        hint = prompt("Drag the probe x, or select a point to measure that.") + _units(store)
+        hint = prompt("Drag the point x, or select another point to measure.") + _units(store)
         self.note.setText(hint if rows else "The SVM has no line here.")
         self.origin.set_obstacle(_needs_origin(store, self._bench.canvas.picture.viewport.bounds))
 
