@@ -3,7 +3,7 @@
 Resample the rows, choose the best cell on each sample, and score that cell on the rows which the sample left out.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -66,9 +66,8 @@ def _weighted_scores(cells: Sequence[Outcomes], weights: Floats, metric: Metric,
         size = weights[:, members].sum(axis=1)
         if metric is AUC:
             rankings = (cell.ranking for cell in pausing(cells, pause) if isinstance(cell, Answers))
-            by_class.append(
-                [_auc(ranking[:, own], members, weights) for ranking in rankings if ranking is not None]
-            )
+            scores = (ranking[:, own] for ranking in rankings if ranking is not None)
+            by_class.append(_aucs(scores, members, weights))
         else:
             found = (predicted[:, members] == own) @ weights[:, members].T
             by_class.append(
@@ -78,9 +77,14 @@ def _weighted_scores(cells: Sequence[Outcomes], weights: Floats, metric: Metric,
     return np.asarray(np.nansum(by_class, axis=0) / known.sum(axis=0))
 
 
-def _auc(score: Floats, is_positive: Bools, weights: Floats) -> Floats:
-    negatives = np.flatnonzero(~is_positive)[np.argsort(score[~is_positive])]
-    below = np.pad(weights[:, negatives].cumsum(axis=1), ((0, 0), (1, 0)))
-    ends = (np.searchsorted(score[negatives], score[is_positive], side) for side in ("left", "right"))
-    outranked, own = sum(below[:, end] for end in ends) / 2, weights[:, is_positive]
-    return np.asarray((own * outranked).sum(axis=1) / (own.sum(axis=1) * below[:, -1]))
+def _aucs(scores: Iterable[Floats], is_positive: Bools, weights: Floats) -> Floats:
+    """Return cells × samples, from each cell's score of each row."""
+    positive, negative = weights.T[is_positive], weights.T[~is_positive].astype(np.int64)  # which sum faster
+    below, pairs_won = np.zeros((len(negative) + 1, len(weights)), np.int64), []
+    for score in scores:
+        order = np.argsort(score[~is_positive])
+        np.cumsum(negative[order], axis=0, out=below[1:])
+        ranked, own = score[~is_positive][order], score[is_positive]
+        outranked = below[ranked.searchsorted(own, "left")] + below[ranked.searchsorted(own, "right")]
+        pairs_won.append(np.einsum("rs,rs->s", positive, outranked) / 2)
+    return np.asarray(pairs_won / (positive.sum(axis=0) * negative.sum(axis=0)))
