@@ -1,5 +1,6 @@
 """How a column's cells were read, which a model keeps so that it reads new rows the same way."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
@@ -25,6 +26,9 @@ class Reading(NamedTuple):
     def needs_reader(self) -> bool:
         """Whether `float` would not do for the cells that it was read from."""
         return bool(self.is_moment or self.unit or self.gaps or self.decimal == ",")
+
+    def with_gaps(self, marks: Iterable[str]) -> "Reading":
+        return self._replace(gaps=tuple(dict.fromkeys((*self.gaps, *marks))))
 
     def unusual(self) -> dict[str, Any]:
         """Return the fields that differ from their defaults."""

@@ -10,7 +10,8 @@ _MONTHS = (
     "jul|juil|lug aug|aoû|ago sep|set oct|okt|ott|out nov dec|dez|déc|dic"
 )
 _CLOCK = re.compile(
-    r"(.*?)(?:^|[ ,t]+)(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|([+-]\d\d):?(\d\d)?)?"
+    r"(.*?)(?:^|[ ,t]+)(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?([ap]m)? ?"
+    r"(?:z|utc|gmt)?(?:([+-]\d\d?):?(\d\d)?)?"
 )
 _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/.])(\d\d?)\2(\d\d?)|-(\d\d)|(\d\d)(\d\d)|年(\d\d?)月(\d\d?)日)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")

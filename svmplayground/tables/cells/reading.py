@@ -114,6 +114,8 @@ def numbers_in(
             f"In column {name!r} the day and the month cannot be told apart. Write dates as 2021-12-31."
         )
 
+    has_percent_signs = any(text.endswith("%") for text in texts)
+
     def value(cell: Any) -> float:
         word, spelt = text_of(cell), mark if isinstance(cell, str) else "."
         if word in gaps or is_placeholder(word):
@@ -127,7 +129,8 @@ def numbers_in(
             raise ValueError(f"Column {name!r} must hold {kind}s, but has {word!r}.")
         if own and unit and unit_key(own) != unit_key(unit):
             raise ValueError(f"Column {name!r} is in {own}, and the model was trained on {unit}.")
-        return number if whole_percent else amount(number, own)
+        lacks_its_sign = has_percent_signs and not own and abs(number) > 1
+        return number if whole_percent else amount(number, "%" if lacks_its_sign else own)
 
     if cells.dtype.kind in "mM":
         values = days_of(cells)

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +11,13 @@ from numpy.typing import NDArray
 from svmplayground.arrays import Floats, Ints
 from svmplayground.errors import InputError
 from svmplayground.notes import Note
-from svmplayground.phrases import quoted
+from svmplayground.phrases import counted, on_lines, quoted
 from svmplayground.tables.cells.guards import unguard_header
 from svmplayground.tables.cells.numbers import parse_number, parse_plain
-from svmplayground.tables.cells.words import clean, is_summary
+from svmplayground.tables.cells.words import clean
 from svmplayground.tables.columns.decimal_mark import Marks
 from svmplayground.tables.columns.kinds import described
+from svmplayground.tables.columns.summaries import rows_without_data
 from svmplayground.tables.columns.table import PREVIEW_ROWS, Batch, Column, Kind, Parsed, Progress, Spelling
 from svmplayground.tables.refusals import check_size
 
@@ -97,16 +99,21 @@ def gather(
 
     given = [unguard_header(word) for word in header] if header else [""] * width
     names, notes = unique_names(given)
-    columns = [builder.column(name) for builder, name in zip(builders, names, strict=True)]
-    kept = np.frombuffer(lines, dtype=np.int64)
-    if (total := _total_row(columns)) is not None:
-        notes.append(Note("skipped_lines", f"Skipped line {lines[total]}, which sums up the rows above it."))
-        columns = [_first_rows(column, total) for column in columns]
-        kept, head = kept[:total], head[:total]
-    for index, column in enumerate(columns):
+    plain = [builder.column(name) for builder, name in zip(builders, names, strict=True)]
+
+    def classified(index: int, column: Column) -> Column:
         progress(1.0)
         column = replace(column, reading=marks.reading(index))
-        columns[index] = described(column, builders[index].mark, given[index] if header else None, index)
+        return described(column, builders[index].mark, given[index] if header else None, index)
+
+    columns, kept = [*starmap(classified, enumerate(plain))], np.frombuffer(lines, dtype=np.int64)
+    summaries, rest = rows_without_data(columns)
+    if summaries or rest:
+        footers = [lines[row] for row in rest if any(own.text(row) for own in plain)]
+        notes += _skipped([lines[row] for row in summaries], footers)
+        rows = np.setdiff1d(np.arange(len(lines)), [*summaries, *rest])
+        columns = [classified(index, _only(own, rows)) for index, own in enumerate(plain)]
+        kept, head = kept[rows], [head[row] for row in rows[rows < len(head)]]
     while len(columns) > 1 and not columns[-1].named and _is_blank(columns[-1]):
         columns.pop()
     return Gathered(tuple(columns), kept, tuple(head), tuple(notes), width - len(columns))
@@ -140,30 +147,28 @@ def unique_names(given: list[str]) -> tuple[list[str], list[Note]]:
     return names, notes
 
 
-def _total_row(columns: list[Column]) -> int | None:
-    """The last row, if it alone says "Total" or the like, and its numbers add up or it cannot be a row of data."""
-    last = len(columns[0].values) - 1
-    while last > 1 and not any(column.text(last) for column in columns):
-        last -= 1
-    marked = [column for column in columns if last > 1 and is_summary(column.text(last))]
-    if not marked or marked[0].rows_with(is_summary).sum() > 1:
-        return None
-    others = [described(own, ".", None, 1) for own in columns if own is not marked[0]]
-    numbers = [own.values for own in others if own.numeric and not np.isnan(own.values[last])]
-    with np.errstate(all="ignore"):
-        sums = [(np.nansum(own[:last]), (~np.isnan(own[:last])).sum(), own[last]) for own in numbers]
-        is_mean = marked[0].text(last).lower().startswith(("mean", "average"))
-        add_up = sum(
-            np.isclose(total / (count if is_mean else 1), said, 0.005, 0) for total, count, said in sums
-        )
-    stands_among_numbers = np.isnan(marked[0].values[:last]).mean() < 0.5
-    lacks_its_texts = (texts := [own for own in others if not own.numeric]) and not any(
-        own.text(last) for own in texts
+def _only(column: Column, rows: Ints) -> Column:
+    """Return these rows of a column that is not yet classified."""
+    assert column.spelling is not None
+    column.spelling.keep(rows)
+    if column.codes is None:
+        return replace(column, values=column.values[rows])
+    used, codes = np.unique(np.r_[-1, column.codes[rows]], return_inverse=True)
+    words = tuple(column.words[code] for code in used[1:])
+    return replace(
+        column,
+        values=column.values[rows],
+        codes=(codes[1:] - 1).astype(np.int32) if words else None,
+        words=words,
     )
-    return last if 2 * add_up >= max(len(numbers), 1) or stands_among_numbers or lacks_its_texts else None
 
 
-def _first_rows(column: Column, count: int) -> Column:
-    codes = None if column.codes is None else column.codes[:count]
-    words = () if codes is None else column.words[: codes.max() + 1]  # words are in order of appearance
-    return replace(column, values=column.values[:count], codes=codes, words=words)
+def _skipped(summaries: list[int], footers: list[int]) -> list[Note]:
+    sentences = (
+        (
+            summaries,
+            f"Skipped {on_lines(summaries)}, which {'sums' if len(summaries) == 1 else 'sum'} up other rows.",
+        ),
+        (footers, f"Skipped {counted(len(footers), 'line')} below the data ({on_lines(footers)})."),
+    )
+    return [Note("skipped_lines", sentence) for lines, sentence in sentences if lines]

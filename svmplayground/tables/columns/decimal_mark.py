@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from svmplayground.notes import ASK, Note, Remedy
+from svmplayground.notes import Note, Remedy
 from svmplayground.phrases import quoted
 from svmplayground.svm.encoding.readings import PLAIN, Reading
 from svmplayground.tables.cells.numbers import marks_that_fit
@@ -80,4 +80,7 @@ def _doubt(mark: str, line: int, cell: str) -> Note:
         taken, other = other, taken
     sign = "comma" if "," in cell else "point"
     sentence = f"The {sign} in {quoted(cell)} on line {line} was read as {taken}, but could be {other}."
-    return Note("decimal_mark", sentence, Remedy("If so, name the decimal mark", {"decimal": ASK}))
+    name = "point" if mark == "," else "comma"
+    return Note(
+        "decimal_mark", sentence, Remedy(f"If so, make the {name} the decimal mark", {"decimal": name})
+    )

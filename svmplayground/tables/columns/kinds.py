@@ -32,6 +32,7 @@ T = TypeVar("T")
 
 _FEW_VALUES = 20  # of a number that could as well be a category
 _ISO_DATES = re.compile(r"(?:(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?)?\n)*+")
+_MULTIPLIER = re.compile(r"(?<![^\W\d])(k|m|b|bn|mn|mio)$", re.IGNORECASE)
 _DATE_NAMES = {"date", "datum", "fecha", "yyyymmdd"}
 
 
@@ -56,9 +57,7 @@ def described(column: Column, mark: str, header: str | None, index: int) -> Colu
 
 def with_gaps(column: Column, marks: Sequence[str], index: int = 1) -> Column:
     """Return the column with these further spellings of a gap, and with its kind told anew."""
-    column = replace(
-        column, reading=column.reading._replace(gaps=tuple(dict.fromkeys((*column.reading.gaps, *marks))))
-    )
+    column = replace(column, reading=column.reading.with_gaps(marks))
     numbers = [own for own in map(parse_number, marks) if own is not None]
     is_gap = np.isin(column.values, numbers) | column.rows_with(set(marks).__contains__)
     if not is_gap.any():
@@ -165,7 +164,8 @@ def _undressed(column: Column, mark: str) -> Column:
     values, is_plain = _with_words(column, amounts), column.codes < 0
     is_dressed = ~np.isnan(values) & ~is_plain
     # Among plain numbers, a rare "5k" is not 5.
-    if len(units) > 1 or (unit and (is_plain & (values != 0)).sum() > is_dressed.sum() / 10):
+    most_plain = is_dressed.sum() / (10 if _MULTIPLIER.search(unit) else 1)
+    if len(units) > 1 or (unit and (is_plain & (values != 0)).sum() > most_plain):
         return column
     if unit == "%":  # where the sign was forgotten
         values[is_plain & (np.abs(values) > 1)] /= 100
@@ -193,7 +193,9 @@ def _classified(column: Column) -> Column:
         is_one_word = len(strays) > 2 and strays.min() == strays.max()
         # One word that recurs is a mark for a gap among measurements, but one more value among a few codes.
         is_value = is_one_word and len(strays) >= 5 and len(np.unique(column.values)) * 2 <= _FEW_VALUES
-        if not is_value and (is_one_word or len(strays) <= max(2, numbers / 9)):
+        if is_one_word and not is_value:  # the model keeps it, so that its exports take it too
+            return replace(column, reading=column.reading.with_gaps([column.words[strays[0]]]))
+        if not is_value and len(strays) <= max(2, numbers / 9):
             return column
     return replace(column, kind=Kind.TEXT, numeric=False)
 

@@ -50,6 +50,11 @@ class Spelling:
         self._batches: list[str | Callable[[], list[str]]] = []
         self._starts = array("q", [0])
         self._last: tuple[int, list[str]] = -1, []
+        self._kept: Ints | None = None
+
+    def keep(self, rows: Ints) -> None:
+        """From now on, count only these rows."""
+        self._kept = rows
 
     def extend(self, cells: Sequence[str]) -> str:
         """Return the cells joined by NULs, for whoever else would join them."""
@@ -69,11 +74,12 @@ class Spelling:
         for cells in map(self._cells, range(len(self._batches))):
             own = {cell: distinct.setdefault(cell.strip(), len(distinct)) for cell in dict.fromkeys(cells)}
             codes.extend(map(own.__getitem__, cells))
-        return list(distinct), np.frombuffer(codes, np.int64)
+        held = np.frombuffer(codes, np.int64)
+        return list(distinct), held if self._kept is None else held[self._kept]
 
     def at(self, rows: Ints) -> list[str]:
         """Return the cells of these rows, in whatever order they come."""
-        starts = np.frombuffer(self._starts, np.int64)
+        starts, rows = np.frombuffer(self._starts, np.int64), rows if self._kept is None else self._kept[rows]
         batches = np.searchsorted(starts, rows, side="right") - 1
         order = np.argsort(batches, kind="stable")
         found = np.empty(len(rows), dtype=object)

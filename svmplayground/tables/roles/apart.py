@@ -1,5 +1,6 @@
 """Guesses what the folds should go by: ids that repeat, or the date that a table is sorted by."""
 
+import re
 from typing import Literal
 
 import numpy as np
@@ -13,18 +14,22 @@ from svmplayground.tables.roles.lookup import NONE, find_column
 
 _FEWEST_GROUPS, _FEWEST_TIMES = 20, 10
 _PEOPLE = {
-    "subject",
-    "user",
-    "patient",
-    "participant",
-    "speaker",
-    "customer",
-    "client",
-    "person",
-    "student",
-    "animal",
+    *(
+        "subject",
+        "subj",
+        "user",
+        "patient",
+        "participant",
+        "respondent",
+        "speaker",
+        "person",
+        "student",
+        "animal",
+    ),
+    *("customer", "cust", "client", "member", "employee", "household", "email", "mail"),
+    *("kunde", "kunden", "patienten", "cliente", "paciente", "usuario"),
 }
-_NUMBERING = {"no", "nr", "number", "num", "code", "name"}
+_NUMBERING = re.compile(r"(no|nr|number|nummer|num|code|name|address|ref|key)$")
 
 Way = tuple[Literal["groups", "time"], int]
 
@@ -55,8 +60,8 @@ def way_apart(
 
 
 def _names_groups(column: Column) -> bool:
-    words = {*name_words(column.name)} - _NUMBERING
-    is_person = len(words) == 1 and words <= _PEOPLE and column.kind != Kind.DATE and column.whole
+    name = "".join(word for word in name_words(column.name) if not _NUMBERING.fullmatch(word))
+    is_person = _NUMBERING.sub("", name) in _PEOPLE and column.kind != Kind.DATE and column.whole
     if column.kind != Kind.ID and not (is_person and all(word.count(" ") < 3 for word in column.words[:100])):
         return False
     return len(column.frequencies) >= _FEWEST_GROUPS and int(column.frequencies.max()) > 1

@@ -12,13 +12,14 @@ from svmplayground.phrases import counted, listed, quoted
 from svmplayground.scene.gap_marks import suspected_gaps
 from svmplayground.svm.encoding.preparation import MOST_INDICATORS
 from svmplayground.tables.cells.dates import orders_that_fit
+from svmplayground.tables.cells.numbers import parse_dressed, unit_key
 from svmplayground.tables.cells.words import is_placeholder
 from svmplayground.tables.columns.ids import is_axis, merely_counts
 from svmplayground.tables.columns.prose import is_prose
 from svmplayground.tables.columns.table import Column, Kind, Table
 from svmplayground.tables.roles.lookup import NONE, find_columns
 
-_FEWEST_NAMES = 9
+_FEWEST_NAMES, _FEWEST_AMOUNTS, _MOST_LOOKED_AT = 9, 20, 2000
 _REMEDIES: dict[str | None, Remedy] = {
     "weights": Remedy("You can choose the weights", {"weights": ASK}),
     "features": Remedy("You can choose the features", {"features": ASK}),
@@ -139,6 +140,8 @@ def _why_left_out(column: Column) -> tuple[str, str | None]:
         return "the file marks weights, which count only if they are chosen", "weights"
     if column.suggested_role:
         return "the file marks another use", "features"
+    if len(_units_of(column)) > 1:
+        return "its numbers are in different units", None
     if is_prose(column):
         return "sentences are a feature only if they are read as words", "words"
     if column.kind == Kind.TEXT and _is_varied(column) and len(column.frequencies) < MOST_INDICATORS:
@@ -200,10 +203,25 @@ def _mostly_numbers(table: Table, texts: list[Column]) -> list[Note]:
     notes = []
     for column in texts:
         rows = _rows_of_text(column)
-        if 0 < len(rows) < (~np.isnan(column.values)).sum():
+        if len(units := _units_of(column)) > 1:
+            firsts = (int(column.rows_with(word.__eq__).argmax()) for word in units[:2])
+            examples = " and ".join(f"{quoted(column.text(row))} on {table.place(row)}" for row in firsts)
+            sentence = f"Column {quoted(column.name)} mixes units, as in {examples}, so it counts as text."
+            notes.append(Note("mixed_units", f"{sentence} Convert its numbers to one unit."))
+        elif 0 < len(rows) < (~np.isnan(column.values)).sum():
             sentence = f"Column {quoted(column.name)} is mostly numbers, but has text in {counted(len(rows), 'cell')}"
             notes.append(Note("mostly_numbers", f"{sentence}{example_of_text(table, column)}."))
     return notes
+
+
+def _units_of(column: Column) -> list[str]:
+    """Return a cell for each unit, where a column of text holds many amounts and little else."""
+    words = [word for word in column.words[:_MOST_LOOKED_AT] if not is_placeholder(word)]
+    if column.kind != Kind.TEXT or len(words) < _FEWEST_AMOUNTS:
+        return []
+    read = {word: own for word in words if (own := parse_dressed(word, ".") or parse_dressed(word, ","))}
+    units = {unit_key(unit): word for word, (_, unit) in reversed(read.items()) if unit}
+    return sorted(units.values(), key=words.index) if len(read) > 0.9 * len(words) and len(units) < 5 else []
 
 
 def _might_be_ids(column: Column) -> bool:

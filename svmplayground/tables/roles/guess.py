@@ -158,6 +158,8 @@ def _no_clear_label(table: Table) -> InputError:
         if is_label_name(column.name) and len(column.frequencies) > MAX_CLASSES:
             return too_many_classes(column, len(column.frequencies)).at(table.source)
     candidates = [table.columns[index] for index in label_candidates(table)]
+    if candidates and table.columns[-1] not in candidates and is_measurement(table.columns[-1]):
+        candidates.insert(0, table.columns[-1])  # for regression
     shown = candidates or [column for column in table.columns if column.name]
     options = [f"{quoted(own.name)} ({counted(len(own.frequencies), 'value')})" for own in shown]
     sentence = (
