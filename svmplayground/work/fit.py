@@ -61,10 +61,12 @@ class Fit:
     def support_ids(self, machine: int | None) -> tuple[Ints, Ints]:
         """The free and the bounded support vectors of one machine, or of all: bounded if so in any."""
         model = self.model
-        machines = model.machines if machine is None else model.machines[machine : machine + 1]
         role = np.zeros(len(self.scene.problem.rows), dtype=np.int8)
-        for each in machines if model.has_margin else ():
-            role[each.support] = np.maximum(role[each.support], 1 + model.at_bound(each))
+        if model.has_margin and machine is None:
+            role[model.support], role[model.bounded_rows] = 1, 2
+        elif model.has_margin:
+            for own in model.machines[machine:][:1]:
+                role[own.support] = 1 + model.at_bound(own)
         return self.ids_of(np.flatnonzero(role == 1)), self.ids_of(np.flatnonzero(role == 2))
 
     def misclassified_ids(self, machine: int | None = None) -> Ints:

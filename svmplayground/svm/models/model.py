@@ -216,6 +216,11 @@ class Model:
         )
 
     @cached_property
+    def bounded_rows(self) -> Ints:
+        """Each machine's training rows whose α is at its bound. It is kept, since every painting asks."""
+        return np.concatenate([own.support[self.at_bound(own)] for own in self.machines])
+
+    @cached_property
     def terms(self) -> Terms:
         """The sums that give each machine's f. A linear machine, or one of a map, has the one term w."""
         machines, bias = (
