@@ -14,6 +14,7 @@ from svmplayground.arrays import Floats, Ints
 from svmplayground.phrases import number
 from svmplayground.svm.base.outcome import NO_ROWS
 from svmplayground.svm.insight.lines import Hyperplane
+from svmplayground.ui.canvas.markers import Mark, stamp
 from svmplayground.ui.canvas.overlay import Drag, Overlay
 from svmplayground.ui.canvas.picture import Picture
 from svmplayground.ui.canvas.strokes import pen, polygon
@@ -103,10 +104,8 @@ class LineOverlay(Overlay):
             )
         for shown in drawing.shown:
             _paint_line(painter, picture, shown, shown is drawing.shown[-1])
-        painter.setPen(pen(picture.theme.warning, 2.5 * picture.theme.scale))
-        painter.setBrush(tinted(picture.theme.warning, 0.15))
-        for x, y in picture.pixels_of(drawing.wrong).tolist():
-            painter.drawEllipse(QPointF(x, y), 2.2 * picture.marker_radius, 2.2 * picture.marker_radius)
+        halo = Mark("flagged", picture.marker_radius, picture.theme)
+        stamp(painter, halo, picture.pixels_of(drawing.wrong), picture.vector, picture.pause)
         if drawing.probe and drawing.shown:
             _paint_geometry(painter, picture, drawing)
         for shown in drawing.shown:
