@@ -61,11 +61,13 @@ class Fit:
     def support_ids(self, machine: int | None) -> tuple[Ints, Ints]:
         """The free and the bounded support vectors of one machine, or of all: bounded if so in any."""
         model = self.model
+        if not model.has_margin:
+            return NO_ROWS, NO_ROWS
         role = np.zeros(len(self.scene.problem.rows), dtype=np.int8)
-        if model.has_margin and machine is None:
+        if machine is None:
             role[model.support], role[model.bounded_rows] = 1, 2
-        elif model.has_margin:
-            for own in model.machines[machine:][:1]:
+        else:
+            for own in model.machines[machine : machine + 1]:
                 role[own.support] = 1 + model.at_bound(own)
         return self.ids_of(np.flatnonzero(role == 1)), self.ids_of(np.flatnonzero(role == 2))
 

@@ -17,8 +17,9 @@ from tests.driver import Driver
 pytest.register_assert_rewrite(
     "tests.ui.lesson_steps",
     "tests.ui.lesson_steps_on_fitting",
+    "tests.ui.lesson_steps_on_kernels",
+    "tests.ui.lesson_steps_on_margins",
     "tests.ui.lesson_steps_on_tasks",
-    "tests.ui.lesson_steps_on_theory",
     "tests.ui.homework_steps",
 )
 

@@ -8,7 +8,13 @@ from PySide6.QtWidgets import QMessageBox, QToolTip
 
 from svmplayground.lessons.loading import BUNDLED
 from tests.paths import ROOT
-from tests.ui import homework_steps, lesson_steps_on_fitting, lesson_steps_on_tasks, lesson_steps_on_theory  # noqa: F401 (add to STEPS)
+from tests.ui import (  # noqa: F401 (add to STEPS)
+    homework_steps,
+    lesson_steps_on_fitting,
+    lesson_steps_on_kernels,
+    lesson_steps_on_margins,
+    lesson_steps_on_tasks,
+)
 from tests.ui.lesson_steps import STEPS
 
 

@@ -1,4 +1,4 @@
-"""Builds a function that compiled code calls no further than its caller needs.
+"""Shortens compiling: a function that another compiled function calls gets no machine code of its own.
 
 numba optimises each function, and makes machine code for it, together with all that it calls. So a loop at the end of
 a chain of ten calls would be built eleven times. A callee here stays as plain LLVM code, for its caller to link.

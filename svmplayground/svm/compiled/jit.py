@@ -76,9 +76,8 @@ class _CalledFromPython(_OnePerKind):
 
 
 def _compile(function: F, allocates: bool, from_python: bool, inline: bool = False) -> F:
-    function.__qualname__ += (
-        f"_{_CHECKSUM:08x}"  # a second time for its callee, which so has a cache of its own
-    )
+    # The cache's files go by this name, and a function that is also a callee has two.
+    function.__qualname__ = f"{function.__name__}{'' if from_python else '_callee'}_{_CHECKSUM:08x}"
     # No fastmath: it makes fresh and cached builds differ in their last bits.
     options = {
         "nopython": True,

@@ -1,6 +1,7 @@
 """Finds the rows that only sum up other rows, and the footers below them.
 
-A caption such as "Total" is no proof, since it may be a value. The row's numbers must add up too.
+A caption such as "Total" is no proof, since it may be a value. The row's numbers must add up too, unless it is at the
+bottom and cannot be a row of data. The foot is the last rows of a table: totals, footers and blank rows.
 """
 
 import re
@@ -51,6 +52,7 @@ class _Sums:
         self.is_data: Bools = np.ones(self.count, bool)
 
     def filled(self, row: int) -> int:
+        """Return how many of the row's cells are not empty."""
         return sum(own.codes is None or bool(own.text(row)) for own in self._columns)
 
     def may_be_in_the_foot(self, row: int) -> bool:
@@ -78,10 +80,8 @@ class _Sums:
 
     def sums_up(self, row: int) -> bool:
         """Whether this row of the foot sums up the data."""
-        if self.filled(row) < 2 and not self._caption(row):
-            return False
         if (marked := self._caption(row)) is None:
-            return self._is_bare_total(row, slice(row))
+            return self.filled(row) > 1 and self._is_bare_total(row, slice(row))
         caption = marked.text(row)
         if not (is_summary(caption) or (row >= _FEWEST_TERMS and self._is_telling(row))):
             return False
@@ -121,7 +121,7 @@ class _Sums:
         return top
 
     def _is_telling(self, row: int) -> bool:
-        """Small whole numbers often add up by chance."""
+        """Whether the row has a large number or a fraction. Small whole numbers often add up by chance."""
         return any(abs(own.values[row]) >= _LEAST_TELLING or own.values[row] % 1 > 0 for own in self._numbers)
 
     def _terms(self, row: int, span: slice) -> list[tuple[float, Floats]]:
@@ -143,7 +143,7 @@ class _Sums:
         return bool(2 * right >= max(len(numbers), 1))
 
     def _is_bare_total(self, row: int, span: slice) -> bool:
-        """Without a caption, most of its numbers must be exact sums of several terms."""
+        """Whether a row with no caption is a total. At least half of its numbers must be exact sums."""
         starts = ((own.values[row], own.values[span][:_LOOKED_AT]) for own in self._numbers)
         if not any(abs(said) > np.fmax.reduce(np.abs(some), initial=0.0) for said, some in starts):
             return False  # a sum stands out, which spares most tables the adding

@@ -14,19 +14,8 @@ from svmplayground.tables.roles.lookup import NONE, find_column
 
 _FEWEST_GROUPS, _FEWEST_TIMES = 20, 10
 _PEOPLE = {
-    *(
-        "subject",
-        "subj",
-        "user",
-        "patient",
-        "participant",
-        "respondent",
-        "speaker",
-        "person",
-        "student",
-        "animal",
-    ),
-    *("customer", "cust", "client", "member", "employee", "household", "email", "mail"),
+    *("subject", "subj", "patient", "participant", "respondent", "speaker", "person", "student", "animal"),
+    *("user", "customer", "cust", "client", "member", "employee", "household", "email", "mail"),
     *("kunde", "kunden", "patienten", "cliente", "paciente", "usuario"),
 }
 _NUMBERING = re.compile(r"(no|nr|number|nummer|num|code|name|address|ref|key)$")

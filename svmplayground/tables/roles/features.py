@@ -87,7 +87,7 @@ def chosen_features(
 def notes_on_features(table: Table, chosen: list[int]) -> list[Note]:
     """Say what is doubtful in the columns that are trained on."""
     columns = [table.columns[index] for index in chosen]
-    notes = _mostly_numbers(
+    notes = _numbers_in_text(
         table, [column for column in columns if not column.numeric and column.kind != Kind.SPARSE]
     )
     for column in (column for column in columns if column.numeric):
@@ -126,7 +126,7 @@ def notes_on_defaults(table: Table, used: Container[int | None], features: list[
         )
         for (reason, option), names in by_reason.items()
     ]
-    notes += _mostly_numbers(table, [column for column in others if column.kind == Kind.TEXT])
+    notes += _numbers_in_text(table, [column for column in others if column.kind == Kind.TEXT])
     return notes + [
         Note("like_ids", f"Column {quoted(column.name)} is used as a feature, but looks like row ids.")
         for column in (table.columns[index] for index in features[:1])
@@ -199,7 +199,8 @@ def _is_varied(column: Column) -> bool:
     return count > MOST_INDICATORS or count > max(0.9 * len(column.values), _FEWEST_NAMES)
 
 
-def _mostly_numbers(table: Table, texts: list[Column]) -> list[Note]:
+def _numbers_in_text(table: Table, texts: list[Column]) -> list[Note]:
+    """Warn of columns that count as text, though they are mostly numbers, or amounts in several units."""
     notes = []
     for column in texts:
         rows = _rows_of_text(column)
